@@ -1,0 +1,48 @@
+"""The `sim` command. Its commands only parse, call a study and print; each imports what it needs when it runs."""
+
+import os
+import sys
+
+from sim.cli import authoring, browsing, studying, watching  # noqa: F401  (importing them adds their commands)
+from sim.cli.app import Exit, app
+from sim.contract.errors import InputError, PlayError
+
+
+def main() -> None:
+    # Our threads have the cores, and NumPy's own would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    sys.exit(invoke(sys.argv[1:]))
+
+
+def invoke(words: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        app(words, prog_name="sim", obj=words)
+    except SystemExit as done:
+        return int(done.code or 0)
+    except InputError as error:
+        _complain(f"error: {error}")
+        return Exit.BAD_INPUT
+    except Exception as error:
+        _complain(_failure(error))
+        return Exit.BROKE
+    return Exit.DONE
+
+
+def _complain(text: str) -> None:
+    from sim.output.terminal import say
+
+    say(text, errors=True)
+
+
+def _failure(error: Exception) -> str:
+    import traceback
+
+    if isinstance(error, OSError | MemoryError):
+        return f"error: the machine failed: {error or 'out of memory'}"
+    if not isinstance(error, PlayError):
+        return "".join(traceback.format_exception(error))
+    return "".join(traceback.format_exception(error.__cause__) if error.__cause__ else ()) + f"error: {error}"

@@ -1,0 +1,75 @@
+"""Figures that a game adds to every report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal, SupportsIndex
+
+from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
+
+MAX_MEASURES: Final = 32
+UNIT: Final = 840 * 1024
+"""Tallies are whole numbers of this part of 1. It divides by 1 to 8, so shared wins add up exactly."""
+
+Plot = Literal["bars", "line", "matrix", "map", "none"]
+
+
+@dataclass(eq=False)
+class Measure:
+    """One metric, or with `labels` a family of them named NAME.LABEL. Each is the mean of what was noted for it.
+
+    Name it `win.by.GROUP` for win rates by character, role or card: audits compare those with their peers.
+    `labels` is a list of names, or a function from the rules to one. A `share` lies between 0 and 1.
+    `plot` is "bars"; "line" for labels in order; "matrix" for labels PANEL.ROW, drawn against the player count;
+    or "map" for labels COLUMN.ROW, both whole numbers.
+    """
+
+    name: str
+    meaning: str
+    labels: Sequence[str] | Callable[[Any], Sequence[str]] | None = None
+    share: bool = True
+    plot: Plot = "bars"
+    slot: int = field(default=-1, init=False, repr=False)
+
+    def __index__(self) -> int:
+        if self.slot < 0:
+            raise ValueError(f"the measure '{self.name}' is missing from Game(measures=...)")
+        return self.slot
+
+    def labels_for(self, rules: Any) -> list[str]:
+        if self.labels is None:
+            return [""]
+        return list(self.labels(rules) if callable(self.labels) else self.labels)
+
+
+class Tally(Record):
+    """Where a game's `record` function notes its measures, once the game has ended."""
+
+    _sums: Link[Array[int]]
+    _row: int
+    _start: Array[I32] = array(MAX_MEASURES + 1)
+    """The column of each measure's first label. A label has two columns: the total, and the times noted."""
+    _shares: int
+    """One bit for each measure that is a share."""
+    _won: Array[int] = array(MAX_PLAYERS)
+
+    def note(self, measure: SupportsIndex, value: float, label: int = 0) -> None:
+        """Note one value. A truth value counts as 0 or 1."""
+        slot = int(measure)
+        column = self._start[slot] + 2 * label
+        assert label >= 0 and column < self._start[slot + 1], "the measure has no label of this number"
+        assert -1e6 <= value <= 1e6, "a measure takes values from -1,000,000 to 1,000,000"
+        assert 0 <= value <= 1 or not self._shares >> slot & 1, "a share is 0 to 1; else use Measure(share=False)"
+        self._sums[self._row + column] += round(value * UNIT)
+        self._sums[self._row + column + 1] += UNIT
+
+    def note_win(self, measure: SupportsIndex, seat: int, label: int = 0) -> None:
+        """Note the share of the win that this seat took."""
+        self.note(measure, self._won[seat] / UNIT, label)
+
+    def note_one_of(self, measure: SupportsIndex, label: int) -> None:
+        """Note 1 for this label and 0 for the measure's others, so that their shares add up to 1."""
+        slot = int(measure)
+        labels = (self._start[slot + 1] - self._start[slot]) // 2
+        assert 0 <= label < labels, "the measure has no label of this number"
+        for each in range(labels):
+            self.note(measure, each == label, each)

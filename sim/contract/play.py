@@ -1,0 +1,116 @@
+"""Actions, chance and endings: what `setup`, `legal` and `apply` work with."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from sim.contract.primitives import scale, scramble, stride
+from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Record, array
+
+OVER: Final = -1
+"""Put this in `s.player` to end the game. Without a declared winner, nobody has won."""
+DEADLOCK: Final = -2
+"""Put this in `s.player` when the game has not ended but nobody can ever act again."""
+TIMEOUT: Final = -3
+
+MAX_MOVES: Final = 1024
+MAX_KINDS: Final = 32
+KIND_SHIFT: Final = 24
+
+
+def pack(kind: int, a: int = 0, b: int = 0, c: int = 0) -> int:
+    """An action of this kind with up to three details, each 0 to 255. A bare number is an action of kind 0."""
+    assert 0 <= a | b | c < 256, "an action's details must be 0 to 255"
+    return kind << KIND_SHIFT | c << 16 | b << 8 | a
+
+
+def unpack(action: int) -> tuple[int, int, int, int]:
+    """The kind and the three details that `pack` was given."""
+    return action >> KIND_SHIFT, action & 255, action >> 8 & 255, action >> 16 & 255
+
+
+class Rng(Record):
+    """A stream of random numbers (SplitMix64). It is the only source of chance that a game or a bot may use."""
+
+    _state: int
+
+    def below(self, bound: int) -> int:
+        """A whole number from 0 to `bound` - 1."""
+        assert bound > 0, "rng.below needs a bound of 1 or more"
+        self._state = stride(self._state, 1)
+        return scale(scramble(self._state), bound)
+
+    def fraction(self) -> float:
+        """A number from 0 up to, but not including, 1."""
+        return self.below(1 << 53) / (1 << 53)
+
+    def roll(self, sides: int) -> int:
+        """A die: 1 to `sides`."""
+        return self.below(sides) + 1
+
+
+class Moves(Record):
+    """The legal actions of a position. `legal` adds them; a bot reads them like a list and weighs them."""
+
+    _count: int
+    _items: Array[I32] = array(MAX_MOVES)
+    _weights: Array[float] = array(MAX_MOVES)
+
+    def add(self, action: int, when: bool = True) -> None:
+        """List an action. Passing its condition as `when` is faster than an `if`."""
+        # The mask keeps an overflowing list inside its block; the engine then reports the count.
+        self._items[self._count & (MAX_MOVES - 1)] = action
+        self._count += 1 if when else 0
+
+    def weigh(self, index: int, weight: float) -> None:
+        """Say how good `moves[index]` is. `sim replay --explain` shows these weights."""
+        assert 0 <= index < self._count, "moves.weigh takes a position in the list, not an action"
+        self._weights[index] = weight
+
+    def best(self, rng: Rng) -> int:
+        """The action of the highest weight, with ties broken at random."""
+        top, ties = 0, 1
+        for index in range(1, self._count):
+            if self._weights[index] > self._weights[top]:
+                top, ties = index, 1
+            elif self._weights[index] == self._weights[top]:
+                ties += 1
+                if rng.below(ties) == 0:
+                    top = index
+        return self._items[top]
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> int:
+        if not 0 <= index < self._count:
+            raise IndexError(f"index {index} is outside a list of {self._count} moves")
+        return self._items[index]
+
+    def __iter__(self) -> Iterator[int]:
+        return (self._items[index] for index in range(self._count))
+
+
+def declare_winner(s: BaseState, seat: int) -> None:
+    """End the game with this seat as a winner. Call it for each seat that shares the win."""
+    assert 0 <= seat < MAX_PLAYERS, "the winner must be a seat, counted from 0"
+    s.winners |= 1 << seat
+    s.player = OVER
+
+
+def declare_team_winner(s: BaseState, team: int) -> None:
+    """End the game with every member of this team as a winner."""
+    for seat in range(MAX_PLAYERS):
+        if s.team[seat] == team:
+            s.winners |= 1 << seat
+    s.player = OVER
+
+
+def winning_sides(s: BaseState) -> int:
+    """How many rival teams, or lone players, share the win."""
+    if s.winners & (s.winners - 1) == 0:
+        return 1 if s.winners else 0
+    teams = 0
+    for seat in range(MAX_PLAYERS):
+        if s.winners >> seat & 1:
+            teams |= 1 << s.team[seat]
+    return teams.bit_count()

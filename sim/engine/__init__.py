@@ -1,0 +1,1 @@
+"""Plays games: compiled on threads, or step by step in plain Python."""

@@ -1,0 +1,140 @@
+"""Wraps a game's and a bot's own functions into the entry points that generic code calls."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, cast
+
+from sim.contract.bot import BaseParams, Bot
+from sim.contract.game import Game
+from sim.contract.play import KIND_SHIFT, TIMEOUT, Moves, Rng
+from sim.contract.primitives import clear, copy, digest
+from sim.contract.records import MAX_PLAYERS, Array, BaseState
+from sim.contract.rules import BaseRules
+from sim.contract.search import Agent, Course, GameCode
+from sim.engine.layout import Code, layout_of
+from sim.engine.routines import Unit
+
+AnyGame = Game[Any, Any]
+
+
+def _ignore_three(a: Any, b: Any, c: Any) -> None:
+    """Stands in for an optional function that was not given."""
+
+
+def _ignore_four(a: Any, b: Any, c: Any, d: Any) -> None:
+    """Stands in for an optional function that was not given."""
+
+
+def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
+    own_legal, own_apply = game.legal, game.apply
+    own_sample = cast(Callable[..., int], game.sample)
+    own_setup, own_record = game.setup or _ignore_three, game.record or _ignore_three
+    own_evaluate, hide, refill = game.evaluate or _ignore_three, game.hide or _ignore_three, game.refill or _ignore_four
+    capacity, kinds, teams = game.max_moves, len(game.kind_names), len(game.team_names)
+    counts_rounds, hides = game.counts_rounds, game.hide is not None
+
+    def check_header(s: BaseState, rules: BaseRules) -> None:
+        assert TIMEOUT <= s.player < rules.players, "s.player must be a seat (counted from 0), OVER or DEADLOCK"
+        assert s.winners >> rules.players == 0, "a winner must be a seat, counted from 0"
+        assert s.player >= 0 or s.round >= 0, "s.round cannot be negative"
+        assert s.player >= 0 or all(0 <= s.team[seat] < (teams or MAX_PLAYERS) for seat in range(rules.players)), (
+            "s.team must hold one of the game's teams for each seat"
+        )
+
+    def setup(s: BaseState, rules: BaseRules, rng: Rng) -> None:
+        clear(s)
+        s.round = 1
+        for seat in range(MAX_PLAYERS):
+            s.team[seat] = -1 if seat >= rules.players else 0 if teams else seat
+        own_setup(s, rules, rng)
+        check_header(s, rules)
+
+    def legal(s: BaseState, rules: BaseRules, moves: Moves) -> None:
+        moves._count = 0
+        own_legal(s, rules, moves)
+        if len(moves) == 0:
+            raise ValueError(f"seat {s.player + 1} must decide but has no legal action; add a pass, or end the game")
+        if len(moves) > capacity:
+            raise OverflowError(f"legal listed {len(moves)} actions, which overflows max_moves={capacity}")
+        assert all(0 <= action >> KIND_SHIFT < kinds for action in moves), "an action is of no declared kind"
+
+    def apply(s: BaseState, rules: BaseRules, action: int, rng: Rng) -> None:
+        before = s.player
+        own_apply(s, rules, action, rng)
+        check_header(s, rules)
+        if s.player >= 0:
+            if not counts_rounds:
+                s.round += s.player < before or rules.players == 1
+            if s.round > rules.max_rounds:
+                s.player = TIMEOUT
+
+    def sample_by_listing(s: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+        legal(s, rules, moves)
+        return moves[rng.below(len(moves))]
+
+    def sample_directly(s: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+        action = own_sample(s, rules, rng)
+        assert 0 <= action >> KIND_SHIFT < kinds, "an action is of no declared kind"
+        return action
+
+    sample = sample_directly if game.sample else sample_by_listing
+
+    def play_out(s: BaseState, rules: BaseRules, course: Course, moves: Moves, limit: int) -> None:
+        actions = course.actions
+        while s.player >= 0 and actions < limit:
+            action = sample(s, rules, moves, course.streams[s.player])
+            course.uses[action >> KIND_SHIFT if kinds > 1 else 0] += 1
+            apply(s, rules, action, course.chance)
+            actions += 1
+        course.actions = actions
+
+    def view(target: BaseState, s: BaseState, rules: BaseRules, seat: int) -> None:
+        copy(target, s)
+        hide(target, rules, seat)
+
+    def imagine(target: BaseState, seen: BaseState, rules: BaseRules, seat: int, rng: Rng) -> None:
+        copy(target, seen)
+        refill(target, rules, seat, rng)
+        check_header(target, rules)
+
+    def recognise(scratch: BaseState, s: BaseState, rules: BaseRules, salt: int) -> int:
+        if not hides:
+            return digest(s, salt)
+        view(scratch, s, rules, s.player)
+        return digest(scratch, salt)
+
+    def evaluate(s: BaseState, rules: BaseRules, values: Array[float]) -> None:
+        clear(values)
+        own_evaluate(s, rules, values)
+        assert all(0 <= value <= 1 for value in values), "evaluate must give each seat a value from 0 to 1"
+
+    def record(s: BaseState, rules: BaseRules, tally: Any) -> None:
+        own_record(s, rules, tally)
+
+    entries = (setup, legal, apply, play_out, view, imagine, recognise, evaluate, record)
+    return {"sample": sample, **{entry.__name__: entry for entry in entries}}
+
+
+def _specialised(holder: type, name: str, actual: dict[type, type]) -> Code:
+    """The signature of one of `holder`'s functions, with the real types in place of the base ones."""
+    code = cast(Code, layout_of(holder).fields[name].layout)
+    layouts: dict[Any, Any] = {layout_of(base): layout_of(real) for base, real in actual.items()}
+    return replace(code, args=tuple(layouts.get(arg, arg) for arg in code.args))
+
+
+@lru_cache(maxsize=64)
+def game_unit(game: AnyGame) -> Unit:
+    actual = {BaseState: game.state, BaseRules: game.rules}
+    entries = {name: (entry, _specialised(GameCode, name, actual)) for name, entry in _entries(game).items()}
+    return Unit(game.name, entries)
+
+
+@lru_cache(maxsize=64)
+def bot_unit(bot: Bot, game: AnyGame | None) -> Unit:
+    """A bot's code for one game; or, with no game, for all of them."""
+    actual: dict[type, type] = {BaseState: game.state, BaseRules: game.rules} if game else {}
+    actual[BaseParams] = bot.params
+    functions: dict[str, Any] = {"choose": bot.choose, **({"observe": bot.observe} if bot.observe else {})}
+    entries = {entry: (function, _specialised(Agent, entry, actual)) for entry, function in functions.items()}
+    return Unit(f"the {bot.name} bot", entries)

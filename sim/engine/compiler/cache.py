@@ -1,0 +1,88 @@
+"""Object files on disk and in memory. A warm start needs llvmlite, but never imports Numba."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import platformdirs
+
+from sim.engine.compiler.flatten import Program
+from sim.engine.layout import Code
+
+_lock = threading.RLock()
+_engines: dict[str, Any] = {}
+"""Each object file has an execution engine of its own, kept for the life of the process."""
+
+
+def folder() -> Path:
+    return Path(os.environ.get("BALANCE_SIM_CACHE") or platformdirs.user_cache_path("balance-sim"))
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(*_processor(), opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
+
+
+def _processor() -> tuple[str, str]:
+    try:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list the features of every processor
+        return llvm.get_host_cpu_name(), ""
+
+
+@cache
+def _toolchain() -> bytes:
+    """Everything but the program that decides what an object file holds."""
+    versions = sys.version_info[:2], importlib.metadata.version("numba"), llvm.llvm_version_info
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return repr((versions, llvm.get_process_triple(), _processor())).encode() + sources
+
+
+def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Callable[[], None]) -> dict[str, int]:
+    """The address of each entry, compiled if need be. `entries` maps a symbol to a function's name and signature."""
+    contents = repr([(symbol, name, code.key) for symbol, (name, code) in entries.items()])
+    key = hashlib.sha256(_toolchain() + contents.encode()).hexdigest()[:32]
+    with _lock:
+        if key not in _engines:
+            path = folder() / f"{key}.o"
+            data = _read(path)
+            if data is None:
+                on_miss()
+                from sim.engine.compiler.native import object_file
+
+                data = object_file(program, entries)
+                _write(path, data)
+            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+            engine.add_object_file(llvm.ObjectFileRef.from_data(data))
+            engine.finalize_object()
+            _engines[key] = engine
+        return {symbol: _engines[key].get_function_address(symbol) for symbol in entries}
+
+
+def _read(path: Path) -> bytes | None:
+    """The stored object file, unless it is missing or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
+
+
+def _write(path: Path, data: bytes) -> None:
+    with contextlib.suppress(OSError):  # without a cache, every run compiles
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(hashlib.sha256(data).digest() + data)
+        os.replace(draft.name, path)

@@ -1,0 +1,75 @@
+"""A flattened program to one optimised object file."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+import llvmlite.binding as llvm
+from numba.core import types
+from numba.core.compiler_lock import global_compiler_lock
+
+from sim.engine.compiler.cache import target_machine
+from sim.engine.compiler.flatten import Program
+from sim.engine.compiler.frontend import Library, lower
+from sim.engine.compiler.places import value_type
+from sim.engine.compiler.subset import CompileError
+from sim.engine.layout import Code
+
+_C_LIBRARY: Final = ("sqrt", "exp", "exp2", "log", "log2", "pow", "tanh", "floor", "ceil", "fmod", "ldexp", "bcmp")
+_INLINE_BELOW: Final = 700
+
+
+def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> bytes:
+    """Compile the program. `entries` maps each exported symbol to a function's name and its signature."""
+    with global_compiler_lock:
+        exported = {}
+        libraries = []
+        for symbol, (name, code) in entries.items():
+            args = tuple(value_type(arg, program.checked) for arg in code.args)
+            lowered = lower(program, name, args, types.int64 if code.returns else None)
+            exported[lowered.description.mangled_name] = symbol
+            libraries.append(lowered.library)
+        module = _linked(libraries)
+        for function in module.functions:
+            if function.name in exported:
+                function.name, function.linkage = exported[function.name], "external"
+            elif not function.is_declaration:
+                function.linkage = "internal"
+        for variable in module.global_variables:
+            if not variable.is_declaration:
+                variable.linkage = "internal"
+        machine = target_machine()
+        _optimise(module, machine)
+        _check_self_contained(module)
+        return bytes(machine.emit_object(module))
+
+
+def _linked(libraries: list[Any]) -> Any:
+    seen: list[Any] = []
+    pending = list(libraries)
+    while pending:
+        library = pending.pop()
+        if library not in seen:
+            seen.append(library)
+            pending += library._linking_libraries if isinstance(library, Library) else []
+    ours = [library._final_module for library in seen if isinstance(library, Library)]
+    numbas = [library._get_module_for_linking() for library in seen if not isinstance(library, Library)]
+    module = ours[0].clone()
+    for other in (*ours[1:], *numbas):
+        module.link_in(other, preserve=True)
+    return module
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization = options.loop_interleaving = False  # the loops of a game are too short to gain
+    options.slp_vectorization = False
+    options.inlining_threshold = _INLINE_BELOW
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+
+
+def _check_self_contained(module: Any) -> None:
+    """The object file is loaded without Numba, and LLVM aborts the process at a symbol that it cannot find."""
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.is_declaration and not symbol.name.startswith("llvm.") and symbol.name not in _C_LIBRARY:
+            raise CompileError(f"the code needs '{symbol.name}', which compiled games cannot use; keep to arithmetic")

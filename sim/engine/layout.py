@@ -1,0 +1,251 @@
+"""Where each field of a state, a set of rules or an engine record lies in memory."""
+
+import collections.abc
+import hashlib
+import inspect
+import struct
+import typing
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache, cached_property
+from typing import Annotated, Any, Final, get_args, get_origin
+
+from sim.contract.errors import InputError
+from sim.contract.records import MAX_PLAYERS, Array, BaseState, Lengths, Record
+from sim.contract.rules import Derived, RuleGroup, Slot
+from sim.contract.values import about, is_a, item_type
+
+UNBOUNDED: Final = 1 << 40
+"""The length of a linked array, whose true length only its owner knows."""
+LARGEST_STATE: Final = 1 << 16
+
+
+@dataclass(frozen=True)
+class Scalar:
+    code: str
+    """As in the `struct` module."""
+
+    @property
+    def size(self) -> int:
+        return struct.calcsize(self.code)
+
+    @property
+    def align(self) -> int:
+        return self.size
+
+    @property
+    def key(self) -> str:
+        return self.code
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        half = 1 << 8 * self.size - 1
+        return -half, half - 1
+
+
+@dataclass(frozen=True)
+class Vector:
+    item: "Layout"
+    length: int
+    frozen: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.item.size * self.length
+
+    @property
+    def align(self) -> int:
+        return self.item.align
+
+    @property
+    def key(self) -> str:
+        return f"{self.item.key}[{self.length}{'!' * self.frozen}]"
+
+
+@dataclass(frozen=True)
+class Field:
+    offset: int
+    layout: "Layout"
+    frozen: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Struct:
+    name: str
+    fields: dict[str, Field]
+    size: int
+    align: int
+    source: Any = None
+    texts: frozenset[str] = field(default_factory=frozenset)
+    """Fields that only plain Python can read."""
+
+    @cached_property
+    def key(self) -> str:
+        parts = [(name, each.offset, each.layout.key, each.frozen) for name, each in self.fields.items()]
+        return f"{self.name}#{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
+
+    @property
+    def is_list(self) -> bool:
+        """A list holds its length in `_count`, and its items at the front of `_items`."""
+        return "_items" in self.fields
+
+
+@dataclass(frozen=True)
+class Pointer:
+    target: "Layout"
+    size = align = 8
+
+    @property
+    def key(self) -> str:
+        return f"*{self.target.key}"
+
+
+@dataclass(frozen=True)
+class Code:
+    """The address of a function, with the layouts of its arguments."""
+
+    args: tuple["Layout", ...]
+    returns: bool
+    size = align = 8
+
+    @property
+    def key(self) -> str:
+        return f"({','.join(arg.key for arg in self.args)}){'q' * self.returns}"
+
+
+Layout = Scalar | Vector | Struct | Pointer | Code
+
+INT, FLOAT, BOOL = Scalar("q"), Scalar("d"), Scalar("?")
+
+
+class NoLayout(TypeError):
+    """Values of this type cannot be packed."""
+
+
+def build(name: str, members: list[tuple[str, Layout, bool]], source: Any = None, texts: Any = ()) -> Struct:
+    """Lay the members out in order, so that a subclass begins exactly like its base."""
+    fields, offset = {}, 0
+    align = 8 if is_a(source, BaseState) else 1  # states are hashed a word at a time
+    for member, layout, frozen in members:
+        offset += -offset % layout.align
+        fields[member] = Field(offset, layout, frozen)
+        offset += layout.size
+        align = max(align, layout.align)
+    return Struct(name, fields, offset + -offset % align, align, source, frozenset(texts))
+
+
+def list_of(item: Layout, most: int) -> Struct:
+    """A read-only list of up to `most` items."""
+    count = Scalar("b" if most < 128 else "i")
+    return build("list", [("_count", count, True), ("_items", Vector(item, max(most, 1), True), True)])
+
+
+def layout_for(kind: Any, lengths: tuple[int, ...] = ()) -> Layout:
+    """The layout of an annotation. `lengths` gives the length at each level of array or list."""
+    origin, args = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        if args[-1] != "link":
+            return Scalar(args[1]) if args[1] in ("b", "h", "i") else layout_for(args[0], lengths)
+        return Pointer(layout_for(args[0], (UNBOUNDED,)))
+    if origin is collections.abc.Callable:
+        return Code(tuple(layout_for(arg, (MAX_PLAYERS,)) for arg in args[0]), args[1] is int)
+    if origin in (Array, tuple, list, collections.abc.Sequence):
+        if not lengths or not all(isinstance(length, int) and length > 0 for length in lengths):
+            raise NoLayout("it needs a length of 1 or more for each level")
+        item = layout_for(args[0], lengths[1:])
+        return Vector(item, lengths[0]) if origin is Array else list_of(item, lengths[0])
+    if kind is bool:
+        return BOOL
+    if kind is float:
+        return FLOAT
+    if kind is int or is_a(kind, IntEnum):
+        return INT
+    if is_a(kind, Record) or is_a(kind, RuleGroup) or hasattr(kind, "_fields"):
+        return layout_of(kind)
+    raise NoLayout("compiled code cannot hold that type")
+
+
+@cache
+def layout_of(cls: type) -> Struct:
+    """The layout of a Record, a RuleGroup or a NamedTuple."""
+    if issubclass(cls, RuleGroup):
+        return _model_layout(cls)
+    members, texts = [], []
+    frozen = not issubclass(cls, Record)
+    for name, kind in typing.get_type_hints(cls, include_extras=True).items():
+        if kind is str and frozen:
+            texts.append(name)
+            continue
+        default = None if frozen else getattr(cls, name, None)
+        if not frozen and get_origin(kind) in (list, tuple):
+            raise InputError(f"{_where(cls, name)} is a list; write `{name}: Array[int] = array(LENGTH)`")
+        if not (isinstance(default, Lengths) or default in (None, 0)):
+            raise InputError(f"{_where(cls, name)} has a default, but every field starts at zero; set it in setup")
+        lengths = default.lengths if isinstance(default, Lengths) else ()
+        members.append((name, _field_layout(cls, name, kind, lengths), frozen))
+    return build(cls.__name__, members, cls, texts)
+
+
+def _model_layout(cls: type[RuleGroup]) -> Struct:
+    members: dict[str, tuple[str, Layout, bool]] = {}
+    texts = []
+    for level in reversed([each for each in cls.__mro__ if issubclass(each, RuleGroup)]):
+        for name, info in level.model_fields.items():
+            if str in (info.annotation, item_type(info.annotation)):
+                texts.append(name)
+            else:
+                members[name] = name, _field_layout(cls, name, info.annotation, (about(info).most,)), True
+        for name, value in vars(level).items():
+            if isinstance(value, Derived):
+                kind = typing.get_type_hints(value.func, include_extras=True).get("return")
+                members[name] = name, _field_layout(cls, name, kind, value.lengths), True
+            elif isinstance(value, Slot):
+                layout = _field_layout(cls, name, value.kind, ())
+                members[name] = name, Pointer(Vector(layout, UNBOUNDED)) if value.count else layout, False
+    return build(cls.__name__, list(members.values()), cls, texts)
+
+
+def _field_layout(cls: type, name: str, kind: Any, lengths: tuple[int, ...]) -> Layout:
+    try:
+        return layout_for(kind, lengths)
+    except NoLayout as problem:
+        advice = "Use int, float, bool, a Record, or `Array[int] = array(LENGTH)`; number your cards and names."
+        raise InputError(f"{_where(cls, name)}: {problem}. {advice}") from None
+
+
+def _where(cls: type, name: str) -> str:
+    """The file and line of a field, as well as they can be found."""
+    try:
+        lines, first = inspect.getsourcelines(cls)
+        line = next((first + at for at, text in enumerate(lines) if text.strip().startswith(f"{name}:")), first)
+        return f"{inspect.getfile(cls)}, line {line}: {cls.__name__}.{name}"
+    except (OSError, TypeError):
+        return f"{cls.__name__}.{name}"
+
+
+def pack(layout: Layout, value: Any) -> bytes:
+    """A value's bytes. Slots are left at zero."""
+    data = bytearray(layout.size)
+    _pack_into(data, 0, layout, value, getattr(layout, "name", "the table"))
+    return bytes(data)
+
+
+def _pack_into(data: bytearray, offset: int, layout: Layout, value: Any, name: str) -> None:
+    if isinstance(layout, Scalar):
+        try:
+            struct.pack_into(layout.code, data, offset, value)
+        except struct.error:
+            raise InputError(f"{name} cannot hold {value!r}") from None
+    elif isinstance(layout, Vector):
+        if len(value) > layout.length:
+            raise InputError(f"{name} has {len(value)} items, and the most is {layout.length}")
+        step = layout.item.size
+        for index, item in enumerate(value):
+            _pack_into(data, offset + index * step, layout.item, item, name)
+    elif isinstance(layout, Struct) and layout.is_list:
+        for member, content in (("_items", value), ("_count", len(value))):
+            _pack_into(data, offset + layout.fields[member].offset, layout.fields[member].layout, content, name)
+    elif isinstance(layout, Struct):
+        for member, each in layout.fields.items():
+            if each.frozen:
+                _pack_into(data, offset + each.offset, each.layout, getattr(value, member), member)

@@ -1,0 +1,200 @@
+"""The match loop. It is compiled once for all games, and runs unchanged as plain Python."""
+
+from typing import Final
+
+from sim.contract.measures import UNIT, Tally
+from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
+from sim.contract.primitives import call, scramble, stride
+from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules
+from sim.contract.search import Agent, Course, GameCode, Stop, consult, restrict, seed_course, take_seat
+from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
+from sim.stats import columns
+
+ROW_FIELDS: Final = ("game", "ending", "winners", "actions", "rounds")
+"""What is listed for each game, when that is asked for. The uses of each kind of action follow."""
+FIRST_USE: Final = len(ROW_FIELDS)
+
+
+class Bout(Record):
+    """One game of a deal. A deal has one for each rotation of the bots."""
+
+    state: Link[BaseState]
+    course: Course
+    tension: Tension
+
+
+class Match(Record):
+    game: Link[GameCode]
+    rules: Link[BaseRules]
+    view: Link[BaseState]
+    stop: Link[Stop]
+    agents: Array[Agent] = array(MAX_PLAYERS)
+    """As listed. In rotation r, agent k sits in seat (k + r) mod players."""
+    seated: Array[I8] = array(MAX_PLAYERS)
+    bouts: Array[Bout] = array(MAX_PLAYERS)
+    rotations: int
+    seed: int
+    salt: int
+    """Changes the bots' random streams and leaves the deals alone."""
+    all_uniform: bool
+    observed: bool
+    follows_tension: bool
+    lists_games: bool
+    number: int
+    """The game being played."""
+    rotation: int
+
+    width: int
+    lengths: Link[Array[int]]
+    top_bin: int
+    examples: Array[int] = array(columns.EXAMPLES)
+    rows: Link[Array[int]]
+    tally: Tally
+    moves: Moves
+
+
+def begin(m: Match, deal: int, rotation: int) -> None:
+    """Seat the bots and set the game up. Every random stream is a function of the seed and the deal alone."""
+    m.number, m.rotation = deal * m.rotations + rotation, rotation
+    bout, players = m.bouts[rotation], m.rules.players
+    key = scramble(stride(scramble(m.seed), deal + 1))
+    seed_course(bout.course, players, key, key ^ scramble(m.salt))
+    for kind in range(m.game.kinds):
+        bout.course.uses[kind] = 0
+    for listed in range(players):
+        seat = listed + rotation - (players if listed + rotation >= players else 0)
+        m.seated[seat] = listed
+        if not m.agents[listed].uniform:
+            take_seat(m.agents[listed], seat)
+    call(m.game.setup, bout.state, m.rules, bout.course.chance)
+    if m.follows_tension:
+        start_tension(bout.tension)
+
+
+def decide(m: Match) -> int:
+    """The action that the bot to move chooses. It is shown only its own view."""
+    bout = m.bouts[m.rotation]
+    s, moves = bout.state, m.moves
+    agent, rng = m.agents[m.seated[s.player]], bout.course.streams[s.player]
+    if agent.uniform:
+        return call(m.game.sample, s, m.rules, moves, rng)
+    call(m.game.legal, s, m.rules, moves)
+    restrict(moves, agent.me.forbidden)
+    if agent.me.mistakes > 0 and rng.fraction() < agent.me.mistakes:
+        return moves[rng.below(len(moves))]
+    if len(moves) > 1:
+        call(m.game.view, m.view, s, m.rules, s.player)
+    return moves[consult(agent, m.view, m.rules, moves, rng)]
+
+
+def advance(m: Match, action: int) -> None:
+    """Take a legal action."""
+    bout = m.bouts[m.rotation]
+    s, actor = bout.state, bout.state.player
+    if m.observed:
+        announce(m, s, action)
+    if m.follows_tension:
+        call(m.game.legal, s, m.rules, m.moves)
+        note_choice(bout.tension, len(m.moves))
+    call(m.game.apply, s, m.rules, action, bout.course.chance)
+    bout.course.uses[action >> KIND_SHIFT] += 1
+    bout.course.actions += 1
+    if s.player >= 0 and bout.course.actions >= m.rules.max_actions:
+        s.player = TIMEOUT
+    if m.follows_tension and m.game.evaluates and s.player >= 0 and s.player != actor:
+        follow_lead(bout.tension, m.game, s, m.rules)
+
+
+def announce(m: Match, s: BaseState, action: int) -> None:
+    secret = m.game.secret >> (action >> KIND_SHIFT) & 1
+    for seat in range(m.rules.players):
+        agent = m.agents[m.seated[seat]]
+        if agent.observes and (seat == s.player or not secret):
+            call(m.game.view, m.view, s, m.rules, seat)
+            call(agent.observe, m.view, m.rules, agent.me, action)
+
+
+def finish(m: Match) -> None:
+    bout = m.bouts[m.rotation]
+    s = bout.state
+    if m.all_uniform and not m.follows_tension:
+        call(m.game.play_out, s, m.rules, bout.course, m.moves, m.rules.max_actions)
+        if s.player >= 0:
+            s.player = TIMEOUT
+    while s.player >= 0 and not m.stop.raised:
+        advance(m, decide(m))
+
+
+def play(m: Match, first: int, deals: int) -> int:
+    """Play and tally these deals. Returns how many were finished, which is fewer only if the stop was raised."""
+    for done in range(deals):
+        for rotation in range(m.rotations):
+            begin(m, first + done, rotation)
+            finish(m)
+        if m.stop.raised:
+            return done
+        for rotation in range(m.rotations):
+            count(m, first + done, rotation, done * m.rotations + rotation)
+    return deals
+
+
+def ending_of(s: BaseState) -> int:
+    if s.player != OVER:
+        return columns.DEADLOCKED if s.player == DEADLOCK else columns.TIMED_OUT
+    sides = winning_sides(s)
+    return columns.WIN if sides == 1 else columns.SHARED if sides else columns.NONE
+
+
+def count(m: Match, deal: int, rotation: int, place: int) -> None:
+    """Add one finished game to the tallies."""
+    bout, sums = m.bouts[rotation], m.tally._sums
+    s, actions = bout.state, bout.course.actions
+    m.number = deal * m.rotations + rotation
+    row = (deal & columns.BATCHES - 1) * m.width
+    ending, rounds = ending_of(s), min(s.round, m.rules.max_rounds)
+    if s.player != OVER:
+        s.winners = 0
+
+    sums[row + columns.GAMES] += 1
+    sums[row + columns.ACTIONS] += actions
+    sums[row + columns.ROUNDS] += rounds
+    sums[row + columns.ENDED + ending] += 1
+    for kind in range(m.game.kinds):
+        sums[row + columns.USES + kind] += bout.course.uses[kind]
+    share = UNIT // winning_sides(s) if ending == columns.SHARED else UNIT
+    count_wins(m, s, row, rotation, share)
+
+    batch = deal & columns.LENGTH_BATCHES - 1
+    m.lengths[2 * columns.bin_of(actions) * columns.LENGTH_BATCHES + batch] += 1
+    m.lengths[(2 * columns.bin_of(rounds) + 1) * columns.LENGTH_BATCHES + batch] += 1
+    m.top_bin = max(m.top_bin, columns.bin_of(max(actions, rounds)))
+    m.examples[ending] = min(m.examples[ending], m.number)
+
+    if m.follows_tension:
+        sum_up_tension(bout.tension, s, sums, row + columns.TENSION)
+    if m.game.records:
+        for seat in range(m.rules.players):
+            m.tally._won[seat] = share * (s.winners >> seat & 1)
+        m.tally._row = row
+        call(m.game.record, s, m.rules, m.tally)
+    if m.lists_games:
+        start = place * (FIRST_USE + m.game.kinds)
+        for field, value in enumerate((m.number, ending, s.winners, actions, rounds)):
+            m.rows[start + field] = value
+        for kind in range(m.game.kinds):
+            m.rows[start + FIRST_USE + kind] = bout.course.uses[kind]
+
+
+def count_wins(m: Match, s: BaseState, row: int, rotation: int, share: int) -> None:
+    sums, left, teams = m.tally._sums, s.winners, 0
+    while left:
+        seat = (left & -left).bit_length() - 1
+        left &= left - 1
+        sums[row + columns.SEAT_WINS + seat] += share
+        sums[row + columns.BOT_WINS + seat - rotation + (m.rules.players if seat < rotation else 0)] += share
+        if m.game.teams and not teams >> s.team[seat] & 1:
+            teams |= 1 << s.team[seat]
+            sums[row + columns.TEAM_WINS + s.team[seat]] += share
+        example = columns.SEAT_EXAMPLE + seat
+        m.examples[example] = min(m.examples[example], m.number)

@@ -1,0 +1,168 @@
+"""Blocks of memory as plain Python sees them.
+
+Compiled code and plain Python work on the same bytes. The views here return Python numbers, never NumPy ones
+(whose arithmetic wraps silently), and refuse an index or a value that does not fit.
+"""
+
+import operator
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Final
+
+import numpy as np
+
+from sim.contract.errors import unknown
+from sim.contract.records import Record
+from sim.contract.values import is_a
+from sim.engine.layout import Code, Layout, Pointer, Scalar, Struct, Vector
+
+SPACING: Final = 128
+"""Blocks are kept this far apart, so that two threads never write to one cache line."""
+
+
+class Block:
+    """Zeroed, aligned memory, which keeps alive whatever has been linked from it."""
+
+    def __init__(self, size: int) -> None:
+        size += -size % 8
+        raw = np.zeros(size + 3 * SPACING, np.uint8)
+        skip = SPACING + -raw.ctypes.data % SPACING
+        self.address: int = raw.ctypes.data + skip
+        self.bytes = raw[skip : skip + size].data
+        self.numbers: dict[str, Any] = {code: self.bytes.cast(code) for code in ("b", "h", "i", "q", "d", "?")}
+        self.links: dict[int, Any] = {}
+
+
+class View:
+    """A record or an array at some offset in a block."""
+
+    __slots__ = ("_at", "_block", "_layout")
+
+    def __init__(self, block: Block, at: int, layout: Any) -> None:
+        self._block, self._at, self._layout = block, at, layout
+
+    @property
+    def _address(self) -> int:
+        return self._block.address + self._at
+
+    @property
+    def _bytes(self) -> memoryview:
+        return self._span(self._layout.size)
+
+    def _span(self, size: int) -> memoryview:
+        return self._block.bytes[self._at : self._at + size]
+
+
+class ArrayView(View):
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return int(self._layout.length)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+    def __getitem__(self, index: int) -> Any:
+        return read(self._block, self._offset(index), self._layout.item)
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        if self._layout.frozen:
+            raise TypeError("rules cannot be changed during a game")
+        write(self._block, self._offset(index), self._layout.item, value, "this array")
+
+    def _offset(self, index: int) -> int:
+        if not 0 <= operator.index(index) < self._layout.length:
+            raise IndexError(f"index {index} is outside an array of {self._layout.length}")
+        return int(self._at + operator.index(index) * self._layout.item.size)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class RecordView(View):
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(unknown(f"{self._layout.name} field", name, self._layout.fields))
+
+    def __repr__(self) -> str:
+        return "(" + ", ".join(f"{name}={getattr(self, name)!r}" for name in self._layout.fields) + ")"
+
+
+class ListView(RecordView):
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return int(self._count)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self._items[index] for index in range(self._count))
+
+    def __getitem__(self, index: int) -> Any:
+        if not 0 <= index < self._count:
+            raise IndexError(f"index {index} is outside a list of {self._count}")
+        return self._items[index]
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+def read(block: Block, at: int, layout: Layout) -> Any:
+    if isinstance(layout, Scalar):
+        numbers = block.numbers[layout.code]
+        return numbers[at // numbers.itemsize]
+    if isinstance(layout, Vector):
+        return ArrayView(block, at, layout)
+    if isinstance(layout, Struct):
+        return _view_class(layout)(block, at, layout)
+    return block.links[block.numbers["q"][at // 8]]
+
+
+def write(block: Block, at: int, layout: Layout, value: Any, name: str) -> None:
+    if isinstance(layout, Pointer | Code):
+        block.links[value._address] = value
+        block.numbers["q"][at // 8] = value._address
+    elif isinstance(layout, Scalar):
+        numbers = block.numbers[layout.code]
+        try:
+            numbers[at // numbers.itemsize] = value
+        except ValueError:
+            low, high = layout.bounds
+            raise OverflowError(f"{name} holds {low:,} to {high:,}, so {value:,} overflows it") from None
+        except TypeError:
+            raise TypeError(f"{name} holds whole numbers, not {value!r}") from None
+    else:
+        raise TypeError(f"{name} cannot be assigned as a whole; use copy(target, source) or clear(target)")
+
+
+@cache
+def _view_class(layout: Struct) -> type[RecordView]:
+    def accessor(name: str) -> property:
+        offset, kind, frozen = layout.fields[name].offset, layout.fields[name].layout, layout.fields[name].frozen
+
+        def get(self: View) -> Any:
+            return read(self._block, self._at + offset, kind)
+
+        def put(self: View, value: Any) -> None:
+            if frozen:
+                raise TypeError("rules cannot be changed during a game")
+            write(self._block, self._at + offset, kind, value, f"{layout.name}.{name}")
+
+        return property(get, put)
+
+    source = vars(layout.source) if is_a(layout.source, Record) else {}
+    methods = {name: value for name, value in source.items() if callable(value) and not name.startswith("_")}
+    members = {name: accessor(name) for name in layout.fields}
+    return type(layout.name, (ListView if layout.is_list else RecordView,), {"__slots__": (), **methods, **members})
+
+
+def allocate(layout: Layout, data: bytes = b"") -> Any:
+    """A view of a new block, which begins with `data`."""
+    block = Block(layout.size)
+    block.bytes[: len(data)] = data
+    return read(block, 0, layout)
+
+
+def as_numbers(view: View) -> "np.ndarray[Any, np.dtype[np.int64]]":
+    """An array of whole numbers, as NumPy sees the same memory."""
+    return np.frombuffer(view._bytes, np.int64)

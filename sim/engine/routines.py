@@ -1,0 +1,92 @@
+"""Functions that a record can hold by address, either compiled or as plain Python."""
+
+import ctypes
+import hashlib
+import logging
+import pickle
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Literal
+
+from sim.engine.compiler import cache
+from sim.engine.compiler.flatten import Program
+from sim.engine.layout import Code
+from sim.engine.memory import View
+
+Mode = Literal["fast", "checked", "plain"]
+
+log = logging.getLogger("sim")
+
+
+class CompiledFault(Exception):
+    """Compiled code raised an error. Playing the game again in plain Python tells which, and where."""
+
+
+class _ErrorInfo(ctypes.Structure):
+    """How Numba describes a raised error."""
+
+    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int))
+
+
+class Compiled:
+    """Machine code with Numba's calling convention. The GIL is released while it runs."""
+
+    def __init__(self, address: int, code: Code) -> None:
+        self._address = address
+        words = [ctypes.c_int64] * len(code.args)
+        self._function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *words)(address)
+
+    def __call__(self, *args: Any) -> int:
+        result, error = ctypes.c_int64(), ctypes.POINTER(_ErrorInfo)()
+        words = [arg._address if isinstance(arg, View) else arg for arg in args]
+        status = self._function(ctypes.byref(result), ctypes.byref(error), *words)
+        if status > 0:
+            kind, details, *_ = pickle.loads(ctypes.string_at(error.contents.pickled, error.contents.size))
+            raise CompiledFault(details[0] if details else kind.__name__)
+        return result.value
+
+
+class Plain:
+    """The same function as ordinary Python. Only other plain functions can call it."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._address = id(self)
+        self._function = function
+
+    def __call__(self, *args: Any) -> Any:
+        return self._function(*args)
+
+
+class Unit:
+    """Functions that are compiled together, and cached as one object file."""
+
+    def __init__(self, title: str, entries: Mapping[str, tuple[Callable[..., Any], Code]]) -> None:
+        self._title = title
+        self._entries = entries
+        self._routines: dict[Mode, dict[str, Any]] = {}
+        self._programs: dict[bool, tuple[Program, dict[str, tuple[str, Code]]]] = {}
+
+    def routines(self, mode: Mode) -> dict[str, Any]:
+        if mode not in self._routines:
+            self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode == "checked")
+        return self._routines[mode]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the code does, but not with its comments or with the machine."""
+        named = self._flattened(False)[1]
+        return hashlib.sha256(repr([(name, code.key) for name, code in named.values()]).encode()).hexdigest()[:16]
+
+    def _flattened(self, checked: bool) -> tuple[Program, dict[str, tuple[str, Code]]]:
+        if checked not in self._programs:
+            program = Program(checked)
+            named = {f"sim_{name}": (program.add(function), code) for name, (function, code) in self._entries.items()}
+            self._programs[checked] = program, named
+        return self._programs[checked]
+
+    def _plain(self) -> dict[str, Any]:
+        return {name: Plain(function) for name, (function, _) in self._entries.items()}
+
+    def _compiled(self, checked: bool) -> dict[str, Any]:
+        addresses = cache.load(*self._flattened(checked), lambda: log.info("Compiling %s (first use)", self._title))
+        return {name: Compiled(addresses[f"sim_{name}"], code) for name, (_, code) in self._entries.items()}

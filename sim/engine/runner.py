@@ -1,0 +1,148 @@
+"""Shares deals out among workers, and adds up what comes back in number order.
+
+The size of a chunk follows the measured speed. No figure depends on it, since tallies are sums over numbered deals.
+"""
+
+import contextlib
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from typing import Any, Final, Self
+
+from sim.engine.arm import Arm
+from sim.engine.faults import diagnose
+from sim.engine.routines import Mode
+from sim.engine.table import MOST_LISTED, engine_unit
+from sim.engine.workers import Chunk, Played, Threads, Workers
+from sim.stats.tallies import Ints, Tallies
+
+GROWTH: Final = 16
+PATIENCE: Final = 0.3
+"""Seconds to wait, after Ctrl-C, for the chunks in hand."""
+
+
+@dataclass(eq=False)
+class Series:
+    """The deals 0, 1, 2 and on of one arm and seed, and the tallies of those played so far."""
+
+    arm: Arm
+    seed: int
+    salt: int = 0
+    tension: bool = False
+    mode: Mode | None = None
+    on_rows: Callable[[Ints], None] | None = None
+    """Is given a row for each game, in number order."""
+    tallies: Tallies = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.tallies = Tallies.empty(self.arm.plan.measure_columns[-1])
+
+
+@dataclass(eq=False)
+class _Job:
+    series: Series
+    target: int
+    issued: int
+    pending: deque[tuple[Chunk, Future[Played]]] = field(default_factory=deque)
+
+    @property
+    def pace_key(self) -> tuple[Any, ...]:
+        series = self.series
+        return series.arm.game, series.tension, *(agent.packed for agent in series.arm.plan.agents), *series.arm.specs
+
+
+class Runner:
+    """After Ctrl-C, `interrupted` is set and `play` returns at once: each series keeps the deals that it finished."""
+
+    def __init__(self, workers: Workers | None = None, progress: Callable[[int, int], None] | None = None) -> None:
+        self.workers = workers or Threads(None)
+        self.interrupted = False
+        self._progress = progress or (lambda done, planned: None)
+        self._chunk_sizes: dict[tuple[Any, ...], int] = {}
+        self._done = self._expected = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.workers.close()
+
+    @contextlib.contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """Take a Ctrl-C that comes between two calls of `play` like one that comes during them."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.interrupted = True
+
+    def expect(self, games: int) -> None:
+        """Tell the progress bar of games that several calls of `play` will ask for."""
+        self._expected = self._done + games
+
+    def play(self, targets: Sequence[tuple[Series, int]]) -> None:
+        """Play each series on until it has this many deals."""
+        if self.interrupted:
+            return
+        for series, _ in targets:
+            series.arm.plan.compile()
+        engine_unit().routines("fast")
+        jobs = [_Job(series, deals, series.tallies.deals) for series, deals in targets if deals > series.tallies.deals]
+        wanted = sum((job.target - job.issued) * job.series.arm.rotations for job in jobs)
+        self._expected = max(self._expected, self._done + wanted)
+        try:
+            self._drive(jobs)
+        except KeyboardInterrupt:
+            self.interrupted = True
+            self.workers.halt()
+            wait([future for job in jobs for _, future in job.pending], PATIENCE)
+            for job in jobs:
+                self._collect(job)
+        except BaseException:
+            self.workers.halt()
+            raise
+
+    def _drive(self, jobs: list[_Job]) -> None:
+        running: set[Future[Played]] = set()
+        while jobs := [job for job in jobs if job.pending or job.issued < job.target]:
+            unissued = [job for job in jobs if job.issued < job.target]
+            while unissued and len(running) < 2 * self.workers.size:
+                job = min(unissued, key=lambda job: job.issued / job.target)
+                running.add(self._issue(job, alone=len(unissued) <= self.workers.size))
+                unissued = [job for job in unissued if job.issued < job.target]
+            running = wait(running, 0.1, FIRST_COMPLETED).not_done
+            for job in jobs:
+                self._collect(job)
+            self._progress(self._done, self._expected)
+
+    def _issue(self, job: _Job, alone: bool) -> Future[Played]:
+        series, left = job.series, job.target - job.issued
+        usual = self._chunk_sizes.get(job.pace_key, 1)
+        # Near the end, smaller chunks keep every worker busy.
+        deals = min(usual, left, max(usual // 16, left // (2 * self.workers.size), 1) if alone else left)
+        listed = series.on_rows is not None
+        deals = min(deals, MOST_LISTED) if listed else deals
+        chunk = Chunk(series.seed, series.salt, series.tension, listed, series.mode, job.issued, deals)
+        future = self.workers.submit(series.arm.plan, chunk)
+        job.pending.append((chunk, future))
+        job.issued += deals
+        return future
+
+    def _collect(self, job: _Job) -> None:
+        series = job.series
+        while job.pending and job.pending[0][1].done():
+            chunk, future = job.pending.popleft()
+            if future.cancelled() or chunk.first != series.tallies.deals:
+                return  # an interrupted chunk left a gap
+            played = future.result()
+            if played.failed is not None:
+                self.workers.halt()
+                salt, tension = series.salt, series.tension
+                raise diagnose(series.arm, series.seed, played.failed, salt=salt, tension=tension, mode=series.mode)
+            series.tallies += played.tallies
+            if series.on_rows and played.rows is not None:
+                series.on_rows(played.rows)
+            self._done += played.tallies.deals * series.arm.rotations
+            fitting = int(chunk.deals * self.workers.seconds / max(played.seconds, 1e-6))
+            largest = GROWTH * max(chunk.deals, self._chunk_sizes.get(job.pace_key, 1) // GROWTH)
+            self._chunk_sizes[job.pace_key] = max(1, min(fitting, largest))

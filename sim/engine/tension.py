@@ -1,0 +1,83 @@
+"""How the lead moves during a game, and how much choice its players have. The formulas are in docs/statistics.md."""
+
+from typing import Final
+
+from sim.contract.measures import UNIT
+from sim.contract.play import OVER, winning_sides
+from sim.contract.primitives import call
+from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules
+from sim.contract.search import GameCode
+from sim.stats import columns
+
+LEVEL: Final = -1
+NOBODY: Final = MAX_PLAYERS
+"""The game itself leads when the likeliest end is that nobody wins."""
+MARGIN: Final = 1e-9
+
+
+class Tension(Record):
+    decisions: int
+    choices: int
+    forced: int
+    turns: int
+    leaders: Link[Array[I8]]
+    """The side ahead after each turn: a team, NOBODY or LEVEL."""
+    values: Array[float] = array(MAX_PLAYERS)
+
+
+def start_tension(t: Tension) -> None:
+    t.decisions = t.choices = t.forced = t.turns = 0
+
+
+def note_choice(t: Tension, choices: int) -> None:
+    t.decisions += 1
+    t.choices += choices
+    t.forced += choices == 1
+
+
+def follow_lead(t: Tension, game: GameCode, s: BaseState, rules: BaseRules) -> None:
+    call(game.evaluate, s, rules, t.values)
+    leader, top, unclaimed, seen = LEVEL, -1.0, 1.0, 0
+    for seat in range(rules.players):
+        if not seen >> s.team[seat] & 1:
+            seen |= 1 << s.team[seat]
+            unclaimed -= t.values[seat]
+            if t.values[seat] > top + MARGIN:
+                leader, top = s.team[seat], t.values[seat]
+            elif t.values[seat] > top - MARGIN:
+                leader = LEVEL
+    t.leaders[t.turns] = NOBODY if game.teams and unclaimed > top + MARGIN else leader
+    t.turns += 1
+
+
+def add(sums: Array[int], start: int, figure: int, total: int, times: int) -> None:
+    sums[start + 2 * figure] += total
+    sums[start + 2 * figure + 1] += times * UNIT
+
+
+def sum_up_tension(t: Tension, s: BaseState, sums: Array[int], start: int) -> None:
+    add(sums, start, columns.CHOICES, t.choices * UNIT, t.decisions)
+    add(sums, start, columns.FORCED, t.forced * UNIT, t.decisions)
+    if t.turns == 0:
+        return
+    victor = LEVEL
+    if s.player == OVER and winning_sides(s) == 1:
+        victor = s.team[s.winners.bit_length() - 1]
+    changes, last, lead_taken = 0, LEVEL, 0
+    for turn in range(t.turns):
+        leader = t.leaders[turn]
+        if leader != LEVEL:
+            changes += last != LEVEL and leader != last
+            last = leader
+        if leader != victor:
+            lead_taken = turn + 1
+    add(sums, start, columns.LEAD_CHANGES, changes * UNIT, 1)
+    if victor == LEVEL:
+        return
+    early, halfway = t.leaders[t.turns // 3], t.leaders[t.turns // 2]
+    if early != LEVEL:
+        add(sums, start, columns.EARLY_LEADER_WINS, (early == victor) * UNIT, 1)
+    add(sums, start, columns.COMEBACK, (halfway != LEVEL and halfway != victor) * UNIT, 1)
+    add(sums, start, columns.DECIDED_AT, lead_taken * UNIT // t.turns, 1)
+    add(sums, start, columns.LAST_TURN, (t.leaders[t.turns - 1] != victor) * UNIT, 1)

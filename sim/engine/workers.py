@@ -1,0 +1,90 @@
+"""Plays one chunk of deals on a thread."""
+
+import os
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sim.contract.errors import InputError
+from sim.engine.arm import Plan
+from sim.engine.routines import CompiledFault, Mode
+from sim.engine.table import Table, new_stop
+from sim.stats.tallies import Ints, Tallies
+
+
+@dataclass(frozen=True)
+class Chunk:
+    seed: int
+    salt: int
+    tension: bool
+    listed: bool
+    mode: Mode | None
+    first: int
+    deals: int
+
+
+@dataclass(frozen=True)
+class Played:
+    tallies: Tallies
+    rows: Ints | None
+    seconds: float
+    failed: int | None = None
+    """The number of a game that raised an error. The tallies are then of no use."""
+
+
+class Workers(Protocol):
+    size: int
+    seconds: float
+    """How long a chunk should take."""
+
+    def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]: ...
+    def halt(self) -> None: ...
+    def close(self) -> None: ...
+
+
+MOST_THREADS = 1024
+
+_local = threading.local()
+
+
+def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
+    setting = plan, chunk.seed, chunk.salt, chunk.tension, chunk.mode, stop
+    if getattr(_local, "setting", None) != setting:
+        _local.table = Table(plan, chunk.seed, mode=chunk.mode, salt=chunk.salt, tension=chunk.tension, stop=stop)
+        _local.setting = setting
+    start = time.perf_counter()
+    try:
+        tallies, rows = _local.table.play(chunk.first, chunk.deals, chunk.listed)
+    except CompiledFault:
+        _local.setting = None
+        return Played(Tallies.empty(1), None, 0, _local.table.match.number)
+    return Played(tallies, rows, time.perf_counter() - start)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Threads:
+    seconds = 0.1
+
+    def __init__(self, size: int | None) -> None:
+        if size is not None and not 1 <= size <= MOST_THREADS:
+            raise InputError(f"--threads {size}: give a number from 1 to {MOST_THREADS}")
+        self.size = size or usable_cores()
+        self._pool = ThreadPoolExecutor(self.size, "sim")
+        self._stop = new_stop()
+
+    def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]:
+        return self._pool.submit(play_chunk, plan, chunk, self._stop)
+
+    def halt(self) -> None:
+        """End the chunks in hand early. Each still reports the deals that it finished."""
+        self._stop.raised = True
+        self._stop = new_stop()
+
+    def close(self) -> None:
+        self.halt()
+        self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""The built-in games. Each is written against the public API alone."""

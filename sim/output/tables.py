@@ -1,0 +1,141 @@
+"""A summary as tables of text, which the terminal and the page both show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from sim.studies import words
+from sim.studies.summary import ArmSummary, Comparison, Summary
+from sim.variants.syntax import written
+
+STOPS: Final = {
+    "games": "played the games asked for",
+    "precision": "reached the precision asked for",
+    "decided": "stopped once the answer was clear",
+    "max_games": "reached max_games",
+    "interrupted": "PARTIAL: interrupted",
+}
+LONGEST_FAMILY: Final = 14
+"""A brief table shows only the lowest and the highest of a longer family of metrics."""
+_ENDS_SHOWN: Final = 3
+
+
+@dataclass
+class TextTable:
+    title: str
+    headings: list[str]
+    rows: list[list[str]] = field(default_factory=list)
+    numeric: tuple[int, ...] = ()
+    """The columns that align to the right."""
+    note: str = ""
+
+
+def shown(value: Any) -> str:
+    return "(none)" if value is None else value if isinstance(value, str) else written(value)
+
+
+def family_of(summary: Summary, metric: str) -> str:
+    """The measure that a metric belongs to, or else its first word."""
+    names = [measure.name for notes in summary.games.values() for measure in notes.measures]
+    return max((name for name in names if metric.startswith(name + ".")), key=len, default=metric.split(".")[0])
+
+
+def arm_title(arm: ArmSummary) -> str:
+    name = arm.game if arm.label == arm.game else f"{arm.label} ({arm.game})"
+    return f"{name}, {words.plural(arm.players, 'player')}, {' v '.join(arm.bots)}"
+
+
+def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
+    table = TextTable(arm_title(arm), ["metric", "value", "95% interval"], numeric=(1, 2))
+    table.note = f"{words.plural(arm.games, 'game')}, seed {arm.seed}; {STOPS[arm.stopped]}."
+    table.note += f" A seat's fair share is {words.number(arm.fair_share, True)}."
+    families: dict[str, list[str]] = {}
+    for name in arm.metrics:
+        families.setdefault(family_of(summary, name), []).append(name)
+    left_out: set[str] = set()
+    for family, names in families.items():
+        if brief and len(names) > LONGEST_FAMILY and family not in ("win", "uses"):
+            seen = sorted(
+                (n for n in names if arm.metrics[n].value is not None), key=lambda n: arm.metrics[n].value or 0
+            )
+            left_out |= set(names) - {*seen[:_ENDS_SHOWN], *seen[-_ENDS_SHOWN:]}
+    for name, figure in arm.metrics.items():
+        if name not in left_out:
+            share = summary.is_share(name)
+            table.rows.append([name, words.value(figure, share), words.interval(figure, share)])
+    if left_out:
+        table.note += f" Long families show their ends; {len(left_out)} more figures are in the files and in --json."
+    return table
+
+
+def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> TextTable:
+    title = f"{comparison.label} against the baseline, {words.plural(comparison.players, 'player')}"
+    table = TextTable(title, ["metric", "baseline", "variant", "change", "95% interval", ""], numeric=(1, 2, 3, 4))
+    arms = [arm for arm in summary.arms if arm.players == comparison.players]
+    before, after = arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
+    for name, change in comparison.metrics.items():
+        if change.significant or not brief or family_of(summary, name) in ("win", "seat_gap", "end", "length", "uses"):
+            share = summary.is_share(name)
+            levels = [words.value(arm.metrics[name], share) for arm in (before, after)]
+            moved = [words.value(change, share, signed=True), words.interval(change, share, signed=True)]
+            table.rows.append([name, *levels, *moved, "*" * change.significant])
+    differs = "; ".join(
+        f"{key}: {shown(old)} → {shown(new)}" for key, (old, new) in list(comparison.changes.items())[:12]
+    )
+    more = f"; and {len(comparison.changes) - 12} more" if len(comparison.changes) > 12 else ""
+    table.note = (
+        f"What differs: {differs or 'nothing'}{more}. {words.plural(after.games, 'game')}; {STOPS[after.stopped]}."
+    )
+    table.note += " Shares change in points; * is significant after correction for the number of differences."
+    if comparison.pairing:
+        table.note += f" Pairing: unrelated deals would have needed {comparison.pairing:.2f} times as many games."
+    return table
+
+
+def headline_metrics(summary: Summary) -> list[str]:
+    """The few metrics that a sweep or a tuning shows for each point."""
+    names = list(dict.fromkeys(name for arm in summary.arms for name in arm.metrics))
+    teams = [name for name in names if name.startswith("win.team.")]
+    bots = [name for name in names if name.startswith("win.bot.")] if any(len(a.bots) > 1 for a in summary.arms) else []
+    goals = [check.metric for check in summary.checks]
+    return list(dict.fromkeys([*goals, *bots[:3], *(teams or ["win.seat.1", "seat_gap"]), "stalls", "length.rounds"]))
+
+
+def points_table(summary: Summary) -> TextTable:
+    metrics = headline_metrics(summary)
+    table = TextTable("Points", ["point", "players", "games", *metrics], numeric=tuple(range(1, 3 + len(metrics))))
+    for arm in summary.arms:
+        cells = [words.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
+        table.rows.append([arm.label, str(arm.players), f"{arm.games:,}", *cells])
+    table.note = "In brackets: 95% intervals. " + "; ".join(dict.fromkeys(STOPS[a.stopped] for a in summary.arms)) + "."
+    return table
+
+
+def verdict_table(summary: Summary) -> TextTable:
+    rows = [[check.status.upper(), check.name, check.text] for check in summary.checks]
+    return TextTable("Goals" if summary.command == "tune" else "Checks", ["status", "name", "result"], rows)
+
+
+def effects_table(summary: Summary, brief: bool) -> TextTable:
+    metrics = list(summary.effects[0].metrics)
+    table = TextTable("What one step in each rule does", ["step", *metrics], numeric=tuple(range(1, 1 + len(metrics))))
+    for effect in summary.effects[: 8 if brief else None]:
+        cells = [words.stated(change, summary.is_share(name), signed=True) for name, change in effect.metrics.items()]
+        table.rows.append([f"{effect.key}={shown(effect.value)}", *cells])
+    table.note = "Largest first. Shares change in points; in brackets, 95% intervals."
+    return table
+
+
+def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
+    if summary.command == "run" or (summary.command == "audit" and not brief):
+        yield from (arm_table(summary, arm, brief) for arm in summary.arms)
+    if summary.command in ("sweep", "tune") and summary.arms:
+        yield points_table(summary)
+    if summary.command == "compare":
+        yield from (comparison_table(summary, comparison, brief) for comparison in summary.differences)
+    if summary.checks:
+        yield verdict_table(summary)
+    if summary.effects:
+        yield effects_table(summary, brief)
+    if summary.skipped:
+        yield TextTable("Not played", ["what", "why"], [list(pair) for pair in summary.skipped.items()])

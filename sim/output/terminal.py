@@ -1,0 +1,76 @@
+"""Prints to the terminal. Users' text is never taken for markup, and its control characters are shown as escapes."""
+
+import re
+import sys
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sim.output.tables import TextTable, tables_of
+from sim.studies.summary import Finding, Summary
+
+MOST_FINDINGS = 5
+_UNLIMITED_WIDTH = 200
+
+
+def harmless(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda m: ascii(m[0])[1:-1], text)
+
+
+def console(errors: bool = False) -> Console:
+    width = None if (sys.stderr if errors else sys.stdout).isatty() else _UNLIMITED_WIDTH
+    return Console(stderr=errors, markup=False, highlight=False, emoji=False, width=width)
+
+
+def say(text: str, style: str = "", errors: bool = False) -> None:
+    console(errors).print(Text(harmless(text), style), soft_wrap=True)
+
+
+def print_table(table: TextTable) -> None:
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for at, heading in enumerate(table.headings):
+        grid.add_column(Text(harmless(heading)), justify="right" if at in table.numeric else "left", overflow="fold")
+    for row in table.rows:
+        grid.add_row(*(Text(harmless(cell)) for cell in row))
+    if table.title:
+        say(table.title, "bold")
+    console().print(grid)
+    say(table.note + "\n" if table.note else "", "dim")
+
+
+def finding_line(summary: Summary, finding: Finding) -> str:
+    if summary.command == "check":
+        return f"{'FAULT' if finding.fault else 'warning'} [{finding.kind}] {finding.text}"
+    if summary.command != "audit":
+        return finding.text
+    holds = {True: "It holds", False: "It does not hold", None: "Not settled"}[finding.holds]
+    return f"[{finding.kind}] {finding.text} {holds} with stronger bots."
+
+
+def shown_findings(summary: Summary) -> list[Finding]:
+    return summary.findings[: MOST_FINDINGS if summary.command == "run" else None]
+
+
+def closing_line(summary: Summary) -> str:
+    if summary.partial:
+        return "PARTIAL: interrupted. The figures are those of the games that were finished."
+    if summary.command == "check":
+        games = sum(arm.games for arm in summary.arms)
+        return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
+    if summary.command == "audit" and not summary.findings:
+        return "The audit found nothing wrong."
+    return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."
+
+
+def print_summary(summary: Summary) -> None:
+    for table in tables_of(summary, brief=True):
+        print_table(table)
+    for finding in shown_findings(summary):
+        say(f"• {finding_line(summary, finding)}")
+        for command in (finding.command if summary.command == "audit" else "", finding.example):
+            if command:
+                say(f"    {command}", "dim")
+    if closing_line(summary):
+        say(closing_line(summary), "bold")

@@ -1,0 +1,1 @@
+"""From tallies to estimates, intervals, differences and stopping rules. Nothing here plays a game."""

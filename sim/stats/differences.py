@@ -1,0 +1,66 @@
+"""The change in each metric from a baseline to a variant that was played on the same deals."""
+
+import numpy as np
+
+from sim.stats import quantiles
+from sim.stats.columns import LENGTH_BATCHES
+from sim.stats.figures import Figures
+from sim.stats.intervals import USUAL, Estimate, margin, variance_of
+from sim.stats.metrics import GAP, QUANTILES
+
+
+class Differences:
+    """`identical` says that both sides played the very same games, so that every difference is exactly zero."""
+
+    def __init__(self, before: Figures, after: Figures, identical: bool = False) -> None:
+        self.before, self.after, self.identical = before, after, identical
+        shared = set(before.metrics.names)
+        self.names = [name for name in after.metrics.names if name in shared]
+
+    def estimate(self, name: str, alpha: float = USUAL) -> Estimate:
+        old, new = self.before.estimate(name, alpha / 2), self.after.estimate(name, alpha / 2)
+        value = None if old.value is None or new.value is None else new.value - old.value
+        unpaired = Estimate(value, new.low - old.high, new.high - old.low)
+        if value is None:
+            return unpaired
+        if self.identical:
+            return Estimate(value, value, value)
+        if name == GAP:
+            return self._gap(value, alpha) or unpaired
+        if name in QUANTILES:
+            if min(self.before.tallies.deals, self.after.tallies.deals) < 8 * LENGTH_BATCHES:
+                return unpaired
+            which, level = QUANTILES[name]
+            lengths = self.before.tallies.lengths[:, which], self.after.tallies.lengths[:, which]
+            half: float = quantiles.difference_margin(*lengths, level, alpha)
+            return Estimate(value, value - half, value + half)
+        a, b = self.before.index[name], self.after.index[name]
+        batches = min(self.before.batches[a], self.after.batches[b])
+        if batches < 2:
+            return unpaired
+        count = min(self.before.counts[a], self.after.counts[b])
+        half = float(margin(self._variance(name), batches, count, alpha))
+        return Estimate(value, value - half, value + half)
+
+    def _variance(self, name: str) -> float:
+        a, b = self.before.index[name], self.after.index[name]
+        residuals = self.after.residuals[:, b] - self.before.residuals[:, a]
+        return float(variance_of(residuals, min(self.before.batches[a], self.after.batches[b])))
+
+    def _gap(self, value: float, alpha: float) -> Estimate | None:
+        """The change is max over new leads p, of min over old leads q, of p - q; and each p - q has an interval."""
+        (old, old_residuals, a), (new, new_residuals, b) = self.before.seat_leads, self.after.seat_leads
+        batches = min(self.before.batches[a], self.after.batches[b])
+        if batches < 2:
+            return None
+        variances = variance_of(new_residuals[:, :, None] - old_residuals[:, None, :], batches)
+        half = margin(variances, batches, min(self.before.counts[a], self.after.counts[b]), alpha / len(new))
+        changes = new[:, None] - old[None, :]
+        low, high = float((changes - half).max(0).min()), float((changes + half).min(1).max())
+        return Estimate(value, min(low, value), max(high, value))
+
+    def saving(self, names: list[str]) -> float | None:
+        """How many times as many games unrelated deals would have needed for the same intervals on these metrics."""
+        paired = sum(map(self._variance, names))
+        apart = sum(side.variances[side.index[name]] for name in names for side in (self.before, self.after))
+        return float(apart / paired) if paired > 0 and np.isfinite(apart) else None

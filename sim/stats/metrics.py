@@ -1,0 +1,96 @@
+"""Which columns of a tally make which metric."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from sim.contract.measures import UNIT
+from sim.stats import columns
+
+GAP: Final = "seat_gap"
+QUANTILES: Final = {
+    f"length.{unit}.{name}": (which, level)
+    for which, unit in enumerate(("actions", "rounds"))
+    for name, level in (("median", 0.5), ("p95", 0.95))
+}
+STALLS: Final = "stalls"
+TIES: Final = "_ties"
+"""A name that begins with an underscore serves the findings, and is not reported."""
+WIDEST_MEASURE: Final = 1e6
+
+
+class Ratio(NamedTuple):
+    """The sum of some columns over the sum of others, which `scale` brings to the same unit."""
+
+    name: str
+    above: tuple[int, ...]
+    below: tuple[int, ...] = (columns.GAMES,)
+    scale: int = 1
+    limits: tuple[float, float] = (0, 1)
+    whole: bool = False
+    """Each game adds exactly 0 or 1."""
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """What decides the metrics of an arm."""
+
+    bots: tuple[str, ...]
+    """One for each seat."""
+    rotations: int
+    kinds: tuple[str, ...]
+    teams: tuple[str, ...]
+    measures: tuple[tuple[str, bool], ...]
+    """The name of each label of each measure, and whether it is a share."""
+    tension: bool
+    longest: tuple[int, int]
+    """The limits on actions and on rounds."""
+
+    @cached_property
+    def ratios(self) -> list[Ratio]:
+        return [*self._wins(), *self._endings(), *self._means(), *self._noted()]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every reported metric, in the order shown."""
+        names = [ratio.name for ratio in self.ratios if not ratio.name.startswith("_")]
+        names.insert(names.index("end.win"), GAP)
+        for quantile in reversed(QUANTILES):
+            names.insert(names.index(quantile.rsplit(".", 1)[0]) + 1, quantile)
+        return names
+
+    def _wins(self) -> Iterator[Ratio]:
+        won = columns.ENDED + columns.WIN, columns.ENDED + columns.SHARED
+        for seat in range(len(self.bots)):
+            yield Ratio(f"win.seat.{seat + 1}", (columns.SEAT_WINS + seat,), scale=UNIT, whole=True)
+            yield Ratio(f"_won.{seat}", (columns.SEAT_WINS + seat,), won, UNIT)
+        for spec in dict.fromkeys(self.bots):
+            held = tuple(columns.BOT_WINS + at for at, other in enumerate(self.bots) if other == spec)
+            yield Ratio(f"win.bot.{spec}", held, scale=UNIT * len(held))
+        for at, team in enumerate(self.teams):
+            yield Ratio(f"win.team.{team}", (columns.TEAM_WINS + at,), scale=UNIT, whole=True)
+
+    def _endings(self) -> Iterator[Ratio]:
+        ended = columns.ENDED
+        for at, ending in enumerate(columns.ENDINGS):
+            yield Ratio(f"end.{ending}", (ended + at,), whole=True)
+        yield Ratio(STALLS, (ended + columns.DEADLOCKED, ended + columns.TIMED_OUT), whole=True)
+        # A team that does not win has lost to the game, which is no tie.
+        drawn = () if self.teams or len(self.bots) == 1 else (ended + columns.NONE,)
+        yield Ratio(TIES, (ended + columns.SHARED, *drawn), whole=True)
+
+    def _means(self) -> Iterator[Ratio]:
+        yield Ratio("length.actions", (columns.ACTIONS,), limits=(0, self.longest[0]))
+        yield Ratio("length.rounds", (columns.ROUNDS,), limits=(0, self.longest[1]))
+        for at, kind in enumerate(self.kinds):
+            yield Ratio(f"uses.{kind}", (columns.USES + at,), limits=(0, self.longest[0]))
+
+    def _noted(self) -> Iterator[Ratio]:
+        for at, (name, share) in enumerate(self.measures):
+            column = columns.MEASURES + 2 * at
+            yield Ratio(name, (column,), (column + 1,), limits=(0, 1) if share else (-WIDEST_MEASURE, WIDEST_MEASURE))
+        for at, name in enumerate(columns.TENSIONS if self.tension else ()):
+            column = columns.TENSION + 2 * at
+            share = at not in (columns.CHOICES, columns.LEAD_CHANGES)
+            yield Ratio(f"tension.{name}", (column,), (column + 1,), limits=(0, 1 if share else WIDEST_MEASURE))

@@ -1,0 +1,117 @@
+"""What the studies share: playing arms far enough, and summing them up."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.contract.values import about
+from sim.engine.arm import Arm
+from sim.engine.runner import Runner, Series
+from sim.stats import columns
+from sim.stats.figures import Figures
+from sim.stats.metrics import Metrics
+from sim.stats.stopping import next_look
+from sim.studies.options import USUAL_GAMES, Options
+from sim.studies.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
+from sim.variants.rulebook import declared, fingerprint, sheet_fields, values_of
+
+
+def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
+    game = arm.game
+    measures = tuple(
+        (f"{measure.name}.{label}" if measure.labels is not None else measure.name, measure.share)
+        for measure, labels in zip(game.measures, arm.labels)
+        for label in labels
+    )
+    kinds, teams = tuple(game.kind_names), tuple(game.team_names)
+    longest = arm.rules.max_actions, arm.rules.max_rounds
+    return Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest)
+
+
+def figures_of(series: Series) -> Figures:
+    return Figures(metrics_of(series.arm, series.tension), series.tallies)
+
+
+def win_names(names: Iterable[str]) -> list[str]:
+    """The metrics that `--precision` applies to."""
+    return [name for name in names if name.startswith(("win.seat.", "win.bot.", "win.team."))]
+
+
+def widest_win(group: Sequence[Series]) -> float:
+    figures = figures_of(group[0])
+    return max(figures.estimate(name).half_width for name in win_names(figures.metrics.names))
+
+
+def play_games(runner: Runner, series: Iterable[Series], games: int) -> None:
+    runner.play([(each, each.arm.deals_for(games)) for each in series])
+
+
+def play_enough(
+    runner: Runner,
+    groups: Sequence[Sequence[Series]],
+    options: Options,
+    widest: Callable[[Sequence[Series]], float] = widest_win,
+    usual: int = USUAL_GAMES,
+) -> Stopped:
+    """Play for `--games`, or until each group's `widest` half-width meets `--precision`. A group stops as one."""
+    wanted = options.half_width
+    everyone = [series for group in groups for series in group]
+    if wanted is None:
+        play_games(runner, everyone, options.games_for((series.arm for series in everyone), usual))
+        return "interrupted" if runner.interrupted else "games"
+    with runner.interruptible():
+        while groups and not runner.interrupted:
+            looks = [next_look(group[0].tallies.deals, widest(group), wanted) for group in groups]
+            runner.play([(series, look) for group, look in zip(groups, looks) if look for series in group])
+            groups = [group for group, look in zip(groups, looks) if look]
+    return "interrupted" if runner.interrupted else "precision"
+
+
+def arm_summary(series: Series, figures: Figures, stopped: Stopped, **more: Any) -> ArmSummary:
+    arm, tallies = series.arm, series.tallies
+    lengths = {}
+    for which, unit in enumerate(("actions", "rounds")):
+        counts = tallies.lengths[:, which].sum(1)
+        lengths[unit] = {columns.bin_start(int(at)): int(counts[at]) for at in np.flatnonzero(counts)}
+    names = [f"end.{ending}" for ending in columns.ENDINGS] + [f"win.seat.{n + 1}" for n in range(arm.rules.players)]
+    return ArmSummary(
+        label=more.pop("label", arm.label),
+        game=arm.game.name,
+        players=arm.rules.players,
+        bots=arm.specs if len(set(arm.specs)) > 1 else arm.specs[:1],
+        rules=values_of(arm.rules),
+        games=tallies.games,
+        stopped=stopped,
+        metrics={name: Figure.of(estimate) for name, estimate in figures.estimates().items()},
+        seed=series.seed,
+        rotations=arm.rotations,
+        fair_share=figures.fair_share,
+        changes=arm.changes,
+        fingerprint=fingerprint(arm.rules),
+        code=arm.plan.unit.fingerprint,
+        bot_versions={player.bot.name: player.bot.version for player in arm.players},
+        lengths=lengths,
+        examples={name: int(game) for name, game in zip(names, tallies.examples) if game != columns.NO_EXAMPLE},
+        target=list(arm.words),
+        **more,
+    )
+
+
+def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
+    games = {arm.game.name: arm.game for arm in played}
+    notes = {
+        name: GameNotes(
+            summary=game.summary,
+            rules=_notes(declared(game.rules)),
+            sheets=_notes(sheet_fields(game.rules).items()),
+            measures=[MeasureNote(name=m.name, meaning=m.meaning, share=m.share, plot=m.plot) for m in game.measures],
+            caveats=list(game.caveats),
+        )
+        for name, game in games.items()
+    }
+    return Summary(command=command, seed=options.base_seed, partial=runner.interrupted, games=notes, **fields)
+
+
+def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:
+    return {key: RuleNote(meaning=about(info).meaning, origin=about(info).origin) for key, info in fields}

@@ -1,0 +1,35 @@
+"""Who wins, how long it takes, and what gets used."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sim.engine.arm import Arm
+from sim.engine.runner import Runner, Series
+from sim.stats.tallies import Ints
+from sim.studies.findings import Reader, ranked
+from sim.studies.options import Options
+from sim.studies.playing import arm_summary, figures_of, play_enough, summary_of
+from sim.studies.summary import Finding, Summary
+from sim.variants.arms import make_arms
+from sim.variants.variant import Target
+
+FALSE_ALARMS = 0.002
+"""For each of the five questions that the findings ask."""
+
+
+def run(target: Target, options: Options, runner: Runner, rows: Callable[[Arm, Ints], None] | None = None) -> Summary:
+    """`rows`, if given, receives one row for each game."""
+    arms = make_arms(options.variant(target))
+    everyone = [
+        Series(arm, options.base_seed, tension=options.tension, on_rows=partial(rows, arm) if rows else None)
+        for arm in arms
+    ]
+    stopped = play_enough(runner, [[series] for series in everyone], options)
+    summaries, findings = [], list[Finding]()
+    for series in everyone:
+        figures = figures_of(series)
+        summaries.append(arm_summary(series, figures, stopped))
+        if series.tallies.deals:
+            reader = Reader(series, figures, FALSE_ALARMS / len(arms))
+            findings += [*reader.problems(), *reader.overview()]
+    return summary_of("run", options, runner, arms, arms=summaries, findings=ranked(findings, len(arms) > 1))

@@ -1,0 +1,161 @@
+"""What a study returns. It is stored as summary.json, and every table and plot is drawn from it alone."""
+
+from typing import Any, Final, Literal
+
+import pydantic
+
+from sim.stats.intervals import Estimate
+from sim.version import VERSION
+
+FORMAT: Final = 1
+
+Stopped = Literal["games", "precision", "decided", "max_games", "interrupted"]
+
+
+class Data(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(defer_build=True)
+
+
+class Figure(Data):
+    """An estimate and its 95% interval. `value` is None if nothing was observed."""
+
+    value: float | None
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> "Figure":
+        return cls(value=estimate.value, low=estimate.low, high=estimate.high)
+
+
+class Change(Figure):
+    significant: bool
+    """Corrected for the number of differences in the summary."""
+
+
+class ArmSummary(Data):
+    label: str
+    game: str
+    players: int
+    bots: list[str]
+    rules: dict[str, Any]
+    games: int
+    stopped: Stopped
+    metrics: dict[str, Figure]
+    seed: int
+    rotations: int
+    fair_share: float
+    changes: dict[str, Any]
+    """The rules and sheet cells that differ from the game's own."""
+    fingerprint: str
+    """Of the rules and the sheets."""
+    code: str
+    """A fingerprint of the game's compiled functions."""
+    bot_versions: dict[str, int]
+    lengths: dict[str, dict[int, int]]
+    """Games by their number of actions, and of rounds."""
+    examples: dict[str, int]
+    """The number of the first game with each ending, and of the first that each seat won."""
+    target: list[str]
+    """The words that name this arm on a command line."""
+    point: dict[str, Any] = {}
+    """In a sweep or a tuning, the values of the varied keys."""
+
+
+class Comparison(Data):
+    label: str
+    players: int
+    metrics: dict[str, Change]
+    changes: dict[str, tuple[Any, Any]]
+    """The baseline's value and the variant's, for each rule, cell or bot that differs."""
+    text: str
+    pairing: float | None
+    """How many times as many games the same precision would have taken on unrelated deals."""
+
+
+class Finding(Data):
+    kind: str
+    text: str
+    size: float = 0.0
+    """In shares of games, for ranking."""
+    players: int | None = None
+    metric: str = ""
+    estimate: Figure | None = None
+    command: str = ""
+    """Reproduces the figure."""
+    example: str = ""
+    """Replays a game that shows it."""
+    holds: bool | None = None
+    """In an audit, whether stronger bots show it too. None if that could not be told."""
+    fault: bool = False
+    """In a check, whether it is a fault or only a warning."""
+
+
+class Verdict(Data):
+    """One check of a gate, or one goal of a tuning."""
+
+    name: str
+    status: Literal["passed", "failed", "undecided", "updated"]
+    metric: str
+    estimate: Figure
+    min: float | None
+    max: float | None
+    games: int
+    text: str
+
+
+class Effect(Data):
+    """What a step in one rule does, for the tornado plot."""
+
+    key: str
+    value: Any
+    metrics: dict[str, Change]
+
+
+class RuleNote(Data):
+    meaning: str
+    origin: str
+
+
+class MeasureNote(Data):
+    name: str
+    meaning: str
+    share: bool
+    plot: str
+
+
+class GameNotes(Data):
+    summary: str
+    rules: dict[str, RuleNote]
+    sheets: dict[str, RuleNote]
+    measures: list[MeasureNote]
+    caveats: list[str]
+
+
+class Summary(Data):
+    format: int = FORMAT
+    command: str
+    seed: int
+    arms: list[ArmSummary] = []
+    differences: list[Comparison] = []
+    findings: list[Finding] = []
+    checks: list[Verdict] = []
+    effects: list[Effect] = []
+    skipped: dict[str, str] = {}
+    """What could not be played, and why."""
+    partial: bool = False
+    status: Literal["done", "passed", "failed", "undecided"] = "done"
+    games: dict[str, GameNotes] = {}
+    repeat: str = ""
+    """The command that plays the study again."""
+    variant: str = ""
+    """The variant file that a tuning arrived at."""
+    version: str = VERSION
+
+    def is_share(self, metric: str) -> bool:
+        """Whether a metric lies between 0 and 1, and so is shown as a percentage."""
+        measures = [measure for notes in self.games.values() for measure in notes.measures]
+        for measure in sorted(measures, key=lambda measure: -len(measure.name)):
+            if metric == measure.name or metric.startswith(measure.name + "."):
+                return measure.share
+        return not metric.startswith(("length.", "uses.", "tension.choices", "tension.lead_changes"))

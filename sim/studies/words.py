@@ -1,0 +1,55 @@
+"""Figures in a designer's language."""
+
+import math
+from typing import Protocol
+
+
+class Interval(Protocol):
+    @property
+    def value(self) -> float | None: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+def decimals(figure: Interval, share: bool) -> int:
+    """Enough decimals to show the width of the interval, and no more."""
+    width = (figure.high - figure.low) * (100 if share else 1)
+    if not share and all(float(end or 0).is_integer() for end in (figure.value, figure.low, figure.high)):
+        return 0
+    return min(max(math.ceil(-math.log10(width) + 0.7), 1), 3) if width > 0 else 1
+
+
+def number(value: float | None, share: bool, places: int = 1, signed: bool = False) -> str:
+    """A share is a percentage, and a signed share is a number of points."""
+    if value is None:
+        return "none seen"
+    text = f"{value * (100 if share else 1):{'+' if signed else ''}z,.{places}f}"
+    return text + ("%" if share and not signed else "")
+
+
+def value(figure: Interval, share: bool, signed: bool = False) -> str:
+    return number(figure.value, share, decimals(figure, share), signed)
+
+
+def interval(figure: Interval, share: bool, signed: bool = False) -> str:
+    places = decimals(figure, share)
+    return f"{number(figure.low, share, places, signed).rstrip('%')} to {number(figure.high, share, places, signed)}"
+
+
+def stated(figure: Interval, share: bool, signed: bool = False) -> str:
+    """`27.1% (26.8 to 27.4%)`."""
+    return f"{value(figure, share, signed)} ({interval(figure, share, signed)})"
+
+
+def amount(figure: Interval, share: bool, unit: str = "") -> str:
+    """The size of a difference without its sign: `3.1 points (2.8 to 3.4)`."""
+    sign = -1 if (figure.value or 0) < 0 else 1
+    ends = sign * (figure.value or 0), *sorted((sign * figure.low, sign * figure.high))
+    size, low, high = (number(end, share, decimals(figure, share)).rstrip("%") for end in ends)
+    return f"{size}{' points' if share else f' {unit}'.rstrip()} ({low} to {high})"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Variant files, overrides and sheets in; checked arms out."""

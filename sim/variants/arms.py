@@ -1,0 +1,77 @@
+"""A variant to its checked arms, one for each player count."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from sim.contract.errors import InputError, unknown
+from sim.contract.rules import BaseRules
+from sim.engine.arm import Arm
+from sim.variants.catalog import bots_for
+from sim.variants.modules import explained
+from sim.variants.players import HEURISTIC, default_bot, make_player
+from sim.variants.problems import UnknownKey
+from sim.variants.rulebook import build_rules, cells_of, differences, values_of
+from sim.variants.variant import Variant
+
+
+def player_counts(variant: Variant) -> tuple[int, ...]:
+    """As asked for; else one seat for each bot of a list; else the game's usual number."""
+    return variant.players or (len(variant.bots) if len(variant.bots) > 1 else variant.source.game.usual_players,)
+
+
+def make_arms(variant: Variant) -> list[Arm]:
+    return [make_arm(variant, players) for players in player_counts(variant)]
+
+
+def make_arm(variant: Variant, players: int) -> Arm:
+    source, game = variant.source, variant.source.game
+    fewest, most = game.players
+    if not fewest <= players <= most:
+        takes = f"{fewest} to {most}" if fewest < most else str(most)
+        raise InputError(f"{game.name} takes {takes} players, not {players}")
+    specs = variant.bots or (default_bot(source),)
+    if len(specs) not in (1, players):
+        raise InputError(f"{len(specs)} bots were named for {players} players; name one for all, or one for each seat")
+    for_bots = [setting for setting in variant.settings if setting.key.startswith("bot.")]
+    made = {spec: make_player(source, spec, for_bots) for spec in specs}
+    playing = sorted({player.bot.name for player in made.values()})
+    for setting in for_bots:
+        if setting.key.split(".")[1] not in playing or setting.key.count(".") < 2:
+            raise UnknownKey(f"{setting.key}: {unknown('bot at this table', setting.key.split('.')[1], playing)}")
+
+    words = [variant.word, "--players", str(players), "--bots", ",".join(specs)]
+    words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
+    with _authors_errors():
+        rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots], variant.sheets)
+        arm = Arm(
+            label=variant.label,
+            game=game,
+            rules=rules,
+            players=tuple(made[spec] for spec in specs) * (players // len(specs)),
+            guide=make_player(source, HEURISTIC) if HEURISTIC in bots_for(source) else None,
+            rotate=variant.rotate,
+            changes=_changes(rules) if variant.settings or variant.sheets else {},
+            words=(*words, *([] if variant.rotate else ["--no-rotate"])),
+        )
+        arm.plan  # noqa: B018  (packing the rules runs the game's derived tables, which may refuse them)
+    return arm
+
+
+@contextlib.contextmanager
+def _authors_errors() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise explained(error) from error
+
+
+def everything(rules: BaseRules) -> dict[str, Any]:
+    return values_of(rules) | cells_of(rules)
+
+
+def _changes(rules: BaseRules) -> dict[str, Any]:
+    own = build_rules(type(rules), rules.players, (), {})
+    return {key: new for key, (_, new) in differences(everything(own), everything(rules)).items()}

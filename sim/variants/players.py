@@ -1,0 +1,65 @@
+"""A bot as typed (`mcts:sims=200`) to a bot with checked parameters."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from sim.contract.bot import Bot
+from sim.contract.errors import InputError, unknown
+from sim.engine.arm import Player
+from sim.variants.catalog import Source, bots_for, bots_in
+from sim.variants.modules import load_module
+from sim.variants.problems import UnknownKey, first_problem
+from sim.variants.syntax import Setting, key_and_text, value_of
+
+HEURISTIC = "heuristic"
+
+
+def default_bot(source: Source) -> str:
+    return HEURISTIC if HEURISTIC in bots_for(source) else "random"
+
+
+def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> Player:
+    """`settings` may hold `bot.NAME.PARAMETER` keys, which override the spec's own."""
+    in_file = re.fullmatch(r"(.+?\.py)(?::(.*))?", spec)
+    name, _, rest = (in_file[1], "", in_file[2] or "") if in_file else spec.partition(":")
+    parts = [part.strip() for part in rest.split(":") if part.strip()]
+    if in_file:
+        bot, generic = _bot_in_file(Path(name), parts.pop(0) if parts and "=" not in parts[0] else ""), False
+    else:
+        known = bots_for(source)
+        if name.strip() not in known:
+            raise InputError(unknown("bot", name, known))
+        bot, generic = known[name.strip()]
+    values = {key: value_of(text) for key, text in (key_and_text(part, f"the bot {spec}:") for part in parts)}
+    prefix = f"bot.{bot.name}."
+    values |= {each.key.removeprefix(prefix): each.value for each in settings if each.key.startswith(prefix)}
+    return Player(spec, bot, _params(source, bot, {**bot.preset, **values}), generic)
+
+
+def _bot_in_file(path: Path, name: str) -> Bot:
+    bots = {bot.name: bot for bot in bots_in(load_module(path))}
+    if name and name not in bots:
+        raise InputError(f"{path}: {unknown('bot', name, bots)}")
+    if not name and len(bots) != 1:
+        advice = f"choose one as {path}:{next(iter(bots))}" if bots else "add `BOT = Bot(...)`"
+        raise InputError(f"{path}: this file has {len(bots)} bots; {advice}")
+    return bots[name] if name else next(iter(bots.values()))
+
+
+def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
+    for key in values.keys() - bot.params.model_fields.keys():
+        raise UnknownKey(unknown(f"parameter of {bot.name}", key, bot.params.model_fields))
+    if isinstance(values.get("forbid"), str):
+        values["forbid"] = [] if values["forbid"] == "none" else values["forbid"].split("+")
+    try:
+        params = bot.params.model_validate(values)
+    except pydantic.ValidationError as error:
+        raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
+    for kind in params.forbid:
+        if kind not in source.game.kind_names:
+            raise InputError(f"forbid: {unknown('kind of action', kind, source.game.kind_names)}")
+    return params

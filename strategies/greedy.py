@@ -1,0 +1,33 @@
+"""Looks one action ahead."""
+
+from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
+from sim.contract.primitives import call
+from sim.contract.search import SearchParams, seed_course
+from strategies.outcomes import appraise
+
+
+class Params(SearchParams):
+    samples: int = rule(1, "Guesses at the hidden cards and the dice that each action is tried on", 1, 10_000)
+
+
+def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng) -> int:
+    world = me.world
+    s, key = world.state, rng.below(1 << 62)
+    for index in range(len(moves)):
+        total = 0.0
+        for sample in range(me.samples):
+            seed_course(world.course, 0, key + sample, 0)  # every action meets the same guesses
+            call(world.game.imagine, s, view, rules, me.seat, world.course.chance)
+            call(world.game.apply, s, rules, moves[index], world.course.chance)
+            appraise(world, s, rules)
+            total += world.values[me.seat]
+        moves.weigh(index, total / me.samples)
+    return moves.best(rng)
+
+
+GREEDY = Bot(
+    name="greedy",
+    summary="The action that leaves the best evaluation; without one, a win if it sees one",
+    choose=choose,
+    params=Params,
+)

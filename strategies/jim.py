@@ -1,0 +1,205 @@
+"""Lives of Jim as a sensible person plays it.
+
+The bot plans the cheapest way to fill its homes, and weighs each action by how many actions it takes off that plan,
+plus what it adds to the plan of a rival who is about to win. A step of the plan is worth about 1.
+"""
+
+from sim import BaseParams, Bot, Moves, Record, Rng, remember, rule, unpack
+from sim.games.jim.board import OUTER
+from sim.games.jim.outlook import actions_in, board_effort, card_effort, packed_hand, particles_in, wage
+from sim.games.jim.play import chart_column, income, move_cost, price, rotated, swapped
+from sim.games.jim.rules import ACTION, NEVER, Rules
+from sim.games.jim.secrets import likeliest_homes
+from sim.games.jim.state import ROTATION, Kind, Seat, State
+
+WIN = 1000.0
+EARN = 0.8
+"""Earning what the plan lacks: worth a little less than a step of the plan itself."""
+SAVE = 0.3
+STIR = 0.2
+"""Buying an unwanted card, to turn over a stock that offers nothing."""
+IDLE = 0.1
+
+
+class Plan(Record):
+    """Worked out afresh for each decision."""
+
+    goal: int
+    hand: int
+    moving: int
+    buying: int
+    unmatched: int
+    short: int
+    """The particles that the plan needs beyond those in hand."""
+    rival: int
+    """The tokens of the rival who is nearest to winning, or 0 if none is near."""
+    rival_goal: int
+    rival_effort: int
+    urgency: float
+
+
+class Params(BaseParams):
+    block: float = rule(1.0, "How much an action lost by a rival about to win is worth", 0, 10)
+    alarm: int = rule(2, "A rival is about to win with this many actions or fewer to go", 0, 30)
+    reserve: int = rule(0, "Particles to hold beyond the plan's cost before giving up the outer ring", 0, 50)
+    arm: float = rule(0.9, "Worth of buying a rotation card when a rival is closing in", 0, 10)
+    bank_first: bool = rule(False, "Earn the whole plan's cost before leaving the outer ring at all")
+
+    plan = remember(Plan)
+
+
+def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
+    seat, plan = s.seats[s.player], me.plan
+    plan.goal, plan.hand = rules.goal[seat.homes], packed_hand(seat, rules)
+    plan.moving, plan.unmatched = board_effort(seat.placed, plan.goal, rules)
+    plan.buying = card_effort(plan.hand, plan.unmatched, rules)
+    plan.short = particles_in(plan.moving + plan.buying) - seat.particles
+    watch_rivals(s, rules, me)
+    for index in range(len(moves)):
+        moves.weigh(index, worth(s, rules, me, moves[index]))
+    return moves.best(rng)
+
+
+def watch_rivals(s: State, rules: Rules, me: Params) -> None:
+    """Find the rival who is nearest to winning. `urgency` is 1 if it is about to, and less if it is closing in."""
+    plan, mine = me.plan, s.seats[s.player]
+    plan.rival, plan.urgency = 0, 0.0
+    if me.block == 0:
+        return
+    soonest = me.alarm + 3.0 * rules.actions_per_turn
+    for player in range(rules.players):
+        seat = s.seats[player]
+        if player == s.player or seat.placed.bit_count() < plan.goal.bit_count():
+            continue
+        goal = rules.goal[seat.homes or likeliest_homes(seat, mine.homes, rules)]
+        effort = board_effort(seat.placed, goal, rules)[0]
+        short = particles_in(effort) - seat.particles
+        earning = max(short * wage(seat.placed, rules) - seat.generating, 1.0) if short > 0 else 0.0
+        actions = actions_in(effort, rules) + earning
+        if actions <= soonest:
+            soonest = actions
+            plan.rival, plan.rival_goal, plan.rival_effort = seat.placed, goal, effort
+            plan.urgency = 1.0 if actions <= me.alarm else 0.15
+    if plan.short <= 0 and actions_in(plan.moving + plan.buying, rules) <= s.actions_left:
+        plan.urgency = 0.0  # winning this turn comes first
+
+
+def worth(s: State, rules: Rules, me: Params, action: int) -> float:
+    kind, a, b, _ = unpack(action)
+    seat, plan = s.seats[s.player], me.plan
+    if kind == Kind.MOVE:
+        placed, rival = swapped(seat.placed, a, b), swapped(plan.rival, a, b)
+        return board_worth(seat, rules, me, placed, rival, move_cost(rules, a, b))
+    if kind == Kind.BUY:
+        return purchase_worth(s, rules, me, a)
+    if kind == Kind.GENERATE:
+        return earning_worth(s, rules, me, False)
+    if kind == Kind.COLLECT:
+        return earning_worth(s, rules, me, True)
+    if kind == Kind.CONNECT:
+        return connection_worth(seat, rules, me, a)
+    if kind == Kind.ROTATE:
+        placed, rival = rotated(seat.placed, rules, a, b), rotated(plan.rival, rules, a, b)
+        return board_worth(seat, rules, me, placed, rival, rules.rotate_cost) - 1  # the card is worth keeping
+    return 0.0
+
+
+def saved(effort: int, cost: int, rules: Rules) -> float:
+    """The actions gained by taking `effort` off the plan for `cost` particles."""
+    return (effort - cost * rules.particle) / ACTION
+
+
+def setback(rules: Rules, me: Params, rival: int) -> float:
+    """What it is worth that the rival's tokens come to stand here."""
+    plan = me.plan
+    if rival == plan.rival:
+        return 0.0
+    effort, unmatched = board_effort(rival, plan.rival_goal, rules)
+    if effort == 0:
+        return -WIN
+    lost = (effort + card_effort(0, unmatched, rules) - plan.rival_effort) / ACTION
+    return 3 * me.block * plan.urgency * min(lost, 8.0)
+
+
+def board_worth(seat: Seat, rules: Rules, me: Params, placed: int, rival: int, cost: int) -> float:
+    plan = me.plan
+    if plan.goal & ~placed == 0:
+        return WIN
+    moving, unmatched = board_effort(placed, plan.goal, rules)
+    buying = plan.buying if unmatched == plan.unmatched else card_effort(plan.hand, unmatched, rules)
+    gain = saved(plan.moving + plan.buying - moving - buying, cost, rules)
+    if gain > 0:
+        short = particles_in(moving + buying) - (seat.particles - cost) + me.reserve
+        gain = min(gain, IDLE) if too_soon(seat, rules, me, placed, short) else gain
+    return gain + setback(rules, me, rival)
+
+
+def too_soon(seat: Seat, rules: Rules, me: Params, placed: int, short: int) -> bool:
+    """Whether going deeper would cut an income that is still needed."""
+    if short <= 0:
+        return False
+    outer = rules.rings[OUTER].circles
+    if me.bank_first and (placed & outer).bit_count() < (seat.placed & outer).bit_count():
+        return True
+    return wage(placed, rules) > wage(seat.placed, rules)
+
+
+def connection_worth(seat: Seat, rules: Rules, me: Params, circle: int) -> float:
+    plan = me.plan
+    placed = seat.placed | 1 << circle
+    moving, unmatched = board_effort(placed, plan.goal, rules)
+    hand = plan.hand - (rules.connect_cards << 8 * rules.reality_of[circle])
+    gain = saved(plan.moving + plan.buying - moving - card_effort(hand, unmatched, rules), rules.connect_cost, rules)
+    # A token on the outer ring can raise the wage, and one token fewer for the generator can lower it.
+    gain += max(plan.short, 0) * (wage(seat.placed, rules) - wage(placed, rules))
+    return gain + setback(rules, me, plan.rival & ~(1 << circle))
+
+
+def purchase_worth(s: State, rules: Rules, me: Params, card: int) -> float:
+    seat, plan = s.seats[s.player], me.plan
+    cost = price(rules, card)
+    if card == ROTATION:
+        usable = seat.particles >= cost + rules.rotate_cost or plan.urgency < 1
+        if seat.hand[ROTATION] == 0 and plan.urgency > 0 and usable:
+            return me.arm * (4.0 if plan.urgency == 1 and s.actions_left > 1 else 1.0)
+        gain = -1.0
+    elif plan.unmatched:
+        gain = saved(plan.buying - card_effort(plan.hand + (1 << 8 * card), plan.unmatched, rules), cost, rules)
+    else:
+        return -1.0
+    if wage(seat.placed, rules) == NEVER and seat.particles - cost < rules.connect_cost:
+        return -1.0  # with no income yet, the last particles are for connecting
+    stuck = plan.unmatched != 0 and plan.short + cost <= 0
+    return gain if gain > 0 or not stuck else STIR + gain / 100
+
+
+def earning_worth(s: State, rules: Rules, me: Params, collecting: bool) -> float:
+    """Fill the generator while that raises the pay for each action, unless collecting now is enough."""
+    seat, plan = s.seats[s.player], me.plan
+    pays = rules.chart[chart_column(seat.placed, rules)]
+    now, most = income(s, rules, seat), min(seat.generating + seat.free, rules.generator_limit)
+    wanted = plan.short + me.reserve
+    better_later = any(
+        min(pays[tokens], s.supply) * (seat.generating + 1) > now * (tokens + 1)
+        for tokens in range(seat.generating + 1, most + 1)
+    )
+    ripe = seat.generating > 0 and (not better_later or 0 < wanted <= now)
+    if collecting and seat.free == 0 and plan.unmatched:
+        return EARN  # a token is needed for connecting
+    if collecting != ripe or not (better_later or now > 0):
+        return -1.0
+    if wanted > 0:
+        return EARN
+    return SAVE if plan.unmatched and -wanted < 2 * rules.rotation_price else IDLE / 2
+
+
+def style(name: str, summary: str, **values: object) -> Bot:
+    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values)
+
+
+BOTS = (
+    style("heuristic", "Keeps an income, buys toward pairs, takes the cheapest way home, and blocks a near winner"),
+    style("racer", "The heuristic, minding only its own race", block=0, arm=0),
+    style("banker", "The heuristic, saving up before it leaves the outer ring", bank_first=True, reserve=5),
+    style("blocker", "The heuristic, quick to arm itself and to attack", block=2, alarm=6, arm=2),
+)
