@@ -4,13 +4,14 @@ The bot plans the cheapest way to fill its homes, and weighs each action by how 
 plus what it adds to the plan of a rival who is about to win. A step of the plan is worth about 1.
 """
 
-from sim import BaseParams, Bot, Moves, Record, Rng, remember, rule, unpack
-from sim.games.jim.board import OUTER
+from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, copy, remember, rule, unpack
+from sim.games.jim.actions import move_cost, price, taken
+from sim.games.jim.board import MAX_REALITIES, OUTER
 from sim.games.jim.outlook import actions_in, board_effort, card_effort, packed_hand, particles_in, wage
-from sim.games.jim.play import chart_column, income, move_cost, price, rotated, swapped
+from sim.games.jim.play import chart_column, income, rotated, swapped
 from sim.games.jim.rules import ACTION, NEVER, Rules
 from sim.games.jim.secrets import likeliest_homes
-from sim.games.jim.state import ROTATION, Kind, Seat, State
+from sim.games.jim.state import MAX_SEATS, ROTATION, Kind, Seat, State
 
 WIN = 1000.0
 EARN = 0.8
@@ -21,26 +22,36 @@ STIR = 0.2
 IDLE = 0.1
 
 
-class Plan(Record):
-    """Worked out afresh for each decision."""
-
+class Rival(Record):
+    placed: int
     goal: int
+    effort: int
+
+
+class Plan(Record):
+    """What the bot has worked out. It is kept until the tokens or the cards that it rests on change."""
+
+    placed: int
     hand: int
+    goal: int
     moving: int
     buying: int
     unmatched: int
+    purchases: Array[int] = array(MAX_REALITIES)
+    """What `buying` would be with one more card of each suit, or 0 until that is needed."""
+    rivals: Array[Rival] = array(MAX_SEATS)
     short: int
     """The particles that the plan needs beyond those in hand."""
-    rival: int
-    """The tokens of the rival who is nearest to winning, or 0 if none is near."""
-    rival_goal: int
-    rival_effort: int
+    threat: Rival
+    """The rival who is nearest to winning, if any is near."""
     urgency: float
+    blocks: int
 
 
 class Params(BaseParams):
     block: float = rule(1.0, "How much an action lost by a rival about to win is worth", 0, 10)
     alarm: int = rule(2, "A rival is about to win with this many actions or fewer to go", 0, 30)
+    patience: int = rule(8, "Swaps made to block, in one game, before it gives up and races", 0, 1000)
     reserve: int = rule(0, "Particles to hold beyond the plan's cost before giving up the outer ring", 0, 50)
     arm: float = rule(0.9, "Worth of buying a rotation card when a rival is closing in", 0, 10)
     bank_first: bool = rule(False, "Earn the whole plan's cost before leaving the outer ring at all")
@@ -50,46 +61,52 @@ class Params(BaseParams):
 
 def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
     seat, plan = s.seats[s.player], me.plan
-    plan.goal, plan.hand = rules.goal[seat.homes], packed_hand(seat, rules)
-    plan.moving, plan.unmatched = board_effort(seat.placed, plan.goal, rules)
-    plan.buying = card_effort(plan.hand, plan.unmatched, rules)
+    hand = packed_hand(seat, rules)
+    if plan.goal == 0 or plan.placed != seat.placed or plan.hand != hand:
+        plan.placed, plan.hand, plan.goal = seat.placed, hand, rules.goal[seat.homes]
+        plan.moving, plan.unmatched = board_effort(seat.placed, plan.goal, rules)
+        plan.buying = card_effort(hand, plan.unmatched, rules)
+        clear(plan.purchases)
     plan.short = particles_in(plan.moving + plan.buying) - seat.particles
     watch_rivals(s, rules, me)
     for index in range(len(moves)):
         moves.weigh(index, worth(s, rules, me, moves[index]))
-    return moves.best(rng)
+    action = moves.best(rng)
+    kind, _, end, _ = unpack(action)
+    plan.blocks += kind == Kind.MOVE and plan.urgency == 1 and plan.threat.placed >> end & 1 == 1
+    return action
 
 
 def watch_rivals(s: State, rules: Rules, me: Params) -> None:
     """Find the rival who is nearest to winning. `urgency` is 1 if it is about to, and less if it is closing in."""
     plan, mine = me.plan, s.seats[s.player]
-    plan.rival, plan.urgency = 0, 0.0
-    if me.block == 0:
+    plan.threat.placed, plan.urgency = 0, 0.0
+    if me.block == 0 or mine.particles < min(rules.rotate_cost, rules.move_cost.outer):
         return
+    if plan.short <= 0 and actions_in(plan.moving + plan.buying, rules) <= s.actions_left:
+        return  # winning this turn comes first
     soonest = me.alarm + 3.0 * rules.actions_per_turn
     for player in range(rules.players):
-        seat = s.seats[player]
-        if player == s.player or seat.placed.bit_count() < plan.goal.bit_count():
+        seat, rival = s.seats[player], plan.rivals[player]
+        if (player == s.player) | (seat.placed.bit_count() < plan.goal.bit_count()):
             continue
-        goal = rules.goal[seat.homes or likeliest_homes(seat, mine.homes, rules)]
-        effort = board_effort(seat.placed, goal, rules)[0]
-        short = particles_in(effort) - seat.particles
+        if rival.placed != seat.placed:
+            rival.placed, rival.goal = seat.placed, rules.goal[seat.homes or likeliest_homes(seat, mine.homes, rules)]
+            rival.effort = board_effort(seat.placed, rival.goal, rules)[0]
+        short = particles_in(rival.effort) - seat.particles
         earning = max(short * wage(seat.placed, rules) - seat.generating, 1.0) if short > 0 else 0.0
-        actions = actions_in(effort, rules) + earning
+        actions = actions_in(rival.effort, rules) + earning
         if actions <= soonest:
             soonest = actions
-            plan.rival, plan.rival_goal, plan.rival_effort = seat.placed, goal, effort
+            copy(plan.threat, rival)
             plan.urgency = 1.0 if actions <= me.alarm else 0.15
-    if plan.short <= 0 and actions_in(plan.moving + plan.buying, rules) <= s.actions_left:
-        plan.urgency = 0.0  # winning this turn comes first
 
 
 def worth(s: State, rules: Rules, me: Params, action: int) -> float:
     kind, a, b, _ = unpack(action)
     seat, plan = s.seats[s.player], me.plan
     if kind == Kind.MOVE:
-        placed, rival = swapped(seat.placed, a, b), swapped(plan.rival, a, b)
-        return board_worth(seat, rules, me, placed, rival, move_cost(rules, a, b))
+        return move_worth(s, rules, me, a, b)
     if kind == Kind.BUY:
         return purchase_worth(s, rules, me, a)
     if kind == Kind.GENERATE:
@@ -99,8 +116,8 @@ def worth(s: State, rules: Rules, me: Params, action: int) -> float:
     if kind == Kind.CONNECT:
         return connection_worth(seat, rules, me, a)
     if kind == Kind.ROTATE:
-        placed, rival = rotated(seat.placed, rules, a, b), rotated(plan.rival, rules, a, b)
-        return board_worth(seat, rules, me, placed, rival, rules.rotate_cost) - 1  # the card is worth keeping
+        placed, rival = rotated(seat.placed, rules, a, b), rotated(plan.threat.placed, rules, a, b)
+        return board_worth(seat, rules, me, placed, rival, rules.rotate_cost, False) - 1  # the card is worth keeping
     return 0.0
 
 
@@ -112,16 +129,32 @@ def saved(effort: int, cost: int, rules: Rules) -> float:
 def setback(rules: Rules, me: Params, rival: int) -> float:
     """What it is worth that the rival's tokens come to stand here."""
     plan = me.plan
-    if rival == plan.rival:
+    if rival == plan.threat.placed:
         return 0.0
-    effort, unmatched = board_effort(rival, plan.rival_goal, rules)
+    effort, unmatched = board_effort(rival, plan.threat.goal, rules)
     if effort == 0:
         return -WIN
-    lost = (effort + card_effort(0, unmatched, rules) - plan.rival_effort) / ACTION
+    lost = (effort + card_effort(0, unmatched, rules) - plan.threat.effort) / ACTION
+    # A swap is soon swapped back, so two players can block each other for ever. A person tires of that.
+    if plan.blocks >= me.patience or (lost < 0 and plan.urgency < 1):
+        return 0.0
     return 3 * me.block * plan.urgency * min(lost, 8.0)
 
 
-def board_worth(seat: Seat, rules: Rules, me: Params, placed: int, rival: int, cost: int) -> float:
+def move_worth(s: State, rules: Rules, me: Params, start: int, end: int) -> float:
+    seat, plan = s.seats[s.player], me.plan
+    placed, rival = swapped(seat.placed, start, end), swapped(plan.threat.placed, start, end)
+    contested = taken(s) >> end & 1 == 1
+    if rival == plan.threat.placed:  # most moves can be judged without a new plan
+        leaves_home = plan.goal >> start & ~plan.goal >> end & 1
+        if leaves_home | (rules.nearer[start][end] & plan.goal & ~seat.placed == 0):
+            return -1.0
+        if plan.short + me.reserve > 0 and (contested or too_soon(seat, rules, me, placed)):
+            return IDLE / 4
+    return board_worth(seat, rules, me, placed, rival, move_cost(rules, start, end), contested)
+
+
+def board_worth(seat: Seat, rules: Rules, me: Params, placed: int, rival: int, cost: int, contested: bool) -> float:
     plan = me.plan
     if plan.goal & ~placed == 0:
         return WIN
@@ -130,14 +163,13 @@ def board_worth(seat: Seat, rules: Rules, me: Params, placed: int, rival: int, c
     gain = saved(plan.moving + plan.buying - moving - buying, cost, rules)
     if gain > 0:
         short = particles_in(moving + buying) - (seat.particles - cost) + me.reserve
-        gain = min(gain, IDLE) if too_soon(seat, rules, me, placed, short) else gain
+        if short > 0 and (contested or too_soon(seat, rules, me, placed)):
+            gain = min(gain, IDLE)  # save up first
     return gain + setback(rules, me, rival)
 
 
-def too_soon(seat: Seat, rules: Rules, me: Params, placed: int, short: int) -> bool:
-    """Whether going deeper would cut an income that is still needed."""
-    if short <= 0:
-        return False
+def too_soon(seat: Seat, rules: Rules, me: Params, placed: int) -> bool:
+    """Whether going deeper would cut the income."""
     outer = rules.rings[OUTER].circles
     if me.bank_first and (placed & outer).bit_count() < (seat.placed & outer).bit_count():
         return True
@@ -152,7 +184,7 @@ def connection_worth(seat: Seat, rules: Rules, me: Params, circle: int) -> float
     gain = saved(plan.moving + plan.buying - moving - card_effort(hand, unmatched, rules), rules.connect_cost, rules)
     # A token on the outer ring can raise the wage, and one token fewer for the generator can lower it.
     gain += max(plan.short, 0) * (wage(seat.placed, rules) - wage(placed, rules))
-    return gain + setback(rules, me, plan.rival & ~(1 << circle))
+    return gain + setback(rules, me, plan.threat.placed & ~(1 << circle))
 
 
 def purchase_worth(s: State, rules: Rules, me: Params, card: int) -> float:
@@ -164,7 +196,9 @@ def purchase_worth(s: State, rules: Rules, me: Params, card: int) -> float:
             return me.arm * (4.0 if plan.urgency == 1 and s.actions_left > 1 else 1.0)
         gain = -1.0
     elif plan.unmatched:
-        gain = saved(plan.buying - card_effort(plan.hand + (1 << 8 * card), plan.unmatched, rules), cost, rules)
+        if plan.purchases[card] == 0:
+            plan.purchases[card] = card_effort(plan.hand + (1 << 8 * card), plan.unmatched, rules)
+        gain = saved(plan.buying - plan.purchases[card], cost, rules)
     else:
         return -1.0
     if wage(seat.placed, rules) == NEVER and seat.particles - cost < rules.connect_cost:

@@ -55,7 +55,7 @@ class Path(Record):
 
 
 class Params(SearchParams):
-    sims: int = rule(400, "Simulations for each decision", 1, 1_000_000)
+    sims: int = rule(200, "Simulations for each decision", 1, 1_000_000)
     c: float = rule(0.0, "Exploration; 0 picks 0.8, or 0.15 when an evaluation calms the results", 0, 100)
     rollout: Rollout = rule("auto", "Who plays the rollouts; auto is the game's heuristic if it has one")
     depth: int = rule(24, "Actions after which a rollout is cut off at the evaluation, if any; -1 is never", -1, 10**6)

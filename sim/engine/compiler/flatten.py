@@ -29,6 +29,9 @@ from sim.engine.layout import Layout, NoLayout, pack
 DISPATCH: Final = "_kernel"
 """Every call in a flattened function becomes `_kernel("name", arguments...)`."""
 
+INLINE_BELOW: Final = 2500
+"""LLVM's own inliner is too shy for a game's many small functions, and inlining everything compiles slowly."""
+
 _METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in vars(cls).items() if name[0] != "_"}
 _INT_METHODS: Final = ("bit_count", "bit_length")
 _FOLDS: Final[dict[type, Callable[[Any, Any], Any]]] = {
@@ -43,6 +46,12 @@ _LOCAL: Final = object()
 class Function:
     tree: ast.FunctionDef
     file: str
+    size: int
+    """Syntax nodes, with those of the functions that are inlined into it."""
+
+    @property
+    def inlined(self) -> bool:
+        return self.size < INLINE_BELOW
 
 
 @dataclass
@@ -109,7 +118,10 @@ class _Flattener(ast.NodeTransformer):
         flat.body = body or flat.body
         self.generic_visit(flat)
         name = _hashed(tree.name, f"{self.program.checked}{ast.unparse(flat)}".encode())
-        self.program.functions[name] = Function(ast.fix_missing_locations(flat), self.file)
+        nodes = list(ast.walk(flat))
+        callees = [self.program.functions.get(str(node.value)) for node in nodes if isinstance(node, ast.Constant)]
+        size = len(nodes) + sum(callee.size for callee in callees if callee and callee.inlined)
+        self.program.functions[name] = Function(ast.fix_missing_locations(flat), self.file, size)
         return name
 
     def refuse(self, node: Any, problem: str) -> CompileError:

@@ -146,14 +146,17 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         return [passes]
 
 
-def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None) -> Lowered:
-    """Type and lower one function for these arguments. `result`, if given, is the type that it must return."""
-    key = name, args, result
+def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None, entry: bool = False) -> Lowered:
+    """Type and lower one function for these arguments. `result`, if given, is the type that it must return.
+
+    The blocks that an `entry` point is given never overlap, which lets LLVM keep their fields in registers.
+    """
+    key = name, args, result, entry
     if key not in _lowered:
         function = program.functions[name]
         _programs.append(program)
         try:
-            _lowered[key] = _compile(function, args, result, program.checked)
+            _lowered[key] = _compile(function, args, result, program.checked, entry)
         except errors.NumbaError as error:
             raise _explained(error, function) from None
         finally:
@@ -161,7 +164,7 @@ def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None
     return _lowered[key]
 
 
-def _compile(function: Function, args: tuple[Any, ...], result: Any, checked: bool) -> Lowered:
+def _compile(function: Function, args: tuple[Any, ...], result: Any, checked: bool, entry: bool) -> Lowered:
     tree = function.tree
     if len(tree.args.args) != len(args):
         wanted = ", ".join(str(arg).strip("<>").replace("int64", "int") for arg in args)
@@ -169,8 +172,9 @@ def _compile(function: Function, args: tuple[Any, ...], result: Any, checked: bo
     namespace: dict[str, Any] = {"__name__": "kernel", **_NAMESPACE}
     exec(compile(ast.Module([tree], []), function.file, "exec"), namespace)
     flags = compiler.Flags()
-    flags.nrt = False
+    flags.nrt, flags.noalias = False, entry
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.forceinline = function.inlined and not entry
     flags.error_model = "python" if checked else "numpy"
     library = Library(cpu_target.target_context.codegen(), tree.name)
     done = compiler.compile_extra(

@@ -15,7 +15,6 @@ from sim.engine.compiler.subset import CompileError
 from sim.engine.layout import Code
 
 _C_LIBRARY: Final = ("sqrt", "exp", "exp2", "log", "log2", "pow", "tanh", "floor", "ceil", "fmod", "ldexp", "bcmp")
-_INLINE_BELOW: Final = 700
 
 
 def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> bytes:
@@ -25,7 +24,7 @@ def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> by
         libraries = []
         for symbol, (name, code) in entries.items():
             args = tuple(value_type(arg, program.checked) for arg in code.args)
-            lowered = lower(program, name, args, types.int64 if code.returns else None)
+            lowered = lower(program, name, args, types.int64 if code.returns else None, entry=True)
             exported[lowered.description.mangled_name] = symbol
             libraries.append(lowered.library)
         module = _linked(libraries)
@@ -63,7 +62,6 @@ def _optimise(module: Any, machine: Any) -> None:
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = options.loop_interleaving = False  # the loops of a game are too short to gain
     options.slp_vectorization = False
-    options.inlining_threshold = _INLINE_BELOW
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
 

@@ -1,6 +1,6 @@
 """Connect Four, on any board that fits 64 bits.
 
-A player's discs are one bit each, column by column. The spare bit above each column keeps a line from wrapping:
+Discs are one bit each, column by column. The spare bit above each column keeps a line from wrapping:
 
     6 13 20      spare
     5 12 19      top row
@@ -8,7 +8,7 @@ A player's discs are one bit each, column by column. The spare bit above each co
     0  7 14 ...  bottom row
 """
 
-from sim import I8, OVER, Array, BaseRules, BaseState, Game, Moves, Rng, array, declare_winner, derived, rule
+from sim import OVER, BaseRules, BaseState, Game, Moves, Rng, declare_winner, derived, rule
 
 MAX_COLUMNS = 32
 
@@ -23,51 +23,52 @@ class Rules(BaseRules):
             raise ValueError(f"(rows + 1) × columns must be at most 64, not ({self.rows} + 1) × {self.columns}")
 
     @derived()
+    def first_column(self) -> int:
+        return (1 << self.rows) - 1
+
+    @derived()
+    def full(self) -> int:
+        return sum(self.first_column << column * (self.rows + 1) for column in range(self.columns))
+
+    @derived()
     def usual(self) -> bool:
         return (self.rows, self.line) == (6, 4)
 
 
 class State(BaseState):
-    discs: Array[int] = array(2)
-    height: Array[I8] = array(MAX_COLUMNS)
-    open: Array[I8] = array(MAX_COLUMNS)
-    """The columns that are not full, in its first `open_count` places."""
-    open_count: int
+    discs: int
+    latest: int
+    """The discs of whoever moved last."""
 
 
-def setup(s: State, rules: Rules, rng: Rng) -> None:
-    for column in range(rules.columns):
-        s.open[column] = column
-    s.open_count = rules.columns
+def landing(s: State, rules: Rules, column: int) -> int:
+    """The bit on which a disc would land, or 0 if the column is full. The carry of the sum climbs the column."""
+    bottom = 1 << column * (rules.rows + 1)
+    return s.discs + bottom & rules.first_column * bottom
 
 
 def legal(s: State, rules: Rules, moves: Moves) -> None:
-    for place in range(s.open_count):
-        moves.add(s.open[place])
+    for column in range(rules.columns):
+        moves.add(column, when=landing(s, rules, column) != 0)
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:
-    return s.open[rng.below(s.open_count)]
+    while True:
+        column = rng.below(rules.columns)
+        if landing(s, rules, column):
+            return column
 
 
 def apply(s: State, rules: Rules, column: int, rng: Rng) -> None:
-    player, height = s.player, s.height[column]
-    discs = s.discs[player] | 1 << column * (rules.rows + 1) + height
-    s.discs[player], s.height[column] = discs, height + 1
-    if height + 1 == rules.rows:
-        close(s, column)
+    s.discs |= landing(s, rules, column)
+    s.latest ^= s.discs
     # With the usual board spelt out, the compiler unrolls the search for a line.
-    if has_line(discs, 6, 4) if rules.usual else has_line(discs, rules.rows, rules.line):
-        declare_winner(s, player)
+    if has_line(s.latest, 6, 4) if rules.usual else has_line(s.latest, rules.rows, rules.line):
+        declare_winner(s, s.player)
+    elif s.discs == rules.full:
+        s.player = OVER
     else:
-        s.player = 1 - player if s.open_count else OVER
-
-
-def close(s: State, column: int) -> None:
-    s.open_count -= 1
-    for place in range(s.open_count):
-        s.open[place] = s.open[place + (s.open[place] >= column)]
-    s.open[s.open_count] = 0
+        s.player = 1 - s.player
 
 
 def has_line(discs: int, rows: int, line: int) -> bool:
@@ -92,8 +93,10 @@ def describe(s: State, rules: Rules, column: int) -> str:
 
 
 def show(s: State, rules: Rules) -> str:
+    crosses = s.latest if s.discs.bit_count() % 2 else s.discs ^ s.latest
+
     def disc(bit: int) -> str:
-        return "X" if s.discs[0] >> bit & 1 else "O" if s.discs[1] >> bit & 1 else "."
+        return "X" if crosses >> bit & 1 else "O" if s.discs >> bit & 1 else "."
 
     columns = range(rules.columns)
     rows = [" ".join(disc(column * (rules.rows + 1) + row) for column in columns) for row in range(rules.rows)]
@@ -105,7 +108,6 @@ GAME = Game(
     summary="Four in a row, with gravity",
     rules=Rules,
     state=State,
-    setup=setup,
     legal=legal,
     apply=apply,
     sample=sample,

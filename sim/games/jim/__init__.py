@@ -1,7 +1,7 @@
 """Lives of Jim: race tokens to the centre of a secret home reality. docs/games/jim.md has the rules."""
 
 from sim import Game, Measure, Tally
-from sim.games.jim import outlook, play, secrets, text
+from sim.games.jim import actions, outlook, play, secrets, text
 from sim.games.jim.rules import Rules
 from sim.games.jim.state import Kind, State
 
@@ -36,7 +36,8 @@ GAME = Game(
     rules=Rules,
     state=State,
     setup=play.setup,
-    legal=play.legal,
+    legal=actions.legal,
+    sample=actions.sample,
     apply=play.apply,
     max_moves=256,
     kinds=Kind,

@@ -74,3 +74,9 @@ def cheapest_ways(board: Board, step_costs: tuple[int, ...]) -> list[list[int]]:
 def first(circles: int) -> int:
     """The lowest circle of a set that is not empty."""
     return (circles & -circles).bit_length() - 1
+
+
+def nth(circles: int, index: int) -> int:
+    for _ in range(index):
+        circles &= circles - 1
+    return first(circles)

@@ -3,7 +3,7 @@
 import math
 
 from sim import Array, local_floats
-from sim.games.jim.board import first
+from sim.games.jim.board import MAX_REALITIES, first
 from sim.games.jim.play import chart_column
 from sim.games.jim.rules import ACTION, PARTICLE_BITS, Rules
 from sim.games.jim.state import MAX_SEATS, Seat, State
@@ -52,7 +52,7 @@ def board_effort(placed: int, goal: int, rules: Rules) -> tuple[int, int]:
 
 def packed_hand(seat: Seat, rules: Rules) -> int:
     """The connectors in a hand, a byte for each suit, so that a plan can try purchases without copying anything."""
-    return sum(seat.hand[suit] << 8 * suit for suit in range(rules.realities))
+    return sum(seat.hand[suit] << 8 * suit for suit in range(MAX_REALITIES))
 
 
 def card_effort(hand: int, circles: int, rules: Rules) -> int:

@@ -1,20 +1,19 @@
-"""The set-up, the legal actions and their effects."""
+"""The set-up, and the effect of each action."""
 
 from sim import (
     DEADLOCK,
     NO_CARD,
-    Moves,
     Rng,
     deal,
     declare_winner,
     draw,
-    pack,
     pour,
     unpack,
 )
-from sim.games.jim.board import INNER, MIDDLE, OUTER, RINGS, first
-from sim.games.jim.rules import NO_TOKEN, Movable, Occupied, Rules, SwapBack
-from sim.games.jim.state import CARD_KINDS, MAX_SEATS, NOBODY, ROTATION, Kind, Seat, State
+from sim.games.jim.actions import can_generate, deadlocked, move_cost, open_doors, owner, price, taken
+from sim.games.jim.board import INNER, MIDDLE, OUTER, first
+from sim.games.jim.rules import NO_TOKEN, Rules, SwapBack
+from sim.games.jim.state import NOBODY, ROTATION, Kind, Seat, State
 
 
 def setup(s: State, rules: Rules, rng: Rng) -> None:
@@ -37,121 +36,6 @@ def setup(s: State, rules: Rules, rng: Rng) -> None:
     s.actions_left = rules.actions_per_turn
     if deadlocked(s, rules):
         s.player = DEADLOCK
-
-
-def taken(s: State) -> int:
-    """The circles that hold a token."""
-    return sum(seat.placed for seat in s.seats)
-
-
-def owner(s: State, circle: int) -> int:
-    for player in range(MAX_SEATS):
-        if s.seats[player].placed >> circle & 1:
-            return player
-    return NOBODY
-
-
-def open_doors(seat: Seat, rules: Rules) -> int:
-    """The outer circles for which the seat holds the cards."""
-    return sum(rules.doors[suit] * (seat.hand[suit] >= rules.connect_cards) for suit in range(rules.realities))
-
-
-def connections(s: State, rules: Rules, seat: Seat) -> int:
-    if seat.free == 0 or seat.particles < rules.connect_cost:
-        return 0
-    return open_doors(seat, rules) & ~(seat.placed if rules.occupied == Occupied.BUMP else taken(s))
-
-
-def can_rotate(seat: Seat, rules: Rules) -> bool:
-    return seat.hand[ROTATION] > 0 and seat.particles >= rules.rotate_cost
-
-
-def move_cost(rules: Rules, start: int, end: int) -> int:
-    return rules.rings[rules.ring_of[max(start, end)]].move_cost
-
-
-def movers(s: State, rules: Rules, seat: Seat) -> int:
-    """The tokens that the seat may move."""
-    return taken(s) if rules.movable == Movable.ANY else seat.placed
-
-
-def destinations(s: State, rules: Rules, seat: Seat, start: int) -> int:
-    """Where the seat can afford to move the token on `start`."""
-    own_ring = rules.ring_of[start]
-    affordable = sum(
-        rules.rings[ring].circles * (seat.particles >= rules.rings[max(ring, own_ring)].move_cost)
-        for ring in range(len(RINGS))
-    )
-    ends = rules.touching[start] & affordable & ~seat.placed
-    if not seat.placed >> start & 1:
-        # Moving either of two tokens onto the other is one and the same swap, so it is listed from one end only.
-        ends &= ~s.seats[owner(s, start)].placed & ~(taken(s) & (1 << start) - 1)
-    return ends & ~swaps_back(s, start) if s.shoved else ends
-
-
-def swaps_back(s: State, start: int) -> int:
-    """The moves from `start` that would undo a recent swap."""
-    ends, left = 0, s.shoved
-    while left:
-        circle = first(left)
-        left &= left - 1
-        if start in (circle, s.shoved_from[circle]):
-            ends |= 1 << circle | 1 << s.shoved_from[circle]
-    return ends
-
-
-def price(rules: Rules, card: int) -> int:
-    return rules.rotation_price if card == ROTATION else rules.connector_price
-
-
-def can_buy(s: State, rules: Rules, seat: Seat, card: int) -> bool:
-    return (s.stock[card] > 0) & (seat.particles >= price(rules, card))
-
-
-def can_generate(seat: Seat, rules: Rules) -> bool:
-    return (seat.free > 0) & (seat.generating < rules.generator_limit)
-
-
-def legal(s: State, rules: Rules, moves: Moves) -> None:
-    seat = s.seats[s.player]
-    circles = connections(s, rules, seat)
-    while circles:
-        moves.add(pack(Kind.CONNECT, first(circles)))
-        circles &= circles - 1
-    if can_rotate(seat, rules):
-        for ring in range(len(RINGS)):
-            moves.add(pack(Kind.ROTATE, ring, 0))
-            moves.add(pack(Kind.ROTATE, ring, 1))
-    tokens = movers(s, rules, seat)
-    while tokens:
-        start = first(tokens)
-        tokens &= tokens - 1
-        ends = destinations(s, rules, seat, start)
-        while ends:
-            moves.add(pack(Kind.MOVE, start, first(ends)))
-            ends &= ends - 1
-    for card in range(CARD_KINDS):
-        moves.add(pack(Kind.BUY, card), when=can_buy(s, rules, seat, card))
-    moves.add(pack(Kind.GENERATE), when=can_generate(seat, rules))
-    moves.add(pack(Kind.COLLECT), when=seat.generating > 0)
-    moves.add(pack(Kind.PASS))
-
-
-def can_act(s: State, rules: Rules, seat: Seat) -> bool:
-    """Whether the seat has any action but pass."""
-    if can_generate(seat, rules) | (seat.generating > 0):
-        return True
-    if connections(s, rules, seat) or can_rotate(seat, rules):
-        return True
-    tokens = movers(s, rules, seat)
-    if any(tokens >> start & 1 and destinations(s, rules, seat, start) for start in range(tokens.bit_length())):
-        return True
-    return any(can_buy(s, rules, seat, card) for card in range(CARD_KINDS))
-
-
-def deadlocked(s: State, rules: Rules) -> bool:
-    """A swap that may not be undone yet is no deadlock: passing lifts the ban."""
-    return s.shoved == 0 and not any(can_act(s, rules, s.seats[player]) for player in range(rules.players))
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
@@ -179,7 +63,7 @@ def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
     s.actions_left -= 1
     if (kind == Kind.PASS) | (s.actions_left == 0):
         end_turn(s, rules)
-    if deadlocked(s, rules):
+    if not can_generate(seat, rules) | (seat.generating > 0) and deadlocked(s, rules):
         s.player = DEADLOCK
 
 

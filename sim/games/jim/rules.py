@@ -162,10 +162,15 @@ class Rules(BaseRules):
     def touching(self) -> list[int]:
         return [sum(1 << other for other in others) for others in self.board.touching]
 
+    @derived(MAX_CIRCLES)
+    def deeper(self) -> list[int]:
+        """For each circle, those of the rings inside its own."""
+        return [self.board.mask(tuple(RINGS[ring + 1 :])) for ring in self.ring_of]
+
     @derived(MAX_REALITIES)
     def doors(self) -> list[int]:
         """The outer circles of each suit."""
-        return [self.board.mask((OUTER,), 1 << suit) for suit in range(self.realities)]
+        return [self.board.mask((OUTER,), 1 << suit) for suit in range(MAX_REALITIES)]
 
     @derived(1 << MAX_REALITIES)
     def goal(self) -> list[int]:
@@ -221,3 +226,13 @@ class Rules(BaseRules):
         doors = [range(suit * width, (suit + 1) * width) for suit in range(self.realities)]
         circles = range(len(self.depth))
         return [[min(self.detour[door][circle] for door in each) for each in doors] for circle in circles]
+
+    @derived(MAX_CIRCLES, MAX_CIRCLES)
+    def nearer(self) -> list[list[int]]:
+        """For each step, the circles that it brings a token nearer to."""
+
+        def gained(start: int, end: int) -> int:
+            return sum(1 << circle for circle, way in enumerate(self.ways) if way[end] < way[start])
+
+        circles = range(len(self.ways))
+        return [[gained(a, b) if b in self.board.touching[a] else 0 for b in circles] for a in circles]

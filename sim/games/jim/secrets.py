@@ -2,11 +2,11 @@
 
 import math
 
-from sim import Rng, deal, local_floats, weighted
+from sim import Rng, copy, deal, local_floats, weighted
 from sim.games.jim.board import OUTER
 from sim.games.jim.outlook import FAR, board_effort
 from sim.games.jim.rules import ACTION, Rules
-from sim.games.jim.state import CARD_KINDS, Seat, State
+from sim.games.jim.state import CARD_KINDS, MAX_SEATS, Seat, State
 
 MOST_HOME_SETS = 20
 TRUST = 0.3
@@ -15,12 +15,13 @@ TRUST = 0.3
 
 def hide(s: State, rules: Rules, viewer: int) -> None:
     """A rival's unseen cards cannot be told from the deck's, so they join it."""
-    for player in range(rules.players):
+    for player in range(MAX_SEATS):
         if player != viewer:
             seat = s.seats[player]
-            for card in range(CARD_KINDS):
-                s.deck[card] += seat.hand[card] - seat.shown[card]
-                seat.hand[card] = seat.shown[card]
+            if seat.cards > sum(seat.shown):
+                for card in range(CARD_KINDS):
+                    s.deck[card] += seat.hand[card] - seat.shown[card]
+                copy(seat.hand, seat.shown)
             seat.opening_pair = False
             if rules.secret_characters:
                 seat.homes = 0

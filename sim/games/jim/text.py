@@ -1,8 +1,9 @@
 """Lives of Jim in words."""
 
 from sim import Array, unpack
+from sim.games.jim.actions import move_cost, owner, price
 from sim.games.jim.board import RINGS
-from sim.games.jim.play import income, move_cost, owner, price
+from sim.games.jim.play import income
 from sim.games.jim.rules import Rules
 from sim.games.jim.state import NOBODY, ROTATION, Kind, State
 
