@@ -1,5 +1,7 @@
 """balance-sim: balance testing for tabletop games. Everything public is named here."""
 
+from typing import TYPE_CHECKING
+
 from sim.contract.bot import BaseParams, Bot, remember
 from sim.contract.cards import NO_CARD, deal, draw, pour, shuffle, weighted
 from sim.contract.errors import InputError, PlayError
@@ -12,11 +14,72 @@ from sim.contract.rules import BaseRules, RuleGroup, derived, rule
 from sim.contract.sheets import Row, column, sheet, slug
 from sim.version import VERSION
 
+if TYPE_CHECKING:
+    from sim.api import Interrupted, Result, audit, check, compare, gate, load, replay, run, sweep, tune
+else:
+
+    def __getattr__(name: str) -> object:
+        """The studies are imported on first use, so that `sim --help` and a game's own imports stay light."""
+        if name not in __all__:
+            raise AttributeError(f"module 'sim' has no attribute '{name}'")
+        import sim.api
+
+        return getattr(sim.api, name)
+
+
 __version__ = VERSION
 
 __all__ = [
-    "DEADLOCK", "I8", "I16", "I32", "NO_CARD", "OVER", "Array", "BaseParams", "BaseRules", "BaseState", "Bot", "Game",
-    "InputError", "Measure", "Moves", "PlayError", "Record", "Rng", "Row", "RuleGroup", "Tally", "array", "clear",
-    "column", "copy", "deal", "declare_team_winner", "declare_winner", "derived", "draw", "local_floats", "local_ints",
-    "pack", "pour", "remember", "rule", "sheet", "shuffle", "slug", "unpack", "weighted",
+    "DEADLOCK",
+    "I8",
+    "I16",
+    "I32",
+    "NO_CARD",
+    "OVER",
+    "Array",
+    "BaseParams",
+    "BaseRules",
+    "BaseState",
+    "Bot",
+    "Game",
+    "InputError",
+    "Interrupted",
+    "Measure",
+    "Moves",
+    "PlayError",
+    "Record",
+    "Result",
+    "Rng",
+    "Row",
+    "RuleGroup",
+    "Tally",
+    "array",
+    "audit",
+    "check",
+    "clear",
+    "column",
+    "compare",
+    "copy",
+    "deal",
+    "declare_team_winner",
+    "declare_winner",
+    "derived",
+    "draw",
+    "gate",
+    "load",
+    "local_floats",
+    "local_ints",
+    "pack",
+    "pour",
+    "remember",
+    "replay",
+    "rule",
+    "run",
+    "sheet",
+    "shuffle",
+    "slug",
+    "sweep",
+    "tune",
+    "unpack",
+    "weighted",
 ]  # fmt: skip

@@ -5,6 +5,7 @@ import sys
 
 from sim.cli import authoring, browsing, studying, watching  # noqa: F401  (importing them adds their commands)
 from sim.cli.app import Exit, app
+from sim.cli.resuming import completed
 from sim.contract.errors import InputError, PlayError
 
 
@@ -20,9 +21,12 @@ def main() -> None:
 def invoke(words: list[str]) -> int:
     """Run a command, and return its exit status."""
     try:
+        words = completed(words)
         app(words, prog_name="sim", obj=words)
     except SystemExit as done:
         return int(done.code or 0)
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
     except InputError as error:
         _complain(f"error: {error}")
         return Exit.BAD_INPUT

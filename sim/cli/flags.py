@@ -30,6 +30,8 @@ class Flags:
     seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same games.  [default: 0]")] = None
     tension: Annotated[bool, Option("--tension", help="Also measure lead changes, comebacks and choices.")] = False
     threads: Annotated[int | None, Option(metavar="N", help="[default: all usable cores]")] = None
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None
+    resume: Annotated[Path | None, Option(metavar="DIR", help="Go on with the interrupted study in DIR.")] = None
     out: Annotated[Path | None, Option(metavar="DIR", help="[default: a new folder in reports/runs]")] = None
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier run's files in --out.")] = False
     no_report: Annotated[bool, Option("--no-report", help="Write no files.")] = False

@@ -1,14 +1,129 @@
 """The commands that play many games."""
 
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
 
 from sim.cli.flags import Flags, TargetWord, command
 
+if TYPE_CHECKING:
+    from sim.studies.summary import Summary
+
+Ranges = Annotated[list[str] | None, Option(metavar="KEY=RANGE", help="1..5, 0..1:0.25, a,b or [1,3,5],[1,2,3].")]
+
 
 @command()
-def run(flags: Flags, target: TargetWord) -> None:
+def run(
+    flags: Flags,
+    target: TargetWord,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="Also write one row for each game, as Parquet.")] = None,
+) -> None:
     """Who wins, how long it takes, and what gets used."""
     from sim.cli.session import conduct
+    from sim.output.files import listing_games
     from sim.studies.run import run
 
-    conduct(flags, f"run-{target}", partial(run, target))
+    conduct(flags, target, listing_games(partial(run, target), rows, replace=flags.overwrite or bool(flags.resume)))
+
+
+@command()
+def compare(
+    flags: Flags,
+    targets: Annotated[list[str], Argument(metavar="TARGET...", help="The baseline, and any variants of it.")],
+    tries: Annotated[
+        list[str] | None, Option("--try", metavar="KEY=VALUE", help="A variant of the baseline: 'a=1;b=2', bots=mcts.")
+    ] = None,
+) -> None:
+    """What a tweak changes, on the same deals."""
+    from sim.cli.session import conduct
+    from sim.studies.compare import compare
+
+    conduct(flags, targets[0], partial(compare, targets, tries or []))
+
+
+@command()
+def sweep(
+    flags: Flags,
+    target: TargetWord,
+    vary: Ranges = None,
+    metric: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A metric to show and plot; all are stored.")
+    ] = None,
+) -> None:
+    """How the metrics move across a range or a grid of rules."""
+    from sim.cli.session import conduct
+    from sim.studies.sweep import sweep
+
+    conduct(flags, target, partial(sweep, target, vary or [], metric or []))
+
+
+@command()
+def gate(
+    flags: Flags,
+    file: Annotated[Path, Argument(metavar="FILE", help="A gate file (.toml).")],
+    update: Annotated[bool, Option("--update", help="Write the baseline that drift is measured from.")] = False,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as JUnit XML.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as Markdown.")] = None,
+) -> None:
+    """Whether balance still holds. Exits 1 if a check fails, and 3 if one cannot be decided."""
+    from sim import atomic
+    from sim.cli.session import conduct
+    from sim.output import ci
+    from sim.output.files import check_writable
+    from sim.studies.gate import gate
+
+    extras = {path: text for path, text in ((junit, ci.junit_text), (markdown, ci.markdown_text)) if path}
+    for path in extras:
+        check_writable(path)
+
+    def write_extras(summary: "Summary") -> None:
+        for path, text in extras.items():
+            atomic.write(path, text(summary))
+
+    conduct(flags, str(file), partial(gate, file, update), write_extras)
+
+
+@command()
+def audit(
+    flags: Flags,
+    target: TargetWord,
+    effort: Annotated[float, Option(metavar="X", help="1 takes about a minute on two cores.")] = 1.0,
+) -> None:
+    """What is wrong with a game."""
+    from sim.cli.session import conduct
+    from sim.studies.audit import audit
+
+    conduct(flags, target, partial(audit, target, effort))
+
+
+@command()
+def tune(
+    flags: Flags,
+    target: TargetWord,
+    vary: Ranges = None,
+    goal: Annotated[list[str] | None, Option(metavar="METRIC<=X", help="Such as 'seat_gap<=0.03'.")] = None,
+    trials: Annotated[int, Option(metavar="N", help="Candidates to try; --games is the most for each.")] = 60,
+) -> None:
+    """The smallest change of rules that meets your goals. Exits 1 if none is found."""
+    from sim.cli.session import conduct
+    from sim.studies.tune import tune
+
+    conduct(flags, target, partial(tune, target, vary or [], goal or [], trials))
+
+
+@command("out", "overwrite", "open", "json")
+def report(flags: Flags, folder: Annotated[Path, Argument(metavar="DIR", help="A study's folder.")]) -> None:
+    """Draw a stored study's tables, plots and page again, without playing."""
+    from sim.cli.session import draw, show
+    from sim.output import files
+
+    summary = files.read_summary(folder)
+    home = folder if folder.is_dir() else folder.parent
+    elsewhere = flags.out is not None and flags.out.resolve() != home.resolve()
+    with files.claimed(flags.out or home, "report", flags.overwrite or not elsewhere) as out:
+        show(summary, flags.json)
+        if elsewhere:
+            files.write_summary(summary, out)
+        draw(summary, out, flags.open)

@@ -68,11 +68,11 @@ class Plan:
         parts = self.unit.fingerprint, self.packed, self.facts, bots, self.rotations, self.measure_columns
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
-    def compile(self) -> None:
+    def compile(self, mode: Mode | None = None) -> None:
         """Compile now, so that a mistake in the code is reported before any game is played."""
         for part in (self, *self.agents, self.guide):
             if part:
-                part.unit.routines(part.mode)
+                part.unit.routines(mode or part.mode)
 
 
 def mode_for(function: Any) -> Mode:

@@ -84,6 +84,10 @@ class Struct:
         parts = [(name, each.offset, each.layout.key, each.frozen) for name, each in self.fields.items()]
         return f"{self.name}#{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A cluster's workers get the layout without the designer's class."""
+        return vars(self) | {"source": None}
+
     @property
     def is_list(self) -> bool:
         """A list holds its length in `_count`, and its items at the front of `_items`."""

@@ -66,6 +66,12 @@ class Unit:
         self._routines: dict[Mode, dict[str, Any]] = {}
         self._programs: dict[bool, tuple[Program, dict[str, tuple[str, Code]]]] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A cluster's workers get the flattened programs, so they never need the designer's files."""
+        entries = {name: (None, code) for name, (_, code) in self._entries.items()}
+        programs = {checked: self._flattened(checked) for checked in (False, True)}
+        return vars(self) | {"_entries": entries, "_routines": {}, "_programs": programs}
+
     def routines(self, mode: Mode) -> dict[str, Any]:
         if mode not in self._routines:
             self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode == "checked")

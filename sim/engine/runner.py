@@ -10,33 +10,16 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, Final, Self
 
-from sim.engine.arm import Arm
+from sim.contract.errors import PlayError
+from sim.engine.checkpoint import Checkpoint
 from sim.engine.faults import diagnose
-from sim.engine.routines import Mode
+from sim.engine.series import Series
 from sim.engine.table import MOST_LISTED, engine_unit
 from sim.engine.workers import Chunk, Played, Threads, Workers
-from sim.stats.tallies import Ints, Tallies
 
 GROWTH: Final = 16
 PATIENCE: Final = 0.3
 """Seconds to wait, after Ctrl-C, for the chunks in hand."""
-
-
-@dataclass(eq=False)
-class Series:
-    """The deals 0, 1, 2 and on of one arm and seed, and the tallies of those played so far."""
-
-    arm: Arm
-    seed: int
-    salt: int = 0
-    tension: bool = False
-    mode: Mode | None = None
-    on_rows: Callable[[Ints], None] | None = None
-    """Is given a row for each game, in number order."""
-    tallies: Tallies = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.tallies = Tallies.empty(self.arm.plan.measure_columns[-1])
 
 
 @dataclass(eq=False)
@@ -55,7 +38,13 @@ class _Job:
 class Runner:
     """After Ctrl-C, `interrupted` is set and `play` returns at once: each series keeps the deals that it finished."""
 
-    def __init__(self, workers: Workers | None = None, progress: Callable[[int, int], None] | None = None) -> None:
+    def __init__(
+        self,
+        workers: Workers | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        checkpoint: Checkpoint | None = None,
+    ) -> None:
+        self._checkpoint = checkpoint
         self.workers = workers or Threads(None)
         self.interrupted = False
         self._progress = progress or (lambda done, planned: None)
@@ -85,8 +74,10 @@ class Runner:
         if self.interrupted:
             return
         for series, _ in targets:
-            series.arm.plan.compile()
+            series.arm.plan.compile(series.mode)
         engine_unit().routines("fast")
+        if self._checkpoint:
+            self._checkpoint.begin(targets)
         jobs = [_Job(series, deals, series.tallies.deals) for series, deals in targets if deals > series.tallies.deals]
         wanted = sum((job.target - job.issued) * job.series.arm.rotations for job in jobs)
         self._expected = max(self._expected, self._done + wanted)
@@ -101,6 +92,8 @@ class Runner:
         except BaseException:
             self.workers.halt()
             raise
+        if self._checkpoint:
+            self._checkpoint.save(now=self.interrupted)
 
     def _drive(self, jobs: list[_Job]) -> None:
         running: set[Future[Played]] = set()
@@ -114,6 +107,9 @@ class Runner:
             for job in jobs:
                 self._collect(job)
             self._progress(self._done, self._expected)
+            self.workers.watch()
+            if self._checkpoint:
+                self._checkpoint.save()
 
     def _issue(self, job: _Job, alone: bool) -> Future[Played]:
         series, left = job.series, job.target - job.issued
@@ -132,8 +128,10 @@ class Runner:
         series = job.series
         while job.pending and job.pending[0][1].done():
             chunk, future = job.pending.popleft()
-            if future.cancelled() or chunk.first != series.tallies.deals:
-                return  # an interrupted chunk left a gap
+            if self.interrupted and (future.cancelled() or chunk.first != series.tallies.deals):
+                return  # an unfinished chunk left a gap
+            if future.cancelled():
+                raise PlayError("the work was cancelled from outside; was the scheduler shut down?")
             played = future.result()
             if played.failed is not None:
                 self.workers.halt()

@@ -40,6 +40,7 @@ class Workers(Protocol):
     """How long a chunk should take."""
 
     def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]: ...
+    def watch(self) -> None: ...
     def halt(self) -> None: ...
     def close(self) -> None: ...
 
@@ -79,6 +80,9 @@ class Threads:
 
     def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(play_chunk, plan, chunk, self._stop)
+
+    def watch(self) -> None:
+        """Threads do not go missing."""
 
     def halt(self) -> None:
         """End the chunks in hand early. Each still reports the deals that it finished."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from sim.studies import words
-from sim.studies.summary import ArmSummary, Comparison, Summary
+from sim.studies.summary import ArmSummary, Comparison, Effect, Summary
 from sim.variants.syntax import written
 
 STOPS: Final = {
@@ -92,17 +92,8 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     return table
 
 
-def headline_metrics(summary: Summary) -> list[str]:
-    """The few metrics that a sweep or a tuning shows for each point."""
-    names = list(dict.fromkeys(name for arm in summary.arms for name in arm.metrics))
-    teams = [name for name in names if name.startswith("win.team.")]
-    bots = [name for name in names if name.startswith("win.bot.")] if any(len(a.bots) > 1 for a in summary.arms) else []
-    goals = [check.metric for check in summary.checks]
-    return list(dict.fromkeys([*goals, *bots[:3], *(teams or ["win.seat.1", "seat_gap"]), "stalls", "length.rounds"]))
-
-
 def points_table(summary: Summary) -> TextTable:
-    metrics = headline_metrics(summary)
+    metrics = summary.headline_metrics()
     table = TextTable("Points", ["point", "players", "games", *metrics], numeric=tuple(range(1, 3 + len(metrics))))
     for arm in summary.arms:
         cells = [words.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
@@ -116,12 +107,27 @@ def verdict_table(summary: Summary) -> TextTable:
     return TextTable("Goals" if summary.command == "tune" else "Checks", ["status", "name", "result"], rows)
 
 
+def step_name(summary: Summary, effect: Effect) -> str:
+    several = len({each.players for each in summary.effects}) > 1
+    return f"{effect.key}={shown(effect.value)}" + f" ({effect.players} players)" * several
+
+
+def contests_table(summary: Summary) -> TextTable:
+    table = TextTable("Bot against bot", ["test", "players", "bot", "among", "edge", "games"], numeric=(1, 4, 5))
+    for each in summary.contests:
+        edge = words.stated(each.edge, True, signed=True)
+        table.rows.append([each.purpose, str(each.players), each.bot, each.against, edge, f"{each.games:,}"])
+    table.note = "The edge is how much more often the one bot wins than each of the others, in points."
+    table.note += " In a game of teams, it is the change in the first team's wins when every seat has that bot."
+    return table
+
+
 def effects_table(summary: Summary, brief: bool) -> TextTable:
     metrics = list(summary.effects[0].metrics)
     table = TextTable("What one step in each rule does", ["step", *metrics], numeric=tuple(range(1, 1 + len(metrics))))
     for effect in summary.effects[: 8 if brief else None]:
         cells = [words.stated(change, summary.is_share(name), signed=True) for name, change in effect.metrics.items()]
-        table.rows.append([f"{effect.key}={shown(effect.value)}", *cells])
+        table.rows.append([step_name(summary, effect), *cells])
     table.note = "Largest first. Shares change in points; in brackets, 95% intervals."
     return table
 
@@ -135,6 +141,8 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
         yield from (comparison_table(summary, comparison, brief) for comparison in summary.differences)
     if summary.checks:
         yield verdict_table(summary)
+    if summary.contests:
+        yield contests_table(summary)
     if summary.effects:
         yield effects_table(summary, brief)
     if summary.skipped:

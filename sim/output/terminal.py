@@ -1,5 +1,7 @@
 """Prints to the terminal. Users' text is never taken for markup, and its control characters are shown as escapes."""
 
+import contextlib
+import io
 import re
 import sys
 
@@ -16,12 +18,16 @@ _UNLIMITED_WIDTH = 200
 
 
 def harmless(text: str) -> str:
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda m: ascii(m[0])[1:-1], text)
+    return re.sub(
+        r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
+        lambda m: ascii(m[0])[1:-1],
+        text,
+    )
 
 
 def console(errors: bool = False) -> Console:
     width = None if (sys.stderr if errors else sys.stdout).isatty() else _UNLIMITED_WIDTH
-    return Console(stderr=errors, markup=False, highlight=False, emoji=False, width=width)
+    return Console(stderr=errors, markup=False, highlight=False, emoji=False, width=width, force_jupyter=False)
 
 
 def say(text: str, style: str = "", errors: bool = False) -> None:
@@ -50,6 +56,8 @@ def finding_line(summary: Summary, finding: Finding) -> str:
 
 
 def shown_findings(summary: Summary) -> list[Finding]:
+    if summary.command == "gate":
+        return []  # its table has said it all
     return summary.findings[: MOST_FINDINGS if summary.command == "run" else None]
 
 
@@ -72,5 +80,13 @@ def print_summary(summary: Summary) -> None:
         for command in (finding.command if summary.command == "audit" else "", finding.example):
             if command:
                 say(f"    {command}", "dim")
+    for note in (*summary.notes, *filter(None, ["\n" * bool(summary.variant) + summary.variant])):
+        say(note)
     if closing_line(summary):
         say(closing_line(summary), "bold")
+
+
+def summary_text(summary: Summary) -> str:
+    with contextlib.redirect_stdout(io.StringIO()) as text:
+        print_summary(summary)
+    return text.getvalue()

@@ -76,7 +76,7 @@ class Figures:
         unseen = (normal_reach(alpha) / counts) ** 2 * shares * (1 - shares)
         like = np.where(exact, counts, shares * (1 - shares) / np.maximum(np.hypot(self.variances, unseen), 1e-300))
         reach = np.where(exact, normal_reach(alpha), student_reach(alpha, self.batches))
-        is_share = (floor == 0) & (ceiling == 1)
+        is_share = np.array([ratio.share for ratio in self.metrics.ratios])
         low, high = np.where(is_share, wilson(shares, np.maximum(like, 1e-9), reach), (low, high))
 
         blind = (self.batches < 2) & ~(is_share & exact) | (self.batches == 0)

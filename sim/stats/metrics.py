@@ -31,6 +31,10 @@ class Ratio(NamedTuple):
     whole: bool = False
     """Each game adds exactly 0 or 1."""
 
+    @property
+    def share(self) -> bool:
+        return self.limits == (0, 1) and not self.name.startswith(("length.", "uses."))
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -59,6 +63,9 @@ class Metrics:
         for quantile in reversed(QUANTILES):
             names.insert(names.index(quantile.rsplit(".", 1)[0]) + 1, quantile)
         return names
+
+    def is_share(self, name: str) -> bool:
+        return name == GAP or any(ratio.name == name and ratio.share for ratio in self.ratios)
 
     def _wins(self) -> Iterator[Ratio]:
         won = columns.ENDED + columns.WIN, columns.ENDED + columns.SHARED

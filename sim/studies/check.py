@@ -2,31 +2,28 @@
 
 import contextlib
 import traceback
-from collections.abc import Iterator
 from dataclasses import replace
-from enum import IntEnum
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
-from sim.contract.rules import BaseRules
-from sim.contract.values import about, is_a, item_type, plain
 from sim.engine.arm import Arm
 from sim.engine.compiler.sugar import RUNAWAY
 from sim.engine.faults import replay_command
 from sim.engine.routines import CompiledFault
-from sim.engine.runner import Runner, Series
+from sim.engine.runner import Runner
+from sim.engine.series import Series
 from sim.stats import columns
 from sim.studies import words
 from sim.studies.inspection import Inspector
 from sim.studies.options import Options
 from sim.studies.playing import arm_summary, figures_of, play_games, summary_of
+from sim.studies.steps import edges
 from sim.studies.summary import Finding, Summary
 from sim.variants.arms import make_arm
 from sim.variants.catalog import bots_for
 from sim.variants.players import default_bot
-from sim.variants.rulebook import declared, values_of
 from sim.variants.syntax import Setting
 from sim.variants.variant import Target, Variant
 
@@ -155,7 +152,7 @@ class _Suite:
 
     def check_edges(self) -> None:
         for players in {self.counts[0], self.counts[-1]}:
-            for edge in _edges(self.arm(self.usual, players).rules):
+            for edge in edges(self.arm(self.usual, players).rules):
                 for bots in dict.fromkeys([("random",), self.usual]):
                     try:
                         arm = self.arm(bots, players, _short(EDGE_ACTIONS), edge)
@@ -172,24 +169,6 @@ def _is_random(arm: Arm) -> bool:
 
 def _short(actions: int) -> Setting:
     return Setting("max_actions", actions)
-
-
-def _edges(rules: BaseRules) -> Iterator[Setting]:
-    """Each rule at the ends of its range, and at each of its readings."""
-    now = values_of(rules)
-    for key, info in declared(type(rules)):
-        limits, item = about(info), item_type(info.annotation)
-        kind: Any = item or info.annotation
-        values: list[Any] = []
-        if is_a(kind, IntEnum):
-            values = plain(list(kind))
-        elif kind is bool:
-            values = [False, True]
-        elif kind in (int, float):
-            values = [limits.low] if key in BaseRules.model_fields else [limits.low, limits.high]
-        if item and not limits.by_seat:
-            values = [[value] * max(len(now[key]), 1) for value in values]
-        yield from (Setting(key, value) for value in values if value != now[key])
 
 
 def _authors_line(error: PlayError) -> str:

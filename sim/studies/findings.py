@@ -2,13 +2,14 @@
 
 import shlex
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Final
 
 from sim.engine.faults import replay_command
-from sim.engine.runner import Series
+from sim.engine.series import Series
 from sim.stats import columns
 from sim.stats.figures import Figures
-from sim.stats.intervals import Estimate
+from sim.stats.intervals import USUAL, Estimate
 from sim.stats.metrics import GAP, STALLS, TIES
 from sim.studies import words
 from sim.studies.summary import Figure, Finding
@@ -17,9 +18,21 @@ THRESHOLDS: Final = {
     "seat_advantage": 0.02,  # between the best seat and the worst
     "stalls": 0.01,
     "ties": 0.10,
-    "unused_action": 0.01,  # uses in a game
+    "unused_action": -0.01,  # less than this many uses in a game
     "uneven_content": 0.03,  # from the mean of its peers
+    "runaway_leader": 0.65,  # of the way from a fair share to certainty
+    "last_move_decides": 0.50,
 }
+EARLY_LEADER: Final = "tension.early_leader_wins"
+LAST_TURN: Final = "tension.last_turn"
+FEWEST_BATCHES: Final = 30
+"""A card or role that came up less often than this is not compared with its peers."""
+
+
+def run_command(series: Series, command: str = "run", *more: str) -> str:
+    """The command that plays these very games."""
+    size = "--games", str(series.tallies.games), "--seed", str(series.seed)
+    return shlex.join(["sim", command, *series.arm.words, *more, *size])
 
 
 class Reader:
@@ -32,7 +45,6 @@ class Reader:
         """`example` is a place in the tally's examples."""
         series = self.series
         number = int(series.tallies.examples[example]) if example >= 0 else columns.NO_EXAMPLE
-        command = ["sim", "run", *self.arm.words, "--games", str(series.tallies.games), "--seed", str(series.seed)]
         return Finding(
             kind=kind,
             text=text,
@@ -40,15 +52,27 @@ class Reader:
             players=self.arm.rules.players,
             metric=metric,
             estimate=Figure.of(estimate),
-            command=shlex.join(command + ["--tension"] * metric.startswith("tension.")),
+            command=run_command(series) + " --tension" * metric.startswith("tension."),
             example=replay_command(self.arm, series.seed, number) if number != columns.NO_EXAMPLE else "",
         )
 
-    def beyond(self, kind: str, metric: str) -> bool:
-        return self.figures.estimate(metric, self.alpha).low > THRESHOLDS[kind]
+    def gauge(self, kind: str, metric: str, alpha: float) -> Estimate:
+        """How much of a problem there is, on the scale of its threshold."""
+        if kind == "uneven_content":
+            lead = self.lead(metric, alpha)
+            return lead if (lead.value or 0) >= 0 else _scaled(lead, 0, -1)
+        estimate = self.figures.estimate(TIES if kind == "ties" else metric, alpha)
+        if kind == "runaway_leader":
+            fair = 1 / (len(self.arm.game.team_names) or self.arm.rules.players)
+            return _scaled(estimate, fair, 1 / (1 - fair)) if fair < 1 else Estimate(None, 0, 1)
+        return _scaled(estimate, 0, -1) if kind == "unused_action" else estimate
+
+    def beyond(self, kind: str, metric: str, among: int = 1) -> bool:
+        """`among` is the number of metrics that the same question is asked of."""
+        return self.gauge(kind, metric, self.alpha / among).low > THRESHOLDS[kind]
 
     def problems(self) -> list[Finding]:
-        return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven()]
+        return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
 
     def seats(self) -> Iterator[Finding]:
         unlike = len(set(self.arm.specs)) > 1 and not self.arm.rotate
@@ -82,31 +106,52 @@ class Reader:
         kinds = self.arm.game.kind_names
         for kind in kinds:
             banned = any(kind in player.params.forbid for player in self.arm.players)
-            rare = self.figures.estimate(f"uses.{kind}", self.alpha / len(kinds)).high < THRESHOLDS["unused_action"]
-            if rare and not banned:
+            if not banned and self.beyond("unused_action", f"uses.{kind}", len(kinds)):
                 uses = self.figures.estimate(f"uses.{kind}")
                 text = f"The bots almost never use '{kind}': {words.stated(uses, False)} times a game."
                 yield self.finding("unused_action", text, 0.02, f"uses.{kind}", uses)
 
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The metrics of each group that the game declares, such as its roles."""
+        groups = {}
+        for measure, labels in zip(self.arm.game.measures, self.arm.labels):
+            if measure.name.startswith("win.by.") and measure.labels is not None:
+                names = [f"{measure.name}.{label}" for label in labels]
+                names = [name for name in names if self.figures.batches[self.figures.index[name]] >= FEWEST_BATCHES]
+                groups[measure.name] = names
+        return {group: names for group, names in groups.items() if len(names) > 1}
+
+    def lead(self, metric: str, alpha: float) -> Estimate:
+        """How far a member of a group is above the mean of the others."""
+        for names in self.groups.values():
+            if metric in names:
+                return self.figures.contrast({peer: -1 / (len(names) - 1) for peer in names} | {metric: 1.0}, alpha)
+        return Estimate(None, -1, 1)
+
     def uneven(self) -> Iterator[Finding]:
-        """For each group that the game declares, the member that is furthest from its peers."""
-        groups = [each for each in zip(self.arm.game.measures, self.arm.labels) if each[0].name.startswith("win.by.")]
-        for measure, labels in groups:
-            names = [f"{measure.name}.{label}" for label in labels if measure.labels is not None]
-            names = [name for name in names if self.figures.batches[self.figures.index[name]] >= 30]
-            if len(names) < 2:
-                continue
-            alpha = self.alpha / len(groups) / len(names)
-            contrasts = {name: {peer: -1 / (len(names) - 1) for peer in names} | {name: 1.0} for name in names}
-            margins = {name: self.figures.contrast(weights, alpha) for name, weights in contrasts.items()}
-            name = max(names, key=lambda name: max(margins[name].low, -margins[name].high))
-            if max(margins[name].low, -margins[name].high) > THRESHOLDS["uneven_content"]:
-                lead, rate = self.figures.contrast(contrasts[name], 0.05), self.figures.estimate(name)
-                group, label = measure.name.removeprefix("win.by."), name.removeprefix(measure.name + ".")
-                side = "above" if (lead.value or 0) > 0 else "below"
-                text = f"With {group} '{label}' the win rate is {words.stated(rate, True)}, "
-                text += f"{words.amount(lead, True)} {side} the mean of the others."
+        """For each group, the member that is furthest from its peers."""
+        among = sum(map(len, self.groups.values()))
+        for group, names in self.groups.items():
+            name = max(names, key=lambda name: self.gauge("uneven_content", name, self.alpha / among).low)
+            if self.beyond("uneven_content", name, among):
+                lead, rate = self.lead(name, USUAL), self.figures.estimate(name)
+                text = f"With {group.removeprefix('win.by.')} '{name.removeprefix(group + '.')}' the win rate is "
+                text += f"{words.stated(rate, True)}, {words.amount(lead, True)} "
+                text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
                 yield self.finding("uneven_content", text, abs(lead.value or 0) / 2, name, rate)
+
+    def drama(self) -> Iterator[Finding]:
+        if not self.series.tension:
+            return
+        if self.beyond("runaway_leader", EARLY_LEADER):
+            rate = self.figures.estimate(EARLY_LEADER)
+            text = f"Whoever leads a third of the way in goes on to take {words.stated(rate, True)} of the wins."
+            yield self.finding("runaway_leader", text, (rate.value or 0) / 4, EARLY_LEADER, rate, columns.WIN)
+        if self.beyond("last_move_decides", LAST_TURN):
+            rate = self.figures.estimate(LAST_TURN)
+            text = f"In {words.stated(rate, True)} of games that are won, the winner did not lead before the last turn."
+            yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
 
     def overview(self) -> Iterator[Finding]:
         """What is worth saying even when nothing is wrong."""
@@ -125,6 +170,11 @@ class Reader:
         text = f"A game lasts {words.stated(mean, False)} rounds on average, "
         text += f"and 19 in 20 end within {words.stated(longest, False)}."
         yield self.finding("length", text, 0, "length.rounds", mean)
+
+
+def _scaled(estimate: Estimate, origin: float, factor: float) -> Estimate:
+    low, high = sorted(((estimate.low - origin) * factor, (estimate.high - origin) * factor))
+    return Estimate(None if estimate.value is None else (estimate.value - origin) * factor, low, high)
 
 
 def ranked(findings: list[Finding], several_counts: bool) -> list[Finding]:

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from sim.contract.errors import InputError, unknown
 from sim.contract.values import about
 from sim.engine.arm import Arm
-from sim.engine.runner import Runner, Series
+from sim.engine.runner import Runner
+from sim.engine.series import Series
 from sim.stats import columns
 from sim.stats.figures import Figures
 from sim.stats.metrics import Metrics
@@ -27,6 +29,13 @@ def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
     kinds, teams = tuple(game.kind_names), tuple(game.team_names)
     longest = arm.rules.max_actions, arm.rules.max_rounds
     return Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest)
+
+
+def check_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> None:
+    known = dict.fromkeys(name for arm in arms for name in metrics_of(arm, tension).names)
+    for name in names:
+        if name not in known:
+            raise InputError(unknown("metric", name, known))
 
 
 def figures_of(series: Series) -> Figures:

@@ -10,7 +10,8 @@ from sim.engine.faults import diagnose
 from sim.engine.match import ROW_FIELDS
 from sim.engine.memory import allocate
 from sim.engine.routines import CompiledFault
-from sim.engine.runner import Runner, Series
+from sim.engine.runner import Runner
+from sim.engine.series import Series
 from sim.engine.table import Table
 from sim.stats.columns import ENDINGS
 from sim.stats.tallies import Ints

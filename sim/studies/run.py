@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from sim.engine.arm import Arm
-from sim.engine.runner import Runner, Series
+from sim.engine.runner import Runner
+from sim.engine.series import Series
 from sim.stats.tallies import Ints
 from sim.studies.findings import Reader, ranked
 from sim.studies.options import Options
@@ -13,8 +14,8 @@ from sim.studies.summary import Finding, Summary
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
 
-FALSE_ALARMS = 0.002
-"""For each of the five questions that the findings ask."""
+FALSE_ALARMS = 0.001
+"""For each of the questions that the findings ask."""
 
 
 def run(target: Target, options: Options, runner: Runner, rows: Callable[[Arm, Ints], None] | None = None) -> Summary:

@@ -109,7 +109,20 @@ class Effect(Data):
 
     key: str
     value: Any
+    players: int
     metrics: dict[str, Change]
+
+
+class Contest(Data):
+    """One bot at a table of another, with the seats rotated. In a game of teams, a whole table of each."""
+
+    purpose: Literal["price", "style", "exploit", "ladder"]
+    players: int
+    bot: str
+    against: str
+    edge: Figure
+    """How much more often it wins."""
+    games: int
 
 
 class RuleNote(Data):
@@ -141,6 +154,10 @@ class Summary(Data):
     findings: list[Finding] = []
     checks: list[Verdict] = []
     effects: list[Effect] = []
+    contests: list[Contest] = []
+    notes: list[str] = []
+    focus: list[str] = []
+    """The metrics that a sweep was asked to show."""
     skipped: dict[str, str] = {}
     """What could not be played, and why."""
     partial: bool = False
@@ -159,3 +176,11 @@ class Summary(Data):
             if metric == measure.name or metric.startswith(measure.name + "."):
                 return measure.share
         return not metric.startswith(("length.", "uses.", "tension.choices", "tension.lead_changes"))
+
+    def headline_metrics(self) -> list[str]:
+        """The few metrics that a sweep or a tuning shows for each point."""
+        names = list(dict.fromkeys(name for arm in self.arms for name in arm.metrics))
+        teams = [name for name in names if name.startswith("win.team.")]
+        rivals = {f"win.bot.{arm.bots[0]}": None for arm in self.arms if len(arm.bots) > 1}
+        usual = [*list(rivals)[:3], *(teams or ["win.seat.1", "seat_gap"]), "stalls", "length.rounds"]
+        return self.focus or list(dict.fromkeys([*(check.metric for check in self.checks), *usual]))

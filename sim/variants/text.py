@@ -1,6 +1,7 @@
 """Reads a user's file as text, however it was saved."""
 
 import codecs
+import json
 import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -51,6 +52,19 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         hint = "; it has curly quotes, where TOML needs straight ones" if set(text) & set("“”") else ""
         raise InputError(f"{path}: this is not valid TOML: {error}{hint}") from None
+
+
+def read_json(path: Path, what: str, newest: int, largest: int = LARGEST_FILE) -> dict[str, Any]:
+    """A file that we stored, unless it is of a newer format than we know."""
+    text = decode(read_bytes(path, largest), path)
+    try:
+        data: dict[str, Any] = json.loads(text)
+        newer = data["format"] > newest
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path}: this is not a {what} ({type(error).__name__}: {error})") from None
+    if newer:
+        raise InputError(f"{path}: format {data['format']} is newer than this version reads; upgrade balance-sim")
+    return data
 
 
 def only_keys(table: Mapping[str, Any], known: Collection[str], where: object) -> None:

@@ -32,7 +32,7 @@ class Variant:
     sheets: dict[str, Path] = field(default_factory=dict)
 
     def changed(self, settings: Iterable[Setting], label: str | None = None) -> "Variant":
-        """With these settings on top. `bots`, `players` and `sheets.NAME` count as keys too."""
+        """With these settings on top. `bots` and `players` count as keys too."""
         result = replace(self, label=label or self.label)
         for setting in settings:
             if setting.key == "bots":
@@ -77,7 +77,7 @@ def _read(path: Path, trail: tuple[Path, ...]) -> Variant:
             word=str(path),
             label=path.stem,
             players=players_of(table["players"]) if "players" in table else base.players,
-            bots=tuple(_bot(path, spec) for spec in specs_of(table["bots"])) if "bots" in table else base.bots,
+            bots=bots_beside(path.parent, table["bots"]) if "bots" in table else base.bots,
             settings=(*base.settings, *settings_of(_table(table, "rules"), str(path))),
             sheets=base.sheets | sheets,
         )
@@ -98,5 +98,5 @@ def _file(path: Path, name: str, file: Any) -> Path:
     return beside(path.parent, file)
 
 
-def _bot(path: Path, spec: str) -> str:
-    return str(beside(path.parent, spec)) if ".py" in spec else spec
+def bots_beside(folder: Path, given: object) -> tuple[str, ...]:
+    return tuple(str(beside(folder, spec)) if ".py" in spec else spec for spec in specs_of(given))

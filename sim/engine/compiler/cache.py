@@ -5,7 +5,6 @@ import hashlib
 import importlib.metadata
 import os
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -15,6 +14,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import platformdirs
 
+from sim import atomic
 from sim.engine.compiler.flatten import Program
 from sim.engine.layout import Code
 
@@ -83,6 +83,4 @@ def _read(path: Path) -> bytes | None:
 def _write(path: Path, data: bytes) -> None:
     with contextlib.suppress(OSError):  # without a cache, every run compiles
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            draft.write(hashlib.sha256(data).digest() + data)
-        os.replace(draft.name, path)
+        atomic.write(path, hashlib.sha256(data).digest() + data)

@@ -64,6 +64,9 @@ class Program:
     _names: dict[Any, str] = field(default_factory=dict)
     _sources: dict[str, dict[int, ast.FunctionDef]] = field(default_factory=dict)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_names": {}, "_sources": {}}
+
     def add(self, function: Any) -> str:
         """Flatten a function, and return the name that it now has."""
         if function not in self._names:

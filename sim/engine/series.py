@@ -1,0 +1,25 @@
+"""A run of numbered deals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from sim.engine.arm import Arm
+from sim.engine.routines import Mode
+from sim.stats.tallies import Ints, Tallies
+
+
+@dataclass(eq=False)
+class Series:
+    """The deals 0, 1, 2 and on of one arm and seed, and the tallies of those played so far."""
+
+    arm: Arm
+    seed: int
+    salt: int = 0
+    tension: bool = False
+    mode: Mode | None = None
+    on_rows: Callable[[Ints], None] | None = None
+    """Is given a row for each game, in number order."""
+    tallies: Tallies = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.tallies = Tallies.empty(self.arm.plan.measure_columns[-1])

@@ -1,0 +1,164 @@
+"""The plots of arms: seats, endings, length, action use and the game's own measures."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from matplotlib.figure import Figure as Canvas
+
+from sim.output import drawing
+from sim.output.tables import family_of
+from sim.studies import words
+from sim.studies.summary import ArmSummary, Figure, MeasureNote, Summary
+
+MOST_SERIES: Final = 8
+MOST_ROWS: Final = 48
+MOST_PANELS: Final = 12
+BARS: Final = "Whiskers are 95% intervals."
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    """Of its files."""
+    figure: Canvas
+    caption: str = BARS
+
+
+def scale_of(share: bool) -> int:
+    return 100 if share else 1
+
+
+def names_of(arms: Sequence[Any]) -> list[str]:
+    """What tells these arms, or comparisons, apart."""
+    labels, counts = len({arm.label for arm in arms}) > 1, len({arm.players for arm in arms}) > 1
+    return [
+        ", ".join([arm.label] * labels + [words.plural(arm.players, "player")] * (counts or not labels)) for arm in arms
+    ]
+
+
+def members(arms: Sequence[Any], summary: Summary, family: str) -> list[str]:
+    names = (name for arm in arms for name in arm.metrics if name.startswith(f"{family}."))
+    return [name for name in dict.fromkeys(names) if len(family_of(summary, name)) <= len(family)]
+
+
+def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], share: bool, unit: str) -> Plot:
+    caption = BARS
+    if len(names) > MOST_ROWS:
+        names = sorted(names, key=lambda name: getattr(arms[0].metrics.get(name), "value", None) or 0)
+        caption += f" Of {len(names)}, the lowest and the highest {MOST_ROWS // 2} are drawn."
+        names = names[: MOST_ROWS // 2] + names[-MOST_ROWS // 2 :]
+    canvas, (axes,) = drawing.panels(title, [drawing.rows_height(len(names), len(arms))], len(arms))
+    series = [[arm.metrics.get(name) for name in names] for arm in arms]
+    drawing.dots(axes, [name.removeprefix(f"{family}.") for name in names], series, scale_of(share), unit, bars=True)
+    drawing.legend(canvas, names_of(arms))
+    return Plot(family, canvas, caption)
+
+
+def arm_plots(summary: Summary) -> Iterator[Plot]:
+    arms = [arm for arm in summary.arms if arm.games][:MOST_SERIES]
+    if not arms:
+        return
+    canvas, panels = drawing.panels("Wins by seat", [1.6] * len(arms))
+    for axes, arm, name in zip(panels, arms, names_of(arms)):
+        drawing.columns(axes, [arm.metrics[f"win.seat.{seat + 1}"] for seat in range(arm.players)], arm.fair_share)
+        axes.set_title(drawing.short(name, 56))
+    yield Plot("seats", canvas)
+    for family, title, unit in (
+        ("win.bot", "Wins by bot", "% of games won, for each seat held"),
+        ("win.team", "Wins by team", "% of games won"),
+        ("end", "How games end", "% of games"),
+    ):
+        names = members(arms, summary, family)
+        if len(names) > (family == "win.bot"):
+            yield _rows(title, family, names, arms, True, unit)
+    canvas, panels = drawing.panels("Game length", [1.4] * len(arms))
+    for axes, arm, name in zip(panels, arms, names_of(arms)):
+        unit = "rounds" if len(arm.lengths["rounds"]) > 2 else "actions"
+        figures = {"median": arm.metrics[f"length.{unit}.median"], "95th percentile": arm.metrics[f"length.{unit}.p95"]}
+        marks = {f"{mark} {words.stated(figure, False)}": figure.value or 0 for mark, figure in figures.items()}
+        drawing.histogram(axes, arm.lengths[unit], marks, unit)
+        axes.set_title(drawing.short(name, 56))
+    yield Plot("length", canvas, "Timeouts are included, at the limit. In brackets: 95% intervals.")
+    yield _rows(
+        "Action use", "uses", members(arms, summary, "uses"), arms, False, "times in a game, all seats together"
+    )
+    for measure in measures_of(summary):
+        yield from _measure(summary, measure, arms)
+    shares = [name for name in members(arms, summary, "tension") if summary.is_share(name)]
+    if shares:
+        yield _rows("Tension", "tension", shares, arms, True, "%")
+
+
+def measures_of(summary: Summary) -> list[MeasureNote]:
+    """Wins by the game's groups, and then its other pictures."""
+    measures = {measure.name: measure for notes in summary.games.values() for measure in notes.measures}
+    return sorted(measures.values(), key=lambda measure: (measure.plot != "bars", not measure.name.startswith("win.")))
+
+
+def _measure(summary: Summary, measure: MeasureNote, arms: list[ArmSummary]) -> Iterator[Plot]:
+    names = members(arms, summary, measure.name)
+    names = [name for name in names if any(getattr(arm.metrics.get(name), "value", None) is not None for arm in arms)]
+    labels = [name.removeprefix(f"{measure.name}.") for name in names]
+    unit = "% of games won" if measure.name.startswith("win.") else "%" if measure.share else "mean"
+    if not names or measure.plot == "none":
+        return
+    if measure.plot == "matrix" and all("." in label for label in labels):
+        yield matrix_plot(measure, names, arms, unit)
+    elif measure.plot == "map" and all(re.fullmatch(r"\d+\.\d+", label) for label in labels):
+        yield _map(measure, dict(zip(names, labels)), arms, unit)
+    elif measure.plot == "line":
+        canvas, (axes,) = drawing.panels(measure.meaning, [2.3], len(arms))
+        steps = [int(label) for label in labels] if all(label.isdecimal() for label in labels) else labels
+        series = [[arm.metrics.get(name) for name in names] for arm in arms]
+        drawing.lines(axes, steps, series, scale_of(measure.share), "", unit)
+        drawing.legend(canvas, names_of(arms))
+        yield Plot(measure.name, canvas, "Bands and whiskers are 95% intervals.")
+    else:
+        yield _rows(measure.meaning, measure.name, names, arms, measure.share, unit)
+
+
+def limits_of(figures: Sequence[Figure | None]) -> tuple[float, float]:
+    values = [figure.value for figure in figures if figure and figure.value is not None] or [0.0]
+    return min(values), max(max(values), min(values) + 1e-9)
+
+
+def matrix_plot(measure: MeasureNote, names: list[str], arms: Sequence[Any], unit: str, change: bool = False) -> Plot:
+    grouped: dict[str, dict[str, str]] = {}
+    for name in names:
+        panel, row = name.removeprefix(f"{measure.name}.").split(".", 1)
+        grouped.setdefault(panel, {})[row] = name
+    groups = list(grouped.items())[:MOST_PANELS]
+    low, high = limits_of([arm.metrics.get(name) for arm in arms for name in names])
+    limits = (-max(-low, high), max(-low, high)) if change else (0.0, 1.0) if measure.share else (low, high)
+    tall = 0.24 if len(arms) <= 4 else 0.33
+    canvas, panels = drawing.panels("Change: " * change + measure.meaning, [tall * len(rows) for _, rows in groups])
+    for axes, (panel, rows) in zip(panels, groups):
+        cells = [[arm.metrics.get(name) for arm in arms] for name in rows.values()]
+        across = [name.replace(" players", "p") for name in names_of(arms)] if len(arms) > 4 else names_of(arms)
+        mesh = drawing.heat(axes, list(rows), across, cells, scale_of(measure.share), limits)
+        axes.set_title(drawing.short(panel), fontweight="bold")
+    canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
+    return Plot("change-" * change + measure.name, canvas, "± is the reach of the 95% interval.")
+
+
+def _map(measure: MeasureNote, labels: dict[str, str], arms: list[ArmSummary], unit: str) -> Plot:
+    spots = {tuple(map(int, label.split("."))): name for name, label in labels.items()}
+    across, rows = (range(min(axis), max(axis) + 1) for axis in zip(*spots))
+    figures = [arm.metrics.get(name) for arm in arms for name in labels]
+    canvas, panels = drawing.panels(measure.meaning, [min(0.17 * len(rows), 4)] * len(arms))
+    for axes, arm, name in zip(panels, arms, names_of(arms)):
+        seen = {spot: arm.metrics.get(metric) for spot, metric in spots.items()}
+        cells = [[seen.get((column, row)) for column in across] for row in rows]
+        cells = [[cell if cell and cell.value else None for cell in row] for row in cells]
+        limits = 0, limits_of(figures)[1]
+        mesh = drawing.heat(axes, list(map(str, rows)), list(map(str, across)), cells, scale_of(measure.share), limits)
+        axes.set(title=drawing.short(name, 56), xlabel="column", ylabel="row")
+    canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
+    return Plot(measure.name, canvas, f"Pale spaces were never reached. {widest_reach(figures, measure.share)}")
+
+
+def widest_reach(figures: Sequence[Figure | None], share: bool) -> str:
+    reach = max((max(f.value - f.low, f.high - f.value) for f in figures if f and f.value is not None), default=0)
+    return f"No 95% interval reaches further than ±{reach * scale_of(share):.2g}{' points' * share}."

@@ -1,0 +1,107 @@
+"""A summary as tidy tables: one row for each figure."""
+
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+import polars as pl
+
+from sim import atomic
+from sim.engine.arm import Arm
+from sim.engine.match import ROW_FIELDS
+from sim.output.tables import shown
+from sim.stats.columns import ENDINGS
+from sim.stats.tallies import Ints
+from sim.studies.summary import Summary
+
+_FIGURE: Final = dict.fromkeys(("value", "low", "high"), pl.Float64)
+ROWS_IN_A_PART: Final = 500_000
+
+
+def metrics_frame(summary: Summary) -> pl.DataFrame:
+    """In a sweep, each varied key has a column of its own."""
+    taken = {"label", "game", "players", "bots", "games", "metric", *_FIGURE}
+    keys = list(dict.fromkeys(key for arm in summary.arms for key in arm.point if key not in ("players", "bots")))
+    points = {f"{key}_" if key in taken else key: [arm.point.get(key) for arm in summary.arms] for key in keys}
+    arms = pl.DataFrame(
+        {
+            "label": pl.Series([arm.label for arm in summary.arms], dtype=pl.String),
+            "game": pl.Series([arm.game for arm in summary.arms], dtype=pl.String),
+            "players": pl.Series([arm.players for arm in summary.arms], dtype=pl.Int64),
+            "bots": pl.Series([",".join(arm.bots) for arm in summary.arms], dtype=pl.String),
+            **{key: _column(values) for key, values in points.items()},
+            "games": pl.Series([arm.games for arm in summary.arms], dtype=pl.Int64),
+        }
+    )
+    rows = [
+        (at, name, f.value, f.low, f.high) for at, arm in enumerate(summary.arms) for name, f in arm.metrics.items()
+    ]
+    figures = pl.DataFrame(rows, {"arm": pl.Int64, "metric": pl.String, **_FIGURE}, orient="row")
+    return arms[figures["arm"]].hstack(figures.drop("arm"))
+
+
+def _column(values: list[Any]) -> pl.Series:
+    kinds = {type(value) for value in values if value is not None}
+    if kinds <= {int, float} or kinds == {bool}:
+        return pl.Series(values, dtype=pl.Float64 if float in kinds else None, strict=False)
+    return pl.Series([None if value is None else shown(value) for value in values], dtype=pl.String)
+
+
+def differences_frame(summary: Summary) -> pl.DataFrame:
+    rows = [
+        (each.label, each.players, name, change.value, change.low, change.high, change.significant)
+        for each in summary.differences
+        for name, change in each.metrics.items()
+    ]
+    schema = {"label": pl.String, "players": pl.Int64, "metric": pl.String, **_FIGURE, "significant": pl.Boolean}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def csv_text(frame: pl.DataFrame) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    guarded = frame.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
+    return guarded.rename(lambda name: f"'{name}" if name.lstrip()[:1] in tuple("=+-@") else name).write_csv()
+
+
+class GameRows:
+    """Streams one row for each game to a Parquet file, through parts on disk, so memory does not grow."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._folder = tempfile.TemporaryDirectory(dir=path.parent, prefix=".rows-")
+        self._waiting: dict[Arm, list[Ints]] = defaultdict(list)
+        self._parts: list[tuple[int, int, Path]] = []
+
+    def add(self, arm: Arm, rows: Ints) -> None:
+        self._waiting[arm].append(rows)
+        if sum(map(len, self._waiting[arm])) >= ROWS_IN_A_PART:
+            self._flush(arm)
+
+    def _flush(self, arm: Arm) -> None:
+        names = [*ROW_FIELDS, *(f"uses.{kind}" for kind in arm.game.kind_names)]
+        frame = pl.DataFrame(np.concatenate(self._waiting[arm]), names, orient="row").select(
+            pl.lit(arm.rules.players, pl.Int64).alias("players"),
+            "game",
+            pl.col("ending").replace_strict(dict(enumerate(ENDINGS)), return_dtype=pl.String),
+            *(
+                (pl.col("winners") & 1 << seat != 0).alias(f"won.seat.{seat + 1}")
+                for seat in range(arm.game.players[1])
+            ),
+            pl.exclude("game", "ending", "winners"),
+        )
+        part = Path(self._folder.name) / f"{len(self._parts)}.parquet"
+        frame.write_parquet(part)
+        self._parts.append((arm.rules.players, len(self._parts), part))
+        self._waiting[arm] = []
+
+    def finish(self) -> None:
+        for arm in [arm for arm, rows in self._waiting.items() if rows]:
+            self._flush(arm)
+        if self._parts:
+            with atomic.replacing(self.path) as draft:
+                pl.scan_parquet([part for *_, part in sorted(self._parts)], glob=False).sink_parquet(draft)
+
+    def close(self) -> None:
+        self._folder.cleanup()

@@ -1,0 +1,26 @@
+"""Which plots a summary gets."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from sim.output import drawing
+from sim.output.arm_plots import Plot, arm_plots
+from sim.output.study_plots import changed_matrices, contests, forests, sweep, tornado, verdicts
+from sim.studies.summary import Summary
+
+
+def plots_of(summary: Summary) -> list[Plot]:
+    """The study's own plots, and then those of its arms. Tension comes last."""
+    makers: dict[str, list[Callable[[Summary], Iterator[Plot]]]] = {
+        "compare": [forests, changed_matrices, arm_plots],
+        "sweep": [sweep],
+        "gate": [verdicts],
+        "audit": [tornado, contests, arm_plots],
+        "tune": [verdicts, forests, arm_plots],
+        "run": [arm_plots],
+    }
+    with drawing.style():
+        plots = [plot for make in makers.get(summary.command, []) for plot in make(summary)]
+    names = [re.sub(r"[^a-z0-9]+", "-", plot.name.lower()).strip("-")[:60] or "plot" for plot in plots]
+    names = [f"{name}-{at}" if name in names[:at] else name for at, name in enumerate(names)]
+    return [Plot(name, plot.figure, plot.caption) for name, plot in zip(names, plots)]

@@ -1,0 +1,151 @@
+"""The plots that belong to one kind of study: comparisons, sweeps, gates and audits."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from sim.output import drawing
+from sim.output.arm_plots import (
+    BARS,
+    MOST_PANELS,
+    MOST_SERIES,
+    Plot,
+    limits_of,
+    matrix_plot,
+    measures_of,
+    members,
+    scale_of,
+    widest_reach,
+)
+from sim.output.tables import shown, step_name
+from sim.studies import words
+from sim.studies.summary import Figure, Summary
+
+
+def forests(summary: Summary) -> Iterator[Plot]:
+    for players in dict.fromkeys(each.players for each in summary.differences):
+        everyone = [each for each in summary.differences if each.players == players]
+        for start in range(0, len(everyone), MOST_SERIES):
+            shown_here = everyone[start : start + MOST_SERIES]
+            names = list(dict.fromkeys(name for each in shown_here for name in each.metrics))
+            moved = {name for each in shown_here for name, change in each.metrics.items() if change.significant}
+            usual = [name for name in names if name.startswith(("win.seat.", "win.team.", "seat_gap", "stalls"))]
+            usual += [name for name in names if name in moved and name.startswith(("win.bot.", "end."))]
+            groups = {
+                "change, in points": usual,
+                "change, in rounds": [name for name in names if name.startswith("length.rounds")],
+                "change, in uses a game": [name for name in names if name.startswith("uses.")],
+            }
+            title = f"{shown_here[0].label if len(shown_here) == 1 else 'Change'} against the baseline, "
+            heights = [drawing.rows_height(len(rows), len(shown_here)) for rows in groups.values()]
+            canvas, panels = drawing.panels(title + words.plural(players, "player"), heights, len(shown_here))
+            for axes, (unit, rows) in zip(panels, groups.items()):
+                series = [[each.metrics.get(name) for name in rows] for each in shown_here]
+                drawing.dots(axes, rows, series, scale_of(unit.endswith("points")), unit)
+                axes.axvline(0, color=drawing.INK, linewidth=0.8, zorder=1)
+            drawing.legend(canvas, [each.label for each in shown_here])
+            yield Plot(f"forest-{players}p", canvas, "Lines are 95% intervals. Hollow marks are not significant.")
+
+
+def changed_matrices(summary: Summary) -> Iterator[Plot]:
+    comparisons = summary.differences[:MOST_SERIES]
+    for measure in measures_of(summary):
+        names = members(comparisons, summary, measure.name)
+        if measure.plot == "matrix" and names and all("." in name[len(measure.name) + 1 :] for name in names):
+            yield matrix_plot(
+                measure, names, comparisons, "change, in points" if measure.share else "change", change=True
+            )
+
+
+def sweep(summary: Summary) -> Iterator[Plot]:
+    """One key makes lines and two make heat maps. The player count, and any further key, splits them."""
+    if not summary.arms:
+        return
+    points = [{"players": arm.players} | arm.point for arm in summary.arms]
+    ranges = {
+        key: list({shown(p[key]): p[key] for p in points}.values()) for key in (*summary.arms[0].point, "players")
+    }
+    keys = [key for key in summary.arms[0].point if len(ranges[key]) > 1 and key != "players"][:2]
+    keys = keys or list(summary.arms[0].point)[:1]
+    others = [key for key in ranges if key not in keys and len(ranges[key]) > 1]
+    splits = [dict(zip(others, values)) for values in itertools.product(*(ranges[key] for key in others))]
+    titles = [", ".join(f"{key}={shown(value)}" for key, value in split.items()) for split in splits[:MOST_SERIES]]
+    arms = {tuple(shown(p[key]) for key in (*keys, *others)): arm for p, arm in zip(points, summary.arms)}
+    cut = f" The first {MOST_SERIES} of {len(splits)} combinations are drawn." * (len(splits) > MOST_SERIES)
+
+    def along(metric: str, *fixed: Any) -> list[Figure | None]:
+        found = [arms.get(tuple(map(shown, (value, *fixed)))) for value in ranges[keys[0]]]
+        return [arm.metrics.get(metric) if arm else None for arm in found]
+
+    for metric in summary.headline_metrics():
+        share = summary.is_share(metric)
+        unit = "%" if share else metric.split(".")[1] if metric.startswith("length.") else "mean"
+        if len(keys) == 1:
+            canvas, (axes,) = drawing.panels(metric, [2.4], len(titles))
+            steps = [step if type(step) in (int, float) else shown(step) for step in ranges[keys[0]]]
+            series = [along(metric, *split.values()) for split in splits[:MOST_SERIES]]
+            drawing.lines(axes, steps, series, scale_of(share), keys[0], unit)
+            drawing.legend(canvas, titles)
+            yield Plot(f"sweep-{metric}", canvas, "Bands and whiskers are 95% intervals." + cut)
+            continue
+        figures = [arm.metrics.get(metric) for arm in summary.arms]
+        across, rows = ([shown(value) for value in ranges[key]] for key in keys)
+        canvas, panels = drawing.panels(metric, [min(max(0.36 * len(rows), 1.2), 9)] * len(titles))
+        for axes, split, title in zip(panels, splits, titles):
+            cells = [along(metric, row, *split.values()) for row in ranges[keys[1]]]
+            mesh = drawing.heat(axes, rows, across, cells, scale_of(share), limits_of(figures))
+            axes.set(
+                title=drawing.short(title, 50), xlabel=drawing.short(keys[0], 40), ylabel=drawing.short(keys[1], 24)
+            )
+        canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
+        yield Plot(f"sweep-{metric}", canvas, widest_reach(figures, share) + cut)
+
+
+def verdicts(summary: Summary) -> Iterator[Plot]:
+    for start in range(0, len(summary.checks), MOST_PANELS):
+        checks = summary.checks[start : start + MOST_PANELS]
+        canvas, panels = drawing.panels("Each figure against its bounds", [0.42] * len(checks))
+        for axes, check in zip(panels, checks):
+            scale = scale_of(summary.is_share(check.metric))
+            drawing.dots(axes, [""], [[check.estimate]], scale, drawing.short(check.metric, 50) + " (%)" * (scale > 1))
+            marks = [
+                end * scale
+                for end in (check.min, check.max, check.estimate.low, check.estimate.high)
+                if end is not None
+            ]
+            spare = (max(marks) - min(marks)) * 0.15 or 1
+            left, right = min(marks) - spare, max(marks) + spare
+            if check.min is not None or check.max is not None:
+                ends = [side if end is None else end * scale for end, side in ((check.min, left), (check.max, right))]
+                axes.axvspan(ends[0], ends[1], color=drawing.COLOURS[2], alpha=0.18, linewidth=0)
+            axes.set(xlim=(left, right), yticks=[], title=f"{check.status.upper()}: {drawing.short(check.name, 50)}")
+        yield Plot("checks", canvas, "The shaded range is allowed. The line is the interval that the verdict rests on.")
+
+
+def tornado(summary: Summary) -> Iterator[Plot]:
+    for metric in summary.effects[0].metrics if summary.effects else ():
+        effects = sorted(summary.effects, key=lambda effect: -abs(effect.metrics[metric].value or 0))[:20]
+        share = summary.is_share(metric)
+        canvas, (axes,) = drawing.panels(
+            f"How one step in a rule moves {metric}", [drawing.rows_height(len(effects), 1)]
+        )
+        labels, cells = (
+            [step_name(summary, effect) for effect in effects],
+            [effect.metrics[metric] for effect in effects],
+        )
+        drawing.dots(axes, labels, [cells], scale_of(share), f"change, in {'points' if share else 'rounds'}", bars=True)
+        axes.axvline(0, color=drawing.INK, linewidth=0.8)
+        yield Plot(f"tornado-{metric}", canvas, f"The {len(effects)} largest. {BARS}")
+
+
+def contests(summary: Summary) -> Iterator[Plot]:
+    prices = [each for each in summary.contests if each.purpose == "price"]
+    if prices:
+        several = len({each.players for each in prices}) > 1
+        labels = [each.bot.rsplit("=", 1)[-1] + f" ({each.players} players)" * several for each in prices]
+        canvas, (axes,) = drawing.panels(
+            "What giving up each action does to a bot's wins", [drawing.rows_height(len(prices), 1)]
+        )
+        drawing.dots(axes, labels, [[each.edge for each in prices]], 100, "edge, in points", bars=True)
+        axes.axvline(0, color=drawing.INK, linewidth=0.8)
+        yield Plot("prices", canvas)

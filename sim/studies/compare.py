@@ -1,0 +1,166 @@
+"""What a tweak changes: variants against a baseline, on the same deals."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Final
+
+from sim.contract.errors import InputError
+from sim.engine.arm import Arm
+from sim.engine.runner import Runner
+from sim.engine.series import Series
+from sim.stats.differences import Differences
+from sim.stats.figures import Figures
+from sim.stats.intervals import USUAL
+from sim.stats.metrics import GAP, STALLS
+from sim.studies import words
+from sim.studies.findings import ranked
+from sim.studies.options import Options, read_settings
+from sim.studies.playing import arm_summary, figures_of, play_enough, summary_of, win_names
+from sim.studies.summary import Change, Comparison, Finding, Summary
+from sim.variants.arms import everything, make_arm, player_counts
+from sim.variants.rulebook import differences, values_of
+from sim.variants.variant import Target, Variant
+
+MOST_VARIANTS: Final = 64
+OTHERS_TOLD: Final = 3
+
+Try = str | Mapping[str, Any]
+
+
+def compare(targets: Sequence[Target], tries: Sequence[Try], options: Options, runner: Runner) -> Summary:
+    variants = _variants(targets, tries, options)
+    groups = [
+        [Series(make_arm(variant, players), options.base_seed, tension=options.tension) for variant in variants]
+        for players in player_counts(variants[0])
+    ]
+    stopped = play_enough(runner, groups, options, _widest)
+    figures = {series: figures_of(series) for group in groups for series in group}
+    comparisons = compared([(group[0], series) for group in groups for series in group[1:]], figures)
+    findings = [
+        Finding(kind="difference", text=f"With {each.label}, {each.text}.", players=each.players, size=_size(each))
+        for each in comparisons
+    ]
+    arms = [arm_summary(series, figures[series], stopped) for series in figures]
+    played = [series.arm for series in figures]
+    findings = ranked(findings, len(groups) > 1)
+    return summary_of("compare", options, runner, played, arms=arms, differences=comparisons, findings=findings)
+
+
+def _variants(targets: Sequence[Target], tries: Sequence[Try], options: Options) -> list[Variant]:
+    if not 2 <= len(targets) + len(tries) <= MOST_VARIANTS + 1 or not targets:
+        raise InputError(
+            f"compare needs a baseline and 1 to {MOST_VARIANTS} variants: more targets, or --try KEY=VALUE"
+        )
+    baseline, *others = (options.variant(target) for target in targets)
+    for other in others:
+        if other.source.installed and baseline.source.installed and other.source.word != baseline.source.word:
+            raise InputError(f"{other.word} is not a variant of {baseline.source.word}, so they share no deals")
+        if other.players and other.players != player_counts(baseline):
+            logging.getLogger("sim").warning("note: %s is played at the baseline's player count", other.word)
+    for each in tries:
+        settings = read_settings(each, "--try")
+        if not settings or any(setting.key == "players" for setting in settings):
+            raise InputError(f"--try {each!r}: change a rule or the bots; --players sets the counts for all arms")
+        others.append(
+            baseline.changed(settings, each.strip() if isinstance(each, str) else ";".join(map(str, settings)))
+        )
+    labels: list[str] = []
+    for label in ("baseline", *(other.label for other in others)):
+        labels.append(f"{label} ({len(labels)})" if label in labels else label)
+    variants = [baseline, *others]
+    return [_own_bots(replace(variant, label=label), variants) for variant, label in zip(variants, labels)]
+
+
+def _own_bots(variant: Variant, everyone: list[Variant]) -> Variant:
+    """Without the settings for a bot that plays only in other arms."""
+    names = {spec.split(":")[0] for each in everyone for spec in each.bots}
+    absent = tuple(f"bot.{name}." for name in names - {spec.split(":")[0] for spec in variant.bots or ("heuristic",)})
+    return replace(variant, settings=tuple(each for each in variant.settings if not each.key.startswith(absent)))
+
+
+def paired(before: Series, after: Series, figures: Mapping[Series, Figures] | None = None) -> Differences:
+    same = before.arm.plan.key == after.arm.plan.key and before.tallies.deals == after.tallies.deals
+    sides = [figures[side] if figures else figures_of(side) for side in (before, after)]
+    return Differences(sides[0], sides[1], same)
+
+
+def _widest(group: Sequence[Series]) -> float:
+    pairs = [paired(group[0], series) for series in group[1:]]
+    return max(pair.estimate(name).half_width for pair in pairs for name in win_names(pair.names))
+
+
+def change_of(pair: Differences, name: str, among: int) -> Change:
+    """`among` differences are shown together, and the chance that any is wrongly called significant is 5%."""
+    usual, strict = pair.estimate(name), pair.estimate(name, USUAL / among)
+    significant = usual.value is not None and (strict.low > 0 or strict.high < 0)
+    return Change(value=usual.value, low=usual.low, high=usual.high, significant=significant)
+
+
+def compared(pairs: Sequence[tuple[Series, Series]], figures: Mapping[Series, Figures]) -> list[Comparison]:
+    found = [paired(before, after, figures) for before, after in pairs]
+    among = sum(len(pair.names) for pair in found)
+    comparisons = []
+    for (before, after), pair in zip(pairs, found):
+        changes = {name: change_of(pair, name, among) for name in pair.names}
+        comparison = Comparison(
+            label=after.arm.label,
+            players=after.arm.rules.players,
+            metrics=changes,
+            changes=_differing(before.arm, after.arm),
+            text="nothing changes: the games are the same" if pair.identical else _in_words(pair, changes),
+            pairing=pair.saving([name for name in win_names(pair.names) if not name.startswith("win.bot.")]),
+        )
+        comparisons.append(comparison)
+    return comparisons
+
+
+def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
+    both = set(before.specs) & set(after.specs)
+
+    def setting(arm: Arm) -> dict[str, Any]:
+        table = ",".join(arm.specs if len(set(arm.specs)) > 1 else arm.specs[:1])
+        players = [player for player in arm.players if player.spec in both]
+        params = {f"bot.{p.spec}.{name}": value for p in players for name, value in values_of(p.params).items()}
+        return {"bots": table, "game code": arm.plan.unit.fingerprint, **everything(arm.rules), **params}
+
+    return differences(setting(before), setting(after))
+
+
+def _in_words(pair: Differences, changes: dict[str, Change]) -> str:
+    def within(change: Change, share: bool) -> str:
+        reach = max(-change.low, change.high)
+        return words.number(reach, share, words.decimals(change, share)).rstrip("%")
+
+    def way(change: Change, up: str, down: str) -> str:
+        return up if (change.value or 0) > 0 else down
+
+    length, gap = changes["length.rounds"], changes[GAP]
+    parts = [
+        f"games get {words.amount(length, False, 'rounds')} {way(length, 'longer', 'shorter')}"
+        if length.significant
+        else f"game length is unchanged within {within(length, False)} rounds",
+        f"the gap between the best and worst seats {way(gap, 'widens', 'narrows')} by {words.amount(gap, True)}"
+        if gap.significant
+        else f"seat balance is unchanged within {within(gap, True)} points",
+    ]
+    rivals = len(set(pair.after.metrics.bots)) > 1
+    told = ("win.team.", STALLS, "end.shared", *(["win.bot."] * rivals))
+    told += () if pair.after.metrics.teams else ("win.seat.", "end.none")
+    moved = [name for name, change in changes.items() if change.significant and name.startswith(told)]
+    for name in sorted(moved, key=lambda name: -abs(changes[name].value or 0))[:OTHERS_TOLD]:
+        parts.append(f"{_subject(name)} {words.amount(changes[name], True)} {way(changes[name], 'more', 'less')} often")
+    return "; ".join(parts)
+
+
+def _subject(name: str) -> str:
+    phrases = {STALLS: "games stall", "end.shared": "wins are shared", "end.none": "nobody wins"}
+    for prefix, phrase in (("win.seat.", "seat {} wins"), ("win.team.", "the {} wins"), ("win.bot.", "{} wins")):
+        if name.startswith(prefix):
+            return phrase.format(name.removeprefix(prefix))
+    return phrases[name]
+
+
+def _size(comparison: Comparison) -> float:
+    shares = [name for name in comparison.metrics if name.startswith(("win.", "end."))]
+    return max(abs(comparison.metrics[name].value or 0) * comparison.metrics[name].significant for name in shares)

@@ -1,0 +1,103 @@
+"""How the metrics move across a range or a grid of rules."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, Final
+
+from sim.contract.errors import InputError
+from sim.engine.arm import Arm
+from sim.engine.runner import Runner
+from sim.engine.series import Series
+from sim.studies.options import Options
+from sim.studies.playing import arm_summary, check_metrics, figures_of, play_enough, summary_of
+from sim.studies.summary import ArmSummary, Finding, Summary
+from sim.studies.words import stated
+from sim.variants.arms import make_arm, player_counts
+from sim.variants.problems import UnknownKey
+from sim.variants.syntax import Setting, key_and_text, values_of
+from sim.variants.variant import Target, Variant
+
+MOST_POINTS: Final = 2000
+GAMES: Final = 20_000
+AT_ONCE: Final = 32
+"""Points whose tallies are held at the same time."""
+
+Vary = Mapping[str, Sequence[Any] | str] | Sequence[str]
+
+
+def read_ranges(vary: Vary) -> dict[str, list[Any]]:
+    """From a mapping, or from texts such as `KEY=1..5`."""
+    texts = [vary] if isinstance(vary, str) else vary
+    pairs = list(texts.items()) if isinstance(texts, Mapping) else [key_and_text(text, "--vary") for text in texts]
+    ranges = {key: values_of(values) if isinstance(values, str) else list(values) for key, values in pairs}
+    if not ranges or not all(ranges.values()):
+        raise InputError("give at least one --vary KEY=RANGE, such as --vary move_cost.inner=1..5")
+    if len(ranges) < len(pairs):
+        raise InputError("a key is varied twice; give each key one --vary")
+    return ranges
+
+
+def at_point(variant: Variant, point: Mapping[str, Any]) -> Variant:
+    settings = [Setting(key, value) for key, value in point.items()]
+    return variant.changed(settings, ";".join(map(str, settings)))
+
+
+def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, runner: Runner) -> Summary:
+    variant, ranges = options.variant(target), read_ranges(vary)
+    size = math.prod(map(len, ranges.values())) * (1 if "players" in ranges else len(player_counts(variant)))
+    if size > MOST_POINTS:
+        raise InputError(f"the grid has {size:,} points, and the most is {MOST_POINTS:,}; try `sim tune` on it")
+    points: list[tuple[dict[str, Any], Arm]] = []
+    skipped = {}
+    for values in itertools.product(*ranges.values()):
+        point = dict(zip(ranges, values))
+        changed = at_point(variant, point)
+        for players in player_counts(changed):
+            try:
+                points.append((point, make_arm(changed, players)))
+            except UnknownKey:
+                raise
+            except InputError as error:
+                skipped[changed.label + f", {players} players" * (len(player_counts(changed)) > 1)] = str(error)
+    if not points:
+        raise InputError("no point of the sweep is valid; at {}: {}".format(*next(iter(skipped.items()))))
+    arms = [arm for _, arm in points]
+    tension = options.tension or any(name.startswith("tension.") for name in focus)
+    check_metrics(focus, arms if focus else [], tension)
+
+    games = options.games_for(arms, GAMES)
+    runner.expect(0 if options.half_width else sum(arm.deals_for(games) * arm.rotations for arm in arms))
+    done: list[ArmSummary] = []
+    with runner.interruptible():
+        for start in range(0, len(points), AT_ONCE):
+            batch = [
+                (point, Series(arm, options.base_seed, tension=tension)) for point, arm in points[start:][:AT_ONCE]
+            ]
+            stopped = play_enough(runner, [[series] for _, series in batch], options, usual=games)
+            done += [arm_summary(s, figures_of(s), stopped, point=point) for point, s in batch if s.tallies.deals]
+            if runner.interrupted:
+                break
+    summary = summary_of("sweep", options, runner, arms, arms=done, skipped=skipped, focus=list(focus))
+    summary.findings = [_extremes(summary, name) for name in summary.headline_metrics() if _varies(summary, name)]
+    return summary
+
+
+def _measured(summary: Summary, name: str) -> list[ArmSummary]:
+    arms = [arm for arm in summary.arms if name in arm.metrics and arm.metrics[name].value is not None]
+    return sorted(arms, key=lambda arm: arm.metrics[name].value or 0)
+
+
+def _varies(summary: Summary, name: str) -> bool:
+    arms = _measured(summary, name)
+    return len(arms) > 1 and arms[0].metrics[name].high < arms[-1].metrics[name].low
+
+
+def _extremes(summary: Summary, name: str) -> Finding:
+    arms = _measured(summary, name)
+    several = len({arm.players for arm in arms}) > 1 and "players" not in arms[0].point
+    lowest, highest = (
+        f"{stated(arm.metrics[name], summary.is_share(name))} at {arm.label}{f', {arm.players} players' * several}"
+        for arm in (arms[0], arms[-1])
+    )
+    return Finding(kind="range", text=f"{name} runs from {lowest} to {highest}.", metric=name)
