@@ -53,7 +53,7 @@ class Params(BaseParams):
     alarm: int = rule(2, "A rival is about to win with this many actions or fewer to go", 0, 30)
     patience: int = rule(8, "Swaps made to block, in one game, before it gives up and races", 0, 1000)
     reserve: int = rule(0, "Particles to hold beyond the plan's cost before giving up the outer ring", 0, 50)
-    arm: float = rule(0.9, "Worth of buying a rotation card when a rival is closing in", 0, 10)
+    arm: float = rule(0.5, "Worth of buying a rotation card when a rival is closing in", 0, 10)
     bank_first: bool = rule(False, "Earn the whole plan's cost before leaving the outer ring at all")
 
     plan = remember(Plan)

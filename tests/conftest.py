@@ -1,5 +1,10 @@
+import json
+from types import SimpleNamespace
+
 import hypothesis
 import pytest
+
+from sim.cli import invoke
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -14,3 +19,16 @@ def folder(tmp_path, monkeypatch):
     """An empty working folder."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def cli(folder, capsys):
+    """Runs a `sim` command in an empty folder, and gives its status and output."""
+
+    def run(*words):
+        capsys.readouterr()
+        status = invoke([str(word) for word in words])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
+
+    return run

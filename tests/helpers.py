@@ -12,6 +12,8 @@ from sim.studies.replay import one_arm
 from sim.studies.run import run
 
 ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+COIN = ROOT / "benchmarks" / "coin.py"
 
 
 def arm(target, players=None, bots="random", rules=(), **options):
@@ -64,3 +66,36 @@ def metrics(target, games, **options):
 def near(figure, truth):
     """Whether the truth lies within about four standard errors, which chance alone almost never fails."""
     return figure.value - 2 * (figure.value - figure.low) <= truth <= figure.value + 2 * (figure.high - figure.value)
+
+
+def covers(figure, truth):
+    return figure.low <= truth <= figure.high
+
+
+def game_file(folder, name="game", **parts):
+    """A two-player race to 10, with any of its parts replaced."""
+    parts = {"top": "", "fields": "pass", "legal": "moves.add(1)\nmoves.add(2)", "apply": "pass", "more": ""} | parts
+    indented = {key: text.replace("\n", "\n    ") for key, text in parts.items()}
+    path = folder / f"{name}.py"
+    path.write_text(GAME_FILE.format(**indented | {"top": parts["top"]}))
+    return path
+
+
+GAME_FILE = """from sim import *
+class Rules(BaseRules):
+    goal: int = rule(10, "Points that win", 1, 20)
+{top}
+class State(BaseState):
+    score: Array[I8] = array(2)
+    {fields}
+def legal(s, rules, moves):
+    {legal}
+def apply(s, rules, action, rng):
+    {apply}
+    s.score[s.player] += action
+    if s.score[s.player] >= rules.goal:
+        declare_winner(s, s.player)
+    else:
+        s.player = 1 - s.player
+GAME = Game(name="race", rules=Rules, state=State, legal=legal, apply=apply, {more})
+"""

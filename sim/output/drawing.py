@@ -26,6 +26,7 @@ LONGEST_LABEL: Final = 28
 
 Cells = Sequence[Figure | None]
 
+_ROUND_STEPS: Final = (1, 2, 5, 10)
 _STYLE: Final[dict[Any, Any]] = {
     "text.parse_math": False,
     "text.usetex": False,
@@ -39,6 +40,8 @@ _STYLE: Final[dict[Any, Any]] = {
     "axes.formatter.useoffset": False,
     "grid.color": "#E3E3E3",
     "legend.frameon": False,
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "svg.hashsalt": "sim",
 }
 
@@ -76,7 +79,7 @@ def panels(title: str, heights: Sequence[float], legend: int = 0) -> tuple[Canva
     """Panels one above another. `legend` is the number of entries to leave room for."""
     heading = textwrap.fill(short(title, 160), 56)
     extra = (
-        0.35 + 0.22 * heading.count("\n") + 0.62 * len(heights) + (0.24 * math.ceil(legend / 2) if legend > 1 else 0)
+        0.35 + 0.22 * heading.count("\n") + 0.68 * len(heights) + (0.24 * math.ceil(legend / 2) if legend > 1 else 0)
     )
     canvas = Canvas((WIDTH, sum(heights) + extra), layout="constrained")
     canvas.suptitle(heading, x=0.01, ha="left", fontsize=11, fontweight="bold")
@@ -86,7 +89,13 @@ def panels(title: str, heights: Sequence[float], legend: int = 0) -> tuple[Canva
 def legend(canvas: Canvas, names: Sequence[str]) -> None:
     if len(names) > 1:
         marks = [matplotlib.lines.Line2D([], [], linestyle="", **_look(at)) for at in range(len(names))]
-        canvas.legend(marks, [short(name) for name in names], loc="outside lower center", ncols=2, fontsize=9)
+        canvas.legend(
+            marks,
+            [short(name) for name in names],
+            loc="outside lower center",
+            ncols=4 if max(map(len, names)) <= 9 else 2,
+            fontsize=9,
+        )
 
 
 def _look(at: int) -> dict[str, Any]:
@@ -123,7 +132,7 @@ def dots(
         axes.axhspan(row - 0.5, row + 0.5, color="#F4F4F4", zorder=0, linewidth=0)
     axes.set_yticks(rows, [short(label) for label in labels], fontsize=9)
     axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=unit)
-    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=_ROUND_STEPS))
     axes.grid(axis="x")
 
 
@@ -150,7 +159,7 @@ def histogram(axes: Axes, counts: Mapping[int, int], marks: Mapping[str, float],
     for (name, at), dashes in zip(marks.items(), ("--", ":")):
         axes.axvline(at, color=COLOURS[1], linestyle=dashes, label=name)
     axes.legend(fontsize=9, frameon=True, framealpha=0.9, edgecolor="white")
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator(7, steps=_ROUND_STEPS, integer=True, min_n_ticks=1))
     axes.set(xlabel=unit, ylabel="% of games")
 
 
@@ -178,7 +187,9 @@ def lines(axes: Axes, steps: Sequence[Any], series: Sequence[Cells], scale: floa
             beside = places + (at - (len(series) - 1) / 2) * 0.5 / len(series)
             axes.errorbar(beside, value, np.abs([value - low, high - value]), linestyle="", capsize=3, **_look(at))
     if numeric:
-        axes.xaxis.set_major_locator(MaxNLocator(8, integer=all(isinstance(step, int) for step in steps)))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(8, steps=_ROUND_STEPS, integer=all(isinstance(step, int) for step in steps))
+        )
     else:
         _category_ticks(axes.xaxis, [str(step) for step in steps], 54)
         axes.set_xlim(-0.5, len(steps) - 0.5)

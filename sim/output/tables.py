@@ -98,7 +98,7 @@ def points_table(summary: Summary) -> TextTable:
     for arm in summary.arms:
         cells = [words.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
         table.rows.append([arm.label, str(arm.players), f"{arm.games:,}", *cells])
-    table.note = "In brackets: 95% intervals. " + "; ".join(dict.fromkeys(STOPS[a.stopped] for a in summary.arms)) + "."
+    table.note = f"In brackets: 95% intervals; {'; '.join(dict.fromkeys(STOPS[a.stopped] for a in summary.arms))}."
     return table
 
 

@@ -105,13 +105,13 @@ class Figures:
         )
 
     def contrast(self, weights: dict[str, float], alpha: float) -> Estimate:
-        """A weighted sum of metrics, such as one card's win rate less the mean of its peers'."""
+        """A difference between shares, such as one card's win rate less the mean of its peers'."""
         at, factors = [self.index[name] for name in weights], np.array(list(weights.values()))
         batches = self.batches[at].min()
         value = float(self.values[at] @ factors)
         variance = variance_of(self.residuals[:, at] @ factors, batches)
         half = float(margin(variance, batches, self.counts[at].min(), alpha))
-        return Estimate(value, value - half, value + half)
+        return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
 
     @property
     def fair_share(self) -> float:

@@ -47,8 +47,8 @@ def audit(target: Target, effort: float, options: Options, runner: Runner) -> Su
             each.run()
     stopped: Stopped = "interrupted" if runner.interrupted else "precision" if options.half_width else "games"
     skipped = {}
-    if variant.source.game.evaluate is None:
-        skipped["runaway_leader, last_move_decides"] = "the game has no `evaluate`, so nobody can be said to lead"
+    if variant.source.game.evaluate is None or variant.source.game.teams:
+        skipped["runaway_leader, last_move_decides"] = "these need rivals without teams, and the game's `evaluate`"
     return summary_of(
         "audit",
         options,

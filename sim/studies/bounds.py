@@ -55,7 +55,7 @@ class Bound:
         if self.origin:
             points = " points" * share
             text += f"it has moved {words.stated(estimate, share, signed=True)}{points} from the baseline's "
-            text += f"{words.value(self.origin, share)}, and {_limit(self.high, share).rstrip('%')}{points} is allowed."
+            text += f"{words.value(self.origin, share)}, and {_limit(self.high, share).rstrip('%')} is allowed."
         else:
             limits = [
                 f"{word} {_limit(end, share)}" for word, end in (("least", low), ("most", high)) if end is not None

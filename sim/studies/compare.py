@@ -1,6 +1,7 @@
 """What a tweak changes: variants against a baseline, on the same deals."""
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Final
@@ -129,8 +130,9 @@ def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
 
 def _in_words(pair: Differences, changes: dict[str, Change]) -> str:
     def within(change: Change, share: bool) -> str:
-        reach = max(-change.low, change.high)
-        return words.number(reach, share, words.decimals(change, share)).rstrip("%")
+        places = words.decimals(change, share)
+        grain = 10 ** -(places + 2 * share)
+        return words.number(math.ceil(max(-change.low, change.high) / grain) * grain, share, places).rstrip("%")
 
     def way(change: Change, up: str, down: str) -> str:
         return up if (change.value or 0) > 0 else down

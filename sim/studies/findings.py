@@ -21,7 +21,7 @@ THRESHOLDS: Final = {
     "unused_action": -0.01,  # less than this many uses in a game
     "uneven_content": 0.03,  # from the mean of its peers
     "runaway_leader": 0.65,  # of the way from a fair share to certainty
-    "last_move_decides": 0.50,
+    "last_move_decides": 0.70,  # of what it would be if the lead meant nothing
 }
 EARLY_LEADER: Final = "tension.early_leader_wins"
 LAST_TURN: Final = "tension.last_turn"
@@ -62,9 +62,11 @@ class Reader:
             lead = self.lead(metric, alpha)
             return lead if (lead.value or 0) >= 0 else _scaled(lead, 0, -1)
         estimate = self.figures.estimate(TIES if kind == "ties" else metric, alpha)
-        if kind == "runaway_leader":
-            fair = 1 / (len(self.arm.game.team_names) or self.arm.rules.players)
-            return _scaled(estimate, fair, 1 / (1 - fair)) if fair < 1 else Estimate(None, 0, 1)
+        if kind in ("runaway_leader", "last_move_decides"):
+            if self.arm.game.teams or self.arm.rules.players == 1:
+                return Estimate(None, 0, 1)  # unlike sides have no fair share to be measured from
+            fair = 1 / self.arm.rules.players
+            return _scaled(estimate, fair if kind == "runaway_leader" else 0, 1 / (1 - fair))
         return _scaled(estimate, 0, -1) if kind == "unused_action" else estimate
 
     def beyond(self, kind: str, metric: str, among: int = 1) -> bool:

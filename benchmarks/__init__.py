@@ -1,0 +1,1 @@
+"""Measurements of speed, strength and calibration. Run them with `python -m benchmarks`."""

@@ -1,0 +1,90 @@
+"""Games, actions and simulations a second, through the real engine with its tallies."""
+
+import statistics
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import sim
+from benchmarks import peers
+from benchmarks.timing import Rate, heading, ratio, row, spread, timed
+from sim.engine.table import Table
+from sim.studies.options import Options
+from sim.studies.replay import one_arm
+
+FIVE = ("jim", "heist", "agents", "telltale", "blalil")
+CONNECT4_MOVES = 21.315
+
+
+def sized(game: str, seconds: float = 1.0, **options: Any) -> dict[str, Any]:
+    """The options, with a number of games that takes one thread about this long."""
+    games, rate = 1, 0.0
+    while games < rate * seconds / 8 or not rate:
+        games = max(games * 4, 4)
+        rate = ours(game, **options | {"games": games})()
+        rate = ours(game, **options | {"games": games})() if games == 4 else rate
+    return options | {"games": max(round(rate * seconds), 8)}
+
+
+def ours(game: str, count: str = "games", threads: int = 1, **options: Any) -> Rate:
+    def work() -> float:
+        arm = sim.run(game, threads=threads, **options).arms[0]
+        return arm.games * (arm.metrics["length.actions"].value if count == "actions" else 1)
+
+    return timed(work)
+
+
+def simulations(sims: int, searches: int) -> int:
+    table = Table(one_arm("connect4", Options(bots=f"mcts:sims={sims}")).plan, 0)
+    for game in range(searches):
+        table.begin(game)
+        table.decide()
+    return sims * searches
+
+
+def against_peers() -> None:
+    heading("one core, a second", "ours", "peer", "ratio", "at least")
+    connect4, their_connect4 = ours("connect4", games="5M"), timed(partial(peers.openspiel_games, "connect_four", 50_000))
+    ratio("Connect Four random games, against OpenSpiel", connect4, their_connect4, "30")
+    ratio("the same, against Pgx", connect4, peers.pgx_rate, "", rounds=3)
+    with tempfile.TemporaryDirectory() as folder:
+        ratio("the same, against C", connect4, partial(peers.c_rate, peers.compiled_c(Path(folder)), 5_000_000), "")
+    theirs = timed(partial(peers.openspiel_games, "tic_tac_toe", 500_000))
+    ratio("tic-tac-toe random games, against OpenSpiel", ours("tictactoe", games="10M"), theirs, "10")
+    pig = {"set": {"must_hold": True}, "games": "1M"}
+    ratio("Pig random games, against OpenSpiel", ours("pig", **pig), timed(partial(peers.openspiel_games, "pig", 30_000)), "10")
+    theirs = timed(partial(peers.openspiel_simulations, 1000, 50))
+    ratio("Connect Four MCTS simulations, against OpenSpiel", timed(partial(simulations, 1000, 2000)), theirs, "20")
+    for game in FIVE:
+        actions = ours(game, "actions", **sized(game, bots="random"))
+        name, target = f"{game} random actions, against OpenSpiel's Connect Four moves", "10" if game == "jim" else "5"
+        ratio(name, actions, lambda: their_connect4() * CONNECT4_MOVES, target)
+
+    lengths, mine = peers.openspiel_decisions("pig", 4000), sim.run("pig", **pig).metrics["length.actions"]
+    error = 1.96 * statistics.stdev(lengths) / len(lengths) ** 0.5
+    print(f"\nDecisions in a game of Pig: ours {mine.value:.1f} ± {mine.high - mine.value:.1f},", end=" ")
+    print(f"OpenSpiel's {statistics.mean(lengths):.1f} ± {error:.1f}.")
+
+
+def bots() -> None:
+    heading("games a second, one core", "heuristic", "mcts in every seat")
+    for game in FIVE:
+        rates = ours(game, **sized(game, bots="heuristic")), ours(game, bots="mcts", games=2)
+        rates[1]()
+        row(game, *(spread([rate() for _ in range(3)], 2) for rate in rates))
+
+
+def threads() -> None:
+    heading("games a second", "two threads", "one", "ratio", "at least")
+    for name, game, options in (
+        ("Connect Four, random", "connect4", {"games": "10M"}),
+        ("Jim, heuristic", "jim", {"games": 30_000}),
+        ("Connect Four, mcts", "connect4", {"games": 800, "bots": "mcts"}),
+    ):
+        ratio(name, ours(game, threads=2, **options), ours(game, **options), "1.85")
+
+    def sweep(threads: int) -> int:
+        return sum(arm.games for arm in sim.sweep("jim", {"bank": "61..100"}, games=1000, threads=threads).arms)
+
+    ratio("Jim, a sweep of 40 points of 1,000 games", timed(partial(sweep, 2)), timed(partial(sweep, 1)), "1.85")

@@ -1,0 +1,57 @@
+"""Ratios measured within one run. The two sides take turns, so that a change in the machine's speed hits both."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+ROUNDS = 5
+
+Rate = Callable[[], float]
+
+
+def timed(work: Callable[[], float]) -> Rate:
+    """`work` returns how much it did; this gives how much in a second."""
+
+    def rate() -> float:
+        start = time.perf_counter()
+        return work() / (time.perf_counter() - start)
+
+    return rate
+
+
+def spread(values: list[float], digits: int = 3) -> str:
+    """The median, and the range of the rounds."""
+    middle, low, high = (float(f"{value:.{digits}g}") for value in (statistics.median(values), min(values), max(values)))
+    return f"{middle:,.10g} ({low:,.10g} to {high:,.10g})"
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def ratio(name: str, ours: Rate, theirs: Rate, target: str, rounds: int = ROUNDS) -> None:
+    ours()  # compiles, and warms the caches
+    pairs = [(ours(), theirs()) for _ in range(rounds)]
+    sides = [spread(list(side)).split(" ")[0] for side in zip(*pairs)]
+    row(name, *sides, spread([a / b for a, b in pairs]), target)
+
+
+def process(*words: str, **environment: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a Python process."""
+    start = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    child = subprocess.Popen([sys.executable, *words], stdout=quiet, stderr=quiet, env=os.environ | environment)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise RuntimeError(f"{' '.join(words)} exited with {child.returncode}")
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

@@ -1,0 +1,99 @@
+"""Ctrl-C, kill -9 and a full disk lose no finished game."""
+
+import errno
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import sim
+from tests.helpers import game_file
+
+
+def started(folder, *words):
+    """A `sim` process that has saved some games."""
+    command = [sys.executable, "-m", "sim", *map(str, words), "--out", "out", "--json"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    while not list(folder.glob("out/checkpoint/*.npz")):
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.02)
+    return process
+
+
+def test_ctrl_c_reports_the_games_that_were_finished(folder):
+    process = started(folder, "run", "jim", "--games", "1e9")
+    process.send_signal(signal.SIGINT)
+    out, err = process.communicate(timeout=60)
+    summary = json.loads(out)
+    (arm,) = summary["arms"]
+    assert (process.returncode, summary["partial"], arm["stopped"]) == (130, True, "interrupted")
+    assert sim.run("jim", games=arm["games"]).model_dump()["arms"][0]["metrics"] == arm["metrics"]
+    assert sim.load("out").partial
+    assert "--resume out" in err
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli, how):
+    words = ["compare", "jim", "--try", "stock=4", "--precision", "0.5pp"]
+    process = started(folder, *words)
+    process.send_signal(how)
+    process.communicate(timeout=60)
+    resumed = cli("compare", "--resume", "out", "--json")
+    assert resumed.status == 0
+    unbroken = cli(*words, "--json", "--no-report").json()
+    assert resumed.json() | {"repeat": ""} == unbroken | {"repeat": ""}
+    assert not (folder / "out/checkpoint").exists()
+
+
+def interrupted(cli, monkeypatch, *words):
+    def progress(self, done, planned):
+        if done > 1000:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("sim.cli.progress._Pace.log", progress)
+        done = cli(*words, "--out", "out", "--json")
+    assert done.status == 130
+    return done.json()
+
+
+def test_resuming_plays_only_what_is_left(folder, cli, monkeypatch):
+    words = "run", game_file(folder), "--games", "2M"
+    finished = interrupted(cli, monkeypatch, *words)["arms"][0]["games"]
+    asked = []
+    monkeypatch.setattr("sim.cli.progress._Pace.log", lambda self, done, planned: asked.append(planned))
+    assert cli(*words, "--resume", "out").status == 0
+    assert set(asked) == {2_000_000 - finished}
+
+
+def test_resuming_is_refused_after_a_change(folder, cli, monkeypatch):
+    words = "run", game_file(folder), "--games", "2M"
+    interrupted(cli, monkeypatch, *words)
+    assert "the rules have changed" in cli(*words, "--set", "goal=9", "--resume", "out").err
+    assert "the options have changed" in cli(*words, "--seed", 1, "--resume", "out").err
+    game_file(folder, apply="action = 1")
+    refused = cli("run", "--resume", "out")
+    assert refused.status == 2
+    assert "the code of the game or of a bot has changed" in refused.err
+
+
+def test_a_full_disk_leaves_no_half_written_file_and_can_be_resumed(folder, cli, monkeypatch):
+    writes = []
+
+    def fsync(descriptor):
+        writes.append(descriptor)
+        if len(writes) > 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    sim.run("pig", games=1)
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", fsync)
+        full = cli("run", "pig", "--games", 50_000, "--out", "out", "--json")
+    assert full.status == 4
+    assert "No space left" in full.err
+    assert not list(folder.rglob("*.tmp"))
+    assert cli("run", "--resume", "out").status == 0
+    assert json.loads((folder / "out/summary.json").read_text())["arms"] == full.json()["arms"]

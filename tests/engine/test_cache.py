@@ -1,0 +1,70 @@
+"""An edit always takes effect, and two games never run each other's code."""
+
+import os
+import subprocess
+import sys
+
+import sim
+from tests.helpers import game_file
+
+WHO_WINS = "declare_winner(s, helpers.seat())\nreturn"
+
+
+def winner(path):
+    return 1 if sim.run(path, games=10).metrics["win.seat.1"].value == 1 else 2
+
+
+def in_a_new_process(code, cache):
+    environment = os.environ | {"BALANCE_SIM_CACHE": str(cache)}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True)
+    return done.stdout.split()
+
+
+def test_an_edit_to_the_game_a_helper_or_a_constant_takes_effect_at_once(folder):
+    helpers = folder / "helpers.py"
+
+    def rewrite(text):
+        before = helpers.stat() if helpers.exists() else None
+        helpers.write_text(text)
+        if before:  # the same size and time, which is all that a .pyc looks at
+            os.utime(helpers, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    rewrite("SEATS = (0, 1)\ndef seat():\n    return SEATS[0]\n")
+    path = game_file(folder, top="import helpers", apply=WHO_WINS)
+    assert winner(path) == 1
+    rewrite("SEATS = (0, 1)\ndef seat():\n    return SEATS[1]\n")
+    assert winner(path) == 2
+    rewrite("SEATS = (1, 0)\ndef seat():\n    return SEATS[1]\n")
+    assert winner(path) == 1
+    game_file(folder, top="import helpers", apply=WHO_WINS.replace("helpers.seat()", "1 - helpers.seat()"))
+    assert winner(path) == 2
+
+
+def test_cached_games_with_the_same_names_keep_their_own_rules_and_never_go_stale(folder):
+    for seat in (0, 1):
+        (folder / str(seat)).mkdir()
+        (folder / str(seat) / "helpers.py").write_text(f"def seat():\n    return {seat}\n")
+        game_file(folder / str(seat), top="import helpers", apply=WHO_WINS)
+    code = "import sim, sys\nfor d in '{}': print(sim.run(d + '/game.py', games=9).metrics['win.seat.1'].value)\n"
+    code += "print('numba' in sys.modules)"
+    cache = folder / "cache"
+    assert in_a_new_process(code.format("01"), cache) == ["1.0", "0.0", "True"]
+    assert in_a_new_process(code.format("101"), cache) == ["0.0", "1.0", "0.0", "False"]
+    (folder / "0" / "helpers.py").write_text("def seat():\n    return 1\n")
+    assert in_a_new_process(code.format("0"), cache) == ["0.0", "False"]
+    damaged = min(cache.glob("*.o"), key=lambda path: path.stat().st_size)
+    damaged.write_bytes(damaged.read_bytes()[:-20])
+    assert in_a_new_process(code.format("1"), cache) == ["0.0", "True"]
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(folder, monkeypatch):
+    (folder / "file").write_text("")
+    monkeypatch.setenv("BALANCE_SIM_CACHE", str(folder / "file" / "cache"))
+    assert winner(game_file(folder, apply="declare_winner(s, 7 - 6 * 1)\nreturn")) == 2
+
+
+def test_changing_rules_compiles_nothing(caplog):
+    sim.run("jim", games=10)
+    with caplog.at_level("INFO", "sim"):
+        sim.sweep("jim", {"circles.outer": [2, 4], "movable": ["any"], "bot.heuristic.block": [0, 2]}, games=10)
+    assert caplog.messages == []

@@ -1,0 +1,79 @@
+"""A real Dask scheduler and worker processes, on loopback."""
+
+import contextlib
+import shutil
+import socket
+import subprocess
+import sys
+
+import distributed
+import pytest
+
+import sim
+from sim.engine.cluster import Cluster
+from sim.engine.runner import Runner
+from sim.studies.options import Options
+from sim.studies.run import run
+from tests.helpers import FIXTURES, game_file
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """Gives the scheduler's address, and a function that starts a worker in a folder of its own."""
+    with contextlib.ExitStack() as stack:
+        local = distributed.LocalCluster(n_workers=0, host="127.0.0.1", protocol="tcp", dashboard_address=None)
+        stack.enter_context(local)
+        client = stack.enter_context(distributed.Client(local, set_as_default=False))
+
+        def start(count, before=""):
+            words = [local.scheduler_address, "--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1"]
+            words += ["--dashboard-address=127.0.0.1:0"]
+            command = [sys.executable, "-c", f"{before}\nfrom distributed.cli.dask_worker import main; main()", *words]
+            home = tmp_path_factory.mktemp("worker")
+            workers = [subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL) for _ in range(count)]
+            for worker in workers:
+                stack.callback(worker.wait)
+                stack.callback(worker.kill)
+            client.wait_for_workers(count, timeout=120)
+            return workers
+
+        yield local.scheduler_address, start
+
+
+def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, folder):
+    address, start = cluster
+    workers = start(2)
+    for name in ("market.py", "market.csv"):
+        shutil.copy(FIXTURES / name, folder)
+    own = {"tries": ["cards.mill.worth=0"], "games": 50_000}
+    assert sim.compare("market.py", scheduler=address, **own) == sim.compare("market.py", **own)
+    with pytest.raises(sim.PlayError, match="IndexError"):
+        sim.run(game_file(folder, apply="s.score[action] = 0"), scheduler=address)
+
+    def kill_one(done, planned):
+        if done > planned / 4 and workers[0].poll() is None:
+            workers[0].kill()
+            workers[0].wait()
+
+    options = Options(games=60_000, bots="heuristic,racer,banker")
+    with Runner(Cluster(address), kill_one) as remote, Runner() as local:
+        assert run("jim", options, remote) == run("jim", options, local)
+    assert workers[0].poll() is not None
+
+
+def test_a_worker_of_another_version_is_refused(cluster):
+    address, start = cluster
+    start(1, "import sim.version; sim.version.VERSION = '0.0.1'")
+    with pytest.raises(sim.InputError, match=r"has balance-sim 0\.0\.1 .* but this is balance-sim"):
+        sim.run("pig", scheduler=address)
+
+
+def test_an_unreachable_scheduler_is_refused(cli, monkeypatch):
+    monkeypatch.setattr("sim.engine.cluster.CONNECT_SECONDS", 1)
+    with socket.socket() as ours:  # bound, so that nobody else is there, and never listening
+        ours.bind(("127.0.0.1", 0))
+        done = cli("run", "pig", "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+    assert done.status == 2
+    assert "no Dask scheduler can be reached" in done.err

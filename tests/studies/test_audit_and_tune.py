@@ -1,0 +1,86 @@
+import shlex
+
+import pytest
+
+import sim
+from tests.helpers import COIN, FIXTURES
+
+OFFERS = FIXTURES / "offers.py"
+EFFORT = 0.01
+
+
+@pytest.mark.parametrize(
+    ("kind", "rules"),
+    [
+        ("seat_advantage", {"head_start": 2}),
+        ("stalls", {"jam": 5}),
+        ("ties", {"margin": 2}),
+        ("runaway_leader", {"snowball": 10}),
+        ("last_move_decides", {"finale": 100}),
+        ("unused_action", {"sides": 0}),
+        ("weak_action", {"sides": 2}),
+        ("uneven_content", {"knight": 3}),
+        ("dominant_strategy", {"sides": 16}),
+        ("low_skill", {"luck": 1000}),
+        ("low_skill", {"luck": 60}),
+        ("rests_on_invented_rule", {"first_bonus": True}),
+    ],
+)
+def test_a_planted_fault_is_found_with_its_evidence(cli, kind, rules):
+    result = sim.audit(OFFERS, set=rules, effort=EFFORT)
+    finding = next(finding for finding in result.findings if finding.kind == kind)
+    assert finding.estimate.low <= finding.estimate.value <= finding.estimate.high
+    assert [each.size for each in result.findings] == sorted((each.size for each in result.findings), reverse=True)
+    again = cli(*shlex.split(finding.command)[1:], "--json", "--no-report").json()
+    if finding.metric and kind != "ties":
+        assert again["arms"][0]["metrics"][finding.metric] == finding.estimate.model_dump()
+
+
+def test_a_finding_is_tried_again_with_stronger_bots():
+    assert sim.audit(OFFERS, set={"jam": 30}, effort=EFFORT).findings[0].holds is True
+
+
+def test_a_fair_game_of_skill_raises_no_finding():
+    assert sum(not sim.audit(OFFERS, effort=EFFORT, seed=seed).findings for seed in range(20)) >= 19
+
+
+def test_the_tornado_puts_the_strongest_rule_first():
+    effects = sim.audit(COIN, effort=EFFORT, bots="random").effects
+    assert [effect.key for effect in effects[:2]] == ["first", "first"]
+    assert effects[0].metrics["seat_gap"].value == pytest.approx(0.1, abs=0.02)
+
+
+def test_tune_finds_the_smallest_change_that_meets_the_goal(cli, folder):
+    """The gap is |first - 500| / 500, so from 700 the nearest value with a gap under 0.05 is 520."""
+    words = ["--set", "first=700", "--vary", "first=0..1000:20", "--vary", "burn=0..10", "--goal", "seat_gap<=5%"]
+    done = cli("tune", COIN, *words, "--json", "--out", "out")
+    tuned = done.json()["arms"][0]
+    assert (done.status, tuned["point"]) == (0, {"first": 520, "burn": 0})
+    assert tuned["metrics"]["seat_gap"]["high"] <= 0.05
+    assert tuned["seed"] != 0
+    assert sim.run("out/tuned.toml", games=1).arms[0].rules == tuned["rules"]
+
+
+def test_tune_shows_the_nearest_trade_offs_when_no_candidate_will_do(cli):
+    words = ["--vary", "first=600..900:100", "--goal", "win.seat.1<=0.55", "--goal", "win.seat.2<=0.9"]
+    done = cli("tune", COIN, *words, "--json", "--no-report")
+    assert done.status == 1
+    assert [arm["point"]["first"] for arm in done.json()["arms"][:3]] == [600, 700, 800]
+    assert [check["status"] for check in done.json()["checks"]] == ["failed", "passed"]
+    assert done.json()["variant"] == ""
+
+
+def test_tune_warns_when_the_fix_is_a_coin_toss():
+    def kinds(vary):
+        return [each.kind for each in sim.tune(OFFERS, vary, ["seat_gap<=0.04"], set={"head_start": 3}).findings]
+
+    assert kinds({"finale": [0, 500]}) == ["tuned", "low_skill"]
+    assert kinds({"head_start": "0..3"}) == ["tuned"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "cause"), [("seat_gap", "write it like"), ("gap<=0.1", "unknown metric"), ("seat_gap<=3", "is a share")]
+)
+def test_a_bad_goal_is_refused(goal, cause):
+    with pytest.raises(sim.InputError, match=cause):
+        sim.tune(COIN, {"first": [1, 2]}, [goal])

@@ -1,0 +1,109 @@
+import polars as pl
+import pytest
+
+import sim
+from tests.helpers import COIN, ROOT, covers, near
+
+
+def test_a_try_equal_to_the_baseline_changes_nothing():
+    (same,) = sim.compare("jim", tries=["rotation_price=4"], games=500).differences
+    assert {(c.value, c.low, c.high, c.significant) for c in same.metrics.values()} == {(0, 0, 0, False)}
+    assert same.changes == {}
+
+
+def test_a_comparison_says_what_differs_and_what_it_does():
+    cheap = ROOT / "configs/jim/cheap-moves.toml"
+    result = sim.compare(
+        "jim", cheap, tries=["connect_cost=0;collect.outer[3]=6", "bots=racer"], players="3,4", games=3000
+    )
+    assert [(each.label, each.players) for each in result.differences[:3]] == [
+        ("cheap-moves", 3),
+        ("connect_cost=0;collect.outer[3]=6", 3),
+        ("bots=racer", 3),
+    ]
+    assert [each.changes for each in result.differences[3:]] == [
+        {"move_cost.middle": (2, 1), "move_cost.inner": (3, 2)},
+        {"connect_cost": (1, 0), "collect.outer": ([1, 3, 5], [1, 3, 6])},
+        {"bots": ("heuristic", "racer")},
+    ]
+    assert "rounds" in result.differences[0].text
+    assert "shorter; seat balance is unchanged within" in result.differences[3].text
+    change = result.differences[0].metrics["length.rounds"].value
+    assert change == pytest.approx(
+        result.arms[1].metrics["length.rounds"].value - result.metrics["length.rounds"].value
+    )
+
+
+def test_pairing_saves_what_it_should():
+    """The two arms differ in 1 game in 100, so the variance of the difference is 0.0099 and not 0.4999."""
+    (paired,) = sim.compare(COIN, tries=["first=510"], games=500_000).differences
+    assert paired.pairing == pytest.approx(0.4999 / 0.0099, rel=0.2)
+    assert near(paired.metrics["win.seat.1"], 0.01)
+    assert paired.metrics["win.seat.1"].significant
+
+
+def test_precision_applies_to_the_differences():
+    result = sim.compare(COIN, tries=["first=510"], precision="0.1pp")
+    change = result.differences[0].metrics["win.seat.1"]
+    assert change.high - change.low <= 0.002
+    assert result.arms[0].games == result.arms[1].games < 60_000
+
+
+def test_significance_is_corrected_for_the_number_of_differences():
+    tries = [f"burn={burn}" for burn in range(1, 11)]
+    changes = [
+        d.metrics["win.seat.1"]
+        for s in range(6)
+        for d in sim.compare(COIN, tries=tries, games=2000, seed=s).differences
+    ]
+    assert any(not covers(change, 0) for change in changes)
+    assert not any(change.significant for change in changes)
+
+
+def test_a_bots_setting_may_concern_only_one_arm():
+    result = sim.compare("pig", tries=["bots=hold"], set={"bot.hold.at": 10}, games=100)
+    assert result.arms[1].metrics == sim.run("pig", bots="hold", set={"bot.hold.at": 10}, games=100).metrics
+
+
+def test_a_sweep_covers_its_grid_and_names_the_invalid_points():
+    result = sim.sweep("jim", {"generator_limit": "3..4", "collect.outer[3]": [5, 6], "movable": "own,any"}, games=50)
+    frame = result.to_polars().filter(pl.col("metric") == "seat_gap")
+    assert frame.select("generator_limit", "collect.outer[3]", "movable").rows() == [
+        (3, 5, "own"),
+        (3, 5, "any"),
+        (3, 6, "own"),
+        (3, 6, "any"),
+    ]
+    assert len(result.skipped) == 4
+    assert "3 entries" in result.skipped["generator_limit=4;collect.outer[3]=5;movable=own"]
+    assert result.arms[0].metrics == sim.run("jim", games=50).metrics
+
+
+def test_a_sweep_follows_the_exact_odds_across_many_points():
+    result = sim.sweep(COIN, {"first": "100..900:10"}, games=20_000)
+    assert len(result.arms) == 81
+    assert all(near(arm.metrics["win.seat.1"], arm.point["first"] / 1000) for arm in result.arms)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (
+            ["sweep", "jim", "--vary", "bank=1..100", "--vary", "connect_cost=0..100"],
+            "10,100 points, and the most is 2,000",
+        ),
+        (["sweep", "jim", "--vary", "bank=1..99999999999"], "the most is 2,000"),
+        (["sweep", "jim", "--vary", "bnk=1..3"], "did you mean 'bank'"),
+        (["sweep", "jim", "--vary", "bank=5..1"], "is empty"),
+        (["sweep", "jim", "--vary", "bank=1..3"], "no point of the sweep is valid"),
+        (["sweep", "jim", "--vary", "stock=1,2", "--metric", "seatgap"], "did you mean 'seat_gap'"),
+        (["sweep", "jim"], "at least one --vary"),
+        (["compare", "jim"], "needs a baseline and"),
+        (["compare", "jim", "pig"], "not a variant of jim"),
+        (["compare", "jim", "--try", "players=3"], "--players sets the counts"),
+    ],
+)
+def test_bad_input_is_refused(cli, words, cause):
+    done = cli(*words)
+    assert (done.status, done.out) == (2, "")
+    assert cause in done.err
