@@ -1,0 +1,81 @@
+"""Questions about a position that rules, bots and text all ask."""
+
+from sim.games.heist.rules import Rules
+from sim.games.heist.state import Seat, State
+from sim.games.heist.terms import MAX_DICE, NONE, NOWHERE, OUTSIDE, PLACES, CrewOut, Feature, first
+
+
+def guards_at(s: State, rules: Rules, place: int) -> int:
+    return s.guards[place] + (s.patrols & rules.spots[s.mission][place].stops).bit_count()
+
+
+def guarded_places(s: State, rules: Rules) -> int:
+    return sum((guards_at(s, rules, place) > 0) << place for place in range(PLACES))
+
+
+def windows_from(s: State, rules: Rules, place: int) -> int:
+    """Where climbing leads. Nobody climbs where a door stands open."""
+    return 0 if s.sealed else rules.spots[s.mission][place].windows & ~s.doors[place]
+
+
+def target_ways(s: State, rules: Rules, place: int) -> int:
+    return s.doors[place] | windows_from(s, rules, place) * rules.played[s.mission].fits_windows
+
+
+def feature_at(s: State, rules: Rules, place: int) -> int:
+    """Of a place that someone has entered."""
+    return Feature.NONE if place == OUTSIDE else rules.features[s.mission][s.room[place]]
+
+
+def search_need(s: State, rules: Rules, place: int) -> int:
+    return rules.need.clutter if feature_at(s, rules, place) == Feature.CLUTTER else rules.need.search
+
+
+def unlock_need(s: State, rules: Rules, start: int, end: int) -> int:
+    return rules.need.sealed if s.sealed and OUTSIDE in (start, end) else rules.need.unlock
+
+
+def standing(seat: Seat, rules: Rules) -> bool:
+    return seat.wounds < rules.health
+
+
+def dice_for(seat: Seat, rules: Rules, skill: int) -> int:
+    role, items = rules.roles[seat.role], seat.items
+    dice = rules.dice + role.dice * (role.perk == skill)
+    while items:
+        item = rules.items[first(items)]
+        dice += item.dice * (item.skill == skill)
+        items &= items - 1
+    return min(dice, MAX_DICE)
+
+
+def traitor_hidden(s: State) -> bool:
+    return s.has_traitor & (s.exposed == NONE)
+
+
+def target_pending(s: State, rules: Rules) -> bool:
+    """Whether the target is found, but not yet secured or not yet out. Only then can it come to harm."""
+    if s.target == NOWHERE or s.target == OUTSIDE:
+        return False
+    return s.work > 0 or rules.matrix[s.mission][s.snafu].target_out
+
+
+def steps_left(s: State, rules: Rules) -> int:
+    return (rules.slow_pace if rules.matrix[s.mission][s.snafu].slow else rules.pace) - s.steps
+
+
+def crew_needed(s: State, rules: Rules) -> int:
+    """How many must be outside, once the SNAFU has struck."""
+    crew, wanted = rules.players - s.has_traitor, rules.matrix[s.mission][s.snafu].crew_out
+    return crew if wanted == CrewOut.ALL else (crew + 1) // 2 if wanted == CrewOut.HALF else wanted
+
+
+def crew_outside(s: State, rules: Rules) -> int:
+    """A hidden traitor counts, or the game's going on would give it away."""
+    return sum((s.seats[player].place == OUTSIDE) & (player != s.exposed) for player in range(rules.players))
+
+
+def job_done(s: State, rules: Rules) -> bool:
+    if s.target == NOWHERE or s.task_work > 0 or target_pending(s, rules):
+        return False
+    return crew_outside(s, rules) >= crew_needed(s, rules)

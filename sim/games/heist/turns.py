@@ -1,0 +1,108 @@
+"""What follows a player's actions, and how the game ends."""
+
+from sim import NO_CARD, OVER, Rng, declare_team_winner
+from sim.games.heist.board import guards_at, job_done, standing, target_pending
+from sim.games.heist.effects import add_time, detect, draw_card, harm_target, resolve, strike
+from sim.games.heist.rules import ALERTS, EVENTS, Rules
+from sim.games.heist.state import Loss, State, Team
+from sim.games.heist.terms import CHARTED_TURNS, SIDES, TraitorWins, first
+
+MOST_COUNTED = 100
+
+
+def begin_turn(s: State, rules: Rules) -> None:
+    s.safe_left = rules.safe_actions + rules.briefing * s.briefed
+    s.risky_left = rules.risky_actions
+    s.role_uses = s.steps = 0
+    s.briefed = s.choosing = False
+
+
+def risk_trouble(s: State, rules: Rules, sabotaged: bool, rng: Rng) -> None:
+    """The table sees whether trouble came, but not what was chosen."""
+    seat = s.seats[s.player]
+    if rng.roll(SIDES) >= (rules.need.sabotage if sabotaged else rules.need.mishap):
+        seat.troubles = min(seat.troubles + 1, MOST_COUNTED)
+        detect(s, rules, rules.noise.trouble)
+        add_time(s, -rules.time.trouble)
+    else:
+        seat.quiet = min(seat.quiet + 1, MOST_COUNTED)
+
+
+def end_turn(s: State, rules: Rules, rng: Rng) -> None:
+    guards_act(s, rules, rng)
+    draw_cards(s, rules, rng)
+    advance_patrols(s, rules)
+    add_time(s, -1)
+    if s.turn < CHARTED_TURNS:
+        s.chart[s.turn] = s.detection
+    s.turn += 1
+    settle(s, rules)
+    if s.player != OVER:
+        check_crew(s, rules)
+    if s.player != OVER:
+        s.player = s.player + 1 if s.player + 1 < rules.players else 0
+        begin_turn(s, rules)
+
+
+def guards_act(s: State, rules: Rules, rng: Rng) -> None:
+    seat = s.seats[s.player]
+    guards = guards_at(s, rules, seat.place)
+    if guards and standing(seat, rules) and s.player != s.exposed:
+        detect(s, rules, rules.noise.seen)
+        strike(seat, rules, guards, rng)
+    if target_pending(s, rules):
+        for _ in range(guards_at(s, rules, s.target)):
+            harm_target(s, rules, rng.roll(SIDES) >= rules.need.harm)
+
+
+def draw_cards(s: State, rules: Rules, rng: Rng) -> None:
+    """The level after the event sets the number of alerts. An alert that raises it counts from the next turn."""
+    for drawn in range(rules.events_per_turn):
+        card = draw_card(s, rules, EVENTS, rng)
+        if card != NO_CARD:
+            s.news.events[drawn] = card + 1
+            resolve(s, rules, rules.events[card].effect, rules.events[card].amount, rng)
+    for drawn in range(rules.alerts_by_level[s.detection]):
+        card = draw_card(s, rules, ALERTS, rng)
+        if card != NO_CARD:
+            s.news.alerts[drawn] = card + 1
+            resolve(s, rules, rules.alerts[card].effect, rules.alerts[card].amount, rng)
+
+
+def advance_patrols(s: State, rules: Rules) -> None:
+    stops = len(rules.played[s.mission].route)
+    for _ in range(rules.patrol_steps if s.patrols else 0):
+        s.patrols = (s.patrols << 1 | s.patrols >> stops - 1) & (1 << stops) - 1
+
+
+def settle(s: State, rules: Rules) -> None:
+    """End the game if the target is lost or the job is done."""
+    if s.harm >= rules.played[s.mission].health:
+        lose(s, rules, Loss.TARGET_LOST)
+    elif job_done(s, rules):
+        declare_team_winner(s, Team.CREW)
+
+
+def check_crew(s: State, rules: Rules) -> None:
+    up = sum(standing(s.seats[player], rules) << player for player in range(rules.players))
+    if up & ~traitors(s, rules) == 0:
+        lose(s, rules, Loss.CREW_DOWN)
+    elif s.clock == 0:
+        lose(s, rules, Loss.AUTHORITIES)
+    elif s.has_traitor and up.bit_count() == 1:
+        s.seats[first(up)].cleared = True  # were the last one standing the traitor, the game would have ended
+
+
+def traitors(s: State, rules: Rules) -> int:
+    if not s.has_traitor:
+        return 0
+    return sum((s.team[player] == Team.TRAITOR) << player for player in range(rules.players))
+
+
+def lose(s: State, rules: Rules, loss: int) -> None:
+    s.loss, s.player = loss, OVER
+    if s.has_traitor:
+        wins = rules.matrix[s.mission][s.snafu].traitor_wins
+        caught = wins == TraitorWins.STANDING and not standing(s.seats[first(traitors(s, rules))], rules)
+        if not caught and (wins != TraitorWins.TARGET_LOST or loss == Loss.TARGET_LOST):
+            declare_team_winner(s, Team.TRAITOR)
