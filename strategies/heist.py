@@ -20,7 +20,7 @@ from sim.games.heist.outlook import FAR, ROOM, leads, no_goals, spread, step_cos
 from sim.games.heist.rules import Rules
 from sim.games.heist.secrets import suspect
 from sim.games.heist.state import ALARM, SECURE, Kind, Seat, State, Team
-from sim.games.heist.terms import MAX_LEVELS, MAX_SEATS, NONE, NOWHERE, OUTSIDE, SPOTS, Effect, Skill, first
+from sim.games.heist.terms import MAX_CLOCK, MAX_LEVELS, MAX_SEATS, NONE, NOWHERE, OUTSIDE, SPOTS, Effect, Skill, first
 
 USELESS = -1.0
 JOB = 1.6
@@ -29,8 +29,9 @@ CROWD = 1.5
 """The detour that it will make to find a job which a friend is not already doing."""
 RESCUE = 1.0
 HORIZON = 10
-"""The most turns over which it counts the cost of an alert a turn."""
-ALERT = 0.6
+"""The turns that it expects a game to last from the search on. Half are left once the target is found."""
+ALERT = 1.1
+"""The actions that one alert costs."""
 
 
 class Plan(Record):
@@ -49,6 +50,7 @@ class Plan(Record):
 class Params(BaseParams):
     caution: float = rule(1.0, "Weight of the detection that a fourth action risks; 0 takes every useful one", 0, 100)
     risk_below: int = rule(MAX_LEVELS, "It takes a fourth action only while detection is below this", 0, MAX_LEVELS)
+    risk_within: int = rule(MAX_CLOCK, "It takes one only with this many turns left, or fewer", 0, MAX_CLOCK)
     certainty: float = rule(0.6, "How likely a player must be to be the traitor before it accuses them", 0, 1)
     sabotage: float = rule(1.0, "As the traitor, the share of its turns on which it sabotages", 0, 1)
 
@@ -78,7 +80,9 @@ def chance(seat: Seat, rules: Rules, skill: int, need: int) -> float:
 
 def make_plan(s: State, rules: Rules, plan: Plan, traitor: bool) -> None:
     seat, pending = s.seats[s.player], target_pending(s, rules)
-    plan.noise = ALERT * max(rules.slope[s.detection], 0.0) * min(s.clock, HORIZON)
+    plan.noise = (
+        ALERT * max(rules.slope[s.detection], 0.0) * min(s.clock, HORIZON if s.target == NOWHERE else HORIZON // 2)
+    )
     plan.unlocking = tries(chance(seat, rules, Skill.UNLOCK, rules.need.unlock))
     plan.escorting = pending and s.target == seat.place and s.work == 0 and not traitor
     plan.climbs = not plan.escorting or rules.played[s.mission].fits_windows
@@ -181,7 +185,7 @@ def fight_worth(s: State, rules: Rules, plan: Plan, place: int) -> float:
 
 def look_worth(s: State, chits: int) -> float:
     """Peeking at a chit saves searching a room, until only one can hold the target."""
-    return 0.8 * ROOM * min(chits, leads(s).bit_count() - 1) if s.target == NOWHERE else 0.0
+    return 0.55 * ROOM * min(chits, leads(s).bit_count() - 1) if s.target == NOWHERE else 0.0
 
 
 def worth(s: State, rules: Rules, me: Params, kind: int, detail: int) -> float:
@@ -223,7 +227,7 @@ def rest_worth(s: State, rules: Rules, me: Params) -> float:
     """Ending the turn is worth the detection that a further action would risk."""
     if s.safe_left:
         return 0.0
-    if s.detection >= me.risk_below:
+    if s.detection >= me.risk_below or s.clock > me.risk_within:
         return FAR
     levels = min(rules.noise.risk, rules.top_level - s.detection)
     return me.caution * me.plan.noise * levels * (1 - chance(s.seats[s.player], rules, Skill.NERVE, rules.need.nerve))
@@ -246,12 +250,13 @@ def talent_worth(s: State, rules: Rules, plan: Plan, kind: int, detail: int) -> 
         patients = wounded_at(s, rules, seat.place)
         return 1.2 * sum(s.seats[player].wounds ** 2 for player in range(rules.players) if patients >> player & 1)
     if kind == Kind.STALL:
-        return turn_worth(rules) * rules.time.stall * chance(seat, rules, Skill.NERVE, rules.need.work)
-    return 0.6 * look_worth(s, 1) + 0.01 * plan.far[detail]
+        return turn_worth(s, rules) * rules.time.stall * chance(seat, rules, Skill.NERVE, rules.need.work)
+    return 0.8 * look_worth(s, 1) + 0.01 * plan.far[detail]
 
 
-def turn_worth(rules: Rules) -> float:
-    return 0.8 * rules.safe_actions
+def turn_worth(s: State, rules: Rules) -> float:
+    """One more turn on the clock matters little until time is short."""
+    return rules.safe_actions * (0.9 if s.clock <= HORIZON // 2 + rules.players // 2 else 0.25)
 
 
 def item_worth(s: State, rules: Rules, plan: Plan, effect: int, amount: int) -> float:
@@ -267,7 +272,7 @@ def item_worth(s: State, rules: Rules, plan: Plan, effect: int, amount: int) -> 
     if effect == Effect.OPEN:
         return plan.unlocking * door_worth(s, rules, plan) * (amount > 0)
     if effect == Effect.DELAY:
-        return turn_worth(rules) * amount
+        return turn_worth(s, rules) * amount
     return 0.5 * amount if effect in (Effect.FIND, Effect.MAP) else USELESS
 
 

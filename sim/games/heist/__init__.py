@@ -15,6 +15,7 @@ GAME = Game(
     state=State,
     setup=play.setup,
     legal=actions.legal,
+    sample=actions.sample,
     apply=play.apply,
     max_moves=actions.MAX_MOVES,
     kinds=Kind,

@@ -1,6 +1,10 @@
-"""The legal actions."""
+"""The legal actions, worked out as two sets so that they can be listed or sampled alike.
 
-from sim import Moves, pack
+common     one bit for each action in COMMON: every kind has a run of bits, one for each detail that it can take
+personal   a bit for each item that can be used, then one for each detail of the role's own action
+"""
+
+from sim import Moves, Rng, pack
 from sim.games.heist.board import (
     feature_at,
     guarded_places,
@@ -14,60 +18,59 @@ from sim.games.heist.board import (
 )
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import ALARM, CAMERAS, SECURE, TASK, Kind, Seat, State, Team
-from sim.games.heist.terms import NOBODY, OUTSIDE, Feature, Talent, first
+from sim.games.heist.terms import MAX_CARDS, MAX_SEATS, NOBODY, OUTSIDE, SPOTS, Feature, Talent, first, nth
 
-MAX_MOVES = 80
-"""Nine ways out of a room for each of two movers, 24 items, 11 seats, nine role actions, and a few more."""
+DETAILS = {
+    **dict.fromkeys((Kind.MOVE, Kind.CLIMB, Kind.UNLOCK, Kind.ESCORT), SPOTS),
+    **dict.fromkeys((Kind.AID, Kind.ACCUSE), MAX_SEATS),
+    **dict.fromkeys((Kind.HACK, Kind.WORK), 2),
+    Kind.USE: 0,
+}
+COMMON = tuple(pack(kind, detail) for kind in range(Kind.END + 1) for detail in range(DETAILS.get(Kind(kind), 1)))
+FIRST_BIT = tuple(sum(action < pack(kind) for action in COMMON) for kind in range(Kind.END + 1))
+MAX_MOVES = len(COMMON) + MAX_CARDS + SPOTS
 
 
-def list_each(moves: Moves, kind: int, details: int) -> None:
-    while details:
-        moves.add(pack(kind, first(details)))
-        details &= details - 1
+def offer(kind: int, details: int) -> int:
+    """These details of a kind, as members of the common set. A truth value serves for a kind without details."""
+    return details << FIRST_BIT[kind]
 
 
-def legal(s: State, rules: Rules, moves: Moves) -> None:
+def options(s: State, rules: Rules) -> tuple[int, int]:
     seat = s.seats[s.player]
     if s.choosing:
-        moves.add(pack(Kind.KEEP_FAITH))
-        moves.add(pack(Kind.SABOTAGE), when=s.team[s.player] == Team.TRAITOR)
-        return
-    moves.add(pack(Kind.END))
+        return offer(Kind.KEEP_FAITH, 1) | offer(Kind.SABOTAGE, s.team[s.player] == Team.TRAITOR), 0
     if not standing(seat, rules) or s.safe_left + s.risky_left == 0:
-        return
+        return offer(Kind.END, 1), 0
     here = seat.place
-    alone = guards_at(s, rules, here) == 0
-    list_each(moves, Kind.MOVE, s.doors[here])
-    list_each(moves, Kind.CLIMB, windows_from(s, rules, here))
-    list_each(moves, Kind.UNLOCK, s.locked[here])
-    list_each(moves, Kind.USE, seat.items & rules.usable)
-    moves.add(pack(Kind.ATTACK), when=not alone)
+    guarded = guards_at(s, rules, here) > 0
+    common = offer(Kind.END, 1) | offer(Kind.MOVE, s.doors[here]) | offer(Kind.CLIMB, windows_from(s, rules, here))
+    common |= offer(Kind.UNLOCK, s.locked[here]) | offer(Kind.ATTACK, guarded)
+    personal = seat.items & rules.usable
     if s.player != s.exposed:
-        if alone:
-            list_jobs(s, rules, moves, here)
-        list_each(moves, Kind.AID, wounded_at(s, rules, here) & ~(1 << s.player))
-        if s.role_uses < rules.role_uses:
-            list_talent(s, rules, moves, seat)
+        common |= jobs(s, rules, here) * (not guarded) | offer(Kind.AID, wounded_at(s, rules, here) & ~(1 << s.player))
+        personal |= talent_details(s, rules, seat) * (s.role_uses < rules.role_uses) << MAX_CARDS
     if s.has_traitor:
-        list_intrigue(s, rules, moves, seat)
+        common |= intrigues(s, rules, seat)
+    return common, personal
 
 
-def list_jobs(s: State, rules: Rules, moves: Moves, here: int) -> None:
+def jobs(s: State, rules: Rules, here: int) -> int:
     """What can be done only in a room without guards."""
-    moves.add(pack(Kind.SEARCH), when=s.face_down >> here & 1 == 1)
-    moves.add(pack(Kind.WORK, TASK), when=(s.task == here) & (s.task_work > 0))
-    if feature_at(s, rules, here) == Feature.TERMINAL:
-        list_hacks(s, moves, Kind.HACK)
+    found = offer(Kind.SEARCH, s.face_down >> here & 1)
+    found |= offer(Kind.WORK, ((s.task == here) & (s.task_work > 0)) << TASK)
+    found |= offer(Kind.HACK, systems(s) * (feature_at(s, rules, here) == Feature.TERMINAL))
     if s.target == here and target_pending(s, rules):
         if s.work:
-            moves.add(pack(Kind.WORK, SECURE))
+            found |= offer(Kind.WORK, 1 << SECURE)
         elif steps_left(s, rules) > 0:
-            list_each(moves, Kind.ESCORT, target_ways(s, rules, here))
+            found |= offer(Kind.ESCORT, target_ways(s, rules, here))
+    return found
 
 
-def list_hacks(s: State, moves: Moves, kind: int) -> None:
-    moves.add(pack(kind, ALARM), when=s.detection > 0)
-    moves.add(pack(kind, CAMERAS), when=s.unseen != 0)
+def systems(s: State) -> int:
+    """Those that are worth a hack."""
+    return (s.detection > 0) << ALARM | (s.unseen != 0) << CAMERAS
 
 
 def wounded_at(s: State, rules: Rules, place: int) -> int:
@@ -78,35 +81,59 @@ def wounded_at(s: State, rules: Rules, place: int) -> int:
     )
 
 
-def list_talent(s: State, rules: Rules, moves: Moves, seat: Seat) -> None:
+def talent_details(s: State, rules: Rules, seat: Seat) -> int:
     talent, here = rules.roles[seat.role].action, seat.place
     if talent == Talent.MASTER_KEY:
-        moves.add(pack(Kind.MASTER_KEY), when=s.locked[here] != 0)
-    elif talent == Talent.POUNCE:
-        list_each(moves, Kind.POUNCE, s.doors[here] & guarded_places(s, rules))
-    elif talent == Talent.UPLINK:
-        list_hacks(s, moves, Kind.UPLINK)
-    elif talent == Talent.SNIPE:
-        in_sight = s.doors[here] | rules.spots[s.mission][OUTSIDE].windows & ~(1 << here)
-        list_each(moves, Kind.SNIPE, in_sight & guarded_places(s, rules))
-    elif talent == Talent.BRIEF:
-        moves.add(pack(Kind.BRIEF), when=not s.briefed)
-    elif talent == Talent.BLAST:
-        moves.add(pack(Kind.BLAST), when=here != OUTSIDE and s.doors[here] >> OUTSIDE == 0)
-    elif talent == Talent.PATCH:
-        moves.add(pack(Kind.PATCH), when=wounded_at(s, rules, here) != 0)
-    elif talent == Talent.STALL:
-        moves.add(pack(Kind.STALL))
-    elif talent == Talent.SCOUT:
-        list_each(moves, Kind.SCOUT, (s.doors[here] | s.locked[here] | windows_from(s, rules, here)) & s.unseen)
+        return int(s.locked[here] != 0)
+    if talent == Talent.POUNCE:
+        return s.doors[here] & guarded_places(s, rules)
+    if talent == Talent.UPLINK:
+        return systems(s)
+    if talent == Talent.SNIPE:
+        return (s.doors[here] | rules.spots[s.mission][OUTSIDE].windows & ~(1 << here)) & guarded_places(s, rules)
+    if talent == Talent.BRIEF:
+        return int(not s.briefed)
+    if talent == Talent.BLAST:
+        return int((here != OUTSIDE) & (s.doors[here] >> OUTSIDE == 0))
+    if talent == Talent.PATCH:
+        return int(wounded_at(s, rules, here) != 0)
+    if talent == Talent.SCOUT:
+        return (s.doors[here] | s.locked[here] | windows_from(s, rules, here)) & s.unseen
+    return int(talent == Talent.STALL)
 
 
-def list_intrigue(s: State, rules: Rules, moves: Moves, seat: Seat) -> None:
+def intrigues(s: State, rules: Rules, seat: Seat) -> int:
+    found = 0
     if traitor_hidden(s) and not seat.has_accused:
-        for player in range(rules.players):
-            moves.add(pack(Kind.ACCUSE, player), when=player != s.player and not s.seats[player].cleared)
+        suspects = sum((not s.seats[player].cleared) << player for player in range(rules.players))
+        found = offer(Kind.ACCUSE, suspects & ~(1 << s.player))
     if s.team[s.player] == Team.TRAITOR:
-        moves.add(pack(Kind.BETRAY), when=s.target == seat.place and target_pending(s, rules))
+        found |= offer(Kind.BETRAY, s.target == seat.place and target_pending(s, rules))
     elif s.exposed != NOBODY:
         traitor = s.seats[s.exposed]
-        moves.add(pack(Kind.SUBDUE), when=traitor.place == seat.place and standing(traitor, rules))
+        found |= offer(Kind.SUBDUE, traitor.place == seat.place and standing(traitor, rules))
+    return found
+
+
+def personal_action(s: State, rules: Rules, bit: int) -> int:
+    if bit < MAX_CARDS:
+        return pack(Kind.USE, bit)
+    return pack(Kind.END + rules.roles[s.seats[s.player].role].action, bit - MAX_CARDS)
+
+
+def legal(s: State, rules: Rules, moves: Moves) -> None:
+    common, personal = options(s, rules)
+    while common:
+        moves.add(COMMON[first(common)])
+        common &= common - 1
+    while personal:
+        moves.add(personal_action(s, rules, first(personal)))
+        personal &= personal - 1
+
+
+def sample(s: State, rules: Rules, rng: Rng) -> int:
+    common, personal = options(s, rules)
+    pick = rng.below(common.bit_count() + personal.bit_count())
+    if pick < common.bit_count():
+        return COMMON[nth(common, pick)]
+    return personal_action(s, rules, nth(personal, pick - common.bit_count()))

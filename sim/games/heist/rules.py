@@ -42,7 +42,7 @@ class Need(RuleGroup):
     work: int = rule(4, "The die that work on the target or a task needs", 1, NEVER, origin="invented")
     sneak: int = rule(4, "The die that slips past guards, or shuts a window behind you", 1, NEVER, origin="invented")
     dodge: int = rule(4, "The die that avoids a wound", 1, NEVER, origin="invented")
-    nerve: int = rule(3, "The die that keeps a risky action from raising detection", 1, NEVER, origin="invented")
+    nerve: int = rule(4, "The die that keeps a risky action from raising detection", 1, NEVER, origin="invented")
     harm: int = rule(5, "The die with which a guard hits the target", 1, NEVER, origin="invented")
     sabotage: int = rule(3, "The die that makes trouble after sabotage", 1, NEVER, origin="invented")
     mishap: int = rule(6, "The die that makes trouble without sabotage", 1, NEVER, origin="invented")
@@ -53,14 +53,14 @@ class Noise(RuleGroup):
     fumble: int = rule(1, "Detection for an unlock, attack or hack that rolls only ones", 0, 20, origin="invented")
     seen: int = rule(1, "Detection for being seen by guards", 0, 20, origin="invented")
     blast: int = rule(2, "Detection for blasting a wall", 0, 20, origin="invented")
-    trouble: int = rule(1, "Detection for trouble while a traitor is hidden", 0, 20, origin="invented")
+    trouble: int = rule(2, "Detection for trouble while a traitor is hidden", 0, 20, origin="invented")
 
 
 class Time(RuleGroup):
     by_crew: tuple[int, ...] = rule(
-        (0, 1, 2, 3), "Turns added to clocks and countdowns with 3, 4, 5, 6 players", -50, 50, most=4, origin="invented"
+        (0, 1, 3, 4), "Turns added to clocks and countdowns with 3, 4, 5, 6 players", -50, 50, most=4, origin="invented"
     )
-    trouble: int = rule(1, "Turns lost to trouble while a traitor is hidden", 0, 20, origin="invented")
+    trouble: int = rule(2, "Turns lost to trouble while a traitor is hidden", 0, 20, origin="invented")
     accusation: int = rule(2, "Turns lost to a false accusation", 0, 20, origin="invented")
     stall: int = rule(1, "Turns gained by stalling", 0, 20, origin="invented")
 
@@ -86,7 +86,7 @@ class Rules(BaseRules):
     risky_actions: int = rule(1, "Further actions, each of which risks detection", 0, 10)
     events_per_turn: int = rule(1, "Events drawn after each turn", 0, MAX_ALERTS)
     alerts_by_level: tuple[int, ...] = rule(
-        (0, 0, 0, 1, 1, 1, 2, 2, 2, 3),
+        (0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4),
         "Alerts drawn at each level of detection, from 0; the track ends where the list does",
         0,
         MAX_ALERTS,
@@ -106,7 +106,7 @@ class Rules(BaseRules):
     pace: int = rule(2, "Steps that the target can take in a turn", 0, 20, origin="invented")
     slow_pace: int = rule(1, "The same, for a slow target", 0, 20, origin="invented")
     patrol_steps: int = rule(1, "Stops that patrols advance after each turn", 0, 10, origin="invented")
-    hack_calm: int = rule(1, "Detection removed by hacking the alarm", 0, 20, origin="invented")
+    hack_calm: int = rule(2, "Detection removed by hacking the alarm", 0, 20, origin="invented")
     hack_chits: int = rule(1, "Chits shown by hacking the cameras", 0, PLACES, origin="invented")
     role_uses: int = rule(1, "Times in a turn that a role's own action may be taken", 0, 20, origin="invented")
     briefing: int = rule(2, "Safe actions that a briefing gives the next player", 0, 10, origin="invented")

@@ -7,7 +7,7 @@ from sim.games.heist.board import crew_needed, guards_at, standing, traitor_hidd
 from sim.games.heist.rows import Card, Item
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import ALARM, SECURE, Kind, Loss, State, Team
-from sim.games.heist.terms import NOBODY, NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, Effect
+from sim.games.heist.terms import NOBODY, NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, Effect, TraitorWins
 
 WORDS = {
     Kind.MOVE: "move to {place}",
@@ -33,6 +33,11 @@ WORDS = {
     Kind.PATCH: "patch up everyone here",
     Kind.STALL: "stall the authorities",
     Kind.SCOUT: "scout {place}",
+}
+TRAITOR_GOALS = {
+    TraitorWins.CREW_FAILS: "the crew loses",
+    TraitorWins.STANDING: "the crew loses and the traitor is not down",
+    TraitorWins.TARGET_LOST: "the target is lost",
 }
 LOSSES = {
     Loss.CREW_DOWN: "the crew is down",
@@ -92,8 +97,9 @@ def _finds(before: State, after: State, rules: Rules) -> Iterator[str]:
     if before.target == NOWHERE != after.target:
         yield f"finds the real {target}"
     elif (before.face_down & ~after.face_down) >> here & 1:
-        guard = after.hidden[Chit.GUARD] < before.hidden[Chit.GUARD] if before.unseen >> here & 1 else False
-        yield "finds a guard" if guard or before.chit[here] == Chit.GUARD else "finds a decoy"
+        # A view does not hold a chit that nobody had seen, so the count of hidden chits tells what it was.
+        guard = after.hidden[Chit.GUARD] < before.hidden[Chit.GUARD] or before.chit[here] == Chit.GUARD
+        yield "finds a guard" if guard else "finds a decoy"
     for place in members(before.unseen & ~after.unseen & after.face_down):
         yield f"the chit in room {place + 1} is a {Chit(after.chit[place]).name.lower()}"
     for place in members(after.known & ~before.known):
@@ -154,6 +160,8 @@ def snafu_text(s: State, rules: Rules) -> str:
         goals.append(f"finish the {snafu.task_skill.name.lower()} task in {place_name(s, rules, s.task)}")
     if crew_needed(s, rules):
         goals.append(f"have {crew_needed(s, rules)} of the crew outside")
+    if snafu.traitor:
+        goals[-1] += f". The traitor wins if {TRAITOR_GOALS[snafu.traitor_wins]}"
     return f"{snafu.title or snafu.room}{f' ({_listed(effects)})' * bool(effects)}. To win: {_listed(goals)}"
 
 
