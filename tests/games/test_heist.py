@@ -264,7 +264,7 @@ def test_the_target_is_secured_before_it_moves_two_steps_a_turn():
         ("sniper", Skill.ATTACK, 2),
         ("strategist", Skill.NERVE, 2),
         ("demolitions", Skill.DODGE, 3),
-        ("medic", Skill.DODGE, 3),
+        ("medic", Skill.DODGE, 2),
         ("grifter", Skill.SNEAK, 3),
         ("scout", Skill.SEARCH, 3),
     ],

@@ -45,7 +45,9 @@ RISE = Measure(
 )
 TOPPED = Measure("detection.topped", "Games that ended with detection at the top of its track")
 RISKS = Measure("risky_actions", "Fourth actions taken in a game", share=False)
-LOOKS = Measure("search", "Chits seen up to the first sight of the target", ("chits", "guards"), share=False)
+LOOKS = Measure(
+    "search", "Chits seen up to the first sight of the target, if it came", ("chits", "guards"), share=False
+)
 HIDING = Measure("target_room", "Where the target was dealt, as shares of a mission's games", room_labels, plot="none")
 
 MEASURES = (

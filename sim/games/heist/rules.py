@@ -81,7 +81,9 @@ class Spot(NamedTuple):
 
 class Rules(BaseRules):
     mission: str = rule(RANDOM, "The mission to play, or random")
-    crew: tuple[str, ...] = rule((), "Roles fixed for the first seats; the rest are dealt", most=MAX_SEATS)
+    crew: tuple[str, ...] = rule(
+        (), "Roles fixed for the first seats; the rest are dealt", most=MAX_SEATS, origin="inferred"
+    )
     safe_actions: int = rule(3, "Actions in a turn that risk nothing", 0, 10)
     risky_actions: int = rule(1, "Further actions, each of which risks detection", 0, 10)
     events_per_turn: int = rule(1, "Events drawn after each turn", 0, MAX_ALERTS)
