@@ -1,0 +1,116 @@
+"""What a player may do.
+
+The plays that one die allows, as the present die, are the bits of one number:
+
+    bits    0-11     12-17     18-23    24-29           30-35          36-41
+    play    Switch   Shift     Spin     Sync + Switch   Sync + Shift   Sync + Spin
+    names   a stage  a reality a number a number        a reality      a number
+"""
+
+from sim import Moves, Rng, pack
+from sim.games.agents.board import first, in_tiebreak, open_dice
+from sim.games.agents.rules import MAX_CHOICES, MAX_REALITIES, MAX_STAGES, Card, Rules
+from sim.games.agents.state import CARD_KINDS, DIE_CARDS, Kind, Phase, State
+
+SHIFTS = MAX_STAGES
+SPINS = SHIFTS + MAX_REALITIES
+SYNC_SWITCHES = SPINS + MAX_CHOICES
+SYNC_SHIFTS = SYNC_SWITCHES + MAX_CHOICES
+SYNC_SPINS = SYNC_SHIFTS + MAX_REALITIES
+
+PLAYS = (
+    *(pack(Kind.SWITCH, 0, stage, Card.SWITCH) for stage in range(MAX_STAGES)),
+    *(pack(Kind.SHIFT, 0, reality, Card.SHIFT) for reality in range(MAX_REALITIES)),
+    *(pack(Kind.SPIN, 0, number, Card.SPIN) for number in range(MAX_CHOICES)),
+    *(pack(Kind.SYNC, 0, target, card) for card in range(DIE_CARDS) for target in range(MAX_CHOICES)),
+)
+"""The action of each bit, once the present die's stage is added to it."""
+
+MOST_MOVES = 66 + 60 + 60 + 15 + 36 + 30 + 1
+"""In a tiebreak: the six sorts of play above, with any die as the present one, and a pass."""
+
+
+def presents(s: State, rules: Rules) -> tuple[int, int]:
+    """The range of stages whose die may count as the present one."""
+    return (0, rules.stages) if in_tiebreak(s, rules) else (s.present, s.present + 1)
+
+
+def plays(s: State, rules: Rules, stage: int) -> int:
+    """The plays of the hand on this die. In a tiebreak, one that several dice allow belongs to the first of them."""
+    hand, number, tiebreak = s.seats[s.player].hand, s.number[stage], in_tiebreak(s, rules)
+    dice, realities = open_dice(s, rules), (1 << rules.realities) - 1
+    others = dice & (-2 << stage if tiebreak else ~(1 << stage))
+    shifts = realities ^ 1 << s.reality[stage]
+    spins = (1 << rules.choices) - 1 ^ 1 << number
+    alone = (others if hand[Card.SWITCH] else 0) | (shifts << SHIFTS if hand[Card.SHIFT] else 0)
+    alone |= spins << SPINS if hand[Card.SPIN] else 0
+    if hand[Card.SYNC] == 0 or (tiebreak and first(s.showing[number]) != stage):
+        return alone
+    trades = sum(int(s.showing[other] & dice != 0) << other for other in range(MAX_CHOICES)) & spins
+    if tiebreak:
+        trades &= -2 << number
+        if any(s.number[other] == number and s.reality[other] != s.reality[stage] for other in range(s.dice)):
+            shifts = realities
+    synced = (trades << SYNC_SWITCHES if hand[Card.SWITCH] else 0) | (shifts << SYNC_SHIFTS if hand[Card.SHIFT] else 0)
+    return alone | synced | (spins << SYNC_SPINS if hand[Card.SPIN] else 0)
+
+
+def can_stage(s: State, rules: Rules) -> bool:
+    return s.seats[s.player].hand[Card.STAGE] > 0 and not in_tiebreak(s, rules)
+
+
+def can_suspend(s: State, rules: Rules) -> bool:
+    """Suspend needs a play to combine with."""
+    if s.seats[s.player].hand[Card.SUSPEND] == 0:
+        return False
+    start, stop = presents(s, rules)
+    return can_stage(s, rules) or any(plays(s, rules, stage) != 0 for stage in range(start, stop))
+
+
+def legal(s: State, rules: Rules, moves: Moves) -> None:
+    if s.phase == Phase.FINISHING:
+        moves.add(pack(Kind.SUSPEND), when=can_suspend(s, rules))
+        moves.add(pack(Kind.FINISH))
+    elif s.phase == Phase.SETTING or s.phase == Phase.STAGING:
+        for reality in range(rules.realities):
+            for number in range(rules.choices):
+                moves.add(pack(Kind.PLACE, reality, number))
+    elif s.phase == Phase.DISCARDING:
+        for card in range(CARD_KINDS):
+            moves.add(pack(Kind.FINISH, card), when=s.seats[s.player].hand[card] > 0)
+    else:
+        start, stop = presents(s, rules)
+        for stage in range(start, stop):
+            left = plays(s, rules, stage)
+            while left:
+                moves.add(PLAYS[first(left)] + stage)
+                left &= left - 1
+        moves.add(pack(Kind.STAGE), when=can_stage(s, rules))
+        # A rival's guess at the hand may leave nothing to go with its Suspend card.
+        moves.add(pack(Kind.PASS), when=s.phase == Phase.PLAYING or len(moves) == 0)
+
+
+def nth(bits: int, place: int) -> int:
+    for _ in range(place):
+        bits &= bits - 1
+    return first(bits)
+
+
+def sample(s: State, rules: Rules, rng: Rng) -> int:
+    if s.phase == Phase.FINISHING:
+        return pack(Kind.SUSPEND if can_suspend(s, rules) and rng.below(2) == 0 else Kind.FINISH)
+    if s.phase == Phase.SETTING or s.phase == Phase.STAGING:
+        return pack(Kind.PLACE, rng.below(rules.realities), rng.below(rules.choices))
+    if s.phase == Phase.DISCARDING:
+        held = sum(int(s.seats[s.player].hand[card] > 0) << card for card in range(CARD_KINDS))
+        return pack(Kind.FINISH, nth(held, rng.below(held.bit_count())))
+    start, stop = presents(s, rules)
+    count = sum(plays(s, rules, stage).bit_count() for stage in range(start, stop))
+    staging = can_stage(s, rules)
+    place = rng.below(max(count + int(staging) + int(s.phase == Phase.PLAYING), 1))
+    for stage in range(start, stop):
+        here = plays(s, rules, stage)
+        if place < here.bit_count():
+            return PLAYS[nth(here, place)] + stage
+        place -= here.bit_count()
+    return pack(Kind.STAGE if staging and place == 0 else Kind.PASS)
