@@ -9,7 +9,7 @@ import argparse
 import random
 import sys
 
-SEED = 1
+SEED = 5
 STAGES, REALITIES, CHOICES = 12, 6, 6
 PULLS = {-3: 3, -2: 5, -1: 6, 0: 8, 1: 6, 2: 5, 3: 3}
 """How many of a stage's 36 choices have each pull, on each plot line."""

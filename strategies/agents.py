@@ -32,11 +32,11 @@ class Outlook(Record):
 
 
 class Params(BaseParams):
-    save: float = rule(0.5, "What a Sync or Suspend card must gain to be spent before the last stage", 0, 100)
-    bonus: float = rule(0.08, "Worth of a bonus card", 0, 100)
-    nerve: float = rule(0.5, "Chance of winning on the story as it stands that counts as being ahead", 0, 1)
+    save: float = rule(3.0, "What a Sync or Suspend card must gain to be spent before the last stage", 0, 100)
+    bonus: float = rule(0.3, "Worth of a bonus card", 0, 100)
+    nerve: float = rule(0.8, "The chance of winning that counts as being ahead", 0, 1)
     patience: int = rule(3, "Rounds that it waits at the last stage before it ends a game it is not ahead in", 0, 1000)
-    stall: bool = rule(False, "Never play a Stage card unless ahead")
+    stall: bool = rule(False, "Hold every Stage card until its chance of winning reaches nerve")
 
     outlook = remember(Outlook)
 
@@ -89,10 +89,10 @@ def stage_worth(s: State, rules: Rules, me: Params) -> float:
     """Time moves on for the sake of a new die, of a lead, or of getting on with the game."""
     ahead = rules.prospect[s.seats[s.player].doom][s.ending] >= me.nerve
     waited = (s.turn - s.staged_turn) / rules.players
-    if me.stall and not ahead:
-        return NEVER
     if s.present + 1 == rules.stages:
-        return WIN if ahead else waited - me.patience
+        return WIN if ahead else NEVER if me.stall else waited - me.patience
+    if me.stall and me.outlook.chance < me.nerve:
+        return NEVER
     return (NEW_DIE if s.dice < rules.stages or ahead else 0.0) + waited
 
 
@@ -126,6 +126,6 @@ def style(name: str, summary: str, **values: object) -> Bot:
 
 BOTS = (
     style("heuristic", "Steers toward its Doom card, saves Sync and Suspend for big gains, and keeps time moving"),
-    style("staller", "The heuristic, holding its Stage cards for as long as it is not ahead", stall=True),
+    style("staller", "The heuristic, holding its Stage cards until a win is likely", stall=True),
     style("spender", "The heuristic, playing Sync and Suspend as soon as they gain anything", save=0),
 )

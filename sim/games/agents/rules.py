@@ -85,8 +85,8 @@ class Pull(NamedTuple):
 
 class Threshold(RuleGroup):
     treaty: int = rule(1, "The least treaty sum that averts the war", -MAX_SUM, MAX_SUM, origin="invented")
-    one_dead: int = rule(-3, "The least death sum that kills an agent", -MAX_SUM, MAX_SUM, origin="invented")
-    both_dead: int = rule(4, "The least death sum that kills both", -MAX_SUM, MAX_SUM, origin="invented")
+    one_dead: int = rule(-2, "The least death sum that kills an agent", -MAX_SUM, MAX_SUM, origin="invented")
+    both_dead: int = rule(2, "The least death sum that kills both", -MAX_SUM, MAX_SUM, origin="invented")
     love: int = rule(1, "The least love sum at which they fall in love", -MAX_SUM, MAX_SUM, origin="invented")
 
     def check(self) -> None:
@@ -124,9 +124,6 @@ class Rules(BaseRules):
                 raise ValueError(f"setup_stages is {self.setup_stages}, but {name} is only {getattr(self, name)}")
         if len(self.dooms) < self.players:
             raise self.dooms[0].sheet_error(f"{len(self.dooms)} Doom cards are too few for {self.players} players")
-        for row in self.cards:
-            if row.copies > 100:  # a card listed once for each copy has no cell to be refused in
-                raise row.error("copies", f"{row.copies} is out of range; it takes 0 to 100")
         for place in product(range(self.stages), range(self.realities), range(self.choices)):
             if place not in self.choice_at:
                 missing = "stage {}, reality {}, choice {}".format(*(number + 1 for number in place))
