@@ -11,6 +11,7 @@ from sim.games.agents.actions import PLAYS, can_stage, plays, presents
 from sim.games.agents.board import first, in_tiebreak, preview, preview_place
 from sim.games.agents.outlook import chance_of, drift, odds
 from sim.games.agents.rules import ENDING_COUNT, Card, Rules
+from sim.games.agents.secrets import likelihood
 from sim.games.agents.state import Kind, Phase, State
 
 SCALE = 3.0
@@ -29,11 +30,13 @@ class Outlook(Record):
     chance: float
     saving: float
     """The worth of keeping a Sync or a Suspend card."""
+    bonus: float
+    drawable: int
 
 
 class Params(BaseParams):
     save: float = rule(3.0, "What a Sync or Suspend card must gain to be spent before the last stage", 0, 100)
-    bonus: float = rule(0.3, "Worth of a bonus card", 0, 100)
+    bonus: float = rule(0.3, "Worth of a bonus card, before a tiebreak", 0, 100)
     nerve: float = rule(0.8, "The chance of winning that counts as being ahead", 0, 1)
     patience: int = rule(3, "Rounds that it waits at the last stage before it ends a game it is not ahead in", 0, 1000)
     stall: bool = rule(False, "Hold every Stage card until its chance of winning reaches nerve")
@@ -46,6 +49,10 @@ def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
     now.spread = drift(s, rules)
     now.chance = chance(s, rules, s.treaty, s.death, s.love, now.spread)
     now.saving = 0.0 if in_tiebreak(s, rules) else CARD if s.present + 1 == rules.stages else me.save
+    now.bonus = 0.0 if in_tiebreak(s, rules) else me.bonus
+    # A view's deck includes the rivals' hands.
+    held = sum(seat.cards for seat in s.seats) - s.seats[s.player].cards
+    now.drawable = sum(s.deck) - held + sum(s.discards)
     for index in range(len(moves)):
         moves.weigh(index, worth(s, rules, me, moves[index]))
     return moves.best(rng)
@@ -62,7 +69,7 @@ def gain(s: State, rules: Rules, me: Params, sums: tuple[int, int, int, int]) ->
     now = me.outlook
     # The root keeps a bot that is far behind trying, where its chance itself hardly moves.
     better = math.sqrt(chance(s, rules, treaty, death, love, now.spread)) - math.sqrt(now.chance)
-    return SCALE * (1 + now.spread) * better + me.bonus * bonus
+    return SCALE * (1 + now.spread) * better + now.bonus * min(bonus, now.drawable)
 
 
 def worth(s: State, rules: Rules, me: Params, action: int) -> float:
@@ -87,13 +94,29 @@ def play_worth(s: State, rules: Rules, me: Params, action: int) -> float:
 
 def stage_worth(s: State, rules: Rules, me: Params) -> float:
     """Time moves on for the sake of a new die, of a lead, or of getting on with the game."""
-    ahead = rules.prospect[s.seats[s.player].doom][s.ending] >= me.nerve
     waited = (s.turn - s.staged_turn) / rules.players
     if s.present + 1 == rules.stages:
-        return WIN if ahead else NEVER if me.stall else waited - me.patience
+        return WIN if chance_if_ended(s, rules) >= me.nerve else NEVER if me.stall else waited - me.patience
     if me.stall and me.outlook.chance < me.nerve:
         return NEVER
+    ahead = rules.prospect[s.seats[s.player].doom][s.ending] >= me.nerve
     return (NEW_DIE if s.dice < rules.stages or ahead else 0.0) + waited
+
+
+def chance_if_ended(s: State, rules: Rules) -> float:
+    """Its chance of winning on the story as it stands, by what its rivals' plays say of their Doom cards."""
+    own = s.seats[s.player].doom
+    share = 1.0
+    for player in range(rules.players):
+        if player != s.player:
+            beaten, total = 0.0, 0.0
+            for doom in range(len(rules.dooms)):
+                weight = 0.0 if doom == own else likelihood(s.seats[player], doom, rules)
+                lead = rules.goals[own][s.ending] - rules.goals[doom][s.ending]
+                beaten += weight if lead > 0 else weight / 2 if lead == 0 else 0.0
+                total += weight
+            share *= beaten / total
+    return share
 
 
 def best_extra_play(s: State, rules: Rules, me: Params) -> float:

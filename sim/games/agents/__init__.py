@@ -32,6 +32,6 @@ GAME = Game(
     caveats=(
         "The story sheet, the thresholds and the card counts are invented, and every figure depends on them.",
         "The heuristic moves time on even when it is losing. Players who refuse to can stall: see the staller bot.",
-        "Bots make no deals, and the heuristic neither bluffs about its Doom card nor guesses at its rivals'.",
+        "Bots make no deals, and the heuristic does not bluff about its Doom card or aim plays at a rival.",
     ),
 )

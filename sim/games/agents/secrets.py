@@ -48,12 +48,18 @@ def refill_hands(s: State, rules: Rules, viewer: int, rng: Rng) -> None:
 
 def guess_doom(seat: Seat, dealt: int, rules: Rules, rng: Rng) -> int:
     """Seats with different announced scores have no card in common to be given, so one is always left."""
-    weights, leaning = local_floats(MAX_DOOMS), seat.leaning
-    for index in range(len(rules.dooms)):
-        if (dealt | seat.ruled_out) >> index & 1 == 0:
-            doom = rules.dooms[index]
-            pushes = leaning.treaty if doom.world == World.TREATY else -leaning.treaty
-            pushes += leaning.love if doom.bond == Bond.LOVE else -leaning.love
-            pushes += leaning.middle if doom.agents == Fate.ONE_DEAD else leaning.death * (doom.agents - Fate.ONE_DEAD)
-            weights[index] = math.exp(TRUST * pushes)
+    weights = local_floats(MAX_DOOMS)
+    for doom in range(len(rules.dooms)):
+        weights[doom] = 0.0 if dealt >> doom & 1 else likelihood(seat, doom, rules)
     return weighted(weights, rng)
+
+
+def likelihood(seat: Seat, index: int, rules: Rules) -> float:
+    """How well a Doom card fits what everyone has seen the seat do and say."""
+    if seat.ruled_out >> index & 1:
+        return 0.0
+    doom, leaning = rules.dooms[index], seat.leaning
+    pushes = leaning.treaty if doom.world == World.TREATY else -leaning.treaty
+    pushes += leaning.love if doom.bond == Bond.LOVE else -leaning.love
+    pushes += leaning.middle if doom.agents == Fate.ONE_DEAD else leaning.death * (doom.agents - Fate.ONE_DEAD)
+    return math.exp(TRUST * pushes)
