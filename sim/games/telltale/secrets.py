@@ -1,0 +1,61 @@
+"""What a seat cannot see, and a guess at it."""
+
+from sim import Rng, clear, deal, pour
+from sim.games.telltale.clues import candidates, odds, total_odds, unrevealed
+from sim.games.telltale.rules import Rules
+from sim.games.telltale.state import PRIMARY, SECONDARY, Seat, State
+from sim.games.telltale.town import any_of, first
+
+
+def hide(s: State, rules: Rules, viewer: int) -> None:
+    """A rival's action cards cannot be told from the deck's, so they join it."""
+    for player in range(rules.players):
+        if player != viewer:
+            seat = s.seats[player]
+            pour(seat.hand, s.deck)
+            seat.objectives = seat.revealed
+    clear(s.ledger)  # it knows who is ahead, which depends on the secret objectives
+
+
+def refill(s: State, rules: Rules, viewer: int, rng: Rng) -> None:
+    dealt = s.seats[viewer].objectives
+    start = rng.below(rules.players)
+    for turn in range(rules.players):
+        player = (start + turn) % rules.players
+        seat = s.seats[player]
+        if player != viewer:
+            deal(s.deck, seat.hand, seat.cards, rng)
+            for sought in (PRIMARY, SECONDARY):
+                for _ in range(unrevealed(seat, rules, sought)):
+                    dealt |= deal_objective(s, rules, viewer, player, sought, dealt, rng)
+
+
+def deal_objective(s: State, rules: Rules, viewer: int, player: int, sought: int, dealt: int, rng: Rng) -> int:
+    """Give the player one more objective that fits the evidence. Returns the card that left the deck.
+
+    If rivals have been given all that would fit, take one of theirs, and deal to that rival instead. The true deal
+    fits, so this ends.
+    """
+    while True:
+        seat = s.seats[player]
+        possible = candidates(s, rules, player, sought) & ~s.seats[viewer].objectives & ~seat.objectives
+        if possible & ~dealt:
+            card = likely_card(seat, possible & ~dealt, rng)
+            seat.objectives |= card
+            return card
+        card = 1 << any_of(possible, rng)
+        for rival in range(rules.players):
+            if s.seats[rival].objectives & card:
+                player = rival
+        s.seats[player].objectives &= ~card
+        seat.objectives |= card
+
+
+def likely_card(seat: Seat, possible: int, rng: Rng) -> int:
+    left = rng.fraction() * total_odds(seat, possible)[0]
+    while possible & possible - 1:
+        left -= odds(seat, first(possible))
+        if left < 0:
+            break
+        possible &= possible - 1
+    return possible & -possible
