@@ -35,11 +35,11 @@ class Plan(Record):
 
 
 class Params(BaseParams):
-    confidence: float = rule(0.6, "The chance of being right at which it guesses", 0, 1)
+    confidence: float = rule(0.8, "The chance of being right at which it guesses", 0, 1)
     free_guesses: bool = rule(True, "Whether it guesses at any odds when it has nothing to forfeit")
-    ambition: float = rule(5.0, "What its primary objective is worth, in secondaries", 0, 100)
-    spite: float = rule(0.5, "What spoiling a leader's primary objective is worth, against its own", 0, 10)
-    veto_price: float = rule(0.5, "The harm, in secondaries, for which it spends a lone veto early on", 0, 100)
+    ambition: float = rule(20.0, "What its primary objective is worth, in secondaries", 0, 100)
+    spite: float = rule(0.2, "What spoiling a leader's primary objective is worth, against its own", 0, 10)
+    veto_price: float = rule(2.0, "The harm, in secondaries, for which it spends a lone veto early on", 0, 100)
     veto_rounds: int = rule(MAX_ROUNDS, "It vetoes only in this many rounds at the end", 0, MAX_ROUNDS)
     bluff: float = rule(0.0, "What false trails are worth in the rising action, against true ones", 0, 10)
     plan = remember(Plan)
@@ -90,11 +90,11 @@ def swing(s: State, rules: Rules, player: int, total: int, change: int) -> float
     return fate_chance(s, rules, player, total + change) - fate_chance(s, rules, player, total)
 
 
-def menace(s: State, rules: Rules, me: Params, rival: int) -> float:
-    """What it costs if this rival's fate comes true. One who is well behind on points hardly matters."""
+def threat(s: State, rules: Rules, rival: int) -> float:
+    """About the chance that this rival ends ahead on points. One who is well behind hardly matters."""
     lead = (s.seats[rival].points - s.seats[s.player].points) / max(rules.points.secondary, 1)
     doubt = 0.5 + turns_left(s, rules) / (2 * rules.players)
-    return me.ambition * me.spite * max(0.05, min(0.6 + lead / doubt, 1.0))
+    return max(0.05, min(0.6 + lead / doubt, 1.0))
 
 
 def total_worth(s: State, rules: Rules, me: Params, objective: int, total: int, change: int) -> float:
@@ -105,8 +105,8 @@ def total_worth(s: State, rules: Rules, me: Params, objective: int, total: int, 
     for rival in range(rules.players):
         chance = belief(s, rules, s.player, rival, objective) if rival != s.player else 0.0
         if chance > 0.15:
-            worth -= chance * menace(s, rules, me, rival) * swing(s, rules, rival, total, change)
-    return worth
+            worth -= chance * threat(s, rules, rival) * swing(s, rules, rival, total, change)
+    return worth * me.ambition * me.spite
 
 
 def bluffing(s: State, rules: Rules, me: Params) -> bool:
@@ -170,7 +170,7 @@ def harm(s: State, rules: Rules, me: Params) -> float:
         for rival in range(rules.players):
             if rival != s.player:
                 chance = belief(s, rules, s.player, rival, first(claims))
-                loss += chance * menace(s, rules, me, rival) / max(me.ambition, 1.0)
+                loss += chance * threat(s, rules, rival) * min(2 * me.spite, 1.0)
         claims &= claims - 1
     return loss
 
@@ -330,10 +330,8 @@ def style(name: str, summary: str, **values: object) -> Bot:
 
 
 BOTS = (
-    style(
-        "heuristic", "Pursues its objectives, infers the others', vetoes harm, and guesses when sure"
-    ),
+    style("heuristic", "Pursues its objectives, infers the others', vetoes harm, and guesses when sure"),
     style("bluffer", "The heuristic, laying false trails in the rising action", bluff=1.0),
     style("hoarder", "The heuristic, keeping its vetoes for the last two rounds", veto_rounds=2),
-    style("guesser", "The heuristic, guessing at longer odds", confidence=0.35),
+    style("guesser", "The heuristic, guessing at longer odds", confidence=0.5),
 )

@@ -5,20 +5,46 @@ A clue is a quarter of a unit of log odds. Clues are no part of the rules: only 
 
 import math
 
-from sim.games.telltale.rules import PRIMARIES, Rules
+from sim.games.telltale.rules import FIRST_SECONDARY, PRIMARIES, Rules
 from sim.games.telltale.state import PRIMARY, Seat, State
 from sim.games.telltale.town import first
 
 STRONGEST = 32
 ODDS = tuple(math.exp(clues / 4) for clues in range(-STRONGEST, STRONGEST + 1))
 PUSH_CLUES = 9
-STEP_CLUES = 3
-"""For each step that a turn takes the pieces toward an objective, or away from it."""
+STEP_CLUES = 5
+"""For each step that a turn takes the pieces toward a fate's scene, or away from it."""
+TEST_CLUES = (5, 4, 3, 2, 2, 6, 3, 2, 5)
+"""The same for each test of a secondary. Those that only count pieces are often served by accident."""
 VETO_CLUES = 6
 
 
 def suspect(seat: Seat, objective: int, clues: int) -> None:
     seat.clues[objective] = max(-STRONGEST, min(seat.clues[objective] + clues, STRONGEST))
+
+
+def read_turn(s: State, rules: Rules, changed: int) -> None:
+    """Draw clues from the objectives whose gaps the teller has changed."""
+    seat = s.seats[s.teller]
+    explained = serves(s, changed & (seat.revealed | s.supported | s.fulfilled))
+    for objective in range(FIRST_SECONDARY, FIRST_SECONDARY + len(rules.secondaries)):
+        # Someone who held it would have kept at it, so suspicion fades.
+        seat.clues[objective] -= int(seat.clues[objective] > 0)
+    while changed:
+        objective = first(changed)
+        changed &= changed - 1
+        nearer = s.before.gaps[objective] - s.story.gaps[objective]
+        clues = STEP_CLUES if objective < FIRST_SECONDARY else TEST_CLUES[rules.goals[objective].sort]
+        if explained and nearer > 0 and s.story.gaps[objective] > 0:
+            clues //= 2
+        suspect(seat, objective, clues * nearer)
+
+
+def serves(s: State, objectives: int) -> bool:
+    """Whether the turn brought one of these objectives nearer."""
+    while objectives and s.story.gaps[first(objectives)] >= s.before.gaps[first(objectives)]:
+        objectives &= objectives - 1
+    return objectives != 0
 
 
 def odds(seat: Seat, objective: int) -> float:

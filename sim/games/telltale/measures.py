@@ -25,6 +25,10 @@ def secondaries(rules: Rules) -> list[str]:
     return keys(rules.secondaries)
 
 
+def seats(rules: Rules) -> list[str]:
+    return [str(player + 1) for player in range(rules.players)]
+
+
 def rounds(rules: Rules) -> list[str]:
     return [str(played + 1) for played in range(len(rules.phase))]
 
@@ -39,19 +43,20 @@ INCIDENT = Measure("nobody_wins.incident", "Games that nobody wins, by incident"
 GUESSES = Measure("guess.count", "Guesses in a game", SORTS, share=False)
 ACCURACY = Measure("guess.accuracy", "Guesses that were right", SORTS)
 CHANCE = Measure("guess.chance", "The same guesses, had a card not yet ruled out been named blindly", SORTS)
+BY_SEAT = Measure("guess.seat", "Guesses that were right, by the seat that guessed", seats)
 FREE = Measure("guess.free", "Guesses in a game by players with nothing to forfeit", share=False)
 EXPOSED = Measure("guess.exposed", "Players whose primary objective was guessed")
 VETO_ROUND = Measure("veto.round", "Vetoes spent in each round", rounds, share=False, plot="line")
 VETO_PHASE = Measure("veto.phase", "Vetoes spent in each phase", PHASES, share=False)
 UNSPENT = Measure("veto.unspent", "Vetoes that a player ends with", share=False)
 KEPT = Measure("veto.wins_holding", "Wins by vetoes held as the last round began", ("0", "1", "2", "3_or_more"))
-DECIDED = Measure("decided", "Games whose winners were changed by", ("last_round", "last_turn", "late_veto"))
+DECIDED = Measure("decided", "Games in which the lead turned on this", ("last_round", "last_turn", "late_veto"))
 POINTS = Measure("points", "Points that a player ends with", share=False)
 SKIPPED = Measure("skipped_turns", "Turns skipped for want of an action card")
 
 MEASURES = (
-    WIN_PRIMARY, WIN_SECONDARY, TRUE, ACHIEVED, UNHELD, GENRE, INCIDENT, GUESSES, ACCURACY, CHANCE, FREE, EXPOSED,
-    VETO_ROUND, VETO_PHASE, UNSPENT, KEPT, DECIDED, POINTS, SKIPPED,
+    WIN_PRIMARY, WIN_SECONDARY, TRUE, ACHIEVED, UNHELD, GENRE, INCIDENT, GUESSES, ACCURACY, CHANCE, BY_SEAT, FREE,
+    EXPOSED, VETO_ROUND, VETO_PHASE, UNSPENT, KEPT, DECIDED, POINTS, SKIPPED,
 )  # fmt: skip
 
 
@@ -60,7 +65,7 @@ def record(s: State, rules: Rules, tally: Tally) -> None:
     tally.note(INCIDENT, s.winners == 0, s.incident)
     tally.note(SKIPPED, s.ledger.skipped / (len(rules.phase) * rules.players))
     record_objectives(s, rules, tally)
-    record_guesses(s, tally)
+    record_guesses(s, rules, tally)
     record_vetoes(s, rules, tally)
     if s.round == len(rules.phase) and s.teller == rules.players - 1:  # a timeout may have had no finale
         tally.note(DECIDED, s.winners != s.ledger.ahead_before_round, 0)
@@ -91,9 +96,12 @@ def record_objectives(s: State, rules: Rules, tally: Tally) -> None:
         unheld &= unheld - 1
 
 
-def record_guesses(s: State, tally: Tally) -> None:
+def record_guesses(s: State, rules: Rules, tally: Tally) -> None:
     ledger = s.ledger
     tally.note(FREE, ledger.free_guesses)
+    for player in range(rules.players):
+        for guess in range(ledger.guesses_by[player]):
+            tally.note(BY_SEAT, guess < ledger.right_by[player], player)
     for sought in (PRIMARY, SECONDARY):
         tally.note(GUESSES, ledger.guesses[sought], sought)
         for guess in range(ledger.guesses[sought]):

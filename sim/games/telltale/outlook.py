@@ -12,7 +12,7 @@ from sim.games.telltale.town import first, gap_now
 
 NEARNESS = (1.0, 0.5, 0.32, 0.2, 0.12, 0.07, 0.04, 0.02, 0.01, 0.0)
 """The share of an objective's worth that is in hand, by the steps that are left."""
-PUSH_RATE = (0.0, 0.25, 0.36, 0.42, 0.45)
+PUSH_RATE = (0.0, 0.14, 0.2, 0.23, 0.25)
 """The share of the turns to come in which a player pushes their fate and it stands, by the cards in hand."""
 CARDS_WORTH = (0.0, 1.2, 1.9, 2.3, 2.6, 2.8, 2.9)
 """What a hand is worth for the whole game, in secondary objectives."""

@@ -2,7 +2,7 @@
 
 from sim import NO_CARD, OVER, Rng, copy, declare_winner, draw, pour, unpack
 from sim.games.telltale.actions import demanded, guessable, has_stake, steps_of
-from sim.games.telltale.clues import PUSH_CLUES, STEP_CLUES, VETO_CLUES, candidates, suspect, unrevealed
+from sim.games.telltale.clues import PUSH_CLUES, VETO_CLUES, candidates, read_turn, suspect, unrevealed
 from sim.games.telltale.rows import Effect
 from sim.games.telltale.rules import PRIMARIES, Forfeit, GuessedSecondary, Rules, VetoedTurn
 from sim.games.telltale.state import GROUND, MOST_KEPT, NOTHING, PRIMARY, Kind, Seat, Stage, State, Town
@@ -57,7 +57,7 @@ def carry_on(s: State, rules: Rules, rng: Rng) -> None:
     if s.stage == Stage.DEMAND and (s.steps == 0 or demanded(s, rules, s.card, s.handled)[1] == 0):
         s.stage, s.steps, s.handled = Stage.PUSH, 0, 0
         watched = rules.every_primary | rules.every_secondary & ~s.passed
-        read_turn(s, s.seats[s.teller], survey(s, rules, watched), STEP_CLUES)
+        read_turn(s, rules, survey(s, rules, watched))
         if s.supported == 0:
             offer_veto(s, rules, rng)
 
@@ -74,13 +74,6 @@ def survey(s: State, rules: Rules, objectives: int) -> int:
         s.story.gaps[objective] = steps
     s.supported, s.fulfilled = holding & PRIMARIES, holding & ~PRIMARIES
     return changed
-
-
-def read_turn(s: State, seat: Seat, objectives: int, clues: int) -> None:
-    while objectives:
-        objective = first(objectives)
-        objectives &= objectives - 1
-        suspect(seat, objective, clues * (s.before.gaps[objective] - s.story.gaps[objective]))
 
 
 def push(s: State, rules: Rules, objective: int, way: int) -> None:
@@ -177,11 +170,13 @@ def ask_for_guess(s: State, rules: Rules, last: int) -> bool:
 def settle_guess(s: State, rules: Rules, objective: int, rng: Rng) -> None:
     guesser, accused, ledger = s.seats[s.player], s.seats[s.accused], s.ledger
     ledger.guesses[s.sought] += 1
+    ledger.guesses_by[s.player] += 1
     ledger.free_guesses += int(not has_stake(guesser, rules))
     possible = candidates(s, rules, s.accused, s.sought)
     ledger.chance[s.sought] += unrevealed(accused, rules, s.sought) / possible.bit_count()
     if accused.objectives >> objective & 1:
         ledger.right[s.sought] += 1
+        ledger.right_by[s.player] += 1
         guesser.points += guess_points(rules, s.sought)
         guesser.vetoes += rules.reward.guess
         reveal(s, accused, 1 << objective)

@@ -83,6 +83,8 @@ class Ledger(Record):
     """How many of the guesses would have been right, if named blindly."""
     guesses: Array[I16] = array(2)
     right: Array[I16] = array(2)
+    guesses_by: Array[I16] = array(MAX_SEATS)
+    right_by: Array[I16] = array(MAX_SEATS)
     free_guesses: I16
     skipped: I16
     vetoes: Array[I16] = array(MAX_ROUNDS)
