@@ -35,11 +35,11 @@ class Plan(Record):
 
 
 class Params(BaseParams):
-    confidence: float = rule(0.8, "The chance of being right at which it guesses", 0, 1)
+    confidence: float = rule(0.5, "The chance of being right, as it judges, at which it guesses", 0, 1)
     free_guesses: bool = rule(True, "Whether it guesses at any odds when it has nothing to forfeit")
     ambition: float = rule(20.0, "What its primary objective is worth, in secondaries", 0, 100)
-    spite: float = rule(0.2, "What spoiling a leader's primary objective is worth, against its own", 0, 10)
-    veto_price: float = rule(2.0, "The harm, in secondaries, for which it spends a lone veto early on", 0, 100)
+    spite: float = rule(0.35, "What spoiling a leader's primary objective is worth, against its own", 0, 10)
+    veto_price: float = rule(0.7, "The harm, in secondaries, for which it spends a lone veto early on", 0, 100)
     veto_rounds: int = rule(MAX_ROUNDS, "It vetoes only in this many rounds at the end", 0, MAX_ROUNDS)
     bluff: float = rule(0.0, "What false trails are worth in the rising action, against true ones", 0, 10)
     plan = remember(Plan)
@@ -277,9 +277,18 @@ def weigh_steps(s: State, rules: Rules, me: Params, moves: Moves) -> None:
     set_aims(s, rules, me)
     kind, pieces, targets = next_step(s, rules)
     try_steps(s, rules, me.plan, kind, pieces, targets)
+    bound = bound_to_move(s, rules) if s.stage == Stage.FREE_MOVES else 0
     for index in range(len(moves)):
         sort, piece, target, _ = unpack(moves[index])
-        moves.weigh(index, EFFORT if sort == Kind.PROCEED else me.plan.gains[kind - Kind.MOVE][piece][target])
+        gain = 0.0 if bound >> piece & 1 else me.plan.gains[kind - Kind.MOVE][piece][target]
+        moves.weigh(index, EFFORT if sort == Kind.PROCEED else gain)
+
+
+def bound_to_move(s: State, rules: Rules) -> int:
+    """The characters that the card will move in any case. A free move is wasted on them."""
+    demand = rules.demands[s.card]
+    cast = cast_of(s, demand)
+    return cast if demand.sort == Effect.MOVE and cast.bit_count() <= demand.number else 0
 
 
 def best_steps(plan: Plan, kind: int, pieces: int, targets: int, steps: int) -> float:
@@ -333,5 +342,5 @@ BOTS = (
     style("heuristic", "Pursues its objectives, infers the others', vetoes harm, and guesses when sure"),
     style("bluffer", "The heuristic, laying false trails in the rising action", bluff=1.0),
     style("hoarder", "The heuristic, keeping its vetoes for the last two rounds", veto_rounds=2),
-    style("guesser", "The heuristic, guessing at longer odds", confidence=0.5),
+    style("guesser", "The heuristic, guessing at longer odds", confidence=0.3),
 )

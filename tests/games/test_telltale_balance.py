@@ -57,7 +57,7 @@ def test_a_bluffer_draws_wrong_guesses(usual):
 def test_less_confidence_means_more_guesses_and_worse_ones(usual):
     rash = metrics("telltale", 1000, bots="guesser")
     assert rash["uses.guess"].low > usual["uses.guess"].high
-    assert rash["guess.accuracy.primary"].high < usual["guess.accuracy.primary"].low
+    assert rash["guess.accuracy.secondary"].high < usual["guess.accuracy.secondary"].low
 
 
 def test_without_vetoes_no_late_veto_decides_a_game(usual):

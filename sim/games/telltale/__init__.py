@@ -32,5 +32,6 @@ GAME = Game(
         "Bots tell no stories, so the quality of the story is not measured.",
         "Pushing a fate stands in for narrating it. The pushes, the points and most cards are invented.",
         "Bots read only the pieces, pushes and vetoes. People also hear the story, which can betray or hide more.",
+        "How often nobody wins depends on how keenly players spoil each other's fates: vary the bots' spite.",
     ),
 )

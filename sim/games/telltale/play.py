@@ -112,7 +112,10 @@ def veto(s: State, rules: Rules, rng: Rng) -> None:
     if late and if_it_stood != leaders(s, rules, 0):
         s.ledger.late_veto_told = True
     draw_cards(s, int(rules.replace_played), rng)
-    offer_guess(s, rules, NOTHING, rules.vetoed_turn == VetoedTurn.RETAKEN)
+    if rules.vetoed_turn == VetoedTurn.RETAKEN and s.seats[s.teller].cards > 0:
+        ask_for_card(s)
+    else:
+        offer_guess(s, rules, NOTHING)
 
 
 def scoring(seat: Seat, rules: Rules) -> int:
@@ -140,19 +143,18 @@ def reveal(s: State, seat: Seat, objectives: int) -> None:
 def draw_cards(s: State, cards: int, rng: Rng) -> None:
     seat = s.seats[s.teller]
     for _ in range(cards):
-        if sum(s.deck) == 0:
-            pour(s.discards, s.deck)
         card = draw(s.deck, rng)
+        if card == NO_CARD:
+            pour(s.discards, s.deck)
+            card = draw(s.deck, rng)
         if card != NO_CARD:
             seat.hand[card] += 1
             seat.cards += 1
 
 
-def offer_guess(s: State, rules: Rules, last: int, retaken: bool = False) -> None:
+def offer_guess(s: State, rules: Rules, last: int) -> None:
     """Ask whoever guesses after `last`, or go on to the next turn."""
-    if retaken and s.seats[s.teller].cards > 0:
-        ask_for_card(s)
-    elif not ask_for_guess(s, rules, last):
+    if not ask_for_guess(s, rules, last):
         next_turn(s, rules)
 
 
