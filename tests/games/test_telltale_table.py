@@ -11,6 +11,7 @@ from sim.games.telltale import play, town
 from sim.games.telltale.clues import candidates
 from sim.games.telltale.rules import FIRST_SECONDARY
 from sim.games.telltale.state import PRIMARY, SECONDARY, Kind, Stage
+from sim.games.telltale.text import members
 from tests.games.test_telltale import (
     ALLOW,
     HERO,
@@ -206,6 +207,15 @@ def test_cards_are_conserved_and_the_masks_agree_with_the_pieces(rules, players,
         assert (pieces.occupied, pieces.held) == (sum({1 << place for place in places}), sum(pieces.carried))
 
 
+@given(st.integers(0, 9999), st.sampled_from(["random", "heuristic"]))
+def test_judging_only_what_a_turn_disturbed_agrees_with_judging_everything(game, bot):
+    for s in states(position("telltale", 3, {"guesses_per_turn": 0}, bots=bot, game=game, mode="checked"), 100):
+        if s.stage == Stage.CARD:
+            for objective in members((RULES.every_primary | RULES.every_secondary) & ~s.passed):
+                gap = town.gap_now(s, RULES.goals[objective])
+                assert (s.story.gaps[objective], s.story.holding >> objective & 1) == (gap, gap == 0)
+
+
 def seated(story, bot):
     table = position("telltale", 3, {"secondaries_each": 1}, bots=bot, mode="checked")
     copy(table.state, story.s)
@@ -229,7 +239,7 @@ def test_the_heuristic_sets_its_fates_scene_and_pushes():
     ("bot", "round_", "choice"), [("heuristic", 8, VETO), ("hoarder", 8, ALLOW), ("hoarder", 9, VETO)]
 )
 def test_a_push_against_its_fate_is_vetoed_unless_the_bot_is_hoarding(bot, round_, choice):
-    story = Story().arrange(at("church", "preacher", HERO))
+    story = Story()
     story.s.round, story.s.story.totals[fate(MARRIES)] = round_, 4
-    story.play().do(pack(Kind.PUSH_AGAINST, fate(MARRIES)))
+    story.arrange(at("church", "preacher", HERO)).play().do(pack(Kind.PUSH_AGAINST, fate(MARRIES)))
     assert seated(story, bot).decide() == choice

@@ -6,7 +6,7 @@ from sim.games.telltale.clues import PUSH_CLUES, VETO_CLUES, candidates, read_tu
 from sim.games.telltale.rows import Effect
 from sim.games.telltale.rules import PRIMARIES, Forfeit, GuessedSecondary, Rules, VetoedTurn
 from sim.games.telltale.state import GROUND, MOST_KEPT, NOTHING, PRIMARY, Kind, Seat, Stage, State, Town
-from sim.games.telltale.town import first, gap_now, move, put
+from sim.games.telltale.town import disturbed, first, gap_now, move, put
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
@@ -56,15 +56,16 @@ def carry_on(s: State, rules: Rules, rng: Rng) -> None:
         s.stage, s.steps = Stage.DEMAND, steps_of(rules, s.card)
     if s.stage == Stage.DEMAND and (s.steps == 0 or demanded(s, rules, s.card, s.handled)[1] == 0):
         s.stage, s.steps, s.handled = Stage.PUSH, 0, 0
-        watched = rules.every_primary | rules.every_secondary & ~s.passed
-        read_turn(s, rules, survey(s, rules, watched))
+        changed = survey(s, rules, disturbed(s, rules) & ~s.passed)
+        s.supported, s.fulfilled = s.story.holding & PRIMARIES, s.story.holding & ~PRIMARIES & ~s.passed
+        read_turn(s, rules, changed)
         if s.supported == 0:
             offer_veto(s, rules, rng)
 
 
 def survey(s: State, rules: Rules, objectives: int) -> int:
     """Judge these objectives on the pieces. Returns those whose gaps have changed."""
-    holding, changed = 0, 0
+    holding, changed = s.story.holding & ~objectives, 0
     while objectives:
         objective = first(objectives)
         objectives &= objectives - 1
@@ -72,7 +73,7 @@ def survey(s: State, rules: Rules, objectives: int) -> int:
         changed |= int(steps != s.story.gaps[objective]) << objective
         holding |= int(steps == 0) << objective
         s.story.gaps[objective] = steps
-    s.supported, s.fulfilled = holding & PRIMARIES, holding & ~PRIMARIES
+    s.story.holding = holding
     return changed
 
 

@@ -230,6 +230,36 @@ class Rules(BaseRules):
         goals += [Script(0, 0, 0, 0, 0, 0)] * (FIRST_SECONDARY - len(goals))
         return goals + [self.script(row, row.test, row.count or len(self.characters)) for row in self.secondaries]
 
+    def about(self, concerned: Iterable[object]) -> int:
+        """The objectives in play, of those for which `concerned` is true."""
+        deck = self.every_primary | self.every_secondary
+        return deck & sum(1 << objective for objective, concern in enumerate(concerned) if concern)
+
+    @derived()
+    def about_leads(self) -> int:
+        return self.about(goal.leads for goal in self.goals)
+
+    @derived(MAX_CHARACTERS)
+    def about_character(self) -> list[int]:
+        return [self.about(goal.named >> who & 1 for goal in self.goals) for who in range(MAX_CHARACTERS)]
+
+    @derived(MAX_PLACES)
+    def about_place(self) -> list[int]:
+        """The objectives that depend on who is at each place, whoever they are."""
+        counting = Condition.ALONE, Condition.CROWD, Condition.APART, Condition.PAIRS
+        return [
+            self.about(goal.sort in counting and goal.place in (place, ANYWHERE) for goal in self.goals)
+            for place in range(MAX_PLACES)
+        ]
+
+    @derived(MAX_PROPS)
+    def about_prop(self) -> list[int]:
+        counting = Condition.HOARD, Condition.SHARED
+        return [
+            self.about(goal.props >> prop & 1 or goal.sort in counting for goal in self.goals)
+            for prop in range(MAX_PROPS)
+        ]
+
     @derived(MAX_ROUNDS)
     def phase(self) -> list[I8]:
         """The phase of each round, from round 1."""

@@ -57,6 +57,8 @@ class Story(Record):
     """All that a veto undoes."""
 
     town: Town
+    holding: int
+    """The objectives whose gaps are 0."""
     totals: Array[I16] = array(FIRST_SECONDARY)
     gaps: Array[I8] = array(OBJECTIVES)
     """The steps that each objective's pieces stood from it, when a turn was last told."""

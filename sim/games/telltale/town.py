@@ -2,7 +2,7 @@
 
 from sim import Rng
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES, Condition
-from sim.games.telltale.rules import ANYWHERE, Script
+from sim.games.telltale.rules import ANYWHERE, Rules, Script
 from sim.games.telltale.state import GROUND, State, Town
 
 BOTH = 3
@@ -112,3 +112,21 @@ def reached(town: Town, goal: Script) -> int:
 
 def gap_now(s: State, goal: Script) -> int:
     return gap(s.story.town, goal, cast_of(s, goal))
+
+
+def disturbed(s: State, rules: Rules) -> int:
+    """The objectives that this turn's steps can have changed. The others need not be judged again."""
+    old, new = s.before.town, s.story.town
+    objectives, props = 0, 0
+    moved = sum(int(old.place[character] != new.place[character]) << character for character in range(MAX_CHARACTERS))
+    if moved & s.leads[BOTH]:
+        objectives = rules.about_leads
+    while moved:
+        character = first(moved)
+        moved &= moved - 1
+        objectives |= rules.about_character[character]
+        objectives |= rules.about_place[old.place[character]] | rules.about_place[new.place[character]]
+        props |= new.carried[character]
+    for prop in range(len(rules.props)):
+        objectives |= rules.about_prop[prop] if props >> prop & 1 or old.spot[prop] != new.spot[prop] else 0
+    return objectives
