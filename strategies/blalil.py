@@ -1,0 +1,114 @@
+"""Bots for Blalil. Every weight is in expected points."""
+
+from enum import IntEnum
+
+from sim import BaseParams, Bot, Moves, Rng, rule, unpack
+from sim.games.blalil.outlook import card_fork, card_hope, hand_fork, share
+from sim.games.blalil.rules import OnlyChanges, Rules
+from sim.games.blalil.scroll import BLANK
+from sim.games.blalil.state import Face, Kind, Phase, State
+from sim.games.blalil.trackers import steps_left
+
+NEVER = -1e6
+NUDGE = 0.3
+"""How much likelier a tracker is to be the one recorded, for moving when it would have waited."""
+
+
+class Aim(IntEnum):
+    POINTS = 0
+    CENTRE = 1
+    EDGE = 2
+    ANY = 3
+
+
+class Timing(IntEnum):
+    CRUCIAL = 0
+    FIRST = 1
+    LAST = 2
+
+
+class Params(BaseParams):
+    aim: Aim = rule("points", "What it drafts by: expected points, nearness to the centre or an edge, or chance")
+    whim: float = rule(0.25, "Share by which taste raises or lowers a card's worth in the draft", 0, 1)
+    trump_at: Timing = rule("crucial", "When it trumps: when a wrong step would lose its card, at once, or last")
+    hopeless: float = rule(0.5, "It may change a card worth at most this share of a random one", 0, 1)
+    foresight: float = rule(0.7, "Weight of its cards for later stages", 0, 2)
+
+
+def choose(view: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
+    if view.phase == Phase.DRAFT:
+        for index in range(len(moves)):
+            taste = 1 + me.whim * (2 * rng.fraction() - 1)
+            moves.weigh(index, taste * draft_worth(view, rules, me, unpack(moves[index])[1]))
+    else:
+        weigh_votes(view, rules, me, moves)
+    return moves.best(rng)
+
+
+def draft_worth(s: State, rules: Rules, me: Params, card: int) -> float:
+    """A card is worth more if it lies on from the one before, since the votes for that one lead toward it."""
+    if me.aim == Aim.ANY:
+        return 1.0
+    if me.aim != Aim.POINTS:
+        # Each row doubles the weight, so that taste does not override the aim.
+        distance = abs(card - rules.middle)
+        return float(1 << (distance if me.aim == Aim.EDGE else rules.rows - distance))
+    worth = rules.worth[s.stage][card]
+    afresh = worth[0][rules.middle >> 1]
+    if s.stage == 0:
+        return afresh
+    previous = s.seats[s.player].cards[s.stage - 1]
+    return (afresh + worth[rules.sections[s.stage].moment - 1][previous >> 1]) / 2
+
+
+def weigh_votes(s: State, rules: Rules, me: Params, moves: Moves) -> None:
+    seat = s.seats[s.player]
+    weighed, fall, backing = -1, 0.0, 0.0
+    for index in range(len(moves)):
+        kind, tracker, face, _ = unpack(moves[index])
+        if tracker != weighed:
+            up, down = hand_fork(s, rules, s.trackers[tracker], seat, me.foresight)
+            weighed, fall = tracker, share(s, tracker) * (down - up)
+            backing = backing_worth(s, rules, me, tracker, (up + down) / 2) if s.live == 2 else 0.0
+        if kind == Kind.STEER:
+            weight = fall / 2 if face == Face.DOWN else -fall / 2
+        elif kind == Kind.TRUMP:
+            weight = backing + trump_worth(s, rules, me, tracker, abs(fall))
+        elif kind == Kind.CHANGE:
+            weight = change_worth(s, rules, me) + (backing if rules.only_changes == OnlyChanges.ROLL else 0.0)
+        else:
+            weight = backing + rules.sway * (fall if kind == Kind.DOWN else -fall)
+        moves.weigh(index, weight)
+
+
+def backing_worth(s: State, rules: Rules, me: Params, tracker: int, hope: float) -> float:
+    """A tracker that nobody names waits, so any vote helps it in the race with the other."""
+    up, down = hand_fork(s, rules, s.trackers[1 - tracker], s.seats[s.player], me.foresight)
+    return NUDGE * (hope - (up + down) / 2) / (1 << rules.players - 1)
+
+
+def trump_worth(s: State, rules: Rules, me: Params, index: int, stake: float) -> float:
+    """A trump is kept for a step that the card cannot afford to lose, or until it would go to waste."""
+    seat, tracker = s.seats[s.player], s.trackers[index]
+    due = me.trump_at == Timing.FIRST or steps_left(s, rules, tracker) <= seat.trumps
+    if not due and me.trump_at == Timing.CRUCIAL:
+        up, down = card_fork(s, rules, tracker, s.stage, seat.cards[s.stage])
+        due = (up == 0) != (down == 0)
+    # Even odds become a certainty unless a rival trumps too, and then a vote would have been worth nothing.
+    return (rules.sway + 0.5) / 2 * stake + 1e-9 if due and stake > 0 else NEVER
+
+
+def change_worth(s: State, rules: Rules, me: Params) -> float:
+    held, fresh = card_hope(s, rules, s.seats[s.player].cards[s.stage]), card_hope(s, rules, BLANK)
+    return fresh - held if held <= me.hopeless * fresh else NEVER
+
+
+STYLES: dict[str, tuple[str, dict[str, object]]] = {
+    "heuristic": ("Drafts by expected points, votes toward its cards, times its trump, changes a hopeless card", {}),
+    "centrist": ("The heuristic, drafting the cards nearest the middle", {"aim": "centre"}),
+    "gambler": ("The heuristic, drafting the cards nearest an edge", {"aim": "edge"}),
+}
+BOTS = tuple(
+    Bot(name=name, summary=summary, choose=choose, params=Params, preset=preset)
+    for name, (summary, preset) in STYLES.items()
+)
