@@ -31,6 +31,7 @@ class Params(BaseParams):
     aim: Aim = rule("points", "What it drafts by: expected points, nearness to the centre or an edge, or chance")
     whim: float = rule(0.25, "Share by which taste raises or lowers a card's worth in the draft", 0, 1)
     trump_at: Timing = rule("crucial", "When it trumps: when a wrong step would lose its card, at once, or last")
+    eager: float = rule(0.5, "Share of crucial steps, before the last, on which it trumps", 0, 1)
     hopeless: float = rule(0.5, "It may change a card worth at most this share of a random one", 0, 1)
     foresight: float = rule(0.7, "Weight of its cards for later stages", 0, 2)
 
@@ -41,7 +42,7 @@ def choose(view: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int
             taste = 1 + me.whim * (2 * rng.fraction() - 1)
             moves.weigh(index, taste * draft_worth(view, rules, me, unpack(moves[index])[1]))
     else:
-        weigh_votes(view, rules, me, moves)
+        weigh_votes(view, rules, me, moves, rng)
     return moves.best(rng)
 
 
@@ -61,7 +62,7 @@ def draft_worth(s: State, rules: Rules, me: Params, card: int) -> float:
     return (afresh + worth[rules.sections[s.stage].moment - 1][previous >> 1]) / 2
 
 
-def weigh_votes(s: State, rules: Rules, me: Params, moves: Moves) -> None:
+def weigh_votes(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> None:
     seat = s.seats[s.player]
     weighed, fall, backing = -1, 0.0, 0.0
     for index in range(len(moves)):
@@ -73,7 +74,7 @@ def weigh_votes(s: State, rules: Rules, me: Params, moves: Moves) -> None:
         if kind == Kind.STEER:
             weight = fall / 2 if face == Face.DOWN else -fall / 2
         elif kind == Kind.TRUMP:
-            weight = backing + trump_worth(s, rules, me, tracker, abs(fall))
+            weight = backing + trump_worth(s, rules, me, tracker, abs(fall), rng)
         elif kind == Kind.CHANGE:
             weight = change_worth(s, rules, me) + (backing if rules.only_changes == OnlyChanges.ROLL else 0.0)
         else:
@@ -87,13 +88,14 @@ def backing_worth(s: State, rules: Rules, me: Params, tracker: int, hope: float)
     return NUDGE * (hope - (up + down) / 2) / (1 << rules.players - 1)
 
 
-def trump_worth(s: State, rules: Rules, me: Params, index: int, stake: float) -> float:
+def trump_worth(s: State, rules: Rules, me: Params, index: int, stake: float, rng: Rng) -> float:
     """A trump is kept for a step that the card cannot afford to lose, or until it would go to waste."""
     seat, tracker = s.seats[s.player], s.trackers[index]
     due = me.trump_at == Timing.FIRST or steps_left(s, rules, tracker) <= seat.trumps
     if not due and me.trump_at == Timing.CRUCIAL:
         up, down = card_fork(s, rules, tracker, s.stage, seat.cards[s.stage])
-        due = (up == 0) != (down == 0)
+        # A step that is crucial to one player often is to another, and those who always trump then always clash.
+        due = (up == 0) != (down == 0) and rng.fraction() < me.eager
     # Even odds become a certainty unless a rival trumps too, and then a vote would have been worth nothing.
     return (rules.sway + 0.5) / 2 * stake + 1e-9 if due and stake > 0 else NEVER
 

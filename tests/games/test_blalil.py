@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sim import OVER, pack, unpack
+from sim import OVER, copy, pack, unpack
 from sim.contract.play import TIMEOUT
 from sim.games.blalil.scroll import BLANK, rows_in
 from sim.games.blalil.state import Cause, Face, Kind, Phase
@@ -174,11 +174,12 @@ def test_diverge_sends_the_tracker_up_and_a_new_one_down():
 
 def test_a_new_tracker_goes_back_along_the_path_that_it_left():
     table, s = drafted(2, loaded("diverge"))
-    place(s, "u")
+    place(s, "d")
     play(table, UP, DOWN)
-    table.rules.die.back = 20
-    play(table, UP_B, DOWN_B, UP_B, DOWN_B)
-    assert where(s) == [(2, 4), (0, 6)]
+    backward, then = drafted(2, loaded("up", *["back"] * 20))
+    copy(then, s)
+    play(backward, UP_B, DOWN_B, UP_B, DOWN_B)
+    assert where(then) == [(2, 6), (0, 6)]
 
 
 def test_diverge_at_an_edge_puts_both_trackers_on_one_space():
@@ -327,7 +328,7 @@ def test_a_guess_weighs_the_votes_that_were_shown():
     assert sum(first < 6 < second for first, second in cards) > 150
 
 
-def bot_at(path, card, bots="heuristic"):
+def bot_at(path, card, bots="heuristic:eager=1"):
     table, s = drafted(bots=bots)
     place(s, path)
     fill(s.seats[0].cards, [card, 5, 7, 6])
@@ -340,7 +341,8 @@ def test_the_heuristic_votes_toward_its_card_and_keeps_its_trump_while_there_is_
 
 def test_the_heuristic_trumps_when_a_wrong_step_would_lose_its_card():
     assert bot_at("d", 4) == TRUMP
-    assert bot_at("d", 4, "heuristic:trump_at=last") == UP
+    assert bot_at("d", 4, "heuristic:trump_at=last") == bot_at("d", 4, "heuristic:eager=0") == UP
+    assert bot_at("uud", 4, "heuristic:eager=0") == TRUMP
 
 
 def test_the_heuristic_changes_a_card_that_is_out_of_reach():

@@ -35,7 +35,7 @@ def outcome(before: State, after: State, rules: Rules, action: int) -> str:
     parts = []
     if before.phase == Phase.VOTE and before.player == rules.players - 1:
         parts += revealed(before, after, rules)
-    if before.phase != Phase.DRAFT and after.phase == Phase.VOTE and after.player <= 0:
+    if after.round > before.round or after.winners:
         parts += settled(before, after, rules)
     return "; ".join(parts)
 
