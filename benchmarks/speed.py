@@ -45,7 +45,10 @@ def simulations(sims: int, searches: int) -> int:
 
 def against_peers() -> None:
     heading("one core, a second", "ours", "peer", "ratio", "at least")
-    connect4, their_connect4 = ours("connect4", games="5M"), timed(partial(peers.openspiel_games, "connect_four", 50_000))
+    connect4, their_connect4 = (
+        ours("connect4", games="5M"),
+        timed(partial(peers.openspiel_games, "connect_four", 50_000)),
+    )
     ratio("Connect Four random games, against OpenSpiel", connect4, their_connect4, "30")
     ratio("the same, against Pgx", connect4, peers.pgx_rate, "", rounds=3)
     with tempfile.TemporaryDirectory() as folder:
@@ -53,7 +56,12 @@ def against_peers() -> None:
     theirs = timed(partial(peers.openspiel_games, "tic_tac_toe", 500_000))
     ratio("tic-tac-toe random games, against OpenSpiel", ours("tictactoe", games="10M"), theirs, "10")
     pig = {"set": {"must_hold": True}, "games": "1M"}
-    ratio("Pig random games, against OpenSpiel", ours("pig", **pig), timed(partial(peers.openspiel_games, "pig", 30_000)), "10")
+    ratio(
+        "Pig random games, against OpenSpiel",
+        ours("pig", **pig),
+        timed(partial(peers.openspiel_games, "pig", 30_000)),
+        "10",
+    )
     theirs = timed(partial(peers.openspiel_simulations, 1000, 50))
     ratio("Connect Four MCTS simulations, against OpenSpiel", timed(partial(simulations, 1000, 2000)), theirs, "20")
     for game in FIVE:

@@ -28,7 +28,10 @@ LADDER = (
 
 def connect4_score(table: Table, game: int) -> float:
     """Each side moves first in turn. OpenSpiel's bot has its solver on, which makes it stronger."""
-    theirs, state = peers.searcher("connect_four", SIMS, game, solve=True), pyspiel.load_game("connect_four").new_initial_state()
+    theirs, state = (
+        peers.searcher("connect_four", SIMS, game, solve=True),
+        pyspiel.load_game("connect_four").new_initial_state(),
+    )
     table.begin(game)
     while not state.is_terminal():
         action = table.decide() if state.current_player() == game % 2 else theirs.step(state)

@@ -24,7 +24,9 @@ def timed(work: Callable[[], float]) -> Rate:
 
 def spread(values: list[float], digits: int = 3) -> str:
     """The median, and the range of the rounds."""
-    middle, low, high = (float(f"{value:.{digits}g}") for value in (statistics.median(values), min(values), max(values)))
+    middle, low, high = (
+        float(f"{value:.{digits}g}") for value in (statistics.median(values), min(values), max(values))
+    )
     return f"{middle:,.10g} ({low:,.10g} to {high:,.10g})"
 
 

@@ -22,6 +22,11 @@ class Row(RuleGroup):
     def row_key(self) -> str:
         return ".".join(slug(str(plain(getattr(self, name)))) for name in self.key_columns)
 
+    @property
+    def given(self) -> dict[str, Any]:
+        """The cells that were not blank."""
+        return {name: value for name, value in self if name in self.model_fields_set}
+
     def error(self, column: str, problem: str) -> InputError:
         """An error that names this row's file, its number and the column. Raise it from `Rules.check`."""
         return InputError(f"{self._place}, column '{column}': {problem}")

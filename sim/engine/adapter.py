@@ -65,7 +65,7 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
         check_header(s, rules)
         if s.player >= 0:
             if not counts_rounds:
-                s.round += s.player < before or rules.players == 1
+                s.round += (s.player < before) | (rules.players == 1)
             if s.round > rules.max_rounds:
                 s.player = TIMEOUT
 

@@ -1,6 +1,7 @@
 """Where each field of a state, a set of rules or an engine record lies in memory."""
 
 import collections.abc
+import contextlib
 import hashlib
 import inspect
 import struct
@@ -243,6 +244,9 @@ def _pack_into(data: bytearray, offset: int, layout: Layout, value: Any, name: s
     elif isinstance(layout, Vector):
         if len(value) > layout.length:
             raise InputError(f"{name} has {len(value)} items, and the most is {layout.length}")
+        if isinstance(layout.item, Scalar):
+            with contextlib.suppress(struct.error):  # the loop below names the item that does not fit
+                return struct.pack_into(f"{len(value)}{layout.item.code}", data, offset, *value)
         step = layout.item.size
         for index, item in enumerate(value):
             _pack_into(data, offset + index * step, layout.item, item, name)

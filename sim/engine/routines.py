@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import logging
 import pickle
+import threading
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal
@@ -16,6 +17,8 @@ from sim.engine.memory import View
 Mode = Literal["fast", "checked", "plain"]
 
 log = logging.getLogger("sim")
+_lock = threading.RLock()
+"""One thread at a time flattens, compiles and loads. Neither Python 3.11's parser nor LLVM allows more."""
 
 
 class CompiledFault(Exception):
@@ -73,9 +76,10 @@ class Unit:
         return vars(self) | {"_entries": entries, "_routines": {}, "_programs": programs}
 
     def routines(self, mode: Mode) -> dict[str, Any]:
-        if mode not in self._routines:
-            self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode == "checked")
-        return self._routines[mode]
+        with _lock:
+            if mode not in self._routines:
+                self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode == "checked")
+            return self._routines[mode]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -84,11 +88,12 @@ class Unit:
         return hashlib.sha256(repr([(name, code.key) for name, code in named.values()]).encode()).hexdigest()[:16]
 
     def _flattened(self, checked: bool) -> tuple[Program, dict[str, tuple[str, Code]]]:
-        if checked not in self._programs:
-            program = Program(checked)
-            named = {f"sim_{name}": (program.add(function), code) for name, (function, code) in self._entries.items()}
-            self._programs[checked] = program, named
-        return self._programs[checked]
+        with _lock:
+            if checked not in self._programs:
+                program = Program(checked)
+                named = {f"sim_{name}": (program.add(entry), code) for name, (entry, code) in self._entries.items()}
+                self._programs[checked] = program, named
+            return self._programs[checked]
 
     def _plain(self) -> dict[str, Any]:
         return {name: Plain(function) for name, (function, _) in self._entries.items()}

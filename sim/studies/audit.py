@@ -1,5 +1,6 @@
 """What is wrong with a game. docs/audit.md gives each test and its threshold."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Final
@@ -8,7 +9,7 @@ from sim.contract.errors import InputError
 from sim.contract.values import about
 from sim.engine.runner import Runner
 from sim.engine.series import Series
-from sim.stats.intervals import USUAL
+from sim.stats.intervals import USUAL, Estimate
 from sim.stats.metrics import GAP
 from sim.studies import words
 from sim.studies.compare import change_of, paired
@@ -147,33 +148,42 @@ class _Audit:
         """Findings that are gone under another reading, or one step away in a rule that we made up."""
         fields = dict(declared(self.base.arm.game.rules))
         doubtful = [
-            (setting, Reader(series, figures_of(series), USUAL))
+            (setting, series)
             for setting, series in list(steps.values())[1:]
             if about(fields[setting.key]).origin == "invented"
             or (readings(fields[setting.key]) and about(fields[setting.key]).origin == "inferred")
         ]
         base = Reader(self.base, figures_of(self.base), USUAL)
-        for problem in problems:
-            kind, metric, threshold = problem.kind, problem.metric, THRESHOLDS[problem.kind]
-            level = base.gauge(kind, metric, USUAL).low
-            for setting, reader in doubtful:
-                if metric not in reader.figures.metrics.names:
-                    continue
-                alpha = self.probes.alpha / len(doubtful)
-                gauge = reader.gauge(kind, metric, alpha)
-                # Under the threshold, or at least probably so and surely far below where it was.
-                if gauge.high < threshold or ((gauge.value or 0) < threshold and gauge.high < level / 2):
-                    there = reader.figures.estimate(metric)
-                    shown = words.stated(there, reader.figures.metrics.is_share(metric))
-                    yield Finding(
-                        kind="rests_on_invented_rule",
-                        text=f"The {kind} finding is gone with {setting}, a rule that the designer did not state: "
-                        f"{metric} is then {shown}.",
-                        size=problem.size * 0.99,
-                        players=problem.players,
-                        metric=metric,
-                        estimate=Figure.of(there),
-                        command=run_command(reader.series) + " --tension" * reader.series.tension,
-                        holds=problem.holds,
-                    )
-                    break
+        for problem in problems if doubtful else ():
+
+            def gauge(series: Series, alpha: float = USUAL, problem: Finding = problem) -> Estimate:
+                figures = figures_of(series)
+                if problem.metric not in figures.metrics.names:
+                    return Estimate(None, -math.inf, math.inf)
+                return Reader(series, figures, alpha).gauge(problem.kind, problem.metric, alpha)
+
+            threshold, level = THRESHOLDS[problem.kind], base.gauge(problem.kind, problem.metric, USUAL).low
+            setting, series = min(doubtful, key=lambda step: gauge(step[1]).high)
+            if gauge(series).low >= threshold:
+                continue
+            self.spend([series], 0.06 / len(problems))
+            there = gauge(series, self.probes.alpha / len(doubtful))
+            # It is gone if it is surely under the threshold, or may well be and is surely below half of what it was.
+            if there.high < threshold or (there.low < threshold and there.high < level / 2):
+                yield _flip(problem, setting, series)
+
+
+def _flip(problem: Finding, setting: Setting, series: Series) -> Finding:
+    figures = figures_of(series)
+    there = figures.estimate(problem.metric)
+    return Finding(
+        kind="rests_on_invented_rule",
+        text=f"The {problem.kind} finding is gone with {setting}, a rule that the designer did not state: "
+        f"{problem.metric} is then {words.stated(there, figures.metrics.is_share(problem.metric))}.",
+        size=problem.size * 0.99,
+        players=problem.players,
+        metric=problem.metric,
+        estimate=Figure.of(there),
+        command=run_command(series) + " --tension" * series.tension,
+        holds=problem.holds,
+    )

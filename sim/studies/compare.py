@@ -19,8 +19,8 @@ from sim.studies.findings import ranked
 from sim.studies.options import Options, read_settings
 from sim.studies.playing import arm_summary, figures_of, play_enough, summary_of, win_names
 from sim.studies.summary import Change, Comparison, Finding, Summary
-from sim.variants.arms import everything, make_arm, player_counts
-from sim.variants.rulebook import differences, values_of
+from sim.variants.arms import make_arm, player_counts
+from sim.variants.rulebook import differences, everything, values_of
 from sim.variants.variant import Target, Variant
 
 MOST_VARIANTS: Final = 64

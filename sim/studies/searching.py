@@ -11,9 +11,9 @@ from sim.engine.runner import Runner
 from sim.engine.series import Series
 from sim.studies.playing import check_metrics, figures_of, metrics_of
 from sim.studies.sweep import at_point
-from sim.variants.arms import everything, make_arms
+from sim.variants.arms import make_arms
 from sim.variants.problems import UnknownKey
-from sim.variants.rulebook import values_of
+from sim.variants.rulebook import everything, values_of
 from sim.variants.variant import Variant
 
 STAGES: Final = (1 / 64, 1 / 16, 1 / 4, 1)
@@ -57,8 +57,8 @@ class Candidate:
 
     @property
     def cost(self) -> float:
-        """What the search minimises: first meet the goals, surely if it can, and then change least."""
-        return 2 + self.miss + self.distance / 100 if self.miss > 0 else self.distance + (0 if self.sure else 0.02)
+        """What the search minimises: first meet the goals, and then change least."""
+        return 2 + self.miss + self.distance / 100 if self.miss > 0 else self.distance + self.miss / 1e6
 
 
 class Search:

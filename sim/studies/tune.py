@@ -56,7 +56,9 @@ def tune(target: Target, vary: Vary, goals: Sequence[str], trials: int, options:
 def _conclude(search: Search, summary: Summary, options: Options, runner: Runner) -> None:
     """The search favours candidates that were lucky, so none of its own figures is reported."""
     ranked, tried = search.ranked(), list[tuple[Candidate, list[Bound]]]()
-    for number, candidate in enumerate(ranked[:CONFIRMATIONS]):
+    # The smallest changes often lie right on a bound, so the last to be tried is the best one that looked safe.
+    rest = sorted(ranked[CONFIRMATIONS - 1 :], key=lambda each: not each.sure)
+    for number, candidate in enumerate([*ranked[: CONFIRMATIONS - 1], *rest[:1]]):
         if candidate.miss > 0 and number >= TRADE_OFFS:
             break
         tried.append((candidate, _confirm(search, candidate, options.base_seed ^ FRESH + number, runner)))

@@ -11,7 +11,7 @@ from sim.variants.catalog import bots_for
 from sim.variants.modules import explained
 from sim.variants.players import HEURISTIC, default_bot, make_player
 from sim.variants.problems import UnknownKey
-from sim.variants.rulebook import build_rules, cells_of, differences, values_of
+from sim.variants.rulebook import build_rules, differences, everything, own_values
 from sim.variants.variant import Variant
 
 
@@ -68,10 +68,7 @@ def _authors_errors() -> Iterator[None]:
         raise explained(error) from error
 
 
-def everything(rules: BaseRules) -> dict[str, Any]:
-    return values_of(rules) | cells_of(rules)
-
-
 def _changes(rules: BaseRules) -> dict[str, Any]:
-    own = build_rules(type(rules), rules.players, (), {})
-    return {key: new for key, (_, new) in differences(everything(own), everything(rules)).items()}
+    return {
+        key: new for key, (_, new) in differences(own_values(type(rules), rules.players), everything(rules)).items()
+    }

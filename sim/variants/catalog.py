@@ -31,10 +31,11 @@ class Source:
 
 
 @cache
-def _entry_points() -> Any:
-    return importlib.metadata.entry_points()
+def _entry_points(group: str) -> tuple[importlib.metadata.EntryPoint, ...]:
+    return tuple(importlib.metadata.entry_points(group=group))
 
 
+@cache
 def _load(entry: importlib.metadata.EntryPoint) -> Any:
     try:
         return entry.load()
@@ -43,11 +44,11 @@ def _load(entry: importlib.metadata.EntryPoint) -> Any:
 
 
 def game_names() -> list[str]:
-    return sorted(_entry_points().select(group=GAMES).names)
+    return sorted({entry.name for entry in _entry_points(GAMES)})
 
 
 def installed_game(name: str) -> Source:
-    entries = list(_entry_points().select(group=GAMES, name=name))
+    entries = [entry for entry in _entry_points(GAMES) if entry.name == name]
     if not entries:
         raise InputError(unknown("game", name, game_names()) + " (a target can also be a .toml or a .py file)")
     return Source(_load(entries[0]), name, installed=True)
@@ -71,6 +72,7 @@ def bots_for(source: Source) -> dict[str, tuple[Bot, bool]]:
     """Each bot that can play the game, by name, and whether it is a generic one."""
     found: dict[str, tuple[Bot, bool]] = {}
     for name in (EVERY_GAME, source.word) if source.installed else (EVERY_GAME,):
-        for entry in _entry_points().select(group=BOTS, name=name):
-            found |= {bot.name: (bot, name == EVERY_GAME) for bot in _load(entry)}
+        for entry in _entry_points(BOTS):
+            if entry.name == name:
+                found |= {bot.name: (bot, name == EVERY_GAME) for bot in _load(entry)}
     return found | {bot.name: (bot, False) for bot in source.own_bots}

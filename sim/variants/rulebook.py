@@ -3,10 +3,10 @@
 import hashlib
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pydantic
 from pydantic.fields import FieldInfo
@@ -23,15 +23,19 @@ from sim.variants.text import read_bytes
 R = TypeVar("R", bound=BaseRules)
 
 
-def declared(model: type[RuleGroup], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+@lru_cache(maxsize=256)
+def declared(model: type[RuleGroup]) -> tuple[tuple[str, FieldInfo], ...]:
     """Every rule but the sheets, under its dotted key. The engine's own limits come last."""
+    found = []
     for name, info in sorted(model.model_fields.items(), key=lambda item: item[0] in BaseRules.model_fields):
         if is_a(info.annotation, RuleGroup):
-            yield from declared(info.annotation, f"{prefix}{name}.")  # type: ignore[arg-type]
-        elif f"{prefix}{name}" != "players" and not about(info).file:
-            yield f"{prefix}{name}", info
+            found += [(f"{name}.{key}", inner) for key, inner in declared(info.annotation)]
+        elif name != "players" and not about(info).file:
+            found.append((name, info))
+    return tuple(found)
 
 
+@lru_cache(maxsize=256)
 def sheet_fields(model: type[RuleGroup]) -> dict[str, FieldInfo]:
     return {name: info for name, info in model.model_fields.items() if about(info).file}
 
@@ -64,6 +68,10 @@ def cells_of(rules: RuleGroup) -> dict[str, Any]:
     }
 
 
+def everything(rules: BaseRules) -> dict[str, Any]:
+    return values_of(rules) | cells_of(rules)
+
+
 def fingerprint(rules: BaseRules) -> str:
     return hashlib.sha256(repr((values_of(rules), cells_of(rules))).encode()).hexdigest()[:12]
 
@@ -85,6 +93,7 @@ def _sheet(path: Path, name: str, info: FieldInfo) -> tuple[Row, ...]:
     return _cached_sheet(path, name, kind, most, hashlib.sha256(read_bytes(path)).digest())
 
 
+@lru_cache(maxsize=256)
 def _defaults(model: type[RuleGroup]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, info in model.model_fields.items():
@@ -96,6 +105,17 @@ def _defaults(model: type[RuleGroup]) -> dict[str, Any]:
     return values
 
 
+def own_values(model: type[BaseRules], players: int) -> dict[str, Any]:
+    """Every rule and cell as the game ships it."""
+    files = tuple(read_bytes(own_sheet(model, name)) for name in sheet_fields(model))
+    return _own_values(cast(Any, model), players, files)
+
+
+@lru_cache(maxsize=64)
+def _own_values(model: type[BaseRules], players: int, files: tuple[bytes, ...]) -> dict[str, Any]:
+    return everything(build_rules(model, players, (), {}))
+
+
 def build_rules(model: type[R], players: int, settings: Sequence[Setting], files: dict[str, Path]) -> R:
     """Checked rules, or an InputError that names the rule, and the file that set it."""
     known = sheet_fields(model)
@@ -103,7 +123,7 @@ def build_rules(model: type[R], players: int, settings: Sequence[Setting], files
     for name in files.keys() - known.keys():
         raise InputError(unknown("sheet", name, known))
     sheets = {name: list(_sheet(files.get(name) or own_sheet(model, name), name, known[name])) for name in known}
-    fields, values = dict(declared(model)), _defaults(model)
+    fields, values = dict(declared(model)), dict(_defaults(model))
     origins = {}
     for setting in settings:
         try:
@@ -164,4 +184,4 @@ def _set_cell(rows: list[Row], setting: Setting) -> None:
         raise UnknownKey(unknown(f"column of {sheet}", column, sorted(kind.model_fields.keys() - kind.key_columns)))
     at = keys.index(key)
     place = f"{rows[at]._place} (set by {setting.key})"
-    rows[at] = make_row(kind, dict(rows[at]) | {column: setting.value}, place, rows[at]._file)
+    rows[at] = make_row(kind, rows[at].given | {column: setting.value}, place, rows[at]._file)

@@ -142,4 +142,4 @@ def _merged(first: Row, second: Row, header: _Header) -> Row:
     if COPIES not in kind.model_fields or COPIES in header.fields or values != others:
         earlier = first._place.rsplit(", ", 1)[-1]
         raise second.error(kind.key_columns[-1], f"'{second.row_key}' already has a row ({earlier}); keep one")
-    return make_row(kind, dict(first) | {COPIES: dict(first)[COPIES] + 1}, first._place, first._file)
+    return make_row(kind, first.given | {COPIES: dict(first)[COPIES] + 1}, first._place, first._file)

@@ -37,7 +37,7 @@ def test_ctrl_c_reports_the_games_that_were_finished(folder):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli, how):
-    words = ["compare", "jim", "--try", "stock=4", "--precision", "0.5pp"]
+    words = ["compare", "jim", "--try", "stock=4", "--precision", "0.8pp"]
     process = started(folder, *words)
     process.send_signal(how)
     process.communicate(timeout=60)

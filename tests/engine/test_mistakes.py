@@ -42,7 +42,7 @@ def test_what_cannot_be_compiled_gets_a_short_message(folder, line, advice):
     with pytest.raises(sim.InputError) as error:
         sim.run(path, games=10)
     place, shown = str(error.value).split("\n")
-    assert place.startswith(f"{path}, line 11: ")
+    assert place.startswith(f"{path}, line 12: ")
     assert advice in place
     assert shown.strip() == line
 
@@ -56,7 +56,7 @@ def test_what_cannot_be_compiled_gets_a_short_message(folder, line, advice):
         ({"fields": "hand: Array[int]"}, r"line 7: State.hand: it needs a length"),
         ({"top": "x = 1 / 0"}, r"line 4: ZeroDivisionError"),
         ({"top": "def broken(:"}, r"line 4: "),
-        ({"more": "max_moves=5000"}, r"line 17: .*max_moves must be"),
+        ({"more": "max_moves=5000"}, r"line 18: .*max_moves must be"),
         ({"top": "def start(s): pass", "more": "setup=start"}, r"start\(\).*too many"),
     ],
 )
@@ -70,7 +70,7 @@ def test_an_exception_in_a_late_game_gives_a_normal_traceback(folder, cli):
     with pytest.raises(sim.PlayError) as error:
         sim.run(path, games="20M")
     frame = traceback.extract_tb(error.value.__cause__.__traceback__)[-1]
-    assert (type(error.value.__cause__), frame.filename, frame.lineno) == (KeyError, str(path), 11)
+    assert (type(error.value.__cause__), frame.filename, frame.lineno) == (KeyError, str(path), 12)
     assert error.value.game > 10_000
     assert sim.run(path, games=error.value.game).arms[0].games == error.value.game
     done = cli("replay", path, "--game", error.value.game)
@@ -119,6 +119,7 @@ def everything(s, n):
     total = sum(card.cost for card in CARDS if card.cost > n) + max(len(row) for row in RAGGED) + min(spare)
     total += sum(x * n for row in RAGGED for x in row) + (n in RAGGED[1]) + (n not in [1, 7]) + len(Suit) + Suit.BLUE
     total += any(x > 1 for x in spare) + all(x for x in s.score) + -7 // n + -7 % n + round(2.5) + (-n).bit_count()
+    total += int(float(n > 1) + float(n))
     product, larger = mixed(n, c=n)
     for index, (a, b) in enumerate(zip(s.score, spare)):
         total += index * a * b + divmod(total, 7)[1] + math.floor(math.sqrt(total * total + n)) + n ** 2

@@ -2,14 +2,16 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import sim
 from benchmarks import calibration
 from sim.engine.table import Table
 from sim.stats.differences import Differences
 from sim.stats.figures import Figures
+from sim.stats.intervals import student_reach
 from sim.studies.playing import metrics_of
-from tests.helpers import COIN, arm, covers, near
+from tests.helpers import COIN, FIXTURES, arm, covers, near
 
 SEEDS = range(400)
 
@@ -59,10 +61,12 @@ def test_the_seat_gap_of_a_fair_game_reaches_zero():
 
 
 def test_stalling_does_not_look_like_balance():
-    whole, cut = (sim.run("pig", bots="hold", games=100_000, set={"max_rounds": rounds}).arms[0] for rounds in (999, 6))
-    assert cut.metrics["end.timeout"].low > 0.8
-    assert cut.metrics["seat_gap"].low > whole.metrics["seat_gap"].high
-    assert cut.fair_share == pytest.approx(cut.metrics["end.win"].value / 2)
+    offers = FIXTURES / "offers.py"
+    whole, jammed = (sim.run(offers, set={"head_start": 2, "jam": jam}).arms[0] for jam in (0, 80))
+    assert near(jammed.metrics["stalls"], 0.8)
+    assert near(jammed.metrics["seat_gap"], whole.metrics["seat_gap"].value)
+    assert jammed.metrics["seat_gap"].low > 0.2
+    assert jammed.fair_share == pytest.approx(jammed.metrics["end.win"].value / 2)
 
 
 def test_nothing_observed_is_not_zero():
@@ -99,3 +103,9 @@ def test_the_gate_is_rarely_wrong_when_the_truth_lies_on_its_bound():
 
 def test_the_gate_catches_a_point_past_its_bound():
     assert calibration.gate_verdicts(0.31, 1000)["failed"] >= 950
+
+
+@pytest.mark.parametrize("alpha", [0.05, 1e-3, 1e-6])
+def test_students_quantile_agrees_with_scipy(alpha):
+    batches = np.arange(2, 513)
+    assert student_reach(alpha, batches) == pytest.approx(stats.t.isf(alpha / 2, batches - 1), rel=1e-4)

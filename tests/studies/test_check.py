@@ -8,7 +8,9 @@ import sim
 from tests.helpers import FIXTURES, game_file
 
 KINDS = "import enum\nclass Kind(enum.IntEnum):\n    STEP = 0\n    JUMP = 1"
-SECRET = "def start(s, rules, rng): s.card = rng.roll(3)\ndef hide(s, rules, seat): s.card = 0\ndef refill(s, rules, seat, rng): "
+SECRET = """def start(s, rules, rng): s.card = rng.roll(3)
+def hide(s, rules, seat): s.card = 0
+def refill(s, rules, seat, rng): """
 HIDDEN = {"fields": "card: I8", "more": "setup=start, hide=hide, refill=refill"}
 CARDS = (
     "CARDS = Measure('uses.card', 'Cards', ['ace', 'joker'])\ndef record(s, rules, tally): tally.note_one_of(CARDS, 0)"
@@ -29,7 +31,7 @@ CARDS = (
         ("hidden_information", HIDDEN | {"top": SECRET + "pass"}),
         ("hidden_information", HIDDEN | {"top": SECRET + "s.card = rng.roll(9)"}),
         ("hidden_information", HIDDEN | {"top": SECRET + "s.card = rng.roll(3)", "legal": "moves.add(s.card)"}),
-        ("compiled_differs", {"apply": "action = 1 + (action * 3**39 * 7 // 5**20) % 2"}),
+        ("compiled_differs", {"fields": "pot: int", "apply": "s.pot = action * 3**39 * 7 % 1009"}),
         ("rule_edge", {"apply": "s.round += 1 // (rules.goal - 1)"}),
         ("never_used", {"top": KINDS, "more": "kinds=Kind"}),
         ("never_used", {"top": CARDS, "more": "measures=[CARDS], record=record"}),

@@ -5,7 +5,6 @@ import hashlib
 import importlib.metadata
 import os
 import sys
-import threading
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -18,7 +17,6 @@ from sim import atomic
 from sim.engine.compiler.flatten import Program
 from sim.engine.layout import Code
 
-_lock = threading.RLock()
 _engines: dict[str, Any] = {}
 """Each object file has an execution engine of its own, kept for the life of the process."""
 
@@ -54,21 +52,20 @@ def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Cal
     """The address of each entry, compiled if need be. `entries` maps a symbol to a function's name and signature."""
     contents = repr([(symbol, name, code.key) for symbol, (name, code) in entries.items()])
     key = hashlib.sha256(_toolchain() + contents.encode()).hexdigest()[:32]
-    with _lock:
-        if key not in _engines:
-            path = folder() / f"{key}.o"
-            data = _read(path)
-            if data is None:
-                on_miss()
-                from sim.engine.compiler.native import object_file
+    if key not in _engines:
+        path = folder() / f"{key}.o"
+        data = _read(path)
+        if data is None:
+            on_miss()
+            from sim.engine.compiler.native import object_file
 
-                data = object_file(program, entries)
-                _write(path, data)
-            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-            engine.add_object_file(llvm.ObjectFileRef.from_data(data))
-            engine.finalize_object()
-            _engines[key] = engine
-        return {symbol: _engines[key].get_function_address(symbol) for symbol in entries}
+            data = object_file(program, entries)
+            _write(path, data)
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        engine.add_object_file(llvm.ObjectFileRef.from_data(data))
+        engine.finalize_object()
+        _engines[key] = engine
+    return {symbol: _engines[key].get_function_address(symbol) for symbol in entries}
 
 
 def _read(path: Path) -> bytes | None:

@@ -245,6 +245,8 @@ class _Flattener(ast.NodeTransformer):
         name = getattr(callee, "__name__", "")
         if name in sugar.REDUCERS and callee is vars(builtins)[name] and len(node.args) == 1 and not node.keywords:
             return self.reduce(name, node)
+        if callee is float and len(node.args) == 1:  # Numba's own refuses a truth value
+            return self.visit_BinOp(ast.copy_location(ast.BinOp(node.args[0], ast.Mult(), ast.Constant(1.0)), node))
         for alias, function in LIBRARY.items():
             if callee is function:
                 if node.keywords:

@@ -16,6 +16,7 @@ ROLL, HOLD = pack(Kind.ROLL), pack(Kind.HOLD)
 class Rules(BaseRules):
     goal: int = rule(100, "Points that win", 1, 1000)
     sides: int = rule(6, "Sides of the die", 2, 20)
+    must_hold: bool = rule(False, "Whether a player whose total would win must bank it", origin="invented")
     max_rounds: int = rule(10_000, "Rounds after which a game is a timeout", 1, 10_000_000, origin="invented")
 
 
@@ -24,33 +25,29 @@ class State(BaseState):
     total: I32
 
 
+def may_roll(s: State, rules: Rules) -> bool:
+    return not (rules.must_hold and s.score[s.player] + s.total >= rules.goal)
+
+
 def legal(s: State, rules: Rules, moves: Moves) -> None:
-    moves.add(ROLL)
+    moves.add(ROLL, when=may_roll(s, rules))
     moves.add(HOLD)
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:
-    return HOLD * rng.below(2)
+    return HOLD * rng.below(2) if may_roll(s, rules) else HOLD
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
-    if action == HOLD:
-        s.score[s.player] += s.total
-        end_turn(s, rules)
-        return
-    die = rng.roll(rules.sides)
-    if die == 1:
-        end_turn(s, rules)
-    else:
-        s.total += die
-
-
-def end_turn(s: State, rules: Rules) -> None:
-    s.total = 0
+    """Written as arithmetic, since a processor cannot predict a branch on a die."""
+    holds, die = action == HOLD, rng.roll(rules.sides)
+    goes_on = (not holds) & (die > 1)
+    s.score[s.player] += s.total * holds
+    s.total = (s.total + die) * goes_on
     if s.score[s.player] >= rules.goal:
         declare_winner(s, s.player)
     else:
-        s.player = 1 - s.player
+        s.player ^= not goes_on
 
 
 def describe(s: State, rules: Rules, action: int) -> str:

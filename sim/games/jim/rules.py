@@ -13,7 +13,8 @@ from sim.games.jim.board import (
     OUTER,
     RINGS,
     Board,
-    cheapest_ways,
+    Ways,
+    find_ways,
     make_board,
 )
 
@@ -206,33 +207,21 @@ class Rules(BaseRules):
         return round(16 * min(column[-1] for column in self.wage)) << PARTICLE_BITS | 1
 
     @cached_property
-    def ways(self) -> list[list[int]]:
-        return cheapest_ways(self.board, tuple(ACTION + ring.move_cost * self.particle for ring in self.rings))
+    def ways(self) -> Ways:
+        return find_ways(self.board, tuple(ACTION + ring.move_cost * self.particle for ring in self.rings))
 
     @derived(MAX_CIRCLES)
     def depth(self) -> list[int]:
-        """The effort of reaching each circle from the nearest outer one."""
-        return [min(way[: self.rings[OUTER].size]) for way in self.ways]
+        return self.ways.depth
 
     @derived(MAX_CIRCLES, MAX_CIRCLES)
     def detour(self) -> list[list[int]]:
-        """The effort from one circle to another, less the second one's depth. It is negative for a head start."""
-        return [[effort - depth for effort, depth in zip(way, self.depth)] for way in self.ways]
+        return self.ways.detour
 
     @derived(MAX_CIRCLES, MAX_REALITIES)
     def door_detour(self) -> list[list[int]]:
-        """For each circle, the least detour from the doors of each suit."""
-        width = self.circles.outer
-        doors = [range(suit * width, (suit + 1) * width) for suit in range(self.realities)]
-        circles = range(len(self.depth))
-        return [[min(self.detour[door][circle] for door in each) for each in doors] for circle in circles]
+        return self.ways.door_detour
 
     @derived(MAX_CIRCLES, MAX_CIRCLES)
     def nearer(self) -> list[list[int]]:
-        """For each step, the circles that it brings a token nearer to."""
-
-        def gained(start: int, end: int) -> int:
-            return sum(1 << circle for circle, way in enumerate(self.ways) if way[end] < way[start])
-
-        circles = range(len(self.ways))
-        return [[gained(a, b) if b in self.board.touching[a] else 0 for b in circles] for a in circles]
+        return self.ways.nearer
