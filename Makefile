@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench studies
 
 run: $(VENV)/installed
 	$(BIN)/sim run jim --games 1M
@@ -18,6 +18,9 @@ lint: $(VENV)/installed
 bench: $(VENV)/installed
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks
+
+studies: $(VENV)/installed
+	$(BIN)/python scripts/studies.py
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -71,7 +71,7 @@ def against_peers() -> None:
 
     lengths, mine = peers.openspiel_decisions("pig", 4000), sim.run("pig", **pig).metrics["length.actions"]
     error = 1.96 * statistics.stdev(lengths) / len(lengths) ** 0.5
-    print(f"\nDecisions in a game of Pig: ours {mine.value:.1f} ± {mine.high - mine.value:.1f},", end=" ")
+    print(f"\nDecisions in a game of Pig: ours {mine.value:.1f} ± {mine.high - mine.value:.2f},", end=" ")
     print(f"OpenSpiel's {statistics.mean(lengths):.1f} ± {error:.1f}.")
 
 

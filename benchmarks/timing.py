@@ -47,13 +47,17 @@ def ratio(name: str, ours: Rate, theirs: Rate, target: str, rounds: int = ROUNDS
     row(name, *sides, spread([a / b for a, b in pairs]), target)
 
 
+# A process inherits its parent's peak memory, so a small one in between starts the command and measures it.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def process(*words: str, **environment: str) -> tuple[float, float]:
     """The seconds and the peak megabytes of a Python process."""
-    start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    child = subprocess.Popen([sys.executable, *words], stdout=quiet, stderr=quiet, env=os.environ | environment)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise RuntimeError(f"{' '.join(words)} exited with {child.returncode}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    command = [sys.executable, "-c", _MEASURE, sys.executable, *words]
+    seconds, peak = map(float, subprocess.check_output(command, env=os.environ | environment).split())
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from sim.contract.bot import BaseParams, Bot, remember
-from sim.contract.cards import NO_CARD, deal, draw, pour, shuffle, weighted
+from sim.contract.cards import NO_CARD, deal, draw, pour, random_bit, shuffle, weighted
 from sim.contract.errors import InputError, PlayError
 from sim.contract.game import Game
 from sim.contract.measures import Measure, Tally
 from sim.contract.play import DEADLOCK, OVER, Moves, Rng, declare_team_winner, declare_winner, pack, unpack
-from sim.contract.primitives import clear, copy, local_floats, local_ints
+from sim.contract.primitives import clear, copy, first_bit, local_floats, local_ints, nth_bit
 from sim.contract.records import I8, I16, I32, Array, BaseState, Record, array
 from sim.contract.rules import BaseRules, RuleGroup, derived, rule
 from sim.contract.sheets import Row, column, sheet, slug
@@ -65,12 +65,15 @@ __all__ = [
     "declare_winner",
     "derived",
     "draw",
+    "first_bit",
     "gate",
     "load",
     "local_floats",
     "local_ints",
+    "nth_bit",
     "pack",
     "pour",
+    "random_bit",
     "remember",
     "replay",
     "rule",

@@ -6,9 +6,9 @@ The chance is scaled by how far the story may yet drift, so that a good play is 
 
 import math
 
-from sim import BaseParams, Bot, Moves, Record, Rng, pack, remember, rule, unpack
+from sim import BaseParams, Bot, Moves, Record, Rng, first_bit, pack, remember, rule, unpack
 from sim.games.agents.actions import PLAYS, can_stage, plays, presents
-from sim.games.agents.board import first, in_tiebreak, preview, preview_place
+from sim.games.agents.board import in_tiebreak, preview, preview_place
 from sim.games.agents.outlook import chance_of, drift, odds
 from sim.games.agents.rules import ENDING_COUNT, Card, Rules
 from sim.games.agents.secrets import likelihood
@@ -125,7 +125,7 @@ def best_extra_play(s: State, rules: Rules, me: Params) -> float:
     for stage in range(start, stop):
         left = plays(s, rules, stage)
         while left:
-            action = PLAYS[first(left)] + stage
+            action = PLAYS[first_bit(left)] + stage
             left &= left - 1
             if allowed(me, action):
                 best = max(best, play_worth(s, rules, me, action))

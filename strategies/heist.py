@@ -4,7 +4,7 @@ The bot picks its goals (rooms to search, the target, the task, a fallen friend,
 to one, and weighs each action in actions saved. A step along that way is worth 1. It needs no memory.
 """
 
-from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, remember, rule, unpack
+from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, first_bit, remember, rule, unpack
 from sim.games.heist.actions import wounded_at
 from sim.games.heist.board import (
     crew_needed,
@@ -20,7 +20,7 @@ from sim.games.heist.outlook import FAR, ROOM, leads, no_goals, spread, step_cos
 from sim.games.heist.rules import Rules
 from sim.games.heist.secrets import suspect
 from sim.games.heist.state import ALARM, SECURE, Kind, Seat, State, Team
-from sim.games.heist.terms import MAX_CLOCK, MAX_LEVELS, MAX_SEATS, NONE, NOWHERE, OUTSIDE, SPOTS, Effect, Skill, first
+from sim.games.heist.terms import MAX_CLOCK, MAX_LEVELS, MAX_SEATS, NONE, NOWHERE, OUTSIDE, SPOTS, Effect, Skill
 
 USELESS = -1.0
 JOB = 1.6
@@ -119,7 +119,7 @@ def choose_goals(s: State, rules: Rules, plan: Plan, pending: bool) -> None:
     here = s.seats[s.player].place
     rooms = leads(s) if s.target == NOWHERE else 0
     while rooms:
-        place = first(rooms)
+        place = first_bit(rooms)
         rooms &= rooms - 1
         aim(plan, place, 0.0 if place == here else CROWD * friends_at(s, rules, place))
     if s.task_work:
@@ -168,7 +168,7 @@ def door_worth(s: State, rules: Rules, plan: Plan) -> float:
     """Of opening the best of the locked doors here."""
     best, doors = USELESS, s.locked[s.seats[s.player].place]
     while doors:
-        best = max(best, progress(s, rules, plan, first(doors)))
+        best = max(best, progress(s, rules, plan, first_bit(doors)))
         doors &= doors - 1
     return best
 

@@ -1,6 +1,6 @@
 """Bots for Telltaletown. Worth is counted in secondary objectives: achieving one is worth 1."""
 
-from sim import I8, Array, BaseParams, Bot, Moves, Record, Rng, array, clear, copy, remember, rule, unpack
+from sim import I8, Array, BaseParams, Bot, Moves, Record, Rng, array, clear, copy, first_bit, remember, rule, unpack
 from sim.games.telltale.actions import demanded, elsewhere, has_stake, next_step, steps_of
 from sim.games.telltale.clues import belief, best_chance, candidates, likelihood, odds, total_odds, unrevealed
 from sim.games.telltale.outlook import fate_chance, nearness, turns_left
@@ -8,7 +8,7 @@ from sim.games.telltale.play import primary_of, scoring, step
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES, Condition, Effect
 from sim.games.telltale.rules import ANYWHERE, MAX_ROUNDS, PRIMARIES, RISING, Rules, Script
 from sim.games.telltale.state import NOTHING, PRIMARY, SECONDARY, Kind, Stage, State, Town
-from sim.games.telltale.town import cast_of, first, gap, move, put
+from sim.games.telltale.town import cast_of, gap, move, put
 
 MOST_AIMS = 16
 """Six secondaries, a primary, two decoys and five rivals' fates fit."""
@@ -121,7 +121,7 @@ def decoy(s: State, rules: Rules, sought: int) -> int:
     left = candidates(s, rules, s.player, sought) & ~seat.objectives
     chosen, best = NOTHING, -1000
     while left:
-        objective = first(left)
+        objective = first_bit(left)
         left &= left - 1
         appeal = seat.clues[objective] - 2 * s.before.gaps[objective]
         if appeal > best:
@@ -158,7 +158,7 @@ def harm(s: State, rules: Rules, me: Params) -> float:
     plays_again = s.round < len(rules.phase) or s.player > s.teller
     own = scoring(seat, rules) | seat.objectives & PRIMARIES
     while own:
-        objective = first(own)
+        objective = first_bit(own)
         own &= own - 1
         if s.fulfilled >> objective & 1:
             loss -= 1
@@ -169,7 +169,7 @@ def harm(s: State, rules: Rules, me: Params) -> float:
     while claims:
         for rival in range(rules.players):
             if rival != s.player:
-                chance = belief(s, rules, s.player, rival, first(claims))
+                chance = belief(s, rules, s.player, rival, first_bit(claims))
                 loss += chance * threat(s, rules, rival) * min(2 * me.spite, 1.0)
         claims &= claims - 1
     return loss
@@ -199,7 +199,7 @@ def set_aims(s: State, rules: Rules, me: Params) -> None:
     add_aim(plan, own, 1.5 * total_worth(s, rules, me, own, s.story.totals[own], weight))
     left = scoring(seat, rules) if rules.points.secondary + rules.reward.secondary > 0 else 0
     while left:
-        add_aim(plan, first(left), 1.0)
+        add_aim(plan, first_bit(left), 1.0)
         left &= left - 1
     if bluffing(s, rules, me):
         false = decoy(s, rules, PRIMARY)
@@ -209,7 +209,7 @@ def set_aims(s: State, rules: Rules, me: Params) -> None:
     for rival in range(rules.players):
         known = s.seats[rival].revealed & PRIMARIES
         if rival != s.player and known:
-            add_aim(plan, first(known), scene_worth(s, rules, me, rival, first(known)))
+            add_aim(plan, first_bit(known), scene_worth(s, rules, me, rival, first_bit(known)))
 
 
 def scene_worth(s: State, rules: Rules, me: Params, rival: int, objective: int) -> float:
@@ -231,7 +231,7 @@ def pieces_that_matter(town: Town, goal: Script, cast: int, kind: int) -> int:
         return ALL
     held = goal.props & town.held
     while held:
-        cast |= 1 << town.spot[first(held)]
+        cast |= 1 << town.spot[first_bit(held)]
         held &= held - 1
     return cast
 
@@ -247,17 +247,17 @@ def try_steps(s: State, rules: Rules, plan: Plan, kind: int, pieces: int, target
         now = nearness(gap(town, goal, cast))
         left = pieces & pieces_that_matter(town, goal, cast, kind)
         while left:
-            piece = first(left)
+            piece = first_bit(left)
             left &= left - 1
             origin = town.place[piece] if kind == Kind.MOVE else town.spot[piece]
             places = elsewhere(town, kind, piece, targets)
             while places:
                 alike = like_first(goal, kind, places)
-                step(town, kind, piece, first(places))
+                step(town, kind, piece, first_bit(places))
                 gain = aim.worth * (nearness(gap(town, goal, cast)) - now)
                 places &= ~alike
                 while alike and gain != 0:
-                    gains[piece][first(alike)] += gain
+                    gains[piece][first_bit(alike)] += gain
                     alike &= alike - 1
                 if kind == Kind.MOVE:
                     move(town, piece, origin)
@@ -295,11 +295,11 @@ def best_steps(plan: Plan, kind: int, pieces: int, targets: int, steps: int) -> 
     """The gain of the best few steps, each with another piece."""
     count, total = 0, 0.0
     while pieces:
-        piece = first(pieces)
+        piece = first_bit(pieces)
         pieces &= pieces - 1
         left, best = elsewhere(plan.town, kind, piece, targets), -1000.0
         while left:
-            best = max(best, plan.gains[kind - Kind.MOVE][piece][first(left)])
+            best = max(best, plan.gains[kind - Kind.MOVE][piece][first_bit(left)])
             left &= left - 1
         plan.bests[count] = best
         count += 1

@@ -3,6 +3,7 @@
 from typing import Final
 
 from sim.contract.play import Rng
+from sim.contract.primitives import nth_bit
 from sim.contract.records import Array
 
 NO_CARD: Final = -1
@@ -42,6 +43,11 @@ def shuffle(items: Array[int], count: int, rng: Rng) -> None:
     for last in range(count - 1, 0, -1):
         other = rng.below(last + 1)
         items[last], items[other] = items[other], items[last]
+
+
+def random_bit(bits: int, rng: Rng) -> int:
+    """A random member of a set that is held as one bit for each member."""
+    return nth_bit(bits, rng.below(bits.bit_count()))
 
 
 def weighted(weights: Array[float], rng: Rng) -> int:

@@ -49,6 +49,18 @@ def local_floats(length: int) -> Array[float]:
     return LocalArray([0.0] * length)
 
 
+def first_bit(bits: int) -> int:
+    """The lowest member of a set that is held as one bit for each member, or -1 if it is empty."""
+    return (bits & -bits).bit_length() - 1
+
+
+def nth_bit(bits: int, index: int) -> int:
+    """The member of a set that has `index` members below it, or -1 if there is none."""
+    for _ in range(index & 63):
+        bits &= bits - 1
+    return first_bit(bits & WORD)
+
+
 def call(code: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Call the function whose address a record holds."""
     return code(*args, **kwargs)
@@ -94,4 +106,17 @@ def fold(word: int) -> int:
     return (product ^ product >> 64) & WORD
 
 
-PRIMITIVES: Final = (copy, clear, local_ints, local_floats, call, copy_bytes, stride, scramble, scale, digest)
+PRIMITIVES: Final = (
+    first_bit,
+    nth_bit,
+    copy,
+    clear,
+    local_ints,
+    local_floats,
+    call,
+    copy_bytes,
+    stride,
+    scramble,
+    scale,
+    digest,
+)

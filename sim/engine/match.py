@@ -4,7 +4,7 @@ from typing import Final
 
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
-from sim.contract.primitives import call, scramble, stride
+from sim.contract.primitives import call, first_bit, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 from sim.contract.search import Agent, Course, GameCode, Stop, consult, restrict, seed_course, take_seat
@@ -189,7 +189,7 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
 def count_wins(m: Match, s: BaseState, row: int, rotation: int, share: int) -> None:
     sums, left, teams = m.tally._sums, s.winners, 0
     while left:
-        seat = (left & -left).bit_length() - 1
+        seat = first_bit(left)
         left &= left - 1
         sums[row + columns.SEAT_WINS + seat] += share
         sums[row + columns.BOT_WINS + seat - rotation + (m.rules.players if seat < rotation else 0)] += share

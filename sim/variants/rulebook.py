@@ -23,9 +23,13 @@ from sim.variants.text import read_bytes
 R = TypeVar("R", bound=BaseRules)
 
 
-@lru_cache(maxsize=256)
 def declared(model: type[RuleGroup]) -> tuple[tuple[str, FieldInfo], ...]:
     """Every rule but the sheets, under its dotted key. The engine's own limits come last."""
+    return _declared(cast(Any, model))
+
+
+@lru_cache(maxsize=256)
+def _declared(model: Any) -> tuple[tuple[str, FieldInfo], ...]:
     found = []
     for name, info in sorted(model.model_fields.items(), key=lambda item: item[0] in BaseRules.model_fields):
         if is_a(info.annotation, RuleGroup):
@@ -35,7 +39,6 @@ def declared(model: type[RuleGroup]) -> tuple[tuple[str, FieldInfo], ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=256)
 def sheet_fields(model: type[RuleGroup]) -> dict[str, FieldInfo]:
     return {name: info for name, info in model.model_fields.items() if about(info).file}
 

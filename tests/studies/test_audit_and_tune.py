@@ -84,3 +84,17 @@ def test_tune_warns_when_the_fix_is_a_coin_toss():
 def test_a_bad_goal_is_refused(goal, cause):
     with pytest.raises(sim.InputError, match=cause):
         sim.tune(COIN, {"first": [1, 2]}, [goal])
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "options"),
+    [
+        ("jim", "stalls", {"set": {"generator_limit": 0, "max_rounds": 20}}),
+        ("heist", "uneven_content", {"set": {"mission": "president"}, "games": 5000}),
+        ("agents", "stalls", {"bots": "staller", "set": {"max_rounds": 10}}),
+        ("telltale", "unused_action", {"set": {"vetoes": 0, "reward.secondary": 0, "reward.guess": 0}, "games": 2000}),
+        ("blalil", "ties", {"players": 8}),
+    ],
+)
+def test_a_fault_in_each_of_the_five_games_is_found(game, kind, options):
+    assert kind in {finding.kind for finding in sim.audit(game, effort=0.001, **options).findings}

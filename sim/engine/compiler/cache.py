@@ -30,10 +30,10 @@ def target_machine() -> Any:
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(*_processor(), opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
+    return target.create_target_machine(*processor(), opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
 
 
-def _processor() -> tuple[str, str]:
+def processor() -> tuple[str, str]:
     try:
         return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot list the features of every processor
@@ -45,7 +45,7 @@ def _toolchain() -> bytes:
     """Everything but the program that decides what an object file holds."""
     versions = sys.version_info[:2], importlib.metadata.version("numba"), llvm.llvm_version_info
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return repr((versions, llvm.get_process_triple(), _processor())).encode() + sources
+    return repr((versions, llvm.get_process_triple(), processor())).encode() + sources
 
 
 def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Callable[[], None]) -> dict[str, int]:

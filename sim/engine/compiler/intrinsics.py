@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from sim.contract.primitives import GAMMA, MIXERS, signed
+from sim.engine.compiler.cache import processor
 from sim.engine.compiler.places import ADDRESS, WORD, Place, advise, value_type
 from sim.engine.layout import FLOAT, INT, Code, Layout, Scalar, Vector
 
@@ -55,6 +56,24 @@ def _magnitude(builder: Any, word: Any) -> Any:
 
 def _bit_length(builder: Any, word: Any) -> Any:
     return builder.sub(WORD(64), builder.ctlz(_magnitude(builder, word), cgutils.false_bit))
+
+
+def _first_bit(builder: Any, word: Any) -> Any:
+    return builder.select(builder.icmp_signed("==", word, WORD(0)), WORD(-1), builder.cttz(word, cgutils.true_bit))
+
+
+def _nth_bit(builder: Any, word: Any, index: Any) -> Any:
+    """One instruction where the processor has it. A loop of random length costs a mispredicted branch."""
+    index = builder.and_(index, WORD(63))
+    if "+bmi2" in processor()[1]:
+        kind = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return _first_bit(builder, builder.call(deposit, [builder.shl(WORD(1), index), word]))
+    left = cgutils.alloca_once_value(builder, word)
+    with cgutils.for_range(builder, index):
+        bits = builder.load(left)
+        builder.store(builder.and_(bits, builder.sub(bits, WORD(1))), left)
+    return _first_bit(builder, builder.load(left))
 
 
 def _writable(target: Any) -> Layout:
@@ -152,5 +171,7 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "scramble": _on_words(1, _scramble),
     "scale": _on_words(2, lambda builder, word, bound: _product(builder, word, bound)[0]),
     "bit_count": _on_words(1, lambda builder, word: builder.ctpop(_magnitude(builder, word))),
+    "first_bit": _on_words(1, _first_bit),
+    "nth_bit": _on_words(2, _nth_bit),
     "bit_length": _on_words(1, _bit_length),
 }

@@ -7,8 +7,8 @@ The plays that one die allows, as the present die, are the bits of one number:
     names   a stage  a reality a number a number        a reality      a number
 """
 
-from sim import Moves, Rng, pack
-from sim.games.agents.board import first, in_tiebreak, open_dice
+from sim import Moves, Rng, first_bit, nth_bit, pack
+from sim.games.agents.board import in_tiebreak, open_dice
 from sim.games.agents.rules import MAX_CHOICES, MAX_REALITIES, MAX_STAGES, Card, Rules
 from sim.games.agents.state import CARD_KINDS, DIE_CARDS, Kind, Phase, State
 
@@ -44,7 +44,7 @@ def plays(s: State, rules: Rules, stage: int) -> int:
     spins = (1 << rules.choices) - 1 ^ 1 << number
     alone = (others if hand[Card.SWITCH] else 0) | (shifts << SHIFTS if hand[Card.SHIFT] else 0)
     alone |= spins << SPINS if hand[Card.SPIN] else 0
-    if hand[Card.SYNC] == 0 or (tiebreak and first(s.showing[number]) != stage):
+    if hand[Card.SYNC] == 0 or (tiebreak and first_bit(s.showing[number]) != stage):
         return alone
     trades = sum(int(s.showing[other] & dice != 0) << other for other in range(MAX_CHOICES)) & spins
     if tiebreak:
@@ -83,17 +83,11 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
         for stage in range(start, stop):
             left = plays(s, rules, stage)
             while left:
-                moves.add(PLAYS[first(left)] + stage)
+                moves.add(PLAYS[first_bit(left)] + stage)
                 left &= left - 1
         moves.add(pack(Kind.STAGE), when=can_stage(s, rules))
         # A rival's guess at the hand may leave nothing to go with its Suspend card.
         moves.add(pack(Kind.PASS), when=s.phase == Phase.PLAYING or len(moves) == 0)
-
-
-def nth(bits: int, place: int) -> int:
-    for _ in range(place):
-        bits &= bits - 1
-    return first(bits)
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:
@@ -103,7 +97,7 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
         return pack(Kind.PLACE, rng.below(rules.realities), rng.below(rules.choices))
     if s.phase == Phase.DISCARDING:
         held = sum(int(s.seats[s.player].hand[card] > 0) << card for card in range(CARD_KINDS))
-        return pack(Kind.FINISH, nth(held, rng.below(held.bit_count())))
+        return pack(Kind.FINISH, nth_bit(held, rng.below(held.bit_count())))
     start, stop = presents(s, rules)
     count = sum(plays(s, rules, stage).bit_count() for stage in range(start, stop))
     staging = can_stage(s, rules)
@@ -111,6 +105,6 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
     for stage in range(start, stop):
         here = plays(s, rules, stage)
         if place < here.bit_count():
-            return PLAYS[nth(here, place)] + stage
+            return PLAYS[nth_bit(here, place)] + stage
         place -= here.bit_count()
     return pack(Kind.STAGE if staging and place == 0 else Kind.PASS)

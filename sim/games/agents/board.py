@@ -1,12 +1,8 @@
 """The dice: which are open, what a card does to them, and the ending that they add up to."""
 
-from sim import unpack
+from sim import first_bit, unpack
 from sim.games.agents.rules import FATE_STEP, WORLD_STEP, Card, Rules
 from sim.games.agents.state import Kind, State
-
-
-def first(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
 
 
 def in_tiebreak(s: State, rules: Rules) -> bool:
@@ -52,7 +48,7 @@ def preview(s: State, rules: Rules, action: int) -> tuple[int, int, int, int]:
     dice, card, number, target = reach(s, rules, action)
     treaty, death, love, bonus = s.treaty, s.death, s.love, 0
     while dice:
-        stage = first(dice)
+        stage = first_bit(dice)
         dice &= dice - 1
         reality, shown = turned(s, stage, card, number, target)
         old, new = rules.pulls[stage][s.reality[stage]][s.number[stage]], rules.pulls[stage][reality][shown]

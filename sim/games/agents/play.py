@@ -1,7 +1,7 @@
 """How a game goes: the set-up, a turn, the passing of time, and the end."""
 
-from sim import NO_CARD, Rng, copy, declare_winner, draw, local_ints, pour, shuffle, unpack
-from sim.games.agents.board import ending_of, first, in_tiebreak, preview, preview_place, reach, set_die, turned
+from sim import NO_CARD, Rng, copy, declare_winner, draw, first_bit, local_ints, pour, shuffle, unpack
+from sim.games.agents.board import ending_of, in_tiebreak, preview, preview_place, reach, set_die, turned
 from sim.games.agents.rules import MAX_DOOMS, Card, Rules, Tiebreak
 from sim.games.agents.state import CARD_KINDS, NOBODY, Kind, Phase, State
 
@@ -72,7 +72,7 @@ def change_dice(s: State, rules: Rules, action: int, rng: Rng) -> int:
     dice, card, number, target = reach(s, rules, action)
     changed = 0
     while dice:
-        stage = first(dice)
+        stage = first_bit(dice)
         dice &= dice - 1
         reality, shown = turned(s, stage, card, number, target)
         changed += int(reality != s.reality[stage] or shown != s.number[stage])

@@ -1,9 +1,9 @@
 """What a run of Blalil reports beyond wins and lengths."""
 
-from sim import Measure, Tally, local_ints
+from sim import Measure, Tally, first_bit, local_ints
 from sim.games.blalil.play import scored
 from sim.games.blalil.rules import Rules
-from sim.games.blalil.scroll import STAGE_NAMES, Stage, lowest, rows_in
+from sim.games.blalil.scroll import STAGE_NAMES, Stage, rows_in
 from sim.games.blalil.state import CAUSES, FACES, MAX_SEATS, Cause, Face, State
 
 
@@ -83,7 +83,7 @@ def record_scroll(s: State, rules: Rules, tally: Tally) -> None:
     for column in range(len(rules.spaces)):
         rows = rules.spaces[column]
         while rows:
-            tally.note(SCROLL, s.log.visited[column] >> lowest(rows) & 1, label)
+            tally.note(SCROLL, s.log.visited[column] >> first_bit(rows) & 1, label)
             rows &= rows - 1
             label += 1
 
@@ -107,7 +107,7 @@ def record_votes(s: State, rules: Rules, tally: Tally) -> None:
 def record_cards(s: State, rules: Rules, tally: Tally, stage: int, label: int) -> None:
     cards = rules.sections[stage].outcomes
     while cards:
-        card = lowest(cards)
+        card = first_bit(cards)
         hit, points = s.reached[stage] >> card & 1, scored(s, rules, stage, card)
         tally.note(CHANCE, hit, label)
         tally.note(EXPECTED, points, label)

@@ -1,9 +1,9 @@
 """The course of a game: the draft, then votes until the last life event."""
 
-from sim import Moves, Rng, clear, copy, declare_winner, pack, unpack
+from sim import Moves, Rng, clear, copy, declare_winner, first_bit, pack, unpack
 from sim.games.blalil.cards import change_card, on_offer, order_draft, sold_out
 from sim.games.blalil.rules import OnlyChanges, Rules, StageStart
-from sim.games.blalil.scroll import BLANK, MAX_STAGES, lowest
+from sim.games.blalil.scroll import BLANK, MAX_STAGES
 from sim.games.blalil.state import NEWER, OLDER, Cause, Face, Kind, Phase, Seat, State, Tracker
 from sim.games.blalil.trackers import move_all, roll, steps_left
 
@@ -51,7 +51,7 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
     cards = on_offer(s, rules)
     for _ in range(rng.below(cards.bit_count())):
         cards &= cards - 1
-    return pack(Kind.DRAFT, lowest(cards))
+    return pack(Kind.DRAFT, first_bit(cards))
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:

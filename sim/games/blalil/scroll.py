@@ -30,8 +30,3 @@ def next_row(row: int, down: bool, rows: int) -> int:
 
 def rows_in(mask: int) -> list[int]:
     return [row for row in range(MAX_ROWS) if mask >> row & 1]
-
-
-def lowest(mask: int) -> int:
-    """The number of the lowest bit that is set."""
-    return ((mask & -mask) - 1).bit_count()

@@ -4,7 +4,7 @@ common     one bit for each action in COMMON: every kind has a run of bits, one 
 personal   a bit for each item that can be used, then one for each detail of the role's own action
 """
 
-from sim import Moves, Rng, pack
+from sim import Moves, Rng, first_bit, nth_bit, pack
 from sim.games.heist.board import (
     feature_at,
     guarded_places,
@@ -18,7 +18,7 @@ from sim.games.heist.board import (
 )
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import ALARM, CAMERAS, SECURE, TASK, Kind, Seat, State, Team
-from sim.games.heist.terms import MAX_CARDS, MAX_SEATS, NOBODY, OUTSIDE, SPOTS, Feature, Talent, first, nth
+from sim.games.heist.terms import MAX_CARDS, MAX_SEATS, NOBODY, OUTSIDE, SPOTS, Feature, Talent
 
 DETAILS = {
     **dict.fromkeys((Kind.MOVE, Kind.CLIMB, Kind.UNLOCK, Kind.ESCORT), SPOTS),
@@ -124,10 +124,10 @@ def personal_action(s: State, rules: Rules, bit: int) -> int:
 def legal(s: State, rules: Rules, moves: Moves) -> None:
     common, personal = options(s, rules)
     while common:
-        moves.add(COMMON[first(common)])
+        moves.add(COMMON[first_bit(common)])
         common &= common - 1
     while personal:
-        moves.add(personal_action(s, rules, first(personal)))
+        moves.add(personal_action(s, rules, first_bit(personal)))
         personal &= personal - 1
 
 
@@ -135,5 +135,5 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
     common, personal = options(s, rules)
     pick = rng.below(common.bit_count() + personal.bit_count())
     if pick < common.bit_count():
-        return COMMON[nth(common, pick)]
-    return personal_action(s, rules, nth(personal, pick - common.bit_count()))
+        return COMMON[nth_bit(common, pick)]
+    return personal_action(s, rules, nth_bit(personal, pick - common.bit_count()))

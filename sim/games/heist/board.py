@@ -1,8 +1,9 @@
 """Questions about a position that rules, bots and text all ask."""
 
+from sim import first_bit
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import Seat, State
-from sim.games.heist.terms import MAX_DICE, NONE, NOWHERE, OUTSIDE, PLACES, CrewOut, Feature, first
+from sim.games.heist.terms import MAX_DICE, NONE, NOWHERE, OUTSIDE, PLACES, CrewOut, Feature
 
 
 def guards_at(s: State, rules: Rules, place: int) -> int:
@@ -43,7 +44,7 @@ def dice_for(seat: Seat, rules: Rules, skill: int) -> int:
     role, items = rules.roles[seat.role], seat.items
     dice = rules.dice + role.dice * (role.perk == skill)
     while items:
-        item = rules.items[first(items)]
+        item = rules.items[first_bit(items)]
         dice += item.dice * (item.skill == skill)
         items &= items - 1
     return min(dice, MAX_DICE)

@@ -1,21 +1,10 @@
 """Dice, cards, and the small changes that actions, cards and SNAFUs share."""
 
-from sim import NO_CARD, Rng, draw
+from sim import NO_CARD, Rng, draw, first_bit, random_bit
 from sim.games.heist.board import dice_for, guards_at, standing, target_pending
 from sim.games.heist.rules import ITEMS, Rules
 from sim.games.heist.state import Seat, State
-from sim.games.heist.terms import (
-    INDOORS,
-    MAX_CLOCK,
-    MAX_GUARDS,
-    OUTSIDE,
-    SIDES,
-    Chit,
-    Effect,
-    Skill,
-    first,
-    nth,
-)
+from sim.games.heist.terms import INDOORS, MAX_CLOCK, MAX_GUARDS, OUTSIDE, SIDES, Chit, Effect, Skill
 
 
 def roll(seat: Seat, rules: Rules, skill: int, rng: Rng) -> int:
@@ -24,10 +13,6 @@ def roll(seat: Seat, rules: Rules, skill: int, rng: Rng) -> int:
     for _ in range(dice_for(seat, rules, skill)):
         best = max(best, rng.roll(SIDES))
     return best
-
-
-def any_of(bits: int, rng: Rng) -> int:
-    return nth(bits, rng.below(bits.bit_count()))
 
 
 def detect(s: State, rules: Rules, levels: int) -> None:
@@ -46,7 +31,7 @@ def add_guards(s: State, place: int, guards: int) -> None:
 def post_guards(s: State, rules: Rules, guards: int) -> None:
     exits = rules.spots[s.mission][OUTSIDE].doors
     while exits:
-        add_guards(s, first(exits), guards)
+        add_guards(s, first_bit(exits), guards)
         exits &= exits - 1
 
 
@@ -63,8 +48,8 @@ def open_doors(s: State, place: int, others: int) -> None:
     s.doors[place] |= others
     s.locked[place] &= ~others
     while others:
-        s.doors[first(others)] |= 1 << place
-        s.locked[first(others)] &= ~(1 << place)
+        s.doors[first_bit(others)] |= 1 << place
+        s.locked[first_bit(others)] &= ~(1 << place)
         others &= others - 1
 
 
@@ -72,8 +57,8 @@ def lock_doors(s: State, place: int, others: int) -> None:
     s.locked[place] |= others
     s.doors[place] &= ~others
     while others:
-        s.locked[first(others)] |= 1 << place
-        s.doors[first(others)] &= ~(1 << place)
+        s.locked[first_bit(others)] |= 1 << place
+        s.doors[first_bit(others)] &= ~(1 << place)
         others &= others - 1
 
 
@@ -90,7 +75,7 @@ def peek(s: State, place: int) -> None:
 
 def peek_at_random(s: State, chits: int, rng: Rng) -> None:
     for _ in range(min(chits, s.unseen.bit_count())):
-        peek(s, any_of(s.unseen, rng))
+        peek(s, random_bit(s.unseen, rng))
 
 
 def strike(seat: Seat, rules: Rules, blows: int, rng: Rng) -> None:
@@ -161,7 +146,7 @@ def resolve(s: State, rules: Rules, effect: int, amount: int, rng: Rng) -> None:
 def resolve_once(s: State, rules: Rules, seat: Seat, effect: int, rng: Rng) -> None:
     here = seat.place
     if effect == Effect.MAP and s.known != INDOORS:
-        s.known |= 1 << any_of(INDOORS & ~s.known, rng)
+        s.known |= 1 << random_bit(INDOORS & ~s.known, rng)
     elif effect == Effect.PATROL:
         free = (1 << len(rules.played[s.mission].route)) - 1 & ~s.patrols
         s.patrols |= free & -free
@@ -172,8 +157,8 @@ def resolve_once(s: State, rules: Rules, seat: Seat, effect: int, rng: Rng) -> N
     elif effect == Effect.SMOKE:
         remove_guard(s, rules, here)
     elif effect == Effect.LOCK and s.doors[here]:
-        lock_doors(s, here, 1 << any_of(s.doors[here], rng))
+        lock_doors(s, here, 1 << random_bit(s.doors[here], rng))
     elif effect == Effect.OPEN and s.locked[here]:
-        open_doors(s, here, 1 << any_of(s.locked[here], rng))
+        open_doors(s, here, 1 << random_bit(s.locked[here], rng))
     elif effect == Effect.DROP and seat.items:
-        seat.items ^= 1 << any_of(seat.items, rng)
+        seat.items ^= 1 << random_bit(seat.items, rng)

@@ -1,9 +1,9 @@
 """The figures that the heist game adds to a report."""
 
-from sim import Measure, Tally
+from sim import Measure, Tally, first_bit
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import Loss, State, Team
-from sim.games.heist.terms import CHARTED_TURNS, NOBODY, NONE, PLACES, Chit, first
+from sim.games.heist.terms import CHARTED_TURNS, NOBODY, NONE, PLACES, Chit
 from sim.games.heist.turns import traitors
 
 
@@ -56,7 +56,7 @@ MEASURES = (
 
 
 def record(s: State, rules: Rules, tally: Tally) -> None:
-    won = s.winners != 0 and s.team[first(s.winners)] == Team.CREW
+    won = s.winners != 0 and s.team[first_bit(s.winners)] == Team.CREW
     tally.note(MISSION, won, s.mission)
     tally.note(STRUCK, s.snafu != NONE)
     tally.note(RISKS, min(s.risks, 1_000_000))

@@ -2,11 +2,11 @@
 
 import math
 
-from sim import Array, local_floats
+from sim import Array, first_bit, local_floats
 from sim.games.heist.board import crew_needed, guards_at, standing, target_pending, windows_from
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import State, Team
-from sim.games.heist.terms import NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, first
+from sim.games.heist.terms import NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit
 
 FAR = 1000.0
 CLIMB = 1.4
@@ -42,11 +42,11 @@ def spread(s: State, rules: Rules, far: Array[float], unlocking: float, climbs: 
     """Turn a cost at each goal into the cost of the best goal from every place."""
     waiting = sum((far[place] < FAR) << place for place in range(SPOTS))
     while waiting:
-        end = first(waiting)
+        end = first_bit(waiting)
         waiting &= waiting - 1
         starts = s.doors[end] | s.locked[end] | windows_from(s, rules, end) * climbs
         while starts:
-            start = first(starts)
+            start = first_bit(starts)
             starts &= starts - 1
             cost = far[end] + step_cost(s, rules, start, end, unlocking, climbs)
             if cost < far[start]:

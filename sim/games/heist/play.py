@@ -1,12 +1,11 @@
 """The set-up, and the effect of each action."""
 
-from sim import OVER, Rng, clear, shuffle, unpack
+from sim import OVER, Rng, clear, first_bit, random_bit, shuffle, unpack
 from sim.games.heist.actions import wounded_at
 from sim.games.heist.board import feature_at, guards_at, search_need, standing, traitor_hidden, unlock_need
 from sim.games.heist.effects import (
     add_guards,
     add_time,
-    any_of,
     detect,
     draw_items,
     harm_target,
@@ -21,7 +20,7 @@ from sim.games.heist.effects import (
 from sim.games.heist.rules import DECKS, Rules
 from sim.games.heist.snafu import find_target, hide_target
 from sim.games.heist.state import ALARM, SECURE, Kind, Seat, State, Team
-from sim.games.heist.terms import INDOORS, NOBODY, NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, Feature, Skill, first
+from sim.games.heist.terms import INDOORS, NOBODY, NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, Feature, Skill
 from sim.games.heist.turns import begin_turn, end_turn, risk_trouble, settle
 
 FUMBLE = 1
@@ -50,7 +49,7 @@ def deal_roles(s: State, rules: Rules, rng: Rng) -> None:
     left = rules.offered[s.mission]
     for player in range(rules.players):
         seat = s.seats[player]
-        seat.role = rules.fixed_roles[player] if player < len(rules.fixed_roles) else any_of(left, rng)
+        seat.role = rules.fixed_roles[player] if player < len(rules.fixed_roles) else random_bit(left, rng)
         left ^= 1 << seat.role
         seat.place = OUTSIDE
         draw_items(s, seat, rules.start_items, rng)
@@ -189,7 +188,7 @@ def use_talent(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: 
     elif kind == Kind.PATCH:
         patients = wounded_at(s, rules, here)
         while patients:
-            s.seats[first(patients)].wounds = 0
+            s.seats[first_bit(patients)].wounds = 0
             patients &= patients - 1
     elif kind == Kind.STALL:
         add_time(s, rules.time.stall * attempt(s, rules, Skill.NERVE, rules.need.work, rng))

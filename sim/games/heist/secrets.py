@@ -2,9 +2,8 @@
 
 import math
 
-from sim import Array, Rng, local_floats, weighted
+from sim import Array, Rng, local_floats, random_bit, weighted
 from sim.games.heist.board import traitor_hidden
-from sim.games.heist.effects import any_of
 from sim.games.heist.rules import Rules
 from sim.games.heist.snafu import deal_chits
 from sim.games.heist.state import State, Team
@@ -27,7 +26,7 @@ def refill(s: State, rules: Rules, viewer: int, rng: Rng) -> None:
     rooms = INDOORS - sum((s.known >> place & 1) << s.room[place] for place in range(PLACES))
     for place in range(PLACES):
         if not s.known >> place & 1:
-            s.room[place] = any_of(rooms, rng)
+            s.room[place] = random_bit(rooms, rng)
             rooms ^= 1 << s.room[place]
     deal_chits(s, rng)
     if traitor_hidden(s) and s.team[viewer] == Team.CREW:

@@ -1,10 +1,10 @@
 """Hiding the target, and what goes wrong when it is found."""
 
-from sim import Rng, clear, draw, local_ints
-from sim.games.heist.effects import add_guards, any_of, detect, lock_doors, post_guards
+from sim import Rng, clear, draw, first_bit, local_ints, random_bit
+from sim.games.heist.effects import add_guards, detect, lock_doors, post_guards
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import CHIT_KINDS, State, Team
-from sim.games.heist.terms import INDOORS, NONE, OUTSIDE, PLACES, Chit, first
+from sim.games.heist.terms import INDOORS, NONE, OUTSIDE, PLACES, Chit
 
 
 def hide_target(s: State, places: int, decoys: int, guards: int, rng: Rng) -> None:
@@ -12,7 +12,7 @@ def hide_target(s: State, places: int, decoys: int, guards: int, rng: Rng) -> No
     clear(s.chit)
     s.hidden[Chit.TARGET], s.hidden[Chit.DECOY], s.hidden[Chit.GUARD] = 1, decoys, guards
     for _ in range(places.bit_count() - 1 - decoys - guards):
-        places ^= 1 << any_of(places, rng)
+        places ^= 1 << random_bit(places, rng)
     s.face_down = s.unseen = places
     deal_chits(s, rng)
 
@@ -22,7 +22,7 @@ def deal_chits(s: State, rng: Rng) -> None:
     for kind in range(CHIT_KINDS):
         pile[kind] = s.hidden[kind]
     while places:
-        s.chit[first(places)] = draw(pile, rng)
+        s.chit[first_bit(places)] = draw(pile, rng)
         places &= places - 1
 
 

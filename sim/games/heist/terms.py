@@ -101,14 +101,3 @@ class TraitorWins(IntEnum):
     CREW_FAILS = 0
     STANDING = 1
     TARGET_LOST = 2
-
-
-def first(bits: int) -> int:
-    """The lowest member of a set that is not empty."""
-    return (bits & -bits).bit_length() - 1
-
-
-def nth(bits: int, index: int) -> int:
-    for _ in range(index):
-        bits &= bits - 1
-    return first(bits)

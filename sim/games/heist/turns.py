@@ -1,11 +1,11 @@
 """What follows a player's actions, and how the game ends."""
 
-from sim import NO_CARD, OVER, Rng, declare_team_winner
+from sim import NO_CARD, OVER, Rng, declare_team_winner, first_bit
 from sim.games.heist.board import guards_at, job_done, standing, target_pending
 from sim.games.heist.effects import add_time, detect, draw_card, harm_target, resolve, strike
 from sim.games.heist.rules import ALERTS, EVENTS, Rules
 from sim.games.heist.state import Loss, State, Team
-from sim.games.heist.terms import CHARTED_TURNS, SIDES, TraitorWins, first
+from sim.games.heist.terms import CHARTED_TURNS, SIDES, TraitorWins
 
 MOST_COUNTED = 100
 
@@ -90,7 +90,7 @@ def check_crew(s: State, rules: Rules) -> None:
     elif s.clock == 0:
         lose(s, rules, Loss.AUTHORITIES)
     elif s.has_traitor and up.bit_count() == 1:
-        s.seats[first(up)].cleared = True  # were the last one standing the traitor, the game would have ended
+        s.seats[first_bit(up)].cleared = True  # were the last one standing the traitor, the game would have ended
 
 
 def traitors(s: State, rules: Rules) -> int:
@@ -103,6 +103,6 @@ def lose(s: State, rules: Rules, loss: int) -> None:
     s.loss, s.player = loss, OVER
     if s.has_traitor:
         wins = rules.matrix[s.mission][s.snafu].traitor_wins
-        caught = wins == TraitorWins.STANDING and not standing(s.seats[first(traitors(s, rules))], rules)
+        caught = wins == TraitorWins.STANDING and not standing(s.seats[first_bit(traitors(s, rules))], rules)
         if not caught and (wins != TraitorWins.TARGET_LOST or loss == Loss.TARGET_LOST):
             declare_team_winner(s, Team.TRAITOR)

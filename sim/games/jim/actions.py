@@ -3,9 +3,12 @@
 from sim import (
     Moves,
     Rng,
+    first_bit,
+    nth_bit,
     pack,
+    random_bit,
 )
-from sim.games.jim.board import MAX_REALITIES, RINGS, first, nth
+from sim.games.jim.board import MAX_REALITIES, RINGS
 from sim.games.jim.rules import Movable, Occupied, Rules
 from sim.games.jim.state import CARD_KINDS, MAX_SEATS, NOBODY, ROTATION, Kind, Seat, State
 
@@ -68,7 +71,7 @@ def swaps_back(s: State, start: int) -> int:
     """The moves from `start` that would undo a recent swap."""
     ends, left = 0, s.shoved
     while left:
-        circle = first(left)
+        circle = first_bit(left)
         left &= left - 1
         if start in (circle, s.shoved_from[circle]):
             ends |= 1 << circle | 1 << s.shoved_from[circle]
@@ -98,7 +101,9 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
     paid = affordable(seat, rules)
     tokens = movers(s, rules, seat) if paid else 0
     while tokens:
-        add_each(moves, pack(Kind.MOVE, first(tokens)), SECOND, destinations(s, rules, seat, first(tokens), paid))
+        add_each(
+            moves, pack(Kind.MOVE, first_bit(tokens)), SECOND, destinations(s, rules, seat, first_bit(tokens), paid)
+        )
         tokens &= tokens - 1
     add_each(moves, pack(Kind.BUY), 1, purchases(s, rules, seat))
     moves.add(pack(Kind.GENERATE), when=can_generate(seat, rules))
@@ -109,7 +114,7 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
 def add_each(moves: Moves, action: int, place: int, details: int) -> None:
     """List the action once for each bit of `details`, as its first detail (`place` = 1) or its SECOND."""
     while details:
-        moves.add(action + place * first(details))
+        moves.add(action + place * first_bit(details))
         details &= details - 1
 
 
@@ -117,7 +122,7 @@ def count_moves(s: State, rules: Rules, seat: Seat) -> int:
     count, paid = 0, affordable(seat, rules)
     tokens = movers(s, rules, seat)
     while tokens:
-        count += destinations(s, rules, seat, first(tokens), paid).bit_count()
+        count += destinations(s, rules, seat, first_bit(tokens), paid).bit_count()
         tokens &= tokens - 1
     return count
 
@@ -137,30 +142,31 @@ def deadlocked(s: State, rules: Rules) -> bool:
 def sample(s: State, rules: Rules, rng: Rng) -> int:
     """One of the legal actions, found by counting them where `legal` lists them."""
     seat = s.seats[s.player]
+    free = can_generate(seat, rules) << Kind.GENERATE | (seat.generating > 0) << Kind.COLLECT | 1 << Kind.PASS
+    if seat.particles < rules.cheapest:
+        return pack(random_bit(free, rng))
     doors, cards = connections(s, rules, seat), purchases(s, rules, seat)
-    generates, collects = can_generate(seat, rules), seat.generating > 0
-    simple, rotations = 1 + generates + collects, 2 * len(RINGS) * can_rotate(seat, rules)
-    steps = count_moves(s, rules, seat)
-    pick = rng.below(simple + steps + cards.bit_count() + doors.bit_count() + rotations)
-    if pick < simple:
-        return pack(Kind.PASS - pick - ((pick > 0) & (not collects)))  # pass, collect and generate count downward
-    pick -= simple
+    steps, rotations = count_moves(s, rules, seat), 2 * len(RINGS) * can_rotate(seat, rules)
+    pick = rng.below(free.bit_count() + steps + cards.bit_count() + doors.bit_count() + rotations)
+    if pick < free.bit_count():
+        return pack(nth_bit(free, pick))
+    pick -= free.bit_count()
     if pick < steps:
         return nth_move(s, rules, seat, pick)
     pick -= steps
     if pick < cards.bit_count():
-        return pack(Kind.BUY, nth(cards, pick))
+        return pack(Kind.BUY, nth_bit(cards, pick))
     pick -= cards.bit_count()
     if pick < rotations:
         return pack(Kind.ROTATE, pick // 2, pick % 2)
-    return pack(Kind.CONNECT, nth(doors, pick - rotations))
+    return pack(Kind.CONNECT, nth_bit(doors, pick - rotations))
 
 
 def nth_move(s: State, rules: Rules, seat: Seat, index: int) -> int:
     tokens, paid = movers(s, rules, seat), affordable(seat, rules)
     while True:
-        ends = destinations(s, rules, seat, first(tokens), paid)
+        ends = destinations(s, rules, seat, first_bit(tokens), paid)
         if index < ends.bit_count():
-            return pack(Kind.MOVE, first(tokens), nth(ends, index))
+            return pack(Kind.MOVE, first_bit(tokens), nth_bit(ends, index))
         index -= ends.bit_count()
         tokens &= tokens - 1

@@ -94,14 +94,3 @@ def find_ways(board: Board, step_costs: tuple[int, ...]) -> Ways:
     door_detour = [[min(detour[door][circle] for door in suit) for suit in doors.values()] for circle in circles]
     nearer = [[gained(a, b) if b in board.touching[a] else 0 for b in circles] for a in circles]
     return Ways(depth, detour, door_detour, nearer)
-
-
-def first(circles: int) -> int:
-    """The lowest circle of a set that is not empty."""
-    return (circles & -circles).bit_length() - 1
-
-
-def nth(circles: int, index: int) -> int:
-    for _ in range(index):
-        circles &= circles - 1
-    return first(circles)

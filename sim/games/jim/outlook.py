@@ -2,8 +2,8 @@
 
 import math
 
-from sim import Array, local_floats
-from sim.games.jim.board import MAX_REALITIES, first
+from sim import Array, first_bit, local_floats
+from sim.games.jim.board import MAX_REALITIES
 from sim.games.jim.play import chart_column
 from sim.games.jim.rules import ACTION, PARTICLE_BITS, Rules
 from sim.games.jim.state import MAX_SEATS, Seat, State
@@ -30,17 +30,17 @@ def board_effort(placed: int, goal: int, rules: Rules) -> tuple[int, int]:
     empty, spare, effort = goal & ~placed, placed & ~goal, 0
     left = empty
     while left:
-        effort += rules.depth[first(left)]
+        effort += rules.depth[first_bit(left)]
         left &= left - 1
     while spare and empty:
         best, best_token, best_circle = FAR, 0, 0
         tokens = spare
         while tokens:
-            token = first(tokens)
+            token = first_bit(tokens)
             tokens &= tokens - 1
             left = empty
             while left:
-                circle = first(left)
+                circle = first_bit(left)
                 left &= left - 1
                 if rules.detour[token][circle] < best:
                     best, best_token, best_circle = rules.detour[token][circle], token, circle
@@ -60,7 +60,7 @@ def card_effort(hand: int, circles: int, rules: Rules) -> int:
     purchase = ACTION + WAIT + rules.connector_price * rules.particle
     effort = 0
     while circles:
-        detours = rules.door_detour[first(circles)]
+        detours = rules.door_detour[first_bit(circles)]
         circles &= circles - 1
         best, spent = FAR, 0
         for suit in range(rules.realities):

@@ -7,12 +7,13 @@ from sim import (
     deal,
     declare_winner,
     draw,
+    first_bit,
     pour,
     unpack,
 )
 from sim.games.jim.actions import can_generate, deadlocked, move_cost, open_doors, owner, price, taken
-from sim.games.jim.board import INNER, MIDDLE, OUTER, first
-from sim.games.jim.rules import NO_TOKEN, Rules, SwapBack
+from sim.games.jim.board import INNER, OUTER
+from sim.games.jim.rules import Rules, SwapBack
 from sim.games.jim.state import NOBODY, ROTATION, Kind, Seat, State
 
 
@@ -41,12 +42,9 @@ def setup(s: State, rules: Rules, rng: Rng) -> None:
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
     kind, a, b, _ = unpack(action)
     seat = s.seats[s.player]
-    if kind == Kind.GENERATE:
-        seat.free -= 1
-        seat.generating += 1
-    elif kind == Kind.COLLECT:
-        collect(s, rules, seat)
-    elif kind != Kind.PASS:
+    if kind >= Kind.GENERATE:
+        work_generator(s, rules, seat, kind == Kind.GENERATE, kind == Kind.COLLECT)
+    else:
         if kind == Kind.MOVE:
             move(s, rules, seat, a, b)
         elif kind == Kind.BUY:
@@ -60,18 +58,17 @@ def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
         if victor != NOBODY:
             declare_winner(s, victor)
             return
-    s.actions_left -= 1
-    if (kind == Kind.PASS) | (s.actions_left == 0):
-        end_turn(s, rules)
+    spend_action(s, rules, kind == Kind.PASS)
     if not can_generate(seat, rules) | (seat.generating > 0) and deadlocked(s, rules):
         s.player = DEADLOCK
 
 
-def end_turn(s: State, rules: Rules) -> None:
-    if s.shoved:
+def spend_action(s: State, rules: Rules, passes: bool) -> None:
+    ends = passes | (s.actions_left == 1)
+    if s.shoved and ends:
         forget_swaps(s, s.seats[s.player].placed & s.shoved)
-    s.player = s.player + 1 if s.player + 1 < rules.players else 0
-    s.actions_left = rules.actions_per_turn
+    s.actions_left += ends * (rules.actions_per_turn + 1 - s.actions_left) - 1
+    s.player = (s.player + ends) * (s.player + ends < rules.players)
 
 
 def pay(s: State, seat: Seat, particles: int) -> None:
@@ -135,7 +132,7 @@ def forget_swaps(s: State, circles: int) -> None:
     """Lift the ban on undoing each swap that involved these circles."""
     left = s.shoved
     while left:
-        circle = first(left)
+        circle = first_bit(left)
         left &= left - 1
         if (circles >> circle | circles >> s.shoved_from[circle]) & 1:
             s.shoved ^= 1 << circle
@@ -151,10 +148,9 @@ def buy(s: State, rules: Rules, seat: Seat, card: int) -> None:
 
 
 def chart_column(placed: int, rules: Rules) -> int:
-    """The outermost ring that holds one of these tokens."""
-    if placed & rules.rings[OUTER].circles:
-        return OUTER
-    return MIDDLE if placed & rules.rings[MIDDLE].circles else INNER if placed else NO_TOKEN
+    """The outermost ring that holds one of these tokens, or NO_TOKEN."""
+    beyond_outer = placed & rules.rings[OUTER].circles == 0
+    return beyond_outer + (placed & ~rules.rings[INNER].circles == 0) + (placed == 0)
 
 
 def income(s: State, rules: Rules, seat: Seat) -> int:
@@ -162,10 +158,12 @@ def income(s: State, rules: Rules, seat: Seat) -> int:
     return min(rules.chart[chart_column(seat.placed, rules)][seat.generating], s.supply)
 
 
-def collect(s: State, rules: Rules, seat: Seat) -> None:
-    pay(s, seat, -income(s, rules, seat))
-    seat.free += seat.generating
-    seat.generating = 0
+def work_generator(s: State, rules: Rules, seat: Seat, generates: bool, collects: bool) -> None:
+    """Generate, collect or neither. These are most actions, and arithmetic is faster than branching on which."""
+    pay(s, seat, -income(s, rules, seat) * collects)
+    freed = seat.generating * collects - generates
+    seat.free += freed
+    seat.generating -= freed
 
 
 def refill_stock(s: State, rules: Rules, rng: Rng) -> None:

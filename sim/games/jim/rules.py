@@ -145,6 +145,12 @@ class Rules(BaseRules):
         """What each player starts with, at this table."""
         return Start.model_construct(**dict(self.two_players)) if self.players == 2 else self.start
 
+    @derived()
+    def cheapest(self) -> int:
+        """With fewer particles than this, a player can only generate, collect or pass."""
+        costs = self.connect_cost, self.rotate_cost, self.connector_price, self.rotation_price
+        return min(*costs, *(ring.move_cost for ring in self.rings))
+
     @derived(len(RINGS))
     def rings(self) -> list[Ring]:
         masks = [self.board.mask((ring,)) for ring in RINGS]

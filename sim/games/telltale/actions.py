@@ -1,11 +1,11 @@
 """What a player may do at each stage of a turn."""
 
-from sim import Moves, Rng, pack
+from sim import Moves, Rng, first_bit, nth_bit, pack, random_bit
 from sim.games.telltale.clues import candidates, unrevealed
 from sim.games.telltale.rows import Effect
 from sim.games.telltale.rules import ANYWHERE, Rules
 from sim.games.telltale.state import PRIMARY, SECONDARY, Kind, Seat, Stage, State, Town
-from sim.games.telltale.town import any_of, cast_of, first, nth
+from sim.games.telltale.town import cast_of
 
 UNTIL_MET = 100
 
@@ -25,7 +25,7 @@ def demanded(s: State, rules: Rules, card: int, handled: int) -> tuple[int, int,
     effect, cast = demand.sort, cast_of(s, demand) or rules.everyone
     props = (demand.props or rules.every_prop) & ~handled
     if effect == Effect.TAKE:
-        return int(Kind.TAKE), props & ~town.carried[first(cast)] if cast.bit_count() == 1 else props, cast
+        return int(Kind.TAKE), props & ~town.carried[first_bit(cast)] if cast.bit_count() == 1 else props, cast
     if effect == Effect.DROP:
         return int(Kind.DROP), props & town.held, 1
     pieces, targets = cast & ~handled, rules.everywhere
@@ -43,14 +43,14 @@ def demanded(s: State, rules: Rules, card: int, handled: int) -> tuple[int, int,
         if effect == Effect.GATHER and town.crowd[demand.place].bit_count() >= demand.number:
             pieces = 0
     if targets.bit_count() == 1:
-        pieces &= ~town.crowd[first(targets)]
+        pieces &= ~town.crowd[first_bit(targets)]
     return int(Kind.MOVE), pieces if targets else 0, targets
 
 
 def places_of(town: Town, characters: int) -> int:
     places = 0
     while characters:
-        places |= 1 << town.place[first(characters)]
+        places |= 1 << town.place[first_bit(characters)]
         characters &= characters - 1
     return places
 
@@ -89,7 +89,7 @@ def guess_at(secret: int) -> int:
 
 def add_each(moves: Moves, kind: int, details: int) -> None:
     while details:
-        moves.add(pack(kind, first(details)))
+        moves.add(pack(kind, first_bit(details)))
         details &= details - 1
 
 
@@ -115,11 +115,11 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
         moves.add(pack(Kind.PROCEED), when=s.stage == Stage.FREE_MOVES)
         kind, pieces, targets = next_step(s, rules)
         while pieces:
-            piece = first(pieces)
+            piece = first_bit(pieces)
             pieces &= pieces - 1
             left = elsewhere(s.story.town, kind, piece, targets)
             while left:
-                moves.add(pack(kind, piece, first(left)))
+                moves.add(pack(kind, piece, first_bit(left)))
                 left &= left - 1
 
 
@@ -127,19 +127,19 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
     if s.stage == Stage.GUESS:
         secrets = guessable(s, rules, s.player)
         choice = rng.below(secrets.bit_count() + 1)
-        return guess_at(nth(secrets, choice - 1)) if choice else pack(Kind.PASS)
+        return guess_at(nth_bit(secrets, choice - 1)) if choice else pack(Kind.PASS)
     if s.stage == Stage.NAME:
-        return pack(Kind.NAME, any_of(candidates(s, rules, s.accused, s.sought), rng))
+        return pack(Kind.NAME, random_bit(candidates(s, rules, s.accused, s.sought), rng))
     if s.stage == Stage.VETO:
         return pack(Kind.VETO if rng.below(2) else Kind.ALLOW)
     if s.stage == Stage.CARD:
         hand = s.seats[s.player].hand
-        return pack(Kind.PLAY, any_of(sum(int(hand[card] > 0) << card for card in range(len(rules.actions))), rng))
+        return pack(Kind.PLAY, random_bit(sum(int(hand[card] > 0) << card for card in range(len(rules.actions))), rng))
     if s.stage == Stage.PUSH:
         choice = rng.below(2 * s.supported.bit_count() + 1) - 1
         if choice < 0:
             return pack(Kind.END_TURN)
-        return pack(Kind.PUSH_FOR if choice & 1 else Kind.PUSH_AGAINST, nth(s.supported, choice >> 1))
+        return pack(Kind.PUSH_FOR if choice & 1 else Kind.PUSH_AGAINST, nth_bit(s.supported, choice >> 1))
     return sample_step(s, rules, rng)
 
 
@@ -148,6 +148,6 @@ def sample_step(s: State, rules: Rules, rng: Rng) -> int:
         return pack(Kind.PROCEED)
     kind, pieces, targets = next_step(s, rules)
     while True:
-        piece, target = any_of(pieces, rng), any_of(targets, rng)
+        piece, target = random_bit(pieces, rng), random_bit(targets, rng)
         if elsewhere(s.story.town, kind, piece, targets) >> target & 1:
             return pack(kind, piece, target)

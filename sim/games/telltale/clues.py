@@ -5,9 +5,9 @@ A clue is a quarter of a unit of log odds. Clues are no part of the rules: only 
 
 import math
 
+from sim import first_bit
 from sim.games.telltale.rules import FIRST_SECONDARY, PRIMARIES, Rules
 from sim.games.telltale.state import PRIMARY, Seat, State
-from sim.games.telltale.town import first
 
 STRONGEST = 32
 ODDS = tuple(math.exp(clues / 4) for clues in range(-STRONGEST, STRONGEST + 1))
@@ -31,7 +31,7 @@ def read_turn(s: State, rules: Rules, changed: int) -> None:
         # Someone who held it would have kept at it, so suspicion fades.
         seat.clues[objective] -= int(seat.clues[objective] > 0)
     while changed:
-        objective = first(changed)
+        objective = first_bit(changed)
         changed &= changed - 1
         nearer = s.before.gaps[objective] - s.story.gaps[objective]
         clues = STEP_CLUES if objective < FIRST_SECONDARY else TEST_CLUES[rules.goals[objective].sort]
@@ -42,7 +42,7 @@ def read_turn(s: State, rules: Rules, changed: int) -> None:
 
 def serves(s: State, objectives: int) -> bool:
     """Whether the turn brought one of these objectives nearer."""
-    while objectives and s.story.gaps[first(objectives)] >= s.before.gaps[first(objectives)]:
+    while objectives and s.story.gaps[first_bit(objectives)] >= s.before.gaps[first_bit(objectives)]:
         objectives &= objectives - 1
     return objectives != 0
 
@@ -71,7 +71,7 @@ def total_odds(seat: Seat, objectives: int) -> tuple[float, float]:
     """The sum of the odds of these objectives, and the greatest."""
     total, greatest = 0.0, 0.0
     while objectives:
-        each = odds(seat, first(objectives))
+        each = odds(seat, first_bit(objectives))
         objectives &= objectives - 1
         total, greatest = total + each, max(greatest, each)
     return total, greatest

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from sim import Measure, Row, Tally, local_ints
+from sim import Measure, Row, Tally, first_bit, local_ints
 from sim.games.telltale.play import comes_true, primary_of
 from sim.games.telltale.rows import LEADS
 from sim.games.telltale.rules import FIRST_SECONDARY, PHASES, PRIMARIES, Rules
 from sim.games.telltale.state import PRIMARY, SECONDARY, State
-from sim.games.telltale.town import first
 
 SORTS = ("primary", "secondary")
 PHASE_COUNT = len(PHASES)
@@ -86,13 +85,13 @@ def record_objectives(s: State, rules: Rules, tally: Tally) -> None:
         dealt |= seat.objectives
         held = seat.objectives & ~PRIMARIES
         while held:
-            objective = first(held)
+            objective = first_bit(held)
             held &= held - 1
             tally.note_win(WIN_SECONDARY, player, objective - FIRST_SECONDARY)
             tally.note(ACHIEVED, seat.achieved >> objective & 1, objective - FIRST_SECONDARY)
     unheld = rules.every_secondary & ~dealt
     while unheld:
-        tally.note(UNHELD, s.passed >> first(unheld) & 1, first(unheld) - FIRST_SECONDARY)
+        tally.note(UNHELD, s.passed >> first_bit(unheld) & 1, first_bit(unheld) - FIRST_SECONDARY)
         unheld &= unheld - 1
 
 

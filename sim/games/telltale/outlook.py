@@ -2,13 +2,13 @@
 
 import math
 
-from sim import Array, local_floats
+from sim import Array, first_bit, local_floats
 from sim.games.telltale.actions import has_stake
 from sim.games.telltale.clues import best_chance, candidates, odds, total_odds, unrevealed
 from sim.games.telltale.play import guess_points, primary_of, scoring
 from sim.games.telltale.rules import Rules
 from sim.games.telltale.state import MAX_SEATS, PRIMARY, Stage, State
-from sim.games.telltale.town import first, gap_now
+from sim.games.telltale.town import gap_now
 
 NEARNESS = (1.0, 0.5, 0.32, 0.2, 0.12, 0.07, 0.04, 0.02, 0.01, 0.0)
 """The share of an objective's worth that is in hand, by the steps that are left."""
@@ -63,7 +63,7 @@ def expected_points(s: State, rules: Rules, player: int, left: float) -> float:
     promise += math.sqrt(left) * VETO_WORTH * seat.vetoes
     objectives = scoring(seat, rules)
     while objectives:
-        steps = gap_now(s, rules.goals[first(objectives)])
+        steps = gap_now(s, rules.goals[first_bit(objectives)])
         objectives &= objectives - 1
         promise += nearness(steps) * math.sqrt(left) if steps else 0.9
     points = seat.points + promise * rules.points.secondary - exposure(s, rules, player, left)

@@ -1,12 +1,12 @@
 """A turn of Telltaletown: the card, its steps, a push, the vetoes, and then the guesses."""
 
-from sim import NO_CARD, OVER, Rng, copy, declare_winner, draw, pour, unpack
+from sim import NO_CARD, OVER, Rng, copy, declare_winner, draw, first_bit, pour, unpack
 from sim.games.telltale.actions import demanded, guessable, has_stake, steps_of
 from sim.games.telltale.clues import PUSH_CLUES, VETO_CLUES, candidates, read_turn, suspect, unrevealed
 from sim.games.telltale.rows import Effect
 from sim.games.telltale.rules import PRIMARIES, Forfeit, GuessedSecondary, Rules, VetoedTurn
 from sim.games.telltale.state import GROUND, MOST_KEPT, NOTHING, PRIMARY, Kind, Seat, Stage, State, Town
-from sim.games.telltale.town import disturbed, first, gap_now, move, put
+from sim.games.telltale.town import disturbed, gap_now, move, put
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
@@ -67,7 +67,7 @@ def survey(s: State, rules: Rules, objectives: int) -> int:
     """Judge these objectives on the pieces. Returns those whose gaps have changed."""
     holding, changed = s.story.holding & ~objectives, 0
     while objectives:
-        objective = first(objectives)
+        objective = first_bit(objectives)
         objectives &= objectives - 1
         steps = gap_now(s, rules.goals[objective])
         changed |= int(steps != s.story.gaps[objective]) << objective
@@ -244,7 +244,7 @@ def note_finale(s: State, rules: Rules) -> None:
 
 
 def primary_of(seat: Seat) -> int:
-    return first(seat.objectives)
+    return first_bit(seat.objectives)
 
 
 def comes_true(s: State, rules: Rules, objective: int) -> bool:

@@ -1,10 +1,9 @@
 """What a seat cannot see, and a guess at it."""
 
-from sim import Rng, clear, deal, pour
+from sim import Rng, clear, deal, first_bit, pour, random_bit
 from sim.games.telltale.clues import candidates, odds, total_odds, unrevealed
 from sim.games.telltale.rules import Rules
 from sim.games.telltale.state import PRIMARY, SECONDARY, Seat, State
-from sim.games.telltale.town import any_of, first
 
 
 def hide(s: State, rules: Rules, viewer: int) -> None:
@@ -43,7 +42,7 @@ def deal_objective(s: State, rules: Rules, viewer: int, player: int, sought: int
             card = likely_card(seat, possible & ~dealt, rng)
             seat.objectives |= card
             return card
-        card = 1 << any_of(possible, rng)
+        card = 1 << random_bit(possible, rng)
         for rival in range(rules.players):
             if s.seats[rival].objectives & card:
                 player = rival
@@ -54,7 +53,7 @@ def deal_objective(s: State, rules: Rules, viewer: int, player: int, sought: int
 def likely_card(seat: Seat, possible: int, rng: Rng) -> int:
     left = rng.fraction() * total_odds(seat, possible)[0]
     while possible & possible - 1:
-        left -= odds(seat, first(possible))
+        left -= odds(seat, first_bit(possible))
         if left < 0:
             break
         possible &= possible - 1

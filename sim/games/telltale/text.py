@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sim import unpack
+from sim import first_bit, unpack
 from sim.games.telltale.rows import LEADS, Action, Condition, Effect, Fate, Piece, Secondary
 from sim.games.telltale.rules import FIRST_SECONDARY, OBJECTIVES, PHASES, Rules
 from sim.games.telltale.state import GROUND, PRIMARY, Kind, Stage, State
-from sim.games.telltale.town import cast_of, first
+from sim.games.telltale.town import cast_of
 
 DEMANDS = {
     Effect.MOVE: "move {count} of {who}{to}",
@@ -140,7 +140,7 @@ def seat_lines(s: State, rules: Rules, player: int) -> list[str]:
 
 def show(s: State, rules: Rules) -> str:
     """A prop in brackets lies on the ground."""
-    leads = ", ".join(f"{lead}: {rules.characters[first(s.leads[at + 1])].name}" for at, lead in enumerate(LEADS))
+    leads = ", ".join(f"{lead}: {rules.characters[first_bit(s.leads[at + 1])].name}" for at, lead in enumerate(LEADS))
     phase = f"{PHASES[rules.phase[s.round - 1]]}, a push counts {rules.weight[s.round - 1]}"
     totals = [f"{title(rules, each)} {total}" for each, total in enumerate(s.story.totals) if total]
     lines = [

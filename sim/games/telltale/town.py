@@ -1,26 +1,12 @@
 """Moving the pieces, and how far they stand from an objective."""
 
-from sim import Rng
+from sim import first_bit
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES, Condition
 from sim.games.telltale.rules import ANYWHERE, Rules, Script
 from sim.games.telltale.state import GROUND, State, Town
 
 BOTH = 3
 FAR = 100
-
-
-def first(mask: int) -> int:
-    return (mask & -mask).bit_length() - 1
-
-
-def nth(mask: int, skipped: int) -> int:
-    for _ in range(skipped):
-        mask &= mask - 1
-    return first(mask)
-
-
-def any_of(mask: int, rng: Rng) -> int:
-    return nth(mask, rng.below(mask.bit_count()))
 
 
 def cast_of(s: State, script: Script) -> int:
@@ -85,7 +71,7 @@ def strays(town: Town, goal: Script) -> int:
 def gap_at_best_member(town: Town, goal: Script, cast: int) -> int:
     least, left = FAR, cast
     while left:
-        member = first(left)
+        member = first_bit(left)
         left &= left - 1
         if goal.sort == Condition.HOLDS:
             least = min(least, (goal.props & ~town.carried[member]).bit_count())
@@ -122,7 +108,7 @@ def disturbed(s: State, rules: Rules) -> int:
     if moved & s.leads[BOTH]:
         objectives = rules.about_leads
     while moved:
-        character = first(moved)
+        character = first_bit(moved)
         moved &= moved - 1
         objectives |= rules.about_character[character]
         objectives |= rules.about_place[old.place[character]] | rules.about_place[new.place[character]]

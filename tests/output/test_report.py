@@ -1,0 +1,137 @@
+"""The page, the plots and the tables."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import polars as pl
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
+
+import sim
+from sim.output import drawing
+from tests.helpers import COIN, FIXTURES
+
+NASTY = ["<script>alert(1)</script>", "$\\frac{a$", "[bold red]x[/]", "=HYPERLINK(1)", "\x1b[31mred", "{{ 7 * 7 }}"]
+
+
+@pytest.fixture
+def nasty(folder):
+    """A variant whose file name and cards try every kind of markup."""
+    (folder / "cards.csv").write_text(
+        "name,worth,effect,rare\n" + "".join(f"{name},{n},,\n" for n, name in enumerate(NASTY))
+    )
+    (folder / "=1+1.toml").write_text(f"game = '{FIXTURES / 'market.py'}'\n[sheets]\ncards = 'cards.csv'")
+    return "=1+1.toml"
+
+
+def test_users_text_stays_text_everywhere(cli, folder, nasty):
+    done = cli("run", nasty, "--games", 2000, "--out", "out")
+    assert done.status == 0
+    assert "[bold red]x[/]" in done.out
+    assert "\x1b" not in done.out
+    page = (folder / "out/report.html").read_text("utf-8")
+    assert "<script" not in page
+    assert "&lt;script&gt;alert(1)" in page
+    assert "{{ 7 * 7 }}" in page
+    assert set(pl.read_csv("out/metrics.csv")["label"]) == {"'=1+1"}
+    assert set(pl.read_parquet("out/metrics.parquet")["label"]) == {"=1+1"}
+    labels = sim.load("out").plots()["win-by-card"].axes[0].get_yticklabels()
+    assert labels[1].get_text() == NASTY[1]
+
+
+def test_report_draws_the_same_files_again_without_the_game(cli, folder):
+    shutil.copy(FIXTURES / "offers.py", folder)
+    cli("compare", "offers.py", "--try", "knight=2", "--tension", "--games", 500, "--out", "out")
+    files = {path: path.read_bytes() for path in (folder / "out").rglob("*.*")}
+    for path in (folder / "offers.py", *files):
+        if path.name != "summary.json":
+            path.unlink()
+    assert cli("report", "out").status == 0
+    assert {path: path.read_bytes() for path in (folder / "out").rglob("*.*")} == files
+    page = files[folder / "out/report.html"].decode()
+    sections = ["Findings", "Results", "Tension", "Rules", "How this was made", "What this cannot tell"]
+    assert re.findall("<h2>(.*?)</h2>", page) == sections
+    assert "0; 2 (changed)" in page
+    assert "sim compare offers.py --try knight=2 --tension --games 500<" in page
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [('{"format": 2}', "newer than this version"), ('{"format": 1}', "not a summary"), ("[", "not a summary")],
+)
+def test_a_newer_or_broken_summary_is_refused(cli, folder, content, cause):
+    (folder / "summary.json").write_text(content)
+    done = cli("report", ".")
+    assert done.status == 2
+    assert cause in done.err
+
+
+def test_tension_has_its_exact_values_in_a_game_of_one_round():
+    """The one lead is read after seat 1's turn, and the finale then tosses for the win."""
+    figures = sim.run(FIXTURES / "offers.py", set={"turns": 1, "finale": 99}, tension=True).metrics
+    exact = {"choices": 2, "forced": 0, "lead_changes": 0, "comeback": 0.5, "early_leader_wins": 0.5, "last_turn": 0.5}
+    assert {name: round(figures[f"tension.{name}"].value, 2) for name in exact} == exact
+    assert "tension.choices" not in sim.run(COIN, games=10).metrics
+
+
+def test_rows_agree_with_the_tallies(folder):
+    result = sim.run("jim", players="2,3", games=500, rows="games.parquet")
+    rows = pl.read_parquet("games.parquet")
+    assert rows["game"].to_list() == [*range(500)] * 2
+    three = rows.filter(players=3)
+    for column, metric in (("won.seat.3", "win.seat.3"), ("actions", "length.actions"), ("uses.buy", "uses.buy")):
+        assert three[column].mean() == pytest.approx(result.arms[1].metrics[metric].value)
+
+
+@pytest.mark.parametrize(("game", "players"), [("heist", "3-6"), ("blalil", "2,8")])
+def test_no_label_is_clipped_or_overlaps_another(game, players):
+    for name, figure in sim.run(game, players=players, games=2000).plots().items():
+        with drawing.style():
+            canvas = FigureCanvasAgg(figure)
+            canvas.draw()
+        hidden = set()
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            low, high = sorted(axis.get_view_interval())
+            hidden |= {
+                label
+                for tick in axis.majorTicks
+                if not low <= tick.get_loc() <= high
+                for label in (tick.label1, tick.label2)
+            }
+        texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text() and text not in hidden]
+        boxes = {text: text.get_window_extent(canvas.get_renderer()).padded(-1) for text in texts}
+        assert [text for text, box in boxes.items() if figure.bbox.count_contains(box.corners()) < 4] == [], name
+        upright = [text for text in texts if text.get_rotation() in (0, 90)]
+        assert [(a, b) for a, b in itertools.combinations(upright, 2) if boxes[a].overlaps(boxes[b])] == [], name
+
+
+def browse(page, folder):
+    """What Chromium logs to its console for a page, and the addresses that the page makes it ask for."""
+    words = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+    words += " --disable-component-update --enable-logging=stderr --dump-dom"
+    words += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    log = folder / f"{page.stem}-net.json"
+    options = [f"--user-data-dir={folder / page.stem}", f"--log-net-log={log}", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    done = subprocess.run(
+        ["chromium", *words.split(), *options, page.as_uri()], capture_output=True, text=True, timeout=120
+    )
+    assert "</html>" in done.stdout
+    events = [event.get("params", {}) for event in json.loads(log.read_text())["events"]]
+    asked = {each["url"] for each in events if "url" in each and each.get("initiator") in ("null", "file://")}
+    return [line for line in done.stderr.splitlines() if ":CONSOLE" in line], asked
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
+def test_a_browser_finds_no_console_error_and_makes_no_request(cli, folder, nasty):
+    cli("run", nasty, "--tension", "--games", 500, "--out", "out")
+    assert browse(folder / "out/report.html", folder) == ([], set())
+    # The same test does see a page that misbehaves. The browser resolves no names, so nothing is sent.
+    (folder / "bad.html").write_text('<img src="http://example.invalid/x.png"><script>missing()</script>')
+    errors, asked = browse(folder / "bad.html", folder)
+    assert errors
+    assert asked == {"http://example.invalid/x.png"}
