@@ -12,7 +12,7 @@ from sim.cli.app import Exit
 from sim.cli.flags import Flags
 from sim.cli.progress import showing_progress
 from sim.cli.resuming import without
-from sim.contract.errors import InputError
+from sim.contract.errors import InputError, PlayError
 from sim.engine.checkpoint import Checkpoint
 from sim.engine.cluster import start_workers
 from sim.engine.runner import Runner
@@ -42,13 +42,20 @@ def conduct(
             showing_progress() as progress,
             Runner(start_workers(flags.threads, flags.scheduler), progress, checkpoint) as runner,
         ):
-            summary = study(options, runner)
+            try:
+                summary = study(options, runner)
+            except PlayError as error:
+                if checkpoint and error.game is not None:
+                    checkpoint.remove()  # the game must be mended, and then it could not be resumed
+                raise
         summary.repeat = shlex.join(["sim", *words])
-        show(summary, flags.json)
-        if also:
-            also(summary)
-        if out and checkpoint:
-            _store(summary, out, checkpoint, flags.open)
+        try:
+            show(summary, flags.json)
+        finally:  # a reader that closes the pipe early loses no files by it
+            if also:
+                also(summary)
+            if out and checkpoint:
+                _store(summary, out, checkpoint, flags.open)
     statuses = {"failed": Exit.FAILED, "undecided": Exit.UNDECIDED}
     raise typer.Exit(Exit.INTERRUPTED if summary.partial else statuses.get(summary.status, Exit.DONE))
 

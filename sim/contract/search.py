@@ -133,7 +133,9 @@ def consult(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: 
         moves._weights[index] = UNWEIGHED
     if len(moves) == 1:
         return 0
+    legal = len(moves)
     action = call(agent.choose, view, rules, agent.me, moves, rng)
+    moves._count = legal  # a bot cannot make an action legal by adding it
     for index in range(len(moves)):
         if moves[index] == action:
             return index

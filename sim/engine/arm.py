@@ -75,9 +75,10 @@ class Plan:
                 part.unit.routines(mode or part.mode)
 
 
-def mode_for(function: Any) -> Mode:
+def mode_for(game: AnyGame | None, *more: Any) -> Mode:
     """Our own code is held within its bounds by the limits on its rules. Everyone else's is checked as it runs."""
-    return "fast" if function.__module__.split(".")[0] in ("sim", "strategies") else "checked"
+    parts = [part for part in (*(vars(game).values() if game else ()), *more) if callable(part)]
+    return "fast" if all(part.__module__.split(".")[0] in ("sim", "strategies") for part in parts) else "checked"
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +134,7 @@ class Arm:
         agents = tuple(map(self._agent, self.players))
         guide = self._agent(self.guide) if self.guide and any(agent.searches for agent in agents) else None
         columns = tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES))
-        hooks = game.setup, game.legal, game.apply, game.hide, game.refill, game.evaluate, game.sample, game.record
-        mode: Mode = "fast" if all(mode_for(hook) == "fast" for hook in hooks if hook) else "checked"
+        mode = mode_for(game)
         packed = pack(rules, self.rules)
         shares = sum(measure.share << slot for slot, measure in enumerate(game.measures))
         return Plan(game_unit(game), mode, state, rules, packed, facts, agents, guide, self.rotations, columns, shares)
@@ -151,7 +151,7 @@ class Arm:
         forbidden = sum(1 << self.game.kind_names.index(kind) for kind in set(params.forbid))
         return AgentPlan(
             unit=bot_unit(bot, None if player.generic else self.game),
-            mode=mode_for(bot.choose),
+            mode=mode_for(None if player.generic else self.game, bot.choose, bot.observe, bot.params),
             layout=layout,
             packed=pack(layout, params),
             forbidden=forbidden,

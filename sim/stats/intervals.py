@@ -32,7 +32,7 @@ def student_reach(alpha: float, batches: Any) -> Any:
     z, freedom = normal_reach(alpha), np.maximum(batches - 1, 1.0)
     terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
     reach = z + sum(term / freedom**power for power, term in enumerate(terms, 1))
-    few = (batches > 1) & (batches < 32)
+    few = (batches > 1) & (batches < 64)
     if not np.any(few):
         return reach
     from scipy.special import stdtrit

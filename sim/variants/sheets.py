@@ -1,5 +1,6 @@
 """Finds the header in a sheet and reads the rows under it."""
 
+import math
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,13 +11,14 @@ import pydantic
 
 from sim.contract.errors import InputError
 from sim.contract.sheets import Row, slug
-from sim.contract.values import about
+from sim.contract.values import About, about
 from sim.variants.cells import cleaned, parse
 from sim.variants.grids import Grid, read_grids
 from sim.variants.problems import first_problem
 
 COPIES: Final = "copies"
 _COPIES_HEADERS: Final = (COPIES, "qty", "quantity", "count")
+_TOTALS: Final = ("total", "totals", "grand_total", "sum")
 _HEADER_WITHIN: Final = 50
 
 
@@ -52,7 +54,7 @@ def read_sheet(path: Path, name: str, kind: type[Row], most: int) -> tuple[Row, 
     _check_header(header, kind)
     rows: dict[str, Row] = {}
     for line in range(header.line + 1, len(header.grid.rows)):
-        row = _read_row(header, line, kind)
+        row = None if _is_total(header, line, list(rows.values())) else _read_row(header, line, kind)
         if row is not None:
             rows[row.row_key] = _merged(rows[row.row_key], row, header) if row.row_key in rows else row
         if len(rows) > most:
@@ -97,6 +99,20 @@ def _check_header(header: _Header, kind: type[Row]) -> None:
         if name not in found and (close or not optional):
             hint = f"; is '{close[0]}' meant to be it?" if close else ""
             raise InputError(f"{header.place}: the column '{name}' is missing{hint}")
+
+
+def _is_total(header: _Header, line: int, above: list[Row]) -> bool:
+    """A row headed "Total" whose numbers are the sums of those above it. With other numbers, it is a card."""
+    cells = [cleaned(cell) for cell in header.grid.rows[line]]
+    label = next((cell for cell in cells if cell != ""), "")
+    if not above or _heading(label) not in _TOTALS:
+        return False
+    given = {name: cells[at] for at, name in header.columns if at < len(cells) and cells[at] not in ("", label)}
+    try:
+        sums = {name: sum(getattr(row, name) for row in above) for name in given}
+        return all(math.isclose(parse(given[name], float, About()), sums[name], abs_tol=1e-6) for name in given)
+    except (ValueError, TypeError, AttributeError):
+        return False
 
 
 def _read_row(header: _Header, line: int, kind: type[Row]) -> Row | None:

@@ -50,7 +50,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        hint = "; it has curly quotes, where TOML needs straight ones" if set(text) & set("“”") else ""
+        hint = "; it has curly quotes, where TOML needs straight ones" * ("“" in text or "”" in text)
+        hint += "; it has a non-breaking space, where TOML needs a plain one" * ("\u00a0" in text)
         raise InputError(f"{path}: this is not valid TOML: {error}{hint}") from None
 
 

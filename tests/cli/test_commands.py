@@ -5,6 +5,8 @@ import sys
 import polars as pl
 import pytest
 
+from tests.helpers import game_file
+
 
 def test_the_summary_is_alone_on_standard_output_and_has_the_fixed_names(cli, folder):
     done = cli("run", "jim", "--players", "2,4", "--games", "1k", "--json", "--no-report")
@@ -122,3 +124,8 @@ def test_a_new_game_works_with_every_command(cli, folder):
         assert cli(*words.split(), "--games", 300, "--no-report").status == 0
     assert cli("init", "mine.py", "copy").status == 0
     assert cli("new", "mine").status == cli("new", "no name!").status == 2
+
+
+def test_a_game_that_fails_leaves_its_folder_free_for_the_mended_one(cli, folder):
+    assert cli("run", game_file(folder, apply="s.score[action] = 0"), "--out", "out").status == 4
+    assert not (folder / "out").exists()

@@ -90,7 +90,7 @@ def test_an_exception_in_a_late_game_gives_a_normal_traceback(folder, cli):
         ({"apply": "while action > 0: s.round = 1"}, r"a loop in apply\(\) ran 10,000,000 times"),
         ({"top": "BOT = Bot(name='heuristic', choose=lambda *a: 0)"}, None),
         (
-            {"top": "def cheat(s, r, me, moves, rng): return 9\nB = Bot(name='heuristic', choose=cheat)"},
+            {"top": "def cheat(s, r, me, moves, rng): moves.add(9); return 9\nB = Bot(name='heuristic', choose=cheat)"},
             "not among its legal",
         ),
     ],

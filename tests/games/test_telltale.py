@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim import copy, pack, slug, unpack
+from sim import copy, first_bit, pack, slug, unpack
 from sim.games.telltale import play, town
 from sim.games.telltale.rules import FIRST_SECONDARY, PRIMARIES
 from sim.games.telltale.state import GROUND, Kind, Stage
@@ -123,7 +123,7 @@ def test_set_up_deals_what_is_stated_and_the_genre_and_incident_change_the_town(
         assert s.leads[3].bit_count() == 2
         eased = {fate(name, lead) for name in genre.fates for lead in (0, 1)}
         assert list(s.story.totals) == [int(objective in eased) for objective in range(FIRST_SECONDARY)]
-        leads = {"protagonist": town.first(s.leads[1]), "antagonist": town.first(s.leads[2])}
+        leads = {"protagonist": first_bit(s.leads[1]), "antagonist": first_bit(s.leads[2])}
         called = [leads[name] if name in leads else who(name) for name in incident.characters]
         assert {s.story.town.place[character] for character in called} == {where(incident.place)}
         assert {town.prop_place(s.story.town, prop(name)) for name in incident.props} == {where(incident.place)}

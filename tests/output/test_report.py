@@ -14,7 +14,7 @@ from matplotlib.text import Text
 
 import sim
 from sim.output import drawing
-from tests.helpers import COIN, FIXTURES
+from tests.helpers import COIN, FIXTURES, near
 
 NASTY = ["<script>alert(1)</script>", "$\\frac{a$", "[bold red]x[/]", "=HYPERLINK(1)", "\x1b[31mred", "{{ 7 * 7 }}"]
 
@@ -72,10 +72,17 @@ def test_a_newer_or_broken_summary_is_refused(cli, folder, content, cause):
 
 
 def test_tension_has_its_exact_values_in_a_game_of_one_round():
-    """The one lead is read after seat 1's turn, and the finale then tosses for the win."""
+    """The one lead is read after seat 1's turn, and the finale then tosses for the win. One reading in 8 is level."""
     figures = sim.run(FIXTURES / "offers.py", set={"turns": 1, "finale": 99}, tension=True).metrics
-    exact = {"choices": 2, "forced": 0, "lead_changes": 0, "comeback": 0.5, "early_leader_wins": 0.5, "last_turn": 0.5}
-    assert {name: round(figures[f"tension.{name}"].value, 2) for name in exact} == exact
+    exact = {
+        "choices": 2,
+        "forced": 0,
+        "lead_changes": 0,
+        "comeback": 7 / 16,
+        "early_leader_wins": 0.5,
+        "last_turn": 9 / 16,
+    }
+    assert all(near(figures[f"tension.{name}"], truth) for name, truth in exact.items())
     assert "tension.choices" not in sim.run(COIN, games=10).metrics
 
 

@@ -93,7 +93,7 @@ def test_a_bad_goal_is_refused(goal, cause):
         ("heist", "uneven_content", {"set": {"mission": "president"}, "games": 5000}),
         ("agents", "stalls", {"bots": "staller", "set": {"max_rounds": 10}}),
         ("telltale", "unused_action", {"set": {"vetoes": 0, "reward.secondary": 0, "reward.guess": 0}, "games": 2000}),
-        ("blalil", "ties", {"players": 8}),
+        ("blalil", "ties", {"players": 2, "games": 2000}),
     ],
 )
 def test_a_fault_in_each_of_the_five_games_is_found(game, kind, options):

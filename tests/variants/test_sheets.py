@@ -54,6 +54,7 @@ FORMS = {
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "title and blank rows": "My cards, version 3\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
     "notes": "".join(f'{note},{line},"a, b\nc"\n' for note, line in zip(["Notes", "x", "", "y"], CLEAN.splitlines())),
+    "a total row": CLEAN + "Total:,6,3.25,,\n",
     "Qty": CLEAN.replace("copies", "Qty"),
     "quoted decimal comma": CLEAN.replace("1.5", '"1,5"').replace("2,double", "2.0,double").replace("-", "−"),
     "a row for each copy": "name,worth,effect,rare\n"
@@ -68,6 +69,10 @@ def test_a_sheet_reads_the_same_in_every_form(folder, form):
     clean = read(FIXTURES / "market.csv")
     assert (clean["cards.café.worth"], clean["cards.mill.effect"], clean["cards.barn.copies"]) == (1.5, "double_up", 3)
     assert read(saved(folder, FORMS[form])) == clean
+
+
+def test_a_card_may_be_called_total(folder):
+    assert read(saved(folder, CLEAN + "Total,1,2,,\n"))["cards.total.worth"] == 2
 
 
 def test_a_workbook_reads_the_same(folder):

@@ -39,6 +39,7 @@ def test_a_variant_extends_another_relative_to_its_own_folder_and_options_come_l
     [
         ("game = jim", r"v\.toml: this is not valid TOML.*line 1"),
         ("game = “jim”", "curly quotes"),
+        ('game =\u00a0"jim"', "non-breaking space"),
         ("players = 3", "give either game"),
         ('extends = "v.toml"', "extends itself"),
         ('extends = "gone.toml"', r"gone\.toml: cannot be read"),

@@ -37,6 +37,8 @@ class Lowered:
     library: Library
 
 
+_WHOLE: Final = "arrays and records cannot be compared or combined whole; loop over their items"
+
 _programs: list[Program] = []
 """The program being compiled. Numba's compiler lock is held meanwhile."""
 _lowered: dict[tuple[Any, ...], Lowered] = {}
@@ -121,7 +123,7 @@ def _check_statement(statement: Any, kinds: Any, given: set[Place]) -> None:
     elif isinstance(statement, ir.Assign) and getattr(statement.value, "op", "") == "binop":
         sides = statement.value.lhs, statement.value.rhs
         if any(isinstance(kinds[side.name], Place) for side in sides):
-            raise advise("arrays and records cannot be compared or combined whole; loop over their items")
+            raise advise(_WHOLE)
 
 
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
@@ -198,6 +200,7 @@ _HINTS: Final = (
     ("Unknown attribute", "only states, rules and other records have fields"),
     ("is not defined", "a variable is used before it has a value"),
     ("getitem", "this cannot be indexed here; a tuple that a variable indexes must hold one kind of number"),
+    ("<array>", _WHOLE),
 )
 
 
