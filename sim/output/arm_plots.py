@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
@@ -154,9 +155,10 @@ def _map(measure: MeasureNote, labels: dict[str, str], arms: list[ArmSummary], u
         cells = [[cell if cell and cell.value else None for cell in row] for row in cells]
         limits = 0, limits_of(figures)[1]
         mesh = drawing.heat(axes, list(map(str, rows)), list(map(str, across)), cells, scale_of(measure.share), limits)
+        mesh.set(cmap=drawing.FOOTPRINTS, norm=PowerNorm(0.6, 0, limits[1] * scale_of(measure.share)))
         axes.set(title=drawing.short(name, 56), xlabel="column", ylabel="row")
     canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
-    return Plot(measure.name, canvas, f"Pale spaces were never reached. {widest_reach(figures, measure.share)}")
+    return Plot(measure.name, canvas, f"Grey spaces were never reached. {widest_reach(figures, measure.share)}")
 
 
 def widest_reach(figures: Sequence[Figure | None], share: bool) -> str:

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from sim.output.terminal import harmless
+from sim.studies import words
 from sim.studies.summary import Figure
 
 WIDTH: Final = 5.6
@@ -23,6 +24,8 @@ COLOURS: Final = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E
 MARKERS: Final = "osD^vP*X"
 INK: Final = "#222222"
 LONGEST_LABEL: Final = 28
+FOOTPRINTS: Final = matplotlib.colormaps["YlGnBu"].with_extremes(bad="#F1F1F1")
+"""For a map of a board: the darker, the more trodden."""
 
 Cells = Sequence[Figure | None]
 
@@ -103,8 +106,11 @@ def _look(at: int) -> dict[str, Any]:
 
 
 def _numbers(cells: Cells, scale: float) -> Any:
-    """Values, lows and highs, with NaN for what was not observed."""
-    rows = [(c.value, c.low, c.high) if c and c.value is not None else (np.nan,) * 3 for c in cells]
+    """Values, lows and highs, with NaN for what was not observed often enough to have an interval."""
+    rows = [
+        (c.value, c.low, c.high) if c and c.value is not None and not words.unbounded(c) else (np.nan,) * 3
+        for c in cells
+    ]
     return np.array(rows, float).reshape(-1, 3).T * scale
 
 
@@ -158,7 +164,8 @@ def histogram(axes: Axes, counts: Mapping[int, int], marks: Mapping[str, float],
     axes.stairs(np.histogram(lengths, edges, weights=games)[0] * 100 / games.sum(), edges, fill=True, color=COLOURS[0])
     for (name, at), dashes in zip(marks.items(), ("--", ":")):
         axes.axvline(at, color=COLOURS[1], linestyle=dashes, label=name)
-    axes.legend(fontsize=9, frameon=True, framealpha=0.9, edgecolor="white")
+    axes.set_ylim(top=axes.get_ylim()[1] * 1.5)  # room for the legend
+    axes.legend(fontsize=8, loc="upper right", frameon=True, framealpha=1, edgecolor="white", borderaxespad=0)
     axes.xaxis.set_major_locator(MaxNLocator(7, steps=_ROUND_STEPS, integer=True, min_n_ticks=1))
     axes.set(xlabel=unit, ylabel="% of games")
 
@@ -186,6 +193,11 @@ def lines(axes: Axes, steps: Sequence[Any], series: Sequence[Cells], scale: floa
         else:
             beside = places + (at - (len(series) - 1) / 2) * 0.5 / len(series)
             axes.errorbar(beside, value, np.abs([value - low, high - value]), linestyle="", capsize=3, **_look(at))
+    value, low, high = _numbers([cell for cells in series for cell in cells], scale)
+    if not np.isnan(value).all():  # a few points that were rarely seen must not flatten the rest
+        spare = max((np.nanmax(value) - np.nanmin(value)) / 3, 3 * np.nanmedian(high - low)) or 1
+        bottom, top = axes.get_ylim()
+        axes.set_ylim(max(bottom, np.nanmin(value) - spare), min(top, np.nanmax(value) + spare))
     if numeric:
         axes.xaxis.set_major_locator(
             MaxNLocator(8, steps=_ROUND_STEPS, integer=all(isinstance(step, int) for step in steps))

@@ -67,6 +67,8 @@ def closing_line(summary: Summary) -> str:
     if summary.command == "check":
         games = sum(arm.games for arm in summary.arms)
         return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
+    if summary.command == "tune":
+        return "The goals are met." if summary.status == "passed" else "The goals are not met."
     if summary.command == "audit" and not summary.findings:
         return "The audit found nothing wrong."
     return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."

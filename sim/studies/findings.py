@@ -167,10 +167,12 @@ class Reader:
         for team in self.arm.game.team_names[:1]:
             rate = figures.estimate(f"win.team.{team}")
             text = f"The {team} team wins {words.stated(rate, True)} of games."
-            yield self.finding("team", text, 1, f"win.team.{team}", rate, columns.WIN)
+            yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)
         mean, longest = figures.estimate("length.rounds"), figures.estimate("length.rounds.p95")
         text = f"A game lasts {words.stated(mean, False)} rounds on average, "
         text += f"and 19 in 20 end within {words.stated(longest, False)}."
+        if figures.tallies.lengths[:, 1].any(1).sum() == 1:
+            text = f"Every game lasted {words.plural(round(mean.value or 0), 'round')}."
         yield self.finding("length", text, 0, "length.rounds", mean)
 
 

@@ -3,6 +3,8 @@
 import math
 from typing import Protocol
 
+from sim.stats.metrics import WIDEST_MEASURE
+
 
 class Interval(Protocol):
     @property
@@ -11,6 +13,11 @@ class Interval(Protocol):
     def low(self) -> float: ...
     @property
     def high(self) -> float: ...
+
+
+def unbounded(figure: Interval) -> bool:
+    """Whether a game's own measure was noted too seldom to say anything about its spread."""
+    return figure.high - figure.low >= 2 * WIDEST_MEASURE
 
 
 def decimals(figure: Interval, share: bool) -> int:
@@ -34,6 +41,8 @@ def value(figure: Interval, share: bool, signed: bool = False) -> str:
 
 
 def interval(figure: Interval, share: bool, signed: bool = False) -> str:
+    if unbounded(figure):
+        return "too few seen"
     places = decimals(figure, share)
     return f"{number(figure.low, share, places, signed).rstrip('%')} to {number(figure.high, share, places, signed)}"
 

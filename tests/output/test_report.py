@@ -72,7 +72,7 @@ def test_a_newer_or_broken_summary_is_refused(cli, folder, content, cause):
 
 
 def test_tension_has_its_exact_values_in_a_game_of_one_round():
-    """The one lead is read after seat 1's turn, and the finale then tosses for the win. One reading in 8 is level."""
+    """One lead is read, after the first turn, and it is level 1 time in 8. The finale then tosses for the win."""
     figures = sim.run(FIXTURES / "offers.py", set={"turns": 1, "finale": 99}, tension=True).metrics
     exact = {
         "choices": 2,
@@ -142,3 +142,9 @@ def test_a_browser_finds_no_console_error_and_makes_no_request(cli, folder, nast
     errors, asked = browse(folder / "bad.html", folder)
     assert errors
     assert asked == {"http://example.invalid/x.png"}
+
+
+def test_a_measure_that_was_seen_once_does_not_flatten_its_plot():
+    result = sim.run("heist", games=300)
+    assert any(name.startswith("detection.turn.") and each.high == 1e6 for name, each in result.metrics.items())
+    assert max(map(abs, result.plots()["detection-turn"].axes[0].get_ylim())) < 30
