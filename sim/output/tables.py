@@ -76,7 +76,7 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     for name, change in comparison.metrics.items():
         if change.significant or not brief or family_of(summary, name) in ("win", "seat_gap", "end", "length", "uses"):
             share = summary.is_share(name)
-            levels = [words.value(arm.metrics[name], share) for arm in (before, after)]
+            levels = [words.give_or_take(arm.metrics[name], share) for arm in (before, after)]
             moved = [words.value(change, share, signed=True), words.interval(change, share, signed=True)]
             table.rows.append([name, *levels, *moved, "*" * change.significant])
     differs = "; ".join(
@@ -86,7 +86,7 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     table.note = (
         f"What differs: {differs or 'nothing'}{more}. {words.plural(after.games, 'game')}; {STOPS[after.stopped]}."
     )
-    table.note += " Shares change in points; * is significant after correction for the number of differences."
+    table.note += " ± is the reach of a 95% interval. Shares change in points; * is significant after correction for the number of differences."
     if comparison.pairing:
         table.note += f" Pairing: unrelated deals would have needed {comparison.pairing:.2f} times as many games."
     return table

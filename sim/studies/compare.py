@@ -17,7 +17,7 @@ from sim.stats.metrics import GAP, STALLS
 from sim.studies import words
 from sim.studies.findings import ranked
 from sim.studies.options import Options, read_settings
-from sim.studies.playing import arm_summary, figures_of, play_enough, summary_of, win_names
+from sim.studies.playing import arm_summary, figures_of, metrics_of, play_enough, summary_of, win_names
 from sim.studies.summary import Change, Comparison, Finding, Summary
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.rulebook import differences, everything, values_of
@@ -25,6 +25,9 @@ from sim.variants.variant import Target, Variant
 
 MOST_VARIANTS: Final = 64
 OTHERS_TOLD: Final = 3
+CLOSE_GAP: Final = 0.03
+CLOSE_LENGTH: Final = 0.05
+"""Of the baseline's length."""
 
 Try = str | Mapping[str, Any]
 
@@ -45,7 +48,17 @@ def compare(targets: Sequence[Target], tries: Sequence[Try], options: Options, r
     arms = [arm_summary(series, figures[series], stopped) for series in figures]
     played = [series.arm for series in figures]
     findings = ranked(findings, len(groups) > 1)
-    return summary_of("compare", options, runner, played, arms=arms, differences=comparisons, findings=findings)
+    notes = list(dict.fromkeys(note for base, *rest in groups for each in rest for note in _unmatched(base, each)))
+    return summary_of(
+        "compare", options, runner, played, arms=arms, differences=comparisons, findings=findings, notes=notes
+    )
+
+
+def _unmatched(before: Series, after: Series) -> list[str]:
+    old, new = (set(metrics_of(side.arm).names) for side in (before, after))
+    names = sorted(name for name in old ^ new if not name.startswith("win.bot."))
+    text = f"{after.arm.label}: {words.plural(len(names), 'metric')} on one side only could not be compared"
+    return [f"{text}, such as {names[0]}."] if names else []
 
 
 def _variants(targets: Sequence[Target], tries: Sequence[Try], options: Options) -> list[Variant]:
@@ -129,10 +142,17 @@ def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
 
 
 def _in_words(pair: Differences, changes: dict[str, Change]) -> str:
-    def within(change: Change, share: bool) -> str:
+    def steady(subject: str, change: Change, share: bool, close: float) -> str:
+        """For a change that is not significant. Only an interval that stays `close` to zero means unchanged."""
+        unit, reach = "points" if share else "rounds", max(-change.low, change.high)
+        if change.value is None:
+            return f"{subject} cannot be measured"
+        if reach > close:
+            return f"the change in {subject} is not settled, at {words.stated(change, share, signed=True)} {unit}"
         places = words.decimals(change, share)
         grain = 10 ** -(places + 2 * share)
-        return words.number(math.ceil(max(-change.low, change.high) / grain) * grain, share, places).rstrip("%")
+        limit = words.number(math.ceil(reach / grain) * grain, share, places).rstrip("%")
+        return f"{subject} is unchanged within {limit} {unit}"
 
     def way(change: Change, up: str, down: str) -> str:
         return up if (change.value or 0) > 0 else down
@@ -141,10 +161,10 @@ def _in_words(pair: Differences, changes: dict[str, Change]) -> str:
     parts = [
         f"games get {words.amount(length, False, 'rounds')} {way(length, 'longer', 'shorter')}"
         if length.significant
-        else f"game length is unchanged within {within(length, False)} rounds",
+        else steady("game length", length, False, CLOSE_LENGTH * (pair.before.estimate("length.rounds").value or 0)),
         f"the gap between the best and worst seats {way(gap, 'widens', 'narrows')} by {words.amount(gap, True)}"
         if gap.significant
-        else f"seat balance is unchanged within {within(gap, True)} points",
+        else steady("seat balance", gap, True, CLOSE_GAP),
     ]
     rivals = len(set(pair.after.metrics.bots)) > 1
     told = ("win.team.", STALLS, "end.shared", *(["win.bot."] * rivals))

@@ -52,6 +52,14 @@ def stated(figure: Interval, share: bool, signed: bool = False) -> str:
     return f"{value(figure, share, signed)} ({interval(figure, share, signed)})"
 
 
+def give_or_take(figure: Interval, share: bool) -> str:
+    """`27.1% ±0.3`, by the interval's longer side."""
+    if figure.value is None or unbounded(figure):
+        return value(figure, share)
+    reach = max(figure.value - figure.low, figure.high - figure.value)
+    return f"{value(figure, share)} ±{number(reach, share, decimals(figure, share)).rstrip('%')}"
+
+
 def amount(figure: Interval, share: bool, unit: str = "") -> str:
     """The size of a difference without its sign: `3.1 points (2.8 to 3.4)`."""
     sign = -1 if (figure.value or 0) < 0 else 1

@@ -1,6 +1,7 @@
 """Builds a game's checked rules from its defaults, its sheets and a list of settings; and lists them again."""
 
 import hashlib
+import inspect
 import re
 import sys
 from collections.abc import Sequence
@@ -45,7 +46,7 @@ def sheet_fields(model: type[RuleGroup]) -> dict[str, FieldInfo]:
 
 def own_sheet(model: type[RuleGroup], name: str) -> Path:
     """The file that the game ships for a sheet."""
-    owner = next(level for level in model.__mro__ if name in vars(level).get("__annotations__", ()))
+    owner = next(level for level in model.__mro__ if name in inspect.get_annotations(level))
     return Path(getattr(sys.modules[owner.__module__], "__file__", "")).parent / about(model.model_fields[name]).file
 
 

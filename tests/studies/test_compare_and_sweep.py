@@ -27,11 +27,22 @@ def test_a_comparison_says_what_differs_and_what_it_does():
         {"bots": ("heuristic", "racer")},
     ]
     assert "rounds" in result.differences[0].text
-    assert "shorter; seat balance is unchanged within" in result.differences[3].text
+    assert "shorter; the change in seat balance is not settled" in result.differences[3].text
     change = result.differences[0].metrics["length.rounds"].value
     assert change == pytest.approx(
         result.arms[1].metrics["length.rounds"].value - result.metrics["length.rounds"].value
     )
+
+
+def test_unchanged_is_said_only_of_a_narrow_interval():
+    few, many = (sim.compare(COIN, tries=["burn=1"], games=games).differences[0].text for games in (500, 500_000))
+    assert "the change in seat balance is not settled" in few
+    assert "seat balance is unchanged within 0." in many
+
+
+def test_metrics_that_only_one_side_has_are_named():
+    (note,) = sim.compare("jim", tries=["realities=6"], games=10).notes
+    assert note == "realities=6: 1 metric on one side only could not be compared, such as win.by.character.moons."
 
 
 def test_pairing_saves_what_it_should():
