@@ -1,5 +1,6 @@
 """Bots for Blalil. Every weight is in expected points."""
 
+import math
 from enum import IntEnum
 
 from sim import BaseParams, Bot, Moves, Rng, rule, unpack
@@ -9,7 +10,7 @@ from sim.games.blalil.scroll import BLANK
 from sim.games.blalil.state import Face, Kind, Phase, State
 from sim.games.blalil.trackers import steps_left
 
-NEVER = -1e6
+NEVER = -math.inf
 NUDGE = 0.3
 """How much likelier a tracker is to be the one recorded, for moving when it would have waited."""
 

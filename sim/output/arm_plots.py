@@ -53,6 +53,9 @@ def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], sha
     canvas, (axes,) = drawing.panels(title, [drawing.rows_height(len(names), len(arms))], len(arms))
     series = [[arm.metrics.get(name) for name in names] for arm in arms]
     drawing.dots(axes, [name.removeprefix(f"{family}.") for name in names], series, scale_of(share), unit, bars=True)
+    if family.startswith("win.by.") and len(arms) == 1:
+        axes.axvline(100 * arms[0].fair_share, color=drawing.COLOURS[1], linestyle="--", linewidth=1.4)
+        caption += " The dashed line is a seat's fair share."
     drawing.legend(canvas, names_of(arms))
     return Plot(family, canvas, caption)
 

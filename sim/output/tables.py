@@ -86,9 +86,15 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     table.note = (
         f"What differs: {differs or 'nothing'}{more}. {words.plural(after.games, 'game')}; {STOPS[after.stopped]}."
     )
-    table.note += " ± is the reach of a 95% interval. Shares change in points; * is significant after correction for the number of differences."
+    table.note += " ± is the reach of a 95% interval. Shares change in points;"
+    table.note += " * is significant after correction for the number of differences."
+    if len(table.rows) < len(comparison.metrics):
+        table.note += (
+            f" {len(comparison.metrics) - len(table.rows)} more, none significant, are in the files and --json."
+        )
     if comparison.pairing:
-        table.note += f" Pairing: unrelated deals would have needed {comparison.pairing:.2f} times as many games."
+        times = words.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
+        table.note += f" Pairing: unrelated deals would have needed {times} times as many games."
     return table
 
 

@@ -16,8 +16,13 @@ class Differences:
         self.before, self.after, self.identical = before, after, identical
         shared = set(before.metrics.names)
         self.names = [name for name in after.metrics.names if name in shared]
+        self._shares = {GAP, *(ratio.name for ratio in after.metrics.ratios if ratio.share)}
 
     def estimate(self, name: str, alpha: float = USUAL) -> Estimate:
+        value, low, high = self._estimate(name, alpha)
+        return Estimate(value, max(low, -1.0), min(high, 1.0)) if name in self._shares else Estimate(value, low, high)
+
+    def _estimate(self, name: str, alpha: float) -> Estimate:
         old, new = self.before.estimate(name, alpha / 2), self.after.estimate(name, alpha / 2)
         value = None if old.value is None or new.value is None else new.value - old.value
         unpaired = Estimate(value, new.low - old.high, new.high - old.low)

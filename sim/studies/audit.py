@@ -95,18 +95,21 @@ class _Audit:
             play_enough(self.runner, [[base]], options)
         problems = Reader(base, figures_of(base), probes.alpha).problems()
         self.findings += problems
+        probes.find_stronger_bot()
         self.retry_with_stronger_bots(problems)
         for probe in (probes.prices, probes.styles, probes.exploit, probes.skill):
             self.findings += probe()
         steps = self.play_steps(problems)
         self.effects = self.rank_steps(steps)
         self.findings += self.flips(problems, steps)
+        for finding in self.findings if probes.outmatched else ():
+            finding.holds = None
 
     def retry_with_stronger_bots(self, problems: list[Finding]) -> None:
         if problems:
             arm = seated(self.variant, self.base.arm.rules.players, [self.probes.strong])
             strong = Series(arm, self.base.seed, tension=True)
-            self.spend([strong], 0.22)
+            self.spend([strong], 0.18)
             reader = Reader(strong, figures_of(strong), USUAL)
             for each in problems:
                 each.holds = holds(reader.gauge(each.kind, each.metric, USUAL), THRESHOLDS[each.kind])

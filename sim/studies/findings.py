@@ -160,9 +160,11 @@ class Reader:
         figures = self.figures
         rates = {spec: figures.estimate(f"win.bot.{spec}") for spec in self.arm.specs}
         if len(rates) > 1:
-            spec = max(rates, key=lambda spec: rates[spec].value or 0)
-            fair = words.number(figures.fair_share, True)
-            text = f"{spec} does best, winning {words.stated(rates[spec], True)} a seat; the fair share is {fair}."
+            spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
+            lead = figures.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, USUAL / (len(rates) - 1))
+            text = f"{spec} does best, winning" if lead.low > 0 else f"No bot is clearly best; {spec} wins"
+            text += f" {words.stated(rates[spec], True)} a seat; "
+            text += f"the fair share is {words.number(figures.fair_share, True)}."
             yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
         for team in self.arm.game.team_names[:1]:
             rate = figures.estimate(f"win.team.{team}")

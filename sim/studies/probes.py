@@ -28,6 +28,7 @@ DOMINANT: Final = 0.05
 SKILL: Final = 0.10
 DEAL_DECIDES: Final = 0.5
 LADDER: Final = (8, 32, 128)
+RAISES: Final = 2
 FRESH: Final = 1 << 61
 
 
@@ -49,6 +50,8 @@ class Probes:
     alpha: float
     contests: list[Contest] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    outmatched: bool = False
+    """Even the largest search that was tried plays worse than the usual bot."""
 
     def duel(self, bot: str, against: str = "", fresh: bool = False) -> Duel:
         return Duel(self.variant, self.base.arm.rules.players, bot, against or self.bot, self.base.seed ^ FRESH * fresh)
@@ -62,6 +65,19 @@ class Probes:
         return Finding(
             kind=kind, text=text, size=size, players=duel.players, estimate=edge, command=duel.command, holds=stronger
         )
+
+    def find_stronger_bot(self) -> None:
+        """A small search can be weaker than a good heuristic, so its budget is raised for as long as it is."""
+        for _ in range(RAISES + 1):
+            duel = self.duel(self.strong)
+            self.play([duel], 0.04, "ladder")
+            if duel.edge().high >= 0:
+                break
+            self.strong = with_parameters("mcts", sims=min(4 * int(self.strong.rpartition("=")[2]), 10**6))
+        self.strong, self.outmatched = duel.bot, duel.edge().high < 0
+        text = f"{duel.players} players: the stronger bot is {duel.bot}, whose edge over {self.bot} is "
+        text += f"{words.stated(duel.edge(), True, True)} points."
+        self.notes.append(text + " It is weaker, so nothing is settled with it." * self.outmatched)
 
     def prices(self) -> Iterator[Finding]:
         """Restricted play: one bot gives up a kind of action."""

@@ -3,7 +3,11 @@ import shlex
 import pytest
 
 import sim
-from tests.helpers import COIN, FIXTURES
+from sim.engine.runner import Runner
+from sim.engine.series import Series
+from sim.studies.options import Options
+from sim.studies.probes import Probes
+from tests.helpers import COIN, FIXTURES, arm
 
 OFFERS = FIXTURES / "offers.py"
 EFFORT = 0.01
@@ -98,3 +102,12 @@ def test_a_bad_goal_is_refused(goal, cause):
 )
 def test_a_fault_in_each_of_the_five_games_is_found(game, kind, options):
     assert kind in {finding.kind for finding in sim.audit(game, effort=0.001, **options).findings}
+
+
+def test_a_search_that_is_weaker_than_the_heuristic_does_not_pass_for_stronger():
+    with Runner() as runner:
+        base = Series(arm("heist", bots="heuristic"), 0)
+        probes = Probes(Options().variant("heist"), base, "heuristic", "mcts:sims=24", runner, 60, 40, 0.001)
+        probes.find_stronger_bot()
+    assert probes.contests[0].edge.high < 0
+    assert probes.strong in ("mcts:sims=96", "mcts:sims=384")
