@@ -13,7 +13,7 @@ from sim.studies.replay import one_arm
 from sim.studies.words import stated
 
 SIMS = 1000
-GAMES = 300
+GAMES = 2000
 
 LADDER = (
     ("heuristic", "random", 3000),

@@ -296,6 +296,6 @@ def style(name: str, summary: str, **values: object) -> Bot:
 
 BOTS = (
     style("heuristic", "Splits up to search, uses its role, weighs the fourth action; as the traitor, sabotages"),
-    style("careful", "The heuristic, never taking a fourth action", risk_below=0),
+    style("careful", "The heuristic, avoiding the fourth action", risk_below=0),
     style("reckless", "The heuristic, taking every fourth action that is of any use", caution=0),
 )

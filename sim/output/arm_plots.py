@@ -46,6 +46,7 @@ def members(arms: Sequence[Any], summary: Summary, family: str) -> list[str]:
 
 def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], share: bool, unit: str) -> Plot:
     caption = BARS
+    arms = [arm for arm in arms if any(name in arm.metrics for name in names)]
     if len(names) > MOST_ROWS:
         names = sorted(names, key=lambda name: getattr(arms[0].metrics.get(name), "value", None) or 0)
         caption += f" Of {len(names)}, the lowest and the highest {MOST_ROWS // 2} are drawn."

@@ -74,7 +74,11 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     arms = [arm for arm in summary.arms if arm.players == comparison.players]
     before, after = arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
     for name, change in comparison.metrics.items():
-        if change.significant or not brief or family_of(summary, name) in ("win", "seat_gap", "end", "length", "uses"):
+        if (
+            change.significant
+            or not brief
+            or family_of(summary, name) in ("win", "seat_gap", "end", "stalls", "length", "uses")
+        ):
             share = summary.is_share(name)
             levels = [words.give_or_take(arm.metrics[name], share) for arm in (before, after)]
             moved = [words.value(change, share, signed=True), words.interval(change, share, signed=True)]
@@ -110,7 +114,8 @@ def points_table(summary: Summary) -> TextTable:
 
 def verdict_table(summary: Summary) -> TextTable:
     rows = [[check.status.upper(), check.name, check.text] for check in summary.checks]
-    return TextTable("Goals" if summary.command == "tune" else "Checks", ["status", "name", "result"], rows)
+    note = "A verdict's interval is wider than 95%, since it allows for looking several times."
+    return TextTable("Goals" if summary.command == "tune" else "Checks", ["status", "name", "result"], rows, note=note)
 
 
 def step_name(summary: Summary, effect: Effect) -> str:

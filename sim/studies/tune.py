@@ -97,6 +97,8 @@ def _conclude(search: Search, summary: Summary, options: Options, runner: Runner
         summary.variant = variant_text(best.variant, "Found by sim tune, for " + " and ".join(names))
     else:
         text = f"No candidate was shown to meet every goal. The nearest is {best.variant.label}."
+        ends = [key for key, values in search.ranges.items() if best.point[key] in (values[0], values[-1])]
+        text += f" It lies at the end of the range of {', '.join(ends)}, so a wider range may help." * bool(ends)
         summary.findings = [Finding(kind="not_tuned", text=text)]
 
 

@@ -378,6 +378,18 @@ def test_the_five_characters_win_equally_often():
     assert all(near(rate, figures["win.bot.heuristic"].value) for rate in rates)
 
 
+def test_the_board_is_the_same_from_every_reality():
+    rules = arm("jim").rules
+    turned = [*range(3, 15), 0, 1, 2, *range(17, 25), 15, 16, *range(26, 30), 25]
+
+    def turn(mask):
+        return sum(1 << turned[circle] for circle in range(30) if mask >> circle & 1)
+
+    assert all(turn(rules.touching[circle]) == rules.touching[turned[circle]] for circle in range(30))
+    assert all(turn(rules.doors[suit]) == rules.doors[(suit + 1) % 5] for suit in range(5))
+    assert all(turn(rules.goal[1 << suit]) == rules.goal[1 << (suit + 1) % 5] for suit in range(5))
+
+
 def test_random_play_finishes_about_one_game_in_fifty():
     finished = metrics("jim", 10_000, bots="random")["end.win"]
     assert 0.01 < finished.low < finished.high < 0.03
