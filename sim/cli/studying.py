@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sim.studies.summary import Summary
 
 Ranges = Annotated[list[str] | None, Option(metavar="KEY=RANGE", help="1..5, 0..1:0.25, a,b or [1,3,5],[1,2,3].")]
+Metrics = Annotated[list[str] | None, Option(metavar="NAME", help="Show only this metric or family; all are stored.")]
 
 
 @command()
@@ -19,13 +20,18 @@ def run(
     flags: Flags,
     target: TargetWord,
     rows: Annotated[Path | None, Option(metavar="FILE", help="Also write one row for each game, as Parquet.")] = None,
+    metric: Metrics = None,
 ) -> None:
     """Who wins, how long it takes, and what gets used."""
     from sim.cli.session import conduct
     from sim.output.files import listing_games
     from sim.studies.run import run
 
-    conduct(flags, target, listing_games(partial(run, target), rows, replace=flags.overwrite or bool(flags.resume)))
+    conduct(
+        flags,
+        target,
+        listing_games(partial(run, target, focus=metric or []), rows, replace=flags.overwrite or bool(flags.resume)),
+    )
 
 
 @command()
@@ -35,12 +41,13 @@ def compare(
     tries: Annotated[
         list[str] | None, Option("--try", metavar="KEY=VALUE", help="A variant of the baseline: 'a=1;b=2', bots=mcts.")
     ] = None,
+    metric: Metrics = None,
 ) -> None:
     """What a tweak changes, on the same deals."""
     from sim.cli.session import conduct
     from sim.studies.compare import compare
 
-    conduct(flags, targets[0], partial(compare, targets, tries or []))
+    conduct(flags, targets[0], partial(compare, targets, tries or [], focus=metric or []))
 
 
 @command()
@@ -48,9 +55,7 @@ def sweep(
     flags: Flags,
     target: TargetWord,
     vary: Ranges = None,
-    metric: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A metric to show and plot; all are stored.")
-    ] = None,
+    metric: Metrics = None,
 ) -> None:
     """How the metrics move across a range or a grid of rules."""
     from sim.cli.session import conduct

@@ -18,6 +18,7 @@ STOPS: Final = {
 LONGEST_FAMILY: Final = 14
 """A brief table shows only the lowest and the highest of a longer family of metrics."""
 _ENDS_SHOWN: Final = 3
+_ALWAYS_COMPARED: Final = ("win", "seat_gap", "end", "stalls", "length", "uses")
 
 
 @dataclass
@@ -59,12 +60,14 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
                 (n for n in names if arm.metrics[n].value is not None), key=lambda n: arm.metrics[n].value or 0
             )
             left_out |= set(names) - {*seen[:_ENDS_SHOWN], *seen[-_ENDS_SHOWN:]}
+    if brief and summary.focus:
+        left_out = set(arm.metrics) - set(summary.focus)
     for name, figure in arm.metrics.items():
         if name not in left_out:
             share = summary.is_share(name)
             table.rows.append([name, words.value(figure, share), words.interval(figure, share)])
     if left_out:
-        table.note += f" Long families show their ends; {len(left_out)} more figures are in the files and in --json."
+        table.note += f" {len(left_out)} more figures are in the files; --metric shows any."
     return table
 
 
@@ -74,11 +77,8 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     arms = [arm for arm in summary.arms if arm.players == comparison.players]
     before, after = arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
     for name, change in comparison.metrics.items():
-        if (
-            change.significant
-            or not brief
-            or family_of(summary, name) in ("win", "seat_gap", "end", "stalls", "length", "uses")
-        ):
+        usual = change.significant or family_of(summary, name) in _ALWAYS_COMPARED
+        if not brief or (name in summary.focus if summary.focus else usual):
             share = summary.is_share(name)
             levels = [words.give_or_take(arm.metrics[name], share) for arm in (before, after)]
             moved = [words.value(change, share, signed=True), words.interval(change, share, signed=True)]
@@ -93,9 +93,7 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     table.note += " ± is the reach of a 95% interval. Shares change in points;"
     table.note += " * is significant after correction for the number of differences."
     if len(table.rows) < len(comparison.metrics):
-        table.note += (
-            f" {len(comparison.metrics) - len(table.rows)} more, none significant, are in the files and --json."
-        )
+        table.note += f" {len(comparison.metrics) - len(table.rows)} more are in the files; --metric shows any."
     if comparison.pairing:
         times = words.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
         table.note += f" Pairing: unrelated deals would have needed {times} times as many games."

@@ -17,7 +17,7 @@ from sim.stats.metrics import GAP, STALLS
 from sim.studies import words
 from sim.studies.findings import ranked
 from sim.studies.options import Options, read_settings
-from sim.studies.playing import arm_summary, figures_of, metrics_of, play_enough, summary_of, win_names
+from sim.studies.playing import arm_summary, chosen_metrics, figures_of, metrics_of, play_enough, summary_of, win_names
 from sim.studies.summary import Change, Comparison, Finding, Summary
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.rulebook import differences, everything, values_of
@@ -32,12 +32,15 @@ CLOSE_LENGTH: Final = 0.05
 Try = str | Mapping[str, Any]
 
 
-def compare(targets: Sequence[Target], tries: Sequence[Try], options: Options, runner: Runner) -> Summary:
+def compare(
+    targets: Sequence[Target], tries: Sequence[Try], options: Options, runner: Runner, focus: Sequence[str] = ()
+) -> Summary:
     variants = _variants(targets, tries, options)
     groups = [
         [Series(make_arm(variant, players), options.base_seed, tension=options.tension) for variant in variants]
         for players in player_counts(variants[0])
     ]
+    focus = chosen_metrics(focus, [series.arm for group in groups for series in group], options.tension)
     stopped = play_enough(runner, groups, options, _widest)
     figures = {series: figures_of(series) for group in groups for series in group}
     comparisons = compared([(group[0], series) for group in groups for series in group[1:]], figures)
@@ -50,7 +53,15 @@ def compare(targets: Sequence[Target], tries: Sequence[Try], options: Options, r
     findings = ranked(findings, len(groups) > 1)
     notes = list(dict.fromkeys(note for base, *rest in groups for each in rest for note in _unmatched(base, each)))
     return summary_of(
-        "compare", options, runner, played, arms=arms, differences=comparisons, findings=findings, notes=notes
+        "compare",
+        options,
+        runner,
+        played,
+        arms=arms,
+        differences=comparisons,
+        findings=findings,
+        notes=notes,
+        focus=focus,
     )
 
 

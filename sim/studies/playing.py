@@ -38,6 +38,18 @@ def check_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> N
             raise InputError(unknown("metric", name, known))
 
 
+def chosen_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> list[str]:
+    """The metrics that were asked for. The name of a family, such as `win.seat`, stands for all its members."""
+    known = dict.fromkeys(name for arm in (arms if names else ()) for name in metrics_of(arm, tension).names)
+    chosen = []
+    for name in names:
+        members = [name] if name in known else [each for each in known if each.startswith(f"{name}.")]
+        if not members:
+            raise InputError(unknown("metric", name, known))
+        chosen += members
+    return list(dict.fromkeys(chosen))
+
+
 def figures_of(series: Series) -> Figures:
     return Figures(metrics_of(series.arm, series.tension), series.tallies)
 

@@ -1,6 +1,6 @@
 """Who wins, how long it takes, and what gets used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.engine.arm import Arm
@@ -9,7 +9,7 @@ from sim.engine.series import Series
 from sim.stats.tallies import Ints
 from sim.studies.findings import Reader, ranked
 from sim.studies.options import Options
-from sim.studies.playing import arm_summary, figures_of, play_enough, summary_of
+from sim.studies.playing import arm_summary, chosen_metrics, figures_of, play_enough, summary_of
 from sim.studies.summary import Finding, Summary
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
@@ -18,9 +18,16 @@ FALSE_ALARMS = 0.001
 """For each of the questions that the findings ask."""
 
 
-def run(target: Target, options: Options, runner: Runner, rows: Callable[[Arm, Ints], None] | None = None) -> Summary:
+def run(
+    target: Target,
+    options: Options,
+    runner: Runner,
+    rows: Callable[[Arm, Ints], None] | None = None,
+    focus: Sequence[str] = (),
+) -> Summary:
     """`rows`, if given, receives one row for each game."""
     arms = make_arms(options.variant(target))
+    focus = chosen_metrics(focus, arms, options.tension)
     everyone = [
         Series(arm, options.base_seed, tension=options.tension, on_rows=partial(rows, arm) if rows else None)
         for arm in arms
@@ -33,4 +40,6 @@ def run(target: Target, options: Options, runner: Runner, rows: Callable[[Arm, I
         if series.tallies.deals:
             reader = Reader(series, figures, FALSE_ALARMS / len(arms))
             findings += [*reader.problems(), *reader.overview()]
-    return summary_of("run", options, runner, arms, arms=summaries, findings=ranked(findings, len(arms) > 1))
+    return summary_of(
+        "run", options, runner, arms, arms=summaries, focus=focus, findings=ranked(findings, len(arms) > 1)
+    )

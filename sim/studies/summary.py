@@ -157,7 +157,7 @@ class Summary(Data):
     contests: list[Contest] = []
     notes: list[str] = []
     focus: list[str] = []
-    """The metrics that a sweep was asked to show."""
+    """The metrics that the study was asked to show."""
     skipped: dict[str, str] = {}
     """What could not be played, and why."""
     partial: bool = False

@@ -10,7 +10,7 @@ from sim.engine.arm import Arm
 from sim.engine.runner import Runner
 from sim.engine.series import Series
 from sim.studies.options import Options
-from sim.studies.playing import arm_summary, check_metrics, figures_of, play_enough, summary_of
+from sim.studies.playing import arm_summary, chosen_metrics, figures_of, play_enough, summary_of
 from sim.studies.summary import ArmSummary, Finding, Summary
 from sim.studies.words import stated
 from sim.variants.arms import make_arm, player_counts
@@ -64,7 +64,7 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
         raise InputError("no point of the sweep is valid; at {}: {}".format(*next(iter(skipped.items()))))
     arms = [arm for _, arm in points]
     tension = options.tension or any(name.startswith("tension.") for name in focus)
-    check_metrics(focus, arms if focus else [], tension)
+    focus = chosen_metrics(focus, arms, tension)
 
     games = options.games_for(arms, GAMES)
     runner.expect(0 if options.half_width else sum(arm.deals_for(games) * arm.rotations for arm in arms))

@@ -129,3 +129,11 @@ def test_a_new_game_works_with_every_command(cli, folder):
 def test_a_game_that_fails_leaves_its_folder_free_for_the_mended_one(cli, folder):
     assert cli("run", game_file(folder, apply="s.score[action] = 0"), "--out", "out").status == 4
     assert not (folder / "out").exists()
+
+
+@pytest.mark.parametrize("words", [["run", "jim"], ["compare", "jim", "--try", "stock=4"]])
+def test_metric_chooses_what_the_terminal_shows(cli, words):
+    done = cli(*words, "--games", 50, "--metric", "win.by.opening", "--metric", "length.rounds", "--no-report")
+    rows = [line.split()[0] for line in done.out.splitlines() if line.startswith(("win.", "end.", "length."))]
+    assert rows == ["length.rounds", "win.by.opening.no_pair", "win.by.opening.pair"]
+    assert cli(*words, "--metric", "win.by.openin").status == 2
