@@ -86,12 +86,15 @@ class Probes:
         used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}
         self.play(list(duels.values()), 0.14, "price")
-        weak = {}
+        weak, teams = {}, self.base.arm.game.team_names
         for kind, duel in duels.items():
             # A kind that is taken only when nothing else is legal cannot be given up, so it has no price.
             left = figures_of(duel.series[-1]).estimate(f"uses.{kind}").value or 0
             given_up = left < (uses[kind].value or 0) * (1 - 0.25 / duel.players)
-            if given_up and duel.edge(self.alpha / len(duels)).low > WEAK:
+            strict = duel.edge(self.alpha / len(duels))
+            # With rival teams the edge is the first team's, and a gain for it may be the loss of a rival's good move.
+            helps_a_rival = len(teams) > 1 and (duel.edge().low > 0 or strict.high > -WEAK)
+            if given_up and strict.low > WEAK and not helps_a_rival:
                 weak[kind] = self.duel(with_parameters(self.strong, forbid=kind), self.strong)
         self.play(list(weak.values()), 0.08)
         for kind, stronger in weak.items():
@@ -99,6 +102,9 @@ class Probes:
             text = (
                 f"'{kind}' is not worth taking: giving it up changes wins by {words.stated(edge, True, True)} points."
             )
+            if len(teams) > 1:
+                text = f"'{kind}' hardly matters over all games: when nobody takes it, the {teams[0]} team's wins "
+                text += f"change by {words.stated(edge, True, True)} points."
             size = max(edge.value or 0, 0) + 0.02
             yield self.finding("weak_action", text, size, duels[kind], holds(stronger.edge(), WEAK))
 

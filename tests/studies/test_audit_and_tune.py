@@ -7,7 +7,7 @@ from sim.engine.runner import Runner
 from sim.engine.series import Series
 from sim.studies.options import Options
 from sim.studies.probes import Probes
-from tests.helpers import COIN, FIXTURES, arm
+from tests.helpers import COIN, FIXTURES, arm, game_file
 
 OFFERS = FIXTURES / "offers.py"
 EFFORT = 0.01
@@ -111,3 +111,22 @@ def test_a_search_that_is_weaker_than_the_heuristic_does_not_pass_for_stronger()
         probes.find_stronger_bot()
     assert probes.contests[0].edge.high < 0
     assert probes.strong in ("mcts:sims=96", "mcts:sims=384")
+
+
+def test_a_rival_teams_good_move_is_not_called_weak(folder):
+    top = """import enum
+class Team(enum.IntEnum):
+    CREW = 0
+    TRAITOR = 1
+class Kind(enum.IntEnum):
+    WAIT = 0
+    BETRAY = 1
+    WHISTLE = 2
+def start(s, rules, rng): s.team[1] = Team.TRAITOR
+def choose(s, rules, me, moves, rng): return moves[1]
+BOT = Bot(name="heuristic", choose=choose)"""
+    legal = "moves.add(pack(Kind.WAIT))\nmoves.add(pack(Kind.BETRAY if s.player else Kind.WHISTLE))"
+    apply = "if s.player: declare_team_winner(s, int(rng.below(10) < 3 + 3 * (action > 0)))\nelse: s.player = 1\nreturn"
+    path = game_file(folder, top=top, legal=legal, apply=apply, more="setup=start, kinds=Kind, teams=Team")
+    weak = [each.text for each in sim.audit(path, effort=EFFORT).findings if each.kind == "weak_action"]
+    assert [text.split()[0] for text in weak] == ["'whistle'"]
