@@ -99,6 +99,11 @@ class Arm:
     def specs(self) -> list[str]:
         return [player.spec for player in self.players]
 
+    @property
+    def lineup(self) -> list[str]:
+        """The bots as they are named to a user: one for each seat, or just one if all are alike."""
+        return self.specs if len(set(self.specs)) > 1 else self.specs[:1]
+
     @cached_property
     def rotations(self) -> int:
         """The fewest turns of the table that bring every bot back to a seat that its like held at the start."""

@@ -144,7 +144,7 @@ def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
     both = set(before.specs) & set(after.specs)
 
     def setting(arm: Arm) -> dict[str, Any]:
-        table = ",".join(arm.specs if len(set(arm.specs)) > 1 else arm.specs[:1])
+        table = ",".join(arm.lineup)
         players = [player for player in arm.players if player.spec in both]
         params = {f"bot.{p.spec}.{name}": value for p in players for name, value in values_of(p.params).items()}
         return {"bots": table, "game code": arm.plan.unit.fingerprint, **everything(arm.rules), **params}

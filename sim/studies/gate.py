@@ -25,7 +25,7 @@ from sim.studies.baseline import (
 )
 from sim.studies.bounds import Bound, settle
 from sim.studies.options import Options, searches
-from sim.studies.playing import arm_summary, check_metrics, figures_of, metrics_of, summary_of
+from sim.studies.playing import arm_summary, check_metric, figures_of, metrics_of, summary_of
 from sim.studies.summary import Figure, Finding, Summary, Verdict
 from sim.variants.arms import make_arms
 from sim.variants.gates import Check, read_gate
@@ -109,7 +109,7 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
         try:
             arms = make_arms(options.applied(check.variant))
             for arm in arms:
-                check_metrics([check.metric], [arm], tension)
+                check_metric(check.metric, arm, tension)
                 limits = [limit for limit in (check.min, check.max, check.drift) if limit is not None]
                 if metrics_of(arm, tension).is_share(check.metric) and not all(0 <= limit <= 1 for limit in limits):
                     raise InputError(f"{check.metric} is a share from 0 to 1, so write 25% as 0.25")

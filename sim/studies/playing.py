@@ -31,11 +31,10 @@ def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
     return Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest)
 
 
-def check_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> None:
-    known = dict.fromkeys(name for arm in arms for name in metrics_of(arm, tension).names)
-    for name in names:
-        if name not in known:
-            raise InputError(unknown("metric", name, known))
+def check_metric(name: str, arm: Arm, tension: bool) -> None:
+    known = metrics_of(arm, tension).names
+    if name not in known:
+        raise InputError(unknown("metric", name, known))
 
 
 def chosen_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> list[str]:
@@ -100,7 +99,7 @@ def arm_summary(series: Series, figures: Figures, stopped: Stopped, **more: Any)
         label=more.pop("label", arm.label),
         game=arm.game.name,
         players=arm.rules.players,
-        bots=arm.specs if len(set(arm.specs)) > 1 else arm.specs[:1],
+        bots=arm.lineup,
         rules=values_of(arm.rules),
         games=tallies.games,
         stopped=stopped,

@@ -9,7 +9,7 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.engine.runner import Runner
 from sim.engine.series import Series
-from sim.studies.playing import check_metrics, figures_of, metrics_of
+from sim.studies.playing import check_metric, figures_of, metrics_of
 from sim.studies.sweep import at_point
 from sim.variants.arms import make_arms
 from sim.variants.problems import UnknownKey
@@ -72,7 +72,7 @@ class Search:
         self.tension = any(goal.metric.startswith("tension.") for goal in goals)
         arms = make_arms(variant)
         for arm, goal in itertools.product(arms, goals):
-            check_metrics([goal.metric], [arm], self.tension)
+            check_metric(goal.metric, arm, self.tension)
             if metrics_of(arm, self.tension).is_share(goal.metric) and min(abs(goal.low), abs(goal.high)) > 1:
                 raise InputError(f"--goal {goal.text!r}: {goal.metric} is a share from 0 to 1; write 0.25 or 25%")
         now = everything(arms[0].rules)
