@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sim import Rng
+from sim.contract.play import start_stream
 from sim.engine.layout import layout_of
 from sim.engine.memory import allocate
 from sim.engine.runner import Runner
@@ -42,7 +43,7 @@ def states(table, most=100_000):
 
 def new_rng(state=1):
     rng = allocate(layout_of(Rng))
-    rng._state = state
+    start_stream(rng, state)
     return rng
 
 

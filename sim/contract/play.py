@@ -32,12 +32,15 @@ class Rng(Record):
     """A stream of random numbers (SplitMix64). It is the only source of chance that a game or a bot may use."""
 
     _state: int
+    _next: int
+    """The next word is made a draw ahead, so that the branch on a die is settled sooner."""
 
     def below(self, bound: int) -> int:
         """A whole number from 0 to `bound` - 1."""
         assert bound > 0, "rng.below needs a bound of 1 or more"
-        self._state = stride(self._state, 1)
-        return scale(scramble(self._state), bound)
+        word = self._next
+        start_stream(self, self._state)
+        return scale(word, bound)
 
     def fraction(self) -> float:
         """A number from 0 up to, but not including, 1."""
@@ -46,6 +49,11 @@ class Rng(Record):
     def roll(self, sides: int) -> int:
         """A die: 1 to `sides`."""
         return self.below(sides) + 1
+
+
+def start_stream(rng: Rng, state: int) -> None:
+    rng._state = stride(state, 1)
+    rng._next = scramble(rng._state)
 
 
 class Moves(Record):

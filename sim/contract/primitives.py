@@ -71,6 +71,10 @@ def copy_bytes(target: object, source: object, size: int) -> None:
     cast(Any, target)._span(size)[:] = cast(Any, source)._span(size)
 
 
+def prefetch(words: Array[int], index: int) -> None:
+    """Have the processor fetch an item that will soon be needed."""
+
+
 def signed(word: int) -> int:
     word &= WORD
     return word - (1 << 64) if word >> 63 else word
@@ -115,6 +119,7 @@ PRIMITIVES: Final = (
     local_floats,
     call,
     copy_bytes,
+    prefetch,
     stride,
     scramble,
     scale,

@@ -9,7 +9,7 @@ from typing import Any, Final, TypeVar, cast
 
 from sim.contract.bot import BaseParams
 from sim.contract.measures import Tally
-from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng
+from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
 from sim.contract.primitives import call, copy_bytes, scramble, stride
 from sim.contract.records import MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules, Slot
@@ -102,9 +102,9 @@ def workspace(kind: type[T], count: Callable[[Any], int]) -> Array[T]:
 
 def seed_course(course: Course, players: int, chance_key: int, bot_key: int) -> None:
     """Start the stream of chance and each seat's stream, at unrelated places in the generator's cycle."""
-    course.chance._state = scramble(chance_key)
+    start_stream(course.chance, scramble(chance_key))
     for seat in range(players):
-        course.streams[seat]._state = scramble(stride(bot_key, seat + 1))
+        start_stream(course.streams[seat], scramble(stride(bot_key, seat + 1)))
     course.actions = 0
 
 

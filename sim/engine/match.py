@@ -4,7 +4,7 @@ from typing import Final
 
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
-from sim.contract.primitives import call, first_bit, scramble, stride
+from sim.contract.primitives import call, first_bit, prefetch, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 from sim.contract.search import Agent, Course, GameCode, Stop, consult, restrict, seed_course, take_seat
@@ -14,6 +14,8 @@ from sim.stats import columns
 ROW_FIELDS: Final = ("game", "ending", "winners", "actions", "rounds")
 """What is listed for each game, when that is asked for. The uses of each kind of action follow."""
 FIRST_USE: Final = len(ROW_FIELDS)
+CACHE_LINE: Final = 8
+"""In words."""
 
 
 class Bout(Record):
@@ -129,6 +131,9 @@ def finish(m: Match) -> None:
 def play(m: Match, first: int, deals: int) -> int:
     """Play and tally these deals. Returns how many were finished, which is fewer only if the stop was raised."""
     for done in range(deals):
+        if m.game.records:  # with measures, the rows together outgrow the processor's cache
+            for column in range(0, m.width, CACHE_LINE):
+                prefetch(m.tally._sums, row_of(m, first + done) + column)
         for rotation in range(m.rotations):
             begin(m, first + done, rotation)
             finish(m)
@@ -137,6 +142,10 @@ def play(m: Match, first: int, deals: int) -> int:
         for rotation in range(m.rotations):
             count(m, first + done, rotation, done * m.rotations + rotation)
     return deals
+
+
+def row_of(m: Match, deal: int) -> int:
+    return (deal & columns.BATCHES - 1) * m.width
 
 
 def ending_of(s: BaseState) -> int:
@@ -151,7 +160,7 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
     bout, sums = m.bouts[rotation], m.tally._sums
     s, actions = bout.state, bout.course.actions
     m.number = deal * m.rotations + rotation
-    row = (deal & columns.BATCHES - 1) * m.width
+    row = row_of(m, deal)
     ending, rounds = ending_of(s), min(s.round, m.rules.max_rounds)
     if s.player != OVER:
         s.winners = 0

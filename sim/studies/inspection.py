@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from sim.contract.errors import PlayError
-from sim.contract.play import Rng
+from sim.contract.play import Rng, start_stream
 from sim.engine.arm import Arm
 from sim.engine.layout import layout_of
 from sim.engine.memory import allocate
@@ -34,6 +34,7 @@ class Inspector:
         self.arm, self.seed = arm, seed
         self.table = Table(arm.plan, seed, mode="checked")
         self.rng = allocate(layout_of(Rng))
+        start_stream(self.rng, 0)
         self.offered: set[int] = set()
         self._behind: dict[tuple[int, bytes], Counter[bytes]] = defaultdict(Counter)
         self._first_met: dict[tuple[int, bytes], int] = {}

@@ -25,12 +25,15 @@ def folder() -> Path:
     return Path(os.environ.get("BALANCE_SIM_CACHE") or platformdirs.user_cache_path("balance-sim"))
 
 
-def target_machine() -> Any:
+def target_machine(generic: bool = False) -> Any:
+    """This machine. If `generic`, it has the same instructions but is tuned for no processor in particular."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(*processor(), opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
+    name, features = processor()
+    name = "" if generic else name
+    return target.create_target_machine(name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
 
 
 def processor() -> tuple[str, str]:

@@ -29,7 +29,7 @@ from sim.engine.layout import Layout, NoLayout, pack
 DISPATCH: Final = "_kernel"
 """Every call in a flattened function becomes `_kernel("name", arguments...)`."""
 
-INLINE_BELOW: Final = 2500
+INLINE_BELOW: Final = 25_000
 """LLVM's own inliner is too shy for a game's many small functions, and inlining everything compiles slowly."""
 
 _METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in vars(cls).items() if name[0] != "_"}

@@ -54,6 +54,13 @@ def _magnitude(builder: Any, word: Any) -> Any:
     return builder.select(builder.icmp_signed("<", word, WORD(0)), builder.neg(word), word)
 
 
+def _bit_count(checked: bool, word: Any) -> Typed:
+    """Python counts the bits of a negative number's magnitude. Built-in code has no such sets, and skips that step."""
+    return _on_words(1, lambda builder, bits: builder.ctpop(_magnitude(builder, bits) if checked else bits))(
+        checked, word
+    )
+
+
 def _bit_length(builder: Any, word: Any) -> Any:
     return builder.sub(WORD(64), builder.ctlz(_magnitude(builder, word), cgutils.false_bit))
 
@@ -102,6 +109,18 @@ def _clear(checked: bool, target: Any) -> Typed:
 
 def _copy_bytes(checked: bool, target: Any, source: Any, size: Any) -> Typed:
     return types.none(target, source, _int), lambda context, builder, args: cgutils.raw_memcpy(builder, *args, 1)
+
+
+def _prefetch(checked: bool, words: Any, index: Any) -> Typed:
+    def emit(context: Any, builder: Any, args: Any) -> None:
+        flag = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [ADDRESS, flag, flag, flag])
+        address = builder.gep(args[0], [builder.mul(args[1], WORD(INT.size))])
+        to_read, keep_near, of_data = flag(0), flag(2), flag(1)
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, to_read, keep_near, of_data])
+
+    return types.none(words, _int), emit
 
 
 def _local(item: Scalar) -> Callable[..., Typed]:
@@ -163,6 +182,7 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "copy": _copy,
     "clear": _clear,
     "copy_bytes": _copy_bytes,
+    "prefetch": _prefetch,
     "local_ints": _local(INT),
     "local_floats": _local(FLOAT),
     "call": _call,
@@ -170,7 +190,7 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "stride": _on_words(2, _stride),
     "scramble": _on_words(1, _scramble),
     "scale": _on_words(2, lambda builder, word, bound: _product(builder, word, bound)[0]),
-    "bit_count": _on_words(1, lambda builder, word: builder.ctpop(_magnitude(builder, word))),
+    "bit_count": _bit_count,
     "first_bit": _on_words(1, _first_bit),
     "nth_bit": _on_words(2, _nth_bit),
     "bit_length": _on_words(1, _bit_length),

@@ -16,6 +16,11 @@ from sim.engine.layout import Code
 
 _C_LIBRARY: Final = ("sqrt", "exp", "exp2", "log", "log2", "pow", "tanh", "floor", "ceil", "fmod", "ldexp", "bcmp")
 
+# Dice make every branch a guess. A wrong guess costs most at a jump table, and nothing at a conditional move.
+llvm.set_option("sim", "-min-jump-table-entries=100")
+if llvm.get_process_triple().startswith("x86"):
+    llvm.set_option("sim", "-x86-cmov-converter=false")
+
 
 def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> bytes:
     """Compile the program. `entries` maps each exported symbol to a function's name and its signature."""
@@ -36,10 +41,9 @@ def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> by
         for variable in module.global_variables:
             if not variable.is_declaration:
                 variable.linkage = "internal"
-        machine = target_machine()
-        _optimise(module, machine)
+        _optimise(module)
         _check_self_contained(module)
-        return bytes(machine.emit_object(module))
+        return bytes(target_machine().emit_object(module))
 
 
 def _linked(libraries: list[Any]) -> Any:
@@ -58,9 +62,11 @@ def _linked(libraries: list[Any]) -> Any:
     return module
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def _optimise(module: Any) -> None:
+    """A game's loops are short. Tuned for a recent processor, LLVM would unroll one over the seats eight times."""
+    machine = target_machine(generic=True)
     options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.loop_vectorization = options.loop_interleaving = False  # the loops of a game are too short to gain
+    options.loop_vectorization = options.loop_interleaving = False
     options.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
