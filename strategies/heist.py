@@ -5,7 +5,6 @@ to one, and weighs each action in actions saved. A step along that way is worth 
 """
 
 from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, first_bit, remember, rule, unpack
-from sim.games.heist.actions import wounded_at
 from sim.games.heist.board import (
     crew_needed,
     crew_outside,
@@ -15,6 +14,7 @@ from sim.games.heist.board import (
     steps_left,
     target_pending,
     traitor_hidden,
+    wounded_at,
 )
 from sim.games.heist.outlook import FAR, ROOM, leads, no_goals, spread, step_cost, tries
 from sim.games.heist.rules import Rules
@@ -247,7 +247,7 @@ def talent_worth(s: State, rules: Rules, plan: Plan, kind: int, detail: int) -> 
         saved = (plan.far[seat.place] - 2) * (2 if plan.escorting and steps_left(s, rules) < 3 else 1)
         return min(saved - 0.5 * plan.noise * rules.noise.blast + 1, 50.0)
     if kind == Kind.PATCH:
-        patients = wounded_at(s, rules, seat.place)
+        patients = wounded_at(s, seat.place)
         return 1.2 * sum(s.seats[player].wounds ** 2 for player in range(rules.players) if patients >> player & 1)
     if kind == Kind.STALL:
         return turn_worth(s, rules) * rules.time.stall * chance(seat, rules, Skill.NERVE, rules.need.work)

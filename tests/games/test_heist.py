@@ -13,10 +13,11 @@ from collections import Counter
 
 import pytest
 
-from sim import OVER, pack, unpack
+from sim import OVER, InputError, pack, unpack
 from sim.games.heist.board import dice_for, guards_at
-from sim.games.heist.effects import resolve
-from sim.games.heist.rules import ALERTS, EVENTS
+from sim.games.heist.effects import cards_left, resolve
+from sim.games.heist.pieces import add_guards, add_wounds, enter, gain
+from sim.games.heist.rules import ALERTS, EVENTS, face_of
 from sim.games.heist.state import ALARM, CAMERAS, SECURE, Kind, Loss
 from sim.games.heist.terms import INDOORS, NONE, OUTSIDE, Chit, Effect, Skill
 from tests.helpers import arm, fill, new_rng, position
@@ -51,14 +52,13 @@ class House:
         self.table = position("heist", players, rules, bots=bots, game=game)
         self.s, self.rules = self.table.state, self.table.rules
         self.me = self.s.seats[0]
-        fill(self.s.room, range(9))
+        fill(self.s.room, range(10))
         others = [Chit.DECOY, Chit.GUARD] * 4
         fill(self.s.chit, [*others[:target], Chit.TARGET, *others[target:]])
         self.put(0, at)
 
     def put(self, player, place):
-        self.s.seats[player].place = place
-        self.s.known |= 1 << place & INDOORS
+        enter(self.s, player, place)
 
     def do(self, kind, detail=0):
         assert pack(kind, detail) in self.table.legal()
@@ -90,7 +90,7 @@ def as_role(action, at, **rules):
 
 def test_the_set_up_deals_the_rooms_the_chits_and_the_roles():
     s = position("heist", 6, {"mission": "president"}).state
-    assert sorted(s.room) == list(range(9))
+    assert sorted(list(s.room)[:9]) == list(range(9))
     assert Counter(s.chit) == {Chit.TARGET: 1, Chit.DECOY: 4, Chit.GUARD: 4}
     assert (s.known, s.face_down, s.patrols.bit_count(), s.detection) == (0, INDOORS, 1, 0)
     assert sorted(seat.role for seat in s.seats) == list(range(6))
@@ -139,7 +139,7 @@ def test_a_cluttered_room_has_its_own_need():
 
 def test_guards_stop_all_work_until_they_are_attacked():
     h = House(at=OFFICE)
-    h.s.guards[OFFICE] = 1
+    add_guards(h.s, OFFICE, 1)
     assert h.can(Kind.SEARCH) == h.can(Kind.HACK) == []
     h.do(Kind.ATTACK)
     assert (h.can(Kind.SEARCH), h.can(Kind.HACK), h.can(Kind.ATTACK)) == ([0], [CAMERAS], [])
@@ -147,7 +147,7 @@ def test_guards_stop_all_work_until_they_are_attacked():
 
 def test_slipping_past_guards_can_raise_detection():
     h = House(at=4, need__sneak=NEVER)
-    h.s.guards[4] = 1
+    add_guards(h.s, 4, 1)
     h.do(Kind.MOVE, 7)
     h.do(Kind.MOVE, 6)
     assert h.s.detection == 1
@@ -185,20 +185,33 @@ def test_three_actions_are_safe_and_a_fourth_risks_detection(nerve, detection):
 
 @pytest.mark.parametrize(("level", "alerts"), [(0, 0), (1, 1), (2, 3)])
 def test_a_turn_ends_with_one_event_and_then_the_levels_alerts(level, alerts):
-    h = House(events_per_turn=1, alerts_by_level=[0, 1, 3])
+    h = House(events_per_turn=1, alerts_by_level=[0, 1, 3], alerts__false_alarm__copies=5)
     h.s.detection = level
-    fill(h.s.decks[EVENTS], [5])
-    fill(h.s.decks[ALERTS], [5])
+    fill(h.s.decks[EVENTS], [0b111])
+    fill(h.s.decks[ALERTS], [0b11111])
     h.end_turns()
-    assert (h.s.decks[EVENTS][0], h.s.decks[ALERTS][0], h.s.clock) == (4, 5 - alerts, 19)
+    assert (cards_left(h.s, EVENTS), cards_left(h.s, ALERTS), h.s.clock) == (2, 5 - alerts, 19)
 
 
 def test_an_empty_event_deck_is_shuffled_again():
     h = House(events_per_turn=1)
-    size = sum(h.s.decks[EVENTS])
+    size = cards_left(h.s, EVENTS)
     fill(h.s.decks[EVENTS], [])
     h.end_turns()
-    assert sum(h.s.decks[EVENTS]) == size - 1
+    assert cards_left(h.s, EVENTS) == size - 1
+
+
+def test_a_deck_of_the_largest_size_gives_each_card_once():
+    copies = {"events__all_quiet__copies": 50, "events__floor_plan__copies": 50, "events__second_wind__copies": 0}
+    h = House(events_per_turn=1, missions__president__turns=200, health=20, **copies, events__dropped_key__copies=2)
+    drawn = Counter()
+    for _ in range(120):
+        h.end_turns()
+        drawn[h.s.news.events[0] - 1] += 1
+    assert cards_left(h.s, EVENTS) == 0
+    assert [drawn[row] for row in range(len(h.rules.events))] == [card.copies for card in h.rules.events]
+    with pytest.raises(InputError, match="121 cards in 'president', and can have 120"):
+        House(**copies, events__dropped_key__copies=3)
 
 
 def test_patrols_walk_their_route_and_can_be_attacked():
@@ -215,7 +228,7 @@ def test_patrols_walk_their_route_and_can_be_attacked():
 
 def test_guards_see_and_wound_whoever_ends_a_turn_among_them_and_aid_revives():
     h = House(at=7, need__dodge=NEVER)
-    h.s.guards[7] = 2
+    add_guards(h.s, 7, 2)
     h.end_turns(3)
     assert (h.me.wounds, h.s.detection, h.table.legal()) == (2, 1, [pack(Kind.END)])
     h.end_turns()
@@ -226,8 +239,8 @@ def test_guards_see_and_wound_whoever_ends_a_turn_among_them_and_aid_revives():
 
 def test_the_crew_loses_when_everyone_is_down():
     h = House()
-    for seat in list(h.s.seats)[:3]:
-        seat.wounds = 2
+    for player in range(3):
+        add_wounds(h.s, player, 2)
     h.end_turns()
     assert (h.s.player, h.s.winners, h.s.loss) == (OVER, 0, Loss.CREW_DOWN)
 
@@ -270,8 +283,7 @@ def test_the_target_is_secured_before_it_moves_two_steps_a_turn():
     ],
 )
 def test_each_role_has_a_perk_and_an_action_of_its_own(role, skill, dice):
-    h = House()
-    h.me.role = ROLES.index(role)
+    h = House(crew=[role], missions__president__roles=ROLES)
     assert [dice_for(h.me, h.rules, each) for each in Skill] == [dice if each == skill else 1 for each in Skill]
     assert [each.action for each in h.rules.roles].count(h.rules.roles[h.me.role].action) == 1
 
@@ -284,7 +296,8 @@ def test_the_master_key_opens_every_door_without_a_roll():
 
 def test_a_pounce_moves_and_attacks():
     h = as_role("pounce", 4)
-    h.s.guards[5] = h.s.guards[3] = 1
+    add_guards(h.s, 5, 1)
+    add_guards(h.s, 3, 1)
     assert h.can(Kind.POUNCE) == [5]
     h.do(Kind.POUNCE, 5)
     assert (h.me.place, h.s.guards[5]) == (5, 0)
@@ -298,7 +311,8 @@ def test_an_uplink_hacks_from_anywhere_once_a_turn():
 
 def test_a_sniper_reaches_the_next_room_and_any_window():
     h = as_role("snipe", 6)
-    fill(h.s.guards, [1] * 9)
+    for place in range(9):
+        add_guards(h.s, place, 1)
     assert h.can(Kind.SNIPE) == [0, 2, 3, 7, 8]
     h.do(Kind.SNIPE, 2)
     assert (h.me.place, h.s.guards[2]) == (6, 0)
@@ -322,7 +336,8 @@ def test_a_blast_makes_an_exit_and_a_noise():
 def test_a_patch_heals_everyone_in_the_room():
     h = as_role("patch", 4)
     h.put(1, 4)
-    h.me.wounds, h.s.seats[1].wounds, h.s.seats[2].wounds = 1, 2, 1
+    for player, wounds in enumerate((1, 2, 1)):
+        add_wounds(h.s, player, wounds)
     h.do(Kind.PATCH)
     assert [seat.wounds for seat in h.s.seats][:3] == [0, 0, 1]
 
@@ -342,7 +357,9 @@ def test_scouting_shows_a_neighbouring_chit_without_setting_off_the_snafu():
 
 def test_an_item_adds_dice_while_held_or_is_used_up():
     h = House()
-    h.me.items, h.s.detection = 1 << ITEMS.index("laptop") | 1 << ITEMS.index("jammer"), 3
+    h.s.detection = 3
+    for item in ("laptop", "jammer", "laptop"):
+        gain(h.me, h.rules, ITEMS.index(item))
     assert (dice_for(h.me, h.rules, Skill.HACK), h.can(Kind.USE)) == (2, [ITEMS.index("jammer")])
     h.do(Kind.USE, ITEMS.index("jammer"))
     assert (h.s.detection, h.me.items) == (1, 1 << ITEMS.index("laptop"))
@@ -376,16 +393,20 @@ CARD_EFFECTS = {
 def test_each_card_effect_changes_what_it_names_and_nothing_else(effect):
     h = found(DINING, need__dodge=NEVER, health=20)
     s, me = h.s, h.me
-    s.detection, s.open_windows, s.guards[DINING], me.wounds, me.items = 3, 0b101, 3, 3, 0b1110
-    fill(s.decks[0], [5])
+    s.detection, s.open_windows = 3, 0b101
+    add_guards(s, DINING, 3 - s.guards[DINING])
+    add_wounds(s, 0, 3)
+    for item in (1, 2, 3):
+        gain(me, h.rules, item)
+    fill(s.decks[0], [0b11])
 
     def readings():
         sets = {"windows": s.open_windows, "unseen": s.unseen, "known": s.known, "patrols": s.patrols}
         sets |= {"locked": s.locked[DINING], "items": me.items}
         counts = {"detection": s.detection, "wounds": me.wounds, "clock": s.clock, "harm": s.harm}
-        counts |= {"here": s.guards[DINING], "exit": s.guards[7], "deck": sum(s.decks[0])}
+        counts |= {"here": s.guards[DINING], "exit": s.guards[7], "deck": cards_left(s, 0)}
         return counts | {name: bits.bit_count() for name, bits in sets.items()}
 
     before = readings()
-    resolve(s, h.rules, effect, 2, new_rng())
+    resolve(s, h.rules, face_of(0, effect, 2), new_rng())
     assert {name: now - before[name] for name, now in readings().items() if now != before[name]} == CARD_EFFECTS[effect]

@@ -1,5 +1,6 @@
 """The heist game's sheets: what they hold, how they are checked, and how the shipped content plays."""
 
+from collections import Counter
 from functools import cache
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim import InputError
+from sim.games.heist.rules import ALERTS
 from sim.games.heist.terms import Effect
 from tests.helpers import ROOT, arm, metrics, near, position, states
 
@@ -45,7 +47,7 @@ def test_the_decks_use_every_effect():
 
 def test_a_mission_has_its_own_card_counts():
     rules = arm("heist", rules={"mission": "art"}).rules
-    copies = dict(zip((card.row_key for card in rules.alerts), rules.contents[0].copies(rules.alerts)))
+    copies = Counter(rules.alerts[card.row].row_key for card in rules.decks[0][ALERTS])
     assert (copies["lockdown"], copies["crossfire"], copies["sweep"]) == (3, 0, 2)
 
 
@@ -206,3 +208,19 @@ def test_any_mix_of_effects_keeps_the_board_whole(rules, players, bot, game):
         assert chits.count(1) + (s.target >= 0) == 1
         assert not any(doors & locked for doors, locked in zip(s.doors, s.locked))
         assert sum(list(s.team)[:players]) == s.has_traitor
+        assert_sets_agree(s, table.rules)
+
+
+def assert_sets_agree(s, rules):
+    def members(truths):
+        return sum(bool(truth) << place for place, truth in enumerate(truths))
+
+    seats = list(s.seats)[: rules.players]
+    assert s.posted == members(s.guards)
+    assert s.patrolled == members(s.patrols & spot.stops for spot in rules.spots[s.mission])
+    assert s.wounded == members(seat.wounds for seat in seats)
+    assert list(s.present) == [members(seat.place == place for seat in seats) for place in range(10)]
+    for seat in seats:
+        role, held = rules.roles[seat.role], [item for at, item in enumerate(rules.items) if seat.items >> at & 1]
+        for skill, dice in enumerate(seat.extra_dice):
+            assert dice == role.dice * (role.perk == skill) + sum(item.dice for item in held if item.skill == skill)

@@ -4,17 +4,18 @@ common     one bit for each action in COMMON: every kind has a run of bits, one 
 personal   a bit for each item that can be used, then one for each detail of the role's own action
 """
 
-from sim import Moves, Rng, first_bit, nth_bit, pack
+from sim import Moves, Rng, first_bit, local_ints, nth_bit, pack
 from sim.games.heist.board import (
     feature_at,
+    guarded,
     guarded_places,
-    guards_at,
     standing,
     steps_left,
     target_pending,
     target_ways,
     traitor_hidden,
     windows_from,
+    wounded_at,
 )
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import ALARM, CAMERAS, SECURE, TASK, Kind, Seat, State, Team
@@ -29,6 +30,7 @@ DETAILS = {
 COMMON = tuple(pack(kind, detail) for kind in range(Kind.END + 1) for detail in range(DETAILS.get(Kind(kind), 1)))
 FIRST_BIT = tuple(sum(action < pack(kind) for action in COMMON) for kind in range(Kind.END + 1))
 MAX_MOVES = len(COMMON) + MAX_CARDS + SPOTS
+TALENTS = len(Talent)
 
 
 def offer(kind: int, details: int) -> int:
@@ -43,13 +45,13 @@ def options(s: State, rules: Rules) -> tuple[int, int]:
     if not standing(seat, rules) or s.safe_left + s.risky_left == 0:
         return offer(Kind.END, 1), 0
     here = seat.place
-    guarded = guards_at(s, rules, here) > 0
     common = offer(Kind.END, 1) | offer(Kind.MOVE, s.doors[here]) | offer(Kind.CLIMB, windows_from(s, rules, here))
-    common |= offer(Kind.UNLOCK, s.locked[here]) | offer(Kind.ATTACK, guarded)
+    common |= offer(Kind.UNLOCK, s.locked[here]) | offer(Kind.ATTACK, guarded(s, here))
     personal = seat.items & rules.usable
     if s.player != s.exposed:
-        common |= jobs(s, rules, here) * (not guarded) | offer(Kind.AID, wounded_at(s, rules, here) & ~(1 << s.player))
-        personal |= talent_details(s, rules, seat) * (s.role_uses < rules.role_uses) << MAX_CARDS
+        wounded = wounded_at(s, here)
+        common |= jobs(s, rules, here) * (not guarded(s, here)) | offer(Kind.AID, wounded & ~(1 << s.player))
+        personal |= talent_details(s, rules, seat, wounded) * (s.role_uses < rules.role_uses) << MAX_CARDS
     if s.has_traitor:
         common |= intrigues(s, rules, seat)
     return common, personal
@@ -73,33 +75,19 @@ def systems(s: State) -> int:
     return (s.detection > 0) << ALARM | (s.unseen != 0) << CAMERAS
 
 
-def wounded_at(s: State, rules: Rules, place: int) -> int:
-    """The seats there that the crew can treat."""
-    return sum(
-        ((s.seats[player].place == place) & (s.seats[player].wounds > 0) & (player != s.exposed)) << player
-        for player in range(rules.players)
-    )
-
-
-def talent_details(s: State, rules: Rules, seat: Seat) -> int:
-    talent, here = rules.roles[seat.role].action, seat.place
-    if talent == Talent.MASTER_KEY:
-        return int(s.locked[here] != 0)
-    if talent == Talent.POUNCE:
-        return s.doors[here] & guarded_places(s, rules)
-    if talent == Talent.UPLINK:
-        return systems(s)
-    if talent == Talent.SNIPE:
-        return (s.doors[here] | rules.spots[s.mission][OUTSIDE].windows & ~(1 << here)) & guarded_places(s, rules)
-    if talent == Talent.BRIEF:
-        return int(not s.briefed)
-    if talent == Talent.BLAST:
-        return int((here != OUTSIDE) & (s.doors[here] >> OUTSIDE == 0))
-    if talent == Talent.PATCH:
-        return int(wounded_at(s, rules, here) != 0)
-    if talent == Talent.SCOUT:
-        return (s.doors[here] | s.locked[here] | windows_from(s, rules, here)) & s.unseen
-    return int(talent == Talent.STALL)
+def talent_details(s: State, rules: Rules, seat: Seat, wounded: int) -> int:
+    """Working out every talent's is faster than branching on the role."""
+    here, details = seat.place, local_ints(TALENTS)
+    details[Talent.MASTER_KEY] = s.locked[here] != 0
+    details[Talent.POUNCE] = s.doors[here] & guarded_places(s)
+    details[Talent.UPLINK] = systems(s)
+    details[Talent.SNIPE] = (s.doors[here] | rules.spots[s.mission][OUTSIDE].windows & ~(1 << here)) & guarded_places(s)
+    details[Talent.BRIEF] = not s.briefed
+    details[Talent.BLAST] = (here != OUTSIDE) & (s.doors[here] >> OUTSIDE == 0)
+    details[Talent.PATCH] = wounded != 0
+    details[Talent.STALL] = True
+    details[Talent.SCOUT] = (s.doors[here] | s.locked[here] | windows_from(s, rules, here)) & s.unseen
+    return details[rules.roles[seat.role].action]
 
 
 def intrigues(s: State, rules: Rules, seat: Seat) -> int:

@@ -1,17 +1,25 @@
 """Questions about a position that rules, bots and text all ask."""
 
-from sim import first_bit
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import Seat, State
-from sim.games.heist.terms import MAX_DICE, NONE, NOWHERE, OUTSIDE, PLACES, CrewOut, Feature
+from sim.games.heist.terms import MAX_DICE, NOBODY, NONE, NOWHERE, OUTSIDE, CrewOut, Feature
 
 
 def guards_at(s: State, rules: Rules, place: int) -> int:
     return s.guards[place] + (s.patrols & rules.spots[s.mission][place].stops).bit_count()
 
 
-def guarded_places(s: State, rules: Rules) -> int:
-    return sum((guards_at(s, rules, place) > 0) << place for place in range(PLACES))
+def guarded_places(s: State) -> int:
+    return s.posted | s.patrolled
+
+
+def guarded(s: State, place: int) -> bool:
+    return guarded_places(s) >> place & 1 == 1
+
+
+def wounded_at(s: State, place: int) -> int:
+    """The seats there that the crew can treat."""
+    return s.present[place] & s.wounded & ~(0 if s.exposed == NOBODY else 1 << s.exposed)
 
 
 def windows_from(s: State, rules: Rules, place: int) -> int:
@@ -25,7 +33,7 @@ def target_ways(s: State, rules: Rules, place: int) -> int:
 
 def feature_at(s: State, rules: Rules, place: int) -> int:
     """Of a place that someone has entered."""
-    return Feature.NONE if place == OUTSIDE else rules.features[s.mission][s.room[place]]
+    return rules.features[s.mission][s.room[place]]
 
 
 def search_need(s: State, rules: Rules, place: int) -> int:
@@ -41,13 +49,7 @@ def standing(seat: Seat, rules: Rules) -> bool:
 
 
 def dice_for(seat: Seat, rules: Rules, skill: int) -> int:
-    role, items = rules.roles[seat.role], seat.items
-    dice = rules.dice + role.dice * (role.perk == skill)
-    while items:
-        item = rules.items[first_bit(items)]
-        dice += item.dice * (item.skill == skill)
-        items &= items - 1
-    return min(dice, MAX_DICE)
+    return min(rules.dice + seat.extra_dice[skill], MAX_DICE)
 
 
 def traitor_hidden(s: State) -> bool:

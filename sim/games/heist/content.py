@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sim import Row, slug
 from sim.games.heist.rows import Card, Mission, Place, Role, Room, Snafu
-from sim.games.heist.terms import PLACES
+from sim.games.heist.terms import HALF_DECK, PLACES
 
 R = TypeVar("R", Place, Room, Snafu)
 
@@ -32,10 +32,15 @@ class Content:
     def room_names(self) -> list[str]:
         return [slug(room.name) for room in self.rooms]
 
-    def copies(self, deck: Sequence[Card]) -> list[int]:
+    def cards(self, deck: Sequence[Card]) -> list[int]:
+        """This mission's deck: the number of each row, once for each copy."""
         extra = [slug(name) for name in self.mission.extra_cards]
         without = {slug(name) for name in self.mission.without_cards}
-        return [0 if card.row_key in without else card.copies + extra.count(card.row_key) for card in deck]
+        copies = [0 if card.row_key in without else card.copies + extra.count(card.row_key) for card in deck]
+        if sum(copies) > 2 * HALF_DECK:
+            problem = f"the deck has {sum(copies)} cards in '{self.mission.name}', and can have {2 * HALF_DECK}"
+            raise deck[0].sheet_error(f"column 'copies': {problem}")
+        return [row for row, count in enumerate(copies) for _ in range(count)]
 
     def joined(self, place: int, column: str) -> int:
         """The places that share a door of this kind with `place`, whichever side lists it."""

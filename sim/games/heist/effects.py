@@ -1,18 +1,44 @@
 """Dice, cards, and the small changes that actions, cards and SNAFUs share."""
 
-from sim import NO_CARD, Rng, draw, first_bit, random_bit
+from sim import Array, Rng, first_bit, nth_bit, random_bit
 from sim.games.heist.board import dice_for, guards_at, standing, target_pending
-from sim.games.heist.rules import ITEMS, Rules
+from sim.games.heist.pieces import (
+    add_guards,
+    add_wounds,
+    discard,
+    gain,
+    lock_doors,
+    open_doors,
+    remove_guard,
+    set_patrols,
+)
+from sim.games.heist.rules import ITEMS, Face, Rules
 from sim.games.heist.state import Seat, State
-from sim.games.heist.terms import INDOORS, MAX_CLOCK, MAX_GUARDS, OUTSIDE, SIDES, Chit, Effect, Skill
+from sim.games.heist.terms import (
+    HALF_DECK,
+    INDOORS,
+    MAX_CLOCK,
+    MAX_DICE,
+    OUTSIDE,
+    SIDES,
+    Chit,
+    Effect,
+    Skill,
+)
+
+THROWS = tuple(tuple(face**dice for dice in range(MAX_DICE + 1)) for face in range(SIDES + 1))
+"""How many throws of so many dice show nothing above a face. Throws are numbered from the worst, which is all ones."""
 
 
-def roll(seat: Seat, rules: Rules, skill: int, rng: Rng) -> int:
-    """The best of the seat's dice for this skill."""
-    best = 0
-    for _ in range(dice_for(seat, rules, skill)):
-        best = max(best, rng.roll(SIDES))
-    return best
+def roll(seat: Seat, rules: Rules, skill: int, need: int, rng: Rng) -> tuple[bool, bool]:
+    """Whether the best of the seat's dice for this skill meets the need, and whether they show only ones."""
+    dice = dice_for(seat, rules, skill)
+    throw = rng.below(THROWS[SIDES][dice])
+    return throw >= THROWS[need - 1][dice], throw == 0
+
+
+def fails(seat: Seat, rules: Rules, skill: int, need: int, rng: Rng) -> bool:
+    return not roll(seat, rules, skill, need, rng)[0]
 
 
 def detect(s: State, rules: Rules, levels: int) -> None:
@@ -23,43 +49,11 @@ def add_time(s: State, turns: int) -> None:
     s.clock = min(max(s.clock + turns, 0), MAX_CLOCK)
 
 
-def add_guards(s: State, place: int, guards: int) -> None:
-    if place != OUTSIDE:
-        s.guards[place] = min(s.guards[place] + guards, MAX_GUARDS)
-
-
 def post_guards(s: State, rules: Rules, guards: int) -> None:
     exits = rules.spots[s.mission][OUTSIDE].doors
     while exits:
         add_guards(s, first_bit(exits), guards)
         exits &= exits - 1
-
-
-def remove_guard(s: State, rules: Rules, place: int) -> None:
-    """A standing guard goes before a patrol does."""
-    if s.guards[place]:
-        s.guards[place] -= 1
-    else:
-        present = s.patrols & rules.spots[s.mission][place].stops
-        s.patrols ^= present & -present
-
-
-def open_doors(s: State, place: int, others: int) -> None:
-    s.doors[place] |= others
-    s.locked[place] &= ~others
-    while others:
-        s.doors[first_bit(others)] |= 1 << place
-        s.locked[first_bit(others)] &= ~(1 << place)
-        others &= others - 1
-
-
-def lock_doors(s: State, place: int, others: int) -> None:
-    s.locked[place] |= others
-    s.doors[place] &= ~others
-    while others:
-        s.locked[first_bit(others)] |= 1 << place
-        s.doors[first_bit(others)] &= ~(1 << place)
-        others &= others - 1
 
 
 def peek(s: State, place: int) -> None:
@@ -78,10 +72,10 @@ def peek_at_random(s: State, chits: int, rng: Rng) -> None:
         peek(s, random_bit(s.unseen, rng))
 
 
-def strike(seat: Seat, rules: Rules, blows: int, rng: Rng) -> None:
+def strike(s: State, rules: Rules, player: int, blows: int, rng: Rng) -> None:
+    seat = s.seats[player]
     for _ in range(blows):
-        if standing(seat, rules) and roll(seat, rules, Skill.DODGE, rng) < rules.need.dodge:
-            seat.wounds += 1
+        add_wounds(s, player, standing(seat, rules) & fails(seat, rules, Skill.DODGE, rules.need.dodge, rng))
 
 
 def harm_target(s: State, rules: Rules, hits: int) -> None:
@@ -89,56 +83,66 @@ def harm_target(s: State, rules: Rules, hits: int) -> None:
 
 
 def shuffle_deck(s: State, rules: Rules, deck: int) -> None:
-    for card, copies in enumerate(rules.decks[s.mission][deck]):
-        s.decks[deck][card] = copies
+    cards = len(rules.decks[s.mission][deck])
+    s.decks[deck][0] = (1 << min(cards, HALF_DECK)) - 1
+    s.decks[deck][1] = (1 << max(cards - HALF_DECK, 0)) - 1
 
 
-def draw_card(s: State, rules: Rules, deck: int, rng: Rng) -> int:
-    """An event or an alert. When such a deck runs out, its discards are shuffled to make it again."""
-    card = draw(s.decks[deck], rng)
-    if card == NO_CARD:
-        shuffle_deck(s, rules, deck)
-        card = draw(s.decks[deck], rng)
-    return card
+def cards_left(s: State, deck: int) -> int:
+    return s.decks[deck][0].bit_count() + s.decks[deck][1].bit_count()
 
 
-def draw_items(s: State, seat: Seat, cards: int, rng: Rng) -> None:
+def take_card(s: State, rules: Rules, deck: int, rng: Rng) -> Face:
+    pick, cards = rng.below(cards_left(s, deck)), s.decks[deck]
+    if pick < cards[0].bit_count():
+        card = nth_bit(cards[0], pick)
+        cards[0] ^= 1 << card
+    else:
+        card = HALF_DECK + nth_bit(cards[1], pick - cards[0].bit_count())
+        cards[1] ^= 1 << card - HALF_DECK
+    return rules.decks[s.mission][deck][card]
+
+
+def play_cards(s: State, rules: Rules, deck: int, cards: int, drawn: Array[int], rng: Rng) -> None:
+    """Events or alerts. When such a deck runs out, its discards are shuffled to make it again."""
+    for count in range(cards if len(rules.decks[s.mission][deck]) else 0):
+        if cards_left(s, deck) == 0:
+            shuffle_deck(s, rules, deck)
+        card = take_card(s, rules, deck, rng)
+        drawn[count] = card.row + 1
+        resolve(s, rules, card, rng)
+
+
+def draw_items(s: State, rules: Rules, seat: Seat, cards: int, rng: Rng) -> None:
     """A second copy of an item is discarded, and the item deck is never reshuffled."""
-    for _ in range(cards):
-        card = draw(s.decks[ITEMS], rng)
-        if card != NO_CARD:
-            seat.items |= 1 << card
+    for _ in range(min(cards, cards_left(s, ITEMS))):
+        gain(seat, rules, take_card(s, rules, ITEMS, rng).row)
 
 
-def resolve(s: State, rules: Rules, effect: int, amount: int, rng: Rng) -> None:
+def resolve(s: State, rules: Rules, card: Face, rng: Rng) -> None:
     """Carry out a card for the player whose turn it is."""
-    seat = s.seats[s.player]
-    if effect == Effect.NOISE:
-        detect(s, rules, amount)
-    elif effect == Effect.CALM:
-        detect(s, rules, -amount)
-    elif effect == Effect.DRAUGHT:
+    seat, effect, amount = s.seats[s.player], card.effect, card.amount
+    detect(s, rules, card.detection)
+    add_time(s, card.time)
+    add_guards(s, seat.place, card.guards)
+    if effect == Effect.NOTHING:
+        return
+    if effect == Effect.DRAUGHT:
         detect(s, rules, amount * s.open_windows.bit_count())
         s.open_windows = 0
-    elif effect == Effect.AUTHORITIES:
-        add_time(s, -amount)
-    elif effect == Effect.DELAY:
-        add_time(s, amount)
+    elif effect == Effect.TRAP:
+        strike(s, rules, s.player, amount * (seat.place != OUTSIDE), rng)
+    elif effect == Effect.HEAL:
+        add_wounds(s, s.player, -amount)
     elif effect == Effect.TIP:
         peek_at_random(s, amount, rng)
-    elif effect == Effect.TRAP:
-        strike(seat, rules, amount * (seat.place != OUTSIDE), rng)
-    elif effect == Effect.HEAL:
-        seat.wounds = max(seat.wounds - amount, 0)
-    elif effect == Effect.GUARD:
-        add_guards(s, seat.place, amount)
     elif effect == Effect.POST:
         post_guards(s, rules, amount)
     elif effect == Effect.FIND:
-        draw_items(s, seat, amount, rng)
+        draw_items(s, rules, seat, amount, rng)
     elif effect == Effect.THREAT:
         harm_target(s, rules, amount * target_pending(s, rules))
-    elif effect != Effect.NOTHING:
+    else:
         for _ in range(amount):
             resolve_once(s, rules, seat, effect, rng)
 
@@ -149,11 +153,11 @@ def resolve_once(s: State, rules: Rules, seat: Seat, effect: int, rng: Rng) -> N
         s.known |= 1 << random_bit(INDOORS & ~s.known, rng)
     elif effect == Effect.PATROL:
         free = (1 << len(rules.played[s.mission].route)) - 1 & ~s.patrols
-        s.patrols |= free & -free
+        set_patrols(s, rules, s.patrols | free & -free)
     elif effect == Effect.HUNT:
         for player in range(rules.players):
             if player != s.exposed:
-                strike(s.seats[player], rules, guards_at(s, rules, s.seats[player].place), rng)
+                strike(s, rules, player, guards_at(s, rules, s.seats[player].place), rng)
     elif effect == Effect.SMOKE:
         remove_guard(s, rules, here)
     elif effect == Effect.LOCK and s.doors[here]:
@@ -161,4 +165,4 @@ def resolve_once(s: State, rules: Rules, seat: Seat, effect: int, rng: Rng) -> N
     elif effect == Effect.OPEN and s.locked[here]:
         open_doors(s, here, 1 << random_bit(s.locked[here], rng))
     elif effect == Effect.DROP and seat.items:
-        seat.items ^= 1 << random_bit(seat.items, rng)
+        discard(seat, rules, random_bit(seat.items, rng))

@@ -74,17 +74,17 @@ def record(s: State, rules: Rules, tally: Tally) -> None:
 
 
 def record_roles(s: State, rules: Rules, tally: Tally, won: bool) -> None:
-    present = sum(1 << s.seats[player].role for player in range(rules.players))
-    label = sum(rules.offered[mission].bit_count() for mission in range(s.mission))
-    roles = rules.offered[s.mission]
-    while roles:
-        role = roles & -roles
-        if present & role:
-            tally.note(ROLE, won, (rules.in_play & role - 1).bit_count())
-            tally.note(WITH_ROLE, won, label)
-        else:
-            tally.note(WITHOUT_ROLE, won, label)
-        roles, label = roles ^ role, label + 1
+    offered = absent = rules.offered[s.mission]
+    first = sum(rules.offered[mission].bit_count() for mission in range(s.mission))
+    for player in range(rules.players):
+        role = 1 << s.seats[player].role
+        tally.note(ROLE, won, (rules.in_play & role - 1).bit_count())
+        tally.note(WITH_ROLE, won, first + (offered & role - 1).bit_count())
+        absent ^= role
+    while absent:
+        role = absent & -absent
+        tally.note(WITHOUT_ROLE, won, first + (offered & role - 1).bit_count())
+        absent ^= role
 
 
 def record_search(s: State, tally: Tally) -> None:

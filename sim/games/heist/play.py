@@ -1,29 +1,28 @@
 """The set-up, and the effect of each action."""
 
 from sim import OVER, Rng, clear, first_bit, random_bit, shuffle, unpack
-from sim.games.heist.actions import wounded_at
-from sim.games.heist.board import feature_at, guards_at, search_need, standing, traitor_hidden, unlock_need
+from sim.games.heist.board import feature_at, guarded, search_need, standing, traitor_hidden, unlock_need, wounded_at
 from sim.games.heist.effects import (
-    add_guards,
     add_time,
     detect,
     draw_items,
+    fails,
     harm_target,
-    open_doors,
     peek,
     peek_at_random,
-    remove_guard,
     resolve,
     roll,
     shuffle_deck,
 )
+from sim.games.heist.pieces import add_guards, add_wounds, discard, enter, open_doors, remove_guard, set_patrols
 from sim.games.heist.rules import DECKS, Rules
 from sim.games.heist.snafu import find_target, hide_target
 from sim.games.heist.state import ALARM, SECURE, Kind, Seat, State, Team
 from sim.games.heist.terms import INDOORS, NOBODY, NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, Feature, Skill
 from sim.games.heist.turns import begin_turn, end_turn, risk_trouble, settle
 
-FUMBLE = 1
+LOUD = 1 << Skill.UNLOCK | 1 << Skill.ATTACK | 1 << Skill.HACK
+"""The skills whose fumbles raise detection."""
 
 
 def setup(s: State, rules: Rules, rng: Rng) -> None:
@@ -31,12 +30,10 @@ def setup(s: State, rules: Rules, rng: Rng) -> None:
     mission = rules.played[s.mission]
     for place in range(SPOTS):
         s.doors[place], s.locked[place] = rules.spots[s.mission][place].doors, rules.spots[s.mission][place].locked
-    for place in range(PLACES):
         s.room[place] = place
     shuffle(s.room, PLACES, rng)
     hide_target(s, INDOORS, mission.decoys, mission.guards, rng)
-    for patrol in range(mission.patrols):
-        s.patrols |= 1 << patrol * len(mission.route) // mission.patrols
+    set_patrols(s, rules, sum(1 << each * len(mission.route) // mission.patrols for each in range(mission.patrols)))
     for deck in range(len(DECKS)):
         shuffle_deck(s, rules, deck)
     deal_roles(s, rules, rng)
@@ -51,8 +48,9 @@ def deal_roles(s: State, rules: Rules, rng: Rng) -> None:
         seat = s.seats[player]
         seat.role = rules.fixed_roles[player] if player < len(rules.fixed_roles) else random_bit(left, rng)
         left ^= 1 << seat.role
-        seat.place = OUTSIDE
-        draw_items(s, seat, rules.start_items, rng)
+        enter(s, player, OUTSIDE)
+        seat.extra_dice[rules.roles[seat.role].perk] = rules.roles[seat.role].dice
+        draw_items(s, rules, seat, rules.start_items, rng)
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
@@ -80,17 +78,15 @@ def spend_action(s: State, rules: Rules, seat: Seat, rng: Rng) -> None:
         return
     s.risky_left -= 1
     s.risks += 1
-    if roll(seat, rules, Skill.NERVE, rng) < rules.need.nerve:
-        detect(s, rules, rules.noise.risk)
+    detect(s, rules, rules.noise.risk * fails(seat, rules, Skill.NERVE, rules.need.nerve, rng))
 
 
 def attempt(s: State, rules: Rules, skill: int, need: int, rng: Rng) -> bool:
     """Roll for the player's action."""
-    best = roll(s.seats[s.player], rules, skill, rng)
-    s.news.failed = best < need
-    if s.news.failed and best == FUMBLE and skill in (Skill.UNLOCK, Skill.ATTACK, Skill.HACK):
-        detect(s, rules, rules.noise.fumble)
-    return best >= need
+    succeeded, only_ones = roll(s.seats[s.player], rules, skill, need, rng)
+    s.news.failed = not succeeded
+    detect(s, rules, rules.noise.fumble * (LOUD >> skill & only_ones & s.news.failed))
+    return succeeded
 
 
 def act(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: Rng) -> None:
@@ -99,9 +95,6 @@ def act(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: Rng) ->
         if kind == Kind.ESCORT:
             s.target = detail
             s.steps += 1
-    elif kind > Kind.END:
-        s.role_uses += 1
-        use_talent(s, rules, seat, kind, detail, rng)
     elif kind == Kind.SEARCH:
         search(s, rules, seat, rng)
     elif kind == Kind.UNLOCK:
@@ -114,24 +107,23 @@ def act(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: Rng) ->
     elif kind == Kind.WORK:
         work(s, rules, detail, rng)
     elif kind == Kind.AID:
-        s.seats[detail].wounds -= 1
+        add_wounds(s, detail, -1)
     elif kind == Kind.USE:
-        seat.items ^= 1 << detail
-        resolve(s, rules, rules.items[detail].effect, rules.items[detail].amount, rng)
-    else:
+        discard(seat, rules, detail)
+        resolve(s, rules, rules.item_faces[detail], rng)
+    elif kind in (Kind.ACCUSE, Kind.BETRAY, Kind.SUBDUE):
         intrigue(s, rules, seat, kind, detail, rng)
+    else:
+        use_talent(s, rules, seat, kind, detail, rng)
 
 
 def move(s: State, rules: Rules, seat: Seat, end: int, rng: Rng) -> None:
     start = seat.place
-    watched = guards_at(s, rules, start) > 0 and s.player != s.exposed
-    if watched and roll(seat, rules, Skill.SNEAK, rng) < rules.need.sneak:
-        detect(s, rules, rules.noise.seen)
+    watched = guarded(s, start) & (s.player != s.exposed)
+    detect(s, rules, rules.noise.seen * (watched & fails(seat, rules, Skill.SNEAK, rules.need.sneak, rng)))
     climbing = s.doors[start] >> end & 1 == 0
-    if climbing and roll(seat, rules, Skill.SNEAK, rng) < rules.need.sneak:
-        s.open_windows |= 1 << min(start, end)
-    seat.place = end
-    s.known |= 1 << end & INDOORS
+    s.open_windows |= (climbing & fails(seat, rules, Skill.SNEAK, rules.need.sneak, rng)) << min(start, end)
+    enter(s, s.player, end)
 
 
 def search(s: State, rules: Rules, seat: Seat, rng: Rng) -> None:
@@ -143,7 +135,7 @@ def search(s: State, rules: Rules, seat: Seat, rng: Rng) -> None:
     s.chit[here] = Chit.NONE
     s.face_down ^= 1 << here
     supplies = feature_at(s, rules, here) == Feature.SUPPLIES
-    draw_items(s, seat, rules.supply_items * supplies + rules.decoy_items * (chit == Chit.DECOY), rng)
+    draw_items(s, rules, seat, rules.supply_items * supplies + rules.decoy_items * (chit == Chit.DECOY), rng)
     if chit == Chit.GUARD:
         add_guards(s, here, 1)
     elif chit == Chit.TARGET:
@@ -172,6 +164,7 @@ def work(s: State, rules: Rules, job: int, rng: Rng) -> None:
 
 def use_talent(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: Rng) -> None:
     here = seat.place
+    s.role_uses += 1
     if kind == Kind.MASTER_KEY:
         open_doors(s, here, s.locked[here])
     elif kind in (Kind.POUNCE, Kind.SNIPE):
@@ -186,9 +179,9 @@ def use_talent(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: 
         open_doors(s, here, 1 << OUTSIDE)
         detect(s, rules, rules.noise.blast)
     elif kind == Kind.PATCH:
-        patients = wounded_at(s, rules, here)
+        patients = wounded_at(s, here)
         while patients:
-            s.seats[first_bit(patients)].wounds = 0
+            add_wounds(s, first_bit(patients), -rules.health)
             patients &= patients - 1
     elif kind == Kind.STALL:
         add_time(s, rules.time.stall * attempt(s, rules, Skill.NERVE, rules.need.work, rng))
@@ -201,7 +194,7 @@ def intrigue(s: State, rules: Rules, seat: Seat, kind: int, accused: int, rng: R
         s.exposed = s.player
         harm_target(s, rules, attempt(s, rules, Skill.ATTACK, rules.need.attack, rng))
     elif kind == Kind.SUBDUE:
-        s.seats[s.exposed].wounds += attempt(s, rules, Skill.ATTACK, rules.need.attack, rng)
+        add_wounds(s, s.exposed, attempt(s, rules, Skill.ATTACK, rules.need.attack, rng))
     else:
         seat.has_accused = True
         if s.team[accused] == Team.TRAITOR:

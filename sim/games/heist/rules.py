@@ -1,6 +1,7 @@
 """The rules of the heist game, and the tables that follow from them."""
 
 import math
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from sim.games.heist import content
 from sim.games.heist.content import RANDOM, Content
 from sim.games.heist.rows import Card, Item, Mission, Place, Role, Room, Snafu
 from sim.games.heist.terms import (
+    HALF_DECK,
     MAX_ALERTS,
     MAX_CARDS,
     MAX_DICE,
@@ -22,6 +24,7 @@ from sim.games.heist.terms import (
     SIDES,
     SPOTS,
     Effect,
+    Feature,
 )
 
 FEWEST = 3
@@ -77,6 +80,18 @@ class Spot(NamedTuple):
     locked: I16
     windows: I16
     stops: I16
+
+
+class Face(NamedTuple):
+    """What a card does. Most only move counters, and moving all three, mostly by 0, is faster than a branch."""
+
+    row: I8
+    detection: I8
+    time: I8
+    guards: I8
+    effect: I8
+    """Any other effect, or NOTHING."""
+    amount: I8
 
 
 class Rules(BaseRules):
@@ -184,9 +199,9 @@ class Rules(BaseRules):
             for each in self.contents
         ]
 
-    @derived(MAX_MISSIONS, PLACES)
+    @derived(MAX_MISSIONS, SPOTS)
     def features(self) -> list[list[I8]]:
-        return [[room.feature for room in each.rooms] for each in self.contents]
+        return [[*(room.feature for room in each.rooms), Feature.NONE] for each in self.contents]
 
     @derived(MAX_MISSIONS, SPOTS)
     def spots(self) -> list[list[Spot]]:
@@ -206,9 +221,15 @@ class Rules(BaseRules):
     def fixed_roles(self) -> list[I8]:
         return [self.role_names.index(slug(role)) for role in self.crew]
 
-    @derived(MAX_MISSIONS, len(DECKS), MAX_CARDS)
-    def decks(self) -> list[list[list[I8]]]:
-        return [[each.copies(deck) for deck in (self.items, self.events, self.alerts)] for each in self.contents]
+    @derived(MAX_MISSIONS, len(DECKS), 2 * HALF_DECK)
+    def decks(self) -> list[list[list[Face]]]:
+        sheets = self.items, self.events, self.alerts
+        faces = [[face_of(row, card.effect, card.amount) for row, card in enumerate(deck)] for deck in sheets]
+        return [[[faces[deck][row] for row in each.cards(sheets[deck])] for deck in DECKS] for each in self.contents]
+
+    @derived(MAX_CARDS)
+    def item_faces(self) -> list[Face]:
+        return [face_of(row, item.effect, item.amount) for row, item in enumerate(self.items)]
 
     @derived()
     def usable(self) -> int:
@@ -241,6 +262,12 @@ class Rules(BaseRules):
         traitor = ASSUMED_SABOTAGE * self.odds[self.need.sabotage][1] + (1 - ASSUMED_SABOTAGE) * loyal
         loyal, traitor = (min(max(chance, 0.001), 0.999) for chance in (loyal, traitor))
         return [math.log((1 - traitor) / (1 - loyal)), math.log(traitor / loyal)]
+
+
+def face_of(row: int, effect: Effect, amount: int) -> Face:
+    by = Counter({effect: amount})
+    moves = by[Effect.NOISE] - by[Effect.CALM], by[Effect.DELAY] - by[Effect.AUTHORITIES], by[Effect.GUARD]
+    return Face(row, *moves, Effect.NOTHING if any(moves) else effect, amount)
 
 
 def _spot(each: Content, place: int) -> Spot:

@@ -1,4 +1,4 @@
-"""What a seat cannot see, and a guess at it. The decks are counts, so they have no order to hide."""
+"""What a seat cannot see, and a guess at it. The decks are sets, so they have no order to hide."""
 
 import math
 

@@ -1,7 +1,8 @@
 """Hiding the target, and what goes wrong when it is found."""
 
-from sim import Rng, clear, draw, first_bit, local_ints, random_bit
-from sim.games.heist.effects import add_guards, detect, lock_doors, post_guards
+from sim import Rng, clear, random_bit
+from sim.games.heist.effects import detect, post_guards
+from sim.games.heist.pieces import add_guards, lock_doors
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import CHIT_KINDS, State, Team
 from sim.games.heist.terms import INDOORS, NONE, OUTSIDE, PLACES, Chit
@@ -18,12 +19,12 @@ def hide_target(s: State, places: int, decoys: int, guards: int, rng: Rng) -> No
 
 
 def deal_chits(s: State, rng: Rng) -> None:
-    pile, places = local_ints(CHIT_KINDS), s.unseen
+    places = s.unseen
     for kind in range(CHIT_KINDS):
-        pile[kind] = s.hidden[kind]
-    while places:
-        s.chit[first_bit(places)] = draw(pile, rng)
-        places &= places - 1
+        for _ in range(s.hidden[kind]):
+            place = random_bit(places, rng)
+            s.chit[place] = kind
+            places ^= 1 << place
 
 
 def find_target(s: State, rules: Rules, place: int, rng: Rng) -> None:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from sim import I8, I16, I32, Array, BaseState, Record, array
 from sim.games.heist.rules import DECKS
-from sim.games.heist.terms import CHARTED_TURNS, MAX_ALERTS, MAX_CARDS, MAX_SEATS, PLACES, SPOTS, Chit
+from sim.games.heist.terms import CHARTED_TURNS, MAX_ALERTS, MAX_SEATS, PLACES, SPOTS, Chit, Skill
 
 CHIT_KINDS = len(Chit)
 ALARM, CAMERAS = range(2)
@@ -56,6 +56,8 @@ class Loss(IntEnum):
 class Seat(Record):
     items: I32
     """One bit for each kind held."""
+    extra_dice: Array[I8] = array(len(Skill))
+    """From its role and items."""
     role: I8
     place: I8
     wounds: I8
@@ -98,12 +100,21 @@ class State(BaseState):
     """For each place, those that an open door leads to."""
     locked: Array[I16] = array(SPOTS)
     guards: Array[I8] = array(SPOTS)
+    """Those who stand in each place."""
     patrols: I16
     """The stops of the route that hold a patrol."""
     open_windows: I16
     sealed: bool
 
-    room: Array[I8] = array(PLACES)
+    # These sets repeat what is above, in the form that `legal` asks for at every step. `pieces` keeps them in step.
+    posted: I16
+    """The places with a standing guard."""
+    patrolled: I16
+    wounded: I8
+    present: Array[I8] = array(SPOTS)
+    """The seats in each place."""
+
+    room: Array[I8] = array(SPOTS)
     known: I16
     """The places whose room chit is face up."""
     chit: Array[I8] = array(PLACES)
@@ -125,7 +136,8 @@ class State(BaseState):
     exposed: I8
     loss: I8
 
-    decks: Array[Array[I8]] = array(len(DECKS), MAX_CARDS)
+    decks: Array[Array[int]] = array(len(DECKS), 2)
+    """The cards not yet drawn."""
     news: News
     looks: I8
     """Chits seen up to and including the first sight of the target."""

@@ -16,6 +16,8 @@ MAX_MISSIONS = 12
 MAX_ROLES = 24
 MAX_CARDS = 24
 """Kinds of card in one deck."""
+HALF_DECK = 60
+"""A deck is a set with a bit for each card, in two words."""
 MAX_STOPS = 14
 MAX_GUARDS = 9
 """In one place."""

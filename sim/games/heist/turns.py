@@ -1,8 +1,9 @@
 """What follows a player's actions, and how the game ends."""
 
-from sim import NO_CARD, OVER, Rng, declare_team_winner, first_bit
+from sim import OVER, Rng, declare_team_winner, first_bit
 from sim.games.heist.board import guards_at, job_done, standing, target_pending
-from sim.games.heist.effects import add_time, detect, draw_card, harm_target, resolve, strike
+from sim.games.heist.effects import add_time, detect, harm_target, play_cards, strike
+from sim.games.heist.pieces import set_patrols
 from sim.games.heist.rules import ALERTS, EVENTS, Rules
 from sim.games.heist.state import Loss, State, Team
 from sim.games.heist.terms import CHARTED_TURNS, SIDES, TraitorWins
@@ -49,7 +50,7 @@ def guards_act(s: State, rules: Rules, rng: Rng) -> None:
     guards = guards_at(s, rules, seat.place)
     if guards and standing(seat, rules) and s.player != s.exposed:
         detect(s, rules, rules.noise.seen)
-        strike(seat, rules, guards, rng)
+        strike(s, rules, s.player, guards, rng)
     if target_pending(s, rules):
         for _ in range(guards_at(s, rules, s.target)):
             harm_target(s, rules, rng.roll(SIDES) >= rules.need.harm)
@@ -57,22 +58,15 @@ def guards_act(s: State, rules: Rules, rng: Rng) -> None:
 
 def draw_cards(s: State, rules: Rules, rng: Rng) -> None:
     """The level after the event sets the number of alerts. An alert that raises it counts from the next turn."""
-    for drawn in range(rules.events_per_turn):
-        card = draw_card(s, rules, EVENTS, rng)
-        if card != NO_CARD:
-            s.news.events[drawn] = card + 1
-            resolve(s, rules, rules.events[card].effect, rules.events[card].amount, rng)
-    for drawn in range(rules.alerts_by_level[s.detection]):
-        card = draw_card(s, rules, ALERTS, rng)
-        if card != NO_CARD:
-            s.news.alerts[drawn] = card + 1
-            resolve(s, rules, rules.alerts[card].effect, rules.alerts[card].amount, rng)
+    play_cards(s, rules, EVENTS, rules.events_per_turn, s.news.events, rng)
+    play_cards(s, rules, ALERTS, rules.alerts_by_level[s.detection], s.news.alerts, rng)
 
 
 def advance_patrols(s: State, rules: Rules) -> None:
-    stops = len(rules.played[s.mission].route)
-    for _ in range(rules.patrol_steps if s.patrols else 0):
-        s.patrols = (s.patrols << 1 | s.patrols >> stops - 1) & (1 << stops) - 1
+    stops, patrols = len(rules.played[s.mission].route), s.patrols
+    for _ in range(rules.patrol_steps if stops else 0):
+        patrols = (patrols << 1 | patrols >> stops - 1) & (1 << stops) - 1
+    set_patrols(s, rules, patrols)
 
 
 def settle(s: State, rules: Rules) -> None:

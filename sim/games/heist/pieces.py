@@ -1,0 +1,69 @@
+"""Putting pieces on the board and taking them off. Each is recorded in two ways, which must agree."""
+
+from sim import first_bit
+from sim.games.heist.rules import Rules
+from sim.games.heist.state import Seat, State
+from sim.games.heist.terms import INDOORS, MAX_GUARDS, OUTSIDE
+
+
+def enter(s: State, player: int, place: int) -> None:
+    s.present[s.seats[player].place] &= ~(1 << player)
+    s.present[place] |= 1 << player
+    s.seats[player].place = place
+    s.known |= 1 << place & INDOORS
+
+
+def add_wounds(s: State, player: int, wounds: int) -> None:
+    seat = s.seats[player]
+    seat.wounds = max(seat.wounds + wounds, 0)
+    s.wounded = s.wounded & ~(1 << player) | (seat.wounds > 0) << player
+
+
+def gain(seat: Seat, rules: Rules, item: int) -> None:
+    seat.extra_dice[rules.items[item].skill] += rules.items[item].dice * (~seat.items >> item & 1)
+    seat.items |= 1 << item
+
+
+def discard(seat: Seat, rules: Rules, item: int) -> None:
+    seat.extra_dice[rules.items[item].skill] -= rules.items[item].dice
+    seat.items ^= 1 << item
+
+
+def add_guards(s: State, place: int, guards: int) -> None:
+    s.guards[place] = min(s.guards[place] + guards, MAX_GUARDS) * (place != OUTSIDE)
+    s.posted |= (s.guards[place] > 0) << place
+
+
+def set_patrols(s: State, rules: Rules, stops: int) -> None:
+    s.patrols, s.patrolled = stops, 0
+    while stops:
+        s.patrolled |= 1 << rules.played[s.mission].route[first_bit(stops)] - 1
+        stops &= stops - 1
+
+
+def remove_guard(s: State, rules: Rules, place: int) -> None:
+    """A standing guard goes before a patrol does."""
+    if s.guards[place]:
+        s.guards[place] -= 1
+        s.posted ^= (s.guards[place] == 0) << place
+    else:
+        present = s.patrols & rules.spots[s.mission][place].stops
+        set_patrols(s, rules, s.patrols ^ present & -present)
+
+
+def open_doors(s: State, place: int, others: int) -> None:
+    s.doors[place] |= others
+    s.locked[place] &= ~others
+    while others:
+        s.doors[first_bit(others)] |= 1 << place
+        s.locked[first_bit(others)] &= ~(1 << place)
+        others &= others - 1
+
+
+def lock_doors(s: State, place: int, others: int) -> None:
+    s.locked[place] |= others
+    s.doors[place] &= ~others
+    while others:
+        s.locked[first_bit(others)] |= 1 << place
+        s.doors[first_bit(others)] &= ~(1 << place)
+        others &= others - 1
