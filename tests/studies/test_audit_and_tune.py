@@ -107,7 +107,7 @@ def test_a_fault_in_each_of_the_five_games_is_found(game, kind, options):
 def test_a_search_that_is_weaker_than_the_heuristic_does_not_pass_for_stronger():
     with Runner() as runner:
         base = Series(arm("heist", bots="heuristic"), 0)
-        probes = Probes(Options().variant("heist"), base, "heuristic", "mcts:sims=24", runner, 60, 40, 0.001)
+        probes = Probes(Options().variant("heist"), base, "heuristic", "mcts:trust=0:sims=24", runner, 60, 40, 0.001)
         probes.find_stronger_bot()
     assert probes.contests[0].edge.high < 0
     assert probes.strong in ("mcts:sims=96", "mcts:sims=384")
