@@ -3,7 +3,7 @@
 from typing import Final
 
 from sim.contract.play import Rng
-from sim.contract.primitives import nth_bit
+from sim.contract.primitives import add_at_once, nth_bit
 from sim.contract.records import Array
 
 NO_CARD: Final = -1
@@ -25,8 +25,10 @@ def draw(pile: Array[int], rng: Rng) -> int:
 
 def pour(source: Array[int], target: Array[int]) -> None:
     """Move every card of one pile onto another."""
+    added = add_at_once(target, source)
     for kind in range(len(source)):
-        target[kind] += source[kind]
+        if not added:
+            target[kind] += source[kind]
         source[kind] = 0
 
 

@@ -75,6 +75,11 @@ def prefetch(words: Array[int], index: int) -> None:
     """Have the processor fetch an item that will soon be needed."""
 
 
+def add_at_once(target: Array[int], source: Array[int]) -> bool:
+    """Add each item of one array to the other's if the processor can do so in one step, and say whether it did."""
+    return False
+
+
 def signed(word: int) -> int:
     word &= WORD
     return word - (1 << 64) if word >> 63 else word
@@ -120,6 +125,7 @@ PRIMITIVES: Final = (
     call,
     copy_bytes,
     prefetch,
+    add_at_once,
     stride,
     scramble,
     scale,

@@ -123,6 +123,21 @@ def _prefetch(checked: bool, words: Any, index: Any) -> Typed:
     return types.none(words, _int), emit
 
 
+def _add_at_once(checked: bool, target: Any, source: Any) -> Typed:
+    """Checked code adds item by item, so as to catch an overflow."""
+    layout = getattr(source, "layout", None)
+    possible = not checked and isinstance(layout, Vector) and layout == target.layout and layout.item != FLOAT
+
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        if possible and isinstance(layout, Vector):
+            lanes = ir.VectorType(ir.IntType(8 * layout.item.size), layout.length).as_pointer()
+            to, other = (builder.bitcast(arg, lanes) for arg in args)
+            builder.store(builder.add(builder.load(to, align=1), builder.load(other, align=1)), to, align=1)
+        return context.get_constant(types.boolean, possible)
+
+    return types.boolean(target, source), emit
+
+
 def _local(item: Scalar) -> Callable[..., Typed]:
     def typed(checked: bool, length: Any) -> Typed:
         if not (isinstance(length, types.IntegerLiteral) and 0 < length.literal_value <= LONGEST_LOCAL):
@@ -183,6 +198,7 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "clear": _clear,
     "copy_bytes": _copy_bytes,
     "prefetch": _prefetch,
+    "add_at_once": _add_at_once,
     "local_ints": _local(INT),
     "local_floats": _local(FLOAT),
     "call": _call,

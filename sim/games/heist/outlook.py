@@ -42,16 +42,25 @@ def spread(s: State, rules: Rules, far: Array[float], unlocking: float, climbs: 
     """Turn a cost at each goal into the cost of the best goal from every place."""
     waiting = sum((far[place] < FAR) << place for place in range(SPOTS))
     while waiting:
-        end = first_bit(waiting)
-        waiting &= waiting - 1
-        starts = s.doors[end] | s.locked[end] | windows_from(s, rules, end) * climbs
-        while starts:
-            start = first_bit(starts)
-            starts &= starts - 1
-            cost = far[end] + step_cost(s, rules, start, end, unlocking, climbs)
-            if cost < far[start]:
-                far[start] = cost
-                waiting |= 1 << start
+        ends, waiting = waiting, 0
+        while ends:
+            end = first_bit(ends)
+            ends &= ends - 1
+            windows = windows_from(s, rules, end) * climbs
+            arrival = far[end] + PASS_GUARD * guards_at(s, rules, end)
+            waiting |= shorten(far, s.doors[end], arrival + 1) | shorten(far, windows, arrival + CLIMB)
+            waiting |= shorten(far, s.locked[end] & ~windows, arrival + 1 + unlocking)
+
+
+def shorten(far: Array[float], places: int, cost: float) -> int:
+    """Offer these places a way at this cost, and return those for which it is the best so far."""
+    improved = 0
+    while places:
+        place = first_bit(places)
+        places &= places - 1
+        improved |= (cost < far[place]) << place
+        far[place] = min(far[place], cost)
+    return improved
 
 
 def leads(s: State) -> int:
