@@ -1,7 +1,7 @@
 """Figures that a game adds to every report."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Final, Literal, SupportsIndex
 
 from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
@@ -21,6 +21,8 @@ class Measure:
     `labels` is a list of names, or a function from the rules to one. A `share` lies between 0 and 1.
     `plot` is "bars"; "line" for labels in order; "matrix" for labels PANEL.ROW, drawn against the player count;
     or "map" for labels COLUMN.ROW, both whole numbers.
+    `unit` names the axis of the values, and `across` a line's other axis. `marks` is a function from the rules to
+    the places to point out on that axis or among a map's columns, such as {"winter": 9}.
     """
 
     name: str
@@ -28,6 +30,10 @@ class Measure:
     labels: Sequence[str] | Callable[[Any], Sequence[str]] | None = None
     share: bool = True
     plot: Plot = "bars"
+    _: KW_ONLY
+    unit: str = ""
+    across: str = ""
+    marks: Callable[[Any], Mapping[str, float]] | None = None
     slot: int = field(default=-1, init=False, repr=False)
 
     def __index__(self) -> int:

@@ -28,6 +28,8 @@ class Player:
     params: BaseParams
     generic: bool
     """It plays every game, knowing only `BaseState`."""
+    name: str
+    """What `bot.NAME.PARAMETER` keys know it by."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,12 @@ class Arm:
     def labels(self) -> list[list[str]]:
         """The labels of each of the game's measures."""
         return [measure.labels_for(self.rules) for measure in self.game.measures]
+
+    @cached_property
+    def marks(self) -> dict[str, dict[str, float]]:
+        """The places that each measure's plot points out."""
+        given = {measure.name: measure.marks(self.rules) for measure in self.game.measures if measure.marks}
+        return {name: {str(text): float(at) for text, at in marks.items()} for name, marks in given.items()}
 
     def deals_for(self, games: int) -> int:
         return -(-games // self.rotations)

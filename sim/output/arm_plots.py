@@ -9,6 +9,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
+from sim.output.labels import measure_unit, member, plain
 from sim.output.tables import family_of
 from sim.studies import words
 from sim.studies.summary import ArmSummary, Figure, MeasureNote, Summary
@@ -16,6 +17,7 @@ from sim.studies.summary import ArmSummary, Figure, MeasureNote, Summary
 MOST_SERIES: Final = 8
 MOST_ROWS: Final = 48
 MOST_PANELS: Final = 12
+FEW_ROWS: Final = 6
 BARS: Final = "Whiskers are 95% intervals."
 
 
@@ -47,13 +49,15 @@ def members(arms: Sequence[Any], summary: Summary, family: str) -> list[str]:
 def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], share: bool, unit: str) -> Plot:
     caption = BARS
     arms = [arm for arm in arms if any(name in arm.metrics for name in names)]
+    numbered = all(re.search(r"\d", name.removeprefix(family)) for name in names)
+    if len(names) > (MOST_ROWS if numbered else FEW_ROWS):
+        names = sorted(names, key=lambda name: -(getattr(arms[0].metrics.get(name), "value", None) or 0))
     if len(names) > MOST_ROWS:
-        names = sorted(names, key=lambda name: getattr(arms[0].metrics.get(name), "value", None) or 0)
-        caption += f" Of {len(names)}, the lowest and the highest {MOST_ROWS // 2} are drawn."
+        caption += f" Of {len(names)}, the highest and the lowest {MOST_ROWS // 2} are drawn."
         names = names[: MOST_ROWS // 2] + names[-MOST_ROWS // 2 :]
     canvas, (axes,) = drawing.panels(title, [drawing.rows_height(len(names), len(arms))], len(arms))
     series = [[arm.metrics.get(name) for name in names] for arm in arms]
-    drawing.dots(axes, [name.removeprefix(f"{family}.") for name in names], series, scale_of(share), unit, bars=True)
+    drawing.dots(axes, [member(family, name) for name in names], series, scale_of(share), unit, bars=True)
     if family.startswith("win.by.") and len(arms) == 1:
         axes.axvline(100 * arms[0].fair_share, color=drawing.COLOURS[1], linestyle="--", linewidth=1.4)
         caption += " The dashed line is a seat's fair share."
@@ -106,7 +110,7 @@ def _measure(summary: Summary, measure: MeasureNote, arms: list[ArmSummary]) -> 
     names = members(arms, summary, measure.name)
     names = [name for name in names if any(getattr(arm.metrics.get(name), "value", None) is not None for arm in arms)]
     labels = [name.removeprefix(f"{measure.name}.") for name in names]
-    unit = "% of games won" if measure.name.startswith("win.") else "%" if measure.share else "mean"
+    unit = measure_unit(measure)
     if not names or measure.plot == "none":
         return
     if measure.plot == "matrix" and all("." in label for label in labels):
@@ -115,9 +119,11 @@ def _measure(summary: Summary, measure: MeasureNote, arms: list[ArmSummary]) -> 
         yield _map(measure, dict(zip(names, labels)), arms, unit)
     elif measure.plot == "line":
         canvas, (axes,) = drawing.panels(measure.meaning, [2.3], len(arms))
-        steps = [int(label) for label in labels] if all(label.isdecimal() for label in labels) else labels
+        steps = [int(label) for label in labels] if all(map(str.isdecimal, labels)) else list(map(plain, labels))
         series = [[arm.metrics.get(name) for name in names] for arm in arms]
-        drawing.lines(axes, steps, series, scale_of(measure.share), "", unit)
+        drawing.lines(axes, steps, series, scale_of(measure.share), measure.across, unit)
+        marks = [arm.marks.get(measure.name, {}) for arm in arms]
+        drawing.mark(axes, marks[0] if marks.count(marks[0]) == len(marks) and isinstance(steps[0], int) else {})
         drawing.legend(canvas, names_of(arms))
         yield Plot(measure.name, canvas, "Bands and whiskers are 95% intervals.")
     else:
@@ -138,12 +144,15 @@ def matrix_plot(measure: MeasureNote, names: list[str], arms: Sequence[Any], uni
     low, high = limits_of([arm.metrics.get(name) for arm in arms for name in names])
     limits = (-max(-low, high), max(-low, high)) if change else (0.0, 1.0) if measure.share else (low, high)
     tall = 0.24 if len(arms) <= 4 else 0.33
-    canvas, panels = drawing.panels("Change: " * change + measure.meaning, [tall * len(rows) for _, rows in groups])
+    opening = (
+        "" if not change else "Change: " if len({arm.label for arm in arms}) > 1 else f"Change with {arms[0].label}: "
+    )
+    canvas, panels = drawing.panels(opening + measure.meaning, [tall * len(rows) for _, rows in groups])
     for axes, (panel, rows) in zip(panels, groups):
         cells = [[arm.metrics.get(name) for arm in arms] for name in rows.values()]
         across = [name.replace(" players", "p") for name in names_of(arms)] if len(arms) > 4 else names_of(arms)
-        mesh = drawing.heat(axes, list(rows), across, cells, scale_of(measure.share), limits)
-        axes.set_title(drawing.short(panel), fontweight="bold")
+        mesh = drawing.heat(axes, list(map(plain, rows)), across, cells, scale_of(measure.share), limits)
+        axes.set_title(drawing.short(plain(panel)), fontweight="bold")
     canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
     return Plot("change-" * change + measure.name, canvas, "± is the reach of the 95% interval.")
 
@@ -161,6 +170,7 @@ def _map(measure: MeasureNote, labels: dict[str, str], arms: list[ArmSummary], u
         mesh = drawing.heat(axes, list(map(str, rows)), list(map(str, across)), cells, scale_of(measure.share), limits)
         mesh.set(cmap=drawing.FOOTPRINTS, norm=PowerNorm(0.6, 0, limits[1] * scale_of(measure.share)))
         axes.set(title=drawing.short(name, 56), xlabel="column", ylabel="row")
+        drawing.mark(axes, {text: column - across[0] for text, column in arm.marks.get(measure.name, {}).items()})
     canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
     return Plot(measure.name, canvas, f"Grey spaces were never reached. {widest_reach(figures, measure.share)}")
 

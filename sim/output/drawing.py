@@ -170,6 +170,16 @@ def histogram(axes: Axes, counts: Mapping[int, int], marks: Mapping[str, float],
     axes.set(xlabel=unit, ylabel="% of games")
 
 
+def mark(axes: Axes, places: Mapping[str, float]) -> None:
+    """Point out places along the x axis."""
+    for place in places.values():
+        axes.axvline(place, color=COLOURS[1], linestyle=":", linewidth=1)
+    if places:
+        top = axes.secondary_xaxis("top")
+        top.set_xticks(list(places.values()), [short(name, 14) for name in places], fontsize=8, color=COLOURS[1])
+        top.spines[:].set_visible(False)
+
+
 def _category_ticks(axis: Any, labels: Sequence[str], room: int) -> None:
     """As many of the labels as fit along the x axis, which has `room` characters."""
     labels = [short(label, 18) for label in labels]

@@ -17,6 +17,7 @@ from sim.output.arm_plots import (
     scale_of,
     widest_reach,
 )
+from sim.output.labels import member, named, unit_of
 from sim.output.tables import shown, step_name
 from sim.studies import words
 from sim.studies.summary import Figure, Summary
@@ -41,7 +42,8 @@ def forests(summary: Summary) -> Iterator[Plot]:
             canvas, panels = drawing.panels(title + words.plural(players, "player"), heights, len(shown_here))
             for axes, (unit, rows) in zip(panels, groups.items()):
                 series = [[each.metrics.get(name) for name in rows] for each in shown_here]
-                drawing.dots(axes, rows, series, scale_of(unit.endswith("points")), unit)
+                labels = [member("uses", name) if name.startswith("uses.") else named(summary, name) for name in rows]
+                drawing.dots(axes, labels, series, scale_of(unit.endswith("points")), unit)
                 axes.axvline(0, color=drawing.INK, linewidth=0.8, zorder=1)
             drawing.legend(canvas, [each.label for each in shown_here])
             yield Plot(f"forest-{players}p", canvas, "Lines are 95% intervals. Hollow marks are not significant.")
@@ -78,10 +80,10 @@ def sweep(summary: Summary) -> Iterator[Plot]:
         return [arm.metrics.get(metric) if arm else None for arm in found]
 
     for metric in summary.headline_metrics():
-        share = summary.is_share(metric)
-        unit = "%" if share else metric.split(".")[1] if metric.startswith("length.") else "mean"
+        share, unit, name = summary.is_share(metric), unit_of(summary, metric), named(summary, metric)
+        heading = f"{name[:1].upper()}{name[1:]}, by {' and '.join(keys)}"
         if len(keys) == 1:
-            canvas, (axes,) = drawing.panels(metric, [2.4], len(titles))
+            canvas, (axes,) = drawing.panels(heading, [2.4], len(titles))
             steps = [step if type(step) in (int, float) else shown(step) for step in ranges[keys[0]]]
             series = [along(metric, *split.values()) for split in splits[:MOST_SERIES]]
             drawing.lines(axes, steps, series, scale_of(share), keys[0], unit)
@@ -89,8 +91,9 @@ def sweep(summary: Summary) -> Iterator[Plot]:
             yield Plot(f"sweep-{metric}", canvas, "Bands and whiskers are 95% intervals." + cut)
             continue
         figures = [arm.metrics.get(metric) for arm in summary.arms]
+        gaps = " Grey cells were not played, or lack this metric." * (bool(summary.skipped) or None in figures)
         across, rows = ([shown(value) for value in ranges[key]] for key in keys)
-        canvas, panels = drawing.panels(metric, [min(max(0.36 * len(rows), 1.2), 9)] * len(titles))
+        canvas, panels = drawing.panels(heading, [min(max(0.36 * len(rows), 1.2), 9)] * len(titles))
         for axes, split, title in zip(panels, splits, titles):
             cells = [along(metric, row, *split.values()) for row in ranges[keys[1]]]
             mesh = drawing.heat(axes, rows, across, cells, scale_of(share), limits_of(figures))
@@ -98,7 +101,7 @@ def sweep(summary: Summary) -> Iterator[Plot]:
                 title=drawing.short(title, 50), xlabel=drawing.short(keys[0], 40), ylabel=drawing.short(keys[1], 24)
             )
         canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
-        yield Plot(f"sweep-{metric}", canvas, widest_reach(figures, share) + cut)
+        yield Plot(f"sweep-{metric}", canvas, widest_reach(figures, share) + gaps + cut)
 
 
 def verdicts(summary: Summary) -> Iterator[Plot]:
@@ -127,7 +130,7 @@ def tornado(summary: Summary) -> Iterator[Plot]:
         effects = sorted(summary.effects, key=lambda effect: -abs(effect.metrics[metric].value or 0))[:20]
         share = summary.is_share(metric)
         canvas, (axes,) = drawing.panels(
-            f"How one step in a rule moves {metric}", [drawing.rows_height(len(effects), 1)]
+            f"What one step in a rule does: {named(summary, metric)}", [drawing.rows_height(len(effects), 1)]
         )
         labels, cells = (
             [step_name(summary, effect) for effect in effects],

@@ -18,6 +18,7 @@ STOPS: Final = {
 LONGEST_FAMILY: Final = 14
 """A brief table shows only the lowest and the highest of a longer family of metrics."""
 _ENDS_SHOWN: Final = 3
+_ALWAYS_SIDE_BY_SIDE: Final = ("end.shared", "end.none", "stalls", "length.rounds")
 _ALWAYS_COMPARED: Final = ("win", "seat_gap", "end", "stalls", "length", "uses")
 
 
@@ -107,6 +108,21 @@ def points_table(summary: Summary) -> TextTable:
         cells = [words.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
         table.rows.append([arm.label, str(arm.players), f"{arm.games:,}", *cells])
     table.note = f"In brackets: 95% intervals; {'; '.join(dict.fromkeys(STOPS[a.stopped] for a in summary.arms))}."
+    table.note += " A blank means that the point has no such metric." * any("" in row for row in table.rows)
+    return table
+
+
+def counts_table(summary: Summary) -> TextTable:
+    """The main figures of a run at several player counts, side by side."""
+    counts = [words.plural(arm.players, "player") for arm in summary.arms]
+    table = TextTable("By player count", ["metric", *counts], numeric=tuple(range(1, 1 + len(counts))))
+    names = dict.fromkeys(name for arm in reversed(summary.arms) for name in arm.metrics)
+    wins = "win.team." if any(name.startswith("win.team.") for name in names) else ("win.seat.", "seat_gap")
+    usual = [name for name in names if name.startswith(wins) or name in _ALWAYS_SIDE_BY_SIDE]
+    for name in summary.focus or usual:
+        figures = [arm.metrics.get(name) for arm in summary.arms]
+        table.rows.append([name, *(words.give_or_take(f, summary.is_share(name)) if f else "" for f in figures)])
+    table.note = "± is the reach of a 95% interval."
     return table
 
 
@@ -144,6 +160,8 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
 def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
     if summary.command == "run" or (summary.command == "audit" and not brief):
         yield from (arm_table(summary, arm, brief) for arm in summary.arms)
+    if summary.command == "run" and len(summary.arms) > 1:
+        yield counts_table(summary)
     if summary.command in ("sweep", "tune") and summary.arms:
         yield points_table(summary)
     if summary.command == "compare":

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
+import numpy as np
+
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.runner import Runner
@@ -20,6 +22,7 @@ from sim.studies.options import Options, read_settings
 from sim.studies.playing import arm_summary, chosen_metrics, figures_of, metrics_of, play_enough, summary_of, win_names
 from sim.studies.summary import Change, Comparison, Finding, Summary
 from sim.variants.arms import make_arm, player_counts
+from sim.variants.players import default_bot, key_prefix
 from sim.variants.rulebook import differences, everything, values_of
 from sim.variants.variant import Target, Variant
 
@@ -99,8 +102,11 @@ def _variants(targets: Sequence[Target], tries: Sequence[Try], options: Options)
 
 def _own_bots(variant: Variant, everyone: list[Variant]) -> Variant:
     """Without the settings for a bot that plays only in other arms."""
-    names = {spec.split(":")[0] for each in everyone for spec in each.bots}
-    absent = tuple(f"bot.{name}." for name in names - {spec.split(":")[0] for spec in variant.bots or ("heuristic",)})
+
+    def prefixes(each: Variant) -> set[str]:
+        return {key_prefix(each.source, spec) for spec in each.bots or (default_bot(each.source),)}
+
+    absent = tuple(set().union(*map(prefixes, everyone)) - prefixes(variant))
     return replace(variant, settings=tuple(each for each in variant.settings if not each.key.startswith(absent)))
 
 
@@ -169,21 +175,29 @@ def _in_words(pair: Differences, changes: dict[str, Change]) -> str:
         return up if (change.value or 0) > 0 else down
 
     length, gap = changes["length.rounds"], changes[GAP]
-    parts = [
-        f"games get {words.amount(length, False, 'rounds')} {way(length, 'longer', 'shorter')}"
-        if length.significant
-        else steady("game length", length, False, CLOSE_LENGTH * (pair.before.estimate("length.rounds").value or 0)),
-        f"the gap between the best and worst seats {way(gap, 'widens', 'narrows')} by {words.amount(gap, True)}"
-        if gap.significant
-        else steady("seat balance", gap, True, CLOSE_GAP),
-    ]
+    fixed = not length.value and all(
+        np.count_nonzero(side.tallies.lengths[:, 1].sum(1)) == 1 for side in (pair.before, pair.after)
+    )
+    parts, quiet = [], []
+    if length.significant:
+        parts.append(f"games get {words.amount(length, False, 'rounds')} {way(length, 'longer', 'shorter')}")
+    elif not fixed:
+        quiet.append(
+            steady("game length", length, False, CLOSE_LENGTH * (pair.before.estimate("length.rounds").value or 0))
+        )
+    if gap.significant:
+        parts.append(
+            f"the gap between the best and worst seats {way(gap, 'widens', 'narrows')} by {words.amount(gap, True)}"
+        )
+    else:
+        quiet.append(steady("seat balance", gap, True, CLOSE_GAP))
     rivals = len(set(pair.after.metrics.bots)) > 1
     told = ("win.team.", STALLS, "end.shared", *(["win.bot."] * rivals))
     told += () if pair.after.metrics.teams else ("win.seat.", "end.none")
     moved = [name for name, change in changes.items() if change.significant and name.startswith(told)]
     for name in sorted(moved, key=lambda name: -abs(changes[name].value or 0))[:OTHERS_TOLD]:
         parts.append(f"{_subject(name)} {words.amount(changes[name], True)} {way(changes[name], 'more', 'less')} often")
-    return "; ".join(parts)
+    return "; ".join(parts + quiet)
 
 
 def _subject(name: str) -> str:

@@ -13,6 +13,7 @@ from sim.studies.findings import run_command
 from sim.studies.playing import figures_of
 from sim.studies.summary import Contest, Figure
 from sim.variants.arms import make_arm
+from sim.variants.players import key_prefix
 from sim.variants.variant import Variant
 
 FEWEST_GAMES: Final = 48
@@ -51,7 +52,7 @@ def spend(runner: Runner, series: Iterable[Series], seconds: float, actions: flo
 
 
 def seated(variant: Variant, players: int, bots: Sequence[str]) -> Arm:
-    names = tuple(f"bot.{spec.split(':')[0]}." for spec in bots)
+    names = tuple(key_prefix(variant.source, spec) for spec in bots)
     kept = tuple(each for each in variant.settings if not each.key.startswith("bot.") or each.key.startswith(names))
     return make_arm(replace(variant, bots=tuple(bots), rotate=True, settings=kept), players)
 

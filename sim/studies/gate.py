@@ -26,6 +26,7 @@ from sim.studies.baseline import (
 from sim.studies.bounds import Bound, settle
 from sim.studies.options import Options, searches
 from sim.studies.playing import arm_summary, check_metric, figures_of, metrics_of, summary_of
+from sim.studies.seeds import Fresh
 from sim.studies.summary import Figure, Finding, Summary, Verdict
 from sim.variants.arms import make_arms
 from sim.variants.gates import Check, read_gate
@@ -36,8 +37,6 @@ MAX_GAMES: Final = 1_000_000
 MAX_SEARCH_GAMES: Final = 20_000
 UPDATE_PATIENCE: Final = 50
 """--update gives up after this many times a check's max_games."""
-BASELINE_SEEDS: Final = 1 << 62
-"""A baseline is played on other deals than its checks, so that the two errors are independent."""
 
 
 @dataclass(eq=False)
@@ -103,9 +102,8 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
     items, shared = [], dict[object, Series]()
     for check in read_gate(path):
         tension = check.metric.startswith("tension.")
-        seed = (check.seed if options.seed is None else options.seed) ^ (
-            BASELINE_SEEDS if update and check.drift else 0
-        )
+        seed = check.seed if options.seed is None else options.seed
+        seed = Fresh.BASELINE.seed(seed) if update and check.drift else seed
         try:
             arms = make_arms(options.applied(check.variant))
             for arm in arms:

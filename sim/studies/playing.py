@@ -114,6 +114,7 @@ def arm_summary(series: Series, figures: Figures, stopped: Stopped, **more: Any)
         lengths=lengths,
         examples={name: int(game) for name, game in zip(names, tallies.examples) if game != columns.NO_EXAMPLE},
         target=list(arm.words),
+        marks=arm.marks,
         **more,
     )
 
@@ -125,7 +126,7 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
             summary=game.summary,
             rules=_notes(declared(game.rules)),
             sheets=_notes(sheet_fields(game.rules).items()),
-            measures=[MeasureNote(name=m.name, meaning=m.meaning, share=m.share, plot=m.plot) for m in game.measures],
+            measures=[MeasureNote.model_validate(measure, from_attributes=True) for measure in game.measures],
             caveats=list(game.caveats),
         )
         for name, game in games.items()

@@ -17,6 +17,7 @@ from sim.stats.tallies import Ints
 from sim.studies import words
 from sim.studies.contests import Duel, seated, series_of, spend, with_parameters
 from sim.studies.playing import figures_of
+from sim.studies.seeds import Fresh
 from sim.studies.steps import leaps
 from sim.studies.summary import Contest, Figure, Finding
 from sim.variants.catalog import bots_for
@@ -29,7 +30,6 @@ SKILL: Final = 0.10
 DEAL_DECIDES: Final = 0.5
 LADDER: Final = (8, 32, 128)
 RAISES: Final = 2
-FRESH: Final = 1 << 61
 
 
 def holds(estimate: Estimate, threshold: float) -> bool | None:
@@ -54,7 +54,8 @@ class Probes:
     """Even the largest search that was tried plays worse than the usual bot."""
 
     def duel(self, bot: str, against: str = "", fresh: bool = False) -> Duel:
-        return Duel(self.variant, self.base.arm.rules.players, bot, against or self.bot, self.base.seed ^ FRESH * fresh)
+        seed = Fresh.EXPLOIT.seed(self.base.seed) if fresh else self.base.seed
+        return Duel(self.variant, self.base.arm.rules.players, bot, against or self.bot, seed)
 
     def play(self, duels: list[Duel], share: float, purpose: str = "") -> None:
         spend(self.runner, series_of(duels), share * self.seconds, self.actions)
@@ -82,31 +83,35 @@ class Probes:
     def prices(self) -> Iterator[Finding]:
         """Restricted play: one bot gives up a kind of action."""
         figures, kinds = figures_of(self.base), self.base.arm.game.kind_names
-        uses = {kind: figures.estimate(f"uses.{kind}") for kind in kinds}
-        used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1]
+        used = [kind for kind in kinds if figures.estimate(f"uses.{kind}").low > 0.01 and len(kinds) > 1]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}
         self.play(list(duels.values()), 0.14, "price")
-        weak, teams = {}, self.base.arm.game.team_names
-        for kind, duel in duels.items():
-            # A kind that is taken only when nothing else is legal cannot be given up, so it has no price.
-            left = figures_of(duel.series[-1]).estimate(f"uses.{kind}").value or 0
-            given_up = left < (uses[kind].value or 0) * (1 - 0.25 / duel.players)
-            strict = duel.edge(self.alpha / len(duels))
-            # With rival teams the edge is the first team's, and a gain for it may be the loss of a rival's good move.
-            helps_a_rival = len(teams) > 1 and (duel.edge().low > 0 or strict.high > -WEAK)
-            if given_up and strict.low > WEAK and not helps_a_rival:
-                weak[kind] = self.duel(with_parameters(self.strong, forbid=kind), self.strong)
-        self.play(list(weak.values()), 0.08)
-        for kind, stronger in weak.items():
+        weak = [kind for kind, duel in duels.items() if self._given_up(kind, duel) and self._free(duel, len(duels))]
+        stronger = {kind: self.duel(with_parameters(self.strong, forbid=kind), self.strong) for kind in weak}
+        self.play(list(stronger.values()), 0.08)
+        for kind in weak:
             edge = duels[kind].edge()
-            text = (
-                f"'{kind}' is not worth taking: giving it up changes wins by {words.stated(edge, True, True)} points."
-            )
-            if len(teams) > 1:
-                text = f"'{kind}' hardly matters over all games: when nobody takes it, the {teams[0]} team's wins "
-                text += f"change by {words.stated(edge, True, True)} points."
-            size = max(edge.value or 0, 0) + 0.02
-            yield self.finding("weak_action", text, size, duels[kind], holds(stronger.edge(), WEAK))
+            text, size = self._price_text(kind, edge), max(edge.value or 0, 0) + 0.02
+            yield self.finding("weak_action", text, size, duels[kind], holds(stronger[kind].edge(), WEAK))
+
+    def _given_up(self, kind: str, duel: Duel) -> bool:
+        """A kind that is taken only when nothing else is legal cannot be given up, so it has no price."""
+        usual, left = (figures_of(each).estimate(f"uses.{kind}").value or 0 for each in (self.base, duel.series[-1]))
+        return left < usual * (1 - 0.25 / duel.players)
+
+    def _free(self, duel: Duel, among: int) -> bool:
+        """With rival teams the edge is the first team's, and a gain for it may be the loss of a rival's good move."""
+        strict = duel.edge(self.alpha / among)
+        if len(self.base.arm.game.team_names) > 1 and (duel.edge().low > 0 or strict.high > -WEAK):
+            return False
+        return strict.low > WEAK
+
+    def _price_text(self, kind: str, edge: Estimate) -> str:
+        teams, points = self.base.arm.game.team_names, f"{words.stated(edge, True, True)} points"
+        if len(teams) > 1:
+            change = f"the {teams[0]} team's wins change by {points}"
+            return f"'{kind}' hardly matters over all games: when nobody takes it, {change}."
+        return f"'{kind}' is not worth taking: giving it up changes wins by {points}."
 
     def styles(self) -> Iterator[Finding]:
         """Every style alone among every other. The usual bot is expected to do well, so its doing so is no finding."""

@@ -76,7 +76,7 @@ class Search:
             if metrics_of(arm, self.tension).is_share(goal.metric) and min(abs(goal.low), abs(goal.high)) > 1:
                 raise InputError(f"--goal {goal.text!r}: {goal.metric} is a share from 0 to 1; write 0.25 or 25%")
         now = everything(arms[0].rules)
-        now |= {f"bot.{p.bot.name}.{key}": value for p in arms[0].players for key, value in values_of(p.params).items()}
+        now |= {f"bot.{p.name}.{key}": value for p in arms[0].players for key, value in values_of(p.params).items()}
         self._now = {key: _current(now, key) for key in ranges}
         self._tried: dict[tuple[int, ...], Candidate] = {}
         self._games = 0

@@ -60,6 +60,8 @@ class ArmSummary(Data):
     """The words that name this arm on a command line."""
     point: dict[str, Any] = {}
     """In a sweep or a tuning, the values of the varied keys."""
+    marks: dict[str, dict[str, float]] = {}
+    """For each measure that has them, the places that its plot points out."""
 
 
 class Comparison(Data):
@@ -135,6 +137,8 @@ class MeasureNote(Data):
     meaning: str
     share: bool
     plot: str
+    unit: str = ""
+    across: str = ""
 
 
 class GameNotes(Data):
@@ -169,12 +173,16 @@ class Summary(Data):
     """The variant file that a tuning arrived at."""
     version: str = VERSION
 
+    def measure_of(self, metric: str) -> MeasureNote | None:
+        """The game's own measure that a metric belongs to."""
+        measures = [measure for notes in self.games.values() for measure in notes.measures]
+        found = [measure for measure in measures if f"{metric}.".startswith(f"{measure.name}.")]
+        return max(found, key=lambda measure: len(measure.name), default=None)
+
     def is_share(self, metric: str) -> bool:
         """Whether a metric lies between 0 and 1, and so is shown as a percentage."""
-        measures = [measure for notes in self.games.values() for measure in notes.measures]
-        for measure in sorted(measures, key=lambda measure: -len(measure.name)):
-            if metric == measure.name or metric.startswith(measure.name + "."):
-                return measure.share
+        if measure := self.measure_of(metric):
+            return measure.share
         return not metric.startswith(("length.", "uses.", "tension.choices", "tension.lead_changes"))
 
     def headline_metrics(self) -> list[str]:

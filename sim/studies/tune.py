@@ -14,6 +14,7 @@ from sim.studies.contests import Duel, series_of, spend, with_parameters
 from sim.studies.options import Options
 from sim.studies.playing import arm_summary, figures_of, metrics_of, summary_of
 from sim.studies.searching import Candidate, Search, read_goal
+from sim.studies.seeds import Fresh
 from sim.studies.summary import Figure, Finding, Summary
 from sim.studies.sweep import Vary, read_ranges
 from sim.variants.arms import make_arms
@@ -26,7 +27,6 @@ CONFIRM_TIMES: Final = 10
 """A confirmation may play this many times as many."""
 CONFIRMATIONS: Final = 5
 TRADE_OFFS: Final = 3
-FRESH: Final = 1 << 60
 SKILL_SECONDS: Final = 4.0
 SKILL_KEPT: Final = 0.8
 
@@ -61,7 +61,7 @@ def _conclude(search: Search, summary: Summary, options: Options, runner: Runner
     for number, candidate in enumerate([*ranked[: CONFIRMATIONS - 1], *rest[:1]]):
         if candidate.miss > 0 and number >= TRADE_OFFS:
             break
-        tried.append((candidate, _confirm(search, candidate, options.base_seed ^ FRESH + number, runner)))
+        tried.append((candidate, _confirm(search, candidate, Fresh.TUNING.seed(options.base_seed, number), runner)))
         if all(bound.status == "passed" for bound in tried[-1][1]):
             summary.status, tried = "passed", tried[-1:]
             break

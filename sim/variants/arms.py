@@ -35,7 +35,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
         raise InputError(f"{len(specs)} bots were named for {players} players; name one for all, or one for each seat")
     for_bots = [setting for setting in variant.settings if setting.key.startswith("bot.")]
     made = {spec: make_player(source, spec, for_bots) for spec in specs}
-    playing = sorted({player.bot.name for player in made.values()})
+    playing = sorted({player.name for player in made.values()})
     for setting in for_bots:
         if setting.key.split(".")[1] not in playing or setting.key.count(".") < 2:
             raise UnknownKey(f"{setting.key}: {unknown('bot at this table', setting.key.split('.')[1], playing)}")
@@ -54,7 +54,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
             changes=_changes(rules) if variant.settings or variant.sheets else {},
             words=(*words, *([] if variant.rotate else ["--no-rotate"])),
         )
-        arm.plan  # noqa: B018  (packing the rules runs the game's derived tables, which may refuse them)
+        arm.plan, arm.marks  # noqa: B018  (both run the game's own code, which may refuse the rules)
     return arm
 
 

@@ -16,6 +16,8 @@ from sim.variants.problems import UnknownKey, first_problem
 from sim.variants.syntax import Setting, key_and_text, value_of
 
 HEURISTIC = "heuristic"
+ALIAS = "as"
+"""`heuristic:as=mine` lets a key tell one of two like bots from the other."""
 
 
 def default_bot(source: Source) -> str:
@@ -35,9 +37,17 @@ def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> 
             raise InputError(unknown("bot", name, known))
         bot, generic = known[name.strip()]
     values = {key: value_of(text) for key, text in (key_and_text(part, f"the bot {spec}:") for part in parts)}
-    prefix = f"bot.{bot.name}."
+    if not re.fullmatch(r"\w+", str(values.get(ALIAS, ALIAS))):
+        raise InputError(f"the bot {spec}: give `{ALIAS}` a name of letters, digits and underscores")
+    called = str(values.pop(ALIAS, bot.name))
+    prefix = f"bot.{called}."
     values |= {each.key.removeprefix(prefix): each.value for each in settings if each.key.startswith(prefix)}
-    return Player(spec, bot, _params(source, bot, {**bot.preset, **values}), generic)
+    return Player(spec, bot, _params(source, bot, {**bot.preset, **values}), generic, called)
+
+
+def key_prefix(source: Source, spec: str) -> str:
+    """How the keys for this bot's parameters begin."""
+    return f"bot.{make_player(source, spec).name}."
 
 
 def _bot_in_file(path: Path, name: str) -> Bot:

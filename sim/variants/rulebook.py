@@ -188,4 +188,7 @@ def _set_cell(rows: list[Row], setting: Setting) -> None:
         raise UnknownKey(unknown(f"column of {sheet}", column, sorted(kind.model_fields.keys() - kind.key_columns)))
     at = keys.index(key)
     place = f"{rows[at]._place} (set by {setting.key})"
-    rows[at] = make_row(kind, rows[at].given | {column: setting.value}, place, rows[at]._file)
+    given = rows[at].given | {column: setting.value}
+    if setting.value == "":  # a blank cell
+        del given[column]
+    rows[at] = make_row(kind, given, place, rows[at]._file)

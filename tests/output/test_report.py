@@ -41,7 +41,7 @@ def test_users_text_stays_text_everywhere(cli, folder, nasty):
     assert set(pl.read_csv("out/metrics.csv")["label"]) == {"'=1+1"}
     assert set(pl.read_parquet("out/metrics.parquet")["label"]) == {"=1+1"}
     labels = sim.load("out").plots()["win-by-card"].axes[0].get_yticklabels()
-    assert labels[1].get_text() == NASTY[1]
+    assert NASTY[1] in [label.get_text() for label in labels]
 
 
 def test_report_draws_the_same_files_again_without_the_game(cli, folder):
@@ -148,3 +148,30 @@ def test_a_measure_that_was_seen_once_does_not_flatten_its_plot():
     result = sim.run("heist", games=300)
     assert any(name.startswith("detection.turn.") and each.high == 1e6 for name, each in result.metrics.items())
     assert max(map(abs, result.plots()["detection-turn"].axes[0].get_ylim())) < 30
+
+
+def test_plots_speak_in_words_and_name_their_axes():
+    plots = sim.run("heist", games=300).plots()
+    rise, losses = plots["detection-rise"].axes[0], plots["loss"].axes[0]
+    assert (rise.get_xlabel(), rise.get_ylabel()) == ("detection as the turn began", "mean change")
+    assert [label.get_text() for label in losses.get_yticklabels()] == ["crew down", "target lost", "authorities"]
+    (swept,) = sim.sweep(COIN, {"first": "400,500"}, metrics=["win.seat.1"], games=100).plots().values()
+    assert (swept.get_suptitle(), swept.axes[0].get_ylabel()) == ("Seat 1 wins, by first", "% of games won")
+
+
+def test_a_long_family_is_drawn_in_order_of_size():
+    widths = [bar.get_width() for bar in sim.run("agents", games=300).plots()["win-by-doom"].axes[0].patches]
+    assert len(widths) == 12
+    assert widths == sorted(widths, reverse=True)
+
+
+def test_a_map_marks_the_columns_that_its_game_names():
+    result = sim.run("blalil", games=100)
+    assert result.arms[0].marks == {"scroll": {"preschool": 4, "clique": 9, "college": 15, "job": 22}}
+    assert [line.get_xdata()[0] for line in result.plots()["scroll"].axes[0].lines] == [4, 9, 15, 22]
+
+
+def test_several_player_counts_are_shown_side_by_side():
+    text = str(sim.run("jim", players="2-4", games=200)).split("By player count")[1]
+    cells = {line.split()[0]: line.count("±") for line in text.splitlines() if line.startswith("win.seat")}
+    assert cells == {"win.seat.1": 3, "win.seat.2": 3, "win.seat.3": 2, "win.seat.4": 1}

@@ -76,6 +76,18 @@ def test_a_bots_setting_may_concern_only_one_arm():
     assert result.arms[1].metrics == sim.run("pig", bots="hold", set={"bot.hold.at": 10}, games=100).metrics
 
 
+def test_a_length_that_cannot_vary_is_not_remarked_on():
+    assert "length" not in sim.compare(COIN, tries=["first=600"], games=500).differences[0].text
+    assert "length" in sim.compare("jim", tries=["bank=99"], games=100).differences[0].text
+
+
+def test_a_key_can_reach_one_of_two_like_bots():
+    (point,) = sim.sweep("pig", {"bot.mine.at": [5]}, bots="hold:as=mine,hold", games=500).arms
+    spelled_out = sim.run("pig", bots="hold:at=5,hold", games=500).metrics
+    assert point.metrics["win.bot.hold:as=mine"] == spelled_out["win.bot.hold:at=5"]
+    assert spelled_out["win.bot.hold:at=5"].high < 0.5
+
+
 def test_a_sweep_covers_its_grid_and_names_the_invalid_points():
     result = sim.sweep("jim", {"generator_limit": "3..4", "collect.outer[3]": [5, 6], "movable": "own,any"}, games=50)
     frame = result.to_polars().filter(pl.col("metric") == "seat_gap")
@@ -108,6 +120,8 @@ def test_a_sweep_follows_the_exact_odds_across_many_points():
         (["sweep", "jim", "--vary", "bank=5..1"], "is empty"),
         (["sweep", "jim", "--vary", "bank=1..3"], "no point of the sweep is valid"),
         (["sweep", "jim", "--vary", "stock=1,2", "--metric", "seatgap"], "did you mean 'seat_gap'"),
+        (["sweep", "pig", "--bots", "hold:as=a.b", "--vary", "goal=1,2"], "a name of letters"),
+        (["sweep", "pig", "--bots", "hold:as=mine", "--vary", "bot.hold.at=1,2"], "bot at this table 'hold'"),
         (["sweep", "jim"], "at least one --vary"),
         (["compare", "jim"], "needs a baseline and"),
         (["compare", "jim", "pig"], "not a variant of jim"),

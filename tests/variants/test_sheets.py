@@ -148,3 +148,9 @@ def test_set_and_vary_reach_a_single_cell():
     assert "out of range" in swept.skipped["cards.mill.worth=50"]
     with pytest.raises(sim.InputError, match="unknown row of cards 'mil'; did you mean 'mill'"):
         arm(MARKET, rules=["cards.mil.worth=1"])
+
+
+def test_set_can_blank_a_cell():
+    assert arm(FIXTURES / "market.py", rules=['cards.mill.effect=""']).changes == {"cards.mill.effect": "none"}
+    with pytest.raises(sim.InputError, match="column 'worth'"):
+        arm(FIXTURES / "market.py", rules=['cards.mill.worth=""'])

@@ -24,21 +24,27 @@ TIEBREAK_TURN = Measure(
     "Wins by place in the tiebreak round",
     lambda rules: [f"turn_{turn + 1}" for turn in range(rules.players)],
     plot="line",
+    unit="% of tiebreaks won",
 )
 LAST_CHANGE = Measure(
     "last_change",
     "Where the present stood when the ending last changed",
     lambda rules: ["setup", *stages(rules), "tiebreak"],
     plot="line",
+    unit="% of finished games",
 )
 SETTLED_TURNS = Measure("settled_turns", "Turns played after the one that last changed the ending", share=False)
 LAST_TURN = Measure("last_turn_decides", "Finished games whose very last turn changed the ending")
 CHANGER = Measure("last_changer_wins", "Wins by whoever last changed the ending")
 CLOSER = Measure("last_stager_wins", "Wins by whoever played the last Stage card")
-LEAD_HOLDS = Measure("leader_wins", "Wins by whoever led when the present came to a stage", stages, plot="line")
-SYNCED = Measure("synced", "Sync pairs in a game", [slug(card.name) for card in Card][:DIE_CARDS], share=False)
+LEAD_HOLDS = Measure(
+    "leader_wins", "Wins by whoever led when the present came to a stage", stages, plot="line", unit="% of games won"
+)
+SYNCED = Measure(
+    "synced", "Sync pairs in a game", [slug(card.name) for card in Card][:DIE_CARDS], share=False, unit="pairs"
+)
 SYNC_DICE = Measure("synced_dice", "Dice changed by Sync pairs in a game", share=False)
-TURNS = Measure("turns", "Turns in a finished game, after the set-up", share=False)
+TURNS = Measure("turns", "Turns in a finished game, after the set-up", share=False, unit="turns")
 HAND = Measure("final_hand", "Cards in a hand at the end", share=False)
 STALL = Measure(
     "stalled_at", "Games that stall with the present here", lambda rules: [*stages(rules), "tiebreak"], plot="line"

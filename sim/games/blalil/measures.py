@@ -1,5 +1,7 @@
 """What a run of Blalil reports beyond wins and lengths."""
 
+import itertools
+
 from sim import Measure, Tally, first_bit, local_ints
 from sim.games.blalil.play import scored
 from sim.games.blalil.rules import Rules
@@ -9,6 +11,10 @@ from sim.games.blalil.state import CAUSES, FACES, MAX_SEATS, Cause, Face, State
 
 def space_labels(rules: Rules) -> list[str]:
     return [f"{column}.{row + 1}" for column, rows in enumerate(rules.spaces) for row in rows_in(rows)]
+
+
+def event_columns(rules: Rules) -> dict[str, int]:
+    return dict(zip(STAGE_NAMES, itertools.accumulate(rules.steps)))
 
 
 def card_labels(rules: Rules) -> list[str]:
@@ -28,11 +34,17 @@ def wins_by_card(stage: Stage) -> Measure:
     )
 
 
-SCROLL = Measure("scroll", "Games in which Blalil passes through each space", space_labels, plot="map")
+SCROLL = Measure(
+    "scroll", "Games in which Blalil passes through each space", space_labels, plot="map", marks=event_columns
+)
 CHANCE = Measure("card.chance", "Games in which each outcome is recorded", card_labels)
-EXPECTED = Measure("card.points", "Expected points of each card: its chance times its points", card_labels, share=False)
-HELD = Measure("card.held_points", "Points that each card pays a player who holds it", card_labels, share=False)
-DRAFTED = Measure("card.drafted", "Copies of each card drafted in a game", card_labels, share=False)
+EXPECTED = Measure(
+    "card.points", "Expected points of each card: its chance times its points", card_labels, share=False, unit="points"
+)
+HELD = Measure(
+    "card.held_points", "Points that each card pays a player who holds it", card_labels, share=False, unit="points"
+)
+DRAFTED = Measure("card.drafted", "Copies of each card drafted in a game", card_labels, share=False, unit="copies")
 BY_PRESCHOOL, BY_CLIQUE, BY_COLLEGE, BY_JOB = (wins_by_card(stage) for stage in Stage)
 SHARING = Measure(
     "win.by.shared_cards",
@@ -42,7 +54,9 @@ SHARING = Measure(
 SCORES = Measure("card_scores", "Cards that score, by whether a rival holds the same", ("alone", "shared"))
 SETTLED = Measure("settled_by", "What settles a tracker", [cause.name.lower() for cause in Cause][:CAUSES])
 DIE = Measure("die_decides", "Moves of a tracker that the die decides")
-ROLLS = Measure("rolls", "Rolls of each face in a game", [face.name.lower() for face in Face], share=False)
+ROLLS = Measure(
+    "rolls", "Rolls of each face in a game", [face.name.lower() for face in Face], share=False, unit="rolls"
+)
 BOTH = Measure("both_count", "Life events at which two outcomes are recorded")
 TRUMPS_USED = Measure("trump.used", "Trumps that are played")
 TRUMPS_ALONE = Measure("trump.alone", "Played trumps that meet no other, and so steer")
@@ -52,10 +66,14 @@ TRUMP_TIME = Measure(
     lambda rules: [str(left + 1) for left in range(max(rules.steps))],
     share=False,
     plot="line",
+    across="steps left",
+    unit="trumps in a game",
 )
 CHANGED = Measure("change.used", "Players who change their card in a stage", stage_labels)
-CHANGE_GAIN = Measure("change.gain", "Points of a changed card, less the drafted one's", stage_labels, share=False)
-POINTS = Measure("stage.points", "Points that a player wins at each event", stage_labels, share=False)
+CHANGE_GAIN = Measure(
+    "change.gain", "Points of a changed card, less the drafted one's", stage_labels, share=False, unit="points"
+)
+POINTS = Measure("stage.points", "Points that a player wins at each event", stage_labels, share=False, unit="points")
 DECISIVE = Measure("stage.decisive", "Games whose winners would differ without this event's points", stage_labels)
 
 MEASURES = (

@@ -21,10 +21,14 @@ def mission_role_labels(rules: Rules) -> list[str]:
 
 MISSION = Measure("win.by.mission", "The crew's wins by mission", lambda rules: [each.name for each in rules.contents])
 SNAFU = Measure("win.by.snafu", "The crew's wins once each SNAFU has struck", room_labels, plot="matrix")
-ROLE = Measure("win.by.role", "The crew's wins with each role at the table", role_labels)
+ROLE = Measure(
+    "win.by.role", "The crew's wins with each role at the table, over the missions that offer it", role_labels
+)
 WITH_ROLE = Measure("role.present", "The crew's wins with a role, by mission", mission_role_labels, plot="none")
 WITHOUT_ROLE = Measure("role.absent", "The crew's wins without a role, by mission", mission_role_labels, plot="none")
-LOSS = Measure("loss", "Why crews lost, as shares of their losses", [loss.name.lower() for loss in Loss])
+LOSS = Measure(
+    "loss", "Why crews lost, as shares of their losses", [loss.name.lower() for loss in Loss], unit="% of losses"
+)
 STRUCK = Measure("snafu_struck", "Games in which the target was found and a SNAFU struck")
 TRAITOR = Measure(
     "traitor", "Of games with a traitor: it won, the crew won, it was exposed", ("wins", "beaten", "exposed")
@@ -35,6 +39,8 @@ DETECTION = Measure(
     [str(turn + 1) for turn in range(CHARTED_TURNS)],
     share=False,
     plot="line",
+    across="turn",
+    unit="mean detection",
 )
 RISE = Measure(
     "detection.rise",
@@ -42,11 +48,17 @@ RISE = Measure(
     lambda rules: [str(level) for level in range(rules.top_level + 1)],
     share=False,
     plot="line",
+    across="detection as the turn began",
+    unit="mean change",
 )
 TOPPED = Measure("detection.topped", "Games that ended with detection at the top of its track")
 RISKS = Measure("risky_actions", "Fourth actions taken in a game", share=False)
 LOOKS = Measure(
-    "search", "Chits seen up to the first sight of the target, if it came", ("chits", "guards"), share=False
+    "search",
+    "Chits seen up to the first sight of the target, if it came",
+    ("chits", "guards"),
+    share=False,
+    unit="chits",
 )
 HIDING = Measure("target_room", "Where the target was dealt, as shares of a mission's games", room_labels, plot="none")
 

@@ -34,22 +34,47 @@ def rounds(rules: Rules) -> list[str]:
 
 WIN_PRIMARY = Measure("win.by.primary", "Wins by primary objective", primaries)
 WIN_SECONDARY = Measure("win.by.secondary", "Wins by secondary objective", secondaries)
-TRUE = Measure("achieved.primary", "Primary objectives that came true for their holder", primaries)
-ACHIEVED = Measure("achieved.secondary", "Secondary objectives that scored for their holder", secondaries)
+TRUE = Measure(
+    "achieved.primary",
+    "Primary objectives that came true for their holder",
+    primaries,
+    unit="% of games in which it was held",
+)
+ACHIEVED = Measure(
+    "achieved.secondary",
+    "Secondary objectives that scored for their holder",
+    secondaries,
+    unit="% of games in which it was held",
+)
 UNHELD = Measure("unheld.secondary", "Secondary objectives that came about when nobody held them", secondaries)
 GENRE = Measure("nobody_wins.genre", "Games that nobody wins, by genre", lambda rules: keys(rules.genres))
 INCIDENT = Measure("nobody_wins.incident", "Games that nobody wins, by incident", lambda rules: keys(rules.incidents))
-GUESSES = Measure("guess.count", "Guesses in a game", SORTS, share=False)
+GUESSES = Measure("guess.count", "Guesses in a game", SORTS, share=False, unit="guesses")
 ACCURACY = Measure("guess.accuracy", "Guesses that were right", SORTS)
 CHANCE = Measure("guess.chance", "The same guesses, had a card not yet ruled out been named blindly", SORTS)
 BY_SEAT = Measure("guess.seat", "Guesses that were right, by the seat that guessed", seats)
 FREE = Measure("guess.free", "Guesses in a game by players with nothing to forfeit", share=False)
 EXPOSED = Measure("guess.exposed", "Players whose primary objective was guessed")
-VETO_ROUND = Measure("veto.round", "Vetoes spent in each round", rounds, share=False, plot="line")
-VETO_PHASE = Measure("veto.phase", "Vetoes spent in each phase", PHASES, share=False)
+VETO_ROUND = Measure(
+    "veto.round",
+    "Vetoes spent in each round",
+    rounds,
+    share=False,
+    plot="line",
+    across="round",
+    unit="vetoes in a game",
+)
+VETO_PHASE = Measure("veto.phase", "Vetoes spent in each phase", PHASES, share=False, unit="vetoes in a game")
 UNSPENT = Measure("veto.unspent", "Vetoes that a player ends with", share=False)
-KEPT = Measure("veto.wins_holding", "Wins by vetoes held as the last round began", ("0", "1", "2", "3_or_more"))
-DECIDED = Measure("decided", "Games in which the lead turned on this", ("last_round", "last_turn", "late_veto"))
+KEPT = Measure(
+    "veto.wins_holding",
+    "Wins by vetoes held as the last round began",
+    ("0", "1", "2", "3_or_more"),
+    unit="% of games won",
+)
+DECIDED = Measure(
+    "decided", "Games in which the lead turned on this", ("last_round", "last_turn", "last_guesses", "late_veto")
+)
 POINTS = Measure("points", "Points that a player ends with", share=False)
 SKIPPED = Measure("skipped_turns", "Turns skipped for want of an action card")
 
@@ -69,7 +94,8 @@ def record(s: State, rules: Rules, tally: Tally) -> None:
     if s.round == len(rules.phase) and s.teller == rules.players - 1:  # a timeout may have had no finale
         tally.note(DECIDED, s.winners != s.ledger.ahead_before_round, 0)
         tally.note(DECIDED, s.winners != s.ledger.ahead_before_turn, 1)
-        tally.note(DECIDED, s.ledger.late_veto_told, 2)
+        tally.note(DECIDED, s.winners != s.ledger.ahead_before_guesses, 2)
+        tally.note(DECIDED, s.ledger.late_veto_told, 3)
         for player in range(rules.players):
             tally.note_win(KEPT, player, s.ledger.kept[player])
 
