@@ -13,6 +13,8 @@ from sim.games.blalil.trackers import steps_left
 NEVER = -math.inf
 NUDGE = 0.3
 """How much likelier a tracker is to be the one recorded, for moving when it would have waited."""
+CUSTOM = 1e-10
+"""On an edge both votes mean one step. It names the way that the step goes, so that the table does not tie."""
 
 
 class Aim(IntEnum):
@@ -80,6 +82,7 @@ def weigh_votes(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> N
             weight = change_worth(s, rules, me) + (backing if rules.only_changes == OnlyChanges.ROLL else 0.0)
         else:
             weight = backing + rules.sway * (fall if kind == Kind.DOWN else -fall)
+            weight += CUSTOM * (s.trackers[tracker].row == (0 if kind == Kind.DOWN else rules.rows - 1))
         moves.weigh(index, weight)
 
 
@@ -112,6 +115,6 @@ STYLES: dict[str, tuple[str, dict[str, object]]] = {
     "gambler": ("The heuristic, drafting the cards nearest an edge", {"aim": "edge"}),
 }
 BOTS = tuple(
-    Bot(name=name, summary=summary, choose=choose, params=Params, preset=preset)
+    Bot(name=name, summary=summary, choose=choose, params=Params, preset=preset, version=2)
     for name, (summary, preset) in STYLES.items()
 )

@@ -1,7 +1,7 @@
 """The heist game as a competent crew plays it, and its traitor.
 
 The bot picks its goals (rooms to search, the target, the task, a fallen friend, the street), finds the cheapest way
-to one, and weighs each action in actions saved. A step along that way is worth 1. It needs no memory.
+to one, and weighs each action in actions saved. A step along that way is worth 1. It remembers nothing.
 """
 
 from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, first_bit, remember, rule, unpack
@@ -29,7 +29,9 @@ CROWD = 1.5
 """The detour that it will make to find a job which a friend is not already doing."""
 RESCUE = 1.0
 HORIZON = 10
-"""The turns that it expects a game to last from the search on. Half are left once the target is found."""
+"""The turns that it expects a game to last while the search is on."""
+LAST_TURNS = 2
+"""Alerts drawn in these come too late to matter."""
 ALERT = 1.1
 """The actions that one alert costs."""
 
@@ -48,7 +50,7 @@ class Plan(Record):
 
 
 class Params(BaseParams):
-    caution: float = rule(1.0, "Weight of the detection that a fourth action risks; 0 takes every useful one", 0, 100)
+    caution: float = rule(1.3, "Weight of the detection that a fourth action risks; 0 takes every useful one", 0, 100)
     risk_below: int = rule(MAX_LEVELS, "It takes a fourth action only while detection is below this", 0, MAX_LEVELS)
     risk_within: int = rule(MAX_CLOCK, "It takes one only with this many turns left, or fewer", 0, MAX_CLOCK)
     certainty: float = rule(0.6, "How likely a player must be to be the traitor before it accuses them", 0, 1)
@@ -67,7 +69,9 @@ def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
     make_plan(s, rules, me.plan, traitor)
     for index in range(len(moves)):
         kind, detail, _, _ = unpack(moves[index])
-        if traitor:
+        if kind == Kind.END and must_rest(s, me):
+            moves.weigh(index, FAR)
+        elif traitor:
             moves.weigh(index, treachery(s, rules, me.plan, kind, detail))
         else:
             moves.weigh(index, worth(s, rules, me, kind, detail))
@@ -80,9 +84,7 @@ def chance(seat: Seat, rules: Rules, skill: int, need: int) -> float:
 
 def make_plan(s: State, rules: Rules, plan: Plan, traitor: bool) -> None:
     seat, pending = s.seats[s.player], target_pending(s, rules)
-    plan.noise = (
-        ALERT * max(rules.slope[s.detection], 0.0) * min(s.clock, HORIZON if s.target == NOWHERE else HORIZON // 2)
-    )
+    plan.noise = ALERT * max(rules.slope[s.detection], 0.0) * turns_at_stake(s, pending)
     plan.unlocking = tries(chance(seat, rules, Skill.UNLOCK, rules.need.unlock))
     plan.escorting = pending and s.target == seat.place and s.work == 0 and not traitor
     plan.climbs = not plan.escorting or rules.played[s.mission].fits_windows
@@ -98,6 +100,12 @@ def make_plan(s: State, rules: Rules, plan: Plan, traitor: bool) -> None:
     if traitor_hidden(s) and not traitor:
         clear(plan.suspects)
         suspect(s, rules, s.player, plan.suspects)
+
+
+def turns_at_stake(s: State, pending: bool) -> float:
+    """The turns in which more alerts would still hurt. With little work or time left, it gets on with the job."""
+    expected = HORIZON if s.target == NOWHERE else 1 + 0.7 * (s.work + s.task_work) + 2 * pending
+    return max(min(expected, HORIZON, s.clock - LAST_TURNS), 0.0)
 
 
 def aim(plan: Plan, place: int, cost: float) -> None:
@@ -223,12 +231,14 @@ def worth(s: State, rules: Rules, me: Params, kind: int, detail: int) -> float:
     return talent_worth(s, rules, plan, kind, detail)
 
 
+def must_rest(s: State, me: Params) -> bool:
+    return s.safe_left == 0 and (s.detection >= me.risk_below or s.clock > me.risk_within)
+
+
 def rest_worth(s: State, rules: Rules, me: Params) -> float:
     """Ending the turn is worth the detection that a further action would risk."""
     if s.safe_left:
         return 0.0
-    if s.detection >= me.risk_below or s.clock > me.risk_within:
-        return FAR
     levels = min(rules.noise.risk, rules.top_level - s.detection)
     return me.caution * me.plan.noise * levels * (1 - chance(s.seats[s.player], rules, Skill.NERVE, rules.need.nerve))
 
@@ -291,7 +301,7 @@ def treachery(s: State, rules: Rules, plan: Plan, kind: int, detail: int) -> flo
 
 
 def style(name: str, summary: str, **values: object) -> Bot:
-    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values)
+    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=2)
 
 
 BOTS = (

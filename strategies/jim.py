@@ -9,7 +9,7 @@ from sim.games.jim.actions import move_cost, price, taken
 from sim.games.jim.board import MAX_REALITIES, OUTER
 from sim.games.jim.outlook import actions_in, board_effort, card_effort, packed_hand, particles_in, wage
 from sim.games.jim.play import chart_column, income, rotated, swapped
-from sim.games.jim.rules import ACTION, NEVER, Rules
+from sim.games.jim.rules import ACTION, NEVER, WARY, Rules
 from sim.games.jim.secrets import likeliest_homes
 from sim.games.jim.state import MAX_SEATS, ROTATION, Kind, Seat, State
 
@@ -20,11 +20,13 @@ SAVE = 0.3
 STIR = 0.2
 """Buying an unwanted card, to turn over a stock that offers nothing."""
 IDLE = 0.1
+MOST_REPULSES = 4
+"""Once it has had to force its way back into circles so often, it goes round other players' homes."""
 
 
 class Rival(Record):
     placed: int
-    goal: int
+    homes: int
     effort: int
 
 
@@ -46,6 +48,10 @@ class Plan(Record):
     """The rival who is nearest to winning, if any is near."""
     urgency: float
     blocks: int
+    entered: int
+    """The circles outside its homes that it has swapped its way into."""
+    repulses: int
+    route: int
 
 
 class Params(BaseParams):
@@ -64,8 +70,8 @@ def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
     hand = packed_hand(seat, rules)
     if plan.goal == 0 or plan.placed != seat.placed or plan.hand != hand:
         plan.placed, plan.hand, plan.goal = seat.placed, hand, rules.goal[seat.homes]
-        plan.moving, plan.unmatched = board_effort(seat.placed, plan.goal, rules)
-        plan.buying = card_effort(hand, plan.unmatched, rules)
+        plan.moving, plan.unmatched = board_effort(seat.placed, plan.goal, rules, plan.route)
+        plan.buying = card_effort(hand, seat.homes, plan.unmatched, rules, plan.route)
         clear(plan.purchases)
     plan.short = particles_in(plan.moving + plan.buying) - seat.particles
     watch_rivals(s, rules, me)
@@ -73,8 +79,19 @@ def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
         moves.weigh(index, worth(s, rules, me, moves[index]))
     action = moves.best(rng)
     kind, _, end, _ = unpack(action)
-    plan.blocks += kind == Kind.MOVE and plan.urgency == 1 and plan.threat.placed >> end & 1 == 1
+    if kind == Kind.MOVE and taken(s) >> end & 1:
+        note_swap(plan, end)
     return action
+
+
+def note_swap(plan: Plan, end: int) -> None:
+    if (plan.urgency == 1 or plan.route == WARY) and plan.threat.placed >> end & 1:
+        plan.blocks += 1
+    if not plan.goal >> end & 1:
+        plan.repulses += plan.entered >> end & 1
+        plan.entered |= 1 << end
+        if plan.repulses == MOST_REPULSES:
+            plan.route, plan.placed = WARY, 0
 
 
 def watch_rivals(s: State, rules: Rules, me: Params) -> None:
@@ -91,8 +108,8 @@ def watch_rivals(s: State, rules: Rules, me: Params) -> None:
         if (player == s.player) | (seat.placed.bit_count() < plan.goal.bit_count()):
             continue
         if rival.placed != seat.placed:
-            rival.placed, rival.goal = seat.placed, rules.goal[seat.homes or likeliest_homes(seat, mine.homes, rules)]
-            rival.effort = board_effort(seat.placed, rival.goal, rules)[0]
+            rival.placed, rival.homes = seat.placed, seat.homes or likeliest_homes(seat, mine.homes, rules)
+            rival.effort = board_effort(seat.placed, rules.goal[rival.homes], rules)[0]
         short = particles_in(rival.effort) - seat.particles
         earning = max(short * wage(seat.placed, rules) - seat.generating, 1.0) if short > 0 else 0.0
         actions = actions_in(rival.effort, rules) + earning
@@ -131,10 +148,10 @@ def setback(rules: Rules, me: Params, rival: int) -> float:
     plan = me.plan
     if rival == plan.threat.placed:
         return 0.0
-    effort, unmatched = board_effort(rival, plan.threat.goal, rules)
+    effort, unmatched = board_effort(rival, rules.goal[plan.threat.homes], rules)
     if effort == 0:
         return -WIN
-    lost = (effort + card_effort(0, unmatched, rules) - plan.threat.effort) / ACTION
+    lost = (effort + card_effort(0, plan.threat.homes, unmatched, rules) - plan.threat.effort) / ACTION
     # A swap is soon swapped back, so two players can block each other for ever. A person tires of that.
     if plan.blocks >= me.patience or (lost < 0 and plan.urgency < 1):
         return 0.0
@@ -147,7 +164,7 @@ def move_worth(s: State, rules: Rules, me: Params, start: int, end: int) -> floa
     contested = taken(s) >> end & 1 == 1
     if rival == plan.threat.placed:  # most moves can be judged without a new plan
         leaves_home = plan.goal >> start & ~plan.goal >> end & 1
-        if leaves_home | (rules.nearer[start][end] & plan.goal & ~seat.placed == 0):
+        if leaves_home | (rules.nearer[plan.route][start][end] & plan.goal & ~seat.placed == 0):
             return -1.0
         if plan.short + me.reserve > 0 and (contested or too_soon(seat, rules, me, placed)):
             return IDLE / 4
@@ -158,8 +175,10 @@ def board_worth(seat: Seat, rules: Rules, me: Params, placed: int, rival: int, c
     plan = me.plan
     if plan.goal & ~placed == 0:
         return WIN
-    moving, unmatched = board_effort(placed, plan.goal, rules)
-    buying = plan.buying if unmatched == plan.unmatched else card_effort(plan.hand, unmatched, rules)
+    moving, unmatched = board_effort(placed, plan.goal, rules, plan.route)
+    buying = (
+        plan.buying if unmatched == plan.unmatched else card_effort(plan.hand, seat.homes, unmatched, rules, plan.route)
+    )
     gain = saved(plan.moving + plan.buying - moving - buying, cost, rules)
     if gain > 0:
         short = particles_in(moving + buying) - (seat.particles - cost) + me.reserve
@@ -179,9 +198,10 @@ def too_soon(seat: Seat, rules: Rules, me: Params, placed: int) -> bool:
 def connection_worth(seat: Seat, rules: Rules, me: Params, circle: int) -> float:
     plan = me.plan
     placed = seat.placed | 1 << circle
-    moving, unmatched = board_effort(placed, plan.goal, rules)
+    moving, unmatched = board_effort(placed, plan.goal, rules, plan.route)
     hand = plan.hand - (rules.connect_cards << 8 * rules.reality_of[circle])
-    gain = saved(plan.moving + plan.buying - moving - card_effort(hand, unmatched, rules), rules.connect_cost, rules)
+    buying = card_effort(hand, seat.homes, unmatched, rules, plan.route)
+    gain = saved(plan.moving + plan.buying - moving - buying, rules.connect_cost, rules)
     # A token on the outer ring can raise the wage, and one token fewer for the generator can lower it.
     gain += max(plan.short, 0) * (wage(seat.placed, rules) - wage(placed, rules))
     return gain + setback(rules, me, plan.threat.placed & ~(1 << circle))
@@ -197,7 +217,8 @@ def purchase_worth(s: State, rules: Rules, me: Params, card: int) -> float:
         gain = -1.0
     elif plan.unmatched:
         if plan.purchases[card] == 0:
-            plan.purchases[card] = card_effort(plan.hand + (1 << 8 * card), plan.unmatched, rules)
+            hand = plan.hand + (1 << 8 * card)
+            plan.purchases[card] = card_effort(hand, seat.homes, plan.unmatched, rules, plan.route)
         gain = saved(plan.buying - plan.purchases[card], cost, rules)
     else:
         return -1.0
@@ -228,7 +249,7 @@ def earning_worth(s: State, rules: Rules, me: Params, collecting: bool) -> float
 
 
 def style(name: str, summary: str, **values: object) -> Bot:
-    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values)
+    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=2)
 
 
 BOTS = (

@@ -76,15 +76,18 @@ class Moves(Record):
 
     def best(self, rng: Rng) -> int:
         """The action of the highest weight, with ties broken at random."""
-        top, ties = 0, 1
+        top = self._weights[0]
         for index in range(1, self._count):
-            if self._weights[index] > self._weights[top]:
-                top, ties = index, 1
-            elif self._weights[index] == self._weights[top]:
-                ties += 1
-                if rng.below(ties) == 0:
-                    top = index
-        return self._items[top]
+            top = self._weights[index] if self._weights[index] > top else top
+        chosen = ties = 0
+        for index in range(self._count):
+            chosen = index if self._weights[index] == top else chosen
+            ties += self._weights[index] == top
+        for _ in range(rng.below(ties) if ties > 1 else 0):
+            chosen -= 1
+            while self._weights[chosen] != top:
+                chosen -= 1
+        return self._items[chosen]
 
     def __len__(self) -> int:
         return self._count

@@ -65,6 +65,13 @@ def test_without_vetoes_no_late_veto_decides_a_game(usual):
     assert usual["decided.late_veto"].low > 0
 
 
+def test_without_guesses_the_last_ones_decide_nothing(usual):
+    figures = metrics("telltale", 200, set={"guesses_per_turn": 0})
+    assert figures["decided.last_guesses"].value == 0
+    assert figures["decided.last_turn"].low > 0
+    assert usual["decided.last_guesses"].low > 0
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new", "error"),
     [

@@ -54,7 +54,7 @@ def test_mcts_cooperates_with_its_team(folder):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_jim_heuristic_finishes_its_games(players):
-    assert metrics("jim", 10_000, players=players)["end.win"].low > 0.95
+    assert metrics("jim", 10_000, players=players)["end.win"].low > 0.99
 
 
 def test_the_jim_ladder():
@@ -64,6 +64,22 @@ def test_the_jim_ladder():
     assert share("heuristic", "greedy", 1500).low > 1 / 3
     assert min(share(bot, "random", 600).low for bot in ("heuristic", "greedy")) > 0.95
     assert share("mcts", "heuristic", 240).low > 0.45
+
+
+def test_a_small_search_is_no_weaker_than_the_heuristic_that_guides_it():
+    def change(bot):
+        return sim.compare("heist", tries=[f"bots={bot}"], games=3000).differences[0].metrics["win.team.crew"]
+
+    assert change("mcts:sims=24").low > -0.01
+    assert change("mcts:sims=24:trust=0").high < -0.01
+
+
+def test_the_agents_heuristic_beats_greedy_one_to_one():
+    assert metrics("agents", 400, bots="heuristic,greedy")["win.bot.heuristic"].low > 0.5
+
+
+def test_a_careful_heist_crew_takes_no_fourth_action_even_as_the_traitor():
+    assert metrics("heist", 2000, bots="careful")["risky_actions"].value == 0
 
 
 def test_the_jim_heuristic_blocks_a_rival_who_is_one_move_from_home():

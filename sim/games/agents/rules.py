@@ -3,7 +3,6 @@
 from enum import IntEnum
 from functools import cached_property
 from itertools import product
-from math import comb
 from statistics import pstdev
 from typing import ClassVar, NamedTuple
 
@@ -85,7 +84,7 @@ class Pull(NamedTuple):
 
 class Threshold(RuleGroup):
     treaty: int = rule(1, "The least treaty sum that averts the war", -MAX_SUM, MAX_SUM, origin="invented")
-    one_dead: int = rule(-2, "The least death sum that kills an agent", -MAX_SUM, MAX_SUM, origin="invented")
+    one_dead: int = rule(-1, "The least death sum that kills an agent", -MAX_SUM, MAX_SUM, origin="invented")
     both_dead: int = rule(2, "The least death sum that kills both", -MAX_SUM, MAX_SUM, origin="invented")
     love: int = rule(1, "The least love sum at which they fall in love", -MAX_SUM, MAX_SUM, origin="invented")
 
@@ -162,15 +161,10 @@ class Rules(BaseRules):
             for doom in self.dooms
         ]
 
-    @derived(MAX_DOOMS, ENDING_COUNT)
-    def prospect(self) -> list[list[float]]:
-        """Each Doom card's share of the win in each ending, against unknown rivals and with ties split."""
-        rivals = self.players - 1
-
-        def share(own: int, scores: list[int]) -> float:
-            below, level = sum(score < own for score in scores), scores.count(own) - 1
-            deals = sum(comb(level, tied) * comb(below, rivals - tied) / (tied + 1) for tied in range(rivals + 1))
-            return deals / comb(len(scores) - 1, rivals)
-
-        by_ending = [list(scores) for scores in zip(*self.goals)]
-        return [[share(own, scores) for own, scores in zip(row, by_ending)] for row in self.goals]
+    @derived(MAX_DOOMS, MAX_DOOMS, ENDING_COUNT)
+    def beats(self) -> list[list[list[float]]]:
+        """Whether one Doom card beats another in each ending. A tie is half."""
+        return [
+            [[(1 + (mine > theirs) - (mine < theirs)) / 2 for mine, theirs in zip(own, other)] for other in self.goals]
+            for own in self.goals
+        ]

@@ -4,11 +4,14 @@ import math
 
 from sim import Rng, deal, local_floats, local_ints, pour, weighted
 from sim.games.agents.board import in_tiebreak
-from sim.games.agents.rules import MAX_DOOMS, Bond, Fate, Rules, World
+from sim.games.agents.play import STRONGEST_LEANING
+from sim.games.agents.rules import GOALS, MAX_DOOMS, Bond, Fate, Rules, World
 from sim.games.agents.state import CARD_KINDS, HIDDEN, Seat, State
 
 TRUST = 0.4
 """A goal is this much likelier, on a log scale, for each push that a seat has given toward it."""
+MOST_PUSHES = GOALS * STRONGEST_LEANING
+FITS = tuple(math.exp(TRUST * pushes) for pushes in range(-MOST_PUSHES, MOST_PUSHES + 1))
 
 
 def hide(s: State, rules: Rules, viewer: int) -> None:
@@ -62,4 +65,4 @@ def likelihood(seat: Seat, index: int, rules: Rules) -> float:
     pushes = leaning.treaty if doom.world == World.TREATY else -leaning.treaty
     pushes += leaning.love if doom.bond == Bond.LOVE else -leaning.love
     pushes += leaning.middle if doom.agents == Fate.ONE_DEAD else leaning.death * (doom.agents - Fate.ONE_DEAD)
-    return math.exp(TRUST * pushes)
+    return FITS[pushes + MOST_PUSHES]

@@ -128,7 +128,7 @@ def _people(before: State, after: State, rules: Rules) -> Iterator[str]:
 def _building(before: State, after: State, rules: Rules) -> Iterator[str]:
     old, new = (sum(s.guards) + s.patrols.bit_count() for s in (before, after))
     if new != old:
-        yield f"guards {old} → {new}"
+        yield f"guards in all {old} → {new}"
     if after.open_windows & ~before.open_windows:
         yield "the window is left open"
     for place in range(PLACES):

@@ -9,7 +9,6 @@ Circles are numbered clockwise, ring by ring from the outside, and a set of circ
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 OUTER, MIDDLE, INNER = RINGS = range(3)
 MAX_REALITIES = 6
@@ -57,40 +56,3 @@ def make_board(realities: int, widths: tuple[int, int, int]) -> Board:
 
     touching = tuple(tuple(number for number, b in enumerate(circles) if touch(a, b)) for a in circles)
     return Board(tuple(circles), touching)
-
-
-class Ways(NamedTuple):
-    depth: list[int]
-    """The cost of reaching each circle from the nearest outer one."""
-    detour: list[list[int]]
-    """The cost from one circle to another, less the second one's depth. It is negative for a head start."""
-    door_detour: list[list[int]]
-    """For each circle, the least detour from the outer circles of each suit."""
-    nearer: list[list[int]]
-    """For each step, the circles that it brings a token nearer to."""
-
-
-@lru_cache(maxsize=16)
-def find_ways(board: Board, step_costs: tuple[int, ...]) -> Ways:
-    """From the least cost between every two circles, where a step costs that of its deeper ring."""
-    ways = [[0 if a is b else 1 << 60 for b in board.circles] for a in board.circles]
-    for a, neighbours in enumerate(board.touching):
-        for b in neighbours:
-            ways[a][b] = step_costs[max(board.circles[a].ring, board.circles[b].ring)]
-    for via, onward in enumerate(ways):
-        for row in ways:
-            row[:] = map(min, row, [row[via] + cost for cost in onward])
-
-    def gained(start: int, end: int) -> int:
-        return sum(1 << circle for circle, way in enumerate(ways) if way[end] < way[start])
-
-    doors: dict[int, list[int]] = {}
-    for number, circle in enumerate(board.circles):
-        if circle.ring == OUTER:
-            doors.setdefault(circle.reality, []).append(number)
-    circles = range(len(ways))
-    depth = [min(way[door] for suit in doors.values() for door in suit) for way in ways]
-    detour = [[cost - deep for cost, deep in zip(way, depth)] for way in ways]
-    door_detour = [[min(detour[door][circle] for door in suit) for suit in doors.values()] for circle in circles]
-    nearer = [[gained(a, b) if b in board.touching[a] else 0 for b in circles] for a in circles]
-    return Ways(depth, detour, door_detour, nearer)

@@ -5,8 +5,9 @@ import math
 from sim import Array, first_bit, local_floats
 from sim.games.jim.board import MAX_REALITIES
 from sim.games.jim.play import chart_column
-from sim.games.jim.rules import ACTION, PARTICLE_BITS, Rules
+from sim.games.jim.rules import ACTION, DIRECT, PARTICLE_BITS, Rules
 from sim.games.jim.state import MAX_SEATS, Seat, State
+from sim.games.jim.ways import TIE_BITS
 
 FAR = 1 << 60
 WAIT = 2 * ACTION
@@ -22,7 +23,7 @@ def actions_in(effort: int, rules: Rules) -> float:
     return (effort - particles_in(effort) * rules.particle) / ACTION
 
 
-def board_effort(placed: int, goal: int, rules: Rules) -> tuple[int, int]:
+def board_effort(placed: int, goal: int, rules: Rules, route: int = DIRECT) -> tuple[int, int]:
     """The effort of filling the goal, if every missing token were waiting in the best outer circle.
 
     Each token on its way is matched with the nearest empty circle. Also returns the circles left for new tokens.
@@ -30,7 +31,7 @@ def board_effort(placed: int, goal: int, rules: Rules) -> tuple[int, int]:
     empty, spare, effort = goal & ~placed, placed & ~goal, 0
     left = empty
     while left:
-        effort += rules.depth[first_bit(left)]
+        effort += rules.depth[route][first_bit(left)]
         left &= left - 1
     while spare and empty:
         best, best_token, best_circle = FAR, 0, 0
@@ -42,9 +43,9 @@ def board_effort(placed: int, goal: int, rules: Rules) -> tuple[int, int]:
             while left:
                 circle = first_bit(left)
                 left &= left - 1
-                if rules.detour[token][circle] < best:
-                    best, best_token, best_circle = rules.detour[token][circle], token, circle
-        effort += best
+                if rules.detour[route][token][circle] < best:
+                    best, best_token, best_circle = rules.detour[route][token][circle], token, circle
+        effort += best >> TIE_BITS
         spare ^= 1 << best_token
         empty ^= 1 << best_circle
     return effort, empty
@@ -55,21 +56,23 @@ def packed_hand(seat: Seat, rules: Rules) -> int:
     return sum(seat.hand[suit] << 8 * suit for suit in range(MAX_REALITIES))
 
 
-def card_effort(hand: int, circles: int, rules: Rules) -> int:
-    """The effort of buying and connecting a token for each of these circles, in the suits that cost least."""
+def card_effort(hand: int, homes: int, circles: int, rules: Rules, route: int = DIRECT) -> int:
+    """The effort of buying and connecting a token for each of these circles of the homes, in the cheapest suits."""
     purchase = ACTION + WAIT + rules.connector_price * rules.particle
-    effort = 0
-    while circles:
-        detours = rules.door_detour[first_bit(circles)]
-        circles &= circles - 1
-        best, spent = FAR, 0
-        for suit in range(rules.realities):
-            held = min(hand >> 8 * suit & 255, rules.connect_cards)
-            cost = (rules.connect_cards - held) * purchase + detours[suit]
-            if cost < best:
-                best, spent = cost, held << 8 * suit
-        effort += best + ACTION + rules.connect_cost * rules.particle
-        hand -= spent
+    effort = circles.bit_count() * (ACTION + rules.connect_cost * rules.particle)
+    for home in rules.home_goals[homes]:
+        left = circles & home
+        while left:
+            detours = rules.door_detour[route][first_bit(left)]
+            left &= left - 1
+            best, spent = FAR, 0
+            for suit in range(rules.realities):
+                held = min(hand >> 8 * suit & 255, rules.connect_cards)
+                cost = ((rules.connect_cards - held) * purchase << TIE_BITS) + detours[suit]
+                if cost < best:
+                    best, spent = cost, held << 8 * suit
+            effort += best >> TIE_BITS
+            hand -= spent
     return effort
 
 
@@ -81,7 +84,7 @@ def wage(placed: int, rules: Rules) -> float:
 
 def actions_to_win(seat: Seat, rules: Rules) -> float:
     moving, unmatched = board_effort(seat.placed, rules.goal[seat.homes], rules)
-    effort = moving + card_effort(packed_hand(seat, rules), unmatched, rules)
+    effort = moving + card_effort(packed_hand(seat, rules), seat.homes, unmatched, rules)
     short = particles_in(effort) - seat.particles
     if short <= 0:
         return actions_in(effort, rules) + 0.05 * max(short, -10)

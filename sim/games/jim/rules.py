@@ -13,12 +13,13 @@ from sim.games.jim.board import (
     OUTER,
     RINGS,
     Board,
-    Ways,
-    find_ways,
     make_board,
 )
+from sim.games.jim.ways import Ways, find_ways
 
 LONGEST_CHART = 8
+MOST_HOME_SETS = 20
+DIRECT, WARY = ROUTES = range(2)
 NO_TOKEN = 3
 """The chart's fourth column, after one for each ring."""
 
@@ -184,10 +185,34 @@ class Rules(BaseRules):
         """The circles to fill, for each set of home realities."""
         return [self.board.mask((MIDDLE, INNER), homes) for homes in range(1 << self.realities)]
 
-    @derived(20)
+    @derived(MOST_HOME_SETS)
     def home_sets(self) -> list[I8]:
         """Every set of homes that a player can be dealt."""
         return [homes for homes in range(1 << self.realities) if homes.bit_count() == self.share.characters]
+
+    def clockwise(self, homes: int) -> list[int]:
+        """Every reality, from the one of these homes that has the others soonest after it."""
+        count = self.realities
+        first = min(range(count), key=lambda start: (homes >> start | homes << count - start) & (1 << count) - 1)
+        return [(first + step) % count for step in range(count)]
+
+    @derived(1 << MAX_REALITIES, MAX_REALITIES)
+    def home_goals(self) -> list[list[int]]:
+        """The circles of each home of a set, in an order that favours no suit."""
+        sets = range(1 << self.realities)
+        return [[self.goal[1 << home] for home in self.clockwise(homes) if homes >> home & 1] for homes in sets]
+
+    @derived(1 << MAX_REALITIES, MOST_HOME_SETS)
+    def rival_homes(self) -> list[list[I8]]:
+        """The sets of homes that a rival of the holder of a set can have, likewise."""
+        every = [(homes, self.clockwise(homes)) for homes in range(1 << self.realities)]
+        return [
+            sorted(
+                (rival for rival in self.home_sets if not rival & homes),
+                key=lambda rival: [rival >> at & 1 for at in order],
+            )
+            for homes, order in every
+        ]
 
     @derived(NO_TOKEN + 1, LONGEST_CHART + 1)
     def chart(self) -> list[list[I8]]:
@@ -213,21 +238,22 @@ class Rules(BaseRules):
         return round(16 * min(column[-1] for column in self.wage)) << PARTICLE_BITS | 1
 
     @cached_property
-    def ways(self) -> Ways:
-        return find_ways(self.board, tuple(ACTION + ring.move_cost * self.particle for ring in self.rings))
+    def ways(self) -> list[Ways]:
+        step_costs = tuple(ACTION + ring.move_cost * self.particle for ring in self.rings)
+        return [find_ways(self.board, step_costs, route == WARY) for route in ROUTES]
 
-    @derived(MAX_CIRCLES)
-    def depth(self) -> list[int]:
-        return self.ways.depth
+    @derived(len(ROUTES), MAX_CIRCLES)
+    def depth(self) -> list[list[int]]:
+        return [ways.depth for ways in self.ways]
 
-    @derived(MAX_CIRCLES, MAX_CIRCLES)
-    def detour(self) -> list[list[int]]:
-        return self.ways.detour
+    @derived(len(ROUTES), MAX_CIRCLES, MAX_CIRCLES)
+    def detour(self) -> list[list[list[int]]]:
+        return [ways.detour for ways in self.ways]
 
-    @derived(MAX_CIRCLES, MAX_REALITIES)
-    def door_detour(self) -> list[list[int]]:
-        return self.ways.door_detour
+    @derived(len(ROUTES), MAX_CIRCLES, MAX_REALITIES)
+    def door_detour(self) -> list[list[list[int]]]:
+        return [ways.door_detour for ways in self.ways]
 
-    @derived(MAX_CIRCLES, MAX_CIRCLES)
-    def nearer(self) -> list[list[int]]:
-        return self.ways.nearer
+    @derived(len(ROUTES), MAX_CIRCLES, MAX_CIRCLES)
+    def nearer(self) -> list[list[list[int]]]:
+        return [ways.nearer for ways in self.ways]

@@ -5,26 +5,24 @@ import math
 from sim import Rng, copy, deal, local_floats, weighted
 from sim.games.jim.board import OUTER
 from sim.games.jim.outlook import FAR, board_effort
-from sim.games.jim.rules import ACTION, Rules
-from sim.games.jim.state import CARD_KINDS, MAX_SEATS, Seat, State
+from sim.games.jim.rules import ACTION, MOST_HOME_SETS, Rules
+from sim.games.jim.state import CARD_KINDS, Seat, State
 
-MOST_HOME_SETS = 20
 TRUST = 0.3
 """A home is this much less likely, on a log scale, for each further action that its tokens stand from it."""
 
 
 def hide(s: State, rules: Rules, viewer: int) -> None:
     """A rival's unseen cards cannot be told from the deck's, so they join it."""
-    for player in range(MAX_SEATS):
+    own = s.seats[viewer]
+    for card in range(CARD_KINDS):
+        s.deck[card] += sum(seat.hand[card] - seat.shown[card] for seat in s.seats) - own.hand[card] + own.shown[card]
+    for player in range(rules.players):
         if player != viewer:
             seat = s.seats[player]
-            if seat.cards > sum(seat.shown):
-                for card in range(CARD_KINDS):
-                    s.deck[card] += seat.hand[card] - seat.shown[card]
-                copy(seat.hand, seat.shown)
+            copy(seat.hand, seat.shown)
             seat.opening_pair = False
-            if rules.secret_characters:
-                seat.homes = 0
+            seat.homes *= not rules.secret_characters
 
 
 def refill(s: State, rules: Rules, viewer: int, rng: Rng) -> None:
@@ -62,9 +60,8 @@ def guess_homes(seat: Seat, dealt: int, rules: Rules, rng: Rng) -> int:
 def likeliest_homes(seat: Seat, dealt: int, rules: Rules) -> int:
     """The homes, other than those in `dealt`, that the seat's tokens are nearest to."""
     best, nearest = 0, FAR
-    for homes in rules.home_sets:
-        if homes & dealt == 0:
-            effort = board_effort(seat.placed, rules.goal[homes], rules)[0]
-            if 0 < effort < nearest:
-                best, nearest = homes, effort
+    for homes in rules.rival_homes[dealt]:
+        effort = board_effort(seat.placed, rules.goal[homes], rules)[0]
+        if 0 < effort < nearest:
+            best, nearest = homes, effort
     return best

@@ -155,6 +155,8 @@ def draw_cards(s: State, cards: int, rng: Rng) -> None:
 
 def offer_guess(s: State, rules: Rules, last: int) -> None:
     """Ask whoever guesses after `last`, or go on to the next turn."""
+    if last == NOTHING and s.round == len(rules.phase) and s.teller == rules.players - 1:
+        s.ledger.ahead_before_guesses = leaders(s, rules, 0)
     if not ask_for_guess(s, rules, last):
         next_turn(s, rules)
 
@@ -240,7 +242,7 @@ def note_finale(s: State, rules: Rules) -> None:
         for player in range(rules.players):
             s.ledger.kept[player] = min(s.seats[player].vetoes, MOST_KEPT)
     elif s.teller == rules.players - 1:
-        s.ledger.ahead_before_turn = leaders(s, rules, 0)
+        s.ledger.ahead_before_turn = s.ledger.ahead_before_guesses = leaders(s, rules, 0)
 
 
 def primary_of(seat: Seat) -> int:

@@ -94,6 +94,7 @@ class Ledger(Record):
     """Vetoes held as the last round began, counted as far as MOST_KEPT."""
     ahead_before_round: I8
     ahead_before_turn: I8
+    ahead_before_guesses: I8
     late_veto_told: bool
 
 
