@@ -17,7 +17,7 @@ FIVE = ("jim", "heist", "agents", "telltale", "blalil")
 CONNECT4_MOVES = 21.315
 
 
-def sized(game: str, seconds: float = 1.0, **options: Any) -> dict[str, Any]:
+def sized(game: str, seconds: float = 2.0, **options: Any) -> dict[str, Any]:
     """The options, with a number of games that takes one thread about this long."""
     games, rate = 1, 0.0
     while games < rate * seconds / 8 or not rate:

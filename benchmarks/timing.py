@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 
-ROUNDS = 5
+ROUNDS = 9
 
 Rate = Callable[[], float]
 

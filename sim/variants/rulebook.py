@@ -63,10 +63,10 @@ def values_of(rules: RuleGroup) -> dict[str, Any]:
 
 def cells_of(rules: RuleGroup) -> dict[str, Any]:
     """Every cell of every sheet, under the key that `--set` knows it by."""
+    rows = {f"{name}.{row.row_key}": row for name in sheet_fields(type(rules)) for row in getattr(rules, name)}
     return {
-        f"{name}.{row.row_key}.{column}": plain(value)
-        for name in sheet_fields(type(rules))
-        for row in getattr(rules, name)
+        f"{key}.{column}": plain(value)
+        for key, row in rows.items()
         for column, value in row
         if column not in row.key_columns
     }

@@ -1,7 +1,7 @@
 """Dice, cards, and the small changes that actions, cards and SNAFUs share."""
 
-from sim import Array, Rng, first_bit, nth_bit, random_bit
-from sim.games.heist.board import dice_for, guards_at, standing, target_pending
+from sim import Array, Rng, first_bit, local_ints, nth_bit, random_bit
+from sim.games.heist.board import dice_for, guarded, guards_at, standing, target_pending
 from sim.games.heist.pieces import (
     add_guards,
     add_wounds,
@@ -17,6 +17,7 @@ from sim.games.heist.state import Seat, State
 from sim.games.heist.terms import (
     HALF_DECK,
     INDOORS,
+    MAX_ALERTS,
     MAX_CLOCK,
     MAX_DICE,
     OUTSIDE,
@@ -92,7 +93,7 @@ def cards_left(s: State, deck: int) -> int:
     return s.decks[deck][0].bit_count() + s.decks[deck][1].bit_count()
 
 
-def take_card(s: State, rules: Rules, deck: int, rng: Rng) -> Face:
+def take_card(s: State, deck: int, rng: Rng) -> int:
     pick, cards = rng.below(cards_left(s, deck)), s.decks[deck]
     if pick < cards[0].bit_count():
         card = nth_bit(cards[0], pick)
@@ -100,23 +101,29 @@ def take_card(s: State, rules: Rules, deck: int, rng: Rng) -> Face:
     else:
         card = HALF_DECK + nth_bit(cards[1], pick - cards[0].bit_count())
         cards[1] ^= 1 << card - HALF_DECK
-    return rules.decks[s.mission][deck][card]
+    return card
 
 
 def play_cards(s: State, rules: Rules, deck: int, cards: int, drawn: Array[int], rng: Rng) -> None:
-    """Events or alerts. When such a deck runs out, its discards are shuffled to make it again."""
-    for count in range(cards if len(rules.decks[s.mission][deck]) else 0):
+    """Events or alerts. When such a deck runs out, its discards are shuffled to make it again.
+
+    No card changes these decks, so all are drawn first, which lets the processor look ahead to their effects.
+    """
+    faces, taken = rules.decks[s.mission][deck], local_ints(MAX_ALERTS)
+    cards *= len(faces) > 0
+    for count in range(cards):
         if cards_left(s, deck) == 0:
             shuffle_deck(s, rules, deck)
-        card = take_card(s, rules, deck, rng)
-        drawn[count] = card.row + 1
-        resolve(s, rules, card, rng)
+        taken[count] = take_card(s, deck, rng)
+    for count in range(cards):
+        drawn[count] = faces[taken[count]].row + 1
+        resolve(s, rules, faces[taken[count]], rng)
 
 
 def draw_items(s: State, rules: Rules, seat: Seat, cards: int, rng: Rng) -> None:
     """A second copy of an item is discarded, and the item deck is never reshuffled."""
     for _ in range(min(cards, cards_left(s, ITEMS))):
-        gain(seat, rules, take_card(s, rules, ITEMS, rng).row)
+        gain(seat, rules, rules.decks[s.mission][ITEMS][take_card(s, ITEMS, rng)].row)
 
 
 def resolve(s: State, rules: Rules, card: Face, rng: Rng) -> None:
@@ -132,6 +139,14 @@ def resolve(s: State, rules: Rules, card: Face, rng: Rng) -> None:
         s.open_windows = 0
     elif effect == Effect.TRAP:
         strike(s, rules, s.player, amount * (seat.place != OUTSIDE), rng)
+    elif effect == Effect.HUNT:
+        hunt(s, rules, amount, rng)
+    elif effect == Effect.LOCK:
+        lock_doors(s, seat.place, some_of(s.doors[seat.place], amount, rng))
+    elif effect == Effect.OPEN:
+        open_doors(s, seat.place, some_of(s.locked[seat.place], amount, rng))
+    elif effect == Effect.MAP:
+        s.known |= some_of(INDOORS & ~s.known, amount, rng)
     elif effect == Effect.HEAL:
         add_wounds(s, s.player, -amount)
     elif effect == Effect.TIP:
@@ -147,22 +162,31 @@ def resolve(s: State, rules: Rules, card: Face, rng: Rng) -> None:
             resolve_once(s, rules, seat, effect, rng)
 
 
+def some_of(members: int, count: int, rng: Rng) -> int:
+    """So many members of a set at random, or all of them."""
+    if count >= members.bit_count():
+        return members
+    chosen = 0
+    for _ in range(count):
+        chosen |= 1 << random_bit(members ^ chosen, rng)
+    return chosen
+
+
+def hunt(s: State, rules: Rules, times: int, rng: Rng) -> None:
+    hunted = sum(
+        (guarded(s, s.seats[player].place) & (player != s.exposed)) << player for player in range(rules.players)
+    )
+    while hunted:
+        player = first_bit(hunted)
+        hunted &= hunted - 1
+        strike(s, rules, player, times * guards_at(s, rules, s.seats[player].place), rng)
+
+
 def resolve_once(s: State, rules: Rules, seat: Seat, effect: int, rng: Rng) -> None:
-    here = seat.place
-    if effect == Effect.MAP and s.known != INDOORS:
-        s.known |= 1 << random_bit(INDOORS & ~s.known, rng)
-    elif effect == Effect.PATROL:
+    if effect == Effect.PATROL:
         free = (1 << len(rules.played[s.mission].route)) - 1 & ~s.patrols
         set_patrols(s, rules, s.patrols | free & -free)
-    elif effect == Effect.HUNT:
-        for player in range(rules.players):
-            if player != s.exposed:
-                strike(s, rules, player, guards_at(s, rules, s.seats[player].place), rng)
     elif effect == Effect.SMOKE:
-        remove_guard(s, rules, here)
-    elif effect == Effect.LOCK and s.doors[here]:
-        lock_doors(s, here, 1 << random_bit(s.doors[here], rng))
-    elif effect == Effect.OPEN and s.locked[here]:
-        open_doors(s, here, 1 << random_bit(s.locked[here], rng))
+        remove_guard(s, rules, seat.place)
     elif effect == Effect.DROP and seat.items:
         discard(seat, rules, random_bit(seat.items, rng))
