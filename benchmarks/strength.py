@@ -19,7 +19,7 @@ LADDER = (
     ("heuristic", "random", 3000),
     ("greedy", "random", 3000),
     ("greedy", "heuristic", 9000),
-    ("mcts:sims=12", "heuristic", 1200),
+    ("mcts:sims=12", "heuristic", 1800),
     ("mcts:sims=50", "heuristic", 900),
     ("mcts", "heuristic", 600),
     ("mcts:sims=800", "heuristic", 240),

@@ -12,7 +12,7 @@ from sim.games.agents.board import in_tiebreak, preview, preview_place
 from sim.games.agents.outlook import drift, odds
 from sim.games.agents.rules import ENDING_COUNT, FATE_STEP, WORLD_STEP, Card, Rules
 from sim.games.agents.secrets import likelihood
-from sim.games.agents.state import Kind, Phase, State
+from sim.games.agents.state import HIDDEN, Kind, Phase, State
 
 SCALE = 3.0
 CARD = 0.05
@@ -136,7 +136,8 @@ def read_rivals(s: State, rules: Rules, prospect: Array[float]) -> None:
         if player != s.player:
             beaten, total = local_floats(ENDING_COUNT), 0.0
             for doom in range(len(rules.dooms)):
-                weight = likelihood(s.seats[player], doom, rules) * (doom != own)
+                rival = s.seats[player]
+                weight = likelihood(rival, doom, rules) * (doom != own) if rival.doom == HIDDEN else doom == rival.doom
                 total += weight
                 for ending in range(ENDING_COUNT):
                     beaten[ending] += weight * rules.beats[own][doom][ending]

@@ -89,6 +89,7 @@ def arm_plots(summary: Summary) -> Iterator[Plot]:
         marks = {f"{mark} {words.stated(figure, False)}": figure.value or 0 for mark, figure in figures.items()}
         drawing.histogram(axes, arm.lengths[unit], marks, unit)
         axes.set_title(drawing.short(name, 56))
+    drawing.align(panels)
     yield Plot("length", canvas, "Timeouts are included, at the limit. In brackets: 95% intervals.")
     yield _rows(
         "Action use", "uses", members(arms, summary, "uses"), arms, False, "times in a game, all seats together"

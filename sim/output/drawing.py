@@ -170,6 +170,14 @@ def histogram(axes: Axes, counts: Mapping[int, int], marks: Mapping[str, float],
     axes.set(xlabel=unit, ylabel="% of games")
 
 
+def align(panels: Sequence[Axes]) -> None:
+    """Give one range to panels that have the same x axis."""
+    if len({axes.get_xlabel() for axes in panels}) == 1:
+        ends = [end for axes in panels for end in axes.get_xlim()]
+        for axes in panels:
+            axes.set_xlim(min(ends), max(ends))
+
+
 def mark(axes: Axes, places: Mapping[str, float]) -> None:
     """Point out places along the x axis."""
     for place in places.values():

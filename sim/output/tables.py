@@ -68,7 +68,7 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
             share = summary.is_share(name)
             table.rows.append([name, words.value(figure, share), words.interval(figure, share)])
     if left_out:
-        table.note += f" {len(left_out)} more figures are in the files; --metric shows any."
+        table.note += f" {len(left_out)} more figures are left out; --metric shows any."
     return table
 
 
@@ -94,7 +94,7 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     table.note += " ± is the reach of a 95% interval. Shares change in points;"
     table.note += " * is significant after correction for the number of differences."
     if len(table.rows) < len(comparison.metrics):
-        table.note += f" {len(comparison.metrics) - len(table.rows)} more are in the files; --metric shows any."
+        table.note += f" {len(comparison.metrics) - len(table.rows)} more are left out; --metric shows any."
     if comparison.pairing:
         times = words.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
         table.note += f" Pairing: unrelated deals would have needed {times} times as many games."

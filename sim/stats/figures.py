@@ -114,6 +114,11 @@ class Figures:
         return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
 
     @property
+    def length_varies(self) -> bool:
+        """Whether games lasted different numbers of rounds."""
+        return int(self.tallies.lengths[:, 1].any(1).sum()) > 1
+
+    @property
     def fair_share(self) -> float:
         """What each seat would win if all won equally often, with as many games won as there were."""
         return float(np.mean([self.values[self.index[name]] for name in self.index if name.startswith("win.seat.")]))

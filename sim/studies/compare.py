@@ -1,12 +1,9 @@
 """What a tweak changes: variants against a baseline, on the same deals."""
 
 import logging
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Final
-
-import numpy as np
 
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
@@ -15,22 +12,18 @@ from sim.engine.series import Series
 from sim.stats.differences import Differences
 from sim.stats.figures import Figures
 from sim.stats.intervals import USUAL
-from sim.stats.metrics import GAP, STALLS
 from sim.studies import words
 from sim.studies.findings import ranked
 from sim.studies.options import Options, read_settings
 from sim.studies.playing import arm_summary, chosen_metrics, figures_of, metrics_of, play_enough, summary_of, win_names
 from sim.studies.summary import Change, Comparison, Finding, Summary
+from sim.studies.telling import in_words
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.players import default_bot, key_prefix
 from sim.variants.rulebook import differences, everything, values_of
 from sim.variants.variant import Target, Variant
 
 MOST_VARIANTS: Final = 64
-OTHERS_TOLD: Final = 3
-CLOSE_GAP: Final = 0.03
-CLOSE_LENGTH: Final = 0.05
-"""Of the baseline's length."""
 
 Try = str | Mapping[str, Any]
 
@@ -139,7 +132,7 @@ def compared(pairs: Sequence[tuple[Series, Series]], figures: Mapping[Series, Fi
             players=after.arm.rules.players,
             metrics=changes,
             changes=_differing(before.arm, after.arm),
-            text="nothing changes: the games are the same" if pair.identical else _in_words(pair, changes),
+            text="nothing changes: the games are the same" if pair.identical else in_words(pair, changes),
             pairing=pair.saving([name for name in win_names(pair.names) if not name.startswith("win.bot.")]),
         )
         comparisons.append(comparison)
@@ -156,56 +149,6 @@ def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
         return {"bots": table, "game code": arm.plan.unit.fingerprint, **everything(arm.rules), **params}
 
     return differences(setting(before), setting(after))
-
-
-def _in_words(pair: Differences, changes: dict[str, Change]) -> str:
-    def steady(subject: str, change: Change, share: bool, close: float) -> str:
-        """For a change that is not significant. Only an interval that stays `close` to zero means unchanged."""
-        unit, reach = "points" if share else "rounds", max(-change.low, change.high)
-        if change.value is None:
-            return f"{subject} cannot be measured"
-        if reach > close:
-            return f"the change in {subject} is not settled, at {words.stated(change, share, signed=True)} {unit}"
-        places = words.decimals(change, share)
-        grain = 10 ** -(places + 2 * share)
-        limit = words.number(math.ceil(reach / grain) * grain, share, places).rstrip("%")
-        return f"{subject} is unchanged within {limit} {unit}"
-
-    def way(change: Change, up: str, down: str) -> str:
-        return up if (change.value or 0) > 0 else down
-
-    length, gap = changes["length.rounds"], changes[GAP]
-    fixed = not length.value and all(
-        np.count_nonzero(side.tallies.lengths[:, 1].sum(1)) == 1 for side in (pair.before, pair.after)
-    )
-    parts, quiet = [], []
-    if length.significant:
-        parts.append(f"games get {words.amount(length, False, 'rounds')} {way(length, 'longer', 'shorter')}")
-    elif not fixed:
-        quiet.append(
-            steady("game length", length, False, CLOSE_LENGTH * (pair.before.estimate("length.rounds").value or 0))
-        )
-    if gap.significant:
-        parts.append(
-            f"the gap between the best and worst seats {way(gap, 'widens', 'narrows')} by {words.amount(gap, True)}"
-        )
-    else:
-        quiet.append(steady("seat balance", gap, True, CLOSE_GAP))
-    rivals = len(set(pair.after.metrics.bots)) > 1
-    told = ("win.team.", STALLS, "end.shared", *(["win.bot."] * rivals))
-    told += () if pair.after.metrics.teams else ("win.seat.", "end.none")
-    moved = [name for name, change in changes.items() if change.significant and name.startswith(told)]
-    for name in sorted(moved, key=lambda name: -abs(changes[name].value or 0))[:OTHERS_TOLD]:
-        parts.append(f"{_subject(name)} {words.amount(changes[name], True)} {way(changes[name], 'more', 'less')} often")
-    return "; ".join(parts + quiet)
-
-
-def _subject(name: str) -> str:
-    phrases = {STALLS: "games stall", "end.shared": "wins are shared", "end.none": "nobody wins"}
-    for prefix, phrase in (("win.seat.", "seat {} wins"), ("win.team.", "the {} wins"), ("win.bot.", "{} wins")):
-        if name.startswith(prefix):
-            return phrase.format(name.removeprefix(prefix))
-    return phrases[name]
 
 
 def _size(comparison: Comparison) -> float:

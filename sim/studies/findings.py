@@ -173,7 +173,7 @@ class Reader:
         mean, longest = figures.estimate("length.rounds"), figures.estimate("length.rounds.p95")
         text = f"A game lasts {words.stated(mean, False)} rounds on average, "
         text += f"and 19 in 20 end within {words.stated(longest, False)}."
-        if figures.tallies.lengths[:, 1].any(1).sum() == 1:
+        if not figures.length_varies:
             text = f"Every game lasted {words.plural(round(mean.value or 0), 'round')}."
         yield self.finding("length", text, 0, "length.rounds", mean)
 

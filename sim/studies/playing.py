@@ -1,7 +1,8 @@
 """What the studies share: playing arms far enough, and summing them up."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
@@ -17,6 +18,11 @@ from sim.stats.stopping import next_look
 from sim.studies.options import USUAL_GAMES, Options
 from sim.studies.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
 from sim.variants.rulebook import declared, fingerprint, sheet_fields, values_of
+
+NEIGHBOURS: Final = (
+    "The bots take every seat in turn but keep their neighbours, and a neighbour's habits can be worth many points."
+    " To judge one bot, seat it among copies of another."
+)
 
 
 def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
@@ -120,7 +126,10 @@ def arm_summary(series: Series, figures: Figures, stopped: Stopped, **more: Any)
 
 
 def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
-    games = {arm.game.name: arm.game for arm in played}
+    arms = list(played)
+    games = {arm.game.name: arm.game for arm in arms}
+    if any(map(_order_matters, arms)):
+        fields["notes"] = [*fields.get("notes", ()), NEIGHBOURS]
     notes = {
         name: GameNotes(
             summary=game.summary,
@@ -132,6 +141,11 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
         for name, game in games.items()
     }
     return Summary(command=command, seed=options.base_seed, partial=runner.interrupted, games=notes, **fields)
+
+
+def _order_matters(arm: Arm) -> bool:
+    """Whether the bots could sit round the table in more than one order."""
+    return arm.rotations > 1 and max(Counter(arm.specs).values()) < len(arm.specs) - 1
 
 
 def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:

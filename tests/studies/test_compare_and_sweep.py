@@ -81,11 +81,26 @@ def test_a_length_that_cannot_vary_is_not_remarked_on():
     assert "length" in sim.compare("jim", tries=["bank=99"], games=100).differences[0].text
 
 
+def test_a_team_games_comparison_speaks_of_the_team_and_not_of_seats():
+    moved, still = sim.compare("heist", tries=["need.work=5", "max_rounds=100"], games=5000).differences
+    assert "the crew wins" in moved.text
+    assert "seat" not in moved.text + still.text
+    assert "the crew's win rate is unchanged" in still.text
+
+
 def test_a_key_can_reach_one_of_two_like_bots():
     (point,) = sim.sweep("pig", {"bot.mine.at": [5]}, bots="hold:as=mine,hold", games=500).arms
     spelled_out = sim.run("pig", bots="hold:at=5,hold", games=500).metrics
     assert point.metrics["win.bot.hold:as=mine"] == spelled_out["win.bot.hold:at=5"]
     assert spelled_out["win.bot.hold:at=5"].high < 0.5
+
+
+@pytest.mark.parametrize(
+    ("bots", "warned"),
+    [("racer,banker,blocker", True), ("racer,racer,banker,banker", True), ("racer,banker,banker", False)],
+)
+def test_a_table_at_which_neighbours_matter_says_so(bots, warned):
+    assert any("neighbours" in note for note in sim.run("jim", bots=bots, games=12).notes) == warned
 
 
 def test_a_sweep_covers_its_grid_and_names_the_invalid_points():

@@ -35,7 +35,12 @@ def wins_by_card(stage: Stage) -> Measure:
 
 
 SCROLL = Measure(
-    "scroll", "Games in which Blalil passes through each space", space_labels, plot="map", marks=event_columns
+    "scroll",
+    "Games in which Blalil passes through each space",
+    space_labels,
+    plot="map",
+    unit="% of games",
+    marks=event_columns,
 )
 CHANCE = Measure("card.chance", "Games in which each outcome is recorded", card_labels)
 EXPECTED = Measure(

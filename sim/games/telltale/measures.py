@@ -73,7 +73,10 @@ KEPT = Measure(
     unit="% of games won",
 )
 DECIDED = Measure(
-    "decided", "Games in which the lead turned on this", ("last_round", "last_turn", "last_guesses", "late_veto")
+    "decided",
+    "Games in which the lead turned on this",
+    ("last_round", "last_turn", "last_guesses", "late_veto"),
+    unit="% of games",
 )
 POINTS = Measure("points", "Points that a player ends with", share=False)
 SKIPPED = Measure("skipped_turns", "Turns skipped for want of an action card")

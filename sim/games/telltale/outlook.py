@@ -14,9 +14,9 @@ NEARNESS = (1.0, 0.5, 0.32, 0.2, 0.12, 0.07, 0.04, 0.02, 0.01, 0.0)
 """The share of an objective's worth that is in hand, by the steps that are left."""
 PUSH_RATE = (0.0, 0.14, 0.2, 0.23, 0.25)
 """The share of the turns to come in which a player pushes their fate and it stands, by the cards in hand."""
-CARDS_WORTH = (0.0, 1.2, 1.9, 2.3, 2.6, 2.8, 2.9)
-"""What a hand is worth for the whole game, in secondary objectives."""
-VETO_WORTH = 0.2
+CARDS_WORTH = (0.0, 5.0, 8.5, 11.0, 13.0, 14.5, 15.5)
+"""What a hand is worth for the whole game, in secondary objectives. Set lower, it has a search guess its cards away."""
+VETO_WORTH = 1.8
 
 
 def nearness(steps: int) -> float:
