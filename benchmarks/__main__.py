@@ -2,18 +2,19 @@
 
 import sys
 
-from benchmarks import calibration, footprint, speed, strength
+from benchmarks import calibration, footprint, speed, strength, threads
 
 PARTS = {
     "peers": speed.against_peers,
     "bots": speed.bots,
-    "threads": speed.threads,
+    "threads": threads.report,
     "footprint": footprint.report,
     "strength": strength.report,
     "calibration": calibration.report,
 }
 
-if set(sys.argv[1:]) - set(PARTS):
-    sys.exit(f"the parts are {', '.join(PARTS)}")
-for name in sys.argv[1:] or PARTS:
-    PARTS[name]()
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"the parts are {', '.join(PARTS)}")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -81,18 +81,3 @@ def bots() -> None:
         rates = ours(game, **sized(game, bots="heuristic")), ours(game, bots="mcts", games=2)
         rates[1]()
         row(game, *(spread([rate() for _ in range(3)], 2) for rate in rates))
-
-
-def threads() -> None:
-    heading("games a second", "two threads", "one", "ratio", "at least")
-    for name, game, options in (
-        ("Connect Four, random", "connect4", {"games": "10M"}),
-        ("Jim, heuristic", "jim", {"games": 30_000}),
-        ("Connect Four, mcts", "connect4", {"games": 800, "bots": "mcts"}),
-    ):
-        ratio(name, ours(game, threads=2, **options), ours(game, **options), "1.85")
-
-    def sweep(threads: int) -> int:
-        return sum(arm.games for arm in sim.sweep("jim", {"bank": "61..100"}, games=1000, threads=threads).arms)
-
-    ratio("Jim, a sweep of 40 points of 1,000 games", timed(partial(sweep, 2)), timed(partial(sweep, 1)), "1.85")

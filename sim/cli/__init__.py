@@ -1,5 +1,6 @@
 """The `sim` command. Its commands only parse, call a study and print; each imports what it needs when it runs."""
 
+import gc
 import os
 import sys
 
@@ -15,7 +16,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    sys.exit(invoke(sys.argv[1:]))
+    # Start-up makes many objects and little garbage, and nothing needs collecting at the exit.
+    gc.set_threshold(100_000)
+    status = invoke(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def invoke(words: list[str]) -> int:

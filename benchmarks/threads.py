@@ -1,0 +1,33 @@
+"""Two threads against one. Two separate processes show how much of a second core the machine itself gives."""
+
+import multiprocessing
+import statistics
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import sim
+from benchmarks.timing import heading, row, spread, timed
+
+ROUNDS = 15
+WORK = {
+    "Connect Four, random": partial(sim.run, "connect4", games="8M"),
+    "Jim, heuristic": partial(sim.run, "jim", games=20_000),
+    "Connect Four, mcts": partial(sim.run, "connect4", bots="mcts", games=1200),
+    "Jim, a sweep of 40 points of 1,000 games": partial(sim.sweep, "jim", {"bank": "61..100"}, games=1000),
+}
+
+
+def rate(name: str, threads: int) -> float:
+    return timed(lambda: sum(arm.games for arm in WORK[name](threads=threads).arms))()
+
+
+def report() -> None:
+    heading("games a second", "one thread", "two threads, ratio", "two processes, ratio", "at least")
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        for name in WORK:
+            rounds = [
+                (rate(name, 1), rate(name, 2), sum(pool.map(rate, [name] * 2, [1] * 2))) for _ in range(ROUNDS + 1)
+            ]
+            one, *others = zip(*rounds[1:])  # the first round warms up
+            ratios = [spread([two / alone for two, alone in zip(side, one)]) for side in others]
+            row(name, spread([statistics.median(one)]).split(" ")[0], *ratios, "1.85")
