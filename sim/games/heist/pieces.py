@@ -1,6 +1,6 @@
 """Putting pieces on the board and taking them off. Each is recorded in two ways, which must agree."""
 
-from sim import first_bit
+from sim import Array, first_bit
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import Seat, State
 from sim.games.heist.terms import INDOORS, MAX_GUARDS, OUTSIDE
@@ -52,18 +52,18 @@ def remove_guard(s: State, rules: Rules, place: int) -> None:
 
 
 def open_doors(s: State, place: int, others: int) -> None:
-    s.doors[place] |= others
-    s.locked[place] &= ~others
-    while others:
-        s.doors[first_bit(others)] |= 1 << place
-        s.locked[first_bit(others)] &= ~(1 << place)
-        others &= others - 1
+    change_doors(s.locked, s.doors, place, others)
 
 
 def lock_doors(s: State, place: int, others: int) -> None:
-    s.locked[place] |= others
-    s.doors[place] &= ~others
+    change_doors(s.doors, s.locked, place, others)
+
+
+def change_doors(old: Array[int], new: Array[int], place: int, others: int) -> None:
+    """Move the doors between a place and these others from one table to another, on both of their sides."""
+    new[place] |= others
+    old[place] &= ~others
     while others:
-        s.locked[first_bit(others)] |= 1 << place
-        s.doors[first_bit(others)] &= ~(1 << place)
+        new[first_bit(others)] |= 1 << place
+        old[first_bit(others)] &= ~(1 << place)
         others &= others - 1
