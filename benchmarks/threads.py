@@ -1,7 +1,6 @@
 """Two threads against one. Two separate processes show how much of a second core the machine itself gives."""
 
 import multiprocessing
-import statistics
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -30,4 +29,4 @@ def report() -> None:
             ]
             one, *others = zip(*rounds[1:])  # the first round warms up
             ratios = [spread([two / alone for two, alone in zip(side, one)]) for side in others]
-            row(name, spread([statistics.median(one)]).split(" ")[0], *ratios, "1.85")
+            row(name, spread(list(one)).split(" ")[0], *ratios, "1.85")

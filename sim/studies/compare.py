@@ -89,18 +89,17 @@ def _variants(targets: Sequence[Target], tries: Sequence[Try], options: Options)
     labels: list[str] = []
     for label in ("baseline", *(other.label for other in others)):
         labels.append(f"{label} ({len(labels)})" if label in labels else label)
-    variants = [baseline, *others]
-    return [_own_bots(replace(variant, label=label), variants) for variant, label in zip(variants, labels)]
+    return _own_bots([replace(variant, label=label) for variant, label in zip([baseline, *others], labels)])
 
 
-def _own_bots(variant: Variant, everyone: list[Variant]) -> Variant:
-    """Without the settings for a bot that plays only in other arms."""
-
-    def prefixes(each: Variant) -> set[str]:
-        return {key_prefix(each.source, spec) for spec in each.bots or (default_bot(each.source),)}
-
-    absent = tuple(set().union(*map(prefixes, everyone)) - prefixes(variant))
-    return replace(variant, settings=tuple(each for each in variant.settings if not each.key.startswith(absent)))
+def _own_bots(variants: list[Variant]) -> list[Variant]:
+    """Each without the settings for a bot that plays only in other arms."""
+    seated = [{key_prefix(v.source, spec) for spec in v.bots or (default_bot(v.source),)} for v in variants]
+    everyone = set().union(*seated)
+    return [
+        replace(variant, settings=tuple(s for s in variant.settings if not s.key.startswith(tuple(everyone - own))))
+        for variant, own in zip(variants, seated)
+    ]
 
 
 def paired(before: Series, after: Series, figures: Mapping[Series, Figures] | None = None) -> Differences:

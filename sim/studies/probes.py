@@ -83,10 +83,15 @@ class Probes:
     def prices(self) -> Iterator[Finding]:
         """Restricted play: one bot gives up a kind of action."""
         figures, kinds = figures_of(self.base), self.base.arm.game.kind_names
-        used = [kind for kind in kinds if figures.estimate(f"uses.{kind}").low > 0.01 and len(kinds) > 1]
+        uses = {kind: figures.estimate(f"uses.{kind}") for kind in kinds}
+        used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}
         self.play(list(duels.values()), 0.14, "price")
-        weak = [kind for kind, duel in duels.items() if self._given_up(kind, duel) and self._free(duel, len(duels))]
+        weak = [
+            kind
+            for kind, duel in duels.items()
+            if self._given_up(kind, uses[kind], duel) and self._free(duel, len(duels))
+        ]
         stronger = {kind: self.duel(with_parameters(self.strong, forbid=kind), self.strong) for kind in weak}
         self.play(list(stronger.values()), 0.08)
         for kind in weak:
@@ -94,10 +99,10 @@ class Probes:
             text, size = self._price_text(kind, edge), max(edge.value or 0, 0) + 0.02
             yield self.finding("weak_action", text, size, duels[kind], holds(stronger[kind].edge(), WEAK))
 
-    def _given_up(self, kind: str, duel: Duel) -> bool:
+    def _given_up(self, kind: str, usual: Estimate, duel: Duel) -> bool:
         """A kind that is taken only when nothing else is legal cannot be given up, so it has no price."""
-        usual, left = (figures_of(each).estimate(f"uses.{kind}").value or 0 for each in (self.base, duel.series[-1]))
-        return left < usual * (1 - 0.25 / duel.players)
+        left = figures_of(duel.series[-1]).estimate(f"uses.{kind}").value or 0
+        return left < (usual.value or 0) * (1 - 0.25 / duel.players)
 
     def _free(self, duel: Duel, among: int) -> bool:
         """With rival teams the edge is the first team's, and a gain for it may be the loss of a rival's good move."""
