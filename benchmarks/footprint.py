@@ -3,11 +3,16 @@
 import tempfile
 
 from benchmarks.speed import FIVE
-from benchmarks.timing import heading, process, ratio, row
+from benchmarks.timing import heading, process, ratio, row, spread
 
 
 def command(*words: str, **environment: str) -> tuple[float, float]:
     return process("-m", "sim", "run", *words, "--no-report", **environment)
+
+
+def cold_seconds(game: str) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        return command(game, "--games", "1", BALANCE_SIM_CACHE=cache)[0]
 
 
 def report() -> None:
@@ -26,8 +31,8 @@ def report() -> None:
         rounds=1,
     )
     heading("cold compile, with the engine and the heuristic", "seconds")
-    for game in FIVE:
-        with tempfile.TemporaryDirectory() as cache:
-            row(game, f"{command(game, '--games', '1', BALANCE_SIM_CACHE=cache)[0]:.0f}")
+    rounds = [[cold_seconds(game) for game in FIVE] for _ in range(5)]
+    for game, times in zip(FIVE, zip(*rounds)):
+        row(game, spread(list(times), 2))
     seconds, megabytes = command("jim", "--games", "1M")
     print(f"\nA million four-player heuristic games of Jim, on all cores: {seconds:.0f} s, {megabytes:.0f} MB.")
