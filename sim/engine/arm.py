@@ -11,7 +11,8 @@ from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.search import SearchParams, choose_uniformly
 from sim.engine.adapter import AnyGame, bot_unit, game_unit
-from sim.engine.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of, pack
+from sim.engine.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of
+from sim.engine.packing import pack
 from sim.engine.routines import Mode, Unit
 from sim.stats.columns import MEASURES
 
@@ -144,7 +145,8 @@ class Arm:
             "evaluates": game.evaluate is not None,
             "records": game.record is not None,
         }
-        agents = tuple(map(self._agent, self.players))
+        unlike = {spec: self._agent(player) for spec, player in dict(zip(self.specs, self.players)).items()}
+        agents = tuple(unlike[spec] for spec in self.specs)
         guide = self._agent(self.guide) if self.guide and any(agent.searches for agent in agents) else None
         columns = tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES))
         mode = mode_for(game)

@@ -1,7 +1,6 @@
 """Where each field of a state, a set of rules or an engine record lies in memory."""
 
 import collections.abc
-import contextlib
 import hashlib
 import inspect
 import struct
@@ -226,34 +225,3 @@ def _where(cls: type, name: str) -> str:
         return f"{inspect.getfile(cls)}, line {line}: {cls.__name__}.{name}"
     except (OSError, TypeError):
         return f"{cls.__name__}.{name}"
-
-
-def pack(layout: Layout, value: Any) -> bytes:
-    """A value's bytes. Slots are left at zero."""
-    data = bytearray(layout.size)
-    _pack_into(data, 0, layout, value, getattr(layout, "name", "the table"))
-    return bytes(data)
-
-
-def _pack_into(data: bytearray, offset: int, layout: Layout, value: Any, name: str) -> None:
-    if isinstance(layout, Scalar):
-        try:
-            struct.pack_into(layout.code, data, offset, value)
-        except struct.error:
-            raise InputError(f"{name} cannot hold {value!r}") from None
-    elif isinstance(layout, Vector):
-        if len(value) > layout.length:
-            raise InputError(f"{name} has {len(value)} items, and the most is {layout.length}")
-        if isinstance(layout.item, Scalar):
-            with contextlib.suppress(struct.error):  # the loop below names the item that does not fit
-                return struct.pack_into(f"{len(value)}{layout.item.code}", data, offset, *value)
-        step = layout.item.size
-        for index, item in enumerate(value):
-            _pack_into(data, offset + index * step, layout.item, item, name)
-    elif isinstance(layout, Struct) and layout.is_list:
-        for member, content in (("_items", value), ("_count", len(value))):
-            _pack_into(data, offset + layout.fields[member].offset, layout.fields[member].layout, content, name)
-    elif isinstance(layout, Struct):
-        for member, each in layout.fields.items():
-            if each.frozen:
-                _pack_into(data, offset + each.offset, each.layout, getattr(value, member), member)

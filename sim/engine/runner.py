@@ -114,8 +114,10 @@ class Runner:
     def _issue(self, job: _Job, alone: bool) -> Future[Played]:
         series, left = job.series, job.target - job.issued
         usual = self._chunk_sizes.get(job.pace_key, 1)
-        # Near the end, smaller chunks keep every worker busy.
-        deals = min(usual, left, max(usual // 16, left // (2 * self.workers.size), 1) if alone else left)
+        if alone:  # near the end, smaller chunks keep every worker busy
+            deals = min(usual, left, max(usual // 16, left // (2 * self.workers.size), 1))
+        else:  # a worker sets a table for each change of series, which a small remainder is not worth
+            deals = left if left < 2 * usual else usual
         listed = series.on_rows is not None
         deals = min(deals, MOST_LISTED) if listed else deals
         chunk = Chunk(series.seed, series.salt, series.tension, listed, series.mode, job.issued, deals)

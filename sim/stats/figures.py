@@ -46,6 +46,12 @@ class Figures:
         variances: Floats = variance_of(self.residuals, self.batches)
         return variances
 
+    @cached_property
+    def histograms(self) -> Ints:
+        """Games by actions (0) or rounds (1), then by bin."""
+        histograms: Ints = np.einsum("lub->ul", self.tallies.lengths)
+        return histograms
+
     def estimates(self, alpha: float = USUAL) -> dict[str, Estimate]:
         return {name: self.estimate(name, alpha) for name in self.metrics.names}
 
@@ -54,7 +60,7 @@ class Figures:
             return self._gap(alpha)
         if name in QUANTILES:
             which, level = QUANTILES[name]
-            histogram = self.tallies.lengths[:, which].sum(1)
+            histogram = self.histograms[which]
             return quantiles.estimate(histogram, level, self.tallies.deals, alpha, self.metrics.longest[which])
         if alpha not in self._bounds:
             self._bounds[alpha] = self._intervals(alpha)

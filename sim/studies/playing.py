@@ -97,9 +97,9 @@ def play_enough(
 def arm_summary(series: Series, figures: Figures, stopped: Stopped, **more: Any) -> ArmSummary:
     arm, tallies = series.arm, series.tallies
     lengths = {}
-    for which, unit in enumerate(("actions", "rounds")):
-        counts = tallies.lengths[:, which].sum(1)
-        lengths[unit] = {columns.bin_start(int(at)): int(counts[at]) for at in np.flatnonzero(counts)}
+    for unit, counts in zip(("actions", "rounds"), figures.histograms):
+        bins = np.flatnonzero(counts)
+        lengths[unit] = dict(zip(map(columns.bin_start, bins.tolist()), counts[bins].tolist()))
     names = [f"end.{ending}" for ending in columns.ENDINGS] + [f"win.seat.{n + 1}" for n in range(arm.rules.players)]
     return ArmSummary(
         label=more.pop("label", arm.label),

@@ -24,7 +24,8 @@ from sim.contract.primitives import PRIMITIVES
 from sim.engine.compiler import sugar
 from sim.engine.compiler.constants import table_layout
 from sim.engine.compiler.subset import LIBRARY, REFUSED, TEXT, CompileError, call_advice, refusal
-from sim.engine.layout import Layout, NoLayout, pack
+from sim.engine.layout import Layout, NoLayout
+from sim.engine.packing import pack
 
 DISPATCH: Final = "_kernel"
 """Every call in a flattened function becomes `_kernel("name", arguments...)`."""
