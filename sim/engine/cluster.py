@@ -5,7 +5,8 @@ import sys
 import time
 import warnings
 import weakref
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any, Final, cast
 
@@ -13,7 +14,7 @@ from sim import version
 from sim.contract.errors import InputError, PlayError
 from sim.engine.arm import Plan
 from sim.engine.table import engine_unit
-from sim.engine.workers import Chunk, Played, Threads, Workers, play_chunk
+from sim.engine.workers import Chunk, Played, T, Threads, Workers, play_chunk
 
 CONNECT_SECONDS: Final = 5
 WAIT_FOR_WORKERS: Final = 30
@@ -56,6 +57,7 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(f"--scheduler {address}: no Dask scheduler can be reached there ({error})") from None
         self._executor = self._client.get_executor(pure=False)
+        self._here = ThreadPoolExecutor(1, "sim")
         self._plans: weakref.WeakKeyDictionary[Plan, Any] = weakref.WeakKeyDictionary()
         self._futures: weakref.WeakSet[Future[Played]] = weakref.WeakSet()
         self._seen = self._looked = time.monotonic()
@@ -84,6 +86,9 @@ class Cluster:
         self._futures.add(future)
         return future
 
+    def aside(self, work: Callable[[], T]) -> Future[T]:
+        return self._here.submit(work)
+
     def watch(self) -> None:
         """Follow the size of the cluster, and give up on one that has gone."""
         now = time.monotonic()
@@ -105,4 +110,5 @@ class Cluster:
 
     def close(self) -> None:
         self.halt()
+        self._here.shutdown(wait=False, cancel_futures=True)
         self._client.close()

@@ -3,15 +3,18 @@
 import os
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from sim.contract.errors import InputError
 from sim.engine.arm import Plan
 from sim.engine.routines import CompiledFault, Mode
 from sim.engine.table import Table, new_stop
 from sim.stats.tallies import Ints, Tallies
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,9 @@ class Workers(Protocol):
     """How long a chunk should take."""
 
     def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]: ...
+    def aside(self, work: Callable[[], T]) -> Future[T]:
+        """Do some Python work in this process, while later chunks are played."""
+
     def watch(self) -> None: ...
     def halt(self) -> None: ...
     def close(self) -> None: ...
@@ -80,6 +86,9 @@ class Threads:
 
     def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(play_chunk, plan, chunk, self._stop)
+
+    def aside(self, work: Callable[[], T]) -> Future[T]:
+        return self._pool.submit(work)
 
     def watch(self) -> None:
         """Threads do not go missing."""

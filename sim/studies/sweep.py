@@ -3,6 +3,8 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import wait
+from functools import partial
 from typing import Any, Final
 
 from sim.contract.errors import InputError
@@ -11,7 +13,7 @@ from sim.engine.runner import Runner
 from sim.engine.series import Series
 from sim.studies.options import Options
 from sim.studies.playing import arm_summary, chosen_metrics, figures_of, play_enough, summary_of
-from sim.studies.summary import ArmSummary, Finding, Summary
+from sim.studies.summary import ArmSummary, Finding, Stopped, Summary
 from sim.studies.words import stated
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.problems import UnknownKey
@@ -21,7 +23,7 @@ from sim.variants.variant import Target, Variant
 MOST_POINTS: Final = 2000
 GAMES: Final = 20_000
 AT_ONCE: Final = 32
-"""Points whose tallies are held at the same time."""
+"""Points that are played together. Their tallies are summed up and let go while the next ones are played."""
 
 Vary = Mapping[str, Sequence[Any] | str] | Sequence[str]
 
@@ -68,19 +70,25 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
 
     games = options.games_for(arms, GAMES)
     runner.expect(0 if options.half_width else sum(arm.deals_for(games) * arm.rotations for arm in arms))
-    done: list[ArmSummary] = []
+    summing = []
     with runner.interruptible():
         for start in range(0, len(points), AT_ONCE):
             batch = [
                 (point, Series(arm, options.base_seed, tension=tension)) for point, arm in points[start:][:AT_ONCE]
             ]
             stopped = play_enough(runner, [[series] for _, series in batch], options, usual=games)
-            done += [arm_summary(s, figures_of(s), stopped, point=point) for point, s in batch if s.tallies.deals]
+            summing.append(runner.workers.aside(partial(_summed_up, batch, stopped)))
             if runner.interrupted:
                 break
+        wait(summing)
+    done = [arm for future in summing for arm in future.result()]
     summary = summary_of("sweep", options, runner, arms, arms=done, skipped=skipped, focus=list(focus))
     summary.findings = [_extremes(summary, name) for name in summary.headline_metrics() if _varies(summary, name)]
     return summary
+
+
+def _summed_up(batch: Sequence[tuple[dict[str, Any], Series]], stopped: Stopped) -> list[ArmSummary]:
+    return [arm_summary(s, figures_of(s), stopped, point=point) for point, s in batch if s.tallies.deals]
 
 
 def _measured(summary: Summary, name: str) -> list[ArmSummary]:

@@ -69,6 +69,16 @@ def test_resuming_plays_only_what_is_left(folder, cli, monkeypatch):
     assert set(asked) == {2_000_000 - finished}
 
 
+def test_an_interrupted_sweep_keeps_the_points_that_it_had_played(folder, cli, monkeypatch):
+    monkeypatch.setattr("sim.studies.sweep.AT_ONCE", 2)
+    words = "sweep", game_file(folder), "--vary", "goal=3..9", "--games", 400
+    kept = interrupted(cli, monkeypatch, *words)["arms"]
+    whole = cli(*words, "--json", "--no-report").json()["arms"]
+    assert kept[:2] == whole[:2]
+    assert kept[-1]["stopped"] == "interrupted"
+    assert len(kept) < len(whole)
+
+
 def test_resuming_is_refused_after_a_change(folder, cli, monkeypatch):
     words = "run", game_file(folder), "--games", "2M"
     interrupted(cli, monkeypatch, *words)

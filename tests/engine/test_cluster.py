@@ -49,6 +49,8 @@ def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, fold
         shutil.copy(FIXTURES / name, folder)
     own = {"tries": ["cards.mill.worth=0"], "games": 50_000}
     assert sim.compare("market.py", scheduler=address, **own) == sim.compare("market.py", **own)
+    grid = "market.py", {"cards.mill.worth": "0..1"}
+    assert sim.sweep(*grid, games=500, scheduler=address) == sim.sweep(*grid, games=500)
     with pytest.raises(sim.PlayError, match="IndexError"):
         sim.run(game_file(folder, apply="s.score[action] = 0"), scheduler=address)
 
