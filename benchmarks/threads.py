@@ -1,6 +1,7 @@
 """Two threads against one. Two separate processes show how much of a second core the machine itself gives."""
 
 import multiprocessing
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -20,13 +21,19 @@ def rate(name: str, threads: int) -> float:
     return timed(lambda: sum(arm.games for arm in WORK[name](threads=threads).arms))()
 
 
+def threaded(name: str) -> tuple[float, float]:
+    """The rate on two threads, and how many cores were busy on average, which the host's speed hardly moves."""
+    cpu, clock = time.process_time(), time.perf_counter()
+    return rate(name, 2), (time.process_time() - cpu) / (time.perf_counter() - clock)
+
+
 def report() -> None:
-    heading("games a second", "one thread", "two threads, ratio", "two processes, ratio", "at least")
+    heading("games a second", "one thread", "two threads, ratio", "two processes, ratio", "at least", "cores busy")
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         for name in WORK:
             rounds = [
-                (rate(name, 1), rate(name, 2), sum(pool.map(rate, [name] * 2, [1] * 2))) for _ in range(ROUNDS + 1)
+                (rate(name, 1), *threaded(name), sum(pool.map(rate, [name] * 2, [1] * 2))) for _ in range(ROUNDS + 1)
             ]
-            one, *others = zip(*rounds[1:])  # the first round warms up
-            ratios = [spread([two / alone for two, alone in zip(side, one)]) for side in others]
-            row(name, spread(list(one)).split(" ")[0], *ratios, "1.85")
+            one, threads, busy, processes = zip(*rounds[1:])  # the first round warms up
+            ratios = [spread([two / alone for two, alone in zip(side, one)]) for side in (threads, processes)]
+            row(name, spread(list(one)).split(" ")[0], *ratios, "1.85", spread(list(busy)))
