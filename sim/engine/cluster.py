@@ -6,7 +6,7 @@ import time
 import warnings
 import weakref
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any, Final, cast
 
@@ -57,7 +57,7 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(f"--scheduler {address}: no Dask scheduler can be reached there ({error})") from None
         self._executor = self._client.get_executor(pure=False)
-        self._here = ThreadPoolExecutor(1, "sim")
+        self._here = Threads(1)
         self._plans: weakref.WeakKeyDictionary[Plan, Any] = weakref.WeakKeyDictionary()
         self._futures: weakref.WeakSet[Future[Played]] = weakref.WeakSet()
         self._seen = self._looked = time.monotonic()
@@ -87,7 +87,7 @@ class Cluster:
         return future
 
     def aside(self, work: Callable[[], T]) -> Future[T]:
-        return self._here.submit(work)
+        return self._here.aside(work)
 
     def watch(self) -> None:
         """Follow the size of the cluster, and give up on one that has gone."""
@@ -110,5 +110,5 @@ class Cluster:
 
     def close(self) -> None:
         self.halt()
-        self._here.shutdown(wait=False, cancel_futures=True)
+        self._here.close()
         self._client.close()

@@ -122,7 +122,7 @@ class Figures:
     @property
     def length_varies(self) -> bool:
         """Whether games lasted different numbers of rounds."""
-        return int(self.tallies.lengths[:, 1].any(1).sum()) > 1
+        return int(np.count_nonzero(self.histograms[1])) > 1
 
     @property
     def fair_share(self) -> float:

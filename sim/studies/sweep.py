@@ -80,7 +80,7 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
             summing.append(runner.workers.aside(partial(_summed_up, batch, stopped)))
             if runner.interrupted:
                 break
-        wait(summing)
+        wait(summing)  # here, so that a Ctrl-C during the wait loses no point
     done = [arm for future in summing for arm in future.result()]
     summary = summary_of("sweep", options, runner, arms, arms=done, skipped=skipped, focus=list(focus))
     summary.findings = [_extremes(summary, name) for name in summary.headline_metrics() if _varies(summary, name)]
