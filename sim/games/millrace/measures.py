@@ -1,0 +1,23 @@
+"""What a game of Millrace adds to a report."""
+
+from sim import Measure, Tally, slug
+from sim.games.millrace.rules import Rules
+from sim.games.millrace.state import State
+
+BOUGHT = Measure(
+    "bought",
+    "Copies bought in a game, by both players together",
+    lambda rules: [slug(card.name) for card in rules.cards],
+    share=False,
+    unit="copies",
+)
+POINTS = Measure("points", "A player's points at the end", share=False, unit="points")
+
+MEASURES = (BOUGHT, POINTS)
+
+
+def record(s: State, rules: Rules, tally: Tally) -> None:
+    for card in range(len(rules.cards)):
+        tally.note(BOUGHT, s.bought[card], card)
+    for seat in s.seats:
+        tally.note(POINTS, seat.points)
