@@ -15,6 +15,7 @@ from sim.studies.run import run
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 COIN = ROOT / "benchmarks" / "coin.py"
+KUHN = ROOT / "benchmarks" / "games" / "kuhn.py"
 
 
 def arm(target, players=None, bots="random", rules=(), **options):

@@ -11,7 +11,7 @@ from sim.engine.workers import Threads
 from sim.stats import columns
 from sim.studies.options import Options
 from sim.studies.run import run
-from tests.helpers import FIXTURES, arm, new_rng
+from tests.helpers import FIXTURES, KUHN, arm, new_rng
 
 
 def same(a, b):
@@ -36,7 +36,7 @@ def test_the_figures_do_not_depend_on_the_threads(length):
         ("connect4", "random", 40),
         ("tictactoe", "mcts:sims=12,greedy", 3),
         ("pig", "hold:mistakes=0.2,random", 4),
-        (FIXTURES / "kuhn.py", "mcts:sims=20", 10),
+        (KUHN, "mcts:sims=20", 10),
         (FIXTURES / "offers.py", "mcts:sims=5,greedy", 1),
     ],
 )

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from sim import InputError, copy
-from tests.helpers import FIXTURES, ROOT, arm, metrics, near, position
+from tests.helpers import FIXTURES, KUHN, ROOT, arm, metrics, near, position
 
 
 def walk(table, depth):
@@ -97,4 +97,4 @@ def test_chutes_and_ladders_written_outside_the_package():
 
 
 def test_kuhn_poker_written_outside_the_package():
-    assert near(metrics(FIXTURES / "kuhn.py", 1_000_000)["chips"], 1 / 8)
+    assert near(metrics(KUHN, 1_000_000)["chips"], 1 / 8)

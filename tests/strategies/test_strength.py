@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from tests.helpers import FIXTURES, arm, game_file, metrics, near, position
+from tests.helpers import KUHN, arm, game_file, metrics, near, position
 
 
 def test_mcts_never_loses_tictactoe_to_random_play():
@@ -21,8 +21,8 @@ def test_greedy_takes_a_win_when_it_has_no_evaluation():
 
 @pytest.mark.parametrize("bot", ["greedy", "greedy:samples=20", "mcts:sims=30", "mcts"])
 def test_no_bot_beats_the_best_response_in_kuhn_poker(bot):
-    first = metrics(FIXTURES / "kuhn.py", 20_000, bots=f"{bot},random", rotate=False)["chips"]
-    second = metrics(FIXTURES / "kuhn.py", 20_000, bots=f"random,{bot}", rotate=False)["chips"]
+    first = metrics(KUHN, 20_000, bots=f"{bot},random", rotate=False)["chips"]
+    second = metrics(KUHN, 20_000, bots=f"random,{bot}", rotate=False)["chips"]
     assert first.low <= 1 / 2
     assert -second.high <= 5 / 12
     if bot == "mcts":
@@ -32,7 +32,7 @@ def test_no_bot_beats_the_best_response_in_kuhn_poker(bot):
 
 def test_a_bot_that_is_shown_the_cards_does_beat_it(folder):
     """So the bound above can fail."""
-    text = (FIXTURES / "kuhn.py").read_text().replace("    hide=hide,\n    refill=refill,\n", "")
+    text = KUHN.read_text().replace("    hide=hide,\n    refill=refill,\n", "")
     text += "\nfrom sim import Bot\ndef peek(s, rules, me, moves, rng):\n"
     text += "    return int(s.cards[0] > s.cards[1] or s.actions == 0)\nBOT = Bot(name='peek', choose=peek)\n"
     (folder / "open.py").write_text(

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import sim
-from tests.helpers import FIXTURES, game_file
+from tests.helpers import FIXTURES, KUHN, game_file
 
 KINDS = "import enum\nclass Kind(enum.IntEnum):\n    STEP = 0\n    JUMP = 1"
 SECRET = """def start(s, rules, rng): s.card = rng.roll(3)
@@ -50,11 +50,11 @@ def test_a_planted_fault_is_named(folder, cli, kind, parts):
 
 def test_sound_games_pass(folder):
     fair = game_file(folder, **HIDDEN, top=SECRET + "s.card = rng.roll(3)")
-    for path in (fair, FIXTURES / "kuhn.py", FIXTURES / "chutes.py", FIXTURES / "market.py"):
+    for path in (fair, KUHN, FIXTURES / "chutes.py", FIXTURES / "market.py"):
         assert sim.check(path, games=300).findings == []
 
 
 def test_a_refill_that_deals_a_card_twice_is_found(folder):
-    text = (FIXTURES / "kuhn.py").read_text().replace("= other_card(s.cards[seat], rng)", "= rng.below(3)")
+    text = KUHN.read_text().replace("= other_card(s.cards[seat], rng)", "= rng.below(3)")
     (folder / "kuhn.py").write_text(text)
     assert [finding.kind for finding in sim.check("kuhn.py").findings] == ["hidden_information"]

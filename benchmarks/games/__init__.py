@@ -1,0 +1,1 @@
+"""Small games of hidden information, on which bots are measured against known answers."""
