@@ -25,9 +25,12 @@ class Plan(BaseParams):
     blockers: int = rule(0, "Cards to own that block attacks, once the rival can attack", 0, 10)
     cyclers: int = rule(0, "Cards to own that draw two and give an action", 0, 10)
     traders: int = rule(0, "Cards to own that give a card, an action and a coin", 0, 10)
-    linkers: int = rule(0, "Cards to own that give two actions, while there are actions to spend them on", 0, 10)
+    hosts: int = rule(0, "Cards to own that give two actions and coins", 0, 10)
+    linkers: int = rule(0, "Cards to own that give two actions, bought as they are needed", 0, 10)
+    slack: int = rule(0, "Spare actions to build up in the deck", 0, 9)
     crowd: int = rule(4, "Cards in the deck for each one that uses up the action, beyond the first two", 0, 30)
     rich: int = rule(99, "Coins in the deck from which a card that draws two and gives an action beats treasure", 0, 99)
+    enough: int = rule(99, "Coins in the deck from which it buys no middling treasure", 0, 99)
     keep: int = rule(7, "Coins to keep in the deck when trashing treasure", 0, 99)
     top_from: int = rule(15, "Coins in the deck before it starts on the dearest land", 0, 99)
     middle_at: int = rule(4, "Buys from the end at which middling land beats any treasure", 0, 20)
@@ -148,17 +151,22 @@ def buy_weight(s: State, rules: Rules, me: Plan, row: int, left: int, money: int
     card = rules.cards[row]
     if is_last_turn(s, rules):
         return card.points
-    if s.supply[row] == 1 and (row == rules.top_land or s.emptied + 1 >= rules.empty_piles):
-        margin = lead(s) + card.points
-        if margin > 0:
+    pile = s.supply[row]
+    if row == rules.top_land or s.emptied + 1 >= rules.empty_piles:
+        margin = lead(s) + pile * card.points
+        if margin > 0 and pile <= s.buys and pile * card.cost <= s.coins:
             return DECISIVE
-        if margin < 0 or s.player == 0:
+        if pile == 1 and (margin < 0 or s.player == 0):
             return -DECISIVE
     if card.type == Type.LAND:
         return land_weight(s, rules, me, row, left, money)
     if card.type == Type.ACTION:
         return action_weight(s, rules, me, row, money)
-    return 20 * card.coins if card.type == Type.TREASURE and card.coins > 1 else NEVER
+    if card.type == Type.TREASURE and card.coins > 2:
+        return 20 * card.coins
+    if card.type == Type.TREASURE and card.coins == 2 and (money < me.enough or left <= me.spare_at):
+        return 40
+    return NEVER
 
 
 def lead(s: State) -> int:
@@ -169,7 +177,7 @@ def land_weight(s: State, rules: Rules, me: Plan, row: int, left: int, money: in
     points = rules.cards[row].points
     if row == rules.top_land:
         if s.supply[row] == 2 and -points // 2 < lead(s) < 0:
-            return 85  # the rival would win with the last one, and middling land takes the lead instead
+            return 85  # the rival would win with the last one, so middling land may be better
         return 100 if money >= me.top_from or left <= me.spare_at else 55
     if points <= 1:
         return 45 if left <= me.cheap_at else 1 if left <= me.middle_at else NEVER
@@ -187,20 +195,25 @@ def action_weight(s: State, rules: Rules, me: Plan, row: int, money: int) -> flo
             return NEVER
         return 80 if owned == 0 else 65 if owned == 1 else 50
     if card.trash > 0:
-        return (41 if money > coins_at_start(rules) or s.round > 1 else 10) if owned < me.trimmers else NEVER
+        is_richer_opening_hand = s.round == 1 and 2 * s.coins > coins_at_start(rules)
+        return 51 if owned < me.trimmers and not is_richer_opening_hand else NEVER
     if is_terminal(card) and unplayable >= 2 and sum(seat.owned) < me.crowd * (unplayable + 1):
         return NEVER
     if card.discard_to > 0:
         return 47 if owned < me.raiders else NEVER
     if card.blocks:
         return 5 if owned < me.blockers and can_attack(s.seats[1 - s.player], rules) else NEVER
+    if card.actions > 1 and card.coins > 0:
+        return (63 if unplayable > 1 else 44) if owned < me.hosts else NEVER
     if card.actions > 1:
-        return 42 + card.coins if owned < me.linkers and unplayable > 1 else NEVER
+        return (48 if unplayable > 1 else 42 if unplayable > 1 - me.slack else NEVER) if owned < me.linkers else NEVER
     if card.actions > 0 and card.cards > 1:
         return (62 if money >= me.rich else 49) if owned < me.cyclers else NEVER
     if card.actions > 0 and card.cards > 0 and card.coins > 0:
-        return (50 if seat.owned[row] == 0 and money >= me.rich else 48) if owned < me.traders else NEVER
-    return 46 if card.cards >= 3 and owned < me.drawers else NEVER
+        return (63 if owned == 0 and money >= me.rich else 48) if owned < me.traders else NEVER
+    if card.cards >= 3 and owned < me.drawers:
+        return 64 if extra_actions > 0 and unplayable < 1 else 46
+    return NEVER
 
 
 def coins_at_start(rules: Rules) -> int:
@@ -227,7 +240,21 @@ BOTS = (
         params=Simple,
         preset={"draws": True},
     ),
-    planner("raider", "Makes the rival discard, and buys treasure", raiders=3),
-    planner("curser", "Curses the rival, and buys treasure", cursers=2),
-    planner("trimmer", "Trashes its weak cards, curses the rival, and buys treasure", cursers=2, trimmers=1),
-)
+    planner(
+        "raider",
+        "Makes the rival discard, and buys treasure",
+        raiders=3, drawers=1, blockers=1, middle_at=5, spare_at=6, cheap_at=3,
+    ),
+    planner("curser", "Curses the rival, and buys treasure", cursers=3, blockers=1, top_from=18),
+    planner(
+        "trimmer",
+        "Trashes its weak cards, curses the rival, and buys treasure",
+        trimmers=1, cursers=1, blockers=1, crowd=0, keep=3,
+    ),
+    planner(
+        "engineer",
+        "Trashes its weak cards, and builds a deck that draws itself and attacks every turn",
+        trimmers=1, cursers=1, raiders=1, blockers=2, cyclers=3, traders=1, hosts=2, linkers=4,
+        slack=2, crowd=0, rich=9, enough=9, keep=5, middle_at=2, spare_at=3,
+    ),
+)  # fmt: skip
