@@ -15,7 +15,7 @@ from sim.contract.sheets import Row, column, sheet, slug
 from sim.version import VERSION
 
 if TYPE_CHECKING:
-    from sim.api import Interrupted, Result, audit, check, compare, gate, load, replay, run, sweep, tune
+    from sim.api import Interrupted, Result, audit, check, compare, gate, load, replay, run, sweep, train, tune
 else:
 
     def __getattr__(name: str) -> object:
@@ -82,6 +82,7 @@ __all__ = [
     "shuffle",
     "slug",
     "sweep",
+    "train",
     "tune",
     "unpack",
     "weighted",

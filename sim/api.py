@@ -17,6 +17,7 @@ from sim.studies import gate as _gate
 from sim.studies import replay as _replay
 from sim.studies import run as _run
 from sim.studies import sweep as _sweep
+from sim.studies import train as _train
 from sim.studies import tune as _tune
 from sim.studies.options import Options
 from sim.studies.summary import Figure, Summary
@@ -150,6 +151,11 @@ def tune(
 ) -> Result:
     """The smallest change that meets goals such as "seat_gap<=0.03". The result's `variant` is its file's text."""
     return _conduct(partial(_tune.tune, target, vary, _listed(goals), trials), options)
+
+
+def train(target: Target, *, effort: float = 1.0, start: PathLike | None = None, **options: Unpack[Common]) -> Result:
+    """Train the learned bot, from the .bot file `start` if given. The result's `save` writes learned.bot."""
+    return _conduct(partial(_train.train, target, effort, None if start is None else Path(start)), options)
 
 
 def check(target: Target, **options: Unpack[Common]) -> Result:

@@ -30,4 +30,5 @@ GREEDY = Bot(
     summary="The action that leaves the best evaluation; without one, a win if it sees one",
     choose=choose,
     params=Params,
+    cost=8,
 )

@@ -3,7 +3,9 @@
 import math
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng
-from strategies.tree import Node, Params, Rival, guided, plant, select, simulate
+from strategies import puct
+from strategies.outcomes import win_in_hand
+from strategies.tree import SIMULATION_COST, Node, Params, Rival, guided, plant, select, simulate
 
 SIMS_PER_ACTION = 8
 """With fewer, a trial of an action says too little to be worth making."""
@@ -11,6 +13,12 @@ SIMS_PER_ACTION = 8
 
 def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng) -> int:
     luck = rng.below(1 << 62)
+    winning = win_in_hand(me.world, view, rules, moves, luck)
+    if winning >= 0:
+        moves.weigh(winning, 1.0)
+        return moves[winning]
+    if me.has_network:
+        return puct.search(view, rules, me, moves, luck, rng)
     root = plant(me, view, rules, moves, luck - 1)
     if guided(me):
         return challenge(me, view, rules, moves, root, luck)
@@ -78,4 +86,11 @@ def show_values(me: Params, moves: Moves, root: Node) -> None:
                 moves.weigh(index, me.edges[edge].mean if me.edges[edge].visits else -math.inf)
 
 
-MCTS = Bot(name="mcts", summary="Information-set Monte Carlo tree search", choose=choose, params=Params, version=2)
+MCTS = Bot(
+    name="mcts",
+    summary="Information-set Monte Carlo tree search",
+    choose=choose,
+    params=Params,
+    version=3,
+    cost=lambda me: me.sims * SIMULATION_COST,
+)

@@ -1,11 +1,13 @@
 """What a position is worth to each seat, for the bots that look ahead."""
 
-from sim import OVER, BaseRules, BaseState
+from sim import OVER, BaseRules, BaseState, Moves
 from sim.contract.play import winning_sides
 from sim.contract.primitives import call
-from sim.contract.search import World
+from sim.contract.search import World, seed_course
 
 SPITE = 0.2
+SURE = 64
+"""An action is a win in hand if it wins at once on this many guesses at the hidden cards and the dice."""
 
 
 def appraise(world: World, s: BaseState, rules: BaseRules) -> None:
@@ -25,3 +27,22 @@ def appraise(world: World, s: BaseState, rules: BaseRules) -> None:
         undecided = 0.0 if alone else 0.5 if rules.players == 2 else SPITE / rules.players
     for seat in range(rules.players):
         world.values[seat] = (s.winners >> seat & 1) / sides if sides else undecided
+
+
+def win_in_hand(world: World, view: BaseState, rules: BaseRules, moves: Moves, luck: int) -> int:
+    """The place in the list of an action that wins at once and unshared, or -1.
+
+    Where a win can wait, waiting is worth just as much to a bot that counts only wins. A person would end the game.
+    """
+    for index in range(len(moves)):
+        if all(wins_at_once(world, view, rules, moves[index], luck + guess) for guess in range(SURE)):
+            return index
+    return -1
+
+
+def wins_at_once(world: World, view: BaseState, rules: BaseRules, action: int, luck: int) -> bool:
+    s = world.state
+    seed_course(world.course, 0, luck, 0)
+    call(world.game.imagine, s, view, rules, view.player, world.course.chance)
+    call(world.game.apply, s, rules, action, world.course.chance)
+    return s.player == OVER and s.winners >> view.player & 1 == 1 and winning_sides(s) == 1

@@ -17,6 +17,9 @@ from strategies.outcomes import appraise
 DEEPEST = 64
 EDGES_PER_NODE = 48
 UNTRIED = 1e9
+SIMULATION_COST = 25
+"""In decisions of a heuristic, with the usual depth."""
+NETWORK_COST = 10
 WIDENING = 0.5
 """A guided node opens this many more edges for each unit of the root of its visits."""
 
@@ -69,12 +72,35 @@ class Params(SearchParams):
     rollout: Rollout = rule("auto", "Who plays the rollouts; auto is the game's heuristic if it has one")
     depth: int = rule(24, "Actions after which a rollout is cut off at the evaluation, if any; -1 is never", -1, 10**6)
     trust: float = rule(1.5, "Standard errors by which an action must beat the heuristic's own choice", 0, 100)
+    guide: str = rule("auto", "learned, or a .bot file, to search with that network in place of rollouts")
+    effort: float = rule(1.0, "With guide=learned, how long that bot trains", 0.001, 1000)
 
     nodes = workspace(Node, lambda me: me.node_mask + 1)
     edges = workspace(Edge, lambda me: me.edge_limit)
+    priors = workspace(float, lambda me: me.edge_limit if me.has_network else 1)
     searches = workspace(int, lambda me: 1)
     rivals = workspace(Rival, lambda me: MAX_MOVES)
     path = remember(Path)
+
+    def check(self) -> None:
+        if self.guide not in ("auto", "learned") and not self.guide.lower().endswith(".bot"):
+            raise ValueError(f"guide={self.guide}: give auto, learned or the name of a .bot file")
+        if "effort" in self.model_fields_set and self.guide != "learned":
+            raise ValueError("effort is for the training of guide=learned; sims sets the size of the search")
+
+    def adviser(self) -> tuple[str, dict[str, object]]:
+        return ("" if self.guide == "auto" else self.guide), {"effort": self.effort} if self.guide == "learned" else {}
+
+    def cost_factor(self, guided: bool, evaluates: bool, actions: float) -> float:
+        """A step of a rollout costs what a heuristic's decision does; or a fourteenth of that, at random."""
+        if self.has_network:
+            return NETWORK_COST / SIMULATION_COST
+        rollout = min(self.depth, actions / 2) if evaluates and self.depth >= 0 else actions / 2
+        return (1 + rollout * (1 if guided else 1 / 14)) / SIMULATION_COST
+
+    @derived()
+    def has_network(self) -> bool:
+        return self.guide != "auto"
 
     @derived()
     def node_mask(self) -> int:

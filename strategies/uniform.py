@@ -3,4 +3,4 @@
 from sim import Bot
 from sim.contract.search import choose_uniformly
 
-RANDOM = Bot(name="random", summary="Every legal action is as likely as any other", choose=choose_uniformly)
+RANDOM = Bot(name="random", summary="Every legal action is as likely as any other", choose=choose_uniformly, cost=1 / 7)

@@ -19,29 +19,33 @@ class _Notices(logging.Handler):
 
 
 class _Pace:
-    """Measured from the first game, so that compiling does not count."""
+    """Measured from the first game, or the first decision of a training, so that compiling does not count."""
 
     def __init__(self) -> None:
         self.start = self.last_line = 0.0
+        self.unit, self.before = "", 0
 
-    def text(self, done: int, planned: int) -> str:
-        self.start = self.start or time.monotonic()
+    def text(self, done: int, planned: int, unit: str) -> str:
+        if unit != self.unit or not done or done < self.before:
+            self.start, self.unit, self.before = time.monotonic(), unit, done
         seconds = time.monotonic() - self.start
-        if not done or seconds < 0.2:
-            return f"{done:,} of {planned:,} games"
-        rate = done / seconds
+        text = f"{done:,} of {planned:,} {unit}" if planned else "starting"
+        if done == self.before or seconds < 0.2:
+            return text
+        rate = (done - self.before) / seconds
         left = datetime.timedelta(seconds=round(min(max(planned - done, 0) / rate, 1e9)))
-        return f"{done:,} of {planned:,} games, {rate:,.{0 if rate > 20 else 1}f} a second, {left} left"
+        return f"{text}, {rate:,.{0 if rate > 20 else 1}f} a second, {left} left"
 
-    def log(self, done: int, planned: int) -> None:
-        text = self.text(done, planned)
-        if time.monotonic() - max(self.last_line, self.start) > SECONDS_BETWEEN_LINES:
+    def log(self, done: int, planned: int, unit: str) -> None:
+        text = self.text(done, planned, unit)
+        self.last_line = self.last_line or time.monotonic()
+        if time.monotonic() - self.last_line > SECONDS_BETWEEN_LINES:
             self.last_line = time.monotonic()
             say(text, errors=True)
 
 
 @contextlib.contextmanager
-def showing_progress() -> Iterator[Callable[[int, int], None]]:
+def showing_progress() -> Iterator[Callable[[int, int, str], None]]:
     log, notices, pace = logging.getLogger("sim"), _Notices(), _Pace()
     log.addHandler(notices)
     log.setLevel(logging.INFO)
@@ -54,8 +58,8 @@ def showing_progress() -> Iterator[Callable[[int, int], None]]:
         columns = BarColumn(bar_width=20), TextColumn("{task.description}")
         with Progress(*columns, console=console(errors=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task("starting", total=None)
-            yield lambda done, planned: bar.update(
-                task, completed=done, total=planned, description=pace.text(done, planned)
+            yield lambda done, planned, unit: bar.update(
+                task, completed=done, total=planned or None, description=pace.text(done, planned, unit)
             )
     finally:
         log.removeHandler(notices)

@@ -19,7 +19,7 @@ from sim.engine.runner import Runner
 from sim.output import files
 from sim.output.terminal import print_summary, say
 from sim.studies.options import Options
-from sim.studies.summary import Summary
+from sim.studies.summary import BOT_FILE, Summary
 
 
 def conduct(
@@ -84,5 +84,7 @@ def _store(summary: Summary, out: Path, checkpoint: Checkpoint, browse: bool) ->
 def draw(summary: Summary, out: Path, browse: bool) -> None:
     page = files.write_report(summary, out)
     say(f"Report: {page}" + f"\nVariant file: {out / files.TUNED}" * bool(summary.variant), errors=True)
+    if summary.training and (out / BOT_FILE).exists():
+        say(f"Play it with: --bots {shlex.quote(str(out / BOT_FILE))}", errors=True)
     if browse and not webbrowser.open(page.resolve().as_uri()):
         say("No browser was found to open it with.", errors=True)

@@ -118,6 +118,20 @@ def tune(
     conduct(flags, target, partial(tune, target, vary or [], goal or [], trials))
 
 
+@command()
+def train(
+    flags: Flags,
+    target: TargetWord,
+    effort: Annotated[float, Option(metavar="E", help="1 takes about a minute on two cores.")] = 1.0,
+    start: Annotated[Path | None, Option("--from", metavar="FILE", help="Train this .bot file further.")] = None,
+) -> None:
+    """Train the learned bot, see how well it plays, and write learned.bot. --bots names its rivals."""
+    from sim.cli.session import conduct
+    from sim.studies.train import train
+
+    conduct(flags, target, partial(train, target, effort, start))
+
+
 @command("out", "overwrite", "open", "json")
 def report(flags: Flags, folder: Annotated[Path, Argument(metavar="DIR", help="A study's folder.")]) -> None:
     """Draw a stored study's tables, plots and page again, without playing."""

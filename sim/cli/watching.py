@@ -41,6 +41,7 @@ def replay(
         number = pick_game(arm, pick, options, runner) if pick else game or 0
         if not plain:
             arm.plan.compile()
+        runner.prepare([arm.plan])
     viewer = None if seat is None else seat - 1
     for line in replay(arm, options.base_seed, number, explain=explain, boards=boards, plain=plain, seat=viewer):
         print(harmless(line))
@@ -55,14 +56,17 @@ def play(
 ) -> None:
     """Take a seat against the bots. You see only what that seat may see."""
     from sim.cli.progress import showing_progress
+    from sim.engine.runner import Runner
+    from sim.engine.workers import Threads
     from sim.output.terminal import harmless
     from sim.studies.replay import one_arm, replay
 
     flags.rotate = False
     options = flags.options()
     arm = one_arm(target, options)
-    with showing_progress():
+    with showing_progress() as progress, Runner(Threads(flags.threads), progress) as runner:
         arm.plan.compile()
+        runner.prepare([arm.plan])
     for line in replay(arm, options.base_seed, game, boards="end", seat=seat - 1, ask=_ask):
         print(harmless(line))
 

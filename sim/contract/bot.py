@@ -42,3 +42,8 @@ class Bot:
     """`observe(view, rules, me, action)` is told of each action that is not secret, just before it is taken."""
     version: int = 1
     """Raise it when the bot's play changes. Gate baselines record it."""
+    cost: float | Callable[[Any], float] = 1.0
+    """About how many times as long as a simple heuristic it takes to decide; or a function from `me` to that.
+
+    It sizes the studies that choose their own number of games.
+    """

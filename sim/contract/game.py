@@ -50,6 +50,8 @@ class Game(Generic[S, R]):
     """Estimate each seat's share of the win, from 0 to 1, in a game that is still going."""
     sample: Callable[[S, R, Rng], int] | None = None
     """A uniformly random legal action, found faster than by listing them all."""
+    features: Callable[[S, R, Array[float]], None] | None = None
+    """Set up to 128 numbers that help the learned bot, from the view of the seat to move. It reads the state anyway."""
 
     measures: Sequence[Measure] = ()
     record: Callable[[S, R, Tally], None] | None = None

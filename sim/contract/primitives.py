@@ -1,9 +1,11 @@
 """Operations that compiled code has built in. These are their plain-Python twins."""
 
+import struct
 from collections.abc import Callable
 from typing import Any, Final, ParamSpec, TypeVar, cast
 
 from sim.contract.records import Array
+from sim.contract.vectors import VECTOR_PRIMITIVES
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -71,6 +73,16 @@ def copy_bytes(target: object, source: object, size: int) -> None:
     cast(Any, target)._span(size)[:] = cast(Any, source)._span(size)
 
 
+def word_at(record: object, index: int) -> int:
+    """One 64-bit word of a record, whatever fields it holds."""
+    return int(cast(Any, record)._bytes.cast("q")[index])
+
+
+def as_float(word: int) -> float:
+    """The fraction that has these 64 bits."""
+    return float(struct.unpack("d", struct.pack("q", word))[0])
+
+
 def prefetch(words: Array[int], index: int) -> None:
     """Have the processor fetch an item that will soon be needed."""
 
@@ -124,10 +136,13 @@ PRIMITIVES: Final = (
     local_floats,
     call,
     copy_bytes,
+    word_at,
+    as_float,
     prefetch,
     add_at_once,
     stride,
     scramble,
     scale,
     digest,
+    *VECTOR_PRIMITIVES,
 )

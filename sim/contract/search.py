@@ -17,6 +17,7 @@ from sim.contract.rules import BaseRules, Slot
 T = TypeVar("T")
 
 UNWEIGHED: Final = -math.inf
+MAX_FEATURES: Final = 128
 
 
 class Course(Record):
@@ -45,13 +46,17 @@ class GameCode(Record):
     """A salted hash of the second state as the seat to move sees it. The first state is scratch space."""
     evaluate: Callable[[BaseState, BaseRules, Array[float]], None]
     record: Callable[[BaseState, BaseRules, Tally], None]
+    features: Callable[[BaseState, BaseRules, Array[float]], None]
+    """Linked only if `has_features`, and only at a table with a learned bot."""
 
     kinds: int
     teams: int
     secret: int
     """One bit for each secret kind of action."""
+    hides: bool
     evaluates: bool
     records: bool
+    has_features: bool
 
 
 class Agent(Record):
@@ -74,6 +79,15 @@ class Stop(Record):
     raised: bool
 
 
+class Shared(Record):
+    """What the engine tells every bot that has a `World`, and what a guide leaves for the search that it guides."""
+
+    deal: int
+    """Only for picking one of several trainings of a bot."""
+    values: Array[float] = array(MAX_PLAYERS)
+    """Each seat's share of the win, as the learned bot last judged it."""
+
+
 class World(Record):
     """A search bot's means of playing games in its head. It has no link to the true state."""
 
@@ -81,8 +95,9 @@ class World(Record):
     state: Link[BaseState]
     view: Link[BaseState]
     stop: Link[Stop]
+    shared: Link[Shared]
     guide: Agent
-    """The game's heuristic bot, if `guided`."""
+    """The bot that advises this one, if `guided`: the game's heuristic, or for a search the learned bot."""
     guided: bool
     course: Course
     values: Array[float] = array(MAX_PLAYERS)
@@ -93,6 +108,14 @@ class SearchParams(BaseParams):
     """The parameters of a bot that the engine gives a `World`."""
 
     world = cast(World, Slot(Link[World]))
+
+    def cost_factor(self, guided: bool, evaluates: bool, actions: float) -> float:
+        """How much more than its declared cost the bot takes in a game of this kind and length."""
+        return 1.0
+
+    def adviser(self) -> tuple[str, dict[str, object]]:
+        """Who is to be `world.guide`, and with what parameters: "learned", a .bot file, or "" for the heuristic."""
+        return "", {}
 
 
 def workspace(kind: type[T], count: Callable[[Any], int]) -> Array[T]:

@@ -11,8 +11,8 @@ from sim.contract.play import KIND_SHIFT, TIMEOUT, Moves, Rng
 from sim.contract.primitives import clear, copy, digest
 from sim.contract.records import MAX_PLAYERS, Array, BaseState
 from sim.contract.rules import BaseRules
-from sim.contract.search import Agent, Course, GameCode
-from sim.engine.layout import Code, layout_of
+from sim.contract.search import MAX_FEATURES, Agent, Course, GameCode
+from sim.engine.layout import FLOAT, Code, Vector, layout_of
 from sim.engine.routines import Unit
 
 AnyGame = Game[Any, Any]
@@ -128,6 +128,16 @@ def game_unit(game: AnyGame) -> Unit:
     actual = {BaseState: game.state, BaseRules: game.rules}
     entries = {name: (entry, _specialised(GameCode, name, actual)) for name, entry in _entries(game).items()}
     return Unit(game.name, entries)
+
+
+@lru_cache(maxsize=64)
+def features_unit(game: AnyGame) -> Unit | None:
+    """Apart from the game's other code, since only the learned bot needs it."""
+    if game.features is None:
+        return None
+    code = _specialised(GameCode, "features", {BaseState: game.state, BaseRules: game.rules})
+    values = Vector(FLOAT, MAX_FEATURES)
+    return Unit(f"{game.name}'s features", {"features": (game.features, replace(code, args=(*code.args[:2], values)))})
 
 
 @lru_cache(maxsize=64)

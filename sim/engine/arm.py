@@ -1,22 +1,42 @@
 """One thing to be played many times: a game, its checked rules and a bot for each seat."""
 
 import hashlib
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Final, cast
+from typing import Any, Final, Protocol, cast
 
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.search import SearchParams, choose_uniformly
-from sim.engine.adapter import AnyGame, bot_unit, game_unit
+from sim.engine.adapter import AnyGame, bot_unit, features_unit, game_unit
 from sim.engine.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of
 from sim.engine.packing import pack
 from sim.engine.routines import Mode, Unit
 from sim.stats.columns import MEASURES
 
 MAX_LABELS: Final = 2000
+
+
+class Model(Protocol):
+    """The data that a bot plays from, which may yet have to be trained."""
+
+    @property
+    def key(self) -> str:
+        """The same for two models exactly when they play alike. It is known before any training."""
+
+    @property
+    def repeats(self) -> int:
+        """How many separate trainings it holds. Deal d is played by number d mod `repeats`."""
+
+    def prepare(self, models: Sequence[Any], runner: Any) -> None:
+        """Make those of the models that are of its own class ready to play, side by side."""
+
+    def link(self, params: Any) -> None:
+        """Put the data's addresses in a bot's packed parameters."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +51,20 @@ class Player:
     """It plays every game, knowing only `BaseState`."""
     name: str
     """What `bot.NAME.PARAMETER` keys know it by."""
+    guide: "Player | None" = None
+    """The bot that advises it, if it is a search or a learner."""
+    model: Model | None = None
+
+    @cached_property
+    def cost(self) -> float:
+        cost = self.bot.cost(self.params) if callable(self.bot.cost) else self.bot.cost
+        if not (isinstance(cost, int | float) and 0 < cost < math.inf):
+            raise InputError(f"the bot {self.bot.name}: its cost must be a number above 0, not {cost!r}")
+        return float(cost)
+
+    def with_guides(self) -> Iterator["Player"]:
+        yield self
+        yield from self.guide.with_guides() if self.guide else ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +78,12 @@ class AgentPlan:
     observes: bool
     searches: bool
     workspaces: dict[str, Vector]
+    guide: "AgentPlan | None"
+    model: Model | None
+
+    def with_guides(self) -> Iterator["AgentPlan"]:
+        yield self
+        yield from self.guide.with_guides() if self.guide else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,24 +98,40 @@ class Plan:
     facts: dict[str, int]
     """The fields of GameCode that are not functions."""
     agents: tuple[AgentPlan, ...]
-    guide: AgentPlan | None
+    features: Unit | None
     rotations: int
     measure_columns: tuple[int, ...]
     """Where each measure starts, and then the number of columns."""
     shares: int
 
     @cached_property
+    def bots(self) -> list[AgentPlan]:
+        """The agents, each followed by its guides."""
+        return [bot for agent in self.agents for bot in agent.with_guides()]
+
+    @cached_property
+    def models(self) -> list[Model]:
+        return list({bot.model.key: bot.model for bot in self.bots if bot.model}.values())
+
+    @property
+    def repeats(self) -> int:
+        """How many separate trainings of its learned bots share the deals. It is a power of two."""
+        return max((model.repeats for model in self.models), default=1)
+
+    @cached_property
     def key(self) -> str:
         """The same for two arms exactly when they play the same games."""
-        bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden) for bot in (*self.agents, self.guide) if bot]
-        parts = self.unit.fingerprint, self.packed, self.facts, bots, self.rotations, self.measure_columns
+        bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
+        code = [unit.fingerprint for unit in (self.unit, self.features) if unit]
+        parts = code, self.packed, self.facts, bots, self.rotations, self.measure_columns
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def compile(self, mode: Mode | None = None) -> None:
         """Compile now, so that a mistake in the code is reported before any game is played."""
-        for part in (self, *self.agents, self.guide):
-            if part:
-                part.unit.routines(mode or part.mode)
+        for unit in filter(None, (self.unit, self.features)):
+            unit.routines(mode or self.mode)
+        for bot in self.bots:
+            bot.unit.routines(mode or bot.mode)
 
 
 def mode_for(game: AnyGame | None, *more: Any) -> Mode:
@@ -91,12 +147,13 @@ class Arm:
     rules: BaseRules
     players: tuple[Player, ...]
     """One for each seat."""
-    guide: Player | None
     rotate: bool
     changes: dict[str, Any]
     """The rules and cells that differ from the game's own."""
     words: tuple[str, ...]
     """The target and options that name this arm on a command line."""
+    unskilled: bool = False
+    """It is played at random only because no bot was named and the game has no heuristic."""
 
     @property
     def specs(self) -> list[str]:
@@ -138,21 +195,25 @@ class Arm:
                 raise InputError(f"the measure '{measure.name}' has two labels of the same name")
         if sum(map(len, self.labels)) > MAX_LABELS:
             raise InputError(f"{game.name}'s measures have more than {MAX_LABELS:,} labels in all")
+        unlike = {spec: self._agent(player) for spec, player in dict(zip(self.specs, self.players)).items()}
+        agents = tuple(unlike[spec] for spec in self.specs)
+        learns = any(bot.model for agent in agents for bot in agent.with_guides())
+        features = features_unit(game) if learns else None
         facts = {
             "kinds": len(game.kind_names),
             "teams": len(game.team_names),
             "secret": sum(1 << kind for kind in set(game.secret)),
+            "hides": game.hide is not None,
             "evaluates": game.evaluate is not None,
             "records": game.record is not None,
+            "has_features": features is not None,
         }
-        unlike = {spec: self._agent(player) for spec, player in dict(zip(self.specs, self.players)).items()}
-        agents = tuple(unlike[spec] for spec in self.specs)
-        guide = self._agent(self.guide) if self.guide and any(agent.searches for agent in agents) else None
         columns = tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES))
         mode = mode_for(game)
         packed = pack(rules, self.rules)
         shares = sum(measure.share << slot for slot, measure in enumerate(game.measures))
-        return Plan(game_unit(game), mode, state, rules, packed, facts, agents, guide, self.rotations, columns, shares)
+        unit = game_unit(game)
+        return Plan(unit, mode, state, rules, packed, facts, agents, features, self.rotations, columns, shares)
 
     def _agent(self, player: Player) -> AgentPlan:
         bot, params = player.bot, player.params
@@ -164,6 +225,9 @@ class Arm:
             if isinstance(slot, Slot) and slot.count
         }
         forbidden = sum(1 << self.game.kind_names.index(kind) for kind in set(params.forbid))
+        guide = self._agent(player.guide) if player.guide else None
+        # A learner only passes on what it is told, so it need not be told if its guide would not listen.
+        listens = not player.model or bool(guide and guide.observes)
         return AgentPlan(
             unit=bot_unit(bot, None if player.generic else self.game),
             mode=mode_for(None if player.generic else self.game, bot.choose, bot.observe, bot.params),
@@ -171,7 +235,9 @@ class Arm:
             packed=pack(layout, params),
             forbidden=forbidden,
             uniform=bot.choose is choose_uniformly and not forbidden,
-            observes=bot.observe is not None,
+            observes=bot.observe is not None and listens,
             searches=isinstance(params, SearchParams),
             workspaces=workspaces,
+            guide=guide,
+            model=player.model,
         )

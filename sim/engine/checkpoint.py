@@ -63,7 +63,7 @@ class Checkpoint:
         """Take note of a request, and move its series on to what was saved."""
         self._note_progress()
         plans = [series.arm.plan for series, _ in targets]
-        code = [[part.unit.fingerprint for part in (plan, *plan.agents, plan.guide) if part] for plan in plans]
+        code = [[plan.unit.fingerprint, *(bot.unit.fingerprint for bot in plan.bots)] for plan in plans]
         keys = [_digest((s.arm.plan.key, s.seed, s.salt, s.tension, deals)) for s, deals in targets]
         signature = [
             _digest((engine_unit().fingerprint, code)),

@@ -37,14 +37,24 @@ def _unpickled(plan: bytes) -> Plan:
     return cast(Plan, pickle.loads(plan))
 
 
-def _play(expected: str, plan: bytes, chunk: Chunk) -> Played:
+def _play(plan: bytes, chunk: Chunk) -> Played:
+    return play_chunk(_unpickled(plan), chunk)
+
+
+def _call(work: bytes) -> Any:
+    function, args = pickle.loads(work)
+    return function(*args)
+
+
+def _if_alike(expected: str, function: Callable[..., T], *args: Any) -> T:
     if identity() != expected:
         raise PlayError(f"a worker that joined late has {identity()}, but this is {expected}")
-    return play_chunk(_unpickled(plan), chunk)
+    return function(*args)
 
 
 class Cluster:
     seconds = 0.5
+    stop: Any = None
 
     def __init__(self, address: str) -> None:
         try:
@@ -59,7 +69,7 @@ class Cluster:
         self._executor = self._client.get_executor(pure=False)
         self._here = Threads(1)
         self._plans: weakref.WeakKeyDictionary[Plan, Any] = weakref.WeakKeyDictionary()
-        self._futures: weakref.WeakSet[Future[Played]] = weakref.WeakSet()
+        self._futures: weakref.WeakSet[Future[Any]] = weakref.WeakSet()
         self._seen = self._looked = time.monotonic()
         try:
             self._admit(address)
@@ -82,7 +92,14 @@ class Cluster:
         if plan not in self._plans:
             # As a task, unlike scattered data, the plan outlives the worker that holds it.
             self._plans[plan] = self._client.submit(bytes, pickle.dumps(plan), pure=False)
-        future: Future[Played] = self._executor.submit(_play, identity(), self._plans[plan], chunk)
+        return self._submit(_play, self._plans[plan], chunk)
+
+    def call(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        with warnings.catch_warnings(action="ignore"):  # Dask warns of large tasks, and a network is one
+            return self._submit(_call, pickle.dumps((function, args)))
+
+    def _submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        future: Future[T] = self._executor.submit(_if_alike, identity(), function, *args)
         self._futures.add(future)
         return future
 

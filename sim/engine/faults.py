@@ -1,7 +1,7 @@
 """Turns a failure of compiled code into an ordinary traceback, by playing the game again in plain Python."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sim.contract.errors import PlayError
 from sim.engine.arm import Arm
@@ -44,6 +44,24 @@ def diagnose(
     error = PlayError(f"game {number:,} failed: {problem}\nSee it with: {replay_command(arm, seed, number)}")
     error.__cause__, error.game = cause, number
     return error
+
+
+def error_after(table: Table, number: int, actions: Sequence[int]) -> Exception | None:
+    """The error that follows these actions of a game, whoever chose them."""
+    try:
+        table.run_as(None if actions else "plain")
+        table.begin(number)
+        for taken, action in enumerate(actions, 1):
+            if taken == len(actions):
+                table.run_as("plain")
+            table.advance(action)
+        if table.state.player >= 0:
+            table.decide()
+        else:
+            table.count()
+    except Exception as error:
+        return error
+    return None
 
 
 def _plain_error(table: Table, number: int, failing: int) -> Exception | None:

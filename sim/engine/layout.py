@@ -119,7 +119,7 @@ class Code:
 
 Layout = Scalar | Vector | Struct | Pointer | Code
 
-INT, FLOAT, BOOL = Scalar("q"), Scalar("d"), Scalar("?")
+INT, FLOAT, SINGLE, BOOL = Scalar("q"), Scalar("d"), Scalar("f"), Scalar("?")
 
 
 class NoLayout(TypeError):
@@ -149,7 +149,7 @@ def layout_for(kind: Any, lengths: tuple[int, ...] = ()) -> Layout:
     origin, args = get_origin(kind), get_args(kind)
     if origin is Annotated:
         if args[-1] != "link":
-            return Scalar(args[1]) if args[1] in ("b", "h", "i") else layout_for(args[0], lengths)
+            return Scalar(args[1]) if args[1] in ("b", "h", "i", "f") else layout_for(args[0], lengths)
         return Pointer(layout_for(args[0], (UNBOUNDED,)))
     if origin is collections.abc.Callable:
         return Code(tuple(layout_for(arg, (MAX_PLAYERS,)) for arg in args[0]), args[1] is int)

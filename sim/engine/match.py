@@ -7,7 +7,7 @@ from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winnin
 from sim.contract.primitives import call, first_bit, prefetch, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
-from sim.contract.search import Agent, Course, GameCode, Stop, consult, restrict, seed_course, take_seat
+from sim.contract.search import Agent, Course, GameCode, Shared, Stop, consult, restrict, seed_course, take_seat
 from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
 
@@ -31,6 +31,7 @@ class Match(Record):
     rules: Link[BaseRules]
     view: Link[BaseState]
     stop: Link[Stop]
+    shared: Link[Shared]
     agents: Array[Agent] = array(MAX_PLAYERS)
     """As listed. In rotation r, agent k sits in seat (k + r) mod players."""
     seated: Array[I8] = array(MAX_PLAYERS)
@@ -59,6 +60,7 @@ class Match(Record):
 def begin(m: Match, deal: int, rotation: int) -> None:
     """Seat the bots and set the game up. Every random stream is a function of the seed and the deal alone."""
     m.number, m.rotation = deal * m.rotations + rotation, rotation
+    m.shared.deal = deal
     bout, players = m.bouts[rotation], m.rules.players
     key = scramble(stride(scramble(m.seed), deal + 1))
     seed_course(bout.course, players, key, key ^ scramble(m.salt))

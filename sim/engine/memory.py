@@ -18,6 +18,7 @@ from sim.engine.layout import Code, Layout, Pointer, Scalar, Struct, Vector
 
 SPACING: Final = 128
 """Blocks are kept this far apart, so that two threads never write to one cache line."""
+_CODES: Final[Any] = "bhiqfd?"
 
 
 class Block:
@@ -29,7 +30,7 @@ class Block:
         skip = SPACING + -raw.ctypes.data % SPACING
         self.address: int = raw.ctypes.data + skip
         self.bytes = raw[skip : skip + size].data
-        self.numbers: dict[str, Any] = {code: self.bytes.cast(code) for code in ("b", "h", "i", "q", "d", "?")}
+        self.numbers: dict[str, Any] = {code: self.bytes.cast(code) for code in _CODES}
         self.links: dict[int, Any] = {}
 
 

@@ -5,12 +5,13 @@ The size of a chunk follows the measured speed. No figure depends on it, since t
 
 import contextlib
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, Final, Self
 
 from sim.contract.errors import PlayError
+from sim.engine.arm import Plan
 from sim.engine.checkpoint import Checkpoint
 from sim.engine.faults import diagnose
 from sim.engine.series import Series
@@ -41,13 +42,13 @@ class Runner:
     def __init__(
         self,
         workers: Workers | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Callable[[int, int, str], None] | None = None,
         checkpoint: Checkpoint | None = None,
     ) -> None:
         self._checkpoint = checkpoint
         self.workers = workers or Threads(None)
         self.interrupted = False
-        self._progress = progress or (lambda done, planned: None)
+        self._progress = progress or (lambda done, planned, unit: None)
         self._chunk_sizes: dict[tuple[Any, ...], int] = {}
         self._done = self._expected = 0
 
@@ -82,6 +83,7 @@ class Runner:
         wanted = sum((job.target - job.issued) * job.series.arm.rotations for job in jobs)
         self._expected = max(self._expected, self._done + wanted)
         try:
+            self.prepare(job.series.arm.plan for job in jobs)
             self._drive(jobs)
         except KeyboardInterrupt:
             self.interrupted = True
@@ -106,10 +108,20 @@ class Runner:
             running = wait(running, 0.1, FIRST_COMPLETED).not_done
             for job in jobs:
                 self._collect(job)
-            self._progress(self._done, self._expected)
-            self.workers.watch()
-            if self._checkpoint:
-                self._checkpoint.save()
+            self.keep_watch(self._done, self._expected, "games")
+
+    def prepare(self, plans: Iterable[Plan]) -> None:
+        """Train whichever bots of these plans need it."""
+        models = [bot.model for plan in plans for bot in plan.bots if bot.model]
+        for model in {type(model): model for model in models}.values():
+            model.prepare(models, self)
+
+    def keep_watch(self, done: int, planned: int, unit: str) -> None:
+        """What must be done a few times a second while workers are busy."""
+        self._progress(done, planned, unit)
+        self.workers.watch()
+        if self._checkpoint:
+            self._checkpoint.save()
 
     def _issue(self, job: _Job, alone: bool) -> Future[Played]:
         series, left = job.series, job.target - job.issued

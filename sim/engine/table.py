@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.contract.play import Moves
 from sim.contract.records import MAX_PLAYERS
-from sim.contract.search import GameCode, Stop, World
+from sim.contract.search import GameCode, Shared, Stop, World
 from sim.engine import match
 from sim.engine.arm import AgentPlan, Plan
 from sim.engine.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
@@ -51,6 +51,7 @@ class Table:
             setattr(self.code, name, value)
         m = self.match = allocate(layout_of(match.Match))
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
+        m.shared = allocate(layout_of(Shared))
         m.seed, m.salt, m.rotations, m.follows_tension = seed, salt, plan.rotations, tension
         m.all_uniform = all(agent.uniform for agent in plan.agents)
         m.observed = any(agent.observes for agent in plan.agents)
@@ -78,11 +79,13 @@ class Table:
             setattr(fresh, name, allocate(layout))
         if plan.searches:
             world = fresh.world = allocate(layout_of(World))
-            world.game, world.stop = self.code, self.match.stop
+            world.game, world.stop, world.shared = self.code, self.match.stop, self.match.shared
             world.state, world.view = self.new_state(), self.new_state()
-            if self.plan.guide and plan is not self.plan.guide:
+            if plan.guide:
                 world.guided = True
-                self._prepare(world.guide, self.plan.guide)
+                self._prepare(world.guide, plan.guide)
+        if plan.model:
+            plan.model.link(fresh)
         agent.fresh, agent.me = fresh, allocate(plan.layout, bytes(fresh._bytes))
         agent.me._block.links.update(fresh._block.links)
         agent.size, agent.observes, agent.uniform = plan.layout.size, plan.observes, plan.uniform
@@ -91,9 +94,10 @@ class Table:
     def run_as(self, mode: Mode | None) -> None:
         """Switch between compiled and plain functions. It can be done in the middle of a game."""
         self._engine = engine_unit().routines("plain" if mode == "plain" else "fast")
-        holders: list[tuple[Any, Plan | AgentPlan]] = [(self.code, self.plan), *self._agents]
-        for holder, plan in holders:
-            for name, routine in plan.unit.routines(mode or plan.mode).items():
+        holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
+        holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
+        for holder, unit, usual in holders:
+            for name, routine in unit.routines(mode or usual).items():
                 setattr(holder, name, routine)
 
     def play(self, first: int, deals: int, listed: bool = False) -> tuple[Tallies, Ints | None]:

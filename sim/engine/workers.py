@@ -41,6 +41,11 @@ class Workers(Protocol):
     size: int
     seconds: float
     """How long a chunk should take."""
+    stop: Any
+    """The flag that `halt` raises next; or None if the workers are in other processes."""
+
+    def call(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        """Have a worker do something other than play a chunk. It may be done twice."""
 
     def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]: ...
     def aside(self, work: Callable[[], T]) -> Future[T]:
@@ -82,10 +87,13 @@ class Threads:
             raise InputError(f"--threads {size}: give a number from 1 to {MOST_THREADS}")
         self.size = size or usable_cores()
         self._pool = ThreadPoolExecutor(self.size, "sim")
-        self._stop = new_stop()
+        self.stop = new_stop()
+
+    def call(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        return self._pool.submit(function, *args)
 
     def submit(self, plan: Plan, chunk: Chunk) -> Future[Played]:
-        return self._pool.submit(play_chunk, plan, chunk, self._stop)
+        return self._pool.submit(play_chunk, plan, chunk, self.stop)
 
     def aside(self, work: Callable[[], T]) -> Future[T]:
         return self._pool.submit(work)
@@ -95,8 +103,8 @@ class Threads:
 
     def halt(self) -> None:
         """End the chunks in hand early. Each still reports the deals that it finished."""
-        self._stop.raised = True
-        self._stop = new_stop()
+        self.stop.raised = True
+        self.stop = new_stop()
 
     def close(self) -> None:
         self.halt()

@@ -36,5 +36,6 @@ def markdown_text(summary: Summary) -> str:
         f"| {_literal(check.name)} | {_literal(check.text)} |"
         for check in summary.checks
     ]
-    lines = [f"### {closing_line(summary)}", "", "| status | check | result |", "| --- | --- | --- |", *rows]
+    warnings = [line for warning in summary.warnings for line in (_literal(warning), "")]
+    lines = [f"### {closing_line(summary)}", "", *warnings, "| status | check | result |", "| --- | --- | --- |", *rows]
     return "\n".join(lines) + "\n"

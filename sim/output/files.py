@@ -14,7 +14,7 @@ import pydantic
 
 from sim import atomic
 from sim.contract.errors import InputError
-from sim.studies.summary import FORMAT, Summary
+from sim.studies.summary import BOT_FILE, FORMAT, Summary
 from sim.variants.problems import first_problem
 from sim.variants.text import read_json
 
@@ -25,7 +25,7 @@ TUNED: Final = "tuned.toml"
 LARGEST_SUMMARY: Final = 500_000_000
 
 _TABLES: Final = [f"{name}.{kind}" for name in ("metrics", "differences") for kind in ("csv", "parquet")]
-_OURS: Final = (SUMMARY, PAGE, TUNED, *_TABLES, "plots", "checkpoint")
+_OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, "plots", "checkpoint")
 
 
 def check_writable(path: Path) -> None:
@@ -94,6 +94,8 @@ def write_summary(summary: Summary, out: Path) -> None:
     """Store a summary, and remove whatever was drawn from an earlier one in this folder."""
     for stale in _drawn(out):
         stale.unlink(missing_ok=True)
+    if summary.training and summary.training.bot:
+        atomic.write(out / BOT_FILE, summary.training.bot)
     atomic.write(out / SUMMARY, summary.model_dump_json(indent=1) + "\n")
     if summary.variant:
         atomic.write(out / TUNED, summary.variant)

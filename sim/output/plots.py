@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
-from sim.output.study_plots import changed_matrices, contests, forests, sweep, tornado, verdicts
+from sim.output.study_plots import changed_matrices, contests, forests, ladder, learning_curve, sweep, tornado, verdicts
 from sim.studies.summary import Summary
 
 
@@ -17,6 +17,7 @@ def plots_of(summary: Summary) -> list[Plot]:
         "gate": [verdicts],
         "audit": [tornado, contests, arm_plots],
         "tune": [verdicts, forests, arm_plots],
+        "train": [learning_curve, ladder, forests],
         "run": [arm_plots],
     }
     with drawing.style():

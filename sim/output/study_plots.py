@@ -152,3 +152,25 @@ def contests(summary: Summary) -> Iterator[Plot]:
         drawing.dots(axes, labels, [[each.edge for each in prices]], 100, "edge, in points", bars=True)
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
         yield Plot("prices", canvas)
+
+
+def learning_curve(summary: Summary) -> Iterator[Plot]:
+    training = summary.training
+    if training and training.curve:
+        canvas, (axes,) = drawing.panels(f"The learning curve, against {training.yardstick}", [2.4])
+        steps, edges = [point.decisions / 1e6 for point in training.curve], [point.edge for point in training.curve]
+        drawing.lines(axes, steps, [edges], 100, "decisions in training, in millions", "gain in wins, in points")
+        axes.axhline(0, color=drawing.INK, linewidth=0.8)
+        axes.set_ylim(min(axes.get_ylim()[0], 0), max(axes.get_ylim()[1], 0))
+        drawing.mark(axes, {"kept": training.kept / 1e6})
+        caption = f"How much more often each checkpoint wins than {training.yardstick} does in its place."
+        yield Plot("learning-curve", canvas, f"{caption} The band is a 95% interval.")
+
+
+def ladder(summary: Summary) -> Iterator[Plot]:
+    if rungs := summary.contests:
+        canvas, (axes,) = drawing.panels("The learned bot's edge over each other", [drawing.rows_height(len(rungs), 1)])
+        labels, edges = [each.against for each in rungs], [each.edge for each in rungs]
+        drawing.dots(axes, labels, [edges], 100, "edge, in points", bars=True)
+        axes.axvline(0, color=drawing.INK, linewidth=0.8)
+        yield Plot("ladder", canvas, BARS)

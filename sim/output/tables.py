@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from sim.studies import words
-from sim.studies.summary import ArmSummary, Comparison, Effect, Summary
+from sim.studies.summary import ArmSummary, Comparison, Effect, Summary, Training
 from sim.variants.syntax import written
 
 STOPS: Final = {
@@ -157,6 +157,19 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
     return table
 
 
+def training_tables(training: Training) -> Iterator[TextTable]:
+    curve = TextTable("Learning curve", ["decisions", "gain in wins", ""], numeric=(0, 1))
+    for point in training.curve:
+        kept = "kept" * (point.decisions == training.kept)
+        curve.rows.append([f"{point.decisions:,}", words.stated(point.edge, True, signed=True), kept])
+    curve.note = f"How much more often each checkpoint wins than {training.yardstick} does in its place, in points."
+    departures = TextTable(f"Where it plays unlike {training.rival}", [training.rival, "it", "decisions", "most often"])
+    for each in training.departures:
+        departures.rows.append([each.theirs, each.ours, words.stated(each.share, True), each.example])
+    departures.note = "In the learned bot's own games, by kind of action. In brackets: 95% intervals."
+    yield from (table for table in (curve, departures) if table.rows)
+
+
 def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
     if summary.command == "run" or (summary.command == "audit" and not brief):
         yield from (arm_table(summary, arm, brief) for arm in summary.arms)
@@ -164,7 +177,9 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
         yield counts_table(summary)
     if summary.command in ("sweep", "tune") and summary.arms:
         yield points_table(summary)
-    if summary.command == "compare":
+    if summary.training:
+        yield from training_tables(summary.training)
+    if summary.command in ("compare", "train"):
         yield from (comparison_table(summary, comparison, brief) for comparison in summary.differences)
     if summary.checks:
         yield verdict_table(summary)

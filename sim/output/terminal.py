@@ -75,6 +75,8 @@ def closing_line(summary: Summary) -> str:
 
 
 def print_summary(summary: Summary) -> None:
+    for warning in summary.warnings:
+        say(warning + "\n", "bold")
     for table in tables_of(summary, brief=True):
         print_table(table)
     for finding in shown_findings(summary):

@@ -1,12 +1,15 @@
 """The change in each metric from a baseline to a variant that was played on the same deals."""
 
+import math
+
 import numpy as np
 
 from sim.stats import quantiles
 from sim.stats.columns import LENGTH_BATCHES
 from sim.stats.figures import Figures
-from sim.stats.intervals import USUAL, Estimate, margin, variance_of
+from sim.stats.intervals import USUAL, Estimate, training_margin, variance_of
 from sim.stats.metrics import GAP, QUANTILES
+from sim.stats.tallies import Floats
 
 
 class Differences:
@@ -14,6 +17,8 @@ class Differences:
 
     def __init__(self, before: Figures, after: Figures, identical: bool = False) -> None:
         self.before, self.after, self.identical = before, after, identical
+        self._finer = max(before, after, key=lambda side: side.metrics.repeats)
+        """The side whose bots were trained more times."""
         shared = set(before.metrics.names)
         self.names = [name for name in after.metrics.names if name in shared]
         self._shares = {GAP, *(ratio.name for ratio in after.metrics.ratios if ratio.share)}
@@ -38,19 +43,24 @@ class Differences:
             which, level = QUANTILES[name]
             lengths = self.before.tallies.lengths[:, which], self.after.tallies.lengths[:, which]
             half: float = quantiles.difference_margin(*lengths, level, alpha)
+            if (repeats := self._finer.metrics.repeats) > 1:
+                moves = self.after.quantile_residuals(name, repeats) - self.before.quantile_residuals(name, repeats)
+                half = max(half, math.ceil(training_margin(moves, repeats, alpha)))
             return Estimate(value, value - half, value + half)
         a, b = self.before.index[name], self.after.index[name]
         batches = min(self.before.batches[a], self.after.batches[b])
         if batches < 2:
             return unpaired
         count = min(self.before.counts[a], self.after.counts[b])
-        half = float(margin(self._variance(name), batches, count, alpha))
+        half = float(self._finer.margin(self._residuals(name), batches, count, alpha))
         return Estimate(value, value - half, value + half)
+
+    def _residuals(self, name: str) -> Floats:
+        return self.after.residuals[:, self.after.index[name]] - self.before.residuals[:, self.before.index[name]]
 
     def _variance(self, name: str) -> float:
         a, b = self.before.index[name], self.after.index[name]
-        residuals = self.after.residuals[:, b] - self.before.residuals[:, a]
-        return float(variance_of(residuals, min(self.before.batches[a], self.after.batches[b])))
+        return float(variance_of(self._residuals(name), min(self.before.batches[a], self.after.batches[b])))
 
     def _gap(self, value: float, alpha: float) -> Estimate | None:
         """The change is max over new leads p, of min over old leads q, of p - q; and each p - q has an interval."""
@@ -58,8 +68,10 @@ class Differences:
         batches = min(self.before.batches[a], self.after.batches[b])
         if batches < 2:
             return None
-        variances = variance_of(new_residuals[:, :, None] - old_residuals[:, None, :], batches)
-        half = margin(variances, batches, min(self.before.counts[a], self.after.counts[b]), alpha / len(new))
+        residuals = new_residuals[:, :, None] - old_residuals[:, None, :]
+        half = self._finer.margin(
+            residuals, batches, min(self.before.counts[a], self.after.counts[b]), alpha / len(new)
+        )
         changes = new[:, None] - old[None, :]
         low, high = float((changes - half).max(0).min()), float((changes + half).min(1).max())
         return Estimate(value, min(low, value), max(high, value))

@@ -1,13 +1,24 @@
 """Every metric of one series of games, with its interval."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from sim.contract.measures import UNIT
 from sim.stats import columns, quantiles
-from sim.stats.intervals import USUAL, Estimate, margin, normal_reach, student_reach, variance_of, wilson
+from sim.stats.intervals import (
+    USUAL,
+    Estimate,
+    margin,
+    normal_reach,
+    student_reach,
+    training_margin,
+    variance_of,
+    wilson,
+)
 from sim.stats.metrics import GAP, QUANTILES, Metrics
 from sim.stats.tallies import Floats, Ints, Tallies
 
@@ -61,12 +72,25 @@ class Figures:
         if name in QUANTILES:
             which, level = QUANTILES[name]
             histogram = self.histograms[which]
-            return quantiles.estimate(histogram, level, self.tallies.deals, alpha, self.metrics.longest[which])
+            longest, repeats = self.metrics.longest[which], self.metrics.repeats
+            value, least, most = quantiles.estimate(histogram, level, self.tallies.deals, alpha, longest)
+            if value is None or repeats == 1:
+                return Estimate(value, least, most)
+            reach = math.ceil(training_margin(self.quantile_residuals(name, repeats), repeats, alpha))
+            return Estimate(value, max(min(least, value - reach), 0), min(max(most, value + reach), longest))
         if alpha not in self._bounds:
             self._bounds[alpha] = self._intervals(alpha)
         at = self.index[name]
         low, high = self._bounds[alpha]
         return Estimate(float(self.values[at]) if self.batches[at] else None, float(low[at]), float(high[at]))
+
+    def quantile_residuals(self, name: str, repeats: int) -> Floats:
+        which, level = QUANTILES[name]
+        return quantiles.residuals(self.tallies.lengths[:, which], level, repeats)
+
+    def margin(self, residuals: Floats, batches: Any, count: Any, alpha: float) -> Any:
+        usual = margin(variance_of(residuals, batches), batches, count, alpha)
+        return np.maximum(usual, training_margin(residuals, self.metrics.repeats, alpha))
 
     def _intervals(self, alpha: float) -> tuple[Floats, Floats]:
         floor, ceiling = self.limits
@@ -84,6 +108,8 @@ class Figures:
         reach = np.where(exact, normal_reach(alpha), student_reach(alpha, self.batches))
         is_share = np.array([ratio.share for ratio in self.metrics.ratios])
         low, high = np.where(is_share, wilson(shares, np.maximum(like, 1e-9), reach), (low, high))
+        half = training_margin(self.residuals, self.metrics.repeats, alpha)
+        low, high = np.minimum(low, self.values - half), np.maximum(high, self.values + half)
 
         blind = (self.batches < 2) & ~(is_share & exact) | (self.batches == 0)
         return np.where(blind, floor, np.maximum(low, floor)), np.where(blind, ceiling, np.minimum(high, ceiling))
@@ -105,7 +131,7 @@ class Figures:
         batches = self.batches[like]
         if batches < 2:
             return Estimate(float(leads.max()) if batches else None, 0.0, 1.0)
-        half = margin(variance_of(residuals, batches), batches, self.counts[like], alpha / max(len(leads) // 2, 1))
+        half = self.margin(residuals, batches, self.counts[like], alpha / max(len(leads) // 2, 1))
         return Estimate(
             float(leads.max()), max(float((leads - half).max()), 0.0), min(float((leads + half).max()), 1.0)
         )
@@ -115,8 +141,7 @@ class Figures:
         at, factors = [self.index[name] for name in weights], np.array(list(weights.values()))
         batches = self.batches[at].min()
         value = float(self.values[at] @ factors)
-        variance = variance_of(self.residuals[:, at] @ factors, batches)
-        half = float(margin(variance, batches, self.counts[at].min(), alpha))
+        half = float(self.margin(self.residuals[:, at] @ factors, batches, self.counts[at].min(), alpha))
         return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
 
     @property

@@ -59,3 +59,14 @@ def margin(variance: Any, batches: Any, count: Any, alpha: float) -> Any:
 def variance_of(residuals: Any, batches: Any) -> Any:
     """The variance of estimates, from each batch's contribution to their errors (along the first axis)."""
     return np.einsum("b...,b...->...", residuals, residuals) * batches / np.maximum(batches - 1, 1)
+
+
+def training_margin(residuals: Any, repeats: int, alpha: float) -> Any:
+    """The half-width when each training of a bot is one observation (a cluster-robust interval); 0 with only one.
+
+    The trainings differ by their own luck and by that of their games, so this covers both.
+    """
+    if repeats == 1:
+        return 0.0
+    sums = residuals.reshape(-1, repeats, *residuals.shape[1:]).sum(0)
+    return student_reach(alpha, repeats) * np.sqrt(variance_of(sums, repeats))

@@ -50,6 +50,8 @@ class Metrics:
     tension: bool
     longest: tuple[int, int]
     """The limits on actions and on rounds."""
+    repeats: int = 1
+    """Separate trainings of a learned bot. Batch b was played by number b mod `repeats`."""
 
     @cached_property
     def ratios(self) -> list[Ratio]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.stats.columns import LENGTH_BATCHES, bin_start
 from sim.stats.intervals import Estimate, normal_reach, student_reach
-from sim.stats.tallies import Ints
+from sim.stats.tallies import Floats, Ints
 
 RESAMPLES: Final = 400
 
@@ -40,6 +40,14 @@ def resampled(lengths: Ints, level: float) -> Ints:
     places = (running < level * running[:, -1:]).sum(1)
     found: Ints = np.array([_middle(int(index)) for index in bins])[places]
     return found
+
+
+def residuals(lengths: Ints, level: float, repeats: int) -> Floats:
+    """Each training's part in the error of a quantile, taking that for the mean of the trainings' own."""
+    histograms = lengths.reshape(len(lengths), -1, repeats).sum(1).T
+    own = np.array([_middle(_bin_at(histogram, level)) for histogram in histograms], float)
+    centred: Floats = (own - own.mean()) / repeats
+    return centred
 
 
 def difference_margin(before: Ints, after: Ints, level: float, alpha: float) -> int:

@@ -33,12 +33,16 @@ SECONDS: Final = 95.0
 """Of one core, at an effort of 1."""
 PILOT_GAMES: Final = 64
 SEARCH: Final = 24
+UNADAPTED: Final = (
+    "The learned bot is not trained again for each step in a rule, or for an action that it gives up, so it may"
+    " overstate what they cost. `sim compare` trains it for a change of rules."
+)
 
 
 def audit(target: Target, effort: float, options: Options, runner: Runner) -> Summary:
     if not 0.001 <= effort <= 1000:
         raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
-    variant = options.variant(target)
+    variant = options.variant(target).without_training()
     if len(set(variant.bots)) > 1:
         raise InputError("an audit seats its own rivals; give --bots one bot for all")
     counts = player_counts(variant)
@@ -59,7 +63,8 @@ def audit(target: Target, effort: float, options: Options, runner: Runner) -> Su
         findings=ranked([finding for each in audits for finding in each.findings], len(counts) > 1),
         effects=[effect for each in audits for effect in each.effects],
         contests=[contest for each in audits for contest in each.probes.contests],
-        notes=[note for each in audits for note in each.probes.notes],
+        notes=[note for each in audits for note in each.probes.notes]
+        + [UNADAPTED] * bool(audits[0].base.arm.plan.models),
         skipped=skipped,
     )
 
@@ -75,7 +80,8 @@ class _Audit:
         bot = variant.bots[0] if variant.bots else usual if usual != "random" else f"mcts:sims={SEARCH}"
         self.variant, self.options, self.runner = replace(variant, bots=(bot,)), options, runner
         self.base = Series(seated(variant, players, [bot]), options.base_seed, tension=True)
-        sims = dict(self.base.arm.players[0].params).get("sims")
+        player = self.base.arm.players[0]
+        sims = dict(player.params)["sims"] if player.generic and player.bot.name == "mcts" else None
         strong = with_parameters("mcts", sims=min(4 * sims, 10**6) if sims else SEARCH)
         alpha = FALSE_ALARMS / KINDS / of
         self.probes = Probes(self.variant, self.base, bot, strong, runner, SECONDS * effort / of, 0, alpha)

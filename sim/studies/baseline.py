@@ -10,6 +10,7 @@ import pydantic
 from sim import atomic
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
+from sim.learning.brains import Trained
 from sim.studies.summary import Data, Figure
 from sim.variants.problems import first_problem
 from sim.variants.rulebook import cells_of, differences, sheet_fields, values_of
@@ -54,6 +55,8 @@ def setting_of(arm: Arm) -> dict[str, Any]:
         setting[f"the {sheet} sheet"] = hashlib.sha256(repr(own).encode()).hexdigest()[:12]
     setting |= {key: value for key, value in arm.changes.items() if key in cells}
     setting |= {f"version of {player.bot.name}": player.bot.version for player in arm.players}
+    if stored := [model.key for model in arm.plan.models if isinstance(model, Trained)]:
+        setting["the stored bot"] = "+".join(stored)
     return setting | {"the game's code": arm.plan.unit.fingerprint}
 
 

@@ -45,7 +45,7 @@ _KINDS: Final = (
 
 
 def check(target: Target, options: Options, runner: Runner) -> Summary:
-    suite = _Suite(options.variant(target), options, runner)
+    suite = _Suite(options.variant(target).without_training(), options, runner)
     with runner.interruptible():
         suite.run()
     findings = sorted(suite.findings.values(), key=lambda finding: not finding.fault)

@@ -15,7 +15,16 @@ from sim.stats.intervals import USUAL
 from sim.studies import words
 from sim.studies.findings import ranked
 from sim.studies.options import Options, read_settings
-from sim.studies.playing import arm_summary, chosen_metrics, figures_of, metrics_of, play_enough, summary_of, win_names
+from sim.studies.playing import (
+    arm_summary,
+    as_one_training,
+    chosen_metrics,
+    figures_of,
+    metrics_of,
+    play_enough,
+    summary_of,
+    win_names,
+)
 from sim.studies.summary import Change, Comparison, Finding, Summary
 from sim.studies.telling import in_words
 from sim.variants.arms import make_arm, player_counts
@@ -32,6 +41,7 @@ def compare(
     targets: Sequence[Target], tries: Sequence[Try], options: Options, runner: Runner, focus: Sequence[str] = ()
 ) -> Summary:
     variants = _variants(targets, tries, options)
+    variants = [variant.adapted(variants[0], options.base_seed) for variant in variants]
     groups = [
         [Series(make_arm(variant, players), options.base_seed, tension=options.tension) for variant in variants]
         for players in player_counts(variants[0])
@@ -109,7 +119,8 @@ def paired(before: Series, after: Series, figures: Mapping[Series, Figures] | No
 
 
 def _widest(group: Sequence[Series]) -> float:
-    pairs = [paired(group[0], series) for series in group[1:]]
+    figures = {series: as_one_training(series) for series in group}
+    pairs = [paired(group[0], series, figures) for series in group[1:]]
     return max(pair.estimate(name).half_width for pair in pairs for name in win_names(pair.names))
 
 

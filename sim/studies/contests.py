@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
+from sim.contract.search import SearchParams
 from sim.engine.arm import Arm
 from sim.engine.runner import Runner
 from sim.engine.series import Series
@@ -19,9 +20,8 @@ from sim.variants.variant import Variant
 FEWEST_GAMES: Final = 48
 MOST_GAMES: Final = 400_000
 
-# Rough seconds for one action. They only size a study, and keep its size the same on every machine.
-RANDOM_ACTION: Final = 1e-7
 THOUGHT: Final = 7e-7
+"""Rough seconds for an action of a bot whose cost is 1. It only sizes a study, and alike on every machine."""
 
 
 def with_parameters(spec: str, **values: Any) -> str:
@@ -32,12 +32,9 @@ def seconds_per_game(arm: Arm, actions: float) -> float:
     """`actions` is the usual length of a game."""
     total = 0.0
     for player in arm.players:
-        params = dict(player.params)
-        if "sims" in params:
-            rollout = min(params["depth"], actions / 2) if arm.game.evaluate and params["depth"] >= 0 else actions / 2
-            total += params["sims"] * (THOUGHT + rollout * (THOUGHT if arm.guide else RANDOM_ACTION / 2))
-        else:
-            total += {"random": RANDOM_ACTION, "greedy": 8 * THOUGHT}.get(player.bot.name, THOUGHT)
+        params, guided, evaluates = player.params, player.guide is not None, arm.game.evaluate is not None
+        factor = params.cost_factor(guided, evaluates, actions) if isinstance(params, SearchParams) else 1
+        total += THOUGHT * player.cost * factor
     return (actions + 2) * total / len(arm.players)
 
 

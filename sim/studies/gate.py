@@ -24,8 +24,8 @@ from sim.studies.baseline import (
     write_baseline,
 )
 from sim.studies.bounds import Bound, settle
-from sim.studies.options import Options, searches
-from sim.studies.playing import arm_summary, check_metric, figures_of, metrics_of, summary_of
+from sim.studies.options import Options, is_slow
+from sim.studies.playing import arm_summary, as_one_training, check_metric, figures_of, metrics_of, summary_of
 from sim.studies.seeds import Fresh
 from sim.studies.summary import Figure, Finding, Summary, Verdict
 from sim.variants.arms import make_arms
@@ -105,7 +105,7 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
         seed = check.seed if options.seed is None else options.seed
         seed = Fresh.BASELINE.seed(seed) if update and check.drift else seed
         try:
-            arms = make_arms(options.applied(check.variant))
+            arms = make_arms(options.applied(check.variant).adapted(check.target, seed))
             for arm in arms:
                 check_metric(check.metric, arm, tension)
                 limits = [limit for limit in (check.min, check.max, check.drift) if limit is not None]
@@ -115,7 +115,7 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
             raise InputError(f"{path}, check '{check.name}': {error}") from None
         for arm in arms:
             deals = arm.deals_for(
-                options.games_or(check.max_games or (MAX_SEARCH_GAMES if searches(arm) else MAX_GAMES))
+                options.games_or(check.max_games or (MAX_SEARCH_GAMES if is_slow(arm) else MAX_GAMES))
             )
             key = arm.plan.key, tuple(arm.specs), repr(arm.labels), seed, tension, deals
             series = shared.setdefault(key, Series(arm, seed, tension=tension))
@@ -157,7 +157,7 @@ def _measure(items: list[_Item], runner: Runner) -> list[_Item]:
             waiting = []
             for item in items:
                 series, most = item.bound.series, UPDATE_PATIENCE * item.bound.most_deals
-                estimate = figures_of(series).estimate(item.check.metric)
+                estimate = as_one_training(series).estimate(item.check.metric)
                 error = max(estimate.high - (estimate.value or 0), (estimate.value or 0) - estimate.low)
                 look = next_look(series.tallies.deals, error, 0.999 * item.bound.high / 4)
                 waiting += [item] if look else []

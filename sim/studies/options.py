@@ -21,6 +21,8 @@ from sim.variants.variant import Target, Variant, load_variant
 
 USUAL_GAMES: Final = 100_000
 USUAL_SEARCH_GAMES: Final = 500
+SLOW: Final = 20
+"""From this declared cost on, a bot gets the numbers of games that a tree search does."""
 
 Settings = Mapping[str, Any] | Sequence[str] | str
 
@@ -65,7 +67,7 @@ class Options:
 
     def games_for(self, arms: Iterable[Arm], usual: int = USUAL_GAMES) -> int:
         """As asked for; else a number that takes seconds, or minutes with a tree search."""
-        return self.games_or(USUAL_SEARCH_GAMES if any(map(searches, arms)) else usual)
+        return self.games_or(USUAL_SEARCH_GAMES if any(map(is_slow, arms)) else usual)
 
     def variant(self, target: Target) -> Variant:
         return self.applied(load_variant(target))
@@ -76,5 +78,5 @@ class Options:
         return replace(variant, players=players, bots=bots, rotate=self.rotate).changed(read_settings(self.set))
 
 
-def searches(arm: Arm) -> bool:
-    return any("sims" in player.bot.params.model_fields for player in arm.players)
+def is_slow(arm: Arm) -> bool:
+    return any(player.cost >= SLOW for player in arm.players)

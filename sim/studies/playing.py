@@ -1,8 +1,8 @@
 """What the studies share: playing arms far enough, and summing them up."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Final
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +15,10 @@ from sim.stats import columns
 from sim.stats.figures import Figures
 from sim.stats.metrics import Metrics
 from sim.stats.stopping import next_look
+from sim.studies.cautions import bot_notes, bot_warnings
 from sim.studies.options import USUAL_GAMES, Options
 from sim.studies.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
 from sim.variants.rulebook import declared, fingerprint, sheet_fields, values_of
-
-NEIGHBOURS: Final = (
-    "The bots take every seat in turn but keep their neighbours, and a neighbour's habits can be worth many points."
-    " To judge one bot, seat it among copies of another."
-)
 
 
 def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
@@ -34,7 +30,7 @@ def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
     )
     kinds, teams = tuple(game.kind_names), tuple(game.team_names)
     longest = arm.rules.max_actions, arm.rules.max_rounds
-    return Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest)
+    return Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats)
 
 
 def check_metric(name: str, arm: Arm, tension: bool) -> None:
@@ -59,13 +55,18 @@ def figures_of(series: Series) -> Figures:
     return Figures(metrics_of(series.arm, series.tension), series.tallies)
 
 
+def as_one_training(series: Series) -> Figures:
+    """For deciding when to stop: more games would never narrow the spread between the trainings of a learned bot."""
+    return Figures(replace(metrics_of(series.arm, series.tension), repeats=1), series.tallies)
+
+
 def win_names(names: Iterable[str]) -> list[str]:
     """The metrics that `--precision` applies to."""
     return [name for name in names if name.startswith(("win.seat.", "win.bot.", "win.team."))]
 
 
 def widest_win(group: Sequence[Series]) -> float:
-    figures = figures_of(group[0])
+    figures = as_one_training(group[0])
     return max(figures.estimate(name).half_width for name in win_names(figures.metrics.names))
 
 
@@ -128,8 +129,8 @@ def arm_summary(series: Series, figures: Figures, stopped: Stopped, **more: Any)
 def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
     arms = list(played)
     games = {arm.game.name: arm.game for arm in arms}
-    if any(map(_order_matters, arms)):
-        fields["notes"] = [*fields.get("notes", ()), NEIGHBOURS]
+    fields["notes"] = [*fields.get("notes", ()), *bot_notes(arms)]
+    fields["warnings"] = [*bot_warnings(arms), *fields.get("warnings", ())]
     notes = {
         name: GameNotes(
             summary=game.summary,
@@ -141,11 +142,6 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
         for name, game in games.items()
     }
     return Summary(command=command, seed=options.base_seed, partial=runner.interrupted, games=notes, **fields)
-
-
-def _order_matters(arm: Arm) -> bool:
-    """Whether the bots could sit round the table in more than one order."""
-    return arm.rotations > 1 and max(Counter(arm.specs).values()) < len(arm.specs) - 1
 
 
 def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:

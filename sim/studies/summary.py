@@ -8,6 +8,8 @@ from sim.stats.intervals import Estimate
 from sim.version import VERSION
 
 FORMAT: Final = 1
+BOT_FILE: Final = "learned.bot"
+"""In the folder of a training, and so the name of its bot in the figures."""
 
 Stopped = Literal["games", "precision", "decided", "max_games", "interrupted"]
 
@@ -127,6 +129,39 @@ class Contest(Data):
     games: int
 
 
+class Checkpoint(Data):
+    decisions: int
+    edge: Figure
+
+
+class Departure(Data):
+    """Decisions at which the learned bot takes one kind of action, and another bot would take something else."""
+
+    theirs: str
+    ours: str
+    share: Figure
+    """Of all the learned bot's decisions."""
+    example: str
+    """The commonest case, in the game's words."""
+
+
+class Training(Data):
+    """What `sim train` did."""
+
+    effort: float
+    decisions: int
+    kept: int
+    """The decisions behind the checkpoint that was kept."""
+    yardstick: str
+    curve: list[Checkpoint]
+    """How much more often each checkpoint wins than the yardstick does in its place."""
+    rival: str = ""
+    departures: list[Departure] = []
+    """From the play of `rival`."""
+    bot: bytes = pydantic.Field(b"", exclude=True, repr=False)
+    """The contents of learned.bot, which is a file of its own."""
+
+
 class RuleNote(Data):
     meaning: str
     origin: str
@@ -160,6 +195,9 @@ class Summary(Data):
     effects: list[Effect] = []
     contests: list[Contest] = []
     notes: list[str] = []
+    warnings: list[str] = []
+    """What is said before any figure."""
+    training: Training | None = None
     focus: list[str] = []
     """The metrics that the study was asked to show."""
     skipped: dict[str, str] = {}

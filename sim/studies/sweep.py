@@ -47,6 +47,7 @@ def at_point(variant: Variant, point: Mapping[str, Any]) -> Variant:
 
 def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, runner: Runner) -> Summary:
     variant, ranges = options.variant(target), read_ranges(vary)
+    variant = variant.adapted(variant, options.base_seed)
     size = math.prod(map(len, ranges.values())) * (1 if "players" in ranges else len(player_counts(variant)))
     if size > MOST_POINTS:
         raise InputError(f"the grid has {size:,} points, and the most is {MOST_POINTS:,}; try `sim tune` on it")

@@ -39,10 +39,11 @@ def tune(target: Target, vary: Vary, goals: Sequence[str], trials: int, options:
     if not 1 <= trials <= 10_000:
         raise InputError(f"--trials {trials}: give a number from 1 to 10,000")
     variant = options.variant(target)
+    variant = variant.adapted(variant, options.base_seed, 1)  # the search's own figures are never reported
     arms = make_arms(variant)
     games = options.games_for(arms, GAMES)
     search = Search(variant, read_ranges(vary), [read_goal(goal) for goal in goals], options.base_seed, games, runner)
-    summary = summary_of("tune", options, runner, arms, status="undecided")
+    summary = summary_of("tune", options, runner, make_arms(variant.adapted(variant, 0)), status="undecided")
     with runner.interruptible():
         search.run(trials)
         _conclude(search, summary, options, runner)
@@ -71,7 +72,8 @@ def _conclude(search: Search, summary: Summary, options: Options, runner: Runner
 
     best, bounds = tried[0]
     confirmed = list(dict.fromkeys(bound.series for bound in bounds))
-    originals = [Series(arm, s.seed, tension=s.tension) for arm, s in zip(make_arms(search.variant), confirmed)]
+    unchanged = make_arms(search.variant.adapted(search.variant, confirmed[0].seed))
+    originals = [Series(arm, s.seed, tension=s.tension) for arm, s in zip(unchanged, confirmed)]
     runner.play([(original, series.tallies.deals) for original, series in zip(originals, confirmed)])
     figures = {series: figures_of(series) for series in (*confirmed, *originals)}
     summary.arms = [
@@ -90,7 +92,7 @@ def _conclude(search: Search, summary: Summary, options: Options, runner: Runner
         for name, bound in zip(names, bounds)
     ]
     summary.skipped = search.skipped
-    summary.notes = [f"The search tried {len(ranked):,} candidates, in {search.games_played():,} games."]
+    summary.notes += [f"The search tried {len(ranked):,} candidates, in {search.games_played():,} games."]
     if summary.status == "passed":
         text = f"{best.variant.label} meets every goal on fresh deals: {summary.differences[0].text}."
         summary.findings = [Finding(kind="tuned", text=text), *_skill_warning(search, best, confirmed[0], runner)]
@@ -104,7 +106,7 @@ def _conclude(search: Search, summary: Summary, options: Options, runner: Runner
 
 def _confirm(search: Search, candidate: Candidate, seed: int, runner: Runner) -> list[Bound]:
     bounds = []
-    for arm in make_arms(candidate.variant):
+    for arm in make_arms(candidate.variant.adapted(search.variant, seed)):
         series = Series(arm, seed, tension=search.tension)
         most = arm.deals_for(search.games * (CONFIRM_TIMES if candidate.miss <= 0 else 1))
         bounds += [Bound(series, goal.metric, goal.low, goal.high, most) for goal in search.goals]

@@ -7,9 +7,9 @@ from typing import Any
 from sim.contract.errors import InputError, unknown
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm
-from sim.variants.catalog import bots_for
+from sim.variants.learners import with_models
 from sim.variants.modules import explained
-from sim.variants.players import HEURISTIC, default_bot, make_player
+from sim.variants.players import default_bot, make_player
 from sim.variants.problems import UnknownKey
 from sim.variants.rulebook import build_rules, differences, everything, own_values
 from sim.variants.variant import Variant
@@ -44,17 +44,18 @@ def make_arm(variant: Variant, players: int) -> Arm:
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots], variant.sheets)
+        made = {spec: with_models(player, variant, rules) for spec, player in made.items()}
         arm = Arm(
             label=variant.label,
             game=game,
             rules=rules,
             players=tuple(made[spec] for spec in specs) * (players // len(specs)),
-            guide=make_player(source, HEURISTIC) if HEURISTIC in bots_for(source) else None,
             rotate=variant.rotate,
             changes=_changes(rules) if variant.settings or variant.sheets else {},
             words=(*words, *([] if variant.rotate else ["--no-rotate"])),
+            unskilled=not variant.bots and specs == ("random",),
         )
-        arm.plan, arm.marks  # noqa: B018  (both run the game's own code, which may refuse the rules)
+        arm.plan, arm.marks, [player.cost for player in made.values()]
     return arm
 
 

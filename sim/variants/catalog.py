@@ -17,6 +17,7 @@ GAMES: Final = "balance_sim.games"
 BOTS: Final = "balance_sim.bots"
 EVERY_GAME: Final = "any"
 """The name of a bots entry point that serves every game. The others are named for their game."""
+_OURS: Final = "strategies:BOTS"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Source:
 
 @cache
 def _entry_points(group: str) -> tuple[importlib.metadata.EntryPoint, ...]:
-    return tuple(importlib.metadata.entry_points(group=group))
+    """Ours come first, so that another package's bot keeps its name if we later ship one of the same."""
+    return tuple(sorted(importlib.metadata.entry_points(group=group), key=lambda entry: entry.value != _OURS))
 
 
 @cache
@@ -66,6 +68,11 @@ def bots_in(module: ModuleType) -> tuple[Bot, ...]:
     """The bots that a file names at its top level, alone or in a tuple called BOTS."""
     values = [*vars(module).values(), *getattr(module, "BOTS", ())]
     return tuple(dict.fromkeys(value for value in values if isinstance(value, Bot)))
+
+
+def learned_bot() -> Bot:
+    bots: tuple[Bot, ...] = _load(_entry_points(BOTS)[0])
+    return next(bot for bot in bots if bot.name == "learned")
 
 
 def bots_for(source: Source) -> dict[str, tuple[Bot, bool]]:

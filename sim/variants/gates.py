@@ -17,6 +17,8 @@ _KEYS: Final = ("name", "target", "players", "bots", "set", "seed", "max_games",
 @dataclass(frozen=True)
 class Check:
     name: str
+    target: Variant
+    """Before the check changes it."""
     variant: Variant
     metric: str
     min: float | None
@@ -64,14 +66,15 @@ def _check(entry: dict[str, Any], path: Path) -> Check:
         raise InputError(f"seed = {seed!r} must be a whole number, 0 or more")
     if not isinstance(changes, dict):
         raise InputError('set must be a table, like set = { "move_cost.inner" = 3 }')
-    variant = load_variant(entry["target"], path.parent).changed(settings_of(changes))
+    target = load_variant(entry["target"], path.parent)
+    variant = target.changed(settings_of(changes))
     if "players" in entry:
         variant = replace(variant, players=players_of(entry["players"]))
     if "bots" in entry:
         variant = replace(variant, bots=bots_beside(path.parent, entry["bots"]))
     most = count_of(entry["max_games"], "max_games") if "max_games" in entry else None
     name = str(entry.get("name") or f"{entry['target']}: {entry['metric']}")
-    return Check(name, variant, entry["metric"], low, high, drift, seed, most)
+    return Check(name, target, variant, entry["metric"], low, high, drift, seed, most)
 
 
 def _number(entry: dict[str, Any], key: str) -> float | None:

@@ -9,11 +9,12 @@ import pydantic
 
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
+from sim.contract.search import SearchParams
 from sim.engine.arm import Player
-from sim.variants.catalog import Source, bots_for, bots_in
+from sim.variants.catalog import Source, bots_for, bots_in, learned_bot
 from sim.variants.modules import load_module
 from sim.variants.problems import UnknownKey, first_problem
-from sim.variants.syntax import Setting, key_and_text, value_of
+from sim.variants.syntax import COLON, Setting, key_and_text, value_of
 
 HEURISTIC = "heuristic"
 ALIAS = "as"
@@ -27,22 +28,46 @@ def default_bot(source: Source) -> str:
 def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> Player:
     """`settings` may hold `bot.NAME.PARAMETER` keys, which override the spec's own."""
     in_file = re.fullmatch(r"(.+?\.py)(?::(.*))?", spec)
-    name, _, rest = (in_file[1], "", in_file[2] or "") if in_file else spec.partition(":")
-    parts = [part.strip() for part in rest.split(":") if part.strip()]
+    name, *parts = [in_file[1], *(in_file[2] or "").split(":")] if in_file else re.split(COLON, spec)
+    name, parts = name.strip(), [part.strip() for part in parts if part.strip()]
     if in_file:
         bot, generic = _bot_in_file(Path(name), parts.pop(0) if parts and "=" not in parts[0] else ""), False
+    elif is_stored(name):
+        bot, generic = learned_bot(), True
     else:
         known = bots_for(source)
-        if name.strip() not in known:
+        if name not in known:
             raise InputError(unknown("bot", name, known))
-        bot, generic = known[name.strip()]
+        bot, generic = known[name]
     values = {key: value_of(text) for key, text in (key_and_text(part, f"the bot {spec}:") for part in parts)}
     if not re.fullmatch(r"\w+", str(values.get(ALIAS, ALIAS))):
         raise InputError(f"the bot {spec}: give `{ALIAS}` a name of letters, digits and underscores")
     called = str(values.pop(ALIAS, bot.name))
     prefix = f"bot.{called}."
     values |= {each.key.removeprefix(prefix): each.value for each in settings if each.key.startswith(prefix)}
-    return Player(spec, bot, _params(source, bot, {**bot.preset, **values}), generic, called)
+    for key in values.keys() & {"effort", "seed"} if is_stored(name) else ():
+        raise InputError(f"the bot {spec} is trained already, so it takes no {key}; `sim train --from` trains it on")
+    return _player(source, spec, bot, {**bot.preset, **values}, generic, called)
+
+
+def is_stored(name: str) -> bool:
+    return name.lower().endswith(".bot")
+
+
+def learner(source: Source, spec: str = "learned", **values: Any) -> Player:
+    """Our learned bot, even if the game has a bot of its own by that name."""
+    return _player(source, spec, learned_bot(), values, True, learned_bot().name)
+
+
+def _player(source: Source, spec: str, bot: Bot, values: dict[str, Any], generic: bool, called: str) -> Player:
+    params, guide = _params(source, bot, values), None
+    if isinstance(params, SearchParams):
+        adviser, its_values = params.adviser()
+        if adviser:
+            guide = learner(source, adviser, **its_values)
+        elif HEURISTIC in bots_for(source) and bots_for(source)[HEURISTIC][0] is not bot:
+            guide = make_player(source, HEURISTIC)
+    return Player(spec, bot, params, generic, called, guide)
 
 
 def key_prefix(source: Source, spec: str) -> str:

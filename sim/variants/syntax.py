@@ -11,6 +11,11 @@ from sim.contract.errors import InputError
 MOST_GAMES: Final = 10**12
 MOST_VALUES: Final = 2000
 
+COLON: Final = r":(?![\\/])"
+"""What parts a bot from its parameters, which the colon of a Windows drive does not."""
+BOT_FILE: Final = rf"(?i)(?:^|(?<=guide=))(?:(?!{COLON}).)+\.bot(?=\s*(?::|$))"
+"""The name of a .bot file, within a bot as it is typed."""
+
 _NUMBER: Final = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)"
 
 

@@ -1,6 +1,7 @@
 """A target, with the changes that a variant file and the command line make to it. Nothing is checked yet."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,13 +11,25 @@ from sim.contract.errors import InputError
 from sim.contract.game import Game
 from sim.engine.adapter import AnyGame
 from sim.variants.catalog import Source, game_file, installed_game
-from sim.variants.syntax import Setting, players_of, settings_of, specs_of
+from sim.variants.syntax import BOT_FILE, Setting, players_of, settings_of, specs_of
 from sim.variants.text import only_keys, read_toml
 
 Target = str | os.PathLike[str] | AnyGame
 
 _KEYS: Final = ("game", "extends", "players", "bots", "rules", "sheets")
 _DEEPEST: Final = 20
+REPEATS: Final = 8
+"""Trainings of a learned bot for each arm of a study that compares arms. It divides the numbers of batches."""
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """A learned bot starts from its weights for the baseline, and is trained on `repeats` times over."""
+
+    baseline: "Variant"
+    seed: int
+    repeats: int
+    """With 0, it plays from the baseline's weights as they are."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,16 @@ class Variant:
     rotate: bool = True
     settings: tuple[Setting, ...] = ()
     sheets: dict[str, Path] = field(default_factory=dict)
+    adaptation: Adaptation | None = None
+    bot_files: dict[str, bytes] = field(default_factory=dict)
+    """.bot files that are not on disk yet, by name."""
+
+    def adapted(self, baseline: "Variant", seed: int, repeats: int = REPEATS) -> "Variant":
+        return replace(self, adaptation=Adaptation(baseline, seed, repeats))
+
+    def without_training(self) -> "Variant":
+        """So that later changes are played by the learned bot of the rules as they are now."""
+        return self.adapted(self, 0, 0)
 
     def changed(self, settings: Iterable[Setting], label: str | None = None) -> "Variant":
         """With these settings on top. `bots` and `players` count as keys too."""
@@ -99,4 +122,9 @@ def _file(path: Path, name: str, file: Any) -> Path:
 
 
 def bots_beside(folder: Path, given: object) -> tuple[str, ...]:
-    return tuple(str(beside(folder, spec)) if ".py" in spec else spec for spec in specs_of(given))
+    def moved(spec: str) -> str:
+        if ".py" in spec:
+            return str(beside(folder, spec))
+        return re.sub(BOT_FILE, lambda found: str(beside(folder, found[0].strip())), spec)
+
+    return tuple(map(moved, specs_of(given)))

@@ -12,6 +12,7 @@ from numba.core import cgutils, types
 from sim.contract.primitives import GAMMA, MIXERS, signed
 from sim.engine.compiler.cache import processor
 from sim.engine.compiler.places import ADDRESS, WORD, Place, advise, value_type
+from sim.engine.compiler.simd import VECTOR_INTRINSICS
 from sim.engine.layout import FLOAT, INT, Code, Layout, Scalar, Vector
 
 Typed = tuple[Any, Callable[..., Any]]
@@ -111,6 +112,17 @@ def _copy_bytes(checked: bool, target: Any, source: Any, size: Any) -> Typed:
     return types.none(target, source, _int), lambda context, builder, args: cgutils.raw_memcpy(builder, *args, 1)
 
 
+def _word_at(checked: bool, record: Any, index: Any) -> Typed:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        return builder.load(builder.gep(builder.bitcast(args[0], WORD.as_pointer()), [args[1]]))
+
+    return _int(record, _int), emit
+
+
+def _as_float(checked: bool, word: Any) -> Typed:
+    return types.float64(_int), lambda context, builder, args: builder.bitcast(args[0], ir.DoubleType())
+
+
 def _prefetch(checked: bool, words: Any, index: Any) -> Typed:
     def emit(context: Any, builder: Any, args: Any) -> None:
         flag = ir.IntType(32)
@@ -197,6 +209,8 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "copy": _copy,
     "clear": _clear,
     "copy_bytes": _copy_bytes,
+    "word_at": _word_at,
+    "as_float": _as_float,
     "prefetch": _prefetch,
     "add_at_once": _add_at_once,
     "local_ints": _local(INT),
@@ -210,4 +224,5 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "first_bit": _on_words(1, _first_bit),
     "nth_bit": _on_words(2, _nth_bit),
     "bit_length": _on_words(1, _bit_length),
+    **VECTOR_INTRINSICS,
 }

@@ -13,7 +13,7 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model
 
 from sim.contract.errors import unknown
-from sim.engine.layout import BOOL, FLOAT, Code, Layout, Pointer, Scalar, Struct, Vector
+from sim.engine.layout import BOOL, FLOAT, SINGLE, Code, Layout, Pointer, Scalar, Struct, Vector
 
 ADVICE: Final = "advice: "
 """Marks the messages that are ours, among all that Numba reports."""
@@ -64,7 +64,7 @@ def advise(message: str) -> Exception:
 def value_type(layout: Layout, checked: bool) -> Any:
     """The type that reading a field of this layout gives."""
     if isinstance(layout, Scalar):
-        return {FLOAT: types.float64, BOOL: types.boolean}.get(layout, types.int64)
+        return {FLOAT: types.float64, SINGLE: types.float64, BOOL: types.boolean}.get(layout, types.int64)
     return Place(layout.target if isinstance(layout, Pointer) else layout, checked)
 
 
@@ -89,7 +89,7 @@ def _check_store(layout: Layout, frozen: bool, value: Any, name: str) -> None:
         raise advise("rules and constants cannot be changed during a game; keep a copy in the state")
     if not isinstance(layout, Scalar):
         raise advise(f"{name} cannot be assigned as a whole; use copy(target, source) or clear(target)")
-    if isinstance(value, types.Float) and layout != FLOAT:
+    if isinstance(value, types.Float) and layout not in (FLOAT, SINGLE):
         raise advise(f"{name} holds whole numbers, but this is a fraction; divide with //, or use round()")
     if not isinstance(value, types.Number | types.Boolean):
         raise advise(f"{name} holds numbers only; use -1 for 'none'")
@@ -153,7 +153,7 @@ class _Len(templates.AbstractTemplate):  # type: ignore[misc]
 def _stored_type(layout: Layout) -> Any:
     if isinstance(layout, Pointer | Code):
         return ADDRESS
-    return ir.DoubleType() if layout == FLOAT else ir.IntType(8 * layout.size)
+    return ir.DoubleType() if layout == FLOAT else ir.FloatType() if layout == SINGLE else ir.IntType(8 * layout.size)
 
 
 def _load(builder: Any, address: Any, layout: Layout, frozen: bool) -> Any:
@@ -164,6 +164,8 @@ def _load(builder: Any, address: Any, layout: Layout, frozen: bool) -> Any:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     if layout == BOOL:
         return builder.icmp_unsigned("!=", value, value.type(0))
+    if layout == SINGLE:
+        return builder.fpext(value, ir.DoubleType())
     return builder.sext(value, WORD) if isinstance(layout, Scalar) and layout != FLOAT else value
 
 
@@ -171,6 +173,8 @@ def _store(context: Any, builder: Any, place: Place, address: Any, layout: Layou
     stored = _stored_type(layout)
     if layout == BOOL:
         value = builder.zext(value, stored)
+    elif layout == SINGLE:
+        value = builder.fptrunc(value, stored)
     elif layout != FLOAT and layout.size < 8:
         wide, value = value, builder.trunc(value, stored)
         if place.checked:

@@ -1,0 +1,128 @@
+"""A trained network as ordinary data, and the block of memory that the bot plays it from."""
+
+import hashlib
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.contract.primitives import signed
+from sim.contract.vectors import LANES, Lanes
+from sim.engine.arm import Model, Plan
+from sim.engine.layout import Vector, layout_of
+from sim.engine.memory import Block, allocate, read
+from sim.learning.features import FIRST_FIELD_ROW, Field, Probe, Reading, rows_of
+from sim.learning.policy import Brain
+
+Weights = NDArray[np.floating[Any]]
+
+MOST_ROWS: Final = 40_000
+
+
+class Feature(NamedTuple):
+    """A `Field`, with its offset in the senses for each seat."""
+
+    offsets: tuple[int, ...]
+    size: int
+    reading: int
+    usual: int
+    knots: int
+    low: int = 0
+    density: float = 1.0
+    slope: float = 1.0
+    scale: float = 1.0
+
+
+def rows_for(features: Sequence[Feature]) -> int:
+    return FIRST_FIELD_ROW + sum(rows_of(feature.reading, feature.knots) for feature in features)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    features: tuple[Feature, ...]
+    weights: Weights
+    """In half precision, which is how they are measured, cached and stored."""
+    follows: bool = False
+    """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.features, self.follows)).encode() + self.weights.tobytes()).hexdigest()[:20]
+
+
+def new_rows(count: int) -> Any:
+    return allocate(Vector(layout_of(Lanes), count))
+
+
+def as_weights(rows: Any) -> Weights:
+    """Rows, as NumPy sees the same memory."""
+    return np.frombuffer(rows._bytes, np.float32).reshape(-1, LANES)
+
+
+def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) -> Any:
+    """A `Brain` whose weights are all zero."""
+    brain, players = allocate(layout_of(Brain)), len(features[0].offsets) if features else 0
+    brain.rows, brain.repeats, brain.state_size = rows_for(features), repeats, state_size
+    brain.weights = new_rows(repeats * brain.rows)
+    encoding, row = brain.encoding, FIRST_FIELD_ROW
+    encoding.count = len(features)
+    encoding.fields = allocate(Vector(layout_of(Field), len(features)))
+    encoding.probes = allocate(Vector(layout_of(Probe), players * len(features)))
+    for index, feature in enumerate(features):
+        field = encoding.fields[index]
+        for name in Feature._fields[1:]:
+            setattr(field, name, getattr(feature, name))
+        field.row, row = row, row + rows_of(feature.reading, feature.knots)
+        mask, usual = (1 << 8 * feature.size) - 1, 0 if feature.reading == Reading.FRACTION else feature.usual
+        for seat, offset in enumerate(feature.offsets):
+            probe, shift = encoding.probes[seat * len(features) + index], offset % 8 * 8
+            probe.word, probe.shift = offset // 8, shift
+            probe.mask, probe.usual = signed(mask << shift), signed((usual & mask) << shift)
+    return brain
+
+
+class Linked:
+    """A `Model` that is a block in memory, such as the one that a training keeps changing."""
+
+    def __init__(self, brain: Any) -> None:
+        self.brain, self.key, self.repeats = brain, str(brain._address), brain.repeats
+
+    def prepare(self, models: Sequence[Any], runner: Any) -> None:
+        """It needs no training."""
+
+    def link(self, params: Any) -> None:
+        params.brain = self.brain
+
+
+class Trained:
+    """A `Model` that is ready to play: one network, or several trainings of one."""
+
+    def __init__(self, networks: Sequence[Network], state_size: int) -> None:
+        self.networks, self._state_size = tuple(networks), state_size
+        self.key, self.repeats = "+".join(network.digest for network in networks), len(networks)
+        self._block: Callable[[], Block | None] = lambda: None
+
+    def __reduce__(self) -> Any:
+        return Trained, (self.networks, self._state_size)
+
+    def prepare(self, models: Sequence[Any], runner: Any) -> None:
+        """It needs no training."""
+
+    def link(self, params: Any) -> None:
+        """Tables share one block, which lasts only as long as they do."""
+        block = self._block()
+        if block is None:
+            brain = new_brain(self.networks[0].features, self._state_size, self.repeats)
+            as_weights(brain.weights)[:] = np.concatenate([network.weights for network in self.networks])
+            brain.follows, block = self.networks[0].follows, brain._block
+            self._block = weakref.ref(block)
+        params.brain = read(block, 0, layout_of(Brain))
+
+
+def with_model(plan: Plan, model: Model) -> Plan:
+    """A table of learners, all playing from this model."""
+    return replace(plan, agents=(replace(plan.agents[0], model=model),) * len(plan.agents))

@@ -1,0 +1,128 @@
+"""One decision of the learned bot: what it senses, and the chance that it gives each action."""
+
+import math
+from typing import cast
+
+from sim.contract.play import KIND_SHIFT, MAX_MOVES, Moves, Rng
+from sim.contract.primitives import call, clear, copy_bytes
+from sim.contract.records import Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules, Slot
+from sim.contract.search import SearchParams, World, consult, take_seat, workspace
+from sim.contract.vectors import Lanes
+from sim.learning.aspects import add_advice, add_numbers, add_outcomes, seat_at, signed_magnitude
+from sim.learning.features import MOST_INPUTS, Encoding, Recollection, Senses, encode, forget
+from sim.learning.network import Input, Option, Pass, exp, forward, logit
+
+
+class Brain(Record):
+    """A trained network, or several trainings of one, which follow each other in `weights`."""
+
+    weights: Link[Array[Lanes]]
+    encoding: Encoding
+    rows: int
+    """Of each network."""
+    repeats: int
+    state_size: int
+    follows: bool
+    """Training found nothing better than the heuristic, so it plays the heuristic's choice."""
+
+
+class Desk(Record):
+    """Scratch space for one decision."""
+
+    now: Pass
+    senses: Senses
+    last: Recollection
+    inputs: Array[Input] = array(MOST_INPUTS)
+    options: Array[Option] = array(MAX_MOVES)
+
+
+class LearnerParams(SearchParams):
+    """The parameters of a bot that the engine gives a `Brain`."""
+
+    brain = cast(Brain, Slot(Link[Brain]))
+    desk = workspace(Desk, lambda me: 1)
+    seated = cast(bool, Slot(bool))
+    """Its guide has been given its seat for this game."""
+    recalls = cast(bool, Slot(bool))
+    """Its desk holds its last view of this game."""
+
+
+def seat_guide(me: LearnerParams) -> None:
+    if not me.seated:
+        take_seat(me.world.guide, me.seat)
+        me.world.guide.me.forbidden = me.forbidden
+        me.seated = True
+
+
+def advice(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+    """The place in the list of the heuristic's choice, which leaves its weights in `moves`; or -1 without one."""
+    if not me.world.guided:
+        return -1
+    seat_guide(me)
+    return consult(me.world.guide, view, rules, moves, rng)
+
+
+def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
+    senses, world = me.desk[0].senses, me.world
+    copy_bytes(senses.view, view, me.brain.state_size)
+    senses.choices, senses.kinds = len(moves), 0
+    for action in moves:
+        senses.kinds |= 1 << (action >> KIND_SHIFT)
+    if advised >= 0:
+        senses.advice = moves[advised] >> KIND_SHIFT
+        senses.conviction = signed_magnitude(moves._weights[advised])
+    if world.game.evaluates:  # on a guess at what is hidden, since an evaluation needs a whole state
+        call(world.game.imagine, world.state, view, rules, view.player, rng)
+        call(world.game.evaluate, world.state, rules, world.values)
+        for place in range(rules.players):
+            senses.outlook[place] = world.values[seat_at(view.player, place, rules.players)]
+    if world.game.has_features:
+        clear(senses.declared)
+        call(world.game.features, view, rules, senses.declared)
+
+
+def base_row(brain: Brain, world: World) -> int:
+    return (world.shared.deal & brain.repeats - 1) * brain.rows
+
+
+def take_in(me: LearnerParams, seat: int, inputs: Array[Input]) -> None:
+    """Pass what was sensed through both layers. The desk's pass says where in `inputs` to begin."""
+    brain, desk, p = me.brain, me.desk[0], me.desk[0].now
+    p.end_input = p.first_input
+    if not me.recalls:
+        clear(p.layers)
+        p.end_input = forget(brain.encoding, desk.last, seat, inputs, p.end_input)
+        me.recalls = True
+    p.end_input = encode(brain.encoding, desk.senses, desk.last, seat, inputs, p.end_input)
+    forward(brain.weights, base_row(brain, me.world), inputs, p, p.layers)
+
+
+def weigh(me: LearnerParams, rules: BaseRules, moves: Moves, advised: int, options: Array[Option], rng: Rng) -> None:
+    """Work out each action's chance. The desk's pass says where in `options` to begin."""
+    brain, world, p = me.brain, me.world, me.desk[0].now
+    p.end_option = p.first_option + len(moves)
+    for index in range(len(moves)):
+        add_numbers(options[p.first_option + index], moves[index], me.seat, rules.players)
+    if advised >= 0:
+        add_advice(options, p.first_option, moves, advised)
+    if world.game.evaluates:
+        add_outcomes(options, p.first_option, moves, advised, world, rules, brain.state_size, rng.below(1 << 62))
+    highest, total = -math.inf, 0.0
+    for index in range(p.first_option, p.end_option):
+        options[index].logit = logit(brain.weights, base_row(brain, world), p.layers, options[index])
+        highest = max(highest, options[index].logit)
+    for index in range(p.first_option, p.end_option):
+        options[index].chance *= exp(options[index].logit - highest)
+        total += options[index].chance
+    for index in range(p.first_option, p.end_option):
+        options[index].chance *= 1 / total
+
+
+def draw_option(p: Pass, options: Array[Option], rng: Rng) -> int:
+    """The place in the list of an action drawn by its chance."""
+    left, index = rng.fraction(), p.first_option
+    while index < p.end_option - 1 and left >= options[index].chance:
+        left -= options[index].chance
+        index += 1
+    return index - p.first_option

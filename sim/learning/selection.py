@@ -1,0 +1,110 @@
+"""Plays a training's checkpoints, and keeps the best. Training can go backward, and may never pass the heuristic."""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Final
+
+from sim.engine.arm import AgentPlan
+from sim.engine.routines import CompiledFault
+from sim.engine.table import Table
+from sim.learning.brains import Network, Trained
+from sim.learning.stored import History, Point
+from sim.learning.training import CHECKPOINTS, WORK, Job, Progress, Pulse
+from sim.learning.workshop import GameFailed
+from sim.stats.differences import Differences
+from sim.stats.figures import Figures
+from sim.stats.intervals import Estimate
+from sim.stats.metrics import Metrics
+
+SHARE_OF_WORK: Final = 0.015
+"""For each checkpoint on the curve."""
+FINALISTS_TIMES: Final = 3
+FEWEST_GAMES: Final = 64
+MOST_GAMES: Final = 40_000
+_TESTED: Final = "win.bot.tested"
+
+
+def select(job: Job, progress: Progress, threads: int, pulse: Pulse) -> tuple[Network, History]:
+    """The last checkpoint is kept unless an earlier one beats it on fresh deals, beyond chance."""
+    history = History(effort=job.effort, seed=job.seed, decisions=progress.decisions, kept=progress.decisions)
+    networks = {
+        progress.decisions * number // len(progress.checkpoints): Network(progress.features, weights)
+        for number, weights in enumerate(progress.checkpoints, 1)
+    }
+    last = progress.decisions
+    if not job.measured or not last:
+        return networks[last], history
+    networks = {0: job.start, **networks} if job.start else networks
+    heuristic = job.plan.agents[0].guide
+    judge = _Judge(job, progress, heuristic or _agent(job, networks[last]), threads, pulse)
+
+    usual, *figures = judge.play(list(networks.values()), -2, 1)
+    curve = tuple(Point(decisions=at, edge=_edge(usual, each)) for at, each in zip(networks, figures))
+    earlier = max(curve[:-1], key=lambda point: point.edge.value or 0).decisions
+    halfway = last * (CHECKPOINTS // 2) // CHECKPOINTS
+    finalists = list(dict.fromkeys((last, earlier, halfway)))
+    usual, *figures = judge.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
+    final = dict(zip(finalists, figures))
+    kept = earlier if _edge(final[last], final[earlier]).low > 0 else last
+    edge = _edge(usual, final[kept]) if heuristic else None
+    measured = {"curve": curve, "kept": kept, "edge": edge, "late_gain": _edge(final[halfway], final[last])}
+    follows = networks[kept].follows or (edge is not None and (edge.value or 0) <= 0)
+    return replace(networks[kept], follows=follows), history.model_copy(update=measured)
+
+
+def _agent(job: Job, network: Network) -> AgentPlan:
+    return replace(job.plan.agents[0], model=Trained([network], job.plan.state.size))
+
+
+def _edge(before: Figures, after: Figures) -> Estimate:
+    return Differences(before, after).estimate(_TESTED)
+
+
+class _Judge:
+    """Seats each network among copies of a yardstick: alone among rivals, or in every other seat among rival teams.
+
+    Where all are on one team, it takes every seat.
+    """
+
+    def __init__(self, job: Job, progress: Progress, yardstick: AgentPlan, threads: int, pulse: Pulse) -> None:
+        self.job, self.yardstick, self.threads, self.pulse = job, yardstick, threads, pulse
+        players, teams = len(job.plan.agents), job.plan.facts["teams"]
+        every = 1 if teams == 1 or players == 1 else 2 if teams else players
+        self.tested = [seat % every == 0 for seat in range(players)]
+        self.rotations = every if players % every == 0 else players
+        game = (1 + progress.pace.length) * (1 + players) / 4 * progress.pace.decision
+        games = min(max(SHARE_OF_WORK * WORK * job.effort / game, FEWEST_GAMES), MOST_GAMES * job.effort)
+        self.deals = math.ceil(games / self.rotations)
+
+    def play(self, networks: Sequence[Network], use: int, times: int) -> list[Figures]:
+        """The figures of the yardstick itself, and then of each network, on the same deals."""
+        agents = [self.yardstick, *(_agent(self.job, network) for network in networks)]
+        with ThreadPoolExecutor(self.threads) as pool:
+            return list(pool.map(lambda agent: self._figures(agent, self.job.seed_for(use), times), agents))
+
+    def _figures(self, agent: AgentPlan, seed: int, times: int) -> Figures:
+        agents = tuple(agent if tested else self.yardstick for tested in self.tested)
+        table = Table(replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.pulse.stop)
+        try:
+            tallies, _ = table.play(0, self.deals * times)
+        except CompiledFault as fault:
+            raise _failure(table, seed, fault) from None
+        self.pulse.beat(0)
+        bots = tuple("tested" if tested else "yardstick" for tested in self.tested)
+        longest = table.rules.max_actions, table.rules.max_rounds
+        return Figures(Metrics(bots, self.rotations, (), (), (), False, longest), tallies)
+
+
+def _failure(table: Table, seed: int, fault: CompiledFault) -> GameFailed:
+    """Play the game that failed again, for its actions."""
+    number, actions = table.match.number, list[int]()
+    try:
+        table.begin(number)
+        while table.state.player >= 0:
+            actions.append(table.decide())
+            table.advance(actions[-1])
+    except CompiledFault:
+        pass
+    return GameFailed(str(fault), seed, number // table.plan.rotations, actions)

@@ -1,0 +1,76 @@
+"""The cache of trained bots, and of trainings that are under way. Whatever cannot be read is trained again."""
+
+import contextlib
+import io
+import json
+import zipfile
+from collections import OrderedDict
+from dataclasses import asdict
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+
+from sim import atomic
+from sim.contract.errors import InputError
+from sim.engine.compiler import cache
+from sim.learning.brains import Feature
+from sim.learning.stored import StoredBot, decoded, encoded
+from sim.learning.training import Pace, Progress
+
+IN_MEMORY: Final = 24
+
+_recent: OrderedDict[Path, StoredBot] = OrderedDict()
+"""So that one study does not train the same bot twice, even if the cache cannot be written."""
+
+
+def _path(key: str, kind: str) -> Path:
+    return cache.folder() / "learned" / f"{key}.{kind}"
+
+
+def _write(path: Path, data: bytes) -> None:
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        atomic.write(path, data)
+
+
+def _remember(path: Path, bot: StoredBot) -> StoredBot:
+    _recent[path] = bot
+    _recent.move_to_end(path)
+    if len(_recent) > IN_MEMORY:
+        _recent.popitem(last=False)
+    return bot
+
+
+def find_bot(key: str) -> StoredBot | None:
+    path = _path(key, "bot")
+    try:
+        return _remember(path, _recent.get(path) or decoded(path.read_bytes(), str(path)))
+    except (OSError, InputError):
+        return None
+
+
+def keep_bot(key: str, bot: StoredBot) -> None:
+    _write(_path(key, "bot"), encoded(_remember(_path(key, "bot"), bot)))
+    with contextlib.suppress(OSError):
+        _path(key, "npz").unlink()
+
+
+def find_progress(key: str) -> Progress | None:
+    try:
+        with np.load(_path(key, "npz")) as data:
+            facts = json.loads(data["facts"].item())
+            features = tuple(Feature(tuple(offsets), *rest) for offsets, *rest in facts["features"])
+            arrays = data["tables"], data["updates"], facts["stage"], tuple(data["checkpoints"])
+            return Progress(features, Pace(**facts["pace"]), facts["batches"], *arrays)
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return None
+
+
+def keep_progress(key: str, progress: Progress) -> None:
+    facts = {name: getattr(progress, name) for name in ("features", "batches", "stage")} | {
+        "pace": asdict(progress.pace)
+    }
+    data, checkpoints = io.BytesIO(), np.array(progress.checkpoints)
+    np.savez(data, facts=json.dumps(facts), tables=progress.tables, updates=progress.updates, checkpoints=checkpoints)
+    _write(_path(key, "npz"), data.getvalue())

@@ -1,0 +1,100 @@
+"""The memory that one stage of a training works in, and the threads that share its batches."""
+
+from concurrent.futures import Executor, wait
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Final
+
+import numpy as np
+
+from sim.contract.play import OVER, start_stream
+from sim.contract.primitives import stride
+from sim.engine.arm import Plan
+from sim.engine.layout import INT, Code, Scalar, Vector, layout_of
+from sim.engine.memory import allocate
+from sim.engine.routines import CompiledFault, Unit
+from sim.engine.table import Table
+from sim.learning import optimiser
+from sim.learning.brains import Feature, Linked, as_weights, new_brain, new_rows, with_model
+from sim.learning.features import MOST_INPUTS
+from sim.learning.network import ROWS_IN_A_WORD, Input, Option
+from sim.learning.selfplay import SHARDS, Shard, Step, Tuning
+
+STEPS: Final = 128
+"""Decisions in one shard of a batch."""
+BATCH: Final = SHARDS * STEPS
+
+
+@dataclass
+class GameFailed(Exception):
+    """A game raised an error in training. The deal and the actions play it again."""
+
+    problem: str
+    seed: int
+    deal: int
+    actions: list[int]
+
+    def __reduce__(self) -> Any:
+        return GameFailed, (self.problem, self.seed, self.deal, self.actions)
+
+
+@cache
+def training_unit() -> Unit:
+    code = Code((layout_of(optimiser.Trainer), INT, INT), False)
+    return Unit("the trainer", {"play": (optimiser.play, code), "update": (optimiser.update, code)})
+
+
+class Workshop:
+    """`plan` is a table of learners. `seed` fixes the deals and all other chance."""
+
+    def __init__(self, plan: Plan, max_moves: int, features: tuple[Feature, ...], seed: int) -> None:
+        brain, t = new_brain(features, plan.state.size), allocate(layout_of(optimiser.Trainer))
+        self._trainer, self._seed, self._routines = t, seed, training_unit().routines("fast")
+        self.tuning = t.tuning = allocate(layout_of(Tuning))
+        t.words = -(-brain.rows // ROWS_IN_A_WORD)
+        t.weights, t.magnet, t.means, t.squares = brain.weights, *(new_rows(brain.rows) for _ in range(3))
+        t.updates = allocate(Vector(Scalar("i"), brain.rows))
+        self.tables = [as_weights(table) for table in (t.weights, t.magnet, t.means, t.squares)]
+        self.updates = np.frombuffer(t.updates._bytes, np.int32)
+        self.shards = [self._shard(with_model(plan, Linked(brain)), max_moves, number) for number in range(SHARDS)]
+        self.tuning.decisions = STEPS
+
+    def _shard(self, plan: Plan, max_moves: int, number: int) -> Any:
+        t, table = self._trainer, Table(plan, self._seed)
+        shard = t.shards[number].shard = allocate(layout_of(Shard))
+        shard.match, shard.tuning, shard.weights, shard.magnet = table.match, t.tuning, t.weights, t.magnet
+        shard.gradient.rows = new_rows(len(self.updates))
+        shard.gradient.touched = allocate(Vector(Scalar("i"), t.words))
+        for seat in range(len(plan.agents)):
+            shard.learners[seat].me = table.match.agents[seat].me
+        shard.steps = allocate(Vector(layout_of(Step), STEPS))
+        shard.inputs = allocate(Vector(layout_of(Input), STEPS * (MOST_INPUTS + 2)))
+        shard.options = allocate(Vector(layout_of(Option), STEPS * max_moves))
+        start_stream(shard.rng, stride(~self._seed, number << 48))
+        shard.next_deal, shard.stretches, table.state.player = number, number, OVER
+        return shard
+
+    def play_first_shard(self) -> None:
+        self._run("play", None, SHARDS)
+
+    def train_batch(self, pool: Executor, threads: int) -> None:
+        self._run("play", pool, threads)
+        self._run("update", pool, threads)
+
+    def _run(self, name: str, pool: Executor | None, parts: int) -> None:
+        routine = self._routines[name]
+        others = [pool.submit(routine, self._trainer, part, parts) for part in range(1, parts)] if pool else []
+        try:
+            try:
+                routine(self._trainer, 0, parts)
+            finally:
+                wait(others)
+            for other in others:
+                other.result()
+        except CompiledFault as fault:
+            shard = next(shard for shard in self.shards if shard.playing)
+            actions = [shard.history[index] for index in range(shard.noted)]
+            raise GameFailed(str(fault), self._seed, shard.match.number, actions) from None
+
+    def total(self, count: str) -> int:
+        return sum(getattr(shard, count) for shard in self.shards)

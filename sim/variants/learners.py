@@ -1,0 +1,87 @@
+"""Gives each learned bot at a table its model: a stored file, or the training that it needs."""
+
+import logging
+import re
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from sim.contract.errors import InputError
+from sim.contract.rules import BaseRules
+from sim.engine.arm import Arm, Model, Player
+from sim.learning.brains import Trained
+from sim.learning.lessons import Lesson
+from sim.learning.policy import LearnerParams
+from sim.learning.stored import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
+from sim.learning.training import Job
+from sim.variants.catalog import Source
+from sim.variants.players import is_stored, learner
+from sim.variants.rulebook import build_rules
+from sim.variants.syntax import COLON
+from sim.variants.text import read_bytes
+from sim.variants.variant import Variant
+
+
+def with_models(player: Player, variant: Variant, rules: BaseRules) -> Player:
+    if isinstance(player.params, LearnerParams):
+        return replace(player, model=_model(player, variant, rules))
+    return replace(player, guide=with_models(player.guide, variant, rules)) if player.guide else player
+
+
+def _model(player: Player, variant: Variant, rules: BaseRules) -> Model:
+    name = re.split(COLON, player.spec)[0].strip()
+    if is_stored(name):
+        shape = _shape(variant.source, rules.players)
+        return Trained([stored_bot(name, variant, rules.players).network], shape.state_size)
+    settings = dict(player.params)
+    own, adaptation = lesson_for(variant.source, rules, settings["effort"], settings["seed"]), variant.adaptation
+    if adaptation is None:
+        return own
+    baseline, start = adaptation.baseline, own
+    if baseline.source.game.players[0] <= rules.players <= baseline.source.game.players[1]:
+        changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
+        try:
+            theirs = build_rules(baseline.source.game.rules, rules.players, changes, baseline.sheets)
+            start = lesson_for(baseline.source, theirs, settings["effort"], settings["seed"])
+        except InputError:
+            pass  # a sweep's baseline need not be playable, least of all at every player count
+    if problem := start.shape.mismatch(own.shape):
+        _warn(
+            f"warning: the baseline's learned bot cannot play {variant.label}, since {problem}. That has a bot of its"
+            " own, and the luck of the two first trainings is not in the intervals"
+        )
+        start = own
+    return own.adapted_from(start, adaptation.seed, adaptation.repeats) if adaptation.repeats else start
+
+
+def lesson_for(source: Source, rules: BaseRules, effort: float, seed: int, start: StoredBot | None = None) -> Lesson:
+    game, untrained = source.game, replace(learner(source), model=Trained([], 0))
+    table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, ())
+    job = Job(table.plan, game.max_moves, game.players[1], seed, effort, start.network if start else None)
+    return Lesson([job], _shape(source, rules.players))
+
+
+def stored_bot(name: str, variant: Variant, players: int) -> StoredBot:
+    """The bot in a .bot file, unless it cannot play this game."""
+    data = variant.bot_files.get(name) or read_bytes(Path(name).expanduser(), LARGEST_BOT)
+    bot, shape = _decoded(data, name), _shape(variant.source, players)
+    if problem := bot.shape.mismatch(shape):
+        raise InputError(f"{name} cannot play here, since {problem}; `sim train` makes a new one")
+    if bot.shape.heuristic not in (None, shape.heuristic):
+        was = f"version {bot.shape.heuristic} of the heuristic, which is now version {shape.heuristic}"
+        _warn(f"warning: {name} was trained on {was}; `sim train --from` brings it up to date")
+    return bot
+
+
+_decoded = lru_cache(maxsize=8)(decoded)
+
+
+@lru_cache(maxsize=8)
+def _warn(text: str) -> None:
+    """Once, however many arms there are."""
+    logging.getLogger("sim").warning(text)
+
+
+def _shape(source: Source, players: int) -> Shape:
+    guide = learner(source).guide
+    return shape_of(source.game, players, guide.bot.version if guide else None)
