@@ -1,8 +1,8 @@
-"""`python -m benchmarks [PART...]` prints the tables of docs/speed.md, docs/bots.md and docs/statistics.md."""
+"""`python -m benchmarks [PART...]` prints the tables of docs/speed.md, bots.md, learned.md and statistics.md."""
 
 import sys
 
-from benchmarks import calibration, footprint, speed, strength, threads
+from benchmarks import calibration, footprint, learning, speed, strength, threads
 
 PARTS = {
     "peers": speed.against_peers,
@@ -10,6 +10,7 @@ PARTS = {
     "threads": threads.report,
     "footprint": footprint.report,
     "strength": strength.report,
+    "learning": learning.report,
     "calibration": calibration.report,
 }
 

@@ -252,7 +252,7 @@ BOTS = (
         trimmers=1, cursers=1, blockers=1, crowd=0, keep=3,
     ),
     planner(
-        "engineer",
+        "heuristic",
         "Trashes its weak cards, and builds a deck that draws itself and attacks every turn",
         trimmers=1, cursers=1, raiders=1, blockers=2, cyclers=3, traders=1, hosts=2, linkers=4,
         slack=2, crowd=0, rich=9, enough=9, keep=5, middle_at=2, spare_at=3,

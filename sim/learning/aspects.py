@@ -55,7 +55,7 @@ def add_hashed(option: Option, aspect: int, key: int) -> None:
 def add_numbers(option: Option, action: int, seat: int, players: int) -> None:
     """The aspects that an action has in any game. Its first detail may be a seat, so it is also counted from ours."""
     kind, a, b, _ = unpack(action)
-    option.aspects, option.rank, option.chance = 0, 0, 1.0
+    option.aspects, option.rank, option.prior = 0, 0, 1.0
     add(option, kind)
     add_hashed(option, 1, kind << 8 | a)
     add_hashed(option, 2, kind << 8 | b)
@@ -82,7 +82,7 @@ def add_advice(options: Array[Option], first: int, moves: Moves, advised: int) -
         add(option, RANK_ROWS + option.rank)
         add(option, GAP_ROWS + (moves[index] >> KIND_SHIFT) * GAPS + gap)
     for index in range(first, first + len(moves)):
-        options[index].chance = PRIOR[options[index].rank] / alike[options[index].rank]
+        options[index].prior = PRIOR[options[index].rank] / alike[options[index].rank]
 
 
 def add_outcomes(

@@ -54,8 +54,8 @@ class Network:
         return hashlib.sha256(repr((self.features, self.follows)).encode() + self.weights.tobytes()).hexdigest()[:20]
 
 
-def new_rows(count: int) -> Any:
-    return allocate(Vector(layout_of(Lanes), count))
+def rows_layout(count: int) -> Vector:
+    return Vector(layout_of(Lanes), count)
 
 
 def as_weights(rows: Any) -> Weights:
@@ -67,7 +67,7 @@ def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) ->
     """A `Brain` whose weights are all zero."""
     brain, players = allocate(layout_of(Brain)), len(features[0].offsets) if features else 0
     brain.rows, brain.repeats, brain.state_size = rows_for(features), repeats, state_size
-    brain.weights = new_rows(repeats * brain.rows)
+    brain.weights = allocate(rows_layout(repeats * brain.rows))
     encoding, row = brain.encoding, FIRST_FIELD_ROW
     encoding.count = len(features)
     encoding.fields = allocate(Vector(layout_of(Field), len(features)))

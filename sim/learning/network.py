@@ -34,6 +34,8 @@ class Option(Record):
     logit: float
     drift: float
     """In training, how far its logit is above the magnet's."""
+    prior: float
+    """Its odds before any training."""
     chance: float
     rank: I16
     aspects: I16

@@ -113,7 +113,7 @@ def weigh(me: LearnerParams, rules: BaseRules, moves: Moves, advised: int, optio
         options[index].logit = logit(brain.weights, base_row(brain, world), p.layers, options[index])
         highest = max(highest, options[index].logit)
     for index in range(p.first_option, p.end_option):
-        options[index].chance *= exp(options[index].logit - highest)
+        options[index].chance = options[index].prior * exp(options[index].logit - highest)
         total += options[index].chance
     for index in range(p.first_option, p.end_option):
         options[index].chance *= 1 / total

@@ -51,6 +51,8 @@ class Tuning(Record):
     """For each shard."""
     rate: float
     entropy: float
+    barrier: float
+    """A log barrier. Unlike the entropy bonus it still pulls on an action whose chance is nearly 0, so one can return."""
     magnet: float
     discount: float
 
@@ -193,10 +195,12 @@ def backward(shard: Shard, step: Step, returns: Array[float]) -> None:
         error = (returns[place] - p.values[place]) * (RIVAL_VALUES if place else 1.0)
         push += push_value(weights, shard.gradient, p, place, VALUE_WEIGHT * error)
     advantage = returns[0] - p.values[0]
+    even = 1 / (p.end_option - p.first_option)
     usual = sum(options[at].chance * penalty(shard, options[at]) for at in range(p.first_option, p.end_option))
     for index in range(p.first_option, p.end_option):
         option, taken = options[index], index == p.first_option + step.chosen
         nudge = advantage * (taken - option.chance) - option.chance * (penalty(shard, option) - usual)
+        nudge += shard.tuning.barrier * (even - option.chance)
         if abs(nudge) > NEGLIGIBLE:
             push += push_option(weights, shard.gradient, p, option, nudge)
     push_layers(weights, shard.gradient, shard.inputs, p, push, shard.learners[step.seat].layers)

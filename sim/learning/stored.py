@@ -24,7 +24,7 @@ from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading
 from sim.stats.intervals import Estimate
 
 FORMAT: Final = 1
-LARGEST_BOT: Final = 10_000_000
+LARGEST_BOT: Final = 12_000_000
 """In bytes: of the file, and of each part once it is unpacked."""
 _HEADER: Final = "bot.json"
 _WEIGHTS: Final = "weights.f16"

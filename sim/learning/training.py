@@ -28,7 +28,7 @@ SAMPLES: Final = 4000
 SAMPLE_BYTES: Final = 32_000_000
 SAMPLE_EVERY: Final = 7
 
-WORK: Final = 95e6
+WORK: Final = 88e6
 """What an effort of 1 may spend on training, in the units of `Pace`."""
 MOST_DECISIONS: Final = 30e6
 
@@ -36,19 +36,23 @@ SHORTEST_HORIZON: Final = 30
 HASTE: Final = 0.05
 """What a win loses by coming a whole game later, so that the bot gets on with it."""
 MAGNET: Final = 0.1
+LOYALTY: Final = 0.001
+"""The least entropy bonus where the prior is a heuristic's. Without it, noise leads a long game's play astray."""
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """Each pair is a start and an end. The rate falls along a line, and the entropy bonus by halves."""
+    """Each pair is a start and an end. The rate falls along a line, and the others by halves."""
 
     rate: tuple[float, float]
     entropy: tuple[float, float]
     """For a whole game, shared among a seat's decisions. So a short game mixes its play, and a long one is sharp."""
+    barrier: tuple[float, float]
+    """For a whole game too."""
 
 
-FROM_NOTHING: Final = Schedule((2e-3, 1e-4), (0.3, 0.01))
-FURTHER: Final = Schedule((1e-3, 1e-4), (0.1, 0.01))
+FROM_NOTHING: Final = Schedule((2e-3, 1e-4), (0.3, 0.01), (0.3, 0.001))
+FURTHER: Final = Schedule((2e-3, 1e-4), (0.03, 0.01), (0.6, 0.002))
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,9 +166,14 @@ def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
         shop.total(name) / max(decisions, 1) for name in ("inputs_seen", "options_seen", "actions")
     )
     guided, evaluates = job.plan.agents[0].guide is not None, job.plan.facts["evaluates"]
-    cost = 0.9 + 0.025 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
+    cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * min(options, 8))
     return Pace(decisions / max(shop.total("seatings"), 1), cost)
+
+
+def _between(start: float, end: float, done: float) -> float:
+    """The logarithm is rounded, so that every machine agrees."""
+    return start * table.exp(done * round(math.log(end / start), 6))
 
 
 def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progress:
@@ -173,12 +182,13 @@ def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progr
         here[:] = stored
     tuning, schedule, length = shop.tuning, FURTHER if job.start else FROM_NOTHING, max(before.pace.length, 1)
     tuning.discount, tuning.magnet = 1 - HASTE / max(length, SHORTEST_HORIZON), MAGNET / math.sqrt(length)
-    (fast, slow), (loose, tight) = schedule.rate, schedule.entropy
+    (fast, slow), least = schedule.rate, LOYALTY if job.plan.agents[0].guide else 0.0
     with ThreadPoolExecutor(threads) as pool:
         for batch in range(before.batches):
             done = (before.stage + batch / before.batches) / job.stages
             tuning.rate = fast + (slow - fast) * done
-            tuning.entropy = loose * table.exp(done * round(math.log(tight / loose), 6)) / length
+            tuning.entropy = max(_between(*schedule.entropy, done) / length, least)
+            tuning.barrier = _between(*schedule.barrier, done) / length
             shop.train_batch(pool, min(threads, SHARDS))
             pulse.beat(BATCH)
     stage, checkpoints = before.stage + 1, before.checkpoints

@@ -15,7 +15,7 @@ from sim.engine.memory import allocate
 from sim.engine.routines import CompiledFault, Unit
 from sim.engine.table import Table
 from sim.learning import optimiser
-from sim.learning.brains import Feature, Linked, as_weights, new_brain, new_rows, with_model
+from sim.learning.brains import Feature, Linked, as_weights, new_brain, rows_layout, with_model
 from sim.learning.features import MOST_INPUTS
 from sim.learning.network import ROWS_IN_A_WORD, Input, Option
 from sim.learning.selfplay import SHARDS, Shard, Step, Tuning
@@ -52,7 +52,11 @@ class Workshop:
         self._trainer, self._seed, self._routines = t, seed, training_unit().routines("fast")
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         t.words = -(-brain.rows // ROWS_IN_A_WORD)
-        t.weights, t.magnet, t.means, t.squares = brain.weights, *(new_rows(brain.rows) for _ in range(3))
+        # One block for all the rows is large enough to get huge pages, which are a tenth faster here.
+        t.weights, t.magnet, t.means, t.squares, *self._gradients = allocate(
+            Vector(rows_layout(brain.rows), 4 + SHARDS)
+        )
+        brain.weights = t.weights
         t.updates = allocate(Vector(Scalar("i"), brain.rows))
         self.tables = [as_weights(table) for table in (t.weights, t.magnet, t.means, t.squares)]
         self.updates = np.frombuffer(t.updates._bytes, np.int32)
@@ -63,7 +67,7 @@ class Workshop:
         t, table = self._trainer, Table(plan, self._seed)
         shard = t.shards[number].shard = allocate(layout_of(Shard))
         shard.match, shard.tuning, shard.weights, shard.magnet = table.match, t.tuning, t.weights, t.magnet
-        shard.gradient.rows = new_rows(len(self.updates))
+        shard.gradient.rows = self._gradients[number]
         shard.gradient.touched = allocate(Vector(Scalar("i"), t.words))
         for seat in range(len(plan.agents)):
             shard.learners[seat].me = table.match.agents[seat].me

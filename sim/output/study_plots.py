@@ -18,7 +18,7 @@ from sim.output.arm_plots import (
     widest_reach,
 )
 from sim.output.labels import member, named, unit_of
-from sim.output.tables import shown, step_name
+from sim.output.tables import baseline_name, shown, step_name
 from sim.studies import words
 from sim.studies.summary import Figure, Summary
 
@@ -37,7 +37,7 @@ def forests(summary: Summary) -> Iterator[Plot]:
                 "change, in rounds": [name for name in names if name.startswith("length.rounds")],
                 "change, in uses a game": [name for name in names if name.startswith("uses.")],
             }
-            title = f"{shown_here[0].label if len(shown_here) == 1 else 'Change'} against the baseline, "
+            title = f"{shown_here[0].label if len(shown_here) == 1 else 'Change'} against {baseline_name(summary)}, "
             heights = [drawing.rows_height(len(rows), len(shown_here)) for rows in groups.values()]
             canvas, panels = drawing.panels(title + words.plural(players, "player"), heights, len(shown_here))
             for axes, (unit, rows) in zip(panels, groups.items()):

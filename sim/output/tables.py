@@ -72,13 +72,18 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
     return table
 
 
+def baseline_name(summary: Summary) -> str:
+    return f"{summary.arms[0].label}, each in every seat" if summary.training else "the baseline"
+
+
 def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> TextTable:
-    title = f"{comparison.label} against the baseline, {words.plural(comparison.players, 'player')}"
-    table = TextTable(title, ["metric", "baseline", "variant", "change", "95% interval", ""], numeric=(1, 2, 3, 4))
+    sides = [arm.label for arm in summary.arms] if summary.training else ["baseline", "variant"]
+    title = f"{comparison.label} against {baseline_name(summary)}, {words.plural(comparison.players, 'player')}"
+    table = TextTable(title, ["metric", *sides, "change", "95% interval", ""], numeric=(1, 2, 3, 4))
     arms = [arm for arm in summary.arms if arm.players == comparison.players]
     before, after = arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
     for name, change in comparison.metrics.items():
-        usual = change.significant or family_of(summary, name) in _ALWAYS_COMPARED
+        usual = change.significant or (family_of(summary, name) in _ALWAYS_COMPARED and not summary.training)
         if not brief or (name in summary.focus if summary.focus else usual):
             share = summary.is_share(name)
             levels = [words.give_or_take(arm.metrics[name], share) for arm in (before, after)]

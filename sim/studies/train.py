@@ -20,7 +20,7 @@ from sim.studies.options import Options
 from sim.studies.playing import arm_summary, figures_of, play_enough, summary_of
 from sim.studies.summary import BOT_FILE, Checkpoint, Figure, Finding, Stopped, Summary, Training
 from sim.variants.arms import player_counts
-from sim.variants.catalog import bots_for
+from sim.variants.catalog import Source, bots_for
 from sim.variants.learners import lesson_for, stored_bot
 from sim.variants.players import HEURISTIC, key_prefix, learner
 from sim.variants.variant import Target, Variant
@@ -122,7 +122,7 @@ def _measure(
     for duel in duels.values():
         play(duel.series)
         summary.contests.append(duel.contest("ladder"))
-    summary.findings += _ladder_verdict(list(duels.values()))
+    summary.findings += _ladder_verdict(list(duels.values()), variant.source)
 
     # Its play is set beside the heuristic's, which it began from; or else beside its hardest rival's.
     rival = min(duels, key=lambda arm: (arm.specs[0] != HEURISTIC, duels[arm].edge().value or 0))
@@ -139,9 +139,9 @@ def _measure(
     training.rival, training.departures = rival.specs[0], departures(ours.arm, rival, seed, decisions)
 
 
-def _ladder_verdict(duels: list[Duel]) -> list[Finding]:
+def _ladder_verdict(duels: list[Duel], source: Source) -> list[Finding]:
     """With rival teams a duel's edge is one team's, which says nothing of who plays better."""
-    if len(duels[0].series[0].arm.game.team_names) > 1:
+    if len(source.game.team_names) > 1:
         return []
     edges = {duel.against: duel.edge(USUAL / len(duels)) for duel in duels}
     groups = {
@@ -150,4 +150,6 @@ def _ladder_verdict(duels: list[Duel]) -> list[Finding]:
         "loses to": [name for name, edge in edges.items() if edge.high < 0],
     }
     text = "; it ".join(f"{verb} {', '.join(names)}" for verb, names in groups.items() if names)
-    return [Finding(kind="ladder", text=f"On the ladder it {text}.")]
+    written = [name for name in groups["loses to"] if name in bots_for(source) and name not in GENERIC_RIVALS]
+    advice = f" If {written[0]} were named `heuristic`, training would start from it." if written else ""
+    return [Finding(kind="ladder", text=f"On the ladder it {text}." + advice * (HEURISTIC not in bots_for(source)))]

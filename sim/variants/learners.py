@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
-from sim.engine.arm import Arm, Model, Player
+from sim.engine.arm import Arm, Player
 from sim.learning.brains import Trained
 from sim.learning.lessons import Lesson
 from sim.learning.policy import LearnerParams
@@ -23,16 +23,17 @@ from sim.variants.variant import Variant
 
 
 def with_models(player: Player, variant: Variant, rules: BaseRules) -> Player:
-    if isinstance(player.params, LearnerParams):
-        return replace(player, model=_model(player, variant, rules))
-    return replace(player, guide=with_models(player.guide, variant, rules)) if player.guide else player
-
-
-def _model(player: Player, variant: Variant, rules: BaseRules) -> Model:
+    if not isinstance(player.params, LearnerParams):
+        return replace(player, guide=with_models(player.guide, variant, rules)) if player.guide else player
     name = re.split(COLON, player.spec)[0].strip()
-    if is_stored(name):
-        shape = _shape(variant.source, rules.players)
-        return Trained([stored_bot(name, variant, rules.players).network], shape.state_size)
+    if not is_stored(name):
+        return replace(player, model=_lesson(player, variant, rules))
+    bot = stored_bot(name, variant, rules.players, alone=True)
+    guide = None if bot.shape.heuristic is None else player.guide
+    return replace(player, guide=guide, model=Trained([bot.network], bot.shape.state_size))
+
+
+def _lesson(player: Player, variant: Variant, rules: BaseRules) -> Lesson:
     settings = dict(player.params)
     own, adaptation = lesson_for(variant.source, rules, settings["effort"], settings["seed"]), variant.adaptation
     if adaptation is None:
@@ -61,15 +62,22 @@ def lesson_for(source: Source, rules: BaseRules, effort: float, seed: int, start
     return Lesson([job], _shape(source, rules.players))
 
 
-def stored_bot(name: str, variant: Variant, players: int) -> StoredBot:
-    """The bot in a .bot file, unless it cannot play this game."""
+def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -> StoredBot:
+    """The bot in a .bot file, unless it cannot play this game.
+
+    With `alone`, one that was trained before the game had a heuristic may go on without it.
+    """
     data = variant.bot_files.get(name) or read_bytes(Path(name).expanduser(), LARGEST_BOT)
     bot, shape = _decoded(data, name), _shape(variant.source, players)
+    if alone and bot.shape.heuristic is None:
+        shape = shape.model_copy(update={"heuristic": None})
     if problem := bot.shape.mismatch(shape):
         raise InputError(f"{name} cannot play here, since {problem}; `sim train` makes a new one")
     if bot.shape.heuristic not in (None, shape.heuristic):
         was = f"version {bot.shape.heuristic} of the heuristic, which is now version {shape.heuristic}"
         _warn(f"warning: {name} was trained on {was}; `sim train --from` brings it up to date")
+    if bot.shape.features != shape.features:
+        _warn(f"warning: the game's `features` has changed since {name} was trained, so it may play badly")
     return bot
 
 

@@ -49,7 +49,7 @@ def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli, how):
 
 
 def interrupted(cli, monkeypatch, *words):
-    def progress(self, done, planned):
+    def progress(self, done, planned, unit):
         if done > 1000:
             raise KeyboardInterrupt
 
@@ -64,7 +64,7 @@ def test_resuming_plays_only_what_is_left(folder, cli, monkeypatch):
     words = "run", game_file(folder), "--games", "2M"
     finished = interrupted(cli, monkeypatch, *words)["arms"][0]["games"]
     asked = []
-    monkeypatch.setattr("sim.cli.progress._Pace.log", lambda self, done, planned: asked.append(planned))
+    monkeypatch.setattr("sim.cli.progress._Pace.log", lambda self, done, planned, unit: asked.append(planned))
     assert cli(*words, "--resume", "out").status == 0
     assert set(asked) == {2_000_000 - finished}
 

@@ -12,6 +12,7 @@ import pytest
 import sim
 from sim.engine.cluster import Cluster
 from sim.engine.runner import Runner
+from sim.learning import shelf
 from sim.studies.options import Options
 from sim.studies.run import run
 from tests.helpers import FIXTURES, game_file
@@ -54,7 +55,7 @@ def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, fold
     with pytest.raises(sim.PlayError, match="IndexError"):
         sim.run(game_file(folder, apply="s.score[action] = 0"), scheduler=address)
 
-    def kill_one(done, planned):
+    def kill_one(done, planned, unit):
         if done > planned / 4 and workers[0].poll() is None:
             workers[0].kill()
             workers[0].wait()
@@ -63,6 +64,21 @@ def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, fold
     with Runner(Cluster(address), kill_one) as remote, Runner() as local:
         assert run("jim", options, remote) == run("jim", options, local)
     assert workers[0].poll() is not None
+
+
+def test_trainings_spread_over_a_cluster_and_give_the_local_bots(cluster, folder, monkeypatch):
+    address, start = cluster
+    start(2)
+    path, options = game_file(folder), {"tries": ["goal=9"], "bots": "learned:effort=0.003", "games": 2000}
+    monkeypatch.setattr(shelf, "_path", lambda key, kind: folder / "local" / f"{key}.{kind}")
+    local = sim.compare(path, **options)
+    monkeypatch.setattr(shelf, "_path", lambda key, kind: folder / "remote" / f"{key}.{kind}")
+    monkeypatch.setattr("sim.learning.lessons.train_stage", None)  # so no stage can have been trained here
+    assert sim.compare(path, scheduler=address, **options) == local
+    files = [{file.name: file.read_bytes() for file in (folder / side).iterdir()} for side in ("local", "remote")]
+    assert (len(files[0]), files[0]) == (17, files[1])
+    with pytest.raises(sim.PlayError, match="training: IndexError"):
+        sim.run(game_file(folder, apply="s.score[action] = 0"), bots="learned", scheduler=address)
 
 
 def test_a_worker_of_another_version_is_refused(cluster):

@@ -104,7 +104,7 @@ def test_only_distinct_seatings_are_played(bots, rotations):
 
 
 def test_an_interruption_keeps_a_whole_number_of_leading_deals():
-    def interrupt(done, planned):
+    def interrupt(done, planned, unit):
         if done > 2000:
             raise KeyboardInterrupt
 

@@ -36,7 +36,7 @@ def test_the_recorded_playthrough_still_holds(name, request):
 def test_no_bot_changes_its_choice_when_what_it_cannot_see_is_changed(name):
     rng, changed = new_rng(), 0
     for bot in bots_for(installed_game(name)):
-        plan = arm(name, bots="mcts:sims=15" if bot == "mcts" else bot).plan
+        plan = arm(name, bots={"mcts": "mcts:sims=15", "learned": "learned:effort=0.002"}.get(bot, bot)).plan
         real, other = Table(plan, 0), Table(plan, 0)
         for game in range(2):
             real.begin(game)

@@ -245,7 +245,7 @@ def test_the_known_answer_for_drawer_against_money():
 
 
 @pytest.mark.parametrize(
-    ("better", "worse"), [("raider", "drawer"), ("curser", "raider"), ("trimmer", "curser"), ("engineer", "trimmer")]
+    ("better", "worse"), [("raider", "drawer"), ("curser", "raider"), ("trimmer", "curser"), ("heuristic", "trimmer")]
 )
 def test_the_order_of_the_bots(better, worse):
     assert metrics("millrace", 4000, bots=f"{better},{worse}")[f"win.bot.{better}"].low > 0.5

@@ -1,0 +1,153 @@
+"""How well the learned bot plays: each game is trained from three seeds at effort 1, and the worst one counts.
+
+`python -m benchmarks.learning [NAME...]` runs only some of the cases. Trainings are timed only if they are not cached.
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import sim
+from benchmarks.exploitability import GAMES, exploitability
+from benchmarks.timing import heading, row
+from sim.engine.runner import Runner
+from sim.games.millrace import GAME as MILLRACE_WITHOUT_BOTS
+from sim.learning.stored import encoded
+from sim.studies.options import Options
+from sim.studies.replay import one_arm
+from sim.studies.words import give_or_take
+
+SEEDS = range(3)
+NULL_SEEDS = range(20)
+
+Test = Callable[[Any, int, str], str]
+"""From a target, its number of players and a .bot file to a figure."""
+
+
+def among(rival: str, games: int, spec: str = "{}") -> Test:
+    def test(target: Any, players: int, file: str) -> str:
+        bot = spec.format(file)
+        result = sim.run(target, bots=[bot, *[rival] * (players - 1)], games=games, seed=1000)
+        return give_or_take(result.metrics[f"win.bot.{bot}"], True)
+
+    return test
+
+
+def in_every_seat(metric: str, games: int) -> Test:
+    def test(target: Any, players: int, file: str) -> str:
+        return give_or_take(sim.run(target, players=players, bots=file, games=games, seed=1000).metrics[metric], True)
+
+    return test
+
+
+def crews_gain(target: Any, players: int, file: str) -> str:
+    result = sim.compare(target, tries=[{"bots": file}], players=players, games=60_000, seed=1000)
+    return "+" + give_or_take(result.differences[0].metrics["win.team.crew"], True).replace("%", "")
+
+
+def chips(target: Any, players: int, file: str) -> str:
+    return f"{exploitability(target.stem, file):.3f}"
+
+
+@dataclass(frozen=True)
+class Case:
+    target: Any
+    players: int
+    tests: dict[str, tuple[Test, str]]
+    """By what they measure, each with its target."""
+    trained_on: Any = None
+
+
+MILLRACE = {
+    "against `money`": (among("money", 10_000), "93%"),
+    "against `trimmer`": (among("trimmer", 10_000), ""),
+    "against `heuristic`": (among("heuristic", 10_000), "58%"),
+}
+CASES = {
+    "millrace": Case("millrace", 2, MILLRACE),
+    "millrace-from-nothing": Case("millrace", 2, MILLRACE, MILLRACE_WITHOUT_BOTS),
+    "pig": Case("pig", 2, {"against `hold`": (among("hold", 400_000), "53%")}),
+    "smuggler": Case(GAMES / "smuggler.py", 2, {"seat 1 wins": (in_every_seat("win.seat.1", 10**6), "33.3% ± 1.5")}),
+    "kuhn": Case(GAMES / "kuhn.py", 2, {"exploitable by, in chips": (chips, "0.03")}),
+    "leduc": Case(GAMES / "leduc.py", 2, {"exploitable by, in chips": (chips, "")}),
+    "court": Case(GAMES / "court.py", 2, {"against `mcts`": (among("mcts", 20_000), "50%")}),
+    "jim": Case("jim", 3, {"among heuristics": (among("heuristic", 24_000), "48%")}),
+    "blalil": Case("blalil", 4, {"among heuristics": (among("heuristic", 20_000), "33%")}),
+    "agents": Case(
+        "agents",
+        4,
+        {
+            "among heuristics": (among("heuristic", 4000), "40%"),
+            "its own games that stall": (in_every_seat("stalls", 1000), ""),
+        },
+    ),
+    "heist": Case("heist", 4, {"the crew's gain, in points": (crews_gain, "+3")}),
+    "telltale": Case("telltale", 4, {"among heuristics": (among("heuristic", 6000), "25%")}),
+    "connect4": Case(
+        "connect4",
+        2,
+        {
+            "against `mcts`": (among("mcts", 1000), ""),
+            "guiding `mcts`, against `mcts`": (among("mcts", 600, "mcts:guide={}"), "50%"),
+        },
+    ),
+}
+
+
+def trained(case: Case, seed: int, folder: Path, effort: float = 1) -> tuple[str, float, int]:
+    """The bot's file, the seconds that training took, and its decisions."""
+    options = Options(players=case.players, bots=f"learned:seed={seed}:effort={effort}")
+    plan: Any = one_arm(case.trained_on or case.target, options).plan
+    plan.compile()
+    start = time.perf_counter()
+    with Runner() as runner:
+        runner.prepare([plan])
+    seconds, bot, file = time.perf_counter() - start, plan.models[0].bot, folder / f"{seed}.bot"
+    file.write_bytes(encoded(bot))
+    return str(file), seconds, bot.history.decisions
+
+
+def strength(names: list[str]) -> None:
+    heading("game", "players", "decisions", "seconds", "figure", *(f"seed {seed}" for seed in SEEDS), "target")
+    for name in names:
+        case = CASES[name]
+        with tempfile.TemporaryDirectory() as folder:
+            files, seconds, decisions = zip(*(trained(case, seed, Path(folder)) for seed in SEEDS))
+            first = [name, str(case.players), f"{max(decisions) / 1e6:.0f} M", f"{max(seconds):.0f}"]
+            for what, (test, target) in case.tests.items():
+                row(*first, what, *(test(case.target, case.players, file) for file in files), target)
+                first = [""] * len(first)
+
+
+def more_effort() -> None:
+    case = CASES["jim"]
+    with tempfile.TemporaryDirectory() as folder:
+        file, seconds, _ = trained(case, 0, Path(folder), 4)
+        share = among("heuristic", 24_000)(case.target, case.players, file)
+    print(f"\nJim at effort 4, seed 0, in {seconds:.0f} seconds: {share} among heuristics.", flush=True)
+
+
+def false_differences() -> None:
+    results = (sim.compare(GAMES / "kuhn.py", tries=["burn=1"], bots="learned", games="2M", seed=s) for s in NULL_SEEDS)
+    called = sum(any(change.significant for change in each.differences[0].metrics.values()) for each in results)
+    print(f"\nKuhn poker, no true change: called significant with {called} of {len(NULL_SEEDS)} seeds.", flush=True)
+
+
+OTHERS = {"effort": more_effort, "null": false_differences}
+
+
+def report(*names: str) -> None:
+    strength([name for name in names or CASES if name not in OTHERS])
+    for name, part in OTHERS.items():
+        if name in names or not names:
+            part()
+
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - {*CASES, *OTHERS}:
+        sys.exit(f"the cases are {', '.join([*CASES, *OTHERS])}")
+    report(*sys.argv[1:])

@@ -1,0 +1,17 @@
+import uuid
+
+import pytest
+
+from sim.learning import shelf
+
+
+@pytest.fixture
+def empty_shelf(tmp_path, monkeypatch):
+    """Call it to forget every trained bot. The compiled code stays cached."""
+
+    def empty():
+        folder = tmp_path / uuid.uuid4().hex
+        monkeypatch.setattr(shelf, "_path", lambda key, kind: folder / f"{key}.{kind}")
+        return folder
+
+    return empty

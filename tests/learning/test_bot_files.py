@@ -1,0 +1,133 @@
+"""A .bot file is data: it plays the same everywhere, and a wrong one is refused with the cause."""
+
+import io
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sim
+from sim.learning.stored import LARGEST_BOT, decoded
+from tests.helpers import ROOT, game_file
+
+STORED = ROOT / "tests" / "stored" / "bot-1"
+PIG = (STORED / "pig.bot").read_bytes()
+
+
+def parts(data=PIG):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return json.loads(archive.read("bot.json")), archive.read("weights.f16")
+
+
+def packed(header, weights):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("bot.json", json.dumps(header))
+        archive.writestr("weights.f16", weights)
+    return data.getvalue()
+
+
+def changed(**values):
+    header, weights = parts()
+    return packed(header | values, weights)
+
+
+def with_feature(place, value):
+    features = parts()[0]["features"]
+    features[0][place] = value
+    return changed(features=features)
+
+
+def test_a_stored_bot_of_format_1_plays_the_games_that_it_did():
+    assert (
+        sim.replay("pig", 3, bots=[STORED.joinpath("pig.bot").as_posix(), "hold"], explain=True).split("\n")[1:]
+        == ((STORED / "game-3.txt").read_text("utf-8").splitlines()[1:])
+    )
+    assert [check.status for check in sim.gate(STORED / "gate.toml").checks] == ["passed", "passed"]
+
+
+def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
+    code = "import sim, sim.engine.compiler.cache as cache\n"
+    code += "cache.processor = lambda: ('generic', '')\n"
+    code += f"print(sim.run('pig', bots={str(STORED / 'pig.bot')!r}, games=20_000).metrics['length.actions'].value)"
+    elsewhere = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"BALANCE_SIM_CACHE": str(tmp_path)}
+    )
+    assert (
+        float(elsewhere) == sim.run("pig", bots=str(STORED / "pig.bot"), games=20_000).metrics["length.actions"].value
+    )
+
+
+@pytest.mark.parametrize(
+    ("make", "problem"),
+    [
+        (lambda: b"", "damaged"),
+        (lambda: PIG[: len(PIG) // 2], "damaged"),
+        (lambda: PIG[:5000] + bytes([PIG[5000] ^ 1]) + PIG[5001:], "damaged"),
+        (lambda: pickle.dumps({"weights": []}), "not a bot that `sim train` wrote"),
+        (lambda: bytes(LARGEST_BOT + 1), "larger than the limit of 12 MB"),
+        (lambda: packed(parts()[0], bytes(LARGEST_BOT + 128)), "its weights.f16 is larger than the limit"),
+        (lambda: packed(parts()[0], parts()[1][:-128]), "rows of weights"),
+        (lambda: packed(parts()[0], b"\x00\x7e" + parts()[1][2:]), "a weight is not a number"),
+        (lambda: changed(format=2), "format 2 is newer"),
+        (lambda: changed(follows=True), "follows a heuristic"),
+        (lambda: changed(shape=None), "shape"),
+        (lambda: with_feature(0, [10**6, 0]), "feature 1 is out of range"),
+        (lambda: with_feature(0, [0]), "feature 1 is out of range"),
+    ],
+)
+def test_a_damaged_or_oversized_file_is_refused(cli, folder, make, problem):
+    (folder / "bad.bot").write_bytes(make())
+    done = cli("run", "pig", "--bots", "bad.bot")
+    assert (done.status, "bad.bot" in done.err, problem in done.err) == (2, True, True), done.err
+
+
+@settings(max_examples=60)
+@given(
+    st.integers(1, 8), st.one_of(st.integers(-(2**70), 2**70), st.integers(-2, 70), st.floats(), st.text(max_size=2))
+)
+def test_whatever_a_feature_holds_the_file_is_refused_or_plays(tmp_path_factory, place, value):
+    path = tmp_path_factory.mktemp("bots") / "odd.bot"
+    path.write_bytes(with_feature(place, value))
+    try:
+        decoded(path.read_bytes(), "odd.bot")
+    except sim.InputError as error:
+        assert "damaged" in str(error)
+    else:
+        assert sim.run("pig", bots=str(path), games=5, set={"max_actions": 500}).arms[0].games == 5
+
+
+def test_a_bot_for_another_game_player_count_or_state_is_refused(folder):
+    def race(**parts):
+        return game_file(folder, **{"more": "players=(1, 2)"} | parts)
+
+    sim.train(race(), effort=0.001, games=10, bots="random").save("out")
+    for target, options, problem in (
+        (lambda: "pig", {}, "it was trained for race, not pig"),
+        (race, {"players": 2}, "it was trained for 1 players, not 2"),
+        (lambda: race(fields="luck: I16"), {}, "there is 'luck: I16' where there was 'nothing'"),
+        (lambda: race(top="def f(s, r, values): pass", more="players=(1, 2), evaluate=f"), {}, "gained `evaluate`"),
+    ):
+        with pytest.raises(sim.InputError, match=problem):
+            sim.run(target(), bots="out/learned.bot", **options)
+    assert sim.run(race(), bots="out/learned.bot", set={"goal": 20}, games=10).arms[0].games == 10
+    before = sim.run(race(), bots="out/learned.bot", games=100).metrics
+    advised = race(top="def one(s, r, me, m, rng): return 1\nB = Bot(name='heuristic', choose=one)")
+    assert sim.run(advised, bots="out/learned.bot", games=100).metrics == before
+    with pytest.raises(sim.InputError, match="gained a heuristic"):
+        sim.train(advised, start="out/learned.bot")
+
+
+@pytest.mark.parametrize("spec", ["bots/My Pig.BOT:mistakes=0.1", "mcts:sims=2:guide=bots\\My Pig.BOT"])
+def test_a_variant_file_names_a_bot_beside_itself(folder, spec):
+    (folder / "variants/bots").mkdir(parents=True)
+    shutil.copy(STORED / "pig.bot", folder / "variants/bots/My Pig.BOT")
+    (folder / "variants/v.toml").write_text(f"game = 'pig'\nbots = ['{spec}', 'random']")
+    assert sim.run("variants/v.toml", games=200).metrics["win.bot.random"].high < 0.2
