@@ -24,6 +24,8 @@ from sim.learning.workshop import BATCH, GameFailed, training_unit
 
 FURTHER_EFFORT: Final = 1 / 12
 """Of the first training's effort, for each repeat of an adaptation."""
+LEAST_FURTHER: Final = 0.01
+"""With less, there are too few updates to change its mind about anything."""
 
 Outcome = tuple[Network, History]
 
@@ -46,7 +48,8 @@ class Lesson:
         """Every arm of a study gets the same seeds, so its repeats pair up."""
         job = self.jobs[0]
         seeds = [scramble(stride(scramble(seed) ^ job.seed, repeat + 1)) % 2**63 for repeat in range(repeats)]
-        jobs = [replace(job, seed=each, effort=job.effort * FURTHER_EFFORT, measured=False) for each in seeds]
+        effort = max(job.effort * FURTHER_EFFORT, min(job.effort, LEAST_FURTHER))
+        jobs = [replace(job, seed=each, effort=effort, measured=False) for each in seeds]
         return Lesson(jobs, self.shape, parent)
 
     @cached_property

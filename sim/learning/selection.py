@@ -21,6 +21,8 @@ from sim.stats.metrics import Metrics
 SHARE_OF_WORK: Final = 0.015
 """For each checkpoint on the curve."""
 FINALISTS_TIMES: Final = 3
+CLEAR_LEAD: Final = 0.005
+"""Early checkpoints explore more, so one that is only level with the last is the easier to exploit."""
 FEWEST_GAMES: Final = 64
 MOST_GAMES: Final = 40_000
 _TESTED: Final = "win.bot.tested"
@@ -47,7 +49,7 @@ def select(job: Job, progress: Progress, threads: int, pulse: Pulse) -> tuple[Ne
     finalists = list(dict.fromkeys((last, earlier, halfway)))
     usual, *figures = judge.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
     final = dict(zip(finalists, figures))
-    kept = earlier if _edge(final[last], final[earlier]).low > 0 else last
+    kept = earlier if _edge(final[last], final[earlier]).low > CLEAR_LEAD else last
     edge = _edge(usual, final[kept]) if heuristic else None
     measured = {"curve": curve, "kept": kept, "edge": edge, "late_gain": _edge(final[halfway], final[last])}
     follows = networks[kept].follows or (edge is not None and (edge.value or 0) <= 0)

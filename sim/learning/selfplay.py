@@ -52,7 +52,7 @@ class Tuning(Record):
     rate: float
     entropy: float
     barrier: float
-    """A log barrier. Unlike the entropy bonus it still pulls on an action whose chance is nearly 0, so one can return."""
+    """A log barrier. Unlike the entropy bonus, it still pulls on an action whose chance is nearly 0."""
     magnet: float
     discount: float
 

@@ -28,11 +28,12 @@ def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Depart
     tables = Table(ours.plan, seed), Table(theirs.plan, seed)
     games: list[Counter[Kinds | None]] = []
     cases: dict[Kinds, Counter[str]] = defaultdict(Counter)
-    while len(games) < FEWEST_GAMES or sum(game.total() or 1 for game in games) < decisions:
+    while len(games) < FEWEST_GAMES or decisions > 0:
         try:
             games.append(_one_game(ours, *tables, len(games), cases))
         except CompiledFault:
             raise diagnose(ours, seed, len(games)) from None
+        decisions -= games[-1].total() or 1
     names = ours.game.kind_names
     return [
         Departure(

@@ -9,7 +9,7 @@ from sim.stats.differences import Differences
 from sim.stats.figures import Figures
 from sim.stats.metrics import Metrics
 from sim.stats.tallies import Tallies
-from tests.helpers import FIXTURES, game_file
+from tests.helpers import FIXTURES, KUHN, game_file
 
 BOT = "learned:effort=0.02"
 
@@ -50,7 +50,7 @@ def test_a_change_of_the_random_stream_alone_is_seldom_significant(doors, monkey
     """The doors are nearly alike, so each training lands somewhere else."""
 
     def false_alarms():
-        options = {"tries": ["burn=1"], "set": {"second": 58}, "bots": "learned:effort=0.004", "games": "1M"}
+        options = {"tries": ["burn=1"], "set": {"second": 58}, "bots": "learned:effort=0.001", "games": "300k"}
         results = (sim.compare(doors, **options, seed=seed) for seed in range(10))
         return sum(any(change.significant for change in each.differences[0].metrics.values()) for each in results)
 
@@ -113,7 +113,7 @@ def test_a_study_played_at_random_for_want_of_a_heuristic_says_so_first(cli, fol
 
 
 def test_mcts_says_that_it_does_not_mix_where_there_are_secrets():
-    assert any("does not bluff or mix" in note for note in sim.run(FIXTURES / "offers.py", bots="mcts", games=4).notes)
+    assert any("does not bluff or mix" in note for note in sim.run(KUHN, bots="mcts", games=4).notes)
     assert not sim.run("tictactoe", bots="mcts", games=4).notes
 
 

@@ -106,14 +106,14 @@ def test_whatever_a_feature_holds_the_file_is_refused_or_plays(tmp_path_factory,
 
 def test_a_bot_for_another_game_player_count_or_state_is_refused(folder):
     def race(**parts):
-        return game_file(folder, **{"more": "players=(1, 2)"} | parts)
+        return game_file(folder, **{"more": "players=(2, 3)"} | parts)
 
     sim.train(race(), effort=0.001, games=10, bots="random").save("out")
     for target, options, problem in (
         (lambda: "pig", {}, "it was trained for race, not pig"),
-        (race, {"players": 2}, "it was trained for 1 players, not 2"),
+        (race, {"players": 3}, "it was trained for 2 players, not 3"),
         (lambda: race(fields="luck: I16"), {}, "there is 'luck: I16' where there was 'nothing'"),
-        (lambda: race(top="def f(s, r, values): pass", more="players=(1, 2), evaluate=f"), {}, "gained `evaluate`"),
+        (lambda: race(top="def f(s, r, values): pass", more="players=(2, 3), evaluate=f"), {}, "gained `evaluate`"),
     ):
         with pytest.raises(sim.InputError, match=problem):
             sim.run(target(), bots="out/learned.bot", **options)

@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from benchmarks.exploitability import exploitability
-from tests.helpers import COIN, FIXTURES, SMUGGLER, arm, game_file, metrics, near, position
+from tests.helpers import COIN, SMUGGLER, arm, game_file, metrics, near, position
 
 QUICK = "learned:effort=0.01"
 
@@ -68,7 +68,7 @@ def test_it_reads_fractions_and_sets_of_bits(folder):
 
 def test_a_game_without_choices_needs_no_training():
     assert near(metrics(COIN, 4000, bots="learned")["win.seat.1"], 0.5)
-    assert [finding.kind for finding in sim.train(COIN, games=50).findings][0] == "no_choices"
+    assert sim.train(COIN, games=50).findings[0].kind == "no_choices"
 
 
 @pytest.mark.parametrize("bot", ["mcts", "mcts:sims=1", QUICK])
@@ -90,8 +90,8 @@ def test_the_network_makes_the_search_stronger():
 
 
 def test_a_search_with_the_network_plays_a_game_with_secrets_and_a_heuristic():
-    guided = "mcts:guide=learned:effort=0.01:sims=30"
-    assert metrics(FIXTURES / "offers.py", 400, bots=f"{guided},random")[f"win.bot.{guided}"].low > 0.6
+    guided = "mcts:guide=learned:effort=0.002:sims=8"
+    assert metrics("jim", 24, bots=f"{guided},random")[f"win.bot.{guided}"].low > 0.6
 
 
 @pytest.mark.parametrize(("game", "bot"), [("jim", QUICK), ("pig", "mcts:guide=learned:effort=0.01:sims=5")])

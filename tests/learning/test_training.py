@@ -41,13 +41,13 @@ def test_it_is_trained_once_for_each_code_rules_and_player_count(empty_shelf, fo
             sim.run(target, bots="learned:effort=0.002", games=10, **options)
         return caplog.text.count("Training the learned bot")
 
-    shelved, path = empty_shelf(), game_file(folder, more="players=(1, 2)")
+    shelved, path = empty_shelf(), game_file(folder, more="players=(2, 3)")
     assert [trainings(path), trainings(path, seed=5), trainings(path, set={"goal": 10})] == [1, 0, 0]
-    assert [trainings(path, set={"goal": 9}), trainings(path, players=2)] == [1, 1]
+    assert [trainings(path, set={"goal": 9}), trainings(path, players=3)] == [1, 1]
     for file in shelved.iterdir():
         file.write_bytes(file.read_bytes()[:-40])
     assert trainings(path) == 1
-    assert trainings(game_file(folder, legal="moves.add(1)\nmoves.add(3)", more="players=(1, 2)")) == 1
+    assert trainings(game_file(folder, legal="moves.add(1)\nmoves.add(3)", more="players=(2, 3)")) == 1
 
 
 def test_sim_train_makes_the_bot_that_bots_learned_plays(folder):
@@ -105,7 +105,7 @@ def finished(target, effort):
 
 
 def test_a_collapse_at_the_end_of_training_is_not_kept():
-    job, progress = finished("tictactoe", 0.02)
+    job, progress = finished("pig", 0.03)
     collapsed = replace(progress, checkpoints=(*progress.checkpoints[:-1], np.zeros_like(progress.checkpoints[-1])))
     network, history = select(job, collapsed, 2, training.Pulse())
     assert 0 < history.kept < history.decisions
