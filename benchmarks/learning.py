@@ -95,6 +95,14 @@ CASES = {
             "guiding `mcts`, against `mcts`": (among("mcts", 600, "mcts:guide={}"), "50%"),
         },
     ),
+    "lots": Case(
+        GAMES / "lots.py", 2, {f"against `{rival}`": (among(rival, 4000), "") for rival in ("matcher", "mixer", "mcts")}
+    ),
+    "caravan": Case(
+        GAMES / "caravan.py",
+        3,
+        {"among `thrifty`": (among("thrifty", 12_000), ""), "among `mcts`": (among("mcts", 300), "")},
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from sim.contract.search import seed_course
 from strategies.outcomes import appraise
 from strategies.tree import DEEPEST, Node, Params, advice, back_up, find, list_moves
 
-EXPLORATION = 1.0
+EXPLORATION = 0.3
 EVENLY = 0.3
 """The share of the prior that is spread over all actions, since a trained network rules some out too firmly."""
 

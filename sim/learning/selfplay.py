@@ -55,6 +55,8 @@ class Tuning(Record):
     """A log barrier. Unlike the entropy bonus, it still pulls on an action whose chance is nearly 0."""
     magnet: float
     discount: float
+    opening: int
+    """The most actions of a random opening."""
 
 
 class Step(Record):
@@ -84,6 +86,7 @@ class Shard(Record):
     next_deal: int
     advised: int
     """One bit for each seat that the heuristic plays in this game."""
+    opening: int
     history: Array[I32] = array(LONGEST_GAME)
     """This game's actions, so that a failure can be played again."""
     noted: int
@@ -108,6 +111,8 @@ def start_game(shard: Shard) -> None:
     begin(m, shard.next_deal, 0)
     shard.next_deal += SHARDS
     shard.advised = shard.rng.below((1 << players) - 1) if shard.learners[0].me.world.guided else 0
+    # Without dice or secrets, self-play soon repeats a few games. A random opening shows it the rest.
+    shard.opening = 0 if m.game.hides else shard.rng.below(2) * shard.rng.below(shard.tuning.opening + 1)
     shard.seatings += players - shard.advised.bit_count()
 
 
@@ -126,7 +131,9 @@ def play_shard(shard: Shard) -> None:
             break
         call(m.game.legal, s, m.rules, m.moves)
         chosen = 0
-        if len(m.moves) > 1:
+        if shard.noted < shard.opening:
+            chosen = shard.rng.below(len(m.moves))
+        elif len(m.moves) > 1:
             me, rng = shard.learners[s.player].me, course.streams[s.player]
             call(m.game.view, m.view, s, m.rules, s.player)
             chosen = advice(me, m.view, m.rules, m.moves, rng)

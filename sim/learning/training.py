@@ -36,6 +36,7 @@ SHORTEST_HORIZON: Final = 30
 HASTE: Final = 0.05
 """What a win loses by coming a whole game later, so that the bot gets on with it."""
 MAGNET: Final = 0.1
+LONGEST_OPENING: Final = 12
 LOYALTY: Final = 0.001
 """The least entropy bonus where the prior is a heuristic's. Without it, noise leads a long game's play astray."""
 
@@ -182,6 +183,7 @@ def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progr
         here[:] = stored
     tuning, schedule, length = shop.tuning, FURTHER if job.start else FROM_NOTHING, max(before.pace.length, 1)
     tuning.discount, tuning.magnet = 1 - HASTE / max(length, SHORTEST_HORIZON), MAGNET / math.sqrt(length)
+    tuning.opening = min(int(length), LONGEST_OPENING)
     (fast, slow), least = schedule.rate, LOYALTY if job.plan.agents[0].guide else 0.0
     with ThreadPoolExecutor(threads) as pool:
         for batch in range(before.batches):
