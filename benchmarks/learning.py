@@ -14,12 +14,11 @@ from typing import Any
 import sim
 from benchmarks.exploitability import GAMES, exploitability
 from benchmarks.timing import heading, row
-from sim.engine.runner import Runner
+from sim.engine.execution.runner import Runner
 from sim.games.millrace import GAME as MILLRACE_WITHOUT_BOTS
 from sim.learning.stored import encoded
-from sim.studies.options import Options
-from sim.studies.replay import one_arm
-from sim.studies.words import give_or_take
+from sim.results.formats import give_or_take
+from sim.studies.common.options import Options, one_arm
 
 SEEDS = range(3)
 NULL_SEEDS = range(20)

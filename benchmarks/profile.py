@@ -20,7 +20,7 @@ from numba.core import compiler, debuginfo, errors
 import sim
 from benchmarks.speed import sized
 from benchmarks.timing import heading, row
-from sim.engine.compiler import cache
+from sim.compiler import cache
 
 SECONDS = 5
 SHOWN = 45

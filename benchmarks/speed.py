@@ -9,9 +9,8 @@ from typing import Any
 import sim
 from benchmarks import peers
 from benchmarks.timing import Rate, heading, ratio, row, spread, timed
-from sim.engine.table import Table
-from sim.studies.options import Options
-from sim.studies.replay import one_arm
+from sim.engine.session import Session
+from sim.studies.common.options import Options, one_arm
 
 FIVE = ("jim", "heist", "agents", "telltale", "blalil")
 CONNECT4_MOVES = 21.315
@@ -36,10 +35,10 @@ def ours(game: str, count: str = "games", threads: int = 1, **options: Any) -> R
 
 
 def simulations(sims: int, searches: int) -> int:
-    table = Table(one_arm("connect4", Options(bots=f"mcts:sims={sims}")).plan, 0)
+    session = Session(one_arm("connect4", Options(bots=f"mcts:sims={sims}")).plan, 0)
     for game in range(searches):
-        table.begin(game)
-        table.decide()
+        session.begin(game)
+        session.decide()
     return sims * searches
 
 

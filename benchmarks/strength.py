@@ -7,10 +7,9 @@ import pyspiel
 import sim
 from benchmarks import peers
 from benchmarks.timing import heading, row
-from sim.engine.table import Table
-from sim.studies.options import Options
-from sim.studies.replay import one_arm
-from sim.studies.words import stated
+from sim.engine.session import Session
+from sim.results.formats import stated
+from sim.studies.common.options import Options, one_arm
 
 SIMS = 1000
 GAMES = 2000
@@ -26,23 +25,23 @@ LADDER = (
 )
 
 
-def connect4_score(table: Table, game: int) -> float:
+def connect4_score(session: Session, game: int) -> float:
     """Each side moves first in turn. OpenSpiel's bot has its solver on, which makes it stronger."""
     theirs, state = (
         peers.searcher("connect_four", SIMS, game, solve=True),
         pyspiel.load_game("connect_four").new_initial_state(),
     )
-    table.begin(game)
+    session.begin(game)
     while not state.is_terminal():
-        action = table.decide() if state.current_player() == game % 2 else theirs.step(state)
-        table.advance(action)
+        action = session.decide() if state.current_player() == game % 2 else theirs.step(state)
+        session.advance(action)
         state.apply_action(action)
     return (state.returns()[game % 2] + 1) / 2
 
 
 def report() -> None:
-    table = Table(one_arm("connect4", Options(bots=f"mcts:sims={SIMS}")).plan, 0)
-    scores = [connect4_score(table, game) for game in range(GAMES)]
+    session = Session(one_arm("connect4", Options(bots=f"mcts:sims={SIMS}")).plan, 0)
+    scores = [connect4_score(session, game) for game in range(GAMES)]
     error = 1.96 * statistics.stdev(scores) / GAMES**0.5
     print(f"\nConnect Four against OpenSpiel's MCTS, {SIMS} simulations each, {GAMES} games:", end=" ")
     print(f"{statistics.mean(scores):.1%} ± {error:.1%}.")

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from sim.contract.bot import BaseParams, Bot, remember
-from sim.contract.cards import NO_CARD, deal, draw, pour, random_bit, shuffle, weighted
+from sim.contract.cards import NO_CARD, deal, draw, draw_or_reshuffle, hide_hands, pour, random_bit, shuffle, weighted
 from sim.contract.errors import InputError, PlayError
 from sim.contract.game import Game
 from sim.contract.measures import Measure, Tally
-from sim.contract.play import DEADLOCK, OVER, Moves, Rng, declare_team_winner, declare_winner, pack, unpack
-from sim.contract.primitives import clear, copy, first_bit, local_floats, local_ints, nth_bit
+from sim.contract.play import DEADLOCK, OVER, Moves, Rng, declare_team_winner, declare_winner, next_seat, pack, unpack
+from sim.contract.primitives import clear, copy, first_bit, local_floats, local_ints, members, nth_bit
 from sim.contract.records import I8, I16, I32, Array, BaseState, Record, array
 from sim.contract.rules import BaseRules, RuleGroup, derived, rule
 from sim.contract.sheets import Row, column, sheet, slug
@@ -65,11 +65,15 @@ __all__ = [
     "declare_winner",
     "derived",
     "draw",
+    "draw_or_reshuffle",
     "first_bit",
     "gate",
+    "hide_hands",
     "load",
     "local_floats",
     "local_ints",
+    "members",
+    "next_seat",
     "nth_bit",
     "pack",
     "pour",

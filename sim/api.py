@@ -1,5 +1,6 @@
 """The studies as Python functions, for notebooks and tests. docs/python.md describes them."""
 
+import contextlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -7,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from sim.contract.errors import InputError, unknown
-from sim.engine.cluster import start_workers
-from sim.engine.runner import Runner
-from sim.output import files
+from sim.engine.execution.cluster import start_workers
+from sim.engine.execution.runner import Runner
+from sim.output import ci, files
+from sim.results.summary import Figure, Summary
 from sim.studies import audit as _audit
 from sim.studies import check as _check
 from sim.studies import compare as _compare
@@ -19,8 +21,7 @@ from sim.studies import run as _run
 from sim.studies import sweep as _sweep
 from sim.studies import train as _train
 from sim.studies import tune as _tune
-from sim.studies.options import Options
-from sim.studies.summary import Figure, Summary
+from sim.studies.common.options import Options, one_arm
 from sim.variants.variant import Target
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     import polars
 
 PathLike = str | os.PathLike[str]
-Table = Literal["metrics", "differences"]
+TableName = Literal["metrics", "differences"]
 
 
 class Common(TypedDict, total=False):
@@ -45,6 +46,9 @@ class Common(TypedDict, total=False):
     tension: bool
     threads: int
     scheduler: str
+    out: PathLike
+    overwrite: bool
+    resume: PathLike
 
 
 class Result(Summary):
@@ -55,7 +59,7 @@ class Result(Summary):
         """The first arm's figures."""
         return self.arms[0].metrics
 
-    def to_polars(self, table: Table = "metrics") -> "polars.DataFrame":
+    def to_polars(self, table: TableName = "metrics") -> "polars.DataFrame":
         from sim.output import frames
 
         makers = {"metrics": frames.metrics_frame, "differences": frames.differences_frame}
@@ -63,7 +67,7 @@ class Result(Summary):
             raise InputError(unknown("table", table, makers))
         return makers[table](self)
 
-    def to_pandas(self, table: Table = "metrics") -> "pandas.DataFrame":
+    def to_pandas(self, table: TableName = "metrics") -> "pandas.DataFrame":
         import pandas
 
         return pandas.DataFrame({column.name: column.to_numpy() for column in self.to_polars(table)})
@@ -71,7 +75,7 @@ class Result(Summary):
     def plots(self) -> "dict[str, matplotlib.figure.Figure]":
         from sim.output.plots import plots_of
 
-        return {plot.name: plot.figure for plot in plots_of(self)}
+        return {plot.name: plot.canvas for plot in plots_of(self)}
 
     def save(self, folder: PathLike, overwrite: bool = False) -> Path:
         """Write the files that the command would. Returns the page."""
@@ -95,33 +99,61 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-def _conduct(study: Callable[[Options, Runner], Summary], given: Common) -> Result:
+def _conduct(
+    study: Callable[[Options, Runner], Summary], given: Common, also: Callable[[Summary], None] | None = None
+) -> Result:
     values: dict[str, Any] = dict(given)
     for key in values.keys() - Common.__annotations__.keys():
         raise TypeError(unknown("keyword", key, Common.__annotations__))
     threads, scheduler = values.pop("threads", None), values.pop("scheduler", None)
+    out, resume, overwrite = (
+        _path(values.pop("out", None)),
+        _path(values.pop("resume", None)),
+        values.pop("overwrite", False),
+    )
     options = Options(**values)
-    with Runner(start_workers(threads, scheduler)) as runner:
-        result = Result.model_construct(**dict(study(options, runner)))
-    if result.partial:
-        raise Interrupted(result)
+    with files.resumable(out, resume, overwrite, "", []) if out or resume else contextlib.nullcontext() as checkpoint:
+        with Runner(start_workers(threads, scheduler), checkpoint=checkpoint) as runner:
+            result = Result.model_construct(**dict(study(options, runner)))
+        if also:
+            also(result)
+        if checkpoint:
+            files.write_summary(result, checkpoint.out)
+        if result.partial:
+            raise Interrupted(result)
+        if checkpoint:
+            files.write_report(result, checkpoint.out)
+            checkpoint.remove()
     return result
+
+
+def _path(given: PathLike | None) -> Path | None:
+    return None if given is None else Path(given)
 
 
 def _listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | Mapping) else list(given)
 
 
-def run(target: Target, *, rows: PathLike | None = None, **options: Unpack[Common]) -> Result:
+def run(
+    target: Target, *, rows: PathLike | None = None, metrics: Sequence[str] = (), **options: Unpack[Common]
+) -> Result:
     """Who wins, how long it takes, and what gets used. `rows` is a Parquet file to get one row for each game."""
-    return _conduct(files.listing_games(partial(_run.run, target), None if rows is None else Path(rows)), options)
+    replace = bool(options.get("overwrite") or options.get("resume"))
+    return _conduct(
+        files.listing_games(partial(_run.run, target, focus=_listed(metrics)), _path(rows), replace), options
+    )
 
 
 def compare(
-    baseline: Target, *variants: Target, tries: Sequence[str | Mapping[str, Any]] = (), **options: Unpack[Common]
+    baseline: Target,
+    *variants: Target,
+    tries: Sequence[str | Mapping[str, Any]] = (),
+    metrics: Sequence[str] = (),
+    **options: Unpack[Common],
 ) -> Result:
     """What each variant, and each change in `tries`, does on the same deals."""
-    return _conduct(partial(_compare.compare, [baseline, *variants], _listed(tries)), options)
+    return _conduct(partial(_compare.compare, [baseline, *variants], _listed(tries), focus=_listed(metrics)), options)
 
 
 def sweep(
@@ -131,9 +163,16 @@ def sweep(
     return _conduct(partial(_sweep.sweep, target, vary, _listed(metrics)), options)
 
 
-def gate(file: PathLike, *, update: bool = False, **options: Unpack[Common]) -> Result:
+def gate(
+    file: PathLike,
+    *,
+    update: bool = False,
+    junit: PathLike | None = None,
+    markdown: PathLike | None = None,
+    **options: Unpack[Common],
+) -> Result:
     """Run a gate file. The result's `status` is "passed", "failed" or "undecided"."""
-    return _conduct(partial(_gate.gate, Path(file), update), options)
+    return _conduct(partial(_gate.gate, Path(file), update), options, ci.writer(_path(junit), _path(markdown)))
 
 
 def audit(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
@@ -155,7 +194,7 @@ def tune(
 
 def train(target: Target, *, effort: float = 1.0, start: PathLike | None = None, **options: Unpack[Common]) -> Result:
     """Train the learned bot, from the .bot file `start` if given. The result's `save` writes learned.bot."""
-    return _conduct(partial(_train.train, target, effort, None if start is None else Path(start)), options)
+    return _conduct(partial(_train.train, target, effort, _path(start)), options)
 
 
 def check(target: Target, **options: Unpack[Common]) -> Result:
@@ -173,10 +212,20 @@ def replay(
     rotate: bool = True,
     set: Mapping[str, Any] | None = None,
     seed: int = 0,
+    pick: str | None = None,
+    games: int | float | str | None = None,
+    boards: Literal["action", "turn", "round", "end"] = "round",
+    seat: int | None = None,
+    plain: bool = False,
+    threads: int | None = None,
 ) -> str:
-    """One game, in words."""
-    arm = _replay.one_arm(target, Options(players, bots, rotate, set or (), seed=seed))
-    return "\n".join(_replay.replay(arm, seed, game, explain=explain))
+    """One game, in words. `seat` counts from 1."""
+    options = Options(players, bots, rotate, set or (), games, seed=seed)
+    arm = one_arm(target, options)
+    with Runner(start_workers(threads, None)) as runner:
+        number = _replay.game_to_show(arm, game or None, pick, plain, options, runner)
+    viewer = None if seat is None else seat - 1
+    return "\n".join(_replay.replay(arm, seed, number, explain=explain, boards=boards, plain=plain, seat=viewer))
 
 
 def load(folder: PathLike) -> Result:

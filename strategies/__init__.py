@@ -1,8 +1,5 @@
-"""The bots. These four play every game; each game's own are in a module of its name."""
+"""The bots. `generic` lists those that play every game; each game's own are in a module of its name."""
 
-from strategies.greedy import GREEDY
-from strategies.learned import LEARNED
-from strategies.mcts import MCTS
-from strategies.uniform import RANDOM
+from .generic import BOTS
 
-BOTS = (RANDOM, GREEDY, MCTS, LEARNED)
+__all__ = ["BOTS"]

@@ -6,12 +6,26 @@ The chance is scaled by how far the story may yet drift, so that a good play is 
 
 import math
 
-from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, first_bit, local_floats, pack, remember, rule, unpack
+from sim import (
+    Array,
+    BaseParams,
+    Bot,
+    Moves,
+    Record,
+    Rng,
+    array,
+    local_floats,
+    members,
+    pack,
+    remember,
+    rule,
+    unpack,
+)
 from sim.games.agents.actions import PLAYS, can_stage, plays, presents
 from sim.games.agents.board import in_tiebreak, preview, preview_place
-from sim.games.agents.outlook import drift, odds
+from sim.games.agents.evaluation import drift, odds
+from sim.games.agents.hidden import likelihood
 from sim.games.agents.rules import ENDING_COUNT, FATE_STEP, WORLD_STEP, Card, Rules
-from sim.games.agents.secrets import likelihood
 from sim.games.agents.state import HIDDEN, Kind, Phase, State
 
 SCALE = 3.0
@@ -149,10 +163,8 @@ def best_extra_play(s: State, rules: Rules, me: Params) -> float:
     best = stage_worth(s, rules, me) if can_stage(s, rules) and allowed(me, pack(Kind.STAGE)) else NEVER
     start, stop = presents(s, rules)
     for stage in range(start, stop):
-        left = plays(s, rules, stage)
-        while left:
-            action = PLAYS[first_bit(left)] + stage
-            left &= left - 1
+        for play in members(plays(s, rules, stage)):
+            action = PLAYS[play] + stage
             if allowed(me, action):
                 best = max(best, play_worth(s, rules, me, action))
     return best

@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 
 from sim import BaseParams, Bot, Moves, Rng, rule, unpack
-from sim.games.blalil.outlook import card_fork, card_hope, hand_fork, share
+from sim.games.blalil.evaluation import card_fork, card_hope, hand_fork, share
 from sim.games.blalil.rules import OnlyChanges, Rules
 from sim.games.blalil.scroll import BLANK
 from sim.games.blalil.state import Face, Kind, Phase, State

@@ -1,9 +1,10 @@
 """Looks one action ahead."""
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
-from sim.contract.primitives import call
-from sim.contract.search import SearchParams, seed_course
-from strategies.outcomes import appraise
+from sim.compiler.low_level import call
+from sim.engine.abi import SearchParams, seed_streams
+
+from .outcomes import appraise
 
 
 class Params(SearchParams):
@@ -16,9 +17,9 @@ def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng
     for index in range(len(moves)):
         total = 0.0
         for sample in range(me.samples):
-            seed_course(world.course, 0, key + sample, 0)  # every action meets the same guesses
-            call(world.game.imagine, s, view, rules, me.seat, world.course.chance)
-            call(world.game.apply, s, rules, moves[index], world.course.chance)
+            seed_streams(world.streams, 0, key + sample, 0)  # every action meets the same guesses
+            call(world.game.determinize, s, view, rules, me.seat, world.streams.chance)
+            call(world.game.apply, s, rules, moves[index], world.streams.chance)
             appraise(world, s, rules)
             total += world.values[me.seat]
         moves.weigh(index, total / me.samples)

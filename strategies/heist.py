@@ -4,7 +4,7 @@ The bot picks its goals (rooms to search, the target, the task, a fallen friend,
 to one, and weighs each action in actions saved. A step along that way is worth 1. It remembers nothing.
 """
 
-from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, first_bit, remember, rule, unpack
+from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, members, next_seat, remember, rule, unpack
 from sim.games.heist.board import (
     crew_needed,
     crew_outside,
@@ -16,9 +16,9 @@ from sim.games.heist.board import (
     traitor_hidden,
     wounded_at,
 )
-from sim.games.heist.outlook import FAR, ROOM, leads, no_goals, spread, step_cost, tries
+from sim.games.heist.evaluation import FAR, ROOM, leads, no_goals, spread, step_cost, tries
+from sim.games.heist.hidden import suspect
 from sim.games.heist.rules import Rules
-from sim.games.heist.secrets import suspect
 from sim.games.heist.state import ALARM, SECURE, Kind, Seat, State, Team
 from sim.games.heist.terms import MAX_CLOCK, MAX_LEVELS, MAX_SEATS, NONE, NOWHERE, OUTSIDE, SPOTS, Effect, Skill
 
@@ -126,9 +126,7 @@ def friends_at(s: State, rules: Rules, place: int) -> int:
 def choose_goals(s: State, rules: Rules, plan: Plan, pending: bool) -> None:
     here = s.seats[s.player].place
     rooms = leads(s) if s.target == NOWHERE else 0
-    while rooms:
-        place = first_bit(rooms)
-        rooms &= rooms - 1
+    for place in members(rooms):
         aim(plan, place, 0.0 if place == here else CROWD * friends_at(s, rules, place))
     if s.task_work:
         aim(plan, s.task, 0.0 if s.task == here else CROWD * friends_at(s, rules, s.task))
@@ -174,10 +172,9 @@ def step_worth(s: State, rules: Rules, plan: Plan, end: int) -> float:
 
 def door_worth(s: State, rules: Rules, plan: Plan) -> float:
     """Of opening the best of the locked doors here."""
-    best, doors = USELESS, s.locked[s.seats[s.player].place]
-    while doors:
-        best = max(best, progress(s, rules, plan, first_bit(doors)))
-        doors &= doors - 1
+    best = USELESS
+    for door in members(s.locked[s.seats[s.player].place]):
+        best = max(best, progress(s, rules, plan, door))
     return best
 
 
@@ -248,7 +245,7 @@ def talent_worth(s: State, rules: Rules, plan: Plan, kind: int, detail: int) -> 
     if kind == Kind.MASTER_KEY:
         return 1.4 * door_worth(s, rules, plan)
     if kind == Kind.BRIEF:
-        follower = (s.player + 1) % rules.players
+        follower = next_seat(s.player, rules)
         able = standing(s.seats[follower], rules) and follower != s.exposed and s.clock > 1
         return 0.6 * rules.briefing if able else USELESS
     if kind == Kind.BLAST:

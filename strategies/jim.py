@@ -7,10 +7,10 @@ plus what it adds to the plan of a rival who is about to win. A step of the plan
 from sim import Array, BaseParams, Bot, Moves, Record, Rng, array, clear, copy, remember, rule, unpack
 from sim.games.jim.actions import move_cost, price, taken
 from sim.games.jim.board import MAX_REALITIES, OUTER
-from sim.games.jim.outlook import actions_in, board_effort, card_effort, packed_hand, particles_in, wage
+from sim.games.jim.evaluation import actions_in, board_effort, card_effort, packed_hand, particles_in, wage
+from sim.games.jim.hidden import likeliest_homes
 from sim.games.jim.play import chart_column, income, rotated, swapped
 from sim.games.jim.rules import ACTION, NEVER, WARY, Rules
-from sim.games.jim.secrets import likeliest_homes
 from sim.games.jim.state import MAX_SEATS, ROTATION, Kind, Seat, State
 
 WIN = 1000.0

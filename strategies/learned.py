@@ -1,11 +1,12 @@
 """The bot that plays from a trained network. sim/learning has the network and its training."""
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
-from sim.contract.primitives import call
+from sim.compiler.low_level import call
 from sim.learning.aspects import seat_at
 from sim.learning.network import judge
 from sim.learning.policy import LearnerParams, advice, base_row, draw_option, seat_guide, sense, take_in, weigh
-from strategies.outcomes import win_in_hand
+
+from .outcomes import win_in_hand
 
 NEARLY_WON = 0.8
 """From this value on, it looks for an action that wins at once."""

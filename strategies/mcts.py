@@ -3,9 +3,10 @@
 import math
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng
-from strategies import puct
-from strategies.outcomes import win_in_hand
-from strategies.tree import SIMULATION_COST, Node, Params, Rival, guided, plant, select, simulate
+
+from . import puct
+from .outcomes import win_in_hand
+from .tree import SIMULATION_COST, Node, Params, Rival, guided, plant, select, simulate
 
 SIMS_PER_ACTION = 8
 """With fewer, a trial of an action says too little to be worth making."""

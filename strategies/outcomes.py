@@ -1,9 +1,9 @@
 """What a position is worth to each seat, for the bots that look ahead."""
 
 from sim import OVER, BaseRules, BaseState, Moves
+from sim.compiler.low_level import call
 from sim.contract.play import winning_sides
-from sim.contract.primitives import call
-from sim.contract.search import World, seed_course
+from sim.engine.abi import World, seed_streams
 
 SPITE = 0.2
 SURE = 64
@@ -42,7 +42,7 @@ def win_in_hand(world: World, view: BaseState, rules: BaseRules, moves: Moves, l
 
 def wins_at_once(world: World, view: BaseState, rules: BaseRules, action: int, luck: int) -> bool:
     s = world.state
-    seed_course(world.course, 0, luck, 0)
-    call(world.game.imagine, s, view, rules, view.player, world.course.chance)
-    call(world.game.apply, s, rules, action, world.course.chance)
+    seed_streams(world.streams, 0, luck, 0)
+    call(world.game.determinize, s, view, rules, view.player, world.streams.chance)
+    call(world.game.apply, s, rules, action, world.streams.chance)
     return s.player == OVER and s.winners >> view.player & 1 == 1 and winning_sides(s) == 1

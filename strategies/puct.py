@@ -7,11 +7,13 @@ An edge's `mean` starts at the value of the position that it leaves.
 import math
 
 from sim import BaseRules, BaseState, Moves, Rng
+from sim.compiler.low_level import call
 from sim.contract.play import TIMEOUT
-from sim.contract.primitives import call, copy
-from sim.contract.search import seed_course
-from strategies.outcomes import appraise
-from strategies.tree import DEEPEST, Node, Params, advice, back_up, find, list_moves
+from sim.contract.primitives import copy
+from sim.engine.abi import seed_streams
+
+from .outcomes import appraise
+from .tree import DEEPEST, Node, Params, advice, back_up, find, list_moves
 
 EXPLORATION = 0.3
 EVENLY = 0.3
@@ -22,15 +24,15 @@ def search(view: BaseState, rules: BaseRules, me: Params, moves: Moves, luck: in
     world, root = me.world, me.nodes[0]
     me.searches[0] += 1
     me.path.edges_used = 0
-    seed_course(world.course, rules.players, luck - 1, luck - 1)
+    seed_streams(world.streams, rules.players, luck - 1, luck - 1)
     advice(world, view, rules, moves)
     expand(me, root, moves, me.seat)
     for _ in range(me.sims):
         if world.stop.raised:
             break
         edge = select(me, root)
-        seed_course(world.course, rules.players, luck + me.edges[edge].visits, luck + me.edges[edge].visits)
-        call(world.game.imagine, world.state, view, rules, me.seat, world.course.chance)
+        seed_streams(world.streams, rules.players, luck + me.edges[edge].visits, luck + me.edges[edge].visits)
+        call(world.game.determinize, world.state, view, rules, me.seat, world.streams.chance)
         descend(me, world.state, rules, edge)
         back_up(me)
     for index in range(len(moves)):
@@ -71,7 +73,7 @@ def descend(me: Params, s: BaseState, rules: BaseRules, edge: int) -> None:
         if s.player < 0:
             appraise(world, s, rules)
             return
-        node = find(me, call(world.game.recognise, world.view, s, rules, path.length))
+        node = find(me, call(world.game.infoset_hash, world.view, s, rules, path.length))
         if node.search != me.searches[0] or path.length == DEEPEST:
             break
         edge = select(me, node)
@@ -94,7 +96,7 @@ def take(me: Params, s: BaseState, rules: BaseRules, action: int) -> None:
     """Take the action, and any forced ones after it: the network has judged only positions with a choice."""
     world = me.world
     for _ in range(rules.max_actions):
-        call(world.game.apply, s, rules, action, world.course.chance)
+        call(world.game.apply, s, rules, action, world.streams.chance)
         if s.player < 0:
             return
         list_moves(me, s, rules)

@@ -1,9 +1,25 @@
 """Bots for Telltaletown. Worth is counted in secondary objectives: achieving one is worth 1."""
 
-from sim import I8, Array, BaseParams, Bot, Moves, Record, Rng, array, clear, copy, first_bit, remember, rule, unpack
+from sim import (
+    I8,
+    Array,
+    BaseParams,
+    Bot,
+    Moves,
+    Record,
+    Rng,
+    array,
+    clear,
+    copy,
+    first_bit,
+    members,
+    remember,
+    rule,
+    unpack,
+)
 from sim.games.telltale.actions import demanded, elsewhere, has_stake, next_step, steps_of
 from sim.games.telltale.clues import belief, best_chance, candidates, likelihood, odds, total_odds, unrevealed
-from sim.games.telltale.outlook import fate_chance, nearness, turns_left
+from sim.games.telltale.evaluation import fate_chance, nearness, turns_left
 from sim.games.telltale.play import primary_of, scoring, step
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES, Condition, Effect
 from sim.games.telltale.rules import ANYWHERE, MAX_ROUNDS, PRIMARIES, RISING, Rules, Script
@@ -120,9 +136,7 @@ def decoy(s: State, rules: Rules, sought: int) -> int:
     seat = s.seats[s.player]
     left = candidates(s, rules, s.player, sought) & ~seat.objectives
     chosen, best = NOTHING, -1000
-    while left:
-        objective = first_bit(left)
-        left &= left - 1
+    for objective in members(left):
         appeal = seat.clues[objective] - 2 * s.before.gaps[objective]
         if appeal > best:
             chosen, best = objective, appeal
@@ -156,22 +170,17 @@ def harm(s: State, rules: Rules, me: Params) -> float:
         old = s.before.totals[s.pushed]
         loss -= total_worth(s, rules, me, s.pushed, old, s.story.totals[s.pushed] - old)
     plays_again = s.round < len(rules.phase) or s.player > s.teller
-    own = scoring(seat, rules) | seat.objectives & PRIMARIES
-    while own:
-        objective = first_bit(own)
-        own &= own - 1
+    for objective in members(scoring(seat, rules) | seat.objectives & PRIMARIES):
         if s.fulfilled >> objective & 1:
             loss -= 1
         elif plays_again:
             # Others may move the pieces again before its own turn comes.
             loss += 0.5 * (nearness(s.before.gaps[objective]) - nearness(s.story.gaps[objective]))
-    claims = s.fulfilled & ~seat.objectives
-    while claims:
+    for claim in members(s.fulfilled & ~seat.objectives):
         for rival in range(rules.players):
             if rival != s.player:
-                chance = belief(s, rules, s.player, rival, first_bit(claims))
+                chance = belief(s, rules, s.player, rival, claim)
                 loss += chance * threat(s, rules, rival) * min(2 * me.spite, 1.0)
-        claims &= claims - 1
     return loss
 
 
@@ -197,10 +206,9 @@ def set_aims(s: State, rules: Rules, me: Params) -> None:
     own = primary_of(seat)
     # A scene that is set can serve again next turn.
     add_aim(plan, own, 1.5 * total_worth(s, rules, me, own, s.story.totals[own], weight))
-    left = scoring(seat, rules) if rules.points.secondary + rules.reward.secondary > 0 else 0
-    while left:
-        add_aim(plan, first_bit(left), 1.0)
-        left &= left - 1
+    if rules.points.secondary + rules.reward.secondary > 0:
+        for objective in members(scoring(seat, rules)):
+            add_aim(plan, objective, 1.0)
     if bluffing(s, rules, me):
         false = decoy(s, rules, PRIMARY)
         if false != NOTHING:
@@ -229,10 +237,8 @@ def pieces_that_matter(town: Town, goal: Script, cast: int, kind: int) -> int:
         return 0
     if test not in (Condition.TOGETHER, Condition.LEFT):
         return ALL
-    held = goal.props & town.held
-    while held:
-        cast |= 1 << town.spot[first_bit(held)]
-        held &= held - 1
+    for prop in members(goal.props & town.held):
+        cast |= 1 << town.spot[prop]
     return cast
 
 
@@ -245,10 +251,7 @@ def try_steps(s: State, rules: Rules, plan: Plan, kind: int, pieces: int, target
         goal = rules.goals[aim.objective]
         cast = cast_of(s, goal)
         now = nearness(gap(town, goal, cast))
-        left = pieces & pieces_that_matter(town, goal, cast, kind)
-        while left:
-            piece = first_bit(left)
-            left &= left - 1
+        for piece in members(pieces & pieces_that_matter(town, goal, cast, kind)):
             origin = town.place[piece] if kind == Kind.MOVE else town.spot[piece]
             places = elsewhere(town, kind, piece, targets)
             while places:
@@ -256,9 +259,9 @@ def try_steps(s: State, rules: Rules, plan: Plan, kind: int, pieces: int, target
                 step(town, kind, piece, first_bit(places))
                 gain = aim.worth * (nearness(gap(town, goal, cast)) - now)
                 places &= ~alike
-                while alike and gain != 0:
-                    gains[piece][first_bit(alike)] += gain
-                    alike &= alike - 1
+                if gain != 0:
+                    for place in members(alike):
+                        gains[piece][place] += gain
                 if kind == Kind.MOVE:
                     move(town, piece, origin)
                 else:
@@ -294,13 +297,10 @@ def bound_to_move(s: State, rules: Rules) -> int:
 def best_steps(plan: Plan, kind: int, pieces: int, targets: int, steps: int) -> float:
     """The gain of the best few steps, each with another piece."""
     count, total = 0, 0.0
-    while pieces:
-        piece = first_bit(pieces)
-        pieces &= pieces - 1
-        left, best = elsewhere(plan.town, kind, piece, targets), -1000.0
-        while left:
-            best = max(best, plan.gains[kind - Kind.MOVE][piece][first_bit(left)])
-            left &= left - 1
+    for piece in members(pieces):
+        best = -1000.0
+        for target in members(elsewhere(plan.town, kind, piece, targets)):
+            best = max(best, plan.gains[kind - Kind.MOVE][piece][target])
         plan.bests[count] = best
         count += 1
     for _ in range(min(steps, count)):

@@ -9,10 +9,11 @@ import math
 from enum import IntEnum
 
 from sim import I32, Array, BaseRules, BaseState, Moves, Record, array, derived, remember, rule
+from sim.compiler.low_level import call
 from sim.contract.play import MAX_MOVES
-from sim.contract.primitives import call
-from sim.contract.search import SearchParams, World, consult, restrict, seed_course, take_seat, workspace
-from strategies.outcomes import appraise
+from sim.engine.abi import SearchParams, World, consult, restrict, seed_streams, take_seat, workspace
+
+from .outcomes import appraise
 
 DEEPEST = 64
 EDGES_PER_NODE = 48
@@ -116,7 +117,7 @@ def plant(me: Params, view: BaseState, rules: BaseRules, moves: Moves, luck: int
     """Start a new tree, and return its root."""
     me.searches[0] += 1
     me.path.edges_used = 0
-    seed_course(me.world.course, rules.players, luck, luck)
+    seed_streams(me.world.streams, rules.players, luck, luck)
     expand(me, me.nodes[0], view, rules, moves)
     return me.nodes[0]
 
@@ -124,8 +125,8 @@ def plant(me: Params, view: BaseState, rules: BaseRules, moves: Moves, luck: int
 def simulate(me: Params, view: BaseState, rules: BaseRules, edge: int, luck: int) -> float:
     """Try one of the root's edges, and return what came of it. The same `luck` brings the same cards and dice."""
     world = me.world
-    seed_course(world.course, rules.players, luck, luck)
-    call(world.game.imagine, world.state, view, rules, me.seat, world.course.chance)
+    seed_streams(world.streams, rules.players, luck, luck)
+    call(world.game.determinize, world.state, view, rules, me.seat, world.streams.chance)
     descend(me, world.state, rules, edge)
     roll_out(me, world.state, rules)
     appraise(world, world.state, rules)
@@ -146,7 +147,7 @@ def list_moves(me: Params, s: BaseState, rules: BaseRules) -> None:
 def advice(world: World, view: BaseState, rules: BaseRules, moves: Moves) -> int:
     """The place in the list of the heuristic's choice. It is asked with an empty memory."""
     take_seat(world.guide, view.player)
-    return consult(world.guide, view, rules, moves, world.course.streams[view.player])
+    return consult(world.guide, view, rules, moves, world.streams.seats[view.player])
 
 
 def expand(me: Params, node: Node, view: BaseState, rules: BaseRules, moves: Moves) -> None:
@@ -155,7 +156,7 @@ def expand(me: Params, node: Node, view: BaseState, rules: BaseRules, moves: Mov
     me.path.edges_used += len(moves)
     favourite = advice(me.world, view, rules, moves) if guided(me) else -1
     for index in range(len(moves)):
-        edge, tiebreak = me.edges[node.first + index], me.world.course.streams[me.seat].fraction()
+        edge, tiebreak = me.edges[node.first + index], me.world.streams.seats[me.seat].fraction()
         edge.action, edge.visits, edge.doubt, edge.mean = moves[index], 0, 0.0, UNTRIED + tiebreak
         if guided(me):
             edge.doubt = math.inf if index == favourite else max(moves._weights[index], -UNTRIED) + 1e-6 * tiebreak
@@ -196,10 +197,10 @@ def descend(me: Params, s: BaseState, rules: BaseRules, edge: int) -> None:
     while True:
         path.steps[path.length].edge, path.steps[path.length].seat = edge, s.player
         path.length += 1
-        call(world.game.apply, s, rules, me.edges[edge].action, world.course.chance)
+        call(world.game.apply, s, rules, me.edges[edge].action, world.streams.chance)
         if s.player < 0 or path.length == DEEPEST or me.edges[edge].visits == 0 or not growing:
             return
-        node = find(me, call(world.game.recognise, world.view, s, rules, path.length))
+        node = find(me, call(world.game.infoset_hash, world.view, s, rules, path.length))
         if node.search != me.searches[0]:
             list_moves(me, s, rules)
             if path.edges_used + len(world.moves) > me.edge_limit:
@@ -228,7 +229,7 @@ def roll_out(me: Params, s: BaseState, rules: BaseRules) -> None:
     world = me.world
     limit = max(me.depth - me.path.length, 0) if cut_off(me) else rules.max_actions
     if not guided(me) and me.forbidden == 0:
-        call(world.game.play_out, s, rules, world.course, world.moves, limit)
+        call(world.game.play_out, s, rules, world.streams, world.moves, limit)
         return
     for _ in range(limit):
         if s.player < 0:
@@ -238,8 +239,8 @@ def roll_out(me: Params, s: BaseState, rules: BaseRules) -> None:
             call(world.game.view, world.view, s, rules, s.player)
             index = advice(world, world.view, rules, world.moves)
         else:
-            index = world.course.streams[s.player].below(len(world.moves))
-        call(world.game.apply, s, rules, world.moves[index], world.course.chance)
+            index = world.streams.seats[s.player].below(len(world.moves))
+        call(world.game.apply, s, rules, world.moves[index], world.streams.chance)
 
 
 def back_up(me: Params) -> None:

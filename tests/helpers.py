@@ -3,13 +3,12 @@
 from pathlib import Path
 
 from sim import Rng
+from sim.compiler.layout import layout_of
 from sim.contract.play import start_stream
-from sim.engine.layout import layout_of
+from sim.engine.execution.runner import Runner
 from sim.engine.memory import allocate
-from sim.engine.runner import Runner
-from sim.engine.table import Table
-from sim.studies.options import Options
-from sim.studies.replay import one_arm
+from sim.engine.session import Session
+from sim.studies.common.options import Options, one_arm
 from sim.studies.run import run
 
 ROOT = Path(__file__).parent.parent
@@ -28,19 +27,19 @@ def position(target, players=None, rules=(), *, bots="random", game=0, mode="pla
 
     Change `table.state` by hand, list `table.legal()`, and take an action with `table.advance(action)`.
     """
-    table = Table(arm(target, players, bots, rules).plan, 0, mode=mode)
-    table.begin(game)
-    return table
+    session = Session(arm(target, players, bots, rules).plan, 0, mode=mode)
+    session.begin(game)
+    return session
 
 
-def states(table, most=100_000):
+def states(session, most=100_000):
     """Let the bots play on, giving the state before the first action and after each."""
-    yield table.state
+    yield session.state
     for _ in range(most):
-        if table.state.player < 0:
+        if session.state.player < 0:
             return
-        table.advance(table.decide())
-        yield table.state
+        session.advance(session.decide())
+        yield session.state
 
 
 def new_rng(state=1):

@@ -4,9 +4,14 @@ import gc
 import os
 import sys
 
-from sim.cli import authoring, browsing, studying, watching  # noqa: F401  (importing them adds their commands)
+from sim.cli import (
+    listings,  # noqa: F401  (importing them adds their commands)
+    single_game,  # noqa: F401  (importing them adds their commands)
+    studies,  # noqa: F401  (importing them adds their commands)
+    templates,  # noqa: F401  (importing them adds their commands)
+)
 from sim.cli.app import Exit, app
-from sim.cli.resuming import completed
+from sim.cli.resume import completed
 from sim.contract.errors import InputError, PlayError
 
 

@@ -13,7 +13,7 @@ from typer import Option
 from sim.cli.app import app
 
 if TYPE_CHECKING:
-    from sim.studies.options import Options
+    from sim.studies.common.options import Options
 
 TargetWord = Annotated[str, typer.Argument(metavar="TARGET", help="A game's name, a .toml variant or a .py game.")]
 JsonFlag = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
@@ -41,7 +41,7 @@ class Flags:
     """The whole command line."""
 
     def options(self) -> "Options":
-        from sim.studies.options import Options
+        from sim.studies.common.options import Options
 
         return Options(
             self.players, self.bots, self.rotate, self.set or (), self.games, self.precision, self.seed, self.tension

@@ -1,10 +1,11 @@
 """Decks as counts. A pile is an array with the number of cards of each kind, so it has no order to leak."""
 
-from typing import Final
+from typing import Any, Final
 
 from sim.contract.play import Rng
-from sim.contract.primitives import add_at_once, nth_bit
+from sim.contract.primitives import add_at_once, hand_of, nth_bit
 from sim.contract.records import Array
+from sim.contract.rules import BaseRules
 
 NO_CARD: Final = -1
 
@@ -30,6 +31,23 @@ def pour(source: Array[int], target: Array[int]) -> None:
         if not added:
             target[kind] += source[kind]
         source[kind] = 0
+
+
+def draw_or_reshuffle(deck: Array[int], discards: Array[int], rng: Rng) -> int:
+    """Like `draw`, but the discards first become the deck if it is empty. NO_CARD means that both are empty."""
+    if sum(deck) == 0:
+        pour(discards, deck)
+    return draw(deck, rng)
+
+
+def hide_hands(hands: Array[Any], deck: Array[int], viewer: int, rules: BaseRules) -> None:
+    """For `hide`: put every rival's cards into the deck, since the viewer cannot tell which are where.
+
+    `hands` has an item for each seat: a pile, or a record with a pile named `hand`.
+    """
+    for seat in range(rules.players):
+        if seat != viewer:
+            pour(hand_of(hands[seat]), deck)
 
 
 def deal(pile: Array[int], hand: Array[int], cards: int, rng: Rng) -> None:

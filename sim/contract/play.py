@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Final
 
-from sim.contract.primitives import scale, scramble, stride
+from sim.contract.primitives import members, scale, scramble, stride
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Record, array
+from sim.contract.rules import BaseRules
 
 OVER: Final = -1
 """Put this in `s.player` to end the game. Without a declared winner, nobody has won."""
@@ -101,6 +102,11 @@ class Moves(Record):
         return (self._items[index] for index in range(self._count))
 
 
+def next_seat(seat: int, rules: BaseRules) -> int:
+    """The seat that plays after this one. After the last comes the first."""
+    return seat + 1 if seat + 1 < rules.players else 0
+
+
 def declare_winner(s: BaseState, seat: int) -> None:
     """End the game with this seat as a winner. Call it for each seat that shares the win."""
     assert 0 <= seat < MAX_PLAYERS, "the winner must be a seat, counted from 0"
@@ -118,10 +124,9 @@ def declare_team_winner(s: BaseState, team: int) -> None:
 
 def winning_sides(s: BaseState) -> int:
     """How many rival teams, or lone players, share the win."""
-    if s.winners & (s.winners - 1) == 0:
-        return 1 if s.winners else 0
+    if s.winners.bit_count() < 2:
+        return s.winners.bit_count()
     teams = 0
-    for seat in range(MAX_PLAYERS):
-        if s.winners >> seat & 1:
-            teams |= 1 << s.team[seat]
+    for seat in members(s.winners):
+        teams |= 1 << s.team[seat]
     return teams.bit_count()

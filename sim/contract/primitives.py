@@ -1,13 +1,11 @@
 """Operations that compiled code has built in. These are their plain-Python twins."""
 
-import struct
-from collections.abc import Callable
-from typing import Any, Final, ParamSpec, TypeVar, cast
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, Final, TypeVar, cast
 
 from sim.contract.records import Array
-from sim.contract.vectors import VECTOR_PRIMITIVES
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 WORD: Final = (1 << 64) - 1
@@ -56,40 +54,24 @@ def first_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def members(bits: int) -> Iterator[int]:
+    """The members of a set that is held as one bit for each member, lowest first."""
+    return (member for member in range(64) if bits >> member & 1)
+
+
 def nth_bit(bits: int, index: int) -> int:
     """The member of a set that has `index` members below it, or -1 if there is none."""
-    for _ in range(index & 63):
-        bits &= bits - 1
-    return first_bit(bits & WORD)
-
-
-def call(code: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Call the function whose address a record holds."""
-    return code(*args, **kwargs)
-
-
-def copy_bytes(target: object, source: object, size: int) -> None:
-    """Copy a block whose full type the caller does not know."""
-    cast(Any, target)._span(size)[:] = cast(Any, source)._span(size)
-
-
-def word_at(record: object, index: int) -> int:
-    """One 64-bit word of a record, whatever fields it holds."""
-    return int(cast(Any, record)._bytes.cast("q")[index])
-
-
-def as_float(word: int) -> float:
-    """The fraction that has these 64 bits."""
-    return float(struct.unpack("d", struct.pack("q", word))[0])
-
-
-def prefetch(words: Array[int], index: int) -> None:
-    """Have the processor fetch an item that will soon be needed."""
+    return next(islice(members(bits), index & 63, None), -1)
 
 
 def add_at_once(target: Array[int], source: Array[int]) -> bool:
     """Add each item of one array to the other's if the processor can do so in one step, and say whether it did."""
     return False
+
+
+def hand_of(seat: Any) -> Any:
+    """An array itself, or a record's field `hand`."""
+    return seat if hasattr(seat, "__len__") else seat.hand
 
 
 def signed(word: int) -> int:
@@ -115,34 +97,17 @@ def scale(word: int, bound: int) -> int:
     return (word & WORD) * bound >> 64
 
 
-def digest(record: object, salt: int) -> int:
-    """A 64-bit hash of a record's bytes."""
-    words = cast(Any, record)._bytes.cast("Q")
-    total = sum(fold(word + (place + 1) * GAMMA) for place, word in enumerate(words))
-    return scramble(stride(total, salt))
-
-
-def fold(word: int) -> int:
-    product = (word & WORD) * MIXERS[0]
-    return (product ^ product >> 64) & WORD
-
-
 PRIMITIVES: Final = (
     first_bit,
     nth_bit,
+    members,
     copy,
     clear,
     local_ints,
     local_floats,
-    call,
-    copy_bytes,
-    word_at,
-    as_float,
-    prefetch,
     add_at_once,
+    hand_of,
     stride,
     scramble,
     scale,
-    digest,
-    *VECTOR_PRIMITIVES,
 )

@@ -5,17 +5,26 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
+from sim.compiler.layout import FLOAT, Code, Vector, layout_of
+from sim.compiler.low_level import digest
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import Game
 from sim.contract.play import KIND_SHIFT, TIMEOUT, Moves, Rng
-from sim.contract.primitives import clear, copy, digest
+from sim.contract.primitives import clear, copy
 from sim.contract.records import MAX_PLAYERS, Array, BaseState
 from sim.contract.rules import BaseRules
-from sim.contract.search import MAX_FEATURES, Agent, Course, GameCode
-from sim.engine.layout import FLOAT, Code, Vector, layout_of
+from sim.engine.abi import MAX_FEATURES, Agent, GameCode, Streams
 from sim.engine.routines import Unit
 
 AnyGame = Game[Any, Any]
+
+
+class NoLegalAction(ValueError):
+    """A seat must decide, and `legal` listed nothing."""
+
+
+class TooManyMoves(OverflowError):
+    """`legal` listed more than `max_moves` actions."""
 
 
 def _ignore_three(a: Any, b: Any, c: Any) -> None:
@@ -54,9 +63,9 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
         moves._count = 0
         own_legal(s, rules, moves)
         if len(moves) == 0:
-            raise ValueError(f"seat {s.player + 1} must decide but has no legal action; add a pass, or end the game")
+            raise NoLegalAction(f"seat {s.player + 1} must decide but has no legal action; add a pass, or end the game")
         if len(moves) > capacity:
-            raise OverflowError(f"legal listed {len(moves)} actions, which overflows max_moves={capacity}")
+            raise TooManyMoves(f"legal listed {len(moves)} actions, which overflows max_moves={capacity}")
         assert all(0 <= action >> KIND_SHIFT < kinds for action in moves), "an action is of no declared kind"
 
     def apply(s: BaseState, rules: BaseRules, action: int, rng: Rng) -> None:
@@ -80,25 +89,25 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
 
     sample = sample_directly if game.sample else sample_by_listing
 
-    def play_out(s: BaseState, rules: BaseRules, course: Course, moves: Moves, limit: int) -> None:
-        actions = course.actions
+    def play_out(s: BaseState, rules: BaseRules, streams: Streams, moves: Moves, limit: int) -> None:
+        actions = streams.actions
         while s.player >= 0 and actions < limit:
-            action = sample(s, rules, moves, course.streams[s.player])
-            course.uses[action >> KIND_SHIFT if kinds > 1 else 0] += 1
-            apply(s, rules, action, course.chance)
+            action = sample(s, rules, moves, streams.seats[s.player])
+            streams.uses[action >> KIND_SHIFT if kinds > 1 else 0] += 1
+            apply(s, rules, action, streams.chance)
             actions += 1
-        course.actions = actions
+        streams.actions = actions
 
     def view(target: BaseState, s: BaseState, rules: BaseRules, seat: int) -> None:
         copy(target, s)
         hide(target, rules, seat)
 
-    def imagine(target: BaseState, seen: BaseState, rules: BaseRules, seat: int, rng: Rng) -> None:
+    def determinize(target: BaseState, seen: BaseState, rules: BaseRules, seat: int, rng: Rng) -> None:
         copy(target, seen)
         refill(target, rules, seat, rng)
         check_header(target, rules)
 
-    def recognise(scratch: BaseState, s: BaseState, rules: BaseRules, salt: int) -> int:
+    def infoset_hash(scratch: BaseState, s: BaseState, rules: BaseRules, salt: int) -> int:
         if not hides:
             return digest(s, salt)
         view(scratch, s, rules, s.player)
@@ -112,7 +121,7 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
     def record(s: BaseState, rules: BaseRules, tally: Any) -> None:
         own_record(s, rules, tally)
 
-    entries = (setup, legal, apply, play_out, view, imagine, recognise, evaluate, record)
+    entries = (setup, legal, apply, play_out, view, determinize, infoset_hash, evaluate, record)
     return {"sample": sample, **{entry.__name__: entry for entry in entries}}
 
 

@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Final, Protocol, cast
 
+from sim.compiler.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of
+from sim.compiler.packing import to_bytes
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules, Slot
-from sim.contract.search import SearchParams, choose_uniformly
+from sim.engine.abi import SearchParams, choose_uniformly
 from sim.engine.adapter import AnyGame, bot_unit, features_unit, game_unit
-from sim.engine.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of
-from sim.engine.packing import pack
 from sim.engine.routines import Mode, Unit
 from sim.stats.columns import MEASURES
 
@@ -137,7 +137,7 @@ class Plan:
 def mode_for(game: AnyGame | None, *more: Any) -> Mode:
     """Our own code is held within its bounds by the limits on its rules. Everyone else's is checked as it runs."""
     parts = [part for part in (*(vars(game).values() if game else ()), *more) if callable(part)]
-    return "fast" if all(part.__module__.split(".")[0] in ("sim", "strategies") for part in parts) else "checked"
+    return "fast" if all(str(part.__module__).startswith("sim.") for part in parts) else "checked"
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,7 +210,7 @@ class Arm:
         }
         columns = tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES))
         mode = mode_for(game)
-        packed = pack(rules, self.rules)
+        packed = to_bytes(rules, self.rules)
         shares = sum(measure.share << slot for slot, measure in enumerate(game.measures))
         unit = game_unit(game)
         return Plan(unit, mode, state, rules, packed, facts, agents, features, self.rotations, columns, shares)
@@ -232,7 +232,7 @@ class Arm:
             unit=bot_unit(bot, None if player.generic else self.game),
             mode=mode_for(None if player.generic else self.game, bot.choose, bot.observe, bot.params),
             layout=layout,
-            packed=pack(layout, params),
+            packed=to_bytes(layout, params),
             forbidden=forbidden,
             uniform=bot.choose is choose_uniformly and not forbidden,
             observes=bot.observe is not None and listens,

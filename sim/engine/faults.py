@@ -5,72 +5,79 @@ from collections.abc import Iterator, Sequence
 
 from sim.contract.errors import PlayError
 from sim.engine.arm import Arm
-from sim.engine.compiler.sugar import RUNAWAY
-from sim.engine.routines import CompiledFault, Mode
-from sim.engine.table import Table
+from sim.engine.routines import CompiledFault, CompiledRunaway, Mode
+from sim.engine.session import Session
+
+
+class GameFault(PlayError):
+    """One game raised an error."""
+
+    kind: type[Exception] = Exception
+    """What plain Python raised; or a CompiledFault, if only compiled code did."""
 
 
 def replay_command(arm: Arm, seed: int, number: int) -> str:
     return shlex.join(["sim", "replay", *arm.words, "--seed", str(seed), "--game", str(number)])
 
 
-def _steps(table: Table, number: int) -> Iterator[None]:
+def _steps(session: Session, number: int) -> Iterator[None]:
     """Plays one game, pausing before each step."""
     yield
-    table.begin(number)
-    while table.state.player >= 0:
+    session.begin(number)
+    while session.state.player >= 0:
         yield
-        table.advance(table.decide())
+        session.advance(session.decide())
     yield
-    table.count()
+    session.count()
 
 
 def diagnose(
     arm: Arm, seed: int, number: int, *, salt: int = 0, tension: bool = False, mode: Mode | None = None
-) -> PlayError:
+) -> GameFault:
     """The error of a game that failed. Its `__cause__` is the exception that plain Python raises at the same step."""
-    table = Table(arm.plan, seed, salt=salt, tension=tension, mode=mode)
+    session = Session(arm.plan, seed, salt=salt, tension=tension, mode=mode)
     failing, problem = -1, "it failed once, but not when it was played again"
+    kind: type[Exception] = Exception
     cause: Exception | None = None
     try:
-        for _ in _steps(table, number):
+        for _ in _steps(session, number):
             failing += 1
+    except CompiledRunaway as fault:
+        kind, problem = CompiledRunaway, str(fault)
     except CompiledFault as fault:
-        problem = str(fault)
-        if RUNAWAY not in problem:
-            cause = _plain_error(table, number, failing)
-            differs = "in compiled code only; look for a negative index, or a number beyond 64 bits"
-            problem = f"{type(cause).__name__}: {cause}" if cause else f"{problem} {differs}"
-    error = PlayError(f"game {number:,} failed: {problem}\nSee it with: {replay_command(arm, seed, number)}")
-    error.__cause__, error.game = cause, number
+        cause = _plain_error(session, number, failing)
+        differs = f"{fault} in compiled code only; look for a negative index, or a number beyond 64 bits"
+        kind, problem = (type(cause), f"{type(cause).__name__}: {cause}") if cause else (CompiledFault, differs)
+    error = GameFault(f"game {number:,} failed: {problem}\nSee it with: {replay_command(arm, seed, number)}")
+    error.__cause__, error.game, error.kind = cause, number, kind
     return error
 
 
-def error_after(table: Table, number: int, actions: Sequence[int]) -> Exception | None:
+def error_after(session: Session, number: int, actions: Sequence[int]) -> Exception | None:
     """The error that follows these actions of a game, whoever chose them."""
     try:
-        table.run_as(None if actions else "plain")
-        table.begin(number)
+        session.run_as(None if actions else "plain")
+        session.begin(number)
         for taken, action in enumerate(actions, 1):
             if taken == len(actions):
-                table.run_as("plain")
-            table.advance(action)
-        if table.state.player >= 0:
-            table.decide()
+                session.run_as("plain")
+            session.advance(action)
+        if session.state.player >= 0:
+            session.decide()
         else:
-            table.count()
+            session.count()
     except Exception as error:
         return error
     return None
 
 
-def _plain_error(table: Table, number: int, failing: int) -> Exception | None:
+def _plain_error(session: Session, number: int, failing: int) -> Exception | None:
     try:
-        for step, _ in enumerate(_steps(table, number)):
+        for step, _ in enumerate(_steps(session, number)):
             if step > failing:
                 break
             if step == failing:
-                table.run_as("plain")
+                session.run_as("plain")
     except Exception as error:
         return error
     return None

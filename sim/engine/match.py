@@ -2,12 +2,13 @@
 
 from typing import Final
 
+from sim.compiler.low_level import call, prefetch
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
-from sim.contract.primitives import call, first_bit, prefetch, scramble, stride
+from sim.contract.primitives import members, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
-from sim.contract.search import Agent, Course, GameCode, Shared, Stop, consult, restrict, seed_course, take_seat
+from sim.engine.abi import Agent, GameCode, Shared, Stop, Streams, consult, restrict, seed_streams, take_seat
 from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
 
@@ -18,11 +19,11 @@ CACHE_LINE: Final = 8
 """In words."""
 
 
-class Bout(Record):
+class LiveGame(Record):
     """One game of a deal. A deal has one for each rotation of the bots."""
 
     state: Link[BaseState]
-    course: Course
+    streams: Streams
     tension: Tension
 
 
@@ -35,7 +36,7 @@ class Match(Record):
     agents: Array[Agent] = array(MAX_PLAYERS)
     """As listed. In rotation r, agent k sits in seat (k + r) mod players."""
     seated: Array[I8] = array(MAX_PLAYERS)
-    bouts: Array[Bout] = array(MAX_PLAYERS)
+    live: Array[LiveGame] = array(MAX_PLAYERS)
     rotations: int
     seed: int
     salt: int
@@ -61,26 +62,26 @@ def begin(m: Match, deal: int, rotation: int) -> None:
     """Seat the bots and set the game up. Every random stream is a function of the seed and the deal alone."""
     m.number, m.rotation = deal * m.rotations + rotation, rotation
     m.shared.deal = deal
-    bout, players = m.bouts[rotation], m.rules.players
+    live, players = m.live[rotation], m.rules.players
     key = scramble(stride(scramble(m.seed), deal + 1))
-    seed_course(bout.course, players, key, key ^ scramble(m.salt))
+    seed_streams(live.streams, players, key, key ^ scramble(m.salt))
     for kind in range(m.game.kinds):
-        bout.course.uses[kind] = 0
+        live.streams.uses[kind] = 0
     for listed in range(players):
         seat = listed + rotation - (players if listed + rotation >= players else 0)
         m.seated[seat] = listed
         if not m.agents[listed].uniform:
             take_seat(m.agents[listed], seat)
-    call(m.game.setup, bout.state, m.rules, bout.course.chance)
+    call(m.game.setup, live.state, m.rules, live.streams.chance)
     if m.follows_tension:
-        start_tension(bout.tension)
+        start_tension(live.tension)
 
 
 def decide(m: Match) -> int:
     """The action that the bot to move chooses. It is shown only its own view."""
-    bout = m.bouts[m.rotation]
-    s, moves = bout.state, m.moves
-    agent, rng = m.agents[m.seated[s.player]], bout.course.streams[s.player]
+    live = m.live[m.rotation]
+    s, moves = live.state, m.moves
+    agent, rng = m.agents[m.seated[s.player]], live.streams.seats[s.player]
     if agent.uniform:
         return call(m.game.sample, s, m.rules, moves, rng)
     call(m.game.legal, s, m.rules, moves)
@@ -94,20 +95,20 @@ def decide(m: Match) -> int:
 
 def advance(m: Match, action: int) -> None:
     """Take a legal action."""
-    bout = m.bouts[m.rotation]
-    s, actor = bout.state, bout.state.player
+    live = m.live[m.rotation]
+    s, actor = live.state, live.state.player
     if m.observed:
         announce(m, s, action)
     if m.follows_tension:
         call(m.game.legal, s, m.rules, m.moves)
-        note_choice(bout.tension, len(m.moves))
-    call(m.game.apply, s, m.rules, action, bout.course.chance)
-    bout.course.uses[action >> KIND_SHIFT] += 1
-    bout.course.actions += 1
-    if s.player >= 0 and bout.course.actions >= m.rules.max_actions:
+        note_choice(live.tension, len(m.moves))
+    call(m.game.apply, s, m.rules, action, live.streams.chance)
+    live.streams.uses[action >> KIND_SHIFT] += 1
+    live.streams.actions += 1
+    if s.player >= 0 and live.streams.actions >= m.rules.max_actions:
         s.player = TIMEOUT
     if m.follows_tension and m.game.evaluates and s.player >= 0 and s.player != actor:
-        follow_lead(bout.tension, m.game, s, m.rules)
+        follow_lead(live.tension, m.game, s, m.rules)
 
 
 def announce(m: Match, s: BaseState, action: int) -> None:
@@ -120,10 +121,10 @@ def announce(m: Match, s: BaseState, action: int) -> None:
 
 
 def finish(m: Match) -> None:
-    bout = m.bouts[m.rotation]
-    s = bout.state
+    live = m.live[m.rotation]
+    s = live.state
     if m.all_uniform and not m.follows_tension:
-        call(m.game.play_out, s, m.rules, bout.course, m.moves, m.rules.max_actions)
+        call(m.game.play_out, s, m.rules, live.streams, m.moves, m.rules.max_actions)
         if s.player >= 0:
             s.player = TIMEOUT
     while s.player >= 0 and not m.stop.raised:
@@ -159,8 +160,8 @@ def ending_of(s: BaseState) -> int:
 
 def count(m: Match, deal: int, rotation: int, place: int) -> None:
     """Add one finished game to the tallies."""
-    bout, sums = m.bouts[rotation], m.tally._sums
-    s, actions = bout.state, bout.course.actions
+    live, sums = m.live[rotation], m.tally._sums
+    s, actions = live.state, live.streams.actions
     m.number = deal * m.rotations + rotation
     row = row_of(m, deal)
     ending, rounds = ending_of(s), min(s.round, m.rules.max_rounds)
@@ -172,7 +173,7 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
     sums[row + columns.ROUNDS] += rounds
     sums[row + columns.ENDED + ending] += 1
     for kind in range(m.game.kinds):
-        sums[row + columns.USES + kind] += bout.course.uses[kind]
+        sums[row + columns.USES + kind] += live.streams.uses[kind]
     share = UNIT // winning_sides(s) if ending == columns.SHARED else UNIT
     count_wins(m, s, row, rotation, share)
 
@@ -183,7 +184,7 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
     m.examples[ending] = min(m.examples[ending], m.number)
 
     if m.follows_tension:
-        sum_up_tension(bout.tension, s, sums, row + columns.TENSION)
+        sum_up_tension(live.tension, s, sums, row + columns.TENSION)
     if m.game.records:
         for seat in range(m.rules.players):
             m.tally._won[seat] = share * (s.winners >> seat & 1)
@@ -194,14 +195,12 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
         for field, value in enumerate((m.number, ending, s.winners, actions, rounds)):
             m.rows[start + field] = value
         for kind in range(m.game.kinds):
-            m.rows[start + FIRST_USE + kind] = bout.course.uses[kind]
+            m.rows[start + FIRST_USE + kind] = live.streams.uses[kind]
 
 
 def count_wins(m: Match, s: BaseState, row: int, rotation: int, share: int) -> None:
-    sums, left, teams = m.tally._sums, s.winners, 0
-    while left:
-        seat = first_bit(left)
-        left &= left - 1
+    sums, teams = m.tally._sums, 0
+    for seat in members(s.winners):
         sums[row + columns.SEAT_WINS + seat] += share
         sums[row + columns.BOT_WINS + seat - rotation + (m.rules.players if seat < rotation else 0)] += share
         if m.game.teams and not teams >> s.team[seat] & 1:

@@ -11,10 +11,10 @@ from typing import Any, Final
 
 import numpy as np
 
+from sim.compiler.layout import Code, Layout, Pointer, Scalar, Struct, Vector
 from sim.contract.errors import unknown
 from sim.contract.records import Record
 from sim.contract.values import is_a
-from sim.engine.layout import Code, Layout, Pointer, Scalar, Struct, Vector
 
 SPACING: Final = 128
 """Blocks are kept this far apart, so that two threads never write to one cache line."""

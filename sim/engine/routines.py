@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal
 
-from sim.engine.compiler import cache
-from sim.engine.compiler.flatten import Program
-from sim.engine.layout import Code
+from sim.compiler import cache
+from sim.compiler.desugar import RunawayLoop
+from sim.compiler.flatten import Program
+from sim.compiler.layout import Code
 from sim.engine.memory import View
 
 Mode = Literal["fast", "checked", "plain"]
@@ -23,6 +24,10 @@ _lock = threading.RLock()
 
 class CompiledFault(Exception):
     """Compiled code raised an error. Playing the game again in plain Python tells which, and where."""
+
+
+class CompiledRunaway(CompiledFault):
+    """A loop never ended, so the game must not be played again in plain Python."""
 
 
 class _ErrorInfo(ctypes.Structure):
@@ -45,7 +50,8 @@ class Compiled:
         status = self._function(ctypes.byref(result), ctypes.byref(error), *words)
         if status > 0:
             kind, details, *_ = pickle.loads(ctypes.string_at(error.contents.pickled, error.contents.size))
-            raise CompiledFault(details[0] if details else kind.__name__)
+            fault = CompiledRunaway if kind is RunawayLoop else CompiledFault
+            raise fault(details[0] if details else kind.__name__)
         return result.value
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sim.engine.arm import Arm
 from sim.engine.routines import Mode
-from sim.stats.tallies import Ints, Tallies
+from sim.stats.totals import Ints, Totals
 
 
 @dataclass(eq=False)
@@ -19,7 +19,7 @@ class Series:
     mode: Mode | None = None
     on_rows: Callable[[Ints], None] | None = None
     """Is given a row for each game, in number order."""
-    tallies: Tallies = field(init=False)
+    totals: Totals = field(init=False)
 
     def __post_init__(self) -> None:
-        self.tallies = Tallies.empty(self.arm.plan.measure_columns[-1])
+        self.totals = Totals.empty(self.arm.plan.measure_columns[-1])

@@ -3,11 +3,12 @@
 import math
 from typing import Final
 
+from sim.compiler.low_level import call, copy_bytes
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, OVER, Moves, start_stream, unpack, winning_sides
-from sim.contract.primitives import call, copy_bytes, local_floats, local_ints
+from sim.contract.primitives import local_floats, local_ints
 from sim.contract.records import Array, BaseState
 from sim.contract.rules import BaseRules
-from sim.contract.search import World
+from sim.engine.abi import World
 from sim.learning.network import ASPECT_ROWS, Option
 
 PRIOR: Final = (1.0, 0.08, 0.04, 0.02, 0.012, 0.008, 0.02)
@@ -106,8 +107,8 @@ def add_outcomes(
 def worth_after(world: World, rules: BaseRules, action: int, size: int, luck: int) -> float:
     s, seat = world.view, world.state.player
     copy_bytes(s, world.state, size)
-    start_stream(world.course.chance, luck)
-    call(world.game.apply, s, rules, action, world.course.chance)
+    start_stream(world.streams.chance, luck)
+    call(world.game.apply, s, rules, action, world.streams.chance)
     if s.player < 0:
         return payoff(s, seat, 0 if world.game.teams else rules.players)
     call(world.game.evaluate, s, rules, world.values)

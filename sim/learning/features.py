@@ -7,10 +7,11 @@ as chess engines do with NNUE. The inputs are those changes.
 from enum import IntEnum
 from typing import Final
 
-from sim.contract.primitives import as_float, first_bit, word_at
+from sim.compiler.layout import LARGEST_STATE, layout_of
+from sim.compiler.low_level import as_float, word_at
+from sim.contract.primitives import members
 from sim.contract.records import I8, I16, I32, MAX_PLAYERS, Array, Link, Record, array
-from sim.contract.search import MAX_FEATURES
-from sim.engine.layout import LARGEST_STATE, layout_of
+from sim.engine.abi import MAX_FEATURES
 from sim.learning.network import BANKS, FIRST_LAYER, Input
 
 MOST_FIELDS: Final = 4096
@@ -145,9 +146,7 @@ def add_bits(inputs: Array[Input], end: int, field: Field, flipped: int, unusual
     if field.knots == 64 and flipped < 0:
         end = add(inputs, end, field.row + BANKS * 63, 1.0 if unusual < 0 else -1.0)
     flipped &= 0x7FFF_FFFF_FFFF_FFFF >> max(63 - field.knots, 0)
-    while flipped:
-        bit = first_bit(flipped)
-        flipped &= flipped - 1
+    for bit in members(flipped):
         end = add(inputs, end, field.row + BANKS * bit, 1.0 if unusual >> bit & 1 else -1.0)
     return end
 

@@ -11,10 +11,10 @@ from typing import Any, Final
 
 from sim.contract.errors import PlayError
 from sim.contract.primitives import scramble, stride
-from sim.engine.compiler.sugar import RUNAWAY
+from sim.engine.execution.runner import Runner
 from sim.engine.faults import error_after
-from sim.engine.runner import Runner
-from sim.engine.table import Table, engine_unit
+from sim.engine.routines import CompiledRunaway
+from sim.engine.session import Session, engine_unit
 from sim.learning import shelf
 from sim.learning.brains import Linked, Network, Trained, new_brain, with_model
 from sim.learning.selection import select
@@ -182,9 +182,9 @@ def _result(future: Future[Any], job: Job) -> Any:
 
 def _explained(failure: GameFailed, job: Job) -> PlayError:
     """Take the same actions again, and the step that fails as plain Python, for its traceback."""
-    table = Table(with_model(job.plan, Linked(new_brain((), job.plan.state.size))), failure.seed)
-    cause = None if RUNAWAY in failure.problem else error_after(table, failure.deal, failure.actions)
-    problem = f"{type(cause).__name__}: {cause}" if cause else failure.problem
+    session = Session(with_model(job.plan, Linked(new_brain((), job.plan.state.size))), failure.seed)
+    cause = None if isinstance(failure.fault, CompiledRunaway) else error_after(session, failure.deal, failure.actions)
+    problem = f"{type(cause).__name__}: {cause}" if cause else str(failure.fault)
     error = PlayError(f"a game failed while the learned bot was training: {problem}\nTry `sim check` on the game.")
     error.__cause__ = cause
     return error

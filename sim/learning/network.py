@@ -5,9 +5,9 @@ Every weight lies in one table of 64-lane rows, so the optimiser and the .bot fi
 
 from typing import Final
 
-from sim.contract.primitives import first_bit
+from sim.compiler.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
+from sim.contract.primitives import members
 from sim.contract.records import I16, I32, MAX_PLAYERS, Array, Link, Record, array
-from sim.contract.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
 
 BANKS: Final = 2
 """The first layer is this many vectors wide, so each input has as many rows."""
@@ -87,10 +87,7 @@ def forward(weights: Array[Lanes], base: int, inputs: Array[Input], p: Pass, lay
         for index in range(p.first_input, p.end_input):
             hidden += load(weights[base + inputs[index].row + bank]) * inputs[index].size
         store(layers.hidden[bank], hidden)
-        active = positive_lanes(hidden)
-        while active:
-            unit = first_bit(active)
-            active &= active - 1
+        for unit in members(positive_lanes(hidden)):
             top += load(weights[base + SECOND_LAYER + bank * LANES + unit]) * layers.hidden[bank].values[unit]
     store(layers.top, where_positive(top, top, top * LEAK))
 
@@ -145,10 +142,7 @@ def push_layers(
     add_to(gradient, SECOND_BIAS, push)
     for bank in range(BANKS):
         store(scratch, zeros())
-        active = positive_lanes(load(p.layers.hidden[bank]))
-        while active:
-            unit = first_bit(active)
-            active &= active - 1
+        for unit in members(positive_lanes(load(p.layers.hidden[bank]))):
             row = SECOND_LAYER + bank * LANES + unit
             scratch.values[unit] = lane_sum(load(weights[row]) * push)
             add_to(gradient, row, push * p.layers.hidden[bank].values[unit])

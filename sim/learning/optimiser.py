@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from sim.contract.primitives import first_bit
+from sim.compiler.vectors import Lanes, load, roots, store, zeros
+from sim.contract.primitives import members
 from sim.contract.records import I32, Array, Link, Record, array
-from sim.contract.vectors import Lanes, load, roots, store, zeros
 from sim.learning.network import ROWS_IN_A_WORD
 from sim.learning.selfplay import SHARDS, Shard, Tuning, play_shard
 
@@ -39,9 +39,8 @@ def update(t: Trainer, part: int, parts: int) -> None:
         rows = 0
         for linked in t.shards:
             rows |= linked.shard.gradient.touched[word]
-        while rows:
-            update_row(t, word, first_bit(rows))
-            rows &= rows - 1
+        for row in members(rows):
+            update_row(t, word, row)
         for linked in t.shards:
             if linked.shard.gradient.touched[word]:
                 linked.shard.gradient.touched[word] = 0

@@ -3,12 +3,13 @@
 import math
 from typing import cast
 
+from sim.compiler.low_level import call, copy_bytes
+from sim.compiler.vectors import Lanes
 from sim.contract.play import KIND_SHIFT, MAX_MOVES, Moves, Rng
-from sim.contract.primitives import call, clear, copy_bytes
+from sim.contract.primitives import clear
 from sim.contract.records import Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules, Slot
-from sim.contract.search import SearchParams, World, consult, take_seat, workspace
-from sim.contract.vectors import Lanes
+from sim.engine.abi import SearchParams, World, consult, take_seat, workspace
 from sim.learning.aspects import add_advice, add_numbers, add_outcomes, seat_at, signed_magnitude
 from sim.learning.features import MOST_INPUTS, Encoding, Recollection, Senses, encode, forget
 from sim.learning.network import Input, Option, Pass, exp, forward, logit
@@ -73,7 +74,7 @@ def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, ad
         senses.advice = moves[advised] >> KIND_SHIFT
         senses.conviction = signed_magnitude(moves._weights[advised])
     if world.game.evaluates:  # on a guess at what is hidden, since an evaluation needs a whole state
-        call(world.game.imagine, world.state, view, rules, view.player, rng)
+        call(world.game.determinize, world.state, view, rules, view.player, rng)
         call(world.game.evaluate, world.state, rules, world.values)
         for place in range(rules.players):
             senses.outlook[place] = world.values[seat_at(view.player, place, rules.players)]

@@ -8,13 +8,13 @@ from typing import Final
 
 from sim.engine.arm import AgentPlan
 from sim.engine.routines import CompiledFault
-from sim.engine.table import Table
+from sim.engine.session import Session
 from sim.learning.brains import Network, Trained
 from sim.learning.stored import History, Point
 from sim.learning.training import CHECKPOINTS, WORK, Job, Progress, Pulse
 from sim.learning.workshop import GameFailed
 from sim.stats.differences import Differences
-from sim.stats.figures import Figures
+from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
 from sim.stats.metrics import Metrics
 
@@ -42,13 +42,13 @@ def select(job: Job, progress: Progress, threads: int, pulse: Pulse) -> tuple[Ne
     heuristic = job.plan.agents[0].guide
     judge = _Judge(job, progress, heuristic or _agent(job, networks[last]), threads, pulse)
 
-    usual, *figures = judge.play(list(networks.values()), -2, 1)
-    curve = tuple(Point(decisions=at, edge=_edge(usual, each)) for at, each in zip(networks, figures))
+    usual, *estimates = judge.play(list(networks.values()), -2, 1)
+    curve = tuple(Point(decisions=at, edge=_edge(usual, each)) for at, each in zip(networks, estimates))
     earlier = max(curve[:-1], key=lambda point: point.edge.value or 0).decisions
     halfway = last * (CHECKPOINTS // 2) // CHECKPOINTS
     finalists = list(dict.fromkeys((last, earlier, halfway)))
-    usual, *figures = judge.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
-    final = dict(zip(finalists, figures))
+    usual, *estimates = judge.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
+    final = dict(zip(finalists, estimates))
     kept = earlier if _edge(final[last], final[earlier]).low > CLEAR_LEAD else last
     edge = _edge(usual, final[kept]) if heuristic else None
     measured = {"curve": curve, "kept": kept, "edge": edge, "late_gain": _edge(final[halfway], final[last])}
@@ -60,7 +60,7 @@ def _agent(job: Job, network: Network) -> AgentPlan:
     return replace(job.plan.agents[0], model=Trained([network], job.plan.state.size))
 
 
-def _edge(before: Figures, after: Figures) -> Estimate:
+def _edge(before: Estimates, after: Estimates) -> Estimate:
     return Differences(before, after).estimate(_TESTED)
 
 
@@ -80,33 +80,33 @@ class _Judge:
         games = min(max(SHARE_OF_WORK * WORK * job.effort / game, FEWEST_GAMES), MOST_GAMES * job.effort)
         self.deals = math.ceil(games / self.rotations)
 
-    def play(self, networks: Sequence[Network], use: int, times: int) -> list[Figures]:
+    def play(self, networks: Sequence[Network], use: int, times: int) -> list[Estimates]:
         """The figures of the yardstick itself, and then of each network, on the same deals."""
         agents = [self.yardstick, *(_agent(self.job, network) for network in networks)]
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(lambda agent: self._figures(agent, self.job.seed_for(use), times), agents))
 
-    def _figures(self, agent: AgentPlan, seed: int, times: int) -> Figures:
+    def _figures(self, agent: AgentPlan, seed: int, times: int) -> Estimates:
         agents = tuple(agent if tested else self.yardstick for tested in self.tested)
-        table = Table(replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.pulse.stop)
+        session = Session(replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.pulse.stop)
         try:
-            tallies, _ = table.play(0, self.deals * times)
+            totals, _ = session.play(0, self.deals * times)
         except CompiledFault as fault:
-            raise _failure(table, seed, fault) from None
+            raise _failure(session, seed, fault) from None
         self.pulse.beat(0)
         bots = tuple("tested" if tested else "yardstick" for tested in self.tested)
-        longest = table.rules.max_actions, table.rules.max_rounds
-        return Figures(Metrics(bots, self.rotations, (), (), (), False, longest), tallies)
+        longest = session.rules.max_actions, session.rules.max_rounds
+        return Estimates(Metrics(bots, self.rotations, (), (), (), False, longest), totals)
 
 
-def _failure(table: Table, seed: int, fault: CompiledFault) -> GameFailed:
+def _failure(session: Session, seed: int, fault: CompiledFault) -> GameFailed:
     """Play the game that failed again, for its actions."""
-    number, actions = table.match.number, list[int]()
+    number, actions = session.match.number, list[int]()
     try:
-        table.begin(number)
-        while table.state.player >= 0:
-            actions.append(table.decide())
-            table.advance(actions[-1])
+        session.begin(number)
+        while session.state.player >= 0:
+            actions.append(session.decide())
+            session.advance(actions[-1])
     except CompiledFault:
         pass
-    return GameFailed(str(fault), seed, number // table.plan.rotations, actions)
+    return GameFailed(fault, seed, number // session.plan.rotations, actions)

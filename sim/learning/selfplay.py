@@ -7,10 +7,11 @@ it exploring, and toward a slowly moving copy of itself, which stops it from cyc
 
 from typing import Final
 
+from sim.compiler.low_level import call
+from sim.compiler.vectors import Lanes, zeros
 from sim.contract.play import Rng
-from sim.contract.primitives import call, clear, copy
+from sim.contract.primitives import clear, copy
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
-from sim.contract.vectors import Lanes, zeros
 from sim.engine.match import Match, advance, begin
 from sim.learning.aspects import payoff, seat_at
 from sim.learning.network import (
@@ -119,7 +120,7 @@ def start_game(shard: Shard) -> None:
 def play_shard(shard: Shard) -> None:
     """Play on from where the last batch stopped."""
     m = shard.match
-    s, course = m.bouts[0].state, m.bouts[0].course
+    s, streams = m.live[0].state, m.live[0].streams
     left, taken, shard.playing = shard.tuning.decisions, 0, True
     for _ in range(left * ACTIONS_PER_DECISION):
         if s.player < 0 or shard.noted == LONGEST_GAME:
@@ -134,7 +135,7 @@ def play_shard(shard: Shard) -> None:
         if shard.noted < shard.opening:
             chosen = shard.rng.below(len(m.moves))
         elif len(m.moves) > 1:
-            me, rng = shard.learners[s.player].me, course.streams[s.player]
+            me, rng = shard.learners[s.player].me, streams.seats[s.player]
             call(m.game.view, m.view, s, m.rules, s.player)
             chosen = advice(me, m.view, m.rules, m.moves, rng)
             if not shard.advised >> s.player & 1:

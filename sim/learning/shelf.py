@@ -12,8 +12,8 @@ from typing import Final
 import numpy as np
 
 from sim import atomic
+from sim.compiler import cache
 from sim.contract.errors import InputError
-from sim.engine.compiler import cache
 from sim.learning.brains import Feature
 from sim.learning.stored import StoredBot, decoded, encoded
 from sim.learning.training import Pace, Progress

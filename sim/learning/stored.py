@@ -14,11 +14,11 @@ from typing import Any, Final, cast
 import numpy as np
 import pydantic
 
+from sim.compiler.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
+from sim.compiler.vectors import LANES
 from sim.contract.errors import InputError
 from sim.contract.records import MAX_PLAYERS
-from sim.contract.vectors import LANES
 from sim.engine.adapter import AnyGame, features_unit
-from sim.engine.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
 from sim.learning.brains import MOST_ROWS, Feature, Network, rows_for
 from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading
 from sim.stats.intervals import Estimate

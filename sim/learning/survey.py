@@ -7,8 +7,8 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.contract.search import MAX_FEATURES
-from sim.engine.layout import BOOL, FLOAT, Layout, Scalar, Struct, Vector, layout_of
+from sim.compiler.layout import BOOL, FLOAT, Layout, Scalar, Struct, Vector, layout_of
+from sim.engine.abi import MAX_FEATURES
 from sim.learning.brains import MOST_ROWS, Feature, rows_for
 from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading, Senses, rows_of
 

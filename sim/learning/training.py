@@ -11,8 +11,8 @@ from typing import Any, Final
 
 import numpy as np
 
+from sim.compiler.vectors import LANES
 from sim.contract.primitives import scramble, stride
-from sim.contract.vectors import LANES
 from sim.engine.arm import Plan
 from sim.learning import network as table
 from sim.learning.brains import Feature, Network, Weights, rows_for

@@ -7,13 +7,13 @@ from typing import Any, Final
 
 import numpy as np
 
+from sim.compiler.layout import INT, Code, Scalar, Vector, layout_of
 from sim.contract.play import OVER, start_stream
 from sim.contract.primitives import stride
 from sim.engine.arm import Plan
-from sim.engine.layout import INT, Code, Scalar, Vector, layout_of
 from sim.engine.memory import allocate
 from sim.engine.routines import CompiledFault, Unit
-from sim.engine.table import Table
+from sim.engine.session import Session
 from sim.learning import optimiser
 from sim.learning.brains import Feature, Linked, as_weights, new_brain, rows_layout, with_model
 from sim.learning.features import MOST_INPUTS
@@ -29,13 +29,13 @@ BATCH: Final = SHARDS * STEPS
 class GameFailed(Exception):
     """A game raised an error in training. The deal and the actions play it again."""
 
-    problem: str
+    fault: CompiledFault
     seed: int
     deal: int
     actions: list[int]
 
     def __reduce__(self) -> Any:
-        return GameFailed, (self.problem, self.seed, self.deal, self.actions)
+        return GameFailed, (self.fault, self.seed, self.deal, self.actions)
 
 
 @cache
@@ -58,24 +58,24 @@ class Workshop:
         )
         brain.weights = t.weights
         t.updates = allocate(Vector(Scalar("i"), brain.rows))
-        self.tables = [as_weights(table) for table in (t.weights, t.magnet, t.means, t.squares)]
+        self.tables = [as_weights(session) for session in (t.weights, t.magnet, t.means, t.squares)]
         self.updates = np.frombuffer(t.updates._bytes, np.int32)
         self.shards = [self._shard(with_model(plan, Linked(brain)), max_moves, number) for number in range(SHARDS)]
         self.tuning.decisions = STEPS
 
     def _shard(self, plan: Plan, max_moves: int, number: int) -> Any:
-        t, table = self._trainer, Table(plan, self._seed)
+        t, session = self._trainer, Session(plan, self._seed)
         shard = t.shards[number].shard = allocate(layout_of(Shard))
-        shard.match, shard.tuning, shard.weights, shard.magnet = table.match, t.tuning, t.weights, t.magnet
+        shard.match, shard.tuning, shard.weights, shard.magnet = session.match, t.tuning, t.weights, t.magnet
         shard.gradient.rows = self._gradients[number]
         shard.gradient.touched = allocate(Vector(Scalar("i"), t.words))
         for seat in range(len(plan.agents)):
-            shard.learners[seat].me = table.match.agents[seat].me
+            shard.learners[seat].me = session.match.agents[seat].me
         shard.steps = allocate(Vector(layout_of(Step), STEPS))
         shard.inputs = allocate(Vector(layout_of(Input), STEPS * (MOST_INPUTS + 2)))
         shard.options = allocate(Vector(layout_of(Option), STEPS * max_moves))
         start_stream(shard.rng, stride(~self._seed, number << 48))
-        shard.next_deal, shard.stretches, table.state.player = number, number, OVER
+        shard.next_deal, shard.stretches, session.state.player = number, number, OVER
         return shard
 
     def play_first_shard(self) -> None:
@@ -98,7 +98,7 @@ class Workshop:
         except CompiledFault as fault:
             shard = next(shard for shard in self.shards if shard.playing)
             actions = [shard.history[index] for index in range(shard.noted)]
-            raise GameFailed(str(fault), self._seed, shard.match.number, actions) from None
+            raise GameFailed(fault, self._seed, shard.match.number, actions) from None
 
     def total(self, count: str) -> int:
         return sum(getattr(shard, count) for shard in self.shards)

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure as Canvas
 from sim.output import drawing
 from sim.output.labels import measure_unit, member, plain
 from sim.output.tables import family_of
-from sim.studies import words
-from sim.studies.summary import ArmSummary, Figure, MeasureNote, Summary
+from sim.results import formats
+from sim.results.summary import ArmSummary, Figure, MeasureNote, Summary
 
 MOST_SERIES: Final = 8
 MOST_ROWS: Final = 48
@@ -25,7 +25,7 @@ BARS: Final = "Whiskers are 95% intervals."
 class Plot:
     name: str
     """Of its files."""
-    figure: Canvas
+    canvas: Canvas
     caption: str = BARS
 
 
@@ -37,11 +37,12 @@ def names_of(arms: Sequence[Any]) -> list[str]:
     """What tells these arms, or comparisons, apart."""
     labels, counts = len({arm.label for arm in arms}) > 1, len({arm.players for arm in arms}) > 1
     return [
-        ", ".join([arm.label] * labels + [words.plural(arm.players, "player")] * (counts or not labels)) for arm in arms
+        ", ".join([arm.label] * labels + [formats.plural(arm.players, "player")] * (counts or not labels))
+        for arm in arms
     ]
 
 
-def members(arms: Sequence[Any], summary: Summary, family: str) -> list[str]:
+def family_metrics(arms: Sequence[Any], summary: Summary, family: str) -> list[str]:
     names = (name for arm in arms for name in arm.metrics if name.startswith(f"{family}."))
     return [name for name in dict.fromkeys(names) if len(family_of(summary, name)) <= len(family)]
 
@@ -79,24 +80,24 @@ def arm_plots(summary: Summary) -> Iterator[Plot]:
         ("win.team", "Wins by team", "% of games won"),
         ("end", "How games end", "% of games"),
     ):
-        names = members(arms, summary, family)
+        names = family_metrics(arms, summary, family)
         if len(names) > (family == "win.bot"):
             yield _rows(title, family, names, arms, True, unit)
     canvas, panels = drawing.panels("Game length", [1.4] * len(arms))
     for axes, arm, name in zip(panels, arms, names_of(arms)):
         unit = "rounds" if len(arm.lengths["rounds"]) > 2 else "actions"
         figures = {"median": arm.metrics[f"length.{unit}.median"], "95th percentile": arm.metrics[f"length.{unit}.p95"]}
-        marks = {f"{mark} {words.stated(figure, False)}": figure.value or 0 for mark, figure in figures.items()}
+        marks = {f"{mark} {formats.stated(figure, False)}": figure.value or 0 for mark, figure in figures.items()}
         drawing.histogram(axes, arm.lengths[unit], marks, unit)
         axes.set_title(drawing.short(name, 56))
     drawing.align(panels)
     yield Plot("length", canvas, "Timeouts are included, at the limit. In brackets: 95% intervals.")
     yield _rows(
-        "Action use", "uses", members(arms, summary, "uses"), arms, False, "times in a game, all seats together"
+        "Action use", "uses", family_metrics(arms, summary, "uses"), arms, False, "times in a game, all seats together"
     )
     for measure in measures_of(summary):
         yield from _measure(summary, measure, arms)
-    shares = [name for name in members(arms, summary, "tension") if summary.is_share(name)]
+    shares = [name for name in family_metrics(arms, summary, "tension") if summary.is_share(name)]
     if shares:
         yield _rows("Tension", "tension", shares, arms, True, "%")
 
@@ -108,7 +109,7 @@ def measures_of(summary: Summary) -> list[MeasureNote]:
 
 
 def _measure(summary: Summary, measure: MeasureNote, arms: list[ArmSummary]) -> Iterator[Plot]:
-    names = members(arms, summary, measure.name)
+    names = family_metrics(arms, summary, measure.name)
     names = [name for name in names if any(getattr(arm.metrics.get(name), "value", None) is not None for arm in arms)]
     labels = [name.removeprefix(f"{measure.name}.") for name in names]
     unit = measure_unit(measure)

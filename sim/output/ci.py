@@ -1,10 +1,14 @@
 """A gate's verdicts in the forms that CI systems read."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 from xml.etree import ElementTree
 
+from sim import atomic
+from sim.output.files import check_writable
 from sim.output.terminal import closing_line, harmless
-from sim.studies.summary import Summary
+from sim.results.summary import Summary
 
 
 def junit_text(summary: Summary) -> str:
@@ -39,3 +43,16 @@ def markdown_text(summary: Summary) -> str:
     warnings = [line for warning in summary.warnings for line in (_literal(warning), "")]
     lines = [f"### {closing_line(summary)}", "", *warnings, "| status | check | result |", "| --- | --- | --- |", *rows]
     return "\n".join(lines) + "\n"
+
+
+def writer(junit: Path | None, markdown: Path | None) -> Callable[[Summary], None]:
+    """A function that writes whichever of these files were asked for. A bad path is refused now, before any game."""
+    texts = {path: text for path, text in ((junit, junit_text), (markdown, markdown_text)) if path}
+    for path in texts:
+        check_writable(path)
+
+    def write(summary: Summary) -> None:
+        for path, text in texts.items():
+            atomic.write(path, text(summary))
+
+    return write

@@ -15,8 +15,8 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from sim.output.terminal import harmless
-from sim.studies import words
-from sim.studies.summary import Figure
+from sim.results import formats
+from sim.results.summary import Figure
 
 WIDTH: Final = 5.6
 COLOURS: Final = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
@@ -108,7 +108,7 @@ def _look(at: int) -> dict[str, Any]:
 def _numbers(cells: Cells, scale: float) -> Any:
     """Values, lows and highs, with NaN for what was not observed often enough to have an interval."""
     rows = [
-        (c.value, c.low, c.high) if c and c.value is not None and not words.unbounded(c) else (np.nan,) * 3
+        (c.value, c.low, c.high) if c and c.value is not None and not formats.unbounded(c) else (np.nan,) * 3
         for c in cells
     ]
     return np.array(rows, float).reshape(-1, 3).T * scale

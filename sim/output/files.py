@@ -13,10 +13,11 @@ from typing import Any, Final
 import pydantic
 
 from sim import atomic
-from sim.contract.errors import InputError
-from sim.studies.summary import BOT_FILE, FORMAT, Summary
-from sim.variants.problems import first_problem
-from sim.variants.text import read_json
+from sim.contract.errors import InputError, PlayError
+from sim.engine.execution.checkpoint import Checkpoint
+from sim.inputs.files import read_json
+from sim.inputs.problems import first_problem
+from sim.results.summary import BOT_FILE, FORMAT, Summary
 
 RUNS: Final = Path("reports/runs")
 SUMMARY: Final = "summary.json"
@@ -61,6 +62,21 @@ def claimed(out: Path | None, name: str, reuse: bool) -> Iterator[Path]:
         for folder in made:
             with contextlib.suppress(OSError):
                 folder.rmdir()
+
+
+@contextlib.contextmanager
+def resumable(
+    out: Path | None, resume: Path | None, overwrite: bool, name: str, words: list[str]
+) -> Iterator[Checkpoint]:
+    """The checkpoint of a study, in a folder that is claimed for it. `words` is its command line, if it has one."""
+    with claimed(resume or out, name, overwrite or resume is not None) as folder:
+        checkpoint = Checkpoint(folder, words, resume=resume is not None)
+        try:
+            yield checkpoint
+        except PlayError as error:
+            if error.game is not None:
+                checkpoint.remove()  # the game must be mended, and then it could not be resumed
+            raise
 
 
 def _made(path: Path) -> bool:
@@ -126,7 +142,7 @@ def write_report(summary: Summary, out: Path) -> Path:
     (out / "plots").mkdir(exist_ok=True)
     drawn = []
     for plot in plots_of(summary):
-        images = rendered(plot.figure)
+        images = rendered(plot.canvas)
         for kind, image in images.items():
             atomic.write(out / "plots" / f"{plot.name}.{kind}", image)
         drawn.append((plot, images["svg"]))

@@ -12,9 +12,9 @@ from sim import atomic
 from sim.engine.arm import Arm
 from sim.engine.match import ROW_FIELDS
 from sim.output.tables import shown
+from sim.results.summary import Summary
 from sim.stats.columns import ENDINGS
-from sim.stats.tallies import Ints
-from sim.studies.summary import Summary
+from sim.stats.totals import Ints
 
 _FIGURE: Final = dict.fromkeys(("value", "low", "high"), pl.Float64)
 ROWS_IN_A_PART: Final = 500_000

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from sim.studies.summary import MeasureNote, Summary
+from sim.results.summary import MeasureNote, Summary
 
 _WHOLE: Final = {
     "seat_gap": "gap between seats",

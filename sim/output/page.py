@@ -10,8 +10,8 @@ import jinja2
 from sim.output.arm_plots import Plot
 from sim.output.tables import TextTable, arm_title, shown, tables_of
 from sim.output.terminal import MOST_FINDINGS, closing_line, finding_line, harmless
-from sim.studies import words
-from sim.studies.summary import Summary
+from sim.results import formats
+from sim.results.summary import Summary
 
 MOST_CHANGES: Final = 40
 MOST_ARMS: Final = 12
@@ -34,11 +34,11 @@ TENSIONS: Final = {
 
 def _tension_table(summary: Summary) -> TextTable | None:
     arms = [arm for arm in summary.arms if "tension.choices" in arm.metrics][:4]
-    table = TextTable("", ["", *(f"{arm.label}, {words.plural(arm.players, 'player')}" for arm in arms)])
+    table = TextTable("", ["", *(f"{arm.label}, {formats.plural(arm.players, 'player')}" for arm in arms)])
     for name, meaning in TENSIONS.items():
         figures = [arm.metrics[f"tension.{name}"] for arm in arms]
         if any(figure.value is not None for figure in figures):
-            table.rows.append([meaning, *(words.stated(f, summary.is_share(f"tension.{name}")) for f in figures)])
+            table.rows.append([meaning, *(formats.stated(f, summary.is_share(f"tension.{name}")) for f in figures)])
     table.note = "In brackets: 95% intervals."
     return table if table.rows else None
 
@@ -72,7 +72,7 @@ def page_text(summary: Summary, drawn: Sequence[tuple[Plot, bytes]]) -> str:
         {
             "name": plot.name,
             "caption": plot.caption,
-            "alt": plot.figure.get_suptitle(),
+            "alt": plot.canvas.get_suptitle(),
             "data": base64.b64encode(svg).decode(),
         }
         for plot, svg in drawn

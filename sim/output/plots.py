@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
 from sim.output.study_plots import changed_matrices, contests, forests, ladder, learning_curve, sweep, tornado, verdicts
-from sim.studies.summary import Summary
+from sim.results.summary import Summary
 
 
 def plots_of(summary: Summary) -> list[Plot]:
@@ -24,4 +24,4 @@ def plots_of(summary: Summary) -> list[Plot]:
         plots = [plot for make in makers.get(summary.command, []) for plot in make(summary)]
     names = [re.sub(r"[^a-z0-9]+", "-", plot.name.lower()).strip("-")[:60] or "plot" for plot in plots]
     names = [f"{name}-{at}" if name in names[:at] else name for at, name in enumerate(names)]
-    return [Plot(name, plot.figure, plot.caption) for name, plot in zip(names, plots)]
+    return [Plot(name, plot.canvas, plot.caption) for name, plot in zip(names, plots)]

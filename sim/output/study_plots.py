@@ -10,17 +10,17 @@ from sim.output.arm_plots import (
     MOST_PANELS,
     MOST_SERIES,
     Plot,
+    family_metrics,
     limits_of,
     matrix_plot,
     measures_of,
-    members,
     scale_of,
     widest_reach,
 )
 from sim.output.labels import member, named, unit_of
 from sim.output.tables import baseline_name, shown, step_name
-from sim.studies import words
-from sim.studies.summary import Figure, Summary
+from sim.results import formats
+from sim.results.summary import Figure, Summary
 
 
 def forests(summary: Summary) -> Iterator[Plot]:
@@ -39,7 +39,7 @@ def forests(summary: Summary) -> Iterator[Plot]:
             }
             title = f"{shown_here[0].label if len(shown_here) == 1 else 'Change'} against {baseline_name(summary)}, "
             heights = [drawing.rows_height(len(rows), len(shown_here)) for rows in groups.values()]
-            canvas, panels = drawing.panels(title + words.plural(players, "player"), heights, len(shown_here))
+            canvas, panels = drawing.panels(title + formats.plural(players, "player"), heights, len(shown_here))
             for axes, (unit, rows) in zip(panels, groups.items()):
                 series = [[each.metrics.get(name) for name in rows] for each in shown_here]
                 labels = [member("uses", name) if name.startswith("uses.") else named(summary, name) for name in rows]
@@ -52,7 +52,7 @@ def forests(summary: Summary) -> Iterator[Plot]:
 def changed_matrices(summary: Summary) -> Iterator[Plot]:
     comparisons = summary.differences[:MOST_SERIES]
     for measure in measures_of(summary):
-        names = members(comparisons, summary, measure.name)
+        names = family_metrics(comparisons, summary, measure.name)
         if measure.plot == "matrix" and names and all("." in name[len(measure.name) + 1 :] for name in names):
             yield matrix_plot(
                 measure, names, comparisons, "change, in points" if measure.share else "change", change=True

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from sim.studies import words
-from sim.studies.summary import ArmSummary, Comparison, Effect, Summary, Training
+from sim.results import formats
+from sim.results.summary import ArmSummary, Comparison, Effect, Summary, Training
 from sim.variants.syntax import written
 
 STOPS: Final = {
@@ -44,13 +44,13 @@ def family_of(summary: Summary, metric: str) -> str:
 
 def arm_title(arm: ArmSummary) -> str:
     name = arm.game if arm.label == arm.game else f"{arm.label} ({arm.game})"
-    return f"{name}, {words.plural(arm.players, 'player')}, {' v '.join(arm.bots)}"
+    return f"{name}, {formats.plural(arm.players, 'player')}, {' v '.join(arm.bots)}"
 
 
 def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
     table = TextTable(arm_title(arm), ["metric", "value", "95% interval"], numeric=(1, 2))
-    table.note = f"{words.plural(arm.games, 'game')}, seed {arm.seed}; {STOPS[arm.stopped]}."
-    table.note += f" A seat's fair share is {words.number(arm.fair_share, True)}."
+    table.note = f"{formats.plural(arm.games, 'game')}, seed {arm.seed}; {STOPS[arm.stopped]}."
+    table.note += f" A seat's fair share is {formats.number(arm.fair_share, True)}."
     families: dict[str, list[str]] = {}
     for name in arm.metrics:
         families.setdefault(family_of(summary, name), []).append(name)
@@ -66,7 +66,7 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
     for name, figure in arm.metrics.items():
         if name not in left_out:
             share = summary.is_share(name)
-            table.rows.append([name, words.value(figure, share), words.interval(figure, share)])
+            table.rows.append([name, formats.value(figure, share), formats.interval(figure, share)])
     if left_out:
         table.note += f" {len(left_out)} more figures are left out; --metric shows any."
     return table
@@ -78,7 +78,7 @@ def baseline_name(summary: Summary) -> str:
 
 def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> TextTable:
     sides = [arm.label for arm in summary.arms] if summary.training else ["baseline", "variant"]
-    title = f"{comparison.label} against {baseline_name(summary)}, {words.plural(comparison.players, 'player')}"
+    title = f"{comparison.label} against {baseline_name(summary)}, {formats.plural(comparison.players, 'player')}"
     table = TextTable(title, ["metric", *sides, "change", "95% interval", ""], numeric=(1, 2, 3, 4))
     arms = [arm for arm in summary.arms if arm.players == comparison.players]
     before, after = arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
@@ -86,22 +86,22 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
         usual = change.significant or (family_of(summary, name) in _ALWAYS_COMPARED and not summary.training)
         if not brief or (name in summary.focus if summary.focus else usual):
             share = summary.is_share(name)
-            levels = [words.give_or_take(arm.metrics[name], share) for arm in (before, after)]
-            moved = [words.value(change, share, signed=True), words.interval(change, share, signed=True)]
+            levels = [formats.give_or_take(arm.metrics[name], share) for arm in (before, after)]
+            moved = [formats.value(change, share, signed=True), formats.interval(change, share, signed=True)]
             table.rows.append([name, *levels, *moved, "*" * change.significant])
     differs = "; ".join(
         f"{key}: {shown(old)} → {shown(new)}" for key, (old, new) in list(comparison.changes.items())[:12]
     )
     more = f"; and {len(comparison.changes) - 12} more" if len(comparison.changes) > 12 else ""
     table.note = (
-        f"What differs: {differs or 'nothing'}{more}. {words.plural(after.games, 'game')}; {STOPS[after.stopped]}."
+        f"What differs: {differs or 'nothing'}{more}. {formats.plural(after.games, 'game')}; {STOPS[after.stopped]}."
     )
     table.note += " ± is the reach of a 95% interval. Shares change in points;"
     table.note += " * is significant after correction for the number of differences."
     if len(table.rows) < len(comparison.metrics):
         table.note += f" {len(comparison.metrics) - len(table.rows)} more are left out; --metric shows any."
     if comparison.pairing:
-        times = words.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
+        times = formats.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
         table.note += f" Pairing: unrelated deals would have needed {times} times as many games."
     return table
 
@@ -110,7 +110,7 @@ def points_table(summary: Summary) -> TextTable:
     metrics = summary.headline_metrics()
     table = TextTable("Points", ["point", "players", "games", *metrics], numeric=tuple(range(1, 3 + len(metrics))))
     for arm in summary.arms:
-        cells = [words.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
+        cells = [formats.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
         table.rows.append([arm.label, str(arm.players), f"{arm.games:,}", *cells])
     table.note = f"In brackets: 95% intervals; {'; '.join(dict.fromkeys(STOPS[a.stopped] for a in summary.arms))}."
     table.note += " A blank means that the point has no such metric." * any("" in row for row in table.rows)
@@ -119,14 +119,14 @@ def points_table(summary: Summary) -> TextTable:
 
 def counts_table(summary: Summary) -> TextTable:
     """The main figures of a run at several player counts, side by side."""
-    counts = [words.plural(arm.players, "player") for arm in summary.arms]
+    counts = [formats.plural(arm.players, "player") for arm in summary.arms]
     table = TextTable("By player count", ["metric", *counts], numeric=tuple(range(1, 1 + len(counts))))
     names = dict.fromkeys(name for arm in reversed(summary.arms) for name in arm.metrics)
     wins = "win.team." if any(name.startswith("win.team.") for name in names) else ("win.seat.", "seat_gap")
     usual = [name for name in names if name.startswith(wins) or name in _ALWAYS_SIDE_BY_SIDE]
     for name in summary.focus or usual:
         figures = [arm.metrics.get(name) for arm in summary.arms]
-        table.rows.append([name, *(words.give_or_take(f, summary.is_share(name)) if f else "" for f in figures)])
+        table.rows.append([name, *(formats.give_or_take(f, summary.is_share(name)) if f else "" for f in figures)])
     table.note = "± is the reach of a 95% interval."
     return table
 
@@ -145,7 +145,7 @@ def step_name(summary: Summary, effect: Effect) -> str:
 def contests_table(summary: Summary) -> TextTable:
     table = TextTable("Bot against bot", ["test", "players", "bot", "among", "edge", "games"], numeric=(1, 4, 5))
     for each in summary.contests:
-        edge = words.stated(each.edge, True, signed=True)
+        edge = formats.stated(each.edge, True, signed=True)
         table.rows.append([each.purpose, str(each.players), each.bot, each.against, edge, f"{each.games:,}"])
     table.note = "The edge is how much more often the one bot wins than each of the others, in points."
     table.note += " In a game of teams, it is the change in the first team's wins when every seat has that bot."
@@ -156,7 +156,7 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
     metrics = list(summary.effects[0].metrics)
     table = TextTable("What one step in each rule does", ["step", *metrics], numeric=tuple(range(1, 1 + len(metrics))))
     for effect in summary.effects[: 8 if brief else None]:
-        cells = [words.stated(change, summary.is_share(name), signed=True) for name, change in effect.metrics.items()]
+        cells = [formats.stated(change, summary.is_share(name), signed=True) for name, change in effect.metrics.items()]
         table.rows.append([step_name(summary, effect), *cells])
     table.note = "Largest first. Shares change in points; in brackets, 95% intervals."
     return table
@@ -166,11 +166,11 @@ def training_tables(training: Training) -> Iterator[TextTable]:
     curve = TextTable("Learning curve", ["decisions", "gain in wins", ""], numeric=(0, 1))
     for point in training.curve:
         kept = "kept" * (point.decisions == training.kept)
-        curve.rows.append([f"{point.decisions:,}", words.stated(point.edge, True, signed=True), kept])
+        curve.rows.append([f"{point.decisions:,}", formats.stated(point.edge, True, signed=True), kept])
     curve.note = f"How much more often each checkpoint wins than {training.yardstick} does in its place, in points."
     departures = TextTable(f"Where it plays unlike {training.rival}", [training.rival, "it", "decisions", "most often"])
     for each in training.departures:
-        departures.rows.append([each.theirs, each.ours, words.stated(each.share, True), each.example])
+        departures.rows.append([each.theirs, each.ours, formats.stated(each.share, True), each.example])
     departures.note = "In the learned bot's own games, by kind of action. In brackets: 95% intervals."
     yield from (table for table in (curve, departures) if table.rows)
 

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.output.tables import TextTable, tables_of
-from sim.studies.summary import Finding, Summary
+from sim.results.summary import Finding, Summary
 
 MOST_FINDINGS = 5
 _UNLIMITED_WIDTH = 200

@@ -6,26 +6,27 @@ import numpy as np
 
 from sim.stats import quantiles
 from sim.stats.columns import LENGTH_BATCHES
-from sim.stats.figures import Figures
+from sim.stats.estimates import Estimates
 from sim.stats.intervals import USUAL, Estimate, training_margin, variance_of
 from sim.stats.metrics import GAP, QUANTILES
-from sim.stats.tallies import Floats
+from sim.stats.totals import Floats
 
 
 class Differences:
     """`identical` says that both sides played the very same games, so that every difference is exactly zero."""
 
-    def __init__(self, before: Figures, after: Figures, identical: bool = False) -> None:
+    def __init__(self, before: Estimates, after: Estimates, identical: bool = False) -> None:
         self.before, self.after, self.identical = before, after, identical
         self._finer = max(before, after, key=lambda side: side.metrics.repeats)
         """The side whose bots were trained more times."""
         shared = set(before.metrics.names)
         self.names = [name for name in after.metrics.names if name in shared]
-        self._shares = {GAP, *(ratio.name for ratio in after.metrics.ratios if ratio.share)}
 
     def estimate(self, name: str, alpha: float = USUAL) -> Estimate:
         value, low, high = self._estimate(name, alpha)
-        return Estimate(value, max(low, -1.0), min(high, 1.0)) if name in self._shares else Estimate(value, low, high)
+        if self.after.metrics.is_share(name):
+            return Estimate(value, max(low, -1.0), min(high, 1.0))
+        return Estimate(value, low, high)
 
     def _estimate(self, name: str, alpha: float) -> Estimate:
         old, new = self.before.estimate(name, alpha / 2), self.after.estimate(name, alpha / 2)
@@ -38,10 +39,10 @@ class Differences:
         if name == GAP:
             return self._gap(value, alpha) or unpaired
         if name in QUANTILES:
-            if min(self.before.tallies.deals, self.after.tallies.deals) < 8 * LENGTH_BATCHES:
+            if min(self.before.totals.deals, self.after.totals.deals) < 8 * LENGTH_BATCHES:
                 return unpaired
             which, level = QUANTILES[name]
-            lengths = self.before.tallies.lengths[:, which], self.after.tallies.lengths[:, which]
+            lengths = self.before.totals.lengths[:, which], self.after.totals.lengths[:, which]
             half: float = quantiles.difference_margin(*lengths, level, alpha)
             if (repeats := self._finer.metrics.repeats) > 1:
                 moves = self.after.quantile_residuals(name, repeats) - self.before.quantile_residuals(name, repeats)
@@ -63,7 +64,11 @@ class Differences:
         return float(variance_of(self._residuals(name), min(self.before.batches[a], self.after.batches[b])))
 
     def _gap(self, value: float, alpha: float) -> Estimate | None:
-        """The change is max over new leads p, of min over old leads q, of p - q; and each p - q has an interval."""
+        """An interval for the change in the seat gap, from simultaneous (Bonferroni) intervals.
+
+        A gap is the largest lead of one seat over another, and which pair has it may differ between the two sides.
+        So each new lead is set against each old one, and the bounds hold whichever two are truly the largest.
+        """
         (old, old_residuals, a), (new, new_residuals, b) = self.before.seat_leads, self.after.seat_leads
         batches = min(self.before.batches[a], self.after.batches[b])
         if batches < 2:

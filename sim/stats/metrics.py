@@ -18,6 +18,12 @@ STALLS: Final = "stalls"
 TIES: Final = "_ties"
 """A name that begins with an underscore serves the findings, and is not reported."""
 WIDEST_MEASURE: Final = 1e6
+_NOT_SHARES: Final = ("length.", "uses.", "tension.choices", "tension.lead_changes")
+
+
+def is_share(metric: str, declared: bool | None = None) -> bool:
+    """Whether a metric lies between 0 and 1, and is shown as a percentage. A game's own measure has `declared` it."""
+    return not metric.startswith(_NOT_SHARES) if declared is None else declared
 
 
 class Ratio(NamedTuple):
@@ -30,10 +36,6 @@ class Ratio(NamedTuple):
     limits: tuple[float, float] = (0, 1)
     whole: bool = False
     """Each game adds exactly 0 or 1."""
-
-    @property
-    def share(self) -> bool:
-        return self.limits == (0, 1) and not self.name.startswith(("length.", "uses."))
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,11 @@ class Metrics:
         return names
 
     def is_share(self, name: str) -> bool:
-        return name == GAP or any(ratio.name == name and ratio.share for ratio in self.ratios)
+        return is_share(name, self._declared.get(name))
+
+    @cached_property
+    def _declared(self) -> dict[str, bool]:
+        return dict(self.measures)
 
     def _wins(self) -> Iterator[Ratio]:
         won = columns.ENDED + columns.WIN, columns.ENDED + columns.SHARED
@@ -101,5 +107,5 @@ class Metrics:
             yield Ratio(name, (column,), (column + 1,), limits=(0, 1) if share else (-WIDEST_MEASURE, WIDEST_MEASURE))
         for at, name in enumerate(columns.TENSIONS if self.tension else ()):
             column = columns.TENSION + 2 * at
-            share = at not in (columns.CHOICES, columns.LEAD_CHANGES)
+            share = is_share(f"tension.{name}")
             yield Ratio(f"tension.{name}", (column,), (column + 1,), limits=(0, 1 if share else WIDEST_MEASURE))

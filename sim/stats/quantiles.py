@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.stats.columns import LENGTH_BATCHES, bin_start
 from sim.stats.intervals import Estimate, normal_reach, student_reach
-from sim.stats.tallies import Floats, Ints
+from sim.stats.totals import Floats, Ints
 
 RESAMPLES: Final = 400
 

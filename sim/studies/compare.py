@@ -6,30 +6,18 @@ from dataclasses import replace
 from typing import Any, Final
 
 from sim.contract.errors import InputError
-from sim.engine.arm import Arm
-from sim.engine.runner import Runner
+from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.stats.differences import Differences
-from sim.stats.figures import Figures
-from sim.stats.intervals import USUAL
-from sim.studies import words
-from sim.studies.findings import ranked
-from sim.studies.options import Options, read_settings
-from sim.studies.playing import (
-    arm_summary,
-    as_one_training,
-    chosen_metrics,
-    figures_of,
-    metrics_of,
-    play_enough,
-    summary_of,
-    win_names,
-)
-from sim.studies.summary import Change, Comparison, Finding, Summary
-from sim.studies.telling import in_words
+from sim.results import formats
+from sim.results.summary import Comparison, Finding, Summary
+from sim.studies.common.findings import ranked
+from sim.studies.common.metrics import as_one_training, chosen_metrics, estimates_of, metrics_of, win_names
+from sim.studies.common.options import Options, read_settings
+from sim.studies.common.pairs import compared, paired
+from sim.studies.common.play import play_enough
+from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arm, player_counts
-from sim.variants.players import default_bot, key_prefix
-from sim.variants.rulebook import differences, everything, values_of
+from sim.variants.bot_specs import default_bot, key_prefix
 from sim.variants.variant import Target, Variant
 
 MOST_VARIANTS: Final = 64
@@ -48,14 +36,14 @@ def compare(
     ]
     focus = chosen_metrics(focus, [series.arm for group in groups for series in group], options.tension)
     stopped = play_enough(runner, groups, options, _widest)
-    figures = {series: figures_of(series) for group in groups for series in group}
-    comparisons = compared([(group[0], series) for group in groups for series in group[1:]], figures)
+    estimates = {series: estimates_of(series) for group in groups for series in group}
+    comparisons = compared([(group[0], series) for group in groups for series in group[1:]], estimates)
     findings = [
         Finding(kind="difference", text=f"With {each.label}, {each.text}.", players=each.players, size=_size(each))
         for each in comparisons
     ]
-    arms = [arm_summary(series, figures[series], stopped) for series in figures]
-    played = [series.arm for series in figures]
+    arms = [arm_summary(series, estimates[series], stopped) for series in estimates]
+    played = [series.arm for series in estimates]
     findings = ranked(findings, len(groups) > 1)
     notes = list(dict.fromkeys(note for base, *rest in groups for each in rest for note in _unmatched(base, each)))
     return summary_of(
@@ -74,7 +62,7 @@ def compare(
 def _unmatched(before: Series, after: Series) -> list[str]:
     old, new = (set(metrics_of(side.arm).names) for side in (before, after))
     names = sorted(name for name in old ^ new if not name.startswith("win.bot."))
-    text = f"{after.arm.label}: {words.plural(len(names), 'metric')} on one side only could not be compared"
+    text = f"{after.arm.label}: {formats.plural(len(names), 'metric')} on one side only could not be compared"
     return [f"{text}, such as {names[0]}."] if names else []
 
 
@@ -112,53 +100,10 @@ def _own_bots(variants: list[Variant]) -> list[Variant]:
     ]
 
 
-def paired(before: Series, after: Series, figures: Mapping[Series, Figures] | None = None) -> Differences:
-    same = before.arm.plan.key == after.arm.plan.key and before.tallies.deals == after.tallies.deals
-    sides = [figures[side] if figures else figures_of(side) for side in (before, after)]
-    return Differences(sides[0], sides[1], same)
-
-
 def _widest(group: Sequence[Series]) -> float:
-    figures = {series: as_one_training(series) for series in group}
-    pairs = [paired(group[0], series, figures) for series in group[1:]]
+    estimates = {series: as_one_training(series) for series in group}
+    pairs = [paired(group[0], series, estimates) for series in group[1:]]
     return max(pair.estimate(name).half_width for pair in pairs for name in win_names(pair.names))
-
-
-def change_of(pair: Differences, name: str, among: int) -> Change:
-    """`among` differences are shown together, and the chance that any is wrongly called significant is 5%."""
-    usual, strict = pair.estimate(name), pair.estimate(name, USUAL / among)
-    significant = usual.value is not None and (strict.low > 0 or strict.high < 0)
-    return Change(value=usual.value, low=usual.low, high=usual.high, significant=significant)
-
-
-def compared(pairs: Sequence[tuple[Series, Series]], figures: Mapping[Series, Figures]) -> list[Comparison]:
-    found = [paired(before, after, figures) for before, after in pairs]
-    among = sum(len(pair.names) for pair in found)
-    comparisons = []
-    for (before, after), pair in zip(pairs, found):
-        changes = {name: change_of(pair, name, among) for name in pair.names}
-        comparison = Comparison(
-            label=after.arm.label,
-            players=after.arm.rules.players,
-            metrics=changes,
-            changes=_differing(before.arm, after.arm),
-            text="nothing changes: the games are the same" if pair.identical else in_words(pair, changes),
-            pairing=pair.saving([name for name in win_names(pair.names) if not name.startswith("win.bot.")]),
-        )
-        comparisons.append(comparison)
-    return comparisons
-
-
-def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
-    both = set(before.specs) & set(after.specs)
-
-    def setting(arm: Arm) -> dict[str, Any]:
-        table = ",".join(arm.lineup)
-        players = [player for player in arm.players if player.spec in both]
-        params = {f"bot.{p.spec}.{name}": value for p in players for name, value in values_of(p.params).items()}
-        return {"bots": table, "game code": arm.plan.unit.fingerprint, **everything(arm.rules), **params}
-
-    return differences(setting(before), setting(after))
 
 
 def _size(comparison: Comparison) -> float:

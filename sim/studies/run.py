@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.engine.arm import Arm
-from sim.engine.runner import Runner
+from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.stats.tallies import Ints
-from sim.studies.findings import Reader, ranked
-from sim.studies.options import Options
-from sim.studies.playing import arm_summary, chosen_metrics, figures_of, play_enough, summary_of
-from sim.studies.summary import Finding, Summary
+from sim.results.summary import Finding, Summary
+from sim.stats.totals import Ints
+from sim.studies.common.findings import Reader, ranked
+from sim.studies.common.metrics import chosen_metrics, estimates_of
+from sim.studies.common.options import Options
+from sim.studies.common.play import play_enough
+from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
 
@@ -35,10 +37,10 @@ def run(
     stopped = play_enough(runner, [[series] for series in everyone], options)
     summaries, findings = [], list[Finding]()
     for series in everyone:
-        figures = figures_of(series)
-        summaries.append(arm_summary(series, figures, stopped))
-        if series.tallies.deals:
-            reader = Reader(series, figures, FALSE_ALARMS / len(arms))
+        estimates = estimates_of(series)
+        summaries.append(arm_summary(series, estimates, stopped))
+        if series.totals.deals:
+            reader = Reader(series, estimates, FALSE_ALARMS / len(arms))
             findings += [*reader.problems(), *reader.overview()]
     return summary_of(
         "run", options, runner, arms, arms=summaries, focus=focus, findings=ranked(findings, len(arms) > 1)

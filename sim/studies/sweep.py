@@ -2,47 +2,30 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import wait
 from functools import partial
 from typing import Any, Final
 
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
-from sim.engine.runner import Runner
+from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.studies.options import Options
-from sim.studies.playing import arm_summary, chosen_metrics, figures_of, play_enough, summary_of
-from sim.studies.summary import ArmSummary, Finding, Stopped, Summary
-from sim.studies.words import stated
+from sim.inputs.problems import UnknownKey
+from sim.results.formats import stated
+from sim.results.summary import ArmSummary, Finding, Stopped, Summary
+from sim.studies.common.metrics import chosen_metrics, estimates_of
+from sim.studies.common.options import Options
+from sim.studies.common.play import play_enough
+from sim.studies.common.ranges import Vary, at_point, read_ranges
+from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arm, player_counts
-from sim.variants.problems import UnknownKey
-from sim.variants.syntax import Setting, key_and_text, values_of
-from sim.variants.variant import Target, Variant
+from sim.variants.variant import Target
 
 MOST_POINTS: Final = 2000
 GAMES: Final = 20_000
 AT_ONCE: Final = 32
 """Points that are played together. Their tallies are summed up and let go while the next ones are played."""
-
-Vary = Mapping[str, Sequence[Any] | str] | Sequence[str]
-
-
-def read_ranges(vary: Vary) -> dict[str, list[Any]]:
-    """From a mapping, or from texts such as `KEY=1..5`."""
-    texts = [vary] if isinstance(vary, str) else vary
-    pairs = list(texts.items()) if isinstance(texts, Mapping) else [key_and_text(text, "--vary") for text in texts]
-    ranges = {key: values_of(values) if isinstance(values, str) else list(values) for key, values in pairs}
-    if not ranges or not all(ranges.values()):
-        raise InputError("give at least one --vary KEY=RANGE, such as --vary move_cost.inner=1..5")
-    if len(ranges) < len(pairs):
-        raise InputError("a key is varied twice; give each key one --vary")
-    return ranges
-
-
-def at_point(variant: Variant, point: Mapping[str, Any]) -> Variant:
-    settings = [Setting(key, value) for key, value in point.items()]
-    return variant.changed(settings, ";".join(map(str, settings)))
 
 
 def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, runner: Runner) -> Summary:
@@ -89,7 +72,7 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
 
 
 def _summed_up(batch: Sequence[tuple[dict[str, Any], Series]], stopped: Stopped) -> list[ArmSummary]:
-    return [arm_summary(s, figures_of(s), stopped, point=point) for point, s in batch if s.tallies.deals]
+    return [arm_summary(s, estimates_of(s), stopped, point=point) for point, s in batch if s.totals.deals]
 
 
 def _measured(summary: Summary, name: str) -> list[ArmSummary]:

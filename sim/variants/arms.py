@@ -7,11 +7,11 @@ from typing import Any
 from sim.contract.errors import InputError, unknown
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm
+from sim.inputs.problems import UnknownKey
+from sim.plugins.loader import explained
+from sim.variants.bot_specs import default_bot, make_player
 from sim.variants.learners import with_models
-from sim.variants.modules import explained
-from sim.variants.players import default_bot, make_player
-from sim.variants.problems import UnknownKey
-from sim.variants.rulebook import build_rules, differences, everything, own_values
+from sim.variants.rules import build_rules, differences, everything, own_values
 from sim.variants.variant import Variant
 
 

@@ -1,17 +1,46 @@
 """Reads a gate file."""
 
-import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Annotated, Any, Final, Self
+
+import pydantic
 
 from sim.contract.errors import InputError
+from sim.inputs.files import only_keys, read_toml
+from sim.inputs.problems import first_problem
 from sim.variants.syntax import count_of, players_of, settings_of
-from sim.variants.text import only_keys, read_toml
 from sim.variants.variant import Variant, bots_beside, load_variant
 
 MOST_CHECKS: Final = 200
-_KEYS: Final = ("name", "target", "players", "bots", "set", "seed", "max_games", "metric", "min", "max", "drift")
+
+Limit = Annotated[float, pydantic.Field(allow_inf_nan=False)]
+
+
+class _Entry(pydantic.BaseModel):
+    """One [[check]], as it is written. The three fields of any type have a small language of their own."""
+
+    model_config = pydantic.ConfigDict(strict=True, extra="forbid", defer_build=True)
+
+    name: Any = ""
+    target: str
+    metric: str
+    players: Any = None
+    bots: Any = None
+    set: dict[str, Any] = {}
+    seed: int = pydantic.Field(0, ge=0, lt=2**63)
+    max_games: Any = None
+    min: Limit | None = None
+    max: Limit | None = None
+    drift: Annotated[Limit, pydantic.Field(gt=0)] | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _has_one_test(self) -> Self:
+        if (self.min is None and self.max is None) == (self.drift is None):
+            raise ValueError("give min, max or both; or else give drift")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError(f"min = {self.min} is above max = {self.max}")
+        return self
 
 
 @dataclass(frozen=True)
@@ -39,9 +68,11 @@ def read_gate(path: Path) -> list[Check]:
     checks: dict[str, Check] = {}
     for number, entry in enumerate(entries, 1):
         where = f"{path}, check {number}" + (f" ('{entry['name']}')" if "name" in entry else "")
-        only_keys(entry, _KEYS, where)
+        only_keys(entry, _Entry.model_fields, where)
         try:
-            check = _check(entry, path)
+            check = _check(_Entry.model_validate(entry), path)
+        except pydantic.ValidationError as error:
+            raise InputError(": ".join(filter(None, (where, *first_problem(error))))) from None
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
         if check.name in checks:
@@ -50,35 +81,13 @@ def read_gate(path: Path) -> list[Check]:
     return list(checks.values())
 
 
-def _check(entry: dict[str, Any], path: Path) -> Check:
-    for key in ("target", "metric"):
-        if not isinstance(entry.get(key), str):
-            raise InputError(f'{key} = "..." is missing')
-    low, high, drift = (_number(entry, key) for key in ("min", "max", "drift"))
-    if (low is None and high is None) == (drift is None):
-        raise InputError("give min, max or both; or else give drift")
-    if low is not None and high is not None and low > high:
-        raise InputError(f"min = {low} is above max = {high}")
-    if drift is not None and drift <= 0:
-        raise InputError("drift must be above 0")
-    seed, changes = entry.get("seed", 0), entry.get("set", {})
-    if type(seed) is not int or not 0 <= seed < 2**63:
-        raise InputError(f"seed = {seed!r} must be a whole number, 0 or more")
-    if not isinstance(changes, dict):
-        raise InputError('set must be a table, like set = { "move_cost.inner" = 3 }')
-    target = load_variant(entry["target"], path.parent)
-    variant = target.changed(settings_of(changes))
-    if "players" in entry:
-        variant = replace(variant, players=players_of(entry["players"]))
-    if "bots" in entry:
-        variant = replace(variant, bots=bots_beside(path.parent, entry["bots"]))
-    most = count_of(entry["max_games"], "max_games") if "max_games" in entry else None
-    name = str(entry.get("name") or f"{entry['target']}: {entry['metric']}")
-    return Check(name, target, variant, entry["metric"], low, high, drift, seed, most)
-
-
-def _number(entry: dict[str, Any], key: str) -> float | None:
-    value = entry.get(key)
-    if value is not None and (type(value) not in (int, float) or not math.isfinite(value)):
-        raise InputError(f"{key} = {value!r} is not a number")
-    return None if value is None else float(value)
+def _check(entry: _Entry, path: Path) -> Check:
+    target = load_variant(entry.target, path.parent)
+    variant = target.changed(settings_of(entry.set))
+    if entry.players is not None:
+        variant = replace(variant, players=players_of(entry.players))
+    if entry.bots is not None:
+        variant = replace(variant, bots=bots_beside(path.parent, entry.bots))
+    most = None if entry.max_games is None else count_of(entry.max_games, "max_games")
+    name = str(entry.name or f"{entry.target}: {entry.metric}")
+    return Check(name, target, variant, entry.metric, entry.min, entry.max, entry.drift, entry.seed, most)

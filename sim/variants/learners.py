@@ -9,16 +9,16 @@ from pathlib import Path
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
+from sim.inputs.files import read_bytes
 from sim.learning.brains import Trained
 from sim.learning.lessons import Lesson
 from sim.learning.policy import LearnerParams
 from sim.learning.stored import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
 from sim.learning.training import Job
-from sim.variants.catalog import Source
-from sim.variants.players import is_stored, learner
-from sim.variants.rulebook import build_rules
+from sim.plugins.catalog import Source
+from sim.variants.bot_specs import is_stored, learner
+from sim.variants.rules import build_rules
 from sim.variants.syntax import COLON
-from sim.variants.text import read_bytes
 from sim.variants.variant import Variant
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any, Final
 
+import tomlkit
+
 from sim.contract.errors import InputError
 
 MOST_GAMES: Final = 10**12
@@ -39,13 +41,8 @@ def written(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{','.join(map(written, value))}]"
     if isinstance(value, str) and not (re.fullmatch(r"[^\W\d][\w./+-]*", value) and value_of(value) == value):
-        return quoted(value)
+        return tomlkit.string(value).as_string()
     return str(value)
-
-
-def quoted(text: str) -> str:
-    """A TOML string."""
-    return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda match: f"\\u{ord(match[0]):04x}", text) + '"'
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -94,7 +91,7 @@ def settings_of(table: Any, where: str = "", prefix: str = "") -> list[Setting]:
     return found
 
 
-def values_of(text: str) -> list[Any]:
+def parse_range(text: str) -> list[Any]:
     """`1..5`, `0..1:0.25`, `a,b` or `[1,3,5],[1,2,3]`."""
     values: list[Any] = []
     for part in split(text, ","):

@@ -10,9 +10,9 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.contract.game import Game
 from sim.engine.adapter import AnyGame
-from sim.variants.catalog import Source, game_file, installed_game
+from sim.inputs.files import only_keys, read_toml
+from sim.plugins.catalog import Source, game_file, installed_game
 from sim.variants.syntax import BOT_FILE, Setting, players_of, settings_of, specs_of
-from sim.variants.text import only_keys, read_toml
 
 Target = str | os.PathLike[str] | AnyGame
 

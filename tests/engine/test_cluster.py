@@ -10,10 +10,10 @@ import distributed
 import pytest
 
 import sim
-from sim.engine.cluster import Cluster
-from sim.engine.runner import Runner
+from sim.engine.execution.cluster import Cluster
+from sim.engine.execution.runner import Runner
 from sim.learning import shelf
-from sim.studies.options import Options
+from sim.studies.common.options import Options
 from sim.studies.run import run
 from tests.helpers import FIXTURES, game_file
 
@@ -89,7 +89,7 @@ def test_a_worker_of_another_version_is_refused(cluster):
 
 
 def test_an_unreachable_scheduler_is_refused(cli, monkeypatch):
-    monkeypatch.setattr("sim.engine.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("sim.engine.execution.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as ours:  # bound, so that nobody else is there, and never listening
         ours.bind(("127.0.0.1", 0))
         done = cli("run", "pig", "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.engine.runner import Runner
+from sim.engine.execution.runner import Runner
+from sim.engine.execution.workers import Threads
 from sim.engine.series import Series
-from sim.engine.table import Table
-from sim.engine.workers import Threads
+from sim.engine.session import Session
 from sim.stats import columns
-from sim.studies.options import Options
+from sim.studies.common.options import Options
 from sim.studies.run import run
 from tests.helpers import FIXTURES, KUHN, arm, new_rng
 
@@ -43,7 +43,7 @@ def test_the_figures_do_not_depend_on_the_threads(length):
 def test_plain_python_gives_the_same_tallies(target, bots, deals):
     plan = arm(target, bots=bots).plan
     compiled, checked, plain = (
-        Table(plan, 3, mode=mode, tension=True).play(5, deals)[0] for mode in (None, "checked", "plain")
+        Session(plan, 3, mode=mode, tension=True).play(5, deals)[0] for mode in (None, "checked", "plain")
     )
     assert same(compiled, plain)
     assert same(compiled, checked)
@@ -51,7 +51,7 @@ def test_plain_python_gives_the_same_tallies(target, bots, deals):
 
 def test_the_fast_path_for_random_bots_plays_the_same_games_as_stepping():
     plan = arm("jim", rules={"max_rounds": 30}).plan
-    fast, stepped = Table(plan, 1), Table(plan, 1)
+    fast, stepped = Session(plan, 1), Session(plan, 1)
     for number in range(20):
         stepped.begin(number)
         while stepped.state.player >= 0:
@@ -61,9 +61,9 @@ def test_the_fast_path_for_random_bots_plays_the_same_games_as_stepping():
 
 
 def test_tallies_merge_in_any_order():
-    table = Table(arm("pig").plan, 0)
-    parts = [table.play(first, deals)[0] for first, deals in ((700, 300), (0, 1), (1, 699))]
-    assert same(parts[0] + parts[1] + parts[2], table.play(0, 1000)[0])
+    session = Session(arm("pig").plan, 0)
+    parts = [session.play(first, deals)[0] for first, deals in ((700, 300), (0, 1), (1, 699))]
+    assert same(parts[0] + parts[1] + parts[2], session.play(0, 1000)[0])
 
 
 def test_the_generator_is_splitmix64():
@@ -76,23 +76,23 @@ def test_neighbouring_seeds_share_no_games_and_deals_are_uniform():
     plan = arm("jim", 2).plan
     deals, homes = set(), np.zeros(32)
     for seed in range(20):
-        table = Table(plan, seed)
+        session = Session(plan, seed)
         for game in range(100):
-            table.begin(game)
-            deals.add(bytes(table.state._bytes))
-            homes[table.state.seats[0].homes] += 1
+            session.begin(game)
+            deals.add(bytes(session.state._bytes))
+            homes[session.state.seats[0].homes] += 1
     assert len(deals) == 2000
     assert stats.chisquare(homes[homes > 0]).pvalue > 0.001
 
 
 def test_rotations_and_variants_share_their_deals():
-    tables = [Table(arm("jim", 3, "racer,banker,random", {"move_cost.inner": cost}).plan, 0) for cost in (3, 1)]
+    tables = [Session(arm("jim", 3, "racer,banker,random", {"move_cost.inner": cost}).plan, 0) for cost in (3, 1)]
     starts, seatings = set(), set()
-    for table in tables:
+    for session in tables:
         for game in (3, 4, 5):
-            table.begin(game)
-            starts.add(bytes(table.state._bytes))
-            seatings.add(tuple(table.match.seated)[:3])
+            session.begin(game)
+            starts.add(bytes(session.state._bytes))
+            seatings.add(tuple(session.match.seated)[:3])
     assert (len(starts), seatings) == (1, {(0, 1, 2), (2, 0, 1), (1, 2, 0)})
 
 
@@ -112,7 +112,7 @@ def test_an_interruption_keeps_a_whole_number_of_leading_deals():
     with Runner(Threads(3), interrupt) as runner:
         runner.play([(series, 10**9)])
     assert runner.interrupted
-    assert same(series.tallies, Table(series.arm.plan, 0).play(0, series.tallies.deals)[0])
+    assert same(series.totals, Session(series.arm.plan, 0).play(0, series.totals.deals)[0])
 
 
 def test_every_length_falls_in_the_bin_that_starts_at_or_below_it():

@@ -374,7 +374,7 @@ def test_cards_are_conserved_the_sums_follow_the_dice_and_locked_dice_stay(rules
     deck = [rules[f"cards.{card.name.lower()}.copies"] for card in Card]
     rng, before = new_rng(), table.new_state()
     for s in states(table, 60):
-        for whole in (s, table.imagine(table.view(0), 0, rng)):
+        for whole in (s, table.determinize(table.view(0), 0, rng)):
             piles = [list(pile) for pile in (whole.deck, whole.discards, whole.played)]
             hands = [list(seat.hand) for seat in whole.seats]
             assert [sum(counts) for counts in zip(*piles, *hands)] == deck

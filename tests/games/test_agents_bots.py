@@ -42,7 +42,7 @@ def test_a_view_is_the_same_whatever_a_rival_holds():
 
 def guesses(table, viewer, count=60):
     rng, seen = new_rng(), table.view(viewer)
-    return [table.imagine(seen, viewer, rng) for _ in range(count)]
+    return [table.determinize(seen, viewer, rng) for _ in range(count)]
 
 
 def test_a_guess_at_a_doom_card_follows_the_pushes_that_its_holder_made():

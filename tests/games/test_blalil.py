@@ -312,7 +312,7 @@ def test_cards_are_shown_at_their_event():
 def guesses(table, seat, count=300):
     table.run_as("fast")
     seen, rng = table.view(seat), new_rng()
-    return [table.imagine(seen, seat, rng) for _ in range(count)]
+    return [table.determinize(seen, seat, rng) for _ in range(count)]
 
 
 def test_a_guess_remembers_what_was_sold_out():

@@ -179,7 +179,7 @@ def test_on_any_scroll_play_and_guesses_keep_to_the_cards_and_spaces(tmp_path_fa
     for number, s in enumerate(states(table, 150)):
         if s.player >= 0:
             seen = table.view(number % players)
-            guess = table.imagine(seen, number % players, rng)
+            guess = table.determinize(seen, number % players, rng)
             assert table.view(number % players, guess)._bytes == seen._bytes
             for stage in stages:
                 held = Counter(guess.seats[player].cards[stage] for player in range(players))

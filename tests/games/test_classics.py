@@ -20,7 +20,7 @@ def walk(table, depth):
         totals, after = [], table.new_state()
         for action in table.legal(s):
             copy(after, s)
-            table.code.apply(after, table.rules, action, table.match.bouts[0].course.chance)
+            table.code.apply(after, table.rules, action, table.match.live[0].streams.chance)
             totals.append(count(bytes(after._bytes), depth - 1))
         return tuple(map(sum, zip(*totals)))
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from sim import copy
-from sim.engine.table import Table
+from sim.engine.session import Session
+from sim.plugins.catalog import bots_for, game_names, installed_game
 from sim.studies.check import check
 from sim.studies.replay import replay
-from sim.variants.catalog import bots_for, game_names, installed_game
 from tests.helpers import ROOT, arm, metrics, new_rng, study
 
 GAMES = game_names()
@@ -37,12 +37,12 @@ def test_no_bot_changes_its_choice_when_what_it_cannot_see_is_changed(name):
     rng, changed = new_rng(), 0
     for bot in bots_for(installed_game(name)):
         plan = arm(name, bots={"mcts": "mcts:sims=15", "learned": "learned:effort=0.002"}.get(bot, bot)).plan
-        real, other = Table(plan, 0), Table(plan, 0)
+        real, other = Session(plan, 0), Session(plan, 0)
         for game in range(2):
             real.begin(game)
             other.begin(game)
             for s in states_until_the_end(real):
-                copy(other.state, real.imagine(real.view(s.player), s.player, rng))
+                copy(other.state, real.determinize(real.view(s.player), s.player, rng))
                 changed += other.state._bytes != s._bytes
                 action = real.decide()
                 assert (other.decide(), other.weights()) == (action, real.weights())
@@ -52,17 +52,17 @@ def test_no_bot_changes_its_choice_when_what_it_cannot_see_is_changed(name):
     assert changed > 50
 
 
-def states_until_the_end(table, most=150):
+def states_until_the_end(session, most=150):
     for _ in range(most):
-        if table.state.player >= 0:
-            yield table.state
+        if session.state.player >= 0:
+            yield session.state
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_person_can_play_a_whole_game(name):
     asked = []
-    table = arm(name, bots=None, rules={"max_actions": 300})
-    lines = list(replay(table, 0, 0, seat=0, ask=lambda choices: asked.append(choices) or 0))
+    session = arm(name, bots=None, rules={"max_actions": 300})
+    lines = list(replay(session, 0, 0, seat=0, ask=lambda choices: asked.append(choices) or 0))
     assert asked
     assert all(len(set(choices)) == len(choices) for choices in asked), "two actions have the same words"
     assert "actions, in round" in lines[-1]

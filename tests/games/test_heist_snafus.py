@@ -179,7 +179,7 @@ def test_a_guess_at_the_traitor_weighs_the_trouble_that_followed_each_seat():
     h = with_traitor(1, need__sabotage=3, need__mishap=6)
     h.s.seats[2].troubles = h.s.seats[1].quiet = 2
     rng, seen = new_rng(), h.table.view(0)
-    guesses = Counter(list(h.table.imagine(seen, 0, rng).team).index(Team.TRAITOR) for _ in range(100))
+    guesses = Counter(list(h.table.determinize(seen, 0, rng).team).index(Team.TRAITOR) for _ in range(100))
     assert guesses[2] >= 90
     assert guesses[0] == 0
 

@@ -300,7 +300,7 @@ def test_a_rival_one_move_from_home_is_given_that_home():
     table, s, _ = bare()
     place(s, 1, 17, 26, 5)
     rng, seen = new_rng(), table.view(0)
-    homes = Counter(table.imagine(seen, 0, rng).seats[1].homes for _ in range(100))
+    homes = Counter(table.determinize(seen, 0, rng).seats[1].homes for _ in range(100))
     assert homes[1 << HEARTS] >= 95
 
 

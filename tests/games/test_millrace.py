@@ -205,7 +205,7 @@ def test_a_view_has_the_rivals_hand_in_its_deck():
     view = table.view(0)
     assert (cards_in(view.seats[0].hand), cards_in(view.seats[1].hand)) == ([SLUICE], [])
     assert (cards_in(view.seats[1].deck), view.seats[1].held) == ([PENNY, GUINEA, GUINEA], 2)
-    assert sum(table.imagine(view, 0, new_rng()).seats[1].hand) == 2
+    assert sum(table.determinize(view, 0, new_rng()).seats[1].hand) == 2
 
 
 @pytest.mark.parametrize("game", range(3))

@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim import OVER, copy, pack
+from sim import OVER, copy, members, pack
 from sim.games.telltale import play, town
 from sim.games.telltale.clues import candidates
 from sim.games.telltale.rules import FIRST_SECONDARY
 from sim.games.telltale.state import PRIMARY, SECONDARY, Kind, Stage
-from sim.games.telltale.text import members
 from tests.games.test_telltale import (
     ALLOW,
     HERO,
@@ -154,7 +153,7 @@ def test_a_view_shows_no_rivals_hand_or_objectives():
 
 def imagined(story, viewer, player, times=200):
     view, rng = story.table.view(viewer), new_rng()
-    return Counter(play.primary_of(story.table.imagine(view, viewer, rng).seats[player]) for _ in range(times))
+    return Counter(play.primary_of(story.table.determinize(view, viewer, rng).seats[player]) for _ in range(times))
 
 
 def test_refill_weighs_what_a_player_has_pushed():

@@ -6,9 +6,9 @@ import pytest
 import sim
 from sim.stats import columns
 from sim.stats.differences import Differences
-from sim.stats.figures import Figures
+from sim.stats.estimates import Estimates
 from sim.stats.metrics import Metrics
-from sim.stats.tallies import Tallies
+from sim.stats.totals import Totals
 from tests.helpers import FIXTURES, KUHN, game_file
 
 BOT = "learned:effort=0.02"
@@ -62,7 +62,7 @@ def test_a_change_of_the_random_stream_alone_is_seldom_significant(doors, monkey
     )
     doors.write_text("from enum import IntEnum\n" + doors.read_text())
     assert false_alarms() <= 1
-    monkeypatch.setattr("sim.stats.figures.training_margin", lambda *_: 0.0)
+    monkeypatch.setattr("sim.stats.estimates.training_margin", lambda *_: 0.0)
     assert false_alarms() >= 3
 
 
@@ -81,14 +81,14 @@ def test_a_variant_with_another_state_gets_a_bot_of_its_own_and_a_warning(folder
 def noisy_figures(random):
     """Eight trainings whose first seats win 50% ± 3 points, in games of 40 ± 2 rounds."""
     games, odds = 200, np.resize(random.normal(0.5, 0.03, 8), columns.BATCHES)
-    tallies, wins = Tallies.empty(columns.MEASURES), random.binomial(games, odds)
-    tallies.sums[:, [columns.GAMES, columns.ENDED]] = games
-    tallies.sums[:, columns.SEAT_WINS : columns.SEAT_WINS + 2] = np.stack([wins, games - wins], 1) * 840 * 1024
+    totals, wins = Totals.empty(columns.MEASURES), random.binomial(games, odds)
+    totals.sums[:, [columns.GAMES, columns.ENDED]] = games
+    totals.sums[:, columns.SEAT_WINS : columns.SEAT_WINS + 2] = np.stack([wins, games - wins], 1) * 840 * 1024
     lengths = np.zeros((80, 2, columns.LENGTH_BATCHES), np.int64)
     for batch, rounds in enumerate(np.resize(random.normal(40, 2, 8).round().astype(int), columns.LENGTH_BATCHES)):
         lengths[rounds - 10 : rounds + 11, :, batch] = 150
     metrics = Metrics(("a", "a"), 1, (), (), (), False, (99, 99), repeats=8)
-    return Figures(metrics, Tallies(games * columns.BATCHES, tallies.sums, lengths, tallies.examples))
+    return Estimates(metrics, Totals(games * columns.BATCHES, totals.sums, lengths, totals.examples))
 
 
 @pytest.mark.parametrize(("name", "truth"), [("win.seat.1", 0.5), ("seat_gap", 0), ("length.rounds.median", 40)])

@@ -54,7 +54,7 @@ def test_a_stored_bot_of_format_1_plays_the_games_that_it_did():
 
 
 def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
-    code = "import sim, sim.engine.compiler.cache as cache\n"
+    code = "import sim, sim.compiler.cache as cache\n"
     code += "cache.processor = lambda: ('generic', '')\n"
     code += f"print(sim.run('pig', bots={str(STORED / 'pig.bot')!r}, games=20_000).metrics['length.actions'].value)"
     elsewhere = subprocess.check_output(

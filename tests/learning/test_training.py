@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine.compiler import cache
+from sim.compiler import cache
 from sim.learning import lessons, shelf, training
 from sim.learning.selection import select
 from sim.learning.stored import decoded

@@ -6,18 +6,18 @@ from scipy import stats
 
 import sim
 from benchmarks import calibration
-from sim.engine.table import Table
+from sim.engine.session import Session
 from sim.stats.differences import Differences
-from sim.stats.figures import Figures
+from sim.stats.estimates import Estimates
 from sim.stats.intervals import student_reach
-from sim.studies.playing import metrics_of
+from sim.studies.common.metrics import metrics_of
 from tests.helpers import COIN, FIXTURES, arm, covers, near
 
 SEEDS = range(400)
 
 
 def figures(played, seed, deals):
-    return Figures(metrics_of(played), Table(played.plan, seed).play(0, deals)[0])
+    return Estimates(metrics_of(played), Session(played.plan, seed).play(0, deals)[0])
 
 
 def about_95_percent(hits):

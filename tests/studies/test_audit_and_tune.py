@@ -3,10 +3,10 @@ import shlex
 import pytest
 
 import sim
-from sim.engine.runner import Runner
+from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.studies.options import Options
-from sim.studies.probes import Probes
+from sim.studies.audit.probes import Probes
+from sim.studies.common.options import Options
 from tests.helpers import COIN, FIXTURES, arm, game_file
 
 OFFERS = FIXTURES / "offers.py"

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import sim
-from sim.variants.rulebook import cells_of
+from sim.variants.rules import cells_of
 from tests.helpers import FIXTURES, arm
 
 MARKET = FIXTURES / "market.py"

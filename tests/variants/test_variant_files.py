@@ -1,9 +1,9 @@
 import pytest
 
 import sim
+from sim.plugins.catalog import game_names
 from sim.variants import syntax
-from sim.variants.catalog import game_names
-from sim.variants.rulebook import fingerprint
+from sim.variants.rules import fingerprint
 from tests.helpers import arm
 
 VARIANT = (
@@ -75,10 +75,10 @@ def test_init_writes_files_that_give_the_games_own_rules_and_never_overwrites(cl
         *((syntax.precision_of, text, 0.002) for text in ("0.2pp", "0.2%", 0.002)),
         (syntax.players_of, "2-4", (2, 3, 4)),
         (syntax.players_of, "2, 4", (2, 4)),
-        (syntax.values_of, "1..3", [1, 2, 3]),
-        (syntax.values_of, "0..0.3:0.1", [0, 0.1, 0.2, 0.3]),
-        (syntax.values_of, "own,any", ["own", "any"]),
-        (syntax.values_of, "[1,3,5],[1,2,3]", [[1, 3, 5], [1, 2, 3]]),
+        (syntax.parse_range, "1..3", [1, 2, 3]),
+        (syntax.parse_range, "0..0.3:0.1", [0, 0.1, 0.2, 0.3]),
+        (syntax.parse_range, "own,any", ["own", "any"]),
+        (syntax.parse_range, "[1,3,5],[1,2,3]", [[1, 3, 5], [1, 2, 3]]),
         (syntax.value_of, "[hacker, sniper]", ["hacker", "sniper"]),
     ],
 )

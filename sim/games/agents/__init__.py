@@ -4,7 +4,7 @@ docs/games/agents.md has the rules.
 """
 
 from sim import Game
-from sim.games.agents import actions, measures, outlook, play, secrets, text
+from sim.games.agents import actions, evaluation, hidden, measures, play, text
 from sim.games.agents.rules import Rules
 from sim.games.agents.state import MAX_SEATS, Kind, State
 
@@ -21,9 +21,9 @@ GAME = Game(
     apply=play.apply,
     max_moves=actions.MOST_MOVES,
     kinds=Kind,
-    hide=secrets.hide,
-    refill=secrets.refill,
-    evaluate=outlook.evaluate,
+    hide=hidden.hide,
+    refill=hidden.refill,
+    evaluate=evaluation.evaluate,
     measures=measures.MEASURES,
     record=measures.record,
     describe=text.describe,

@@ -7,7 +7,7 @@ The plays that one die allows, as the present die, are the bits of one number:
     names   a stage  a reality a number a number        a reality      a number
 """
 
-from sim import Moves, Rng, first_bit, nth_bit, pack
+from sim import Moves, Rng, first_bit, members, nth_bit, pack, random_bit
 from sim.games.agents.board import in_tiebreak, open_dice
 from sim.games.agents.rules import MAX_CHOICES, MAX_REALITIES, MAX_STAGES, Card, Rules
 from sim.games.agents.state import CARD_KINDS, DIE_CARDS, Kind, Phase, State
@@ -37,22 +37,48 @@ def presents(s: State, rules: Rules) -> tuple[int, int]:
 
 def plays(s: State, rules: Rules, stage: int) -> int:
     """The plays of the hand on this die. In a tiebreak, one that several dice allow belongs to the first of them."""
-    hand, number, tiebreak = s.seats[s.player].hand, s.number[stage], in_tiebreak(s, rules)
-    dice, realities = open_dice(s, rules), (1 << rules.realities) - 1
-    others = dice & (-2 << stage if tiebreak else ~(1 << stage))
-    shifts = realities ^ 1 << s.reality[stage]
-    spins = (1 << rules.choices) - 1 ^ 1 << number
-    alone = (others if hand[Card.SWITCH] else 0) | (shifts << SHIFTS if hand[Card.SHIFT] else 0)
-    alone |= spins << SPINS if hand[Card.SPIN] else 0
-    if hand[Card.SYNC] == 0 or (tiebreak and first_bit(s.showing[number]) != stage):
-        return alone
-    trades = sum(int(s.showing[other] & dice != 0) << other for other in range(MAX_CHOICES)) & spins
-    if tiebreak:
-        trades &= -2 << number
-        if any(s.number[other] == number and s.reality[other] != s.reality[stage] for other in range(s.dice)):
-            shifts = realities
-    synced = (trades << SYNC_SWITCHES if hand[Card.SWITCH] else 0) | (shifts << SYNC_SHIFTS if hand[Card.SHIFT] else 0)
-    return alone | synced | (spins << SYNC_SPINS if hand[Card.SPIN] else 0)
+    hand, found = s.seats[s.player].hand, 0
+    if hand[Card.SWITCH]:
+        found |= other_dice(s, rules, stage)
+    if hand[Card.SHIFT]:
+        found |= all_but(s.reality[stage], rules.realities) << SHIFTS
+    if hand[Card.SPIN]:
+        found |= all_but(s.number[stage], rules.choices) << SPINS
+    first_of_its_number = first_bit(s.showing[s.number[stage]]) == stage
+    if hand[Card.SYNC] and (first_of_its_number or not in_tiebreak(s, rules)):
+        found |= synced_plays(s, rules, stage)
+    return found
+
+
+def synced_plays(s: State, rules: Rules, stage: int) -> int:
+    """With Sync, a card acts on every open die that shows this one's number."""
+    hand, number, found = s.seats[s.player].hand, s.number[stage], 0
+    if hand[Card.SWITCH]:
+        dice = open_dice(s, rules)
+        shown = sum(1 << other for other in range(MAX_CHOICES) if s.showing[other] & dice)
+        trades = all_after(number) if in_tiebreak(s, rules) else all_but(number, rules.choices)
+        found |= (shown & trades) << SYNC_SWITCHES
+    if hand[Card.SHIFT]:
+        realities = all_but(s.reality[stage], rules.realities)
+        if in_tiebreak(s, rules) and any(s.reality[other] != s.reality[stage] for other in members(s.showing[number])):
+            realities |= 1 << s.reality[stage]
+        found |= realities << SYNC_SHIFTS
+    if hand[Card.SPIN]:
+        found |= all_but(number, rules.choices) << SYNC_SPINS
+    return found
+
+
+def other_dice(s: State, rules: Rules, stage: int) -> int:
+    return open_dice(s, rules) & (all_after(stage) if in_tiebreak(s, rules) else ~(1 << stage))
+
+
+def all_but(member: int, count: int) -> int:
+    """The set of 0 to `count` - 1, without one member."""
+    return (1 << count) - 1 & ~(1 << member)
+
+
+def all_after(member: int) -> int:
+    return -1 << member + 1
 
 
 def can_stage(s: State, rules: Rules) -> bool:
@@ -81,10 +107,8 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
     else:
         start, stop = presents(s, rules)
         for stage in range(start, stop):
-            left = plays(s, rules, stage)
-            while left:
-                moves.add(PLAYS[first_bit(left)] + stage)
-                left &= left - 1
+            for play in members(plays(s, rules, stage)):
+                moves.add(PLAYS[play] + stage)
         moves.add(pack(Kind.STAGE), when=can_stage(s, rules))
         # A rival's guess at the hand may leave nothing to go with its Suspend card.
         moves.add(pack(Kind.PASS), when=s.phase == Phase.PLAYING or len(moves) == 0)
@@ -96,8 +120,8 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
     if s.phase == Phase.SETTING or s.phase == Phase.STAGING:
         return pack(Kind.PLACE, rng.below(rules.realities), rng.below(rules.choices))
     if s.phase == Phase.DISCARDING:
-        held = sum(int(s.seats[s.player].hand[card] > 0) << card for card in range(CARD_KINDS))
-        return pack(Kind.FINISH, nth_bit(held, rng.below(held.bit_count())))
+        held = sum(1 << card for card in range(CARD_KINDS) if s.seats[s.player].hand[card] > 0)
+        return pack(Kind.FINISH, random_bit(held, rng))
     start, stop = presents(s, rules)
     count = sum(plays(s, rules, stage).bit_count() for stage in range(start, stop))
     staging = can_stage(s, rules)

@@ -1,6 +1,6 @@
 """The dice: which are open, what a card does to them, and the ending that they add up to."""
 
-from sim import first_bit, unpack
+from sim import members, unpack
 from sim.games.agents.rules import FATE_STEP, WORLD_STEP, Card, Rules
 from sim.games.agents.state import Kind, State
 
@@ -47,9 +47,7 @@ def preview(s: State, rules: Rules, action: int) -> tuple[int, int, int, int]:
     """The three sums after a Switch, Shift or Spin, and the bonus cards that it earns."""
     dice, card, number, target = reach(s, rules, action)
     treaty, death, love, bonus = s.treaty, s.death, s.love, 0
-    while dice:
-        stage = first_bit(dice)
-        dice &= dice - 1
+    for stage in members(dice):
         reality, shown = turned(s, stage, card, number, target)
         old, new = rules.pulls[stage][s.reality[stage]][s.number[stage]], rules.pulls[stage][reality][shown]
         treaty += new.treaty - old.treaty

@@ -1,6 +1,18 @@
 """How a game goes: the set-up, a turn, the passing of time, and the end."""
 
-from sim import NO_CARD, Rng, copy, declare_winner, draw, first_bit, local_ints, pour, shuffle, unpack
+from sim import (
+    NO_CARD,
+    Rng,
+    copy,
+    declare_winner,
+    draw_or_reshuffle,
+    local_ints,
+    members,
+    next_seat,
+    pour,
+    shuffle,
+    unpack,
+)
 from sim.games.agents.board import ending_of, in_tiebreak, preview, preview_place, reach, set_die, turned
 from sim.games.agents.rules import MAX_DOOMS, Card, Rules, Tiebreak
 from sim.games.agents.state import CARD_KINDS, NOBODY, Kind, Phase, State
@@ -51,8 +63,7 @@ def draw_cards(s: State, count: int, rng: Rng) -> None:
     for _ in range(count):
         if sum(s.deck) == 0:
             copy(s.shuffled, s.discards)
-            pour(s.discards, s.deck)
-        card = draw(s.deck, rng)
+        card = draw_or_reshuffle(s.deck, s.discards, rng)
         if card == NO_CARD:
             return
         seat.hand[card] += 1
@@ -71,11 +82,10 @@ def change_dice(s: State, rules: Rules, action: int, rng: Rng) -> int:
     treaty, death, love, bonus = preview(s, rules, action)
     dice, card, number, target = reach(s, rules, action)
     changed = 0
-    while dice:
-        stage = first_bit(dice)
-        dice &= dice - 1
+    for stage in members(dice):
         reality, shown = turned(s, stage, card, number, target)
-        changed += int(reality != s.reality[stage] or shown != s.number[stage])
+        if reality != s.reality[stage] or shown != s.number[stage]:
+            changed += 1
         set_die(s, stage, reality, shown)
     retell(s, rules, treaty, death, love)
     draw_cards(s, bonus, rng)
@@ -83,7 +93,8 @@ def change_dice(s: State, rules: Rules, action: int, rng: Rng) -> int:
 
 
 def leaned(leaning: int, push: int) -> int:
-    return max(-STRONGEST_LEANING, min(leaning + int(push > 0) - int(push < 0), STRONGEST_LEANING))
+    step = 1 if push > 0 else -1 if push < 0 else 0
+    return max(-STRONGEST_LEANING, min(leaning + step, STRONGEST_LEANING))
 
 
 def retell(s: State, rules: Rules, treaty: int, death: int, love: int) -> None:
@@ -112,16 +123,12 @@ def place(s: State, rules: Rules, reality: int, number: int, rng: Rng) -> None:
     elif s.dice > rules.setup_stages:
         begin_turn(s, rules, rng)
     else:
-        s.player = next_seat(s, rules)
+        s.player = next_seat(s.player, rules)
         if s.dice < rules.setup_stages:
             draw_cards(s, rules.setup_draw, rng)
         else:
             s.history.ending_at[0] = s.ending
             begin_turn(s, rules, rng)
-
-
-def next_seat(s: State, rules: Rules) -> int:
-    return s.player + 1 if s.player + 1 < rules.players else 0
 
 
 def advance_present(s: State, rules: Rules) -> None:
@@ -175,7 +182,7 @@ def end_turn(s: State, rules: Rules, rng: Rng) -> None:
     if s.present == rules.stages and s.tiebreak_turns == 0:
         score(s, rules, rng)
         return
-    s.player = next_seat(s, rules)
+    s.player = next_seat(s.player, rules)
     if forced and s.dice < rules.stages:
         s.phase = Phase.SETTING
     else:
@@ -187,24 +194,26 @@ def leaders(s: State, rules: Rules, ending: int) -> int:
     most, seats = -1, 0
     for player in range(rules.players):
         goals = rules.goals[s.seats[player].doom][ending]
-        seats = 1 << player if goals > most else seats | int(goals == most) << player
-        most = max(most, goals)
+        if goals > most:
+            most, seats = goals, 0
+        if goals == most:
+            seats |= 1 << player
     return seats
 
 
 def score(s: State, rules: Rules, rng: Rng) -> None:
     best = leaders(s, rules, s.ending)
     if best.bit_count() == 1 or (s.history.tied != 0 and rules.tiebreak == Tiebreak.ONCE):
-        for player in range(rules.players):
-            if best >> player & 1:
-                declare_winner(s, player)
+        for player in members(best):
+            declare_winner(s, player)
         return
     for player in range(rules.players):
         seat = s.seats[player]
         announced = rules.goals[seat.doom][s.ending]
         for doom in range(len(rules.dooms)):
-            seat.ruled_out |= int(rules.goals[doom][s.ending] != announced) << doom
-    s.player = next_seat(s, rules)
+            if rules.goals[doom][s.ending] != announced:
+                seat.ruled_out |= 1 << doom
+    s.player = next_seat(s.player, rules)
     if s.history.tied == 0:
         s.history.tied, s.history.tiebreak_starter = best, s.player
     s.tiebreak_turns = rules.players

@@ -1,7 +1,7 @@
 """Blalil: vote a young monster's life toward the outcomes that you hold. docs/games/blalil.md has the rules."""
 
 from sim import Game
-from sim.games.blalil import measures, outlook, play, secrets, text
+from sim.games.blalil import evaluation, hidden, measures, play, text
 from sim.games.blalil.rules import Rules
 from sim.games.blalil.state import MAX_SEATS, Kind, State
 
@@ -18,10 +18,10 @@ GAME = Game(
     apply=play.apply,
     kinds=Kind,
     counts_rounds=True,
-    hide=secrets.hide,
-    refill=secrets.refill,
+    hide=hidden.hide,
+    refill=hidden.refill,
     secret=(Kind.DRAFT, Kind.UP, Kind.DOWN, Kind.CHANGE, Kind.TRUMP),
-    evaluate=outlook.evaluate,
+    evaluate=evaluation.evaluate,
     measures=measures.MEASURES,
     record=measures.record,
     describe=text.describe,

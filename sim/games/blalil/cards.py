@@ -21,7 +21,8 @@ def sold_out(s: State, rules: Rules, stage: int, picks: int) -> int:
     for pick in range(picks):
         card = s.seats[s.order[stage][pick]].drafted[stage]
         taken[card] += 1
-        gone |= int(taken[card] == rules.copies) << card
+        if taken[card] == rules.copies:
+            gone |= 1 << card
     return gone
 
 
@@ -31,7 +32,7 @@ def on_offer(s: State, rules: Rules) -> int:
 
 def fill_pile(pile: Array[int], rules: Rules, stage: int) -> None:
     for card in range(MAX_ROWS):
-        pile[card] = rules.copies * (rules.sections[stage].outcomes >> card & 1)
+        pile[card] = rules.copies if rules.sections[stage].outcomes >> card & 1 else 0
 
 
 def change_card(s: State, rules: Rules, seat: Seat, rng: Rng) -> None:

@@ -2,15 +2,15 @@
 
 import itertools
 
-from sim import Measure, Tally, first_bit, local_ints
+from sim import Measure, Tally, local_ints, members
 from sim.games.blalil.play import scored
 from sim.games.blalil.rules import Rules
-from sim.games.blalil.scroll import STAGE_NAMES, Stage, rows_in
+from sim.games.blalil.scroll import STAGE_NAMES, Stage
 from sim.games.blalil.state import CAUSES, FACES, MAX_SEATS, Cause, Face, State
 
 
 def space_labels(rules: Rules) -> list[str]:
-    return [f"{column}.{row + 1}" for column, rows in enumerate(rules.spaces) for row in rows_in(rows)]
+    return [f"{column}.{row + 1}" for column, rows in enumerate(rules.spaces) for row in members(rows)]
 
 
 def event_columns(rules: Rules) -> dict[str, int]:
@@ -104,10 +104,8 @@ def record(s: State, rules: Rules, tally: Tally) -> None:
 def record_scroll(s: State, rules: Rules, tally: Tally) -> None:
     label = 0
     for column in range(len(rules.spaces)):
-        rows = rules.spaces[column]
-        while rows:
-            tally.note(SCROLL, s.log.visited[column] >> first_bit(rows) & 1, label)
-            rows &= rows - 1
+        for row in members(rules.spaces[column]):
+            tally.note(SCROLL, s.log.visited[column] >> row & 1, label)
             label += 1
 
 
@@ -129,8 +127,7 @@ def record_votes(s: State, rules: Rules, tally: Tally) -> None:
 
 def record_cards(s: State, rules: Rules, tally: Tally, stage: int, label: int) -> None:
     cards = rules.sections[stage].outcomes
-    while cards:
-        card = first_bit(cards)
+    for card in members(cards):
         hit, points = s.reached[stage] >> card & 1, scored(s, rules, stage, card)
         tally.note(CHANCE, hit, label)
         tally.note(EXPECTED, points, label)
@@ -139,7 +136,6 @@ def record_cards(s: State, rules: Rules, tally: Tally, stage: int, label: int) -
         for _ in range(holders):
             tally.note(HELD, points, label)
             tally.note(SCORES, hit, int(holders > 1))
-        cards &= cards - 1
         label += 1
 
 

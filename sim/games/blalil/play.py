@@ -1,6 +1,6 @@
 """The course of a game: the draft, then votes until the last life event."""
 
-from sim import Moves, Rng, clear, copy, declare_winner, first_bit, pack, unpack
+from sim import Moves, Rng, clear, copy, declare_winner, members, pack, random_bit, unpack
 from sim.games.blalil.cards import change_card, on_offer, order_draft, sold_out
 from sim.games.blalil.rules import OnlyChanges, Rules, StageStart
 from sim.games.blalil.scroll import BLANK, MAX_STAGES
@@ -37,9 +37,8 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
         moves.add(pack(Kind.STEER, s.steering, Face.UP))
         moves.add(pack(Kind.STEER, s.steering, Face.DOWN))
     else:
-        cards = on_offer(s, rules)
-        for card in range(rules.rows):
-            moves.add(pack(Kind.DRAFT, card), when=cards >> card & 1 == 1)
+        for card in members(on_offer(s, rules)):
+            moves.add(pack(Kind.DRAFT, card))
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:
@@ -48,10 +47,7 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
         return pack(Kind.UP + rng.below(kinds), rng.below(2) if s.live == 2 else OLDER)
     if s.phase == Phase.STEER:
         return pack(Kind.STEER, s.steering, rng.below(2))
-    cards = on_offer(s, rules)
-    for _ in range(rng.below(cards.bit_count())):
-        cards &= cards - 1
-    return pack(Kind.DRAFT, first_bit(cards))
+    return pack(Kind.DRAFT, random_bit(on_offer(s, rules), rng))
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
@@ -113,8 +109,8 @@ def note_leaning(s: State, rules: Rules, seat: Seat, tracker: Tracker, down: boo
     """A vote tells against the outcomes within reach on the other side."""
     reach = steps_left(s, rules, tracker)
     span = (1 << reach) - 1
-    away = span << tracker.row >> reach if down else span << tracker.row + 1
-    away &= rules.sections[s.stage].outcomes
+    rows_above, rows_below = span << tracker.row >> reach, span << tracker.row + 1
+    away = (rows_above if down else rows_below) & rules.sections[s.stage].outcomes
     seat.spurned_twice |= seat.spurned & away
     seat.spurned |= away
 
@@ -132,7 +128,7 @@ def count_votes(s: State, rules: Rules, tracker: int) -> None:
     if trumps:
         verdict.cause = Cause.TRUMP if trumps == 1 else Cause.CLASH
     elif ups != downs:
-        verdict.cause, verdict.face = Cause.MAJORITY, int(downs > ups)
+        verdict.cause, verdict.face = Cause.MAJORITY, Face.DOWN if downs > ups else Face.UP
     elif ups or (changes and rules.only_changes == OnlyChanges.ROLL):
         verdict.cause = Cause.TIE
     else:

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import comb
 from typing import ClassVar, NamedTuple
 
-from sim import I8, I16, BaseRules, Row, RuleGroup, column, derived, rule, sheet
+from sim import I8, I16, BaseRules, Row, RuleGroup, column, derived, members, rule, sheet
 from sim.games.blalil.scroll import (
     BLANK,
     MAX_COLUMNS,
@@ -16,7 +16,6 @@ from sim.games.blalil.scroll import (
     STAGE_NAMES,
     Stage,
     next_row,
-    rows_in,
 )
 
 MAX_MOMENTS = MAX_STAGES * (MAX_STEPS + 1)
@@ -126,7 +125,7 @@ class Rules(BaseRules):
     @cached_property
     def cards(self) -> list[tuple[int, int]]:
         """The stage and row of every outcome in play."""
-        return [(stage, row) for stage, section in enumerate(self.sections) for row in rows_in(section.outcomes)]
+        return [(stage, row) for stage, section in enumerate(self.sections) for row in members(section.outcomes)]
 
     @derived(MAX_STAGES, MAX_ROWS)
     def pay(self) -> list[list[int]]:
@@ -149,7 +148,7 @@ class Rules(BaseRules):
         """
         table = []
         for stage, section in enumerate(self.sections):
-            cards = {card: self.worth_of(stage, card) for card in rows_in(section.outcomes)}
+            cards = {card: self.worth_of(stage, card) for card in members(section.outcomes)}
             mean = [[sum(space) / len(cards) for space in zip(*moment)] for moment in zip(*cards.values())]
             table.append([*(cards.get(card, []) for card in range(BLANK)), mean])
         return table
@@ -177,7 +176,7 @@ class Rules(BaseRules):
         """A guess at how often each card is drafted: mostly by expected points, but none is ruled out."""
         table = []
         for stage, section in enumerate(self.sections):
-            worths = {card: self.worth[stage][card][0][self.middle // 2] for card in rows_in(section.outcomes)}
+            worths = {card: self.worth[stage][card][0][self.middle // 2] for card in members(section.outcomes)}
             best = max(worths.values()) or 1.0
             weights = [0.1 + (worths[card] / best) ** 4 if card in worths else 0.0 for card in range(MAX_ROWS)]
             table.append([weight / sum(weights) for weight in weights])

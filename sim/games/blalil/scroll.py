@@ -26,7 +26,3 @@ STAGE_NAMES = tuple(stage.name.lower() for stage in Stage)
 def next_row(row: int, down: bool, rows: int) -> int:
     """A step off the edge takes the other diagonal."""
     return row + 1 if row == 0 or (down and row < rows - 1) else row - 1
-
-
-def rows_in(mask: int) -> list[int]:
-    return [row for row in range(MAX_ROWS) if mask >> row & 1]

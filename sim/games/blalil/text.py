@@ -1,10 +1,10 @@
 """Blalil in words."""
 
-from sim import unpack
-from sim.games.blalil.outlook import next_stage
+from sim import members, unpack
+from sim.games.blalil.evaluation import next_stage
 from sim.games.blalil.play import scored
 from sim.games.blalil.rules import Rules
-from sim.games.blalil.scroll import BLANK, STAGE_NAMES, rows_in
+from sim.games.blalil.scroll import BLANK, STAGE_NAMES
 from sim.games.blalil.state import NO_VOTE, Cause, Face, Kind, Phase, State
 
 TRACKER_NAMES = "AB"
@@ -58,7 +58,7 @@ def settled(before: State, after: State, rules: Rules) -> list[str]:
     if not after.reached[stage]:
         return [*parts, whereabouts(after, rules)]
     parts.append(
-        "Blalil reaches " + " and ".join(card_name(rules, stage, row) for row in rows_in(after.reached[stage]))
+        "Blalil reaches " + " and ".join(card_name(rules, stage, row) for row in members(after.reached[stage]))
     )
     gains = [scored(after, rules, stage, after.seats[player].cards[stage]) for player in range(rules.players)]
     scorers = [f"seat {player + 1} scores {gain}" for player, gain in enumerate(gains) if gain]
@@ -75,8 +75,8 @@ def whereabouts(s: State, rules: Rules) -> str:
 
 def show(s: State, rules: Rules) -> str:
     """The scroll, with its points at the events. A is the older tracker, and * marks where one has been."""
-    marks = {(column, row): "." for column, rows in enumerate(rules.spaces) for row in rows_in(rows)}
-    marks |= {(column, row): "*" for column, rows in enumerate(s.log.visited) for row in rows_in(rows)}
+    marks = {(column, row): "." for column, rows in enumerate(rules.spaces) for row in members(rows)}
+    marks |= {(column, row): "*" for column, rows in enumerate(s.log.visited) for row in members(rows)}
     for stage, row in rules.cards:
         section = rules.sections[stage]
         marks[section.column + section.steps, row] = "*" * (s.reached[stage] >> row & 1) + str(rules.pay[stage][row])

@@ -61,7 +61,7 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
 
 def apply(s: State, rules: Rules, column: int, rng: Rng) -> None:
     s.discs |= landing(s, rules, column)
-    s.latest ^= s.discs
+    s.latest = rivals_of(s, s.latest)
     # With the usual board spelt out, the compiler unrolls the search for a line.
     if has_line(s.latest, 6, 4) if rules.usual else has_line(s.latest, rules.rows, rules.line):
         declare_winner(s, s.player)
@@ -71,9 +71,14 @@ def apply(s: State, rules: Rules, column: int, rng: Rng) -> None:
         s.player = 1 - s.player
 
 
+def rivals_of(s: State, discs: int) -> int:
+    return s.discs ^ discs
+
+
 def has_line(discs: int, rows: int, line: int) -> bool:
     up, across = line_starts(discs, 1, line), line_starts(discs, rows + 1, line)
-    return up | across | line_starts(discs, rows, line) | line_starts(discs, rows + 2, line) != 0
+    falling, rising = line_starts(discs, rows, line), line_starts(discs, rows + 2, line)
+    return up | across | falling | rising != 0
 
 
 def line_starts(discs: int, step: int, line: int) -> int:
@@ -93,7 +98,7 @@ def describe(s: State, rules: Rules, column: int) -> str:
 
 
 def show(s: State, rules: Rules) -> str:
-    crosses = s.latest if s.discs.bit_count() % 2 else s.discs ^ s.latest
+    crosses = s.latest if s.discs.bit_count() % 2 else rivals_of(s, s.latest)
 
     def disc(bit: int) -> str:
         return "X" if crosses >> bit & 1 else "O" if s.discs >> bit & 1 else "."

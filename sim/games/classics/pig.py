@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sim import I32, Array, BaseRules, BaseState, Game, Moves, Rng, array, declare_winner, pack, rule
+from sim import I32, Array, BaseRules, BaseState, Game, Moves, Rng, array, declare_winner, next_seat, pack, rule
 
 
 class Kind(IntEnum):
@@ -35,19 +35,33 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:
-    return HOLD * rng.below(2) if may_roll(s, rules) else HOLD
+    if not may_roll(s, rules):
+        return HOLD
+    return HOLD if rng.below(2) else ROLL
 
 
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
-    """Written as arithmetic, since a processor cannot predict a branch on a die."""
-    holds, die = action == HOLD, rng.roll(rules.sides)
-    goes_on = (not holds) & (die > 1)
-    s.score[s.player] += s.total * holds
-    s.total = (s.total + die) * goes_on
+    die = rng.roll(rules.sides)  # also on a hold, so that the nth action of a deal always meets the same die
+    if action == HOLD:
+        hold(s, rules)
+    elif die == 1:
+        end_turn(s, rules)
+    else:
+        s.total += die
+
+
+def hold(s: State, rules: Rules) -> None:
+    s.score[s.player] += s.total
     if s.score[s.player] >= rules.goal:
+        s.total = 0
         declare_winner(s, s.player)
     else:
-        s.player ^= not goes_on
+        end_turn(s, rules)
+
+
+def end_turn(s: State, rules: Rules) -> None:
+    s.total = 0
+    s.player = next_seat(s.player, rules)
 
 
 def describe(s: State, rules: Rules, action: int) -> str:

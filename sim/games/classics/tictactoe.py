@@ -24,7 +24,7 @@ def sample(s: State, rules: BaseRules, rng: Rng) -> int:
 
 def apply(s: State, rules: BaseRules, cell: int, rng: Rng) -> None:
     s.taken |= 1 << cell
-    s.latest ^= s.taken
+    s.latest = s.taken & ~s.latest  # every mark that is not the rival's
     if HAS_LINE[s.latest]:
         declare_winner(s, s.player)
     elif s.taken == 0o777:

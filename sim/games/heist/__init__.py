@@ -1,7 +1,7 @@
 """The heist game: a crew finds its target, and then something goes wrong. docs/games/heist.md has the rules."""
 
 from sim import Game
-from sim.games.heist import actions, measures, outlook, play, secrets, text
+from sim.games.heist import actions, evaluation, hidden, measures, play, text
 from sim.games.heist.rules import FEWEST, Rules
 from sim.games.heist.state import Kind, State, Team
 from sim.games.heist.terms import MAX_SEATS
@@ -20,10 +20,10 @@ GAME = Game(
     max_moves=actions.MAX_MOVES,
     kinds=Kind,
     teams=Team,
-    hide=secrets.hide,
-    refill=secrets.refill,
+    hide=hidden.hide,
+    refill=hidden.refill,
     secret=(Kind.KEEP_FAITH, Kind.SABOTAGE),
-    evaluate=outlook.evaluate,
+    evaluate=evaluation.evaluate,
     measures=measures.MEASURES,
     record=measures.record,
     describe=text.describe,

@@ -4,7 +4,7 @@ common     one bit for each action in COMMON: every kind has a run of bits, one 
 personal   a bit for each item that can be used, then one for each detail of the role's own action
 """
 
-from sim import Moves, Rng, first_bit, local_ints, nth_bit, pack
+from sim import Moves, Rng, local_ints, members, nth_bit, pack
 from sim.games.heist.board import (
     feature_at,
     guarded,
@@ -50,8 +50,11 @@ def options(s: State, rules: Rules) -> tuple[int, int]:
     personal = seat.items & rules.usable
     if s.player != s.exposed:
         wounded = wounded_at(s, here)
-        common |= jobs(s, rules, here) * (not guarded(s, here)) | offer(Kind.AID, wounded & ~(1 << s.player))
-        personal |= talent_details(s, rules, seat, wounded) * (s.role_uses < rules.role_uses) << MAX_CARDS
+        common |= offer(Kind.AID, wounded & ~(1 << s.player))
+        if not guarded(s, here):
+            common |= jobs(s, rules, here)
+        if s.role_uses < rules.role_uses:
+            personal |= talent_details(s, rules, seat, wounded) << MAX_CARDS
     if s.has_traitor:
         common |= intrigues(s, rules, seat)
     return common, personal
@@ -60,8 +63,10 @@ def options(s: State, rules: Rules) -> tuple[int, int]:
 def jobs(s: State, rules: Rules, here: int) -> int:
     """What can be done only in a room without guards."""
     found = offer(Kind.SEARCH, s.face_down >> here & 1)
-    found |= offer(Kind.WORK, ((s.task == here) & (s.task_work > 0)) << TASK)
-    found |= offer(Kind.HACK, systems(s) * (feature_at(s, rules, here) == Feature.TERMINAL))
+    if s.task == here and s.task_work > 0:
+        found |= offer(Kind.WORK, 1 << TASK)
+    if feature_at(s, rules, here) == Feature.TERMINAL:
+        found |= offer(Kind.HACK, systems(s))
     if s.target == here and target_pending(s, rules):
         if s.work:
             found |= offer(Kind.WORK, 1 << SECURE)
@@ -72,18 +77,18 @@ def jobs(s: State, rules: Rules, here: int) -> int:
 
 def systems(s: State) -> int:
     """Those that are worth a hack."""
-    return (s.detection > 0) << ALARM | (s.unseen != 0) << CAMERAS
+    return (1 << ALARM if s.detection > 0 else 0) | (1 << CAMERAS if s.unseen else 0)
 
 
 def talent_details(s: State, rules: Rules, seat: Seat, wounded: int) -> int:
-    """Working out every talent's is faster than branching on the role."""
+    """What the seat's own talent can be aimed at; for a talent that takes no aim, whether it can be used."""
     here, details = seat.place, local_ints(TALENTS)
     details[Talent.MASTER_KEY] = s.locked[here] != 0
     details[Talent.POUNCE] = s.doors[here] & guarded_places(s)
     details[Talent.UPLINK] = systems(s)
     details[Talent.SNIPE] = (s.doors[here] | rules.spots[s.mission][OUTSIDE].windows & ~(1 << here)) & guarded_places(s)
     details[Talent.BRIEF] = not s.briefed
-    details[Talent.BLAST] = (here != OUTSIDE) & (s.doors[here] >> OUTSIDE == 0)
+    details[Talent.BLAST] = here != OUTSIDE and not s.doors[here] >> OUTSIDE & 1
     details[Talent.PATCH] = wounded != 0
     details[Talent.STALL] = True
     details[Talent.SCOUT] = (s.doors[here] | s.locked[here] | windows_from(s, rules, here)) & s.unseen
@@ -93,7 +98,7 @@ def talent_details(s: State, rules: Rules, seat: Seat, wounded: int) -> int:
 def intrigues(s: State, rules: Rules, seat: Seat) -> int:
     found = 0
     if traitor_hidden(s) and not seat.has_accused:
-        suspects = sum((not s.seats[player].cleared) << player for player in range(rules.players))
+        suspects = sum(1 << player for player in range(rules.players) if not s.seats[player].cleared)
         found = offer(Kind.ACCUSE, suspects & ~(1 << s.player))
     if s.team[s.player] == Team.TRAITOR:
         found |= offer(Kind.BETRAY, s.target == seat.place and target_pending(s, rules))
@@ -111,12 +116,10 @@ def personal_action(s: State, rules: Rules, bit: int) -> int:
 
 def legal(s: State, rules: Rules, moves: Moves) -> None:
     common, personal = options(s, rules)
-    while common:
-        moves.add(COMMON[first_bit(common)])
-        common &= common - 1
-    while personal:
-        moves.add(personal_action(s, rules, first_bit(personal)))
-        personal &= personal - 1
+    for option in members(common):
+        moves.add(COMMON[option])
+    for option in members(personal):
+        moves.add(personal_action(s, rules, option))
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:

@@ -28,7 +28,7 @@ def windows_from(s: State, rules: Rules, place: int) -> int:
 
 
 def target_ways(s: State, rules: Rules, place: int) -> int:
-    return s.doors[place] | windows_from(s, rules, place) * rules.played[s.mission].fits_windows
+    return s.doors[place] | (windows_from(s, rules, place) if rules.played[s.mission].fits_windows else 0)
 
 
 def feature_at(s: State, rules: Rules, place: int) -> int:
@@ -53,7 +53,7 @@ def dice_for(seat: Seat, rules: Rules, skill: int) -> int:
 
 
 def traitor_hidden(s: State) -> bool:
-    return s.has_traitor & (s.exposed == NONE)
+    return s.has_traitor and s.exposed == NONE
 
 
 def target_pending(s: State, rules: Rules) -> bool:
@@ -69,13 +69,14 @@ def steps_left(s: State, rules: Rules) -> int:
 
 def crew_needed(s: State, rules: Rules) -> int:
     """How many must be outside, once the SNAFU has struck."""
-    crew, wanted = rules.players - s.has_traitor, rules.matrix[s.mission][s.snafu].crew_out
+    crew = rules.players - 1 if s.has_traitor else rules.players
+    wanted = rules.matrix[s.mission][s.snafu].crew_out
     return crew if wanted == CrewOut.ALL else (crew + 1) // 2 if wanted == CrewOut.HALF else wanted
 
 
 def crew_outside(s: State, rules: Rules) -> int:
     """A hidden traitor counts, or the game's going on would give it away."""
-    return sum((s.seats[player].place == OUTSIDE) & (player != s.exposed) for player in range(rules.players))
+    return sum(1 for player in range(rules.players) if s.seats[player].place == OUTSIDE and player != s.exposed)
 
 
 def job_done(s: State, rules: Rules) -> bool:

@@ -1,6 +1,6 @@
 """Dice, cards, and the small changes that actions, cards and SNAFUs share."""
 
-from sim import Array, Rng, first_bit, local_ints, nth_bit, random_bit
+from sim import Array, Rng, first_bit, local_ints, members, nth_bit, random_bit
 from sim.games.heist.board import dice_for, guarded, guards_at, standing, target_pending
 from sim.games.heist.pieces import (
     add_guards,
@@ -51,20 +51,19 @@ def add_time(s: State, turns: int) -> None:
 
 
 def post_guards(s: State, rules: Rules, guards: int) -> None:
-    exits = rules.spots[s.mission][OUTSIDE].doors
-    while exits:
-        add_guards(s, first_bit(exits), guards)
-        exits &= exits - 1
+    for exit_room in members(rules.spots[s.mission][OUTSIDE].doors):
+        add_guards(s, exit_room, guards)
 
 
 def peek(s: State, place: int) -> None:
     """Show the crew a chit. It stays where it is until someone searches the room."""
     if s.unseen >> place & 1:
-        s.unseen ^= 1 << place
+        s.unseen &= ~(1 << place)
         s.hidden[s.chit[place]] -= 1
         if not s.sighted:
             s.looks += 1
-            s.guard_looks += s.chit[place] == Chit.GUARD
+            if s.chit[place] == Chit.GUARD:
+                s.guard_looks += 1
             s.sighted = s.chit[place] == Chit.TARGET
 
 
@@ -76,7 +75,9 @@ def peek_at_random(s: State, chits: int, rng: Rng) -> None:
 def strike(s: State, rules: Rules, player: int, blows: int, rng: Rng) -> None:
     seat = s.seats[player]
     for _ in range(blows):
-        add_wounds(s, player, standing(seat, rules) & fails(seat, rules, Skill.DODGE, rules.need.dodge, rng))
+        hit = fails(seat, rules, Skill.DODGE, rules.need.dodge, rng)
+        if hit and standing(seat, rules):
+            add_wounds(s, player, 1)
 
 
 def harm_target(s: State, rules: Rules, hits: int) -> None:
@@ -110,7 +111,8 @@ def play_cards(s: State, rules: Rules, deck: int, cards: int, drawn: Array[int],
     No card changes these decks, so all are drawn first, which lets the processor look ahead to their effects.
     """
     faces, taken = rules.decks[s.mission][deck], local_ints(MAX_ALERTS)
-    cards *= len(faces) > 0
+    if len(faces) == 0:
+        return
     for count in range(cards):
         if cards_left(s, deck) == 0:
             shuffle_deck(s, rules, deck)
@@ -138,7 +140,8 @@ def resolve(s: State, rules: Rules, card: Face, rng: Rng) -> None:
         detect(s, rules, amount * s.open_windows.bit_count())
         s.open_windows = 0
     elif effect == Effect.TRAP:
-        strike(s, rules, s.player, amount * (seat.place != OUTSIDE), rng)
+        if seat.place != OUTSIDE:
+            strike(s, rules, s.player, amount, rng)
     elif effect == Effect.HUNT:
         hunt(s, rules, amount, rng)
     elif effect == Effect.LOCK:
@@ -156,36 +159,35 @@ def resolve(s: State, rules: Rules, card: Face, rng: Rng) -> None:
     elif effect == Effect.FIND:
         draw_items(s, rules, seat, amount, rng)
     elif effect == Effect.THREAT:
-        harm_target(s, rules, amount * target_pending(s, rules))
+        if target_pending(s, rules):
+            harm_target(s, rules, amount)
     else:
         for _ in range(amount):
             resolve_once(s, rules, seat, effect, rng)
 
 
-def some_of(members: int, count: int, rng: Rng) -> int:
-    """So many members of a set at random, or all of them."""
-    if count >= members.bit_count():
-        return members
+def some_of(places: int, count: int, rng: Rng) -> int:
+    """So many of these places at random, or all of them."""
+    if count >= places.bit_count():
+        return places
     chosen = 0
     for _ in range(count):
-        chosen |= 1 << random_bit(members ^ chosen, rng)
+        chosen |= 1 << random_bit(places & ~chosen, rng)
     return chosen
 
 
 def hunt(s: State, rules: Rules, times: int, rng: Rng) -> None:
-    hunted = sum(
-        (guarded(s, s.seats[player].place) & (player != s.exposed)) << player for player in range(rules.players)
-    )
-    while hunted:
-        player = first_bit(hunted)
-        hunted &= hunted - 1
-        strike(s, rules, player, times * guards_at(s, rules, s.seats[player].place), rng)
+    for player in range(rules.players):
+        place = s.seats[player].place
+        if guarded(s, place) and player != s.exposed:
+            strike(s, rules, player, times * guards_at(s, rules, place), rng)
 
 
 def resolve_once(s: State, rules: Rules, seat: Seat, effect: int, rng: Rng) -> None:
     if effect == Effect.PATROL:
-        free = (1 << len(rules.played[s.mission].route)) - 1 & ~s.patrols
-        set_patrols(s, rules, s.patrols | free & -free)
+        stop = first_bit(~s.patrols)
+        if stop < len(rules.played[s.mission].route):
+            set_patrols(s, rules, s.patrols | 1 << stop)
     elif effect == Effect.SMOKE:
         remove_guard(s, rules, seat.place)
     elif effect == Effect.DROP and seat.items:

@@ -1,6 +1,6 @@
 """Putting pieces on the board and taking them off. Each is recorded in two ways, which must agree."""
 
-from sim import Array, first_bit
+from sim import Array, first_bit, members
 from sim.games.heist.rules import Rules
 from sim.games.heist.state import Seat, State
 from sim.games.heist.terms import INDOORS, MAX_GUARDS, OUTSIDE
@@ -16,39 +16,47 @@ def enter(s: State, player: int, place: int) -> None:
 def add_wounds(s: State, player: int, wounds: int) -> None:
     seat = s.seats[player]
     seat.wounds = max(seat.wounds + wounds, 0)
-    s.wounded = s.wounded & ~(1 << player) | (seat.wounds > 0) << player
+    if seat.wounds > 0:
+        s.wounded |= 1 << player
+    else:
+        s.wounded &= ~(1 << player)
 
 
 def gain(seat: Seat, rules: Rules, item: int) -> None:
-    seat.extra_dice[rules.items[item].skill] += rules.items[item].dice * (~seat.items >> item & 1)
-    seat.items |= 1 << item
+    if not seat.items >> item & 1:
+        seat.extra_dice[rules.items[item].skill] += rules.items[item].dice
+        seat.items |= 1 << item
 
 
 def discard(seat: Seat, rules: Rules, item: int) -> None:
     seat.extra_dice[rules.items[item].skill] -= rules.items[item].dice
-    seat.items ^= 1 << item
+    seat.items &= ~(1 << item)
 
 
 def add_guards(s: State, place: int, guards: int) -> None:
-    s.guards[place] = min(s.guards[place] + guards, MAX_GUARDS) * (place != OUTSIDE)
-    s.posted |= (s.guards[place] > 0) << place
+    """Guards never stand outside."""
+    if guards > 0 and place != OUTSIDE:
+        s.guards[place] = min(s.guards[place] + guards, MAX_GUARDS)
+        s.posted |= 1 << place
 
 
 def set_patrols(s: State, rules: Rules, stops: int) -> None:
     s.patrols, s.patrolled = stops, 0
-    while stops:
-        s.patrolled |= 1 << rules.played[s.mission].route[first_bit(stops)] - 1
-        stops &= stops - 1
+    for stop in members(stops):
+        place = rules.played[s.mission].route[stop] - 1
+        s.patrolled |= 1 << place
 
 
 def remove_guard(s: State, rules: Rules, place: int) -> None:
     """A standing guard goes before a patrol does."""
     if s.guards[place]:
         s.guards[place] -= 1
-        s.posted ^= (s.guards[place] == 0) << place
+        if s.guards[place] == 0:
+            s.posted &= ~(1 << place)
     else:
         present = s.patrols & rules.spots[s.mission][place].stops
-        set_patrols(s, rules, s.patrols ^ present & -present)
+        if present:
+            set_patrols(s, rules, s.patrols & ~(1 << first_bit(present)))
 
 
 def open_doors(s: State, place: int, others: int) -> None:
@@ -63,7 +71,6 @@ def change_doors(old: Array[int], new: Array[int], place: int, others: int) -> N
     """Move the doors between a place and these others from one table to another, on both of their sides."""
     new[place] |= others
     old[place] &= ~others
-    while others:
-        new[first_bit(others)] |= 1 << place
-        old[first_bit(others)] &= ~(1 << place)
-        others &= others - 1
+    for other in members(others):
+        new[other] |= 1 << place
+        old[other] &= ~(1 << place)

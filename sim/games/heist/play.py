@@ -1,6 +1,6 @@
 """The set-up, and the effect of each action."""
 
-from sim import OVER, Rng, clear, first_bit, random_bit, shuffle, unpack
+from sim import OVER, Rng, clear, members, random_bit, shuffle, unpack
 from sim.games.heist.board import feature_at, guarded, search_need, standing, traitor_hidden, unlock_need, wounded_at
 from sim.games.heist.effects import (
     add_time,
@@ -20,9 +20,6 @@ from sim.games.heist.snafu import find_target, hide_target
 from sim.games.heist.state import ALARM, SECURE, Kind, Seat, State, Team
 from sim.games.heist.terms import INDOORS, NOBODY, NONE, NOWHERE, OUTSIDE, PLACES, SPOTS, Chit, Feature, Skill
 from sim.games.heist.turns import begin_turn, end_turn, risk_trouble, settle
-
-LOUD = 1 << Skill.UNLOCK | 1 << Skill.ATTACK | 1 << Skill.HACK
-"""The skills whose fumbles raise detection."""
 
 
 def setup(s: State, rules: Rules, rng: Rng) -> None:
@@ -78,14 +75,16 @@ def spend_action(s: State, rules: Rules, seat: Seat, rng: Rng) -> None:
         return
     s.risky_left -= 1
     s.risks += 1
-    detect(s, rules, rules.noise.risk * fails(seat, rules, Skill.NERVE, rules.need.nerve, rng))
+    if fails(seat, rules, Skill.NERVE, rules.need.nerve, rng):
+        detect(s, rules, rules.noise.risk)
 
 
 def attempt(s: State, rules: Rules, skill: int, need: int, rng: Rng) -> bool:
     """Roll for the player's action."""
     succeeded, only_ones = roll(s.seats[s.player], rules, skill, need, rng)
     s.news.failed = not succeeded
-    detect(s, rules, rules.noise.fumble * (LOUD >> skill & only_ones & s.news.failed))
+    if only_ones and not succeeded and skill in (Skill.UNLOCK, Skill.ATTACK, Skill.HACK):
+        detect(s, rules, rules.noise.fumble)
     return succeeded
 
 
@@ -118,11 +117,15 @@ def act(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: Rng) ->
 
 
 def move(s: State, rules: Rules, seat: Seat, end: int, rng: Rng) -> None:
+    """Both rolls are made on every move, so that a deal's later dice do not depend on which of them mattered."""
     start = seat.place
-    watched = guarded(s, start) & (s.player != s.exposed)
-    detect(s, rules, rules.noise.seen * (watched & fails(seat, rules, Skill.SNEAK, rules.need.sneak, rng)))
-    climbing = s.doors[start] >> end & 1 == 0
-    s.open_windows |= (climbing & fails(seat, rules, Skill.SNEAK, rules.need.sneak, rng)) << min(start, end)
+    noisy = fails(seat, rules, Skill.SNEAK, rules.need.sneak, rng)
+    careless = fails(seat, rules, Skill.SNEAK, rules.need.sneak, rng)
+    if noisy and guarded(s, start) and s.player != s.exposed:
+        detect(s, rules, rules.noise.seen)
+    climbing = not s.doors[start] >> end & 1
+    if climbing and careless:
+        s.open_windows |= 1 << min(start, end)
     enter(s, s.player, end)
 
 
@@ -133,10 +136,12 @@ def search(s: State, rules: Rules, seat: Seat, rng: Rng) -> None:
     peek(s, here)
     chit = s.chit[here]
     s.chit[here] = Chit.NONE
-    s.face_down ^= 1 << here
-    supplies = feature_at(s, rules, here) == Feature.SUPPLIES
-    draw_items(s, rules, seat, rules.supply_items * supplies + rules.decoy_items * (chit == Chit.DECOY), rng)
-    if chit == Chit.GUARD:
+    s.face_down &= ~(1 << here)
+    if feature_at(s, rules, here) == Feature.SUPPLIES:
+        draw_items(s, rules, seat, rules.supply_items, rng)
+    if chit == Chit.DECOY:
+        draw_items(s, rules, seat, rules.decoy_items, rng)
+    elif chit == Chit.GUARD:
         add_guards(s, here, 1)
     elif chit == Chit.TARGET:
         find_target(s, rules, here, rng)
@@ -157,9 +162,10 @@ def hack(s: State, rules: Rules, system: int, rng: Rng) -> None:
 
 def work(s: State, rules: Rules, job: int, rng: Rng) -> None:
     if job == SECURE:
-        s.work -= attempt(s, rules, rules.played[s.mission].skill, rules.need.work, rng)
-    else:
-        s.task_work -= attempt(s, rules, rules.matrix[s.mission][s.snafu].task_skill, rules.need.work, rng)
+        if attempt(s, rules, rules.played[s.mission].skill, rules.need.work, rng):
+            s.work -= 1
+    elif attempt(s, rules, rules.matrix[s.mission][s.snafu].task_skill, rules.need.work, rng):
+        s.task_work -= 1
 
 
 def use_talent(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: Rng) -> None:
@@ -179,12 +185,11 @@ def use_talent(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: 
         open_doors(s, here, 1 << OUTSIDE)
         detect(s, rules, rules.noise.blast)
     elif kind == Kind.PATCH:
-        patients = wounded_at(s, here)
-        while patients:
-            add_wounds(s, first_bit(patients), -rules.health)
-            patients &= patients - 1
+        for patient in members(wounded_at(s, here)):
+            add_wounds(s, patient, -rules.health)
     elif kind == Kind.STALL:
-        add_time(s, rules.time.stall * attempt(s, rules, Skill.NERVE, rules.need.work, rng))
+        if attempt(s, rules, Skill.NERVE, rules.need.work, rng):
+            add_time(s, rules.time.stall)
     else:
         peek(s, detail)
 
@@ -192,9 +197,11 @@ def use_talent(s: State, rules: Rules, seat: Seat, kind: int, detail: int, rng: 
 def intrigue(s: State, rules: Rules, seat: Seat, kind: int, accused: int, rng: Rng) -> None:
     if kind == Kind.BETRAY:
         s.exposed = s.player
-        harm_target(s, rules, attempt(s, rules, Skill.ATTACK, rules.need.attack, rng))
+        if attempt(s, rules, Skill.ATTACK, rules.need.attack, rng):
+            harm_target(s, rules, 1)
     elif kind == Kind.SUBDUE:
-        add_wounds(s, s.exposed, attempt(s, rules, Skill.ATTACK, rules.need.attack, rng))
+        if attempt(s, rules, Skill.ATTACK, rules.need.attack, rng):
+            add_wounds(s, s.exposed, 1)
     else:
         seat.has_accused = True
         if s.team[accused] == Team.TRAITOR:

@@ -1,6 +1,6 @@
 """What follows a player's actions, and how the game ends."""
 
-from sim import OVER, Rng, declare_team_winner, first_bit
+from sim import OVER, Rng, declare_team_winner, first_bit, next_seat
 from sim.games.heist.board import guards_at, job_done, standing, target_pending
 from sim.games.heist.effects import add_time, detect, harm_target, play_cards, strike
 from sim.games.heist.pieces import set_patrols
@@ -12,7 +12,7 @@ MOST_COUNTED = 100
 
 
 def begin_turn(s: State, rules: Rules) -> None:
-    s.safe_left = rules.safe_actions + rules.briefing * s.briefed
+    s.safe_left = rules.safe_actions + (rules.briefing if s.briefed else 0)
     s.risky_left = rules.risky_actions
     s.role_uses = s.steps = 0
     s.briefed = s.choosing = False
@@ -41,7 +41,7 @@ def end_turn(s: State, rules: Rules, rng: Rng) -> None:
     if s.player != OVER:
         check_crew(s, rules)
     if s.player != OVER:
-        s.player = s.player + 1 if s.player + 1 < rules.players else 0
+        s.player = next_seat(s.player, rules)
         begin_turn(s, rules)
 
 
@@ -53,7 +53,8 @@ def guards_act(s: State, rules: Rules, rng: Rng) -> None:
         strike(s, rules, s.player, guards, rng)
     if target_pending(s, rules):
         for _ in range(guards_at(s, rules, s.target)):
-            harm_target(s, rules, rng.roll(SIDES) >= rules.need.harm)
+            if rng.roll(SIDES) >= rules.need.harm:
+                harm_target(s, rules, 1)
 
 
 def draw_cards(s: State, rules: Rules, rng: Rng) -> None:
@@ -63,6 +64,7 @@ def draw_cards(s: State, rules: Rules, rng: Rng) -> None:
 
 
 def advance_patrols(s: State, rules: Rules) -> None:
+    """Each goes to the next stop of the route, and from the last stop to the first."""
     stops, patrols = len(rules.played[s.mission].route), s.patrols
     for _ in range(rules.patrol_steps if stops else 0):
         patrols = (patrols << 1 | patrols >> stops - 1) & (1 << stops) - 1
@@ -78,7 +80,7 @@ def settle(s: State, rules: Rules) -> None:
 
 
 def check_crew(s: State, rules: Rules) -> None:
-    up = sum(standing(s.seats[player], rules) << player for player in range(rules.players))
+    up = sum(1 << player for player in range(rules.players) if standing(s.seats[player], rules))
     if up & ~traitors(s, rules) == 0:
         lose(s, rules, Loss.CREW_DOWN)
     elif s.clock == 0:
@@ -90,7 +92,7 @@ def check_crew(s: State, rules: Rules) -> None:
 def traitors(s: State, rules: Rules) -> int:
     if not s.has_traitor:
         return 0
-    return sum((s.team[player] == Team.TRAITOR) << player for player in range(rules.players))
+    return sum(1 << player for player in range(rules.players) if s.team[player] == Team.TRAITOR)
 
 
 def lose(s: State, rules: Rules, loss: int) -> None:

@@ -1,7 +1,7 @@
 """Lives of Jim: race tokens to the centre of a secret home reality. docs/games/jim.md has the rules."""
 
 from sim import Game, Measure, Tally
-from sim.games.jim import actions, outlook, play, secrets, text
+from sim.games.jim import actions, evaluation, hidden, play, text
 from sim.games.jim.rules import Rules
 from sim.games.jim.state import Kind, State
 
@@ -41,9 +41,9 @@ GAME = Game(
     apply=play.apply,
     max_moves=256,
     kinds=Kind,
-    hide=secrets.hide,
-    refill=secrets.refill,
-    evaluate=outlook.evaluate,
+    hide=hidden.hide,
+    refill=hidden.refill,
+    evaluate=evaluation.evaluate,
     measures=(CHARACTER, OPENING, HOMES, OPENING_PAIR),
     record=record,
     describe=text.describe,

@@ -3,7 +3,7 @@
 from sim import (
     Moves,
     Rng,
-    first_bit,
+    members,
     nth_bit,
     pack,
     random_bit,
@@ -11,8 +11,6 @@ from sim import (
 from sim.games.jim.board import MAX_REALITIES, RINGS
 from sim.games.jim.rules import Movable, Occupied, Rules
 from sim.games.jim.state import CARD_KINDS, MAX_SEATS, NOBODY, ROTATION, Kind, Seat, State
-
-SECOND = pack(0, 0, 1)
 
 
 def taken(s: State) -> int:
@@ -29,16 +27,19 @@ def owner(s: State, circle: int) -> int:
 
 def open_doors(seat: Seat, rules: Rules) -> int:
     """The outer circles for which the seat holds the cards."""
-    return sum(rules.doors[suit] * (seat.hand[suit] >= rules.connect_cards) for suit in range(MAX_REALITIES))
+    return sum(rules.doors[suit] for suit in range(MAX_REALITIES) if seat.hand[suit] >= rules.connect_cards)
 
 
 def connections(s: State, rules: Rules, seat: Seat) -> int:
-    able = (seat.free > 0) & (seat.particles >= rules.connect_cost)
-    return able * open_doors(seat, rules) & ~(seat.placed if rules.occupied == Occupied.BUMP else taken(s))
+    """The circles on which the seat can connect a token."""
+    if seat.free == 0 or seat.particles < rules.connect_cost:
+        return 0
+    blocked = seat.placed if rules.occupied == Occupied.BUMP else taken(s)
+    return open_doors(seat, rules) & ~blocked
 
 
 def can_rotate(seat: Seat, rules: Rules) -> bool:
-    return (seat.hand[ROTATION] > 0) & (seat.particles >= rules.rotate_cost)
+    return seat.hand[ROTATION] > 0 and seat.particles >= rules.rotate_cost
 
 
 def move_cost(rules: Rules, start: int, end: int) -> int:
@@ -52,27 +53,32 @@ def movers(s: State, rules: Rules, seat: Seat) -> int:
 
 def affordable(seat: Seat, rules: Rules) -> int:
     """The circles of the rings whose move cost the seat can pay."""
-    return sum(
-        rules.rings[ring].circles * (seat.particles >= rules.rings[ring].move_cost) for ring in range(len(RINGS))
-    )
+    circles = 0
+    for ring in range(len(RINGS)):
+        if seat.particles >= rules.rings[ring].move_cost:
+            circles |= rules.rings[ring].circles
+    return circles
 
 
 def destinations(s: State, rules: Rules, seat: Seat, start: int, paid: int) -> int:
     """Where the seat can move the token on `start`, given the circles that are `affordable`."""
+    # A move costs what the deeper of its two rings does.
     deeper = rules.deeper[start]
-    ends = rules.touching[start] & (deeper & paid | ~deeper * (paid >> start & 1)) & ~seat.placed
+    within_means = deeper & paid
+    if paid >> start & 1:
+        within_means |= ~deeper
+    ends = rules.touching[start] & within_means & ~seat.placed
     if not seat.placed >> start & 1:
         # Moving either of two tokens onto the other is one and the same swap, so it is listed from one end only.
-        ends &= ~s.seats[owner(s, start)].placed & ~(taken(s) & (1 << start) - 1)
+        earlier_circles = (1 << start) - 1
+        ends &= ~s.seats[owner(s, start)].placed & ~(taken(s) & earlier_circles)
     return ends & ~swaps_back(s, start) if s.shoved else ends
 
 
 def swaps_back(s: State, start: int) -> int:
     """The moves from `start` that would undo a recent swap."""
-    ends, left = 0, s.shoved
-    while left:
-        circle = first_bit(left)
-        left &= left - 1
+    ends = 0
+    for circle in members(s.shoved):
         if start in (circle, s.shoved_from[circle]):
             ends |= 1 << circle | 1 << s.shoved_from[circle]
     return ends
@@ -83,55 +89,48 @@ def price(rules: Rules, card: int) -> int:
 
 
 def purchases(s: State, rules: Rules, seat: Seat) -> int:
-    """One bit for each kind of card that the seat can buy."""
-    return sum(((s.stock[card] > 0) & (seat.particles >= price(rules, card))) << card for card in range(CARD_KINDS))
+    """The kinds of card that the seat can buy."""
+    return sum(1 << card for card in range(CARD_KINDS) if s.stock[card] > 0 and seat.particles >= price(rules, card))
 
 
 def can_generate(seat: Seat, rules: Rules) -> bool:
-    return (seat.free > 0) & (seat.generating < rules.generator_limit)
+    return seat.free > 0 and seat.generating < rules.generator_limit
+
+
+def can_collect(seat: Seat) -> bool:
+    return seat.generating > 0
 
 
 def legal(s: State, rules: Rules, moves: Moves) -> None:
     seat = s.seats[s.player]
-    add_each(moves, pack(Kind.CONNECT), 1, connections(s, rules, seat))
+    for circle in members(connections(s, rules, seat)):
+        moves.add(pack(Kind.CONNECT, circle))
     if can_rotate(seat, rules):
         for ring in range(len(RINGS)):
             moves.add(pack(Kind.ROTATE, ring, 0))
             moves.add(pack(Kind.ROTATE, ring, 1))
     paid = affordable(seat, rules)
-    tokens = movers(s, rules, seat) if paid else 0
-    while tokens:
-        add_each(
-            moves, pack(Kind.MOVE, first_bit(tokens)), SECOND, destinations(s, rules, seat, first_bit(tokens), paid)
-        )
-        tokens &= tokens - 1
-    add_each(moves, pack(Kind.BUY), 1, purchases(s, rules, seat))
+    if paid:
+        for start in members(movers(s, rules, seat)):
+            for end in members(destinations(s, rules, seat, start, paid)):
+                moves.add(pack(Kind.MOVE, start, end))
+    for card in members(purchases(s, rules, seat)):
+        moves.add(pack(Kind.BUY, card))
     moves.add(pack(Kind.GENERATE), when=can_generate(seat, rules))
-    moves.add(pack(Kind.COLLECT), when=seat.generating > 0)
+    moves.add(pack(Kind.COLLECT), when=can_collect(seat))
     moves.add(pack(Kind.PASS))
 
 
-def add_each(moves: Moves, action: int, place: int, details: int) -> None:
-    """List the action once for each bit of `details`, as its first detail (`place` = 1) or its SECOND."""
-    while details:
-        moves.add(action + place * first_bit(details))
-        details &= details - 1
-
-
 def count_moves(s: State, rules: Rules, seat: Seat) -> int:
-    count, paid = 0, affordable(seat, rules)
-    tokens = movers(s, rules, seat)
-    while tokens:
-        count += destinations(s, rules, seat, first_bit(tokens), paid).bit_count()
-        tokens &= tokens - 1
-    return count
+    paid = affordable(seat, rules)
+    return sum(destinations(s, rules, seat, start, paid).bit_count() for start in members(movers(s, rules, seat)))
 
 
 def can_act(s: State, rules: Rules, seat: Seat) -> bool:
     """Whether the seat has any action but pass."""
-    if can_generate(seat, rules) | (seat.generating > 0) or can_rotate(seat, rules):
+    if can_generate(seat, rules) or can_collect(seat) or can_rotate(seat, rules):
         return True
-    return connections(s, rules, seat) | purchases(s, rules, seat) | count_moves(s, rules, seat) != 0
+    return connections(s, rules, seat) != 0 or purchases(s, rules, seat) != 0 or count_moves(s, rules, seat) > 0
 
 
 def deadlocked(s: State, rules: Rules) -> bool:
@@ -139,14 +138,25 @@ def deadlocked(s: State, rules: Rules) -> bool:
     return s.shoved == 0 and not any(can_act(s, rules, s.seats[player]) for player in range(rules.players))
 
 
+def free_kinds(seat: Seat, rules: Rules) -> int:
+    """The legal kinds of action that cost no particles."""
+    kinds = 1 << Kind.PASS
+    if can_generate(seat, rules):
+        kinds |= 1 << Kind.GENERATE
+    if can_collect(seat):
+        kinds |= 1 << Kind.COLLECT
+    return kinds
+
+
 def sample(s: State, rules: Rules, rng: Rng) -> int:
     """One of the legal actions, found by counting them where `legal` lists them."""
     seat = s.seats[s.player]
-    free = can_generate(seat, rules) << Kind.GENERATE | (seat.generating > 0) << Kind.COLLECT | 1 << Kind.PASS
+    free = free_kinds(seat, rules)
     if seat.particles < rules.cheapest:
         return pack(random_bit(free, rng))
     doors, cards = connections(s, rules, seat), purchases(s, rules, seat)
-    steps, rotations = count_moves(s, rules, seat), 2 * len(RINGS) * can_rotate(seat, rules)
+    steps = count_moves(s, rules, seat)
+    rotations = 2 * len(RINGS) if can_rotate(seat, rules) else 0
     pick = rng.below(free.bit_count() + steps + cards.bit_count() + doors.bit_count() + rotations)
     if pick < free.bit_count():
         return pack(nth_bit(free, pick))
@@ -163,10 +173,10 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
 
 
 def nth_move(s: State, rules: Rules, seat: Seat, index: int) -> int:
-    tokens, paid = movers(s, rules, seat), affordable(seat, rules)
-    while True:
-        ends = destinations(s, rules, seat, first_bit(tokens), paid)
+    paid = affordable(seat, rules)
+    for start in members(movers(s, rules, seat)):
+        ends = destinations(s, rules, seat, start, paid)
         if index < ends.bit_count():
-            return pack(Kind.MOVE, first_bit(tokens), nth_bit(ends, index))
+            return pack(Kind.MOVE, start, nth_bit(ends, index))
         index -= ends.bit_count()
-        tokens &= tokens - 1
+    raise IndexError("there are fewer moves than that")

@@ -6,14 +6,14 @@ from sim import (
     Rng,
     deal,
     declare_winner,
-    draw,
-    first_bit,
-    pour,
+    draw_or_reshuffle,
+    members,
+    next_seat,
     unpack,
 )
-from sim.games.jim.actions import can_generate, deadlocked, move_cost, open_doors, owner, price, taken
-from sim.games.jim.board import INNER, OUTER
-from sim.games.jim.rules import Rules, SwapBack
+from sim.games.jim.actions import can_collect, can_generate, deadlocked, move_cost, open_doors, owner, price, taken
+from sim.games.jim.board import INNER, MIDDLE, OUTER
+from sim.games.jim.rules import NO_TOKEN, Rules, SwapBack
 from sim.games.jim.state import NOBODY, ROTATION, Kind, Seat, State
 
 
@@ -25,10 +25,8 @@ def setup(s: State, rules: Rules, rng: Rng) -> None:
     dealt = 0
     for player in range(rules.players):
         seat = s.seats[player]
-        while seat.homes.bit_count() < rules.share.characters:
-            character = 1 << rng.below(rules.realities) & ~dealt
-            seat.homes |= character
-            dealt |= character
+        seat.homes = deal_characters(rules, dealt, rng)
+        dealt |= seat.homes
         deal(s.deck, seat.hand, rules.share.cards, rng)
         seat.cards, seat.free = rules.share.cards, rules.share.tokens
         seat.opening_pair = open_doors(seat, rules) != 0
@@ -39,36 +37,50 @@ def setup(s: State, rules: Rules, rng: Rng) -> None:
         s.player = DEADLOCK
 
 
+def deal_characters(rules: Rules, dealt: int, rng: Rng) -> int:
+    """One player's characters, from those that nobody has been dealt."""
+    homes = 0
+    while homes.bit_count() < rules.share.characters:
+        character = rng.below(rules.realities)
+        if not dealt >> character & 1:
+            homes |= 1 << character
+    return homes
+
+
 def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
     kind, a, b, _ = unpack(action)
     seat = s.seats[s.player]
     if kind >= Kind.GENERATE:
-        work_generator(s, rules, seat, kind == Kind.GENERATE, kind == Kind.COLLECT)
+        work_generator(s, rules, seat, kind)
     else:
-        if kind == Kind.MOVE:
-            move(s, rules, seat, a, b)
-        elif kind == Kind.BUY:
-            buy(s, rules, seat, a)
-        elif kind == Kind.CONNECT:
-            connect(s, rules, seat, a)
-        else:
-            rotate(s, rules, seat, a, b)
+        play_on_board(s, rules, seat, kind, a, b)
         refill_stock(s, rules, rng)
         victor = winner(s, rules)
         if victor != NOBODY:
             declare_winner(s, victor)
             return
-    spend_action(s, rules, kind == Kind.PASS)
-    if not can_generate(seat, rules) | (seat.generating > 0) and deadlocked(s, rules):
+    s.actions_left -= 1
+    if kind == Kind.PASS or s.actions_left == 0:
+        end_turn(s, rules, seat)
+    if not (can_generate(seat, rules) or can_collect(seat)) and deadlocked(s, rules):
         s.player = DEADLOCK
 
 
-def spend_action(s: State, rules: Rules, passes: bool) -> None:
-    ends = passes | (s.actions_left == 1)
-    if s.shoved and ends:
-        forget_swaps(s, s.seats[s.player].placed & s.shoved)
-    s.actions_left += ends * (rules.actions_per_turn + 1 - s.actions_left) - 1
-    s.player = (s.player + ends) * (s.player + ends < rules.players)
+def play_on_board(s: State, rules: Rules, seat: Seat, kind: int, a: int, b: int) -> None:
+    if kind == Kind.MOVE:
+        move(s, rules, seat, a, b)
+    elif kind == Kind.BUY:
+        buy(s, rules, seat, a)
+    elif kind == Kind.CONNECT:
+        connect(s, rules, seat, a)
+    else:
+        rotate(s, rules, seat, a, b)
+
+
+def end_turn(s: State, rules: Rules, seat: Seat) -> None:
+    forget_swaps(s, seat.placed & s.shoved)
+    s.actions_left = rules.actions_per_turn
+    s.player = next_seat(s.player, rules)
 
 
 def pay(s: State, seat: Seat, particles: int) -> None:
@@ -88,7 +100,7 @@ def connect(s: State, rules: Rules, seat: Seat, circle: int) -> None:
     pay(s, seat, rules.connect_cost)
     occupant = owner(s, circle)
     if occupant != NOBODY:
-        s.seats[occupant].placed ^= 1 << circle
+        s.seats[occupant].placed &= ~(1 << circle)
         s.seats[occupant].free += 1
         forget_swaps(s, 1 << circle)
     seat.placed |= 1 << circle
@@ -96,12 +108,13 @@ def connect(s: State, rules: Rules, seat: Seat, circle: int) -> None:
 
 
 def rotated(circles: int, rules: Rules, ring: int, clockwise: int) -> int:
-    mask, last = rules.rings[ring].circles, rules.rings[ring].size - 1
-    turning = circles & mask
-    start = mask & -mask
+    """A set of circles, after a ring has turned one place. What leaves one end of its bits comes in at the other."""
+    whole, last = rules.rings[ring].circles, rules.rings[ring].size - 1
+    first_circle = 1 << rules.rings[ring].start
+    turning, still = circles & whole, circles & ~whole
     if clockwise:
-        return circles & ~mask | turning << 1 & mask | turning >> last & start
-    return circles & ~mask | turning >> 1 & mask | (turning & start) << last
+        return still | turning << 1 & whole | turning >> last & first_circle
+    return still | turning >> 1 & whole | (turning & first_circle) << last
 
 
 def rotate(s: State, rules: Rules, seat: Seat, ring: int, clockwise: int) -> None:
@@ -114,7 +127,9 @@ def rotate(s: State, rules: Rules, seat: Seat, ring: int, clockwise: int) -> Non
 
 def swapped(circles: int, start: int, end: int) -> int:
     """A set of circles, after the contents of two have changed places."""
-    return circles ^ (1 << start | 1 << end) * ((circles >> start ^ circles >> end) & 1)
+    if circles >> start & 1 == circles >> end & 1:
+        return circles
+    return circles ^ (1 << start | 1 << end)
 
 
 def move(s: State, rules: Rules, seat: Seat, start: int, end: int) -> None:
@@ -130,12 +145,9 @@ def move(s: State, rules: Rules, seat: Seat, start: int, end: int) -> None:
 
 def forget_swaps(s: State, circles: int) -> None:
     """Lift the ban on undoing each swap that involved these circles."""
-    left = s.shoved
-    while left:
-        circle = first_bit(left)
-        left &= left - 1
-        if (circles >> circle | circles >> s.shoved_from[circle]) & 1:
-            s.shoved ^= 1 << circle
+    for circle in members(s.shoved):
+        if circles >> circle & 1 or circles >> s.shoved_from[circle] & 1:
+            s.shoved &= ~(1 << circle)
             s.shoved_from[circle] = 0
 
 
@@ -149,8 +161,11 @@ def buy(s: State, rules: Rules, seat: Seat, card: int) -> None:
 
 def chart_column(placed: int, rules: Rules) -> int:
     """The outermost ring that holds one of these tokens, or NO_TOKEN."""
-    beyond_outer = placed & rules.rings[OUTER].circles == 0
-    return beyond_outer + (placed & ~rules.rings[INNER].circles == 0) + (placed == 0)
+    if placed & rules.rings[OUTER].circles:
+        return OUTER
+    if placed & rules.rings[MIDDLE].circles:
+        return MIDDLE
+    return INNER if placed else NO_TOKEN
 
 
 def income(s: State, rules: Rules, seat: Seat) -> int:
@@ -158,19 +173,20 @@ def income(s: State, rules: Rules, seat: Seat) -> int:
     return min(rules.chart[chart_column(seat.placed, rules)][seat.generating], s.supply)
 
 
-def work_generator(s: State, rules: Rules, seat: Seat, generates: bool, collects: bool) -> None:
-    """Generate, collect or neither. These are most actions, and arithmetic is faster than branching on which."""
-    pay(s, seat, -income(s, rules, seat) * collects)
-    freed = seat.generating * collects - generates
-    seat.free += freed
-    seat.generating -= freed
+def work_generator(s: State, rules: Rules, seat: Seat, kind: int) -> None:
+    """Generate, collect or pass."""
+    if kind == Kind.GENERATE:
+        seat.free -= 1
+        seat.generating += 1
+    elif kind == Kind.COLLECT:
+        pay(s, seat, -income(s, rules, seat))
+        seat.free += seat.generating
+        seat.generating = 0
 
 
 def refill_stock(s: State, rules: Rules, rng: Rng) -> None:
     for _ in range(rules.stock - sum(s.stock)):
-        if sum(s.deck) == 0:
-            pour(s.discards, s.deck)
-        card = draw(s.deck, rng)
+        card = draw_or_reshuffle(s.deck, s.discards, rng)
         if card != NO_CARD:
             s.stock[card] += 1
 
@@ -182,5 +198,5 @@ def winner(s: State, rules: Rules) -> int:
         seat = s.seats[player]
         if rules.goal[seat.homes] & ~seat.placed == 0:
             return player
-        player = player + 1 if player + 1 < rules.players else 0
+        player = next_seat(player, rules)
     return NOBODY

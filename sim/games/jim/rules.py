@@ -15,7 +15,7 @@ from sim.games.jim.board import (
     Board,
     make_board,
 )
-from sim.games.jim.ways import Ways, find_ways
+from sim.games.jim.paths import Ways, find_ways
 
 LONGEST_CHART = 8
 MOST_HOME_SETS = 20

@@ -4,7 +4,7 @@ docs/games/millrace.md has the rules.
 """
 
 from sim import Game
-from sim.games.millrace import measures, play, secrets, text
+from sim.games.millrace import hidden, measures, play, text
 from sim.games.millrace.rules import MAX_CARDS, Rules
 from sim.games.millrace.state import Kind, State
 
@@ -19,8 +19,8 @@ GAME = Game(
     max_moves=MAX_CARDS + 1,
     kinds=Kind,
     counts_rounds=True,
-    hide=secrets.hide,
-    refill=secrets.refill,
+    hide=hidden.hide,
+    refill=hidden.refill,
     measures=measures.MEASURES,
     record=measures.record,
     describe=text.describe,

@@ -1,6 +1,6 @@
 """A turn of Millrace: play actions, buy cards, and draw a new hand."""
 
-from sim import NO_CARD, Moves, Rng, declare_winner, draw, pack, pour, unpack
+from sim import NO_CARD, Moves, Rng, declare_winner, draw_or_reshuffle, pack, pour, unpack
 from sim.games.millrace.rules import Rules
 from sim.games.millrace.state import DONE, Kind, Phase, Seat, State
 
@@ -78,12 +78,8 @@ def go_on(s: State, rules: Rules) -> None:
 
 
 def draw_cards(seat: Seat, cards: int, rng: Rng) -> None:
-    """The discards become the deck only when a card must be drawn from an empty one."""
     for _ in range(cards):
-        card = draw(seat.deck, rng)
-        if card == NO_CARD:
-            pour(seat.discards, seat.deck)
-            card = draw(seat.deck, rng)
+        card = draw_or_reshuffle(seat.deck, seat.discards, rng)
         if card == NO_CARD:
             return
         seat.hand[card] += 1

@@ -1,7 +1,7 @@
 """Telltaletown: steer a shared story toward secret objectives. docs/games/telltale.md has the rules."""
 
 from sim import Game
-from sim.games.telltale import actions, measures, opening, outlook, play, secrets, text
+from sim.games.telltale import actions, evaluation, hidden, measures, opening, play, text
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES
 from sim.games.telltale.rules import Rules
 from sim.games.telltale.state import MAX_SEATS, Kind, State
@@ -20,9 +20,9 @@ GAME = Game(
     max_moves=MAX_CHARACTERS * MAX_PLACES,
     kinds=Kind,
     counts_rounds=True,
-    hide=secrets.hide,
-    refill=secrets.refill,
-    evaluate=outlook.evaluate,
+    hide=hidden.hide,
+    refill=hidden.refill,
+    evaluate=evaluation.evaluate,
     measures=measures.MEASURES,
     record=measures.record,
     describe=text.describe,

@@ -1,6 +1,6 @@
 """What a player may do at each stage of a turn."""
 
-from sim import Moves, Rng, first_bit, nth_bit, pack, random_bit
+from sim import Moves, Rng, first_bit, members, nth_bit, pack, random_bit
 from sim.games.telltale.clues import candidates, unrevealed
 from sim.games.telltale.rows import Effect
 from sim.games.telltale.rules import ANYWHERE, Rules
@@ -49,9 +49,8 @@ def demanded(s: State, rules: Rules, card: int, handled: int) -> tuple[int, int,
 
 def places_of(town: Town, characters: int) -> int:
     places = 0
-    while characters:
-        places |= 1 << town.place[first_bit(characters)]
-        characters &= characters - 1
+    for character in members(characters):
+        places |= 1 << town.place[character]
     return places
 
 
@@ -78,27 +77,26 @@ def guessable(s: State, rules: Rules, guesser: int) -> int:
         return 0
     secrets = 0
     for player in range(rules.players):
-        seat = s.seats[player]
-        secrets |= (unrevealed(seat, rules, PRIMARY) | int(unrevealed(seat, rules, SECONDARY) > 0) << 1) << 2 * player
-    return secrets & ~(3 << 2 * guesser)
+        for sought in (PRIMARY, SECONDARY):
+            if player != guesser and unrevealed(s.seats[player], rules, sought) > 0:
+                secrets |= 1 << 2 * player + sought
+    return secrets
 
 
 def guess_at(secret: int) -> int:
-    return pack(Kind.GUESS, secret >> 1, secret & 1)
+    return pack(Kind.GUESS, secret // 2, secret % 2)
 
 
 def add_each(moves: Moves, kind: int, details: int) -> None:
-    while details:
-        moves.add(pack(kind, first_bit(details)))
-        details &= details - 1
+    for detail in members(details):
+        moves.add(pack(kind, detail))
 
 
 def legal(s: State, rules: Rules, moves: Moves) -> None:
     if s.stage == Stage.GUESS:
         moves.add(pack(Kind.PASS))
-        secrets = guessable(s, rules, s.player)
-        for secret in range(2 * rules.players):
-            moves.add(guess_at(secret), when=secrets >> secret & 1 == 1)
+        for secret in members(guessable(s, rules, s.player)):
+            moves.add(guess_at(secret))
     elif s.stage == Stage.NAME:
         add_each(moves, Kind.NAME, candidates(s, rules, s.accused, s.sought))
     elif s.stage == Stage.VETO:
@@ -114,13 +112,9 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
     else:
         moves.add(pack(Kind.PROCEED), when=s.stage == Stage.FREE_MOVES)
         kind, pieces, targets = next_step(s, rules)
-        while pieces:
-            piece = first_bit(pieces)
-            pieces &= pieces - 1
-            left = elsewhere(s.story.town, kind, piece, targets)
-            while left:
-                moves.add(pack(kind, piece, first_bit(left)))
-                left &= left - 1
+        for piece in members(pieces):
+            for target in members(elsewhere(s.story.town, kind, piece, targets)):
+                moves.add(pack(kind, piece, target))
 
 
 def sample(s: State, rules: Rules, rng: Rng) -> int:
@@ -134,12 +128,13 @@ def sample(s: State, rules: Rules, rng: Rng) -> int:
         return pack(Kind.VETO if rng.below(2) else Kind.ALLOW)
     if s.stage == Stage.CARD:
         hand = s.seats[s.player].hand
-        return pack(Kind.PLAY, random_bit(sum(int(hand[card] > 0) << card for card in range(len(rules.actions))), rng))
+        held = sum(1 << card for card in range(len(rules.actions)) if hand[card] > 0)
+        return pack(Kind.PLAY, random_bit(held, rng))
     if s.stage == Stage.PUSH:
         choice = rng.below(2 * s.supported.bit_count() + 1) - 1
         if choice < 0:
             return pack(Kind.END_TURN)
-        return pack(Kind.PUSH_FOR if choice & 1 else Kind.PUSH_AGAINST, nth_bit(s.supported, choice >> 1))
+        return pack(Kind.PUSH_FOR if choice % 2 else Kind.PUSH_AGAINST, nth_bit(s.supported, choice // 2))
     return sample_step(s, rules, rng)
 
 

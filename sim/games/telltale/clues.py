@@ -5,7 +5,7 @@ A clue is a quarter of a unit of log odds. Clues are no part of the rules: only 
 
 import math
 
-from sim import first_bit
+from sim import members
 from sim.games.telltale.rules import FIRST_SECONDARY, PRIMARIES, Rules
 from sim.games.telltale.state import PRIMARY, Seat, State
 
@@ -30,9 +30,7 @@ def read_turn(s: State, rules: Rules, changed: int) -> None:
     for objective in range(FIRST_SECONDARY, FIRST_SECONDARY + len(rules.secondaries)):
         # Someone who held it would have kept at it, so suspicion fades.
         seat.clues[objective] -= int(seat.clues[objective] > 0)
-    while changed:
-        objective = first_bit(changed)
-        changed &= changed - 1
+    for objective in members(changed):
         nearer = s.before.gaps[objective] - s.story.gaps[objective]
         clues = STEP_CLUES if objective < FIRST_SECONDARY else TEST_CLUES[rules.goals[objective].sort]
         if explained and nearer > 0 and s.story.gaps[objective] > 0:
@@ -42,9 +40,7 @@ def read_turn(s: State, rules: Rules, changed: int) -> None:
 
 def serves(s: State, objectives: int) -> bool:
     """Whether the turn brought one of these objectives nearer."""
-    while objectives and s.story.gaps[first_bit(objectives)] >= s.before.gaps[first_bit(objectives)]:
-        objectives &= objectives - 1
-    return objectives != 0
+    return any(s.story.gaps[objective] < s.before.gaps[objective] for objective in members(objectives))
 
 
 def odds(seat: Seat, objective: int) -> float:
@@ -70,9 +66,8 @@ def candidates(s: State, rules: Rules, player: int, sought: int) -> int:
 def total_odds(seat: Seat, objectives: int) -> tuple[float, float]:
     """The sum of the odds of these objectives, and the greatest."""
     total, greatest = 0.0, 0.0
-    while objectives:
-        each = odds(seat, first_bit(objectives))
-        objectives &= objectives - 1
+    for objective in members(objectives):
+        each = odds(seat, objective)
         total, greatest = total + each, max(greatest, each)
     return total, greatest
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim import Measure, Row, Tally, first_bit, local_ints
+from sim import Measure, Row, Tally, local_ints, members
 from sim.games.telltale.play import comes_true, primary_of
 from sim.games.telltale.rows import LEADS
 from sim.games.telltale.rules import FIRST_SECONDARY, PHASES, PRIMARIES, Rules
@@ -112,16 +112,11 @@ def record_objectives(s: State, rules: Rules, tally: Tally) -> None:
         tally.note(EXPOSED, seat.revealed & PRIMARIES != 0)
         tally.note(POINTS, seat.points)
         dealt |= seat.objectives
-        held = seat.objectives & ~PRIMARIES
-        while held:
-            objective = first_bit(held)
-            held &= held - 1
+        for objective in members(seat.objectives & ~PRIMARIES):
             tally.note_win(WIN_SECONDARY, player, objective - FIRST_SECONDARY)
             tally.note(ACHIEVED, seat.achieved >> objective & 1, objective - FIRST_SECONDARY)
-    unheld = rules.every_secondary & ~dealt
-    while unheld:
-        tally.note(UNHELD, s.passed >> first_bit(unheld) & 1, first_bit(unheld) - FIRST_SECONDARY)
-        unheld &= unheld - 1
+    for objective in members(rules.every_secondary & ~dealt):
+        tally.note(UNHELD, s.passed >> objective & 1, objective - FIRST_SECONDARY)
 
 
 def record_guesses(s: State, rules: Rules, tally: Tally) -> None:

@@ -1,6 +1,6 @@
 """A turn of Telltaletown: the card, its steps, a push, the vetoes, and then the guesses."""
 
-from sim import NO_CARD, OVER, Rng, copy, declare_winner, draw, first_bit, pour, unpack
+from sim import NO_CARD, OVER, Rng, copy, declare_winner, draw, draw_or_reshuffle, first_bit, members, next_seat, unpack
 from sim.games.telltale.actions import demanded, guessable, has_stake, steps_of
 from sim.games.telltale.clues import PUSH_CLUES, VETO_CLUES, candidates, read_turn, suspect, unrevealed
 from sim.games.telltale.rows import Effect
@@ -31,7 +31,8 @@ def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
         else:
             step(s.story.town, kind, a, b)
             s.steps -= 1
-            s.handled |= int(s.stage == Stage.DEMAND) << a
+            if s.stage == Stage.DEMAND:
+                s.handled |= 1 << a
         carry_on(s, rules, rng)
 
 
@@ -66,12 +67,12 @@ def carry_on(s: State, rules: Rules, rng: Rng) -> None:
 def survey(s: State, rules: Rules, objectives: int) -> int:
     """Judge these objectives on the pieces. Returns those whose gaps have changed."""
     holding, changed = s.story.holding & ~objectives, 0
-    while objectives:
-        objective = first_bit(objectives)
-        objectives &= objectives - 1
+    for objective in members(objectives):
         steps = gap_now(s, rules.goals[objective])
-        changed |= int(steps != s.story.gaps[objective]) << objective
-        holding |= int(steps == 0) << objective
+        if steps != s.story.gaps[objective]:
+            changed |= 1 << objective
+        if steps == 0:
+            holding |= 1 << objective
         s.story.gaps[objective] = steps
     s.story.holding = holding
     return changed
@@ -83,15 +84,11 @@ def push(s: State, rules: Rules, objective: int, way: int) -> None:
     suspect(s.seats[s.teller], objective, way * PUSH_CLUES)
 
 
-def after(rules: Rules, player: int) -> int:
-    return player + 1 if player + 1 < rules.players else 0
-
-
 def offer_veto(s: State, rules: Rules, rng: Rng) -> None:
     """Ask the next player clockwise who has a veto. If none is left to ask, the turn stands."""
-    player = after(rules, s.player)
+    player = next_seat(s.player, rules)
     while player != s.teller and s.seats[player].vetoes == 0:
-        player = after(rules, player)
+        player = next_seat(player, rules)
     if player != s.teller:
         s.stage, s.player = Stage.VETO, player
         return
@@ -144,10 +141,7 @@ def reveal(s: State, seat: Seat, objectives: int) -> None:
 def draw_cards(s: State, cards: int, rng: Rng) -> None:
     seat = s.seats[s.teller]
     for _ in range(cards):
-        card = draw(s.deck, rng)
-        if card == NO_CARD:
-            pour(s.discards, s.deck)
-            card = draw(s.deck, rng)
+        card = draw_or_reshuffle(s.deck, s.discards, rng)
         if card != NO_CARD:
             seat.hand[card] += 1
             seat.cards += 1
@@ -165,7 +159,7 @@ def ask_for_guess(s: State, rules: Rules, last: int) -> bool:
     """Guesses go clockwise from the teller's left, and the teller's come last."""
     player = last
     while player != s.teller and rules.guesses_per_turn > 0:
-        player = after(rules, s.teller if player == NOTHING else player)
+        player = next_seat(s.teller if player == NOTHING else player, rules)
         if guessable(s, rules, player):
             s.stage, s.player, s.steps = Stage.GUESS, player, rules.guesses_per_turn
             return True
@@ -176,7 +170,8 @@ def settle_guess(s: State, rules: Rules, objective: int, rng: Rng) -> None:
     guesser, accused, ledger = s.seats[s.player], s.seats[s.accused], s.ledger
     ledger.guesses[s.sought] += 1
     ledger.guesses_by[s.player] += 1
-    ledger.free_guesses += int(not has_stake(guesser, rules))
+    if not has_stake(guesser, rules):
+        ledger.free_guesses += 1
     possible = candidates(s, rules, s.accused, s.sought)
     ledger.chance[s.sought] += unrevealed(accused, rules, s.sought) / possible.bit_count()
     if accused.objectives >> objective & 1:
@@ -208,15 +203,14 @@ def forfeit(s: State, seat: Seat, price: Forfeit, rng: Rng) -> None:
 
 def next_turn(s: State, rules: Rules) -> None:
     while s.teller + 1 < rules.players or s.round < len(rules.phase):
-        s.teller = after(rules, s.teller)
-        s.round += int(s.teller == 0)
+        s.teller = next_seat(s.teller, rules)
+        if s.teller == 0:
+            s.round += 1
         if begin_turn(s, rules):
             return
     s.player = OVER
-    winners = leaders(s, rules, 0)
-    for player in range(rules.players):
-        if winners >> player & 1:
-            declare_winner(s, player)
+    for player in members(leaders(s, rules, 0)):
+        declare_winner(s, player)
 
 
 def begin_turn(s: State, rules: Rules) -> bool:
@@ -259,6 +253,9 @@ def leaders(s: State, rules: Rules, pending: int) -> int:
     for player in range(rules.players):
         seat = s.seats[player]
         points = seat.points + (scoring(seat, rules) & pending).bit_count() * rules.points.secondary
-        if comes_true(s, rules, primary_of(seat)) and points >= most:
-            winners, most = (winners if points == most else 0) | 1 << player, points
+        if comes_true(s, rules, primary_of(seat)):
+            if points > most:
+                winners, most = 0, points
+            if points == most:
+                winners |= 1 << player
     return winners

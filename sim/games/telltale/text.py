@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sim import first_bit, unpack
+from sim import first_bit, members, unpack
 from sim.games.telltale.rows import LEADS, Action, Condition, Effect, Fate, Piece, Secondary
-from sim.games.telltale.rules import FIRST_SECONDARY, OBJECTIVES, PHASES, Rules
+from sim.games.telltale.rules import FIRST_SECONDARY, PHASES, Rules
 from sim.games.telltale.state import GROUND, PRIMARY, Kind, Stage, State
 from sim.games.telltale.town import cast_of
 
@@ -40,10 +40,6 @@ PLAIN = {
 
 def names(rows: Sequence[Piece], mask: int) -> list[str]:
     return [row.name for index, row in enumerate(rows) if mask >> index & 1]
-
-
-def members(objectives: int) -> list[int]:
-    return [objective for objective in range(OBJECTIVES) if objectives >> objective & 1]
 
 
 def worded(rules: Rules, form: str, row: Action | Fate | Secondary, cast: int, count: int) -> str:

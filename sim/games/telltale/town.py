@@ -1,6 +1,6 @@
 """Moving the pieces, and how far they stand from an objective."""
 
-from sim import first_bit
+from sim import members
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES, Condition
 from sim.games.telltale.rules import ANYWHERE, Rules, Script
 from sim.games.telltale.state import GROUND, State, Town
@@ -25,7 +25,8 @@ def move(town: Town, character: int, place: int) -> None:
     old = town.place[character]
     town.crowd[old] &= ~(1 << character)
     town.props_at[old] &= ~town.carried[character]
-    town.occupied &= ~(int(town.crowd[old] == 0) << old)
+    if town.crowd[old] == 0:
+        town.occupied &= ~(1 << old)
     town.place[character] = place
     town.crowd[place] |= 1 << character
     town.props_at[place] |= town.carried[character]
@@ -69,10 +70,8 @@ def strays(town: Town, goal: Script) -> int:
 
 
 def gap_at_best_member(town: Town, goal: Script, cast: int) -> int:
-    least, left = FAR, cast
-    while left:
-        member = first_bit(left)
-        left &= left - 1
+    least = FAR
+    for member in members(cast):
         if goal.sort == Condition.HOLDS:
             least = min(least, (goal.props & ~town.carried[member]).bit_count())
         else:
@@ -104,15 +103,14 @@ def disturbed(s: State, rules: Rules) -> int:
     """The objectives that this turn's steps can have changed. The others need not be judged again."""
     old, new = s.before.town, s.story.town
     objectives, props = 0, 0
-    moved = sum(int(old.place[character] != new.place[character]) << character for character in range(MAX_CHARACTERS))
+    moved = sum(1 << character for character in range(MAX_CHARACTERS) if old.place[character] != new.place[character])
     if moved & s.leads[BOTH]:
         objectives = rules.about_leads
-    while moved:
-        character = first_bit(moved)
-        moved &= moved - 1
+    for character in members(moved):
         objectives |= rules.about_character[character]
         objectives |= rules.about_place[old.place[character]] | rules.about_place[new.place[character]]
         props |= new.carried[character]
     for prop in range(len(rules.props)):
-        objectives |= rules.about_prop[prop] if props >> prop & 1 or old.spot[prop] != new.spot[prop] else 0
+        if props >> prop & 1 or old.spot[prop] != new.spot[prop]:
+            objectives |= rules.about_prop[prop]
     return objectives

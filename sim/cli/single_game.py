@@ -1,0 +1,86 @@
+"""The commands that show one game."""
+
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from sim.cli.app import Exit
+from sim.cli.flags import Flags, TargetWord, command
+
+_ARM = ("players", "bots", "rotate", "set", "seed", "threads", "no_report")
+
+
+@command(*_ARM, "games")
+def replay(
+    flags: Flags,
+    target: TargetWord,
+    game: Annotated[int | None, Option(metavar="N", help="The game's number, from 0.  [default: 0]")] = None,
+    pick: Annotated[
+        str | None,
+        Option(metavar="SORT", help="longest, shortest, typical, deadlock, timeout, shared or none, among --games."),
+    ] = None,
+    explain: Annotated[bool, Option("--explain", help="Show what each bot weighed.")] = False,
+    boards: Annotated[Literal["action", "turn", "round", "end"], Option(help="When to draw the board.")] = "round",
+    seat: Annotated[int | None, Option(metavar="N", help="Show only what this seat sees.")] = None,
+    plain: Annotated[bool, Option("--plain", help="Run as ordinary Python, for a debugger.")] = False,
+) -> None:
+    """One game of a run, move by move. Give the run's own --players, --bots, --set and --seed."""
+    from sim.cli.progress import showing_progress
+    from sim.engine.execution.runner import Runner
+    from sim.engine.execution.workers import Threads
+    from sim.output.terminal import harmless
+    from sim.studies.common.options import one_arm
+    from sim.studies.replay import game_to_show, replay
+
+    options = flags.options()
+    arm = one_arm(target, options)
+    with showing_progress() as progress, Runner(Threads(flags.threads), progress) as runner:
+        number = game_to_show(arm, game, pick, plain, options, runner)
+    viewer = None if seat is None else seat - 1
+    for line in replay(arm, options.base_seed, number, explain=explain, boards=boards, plain=plain, seat=viewer):
+        print(harmless(line))
+
+
+@command(*_ARM)
+def play(
+    flags: Flags,
+    target: TargetWord,
+    seat: Annotated[int, Option(metavar="N", help="Your seat.")] = 1,
+    game: Annotated[int, Option(metavar="N", help="The deal to play.")] = 0,
+) -> None:
+    """Take a seat against the bots. You see only what that seat may see."""
+    from sim.cli.progress import showing_progress
+    from sim.engine.execution.runner import Runner
+    from sim.engine.execution.workers import Threads
+    from sim.output.terminal import harmless
+    from sim.studies.common.options import one_arm
+    from sim.studies.replay import game_to_show, replay
+
+    flags.rotate = False
+    options = flags.options()
+    arm = one_arm(target, options)
+    with showing_progress() as progress, Runner(Threads(flags.threads), progress) as runner:
+        game_to_show(arm, game, None, False, options, runner)
+    for line in replay(arm, options.base_seed, game, boards="end", seat=seat - 1, ask=_ask):
+        print(harmless(line))
+
+
+def _ask(choices: list[str]) -> int:
+    from sim.output.terminal import harmless
+
+    for number, text in enumerate(choices, 1):
+        print(harmless(f"  {number:3}. {text}"))
+    while True:
+        try:
+            answer = " ".join(input("Your move (its number or its words, or q to quit): ").lower().split())
+        except EOFError:
+            answer = "q"
+        if answer in ("q", "quit"):
+            print("\nYou left the game.")
+            raise typer.Exit(Exit.DONE)
+        exact = [at for at, text in enumerate(choices) if answer in (str(at + 1), text.lower())]
+        within = [at for at, text in enumerate(choices) if answer in text.lower() and answer and not answer.isdigit()]
+        if len(exact or within) == 1:
+            return (exact or within)[0]
+        print(harmless(f"'{answer}' {'fits several moves' if within else 'is not a move'}; type 1 to {len(choices)}."))

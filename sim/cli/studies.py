@@ -1,0 +1,145 @@
+"""The commands that play many games."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sim.cli.flags import Flags, TargetWord, command
+
+Ranges = Annotated[list[str] | None, Option(metavar="KEY=RANGE", help="1..5, 0..1:0.25, a,b or [1,3,5],[1,2,3].")]
+Metrics = Annotated[list[str] | None, Option(metavar="NAME", help="Show only this metric or family; all are stored.")]
+
+
+@command()
+def run(
+    flags: Flags,
+    target: TargetWord,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="Also write one row for each game, as Parquet.")] = None,
+    metric: Metrics = None,
+) -> None:
+    """Who wins, how long it takes, and what gets used."""
+    from sim.cli.study_runner import conduct
+    from sim.output.files import listing_games
+    from sim.studies.run import run
+
+    conduct(
+        flags,
+        target,
+        listing_games(partial(run, target, focus=metric or []), rows, replace=flags.overwrite or bool(flags.resume)),
+    )
+
+
+@command()
+def compare(
+    flags: Flags,
+    targets: Annotated[list[str], Argument(metavar="TARGET...", help="The baseline, and any variants of it.")],
+    tries: Annotated[
+        list[str] | None, Option("--try", metavar="KEY=VALUE", help="A variant of the baseline: 'a=1;b=2', bots=mcts.")
+    ] = None,
+    metric: Metrics = None,
+) -> None:
+    """What a tweak changes, on the same deals."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.compare import compare
+
+    conduct(flags, targets[0], partial(compare, targets, tries or [], focus=metric or []))
+
+
+@command()
+def sweep(
+    flags: Flags,
+    target: TargetWord,
+    vary: Ranges = None,
+    metric: Metrics = None,
+) -> None:
+    """How the metrics move across a range or a grid of rules."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.sweep import sweep
+
+    conduct(flags, target, partial(sweep, target, vary or [], metric or []))
+
+
+@command()
+def gate(
+    flags: Flags,
+    file: Annotated[Path, Argument(metavar="FILE", help="A gate file (.toml).")],
+    update: Annotated[bool, Option("--update", help="Write the baseline that drift is measured from.")] = False,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as JUnit XML.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as Markdown.")] = None,
+) -> None:
+    """Whether balance still holds. Exits 1 if a check fails, and 3 if one cannot be decided."""
+    from sim.cli.study_runner import conduct
+    from sim.output import ci
+    from sim.studies.gate import gate
+
+    conduct(flags, str(file), partial(gate, file, update), ci.writer(junit, markdown))
+
+
+@command()
+def audit(
+    flags: Flags,
+    target: TargetWord,
+    effort: Annotated[float, Option(metavar="X", help="1 takes about a minute on two cores.")] = 1.0,
+) -> None:
+    """What is wrong with a game."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.audit import audit
+
+    conduct(flags, target, partial(audit, target, effort))
+
+
+@command()
+def tune(
+    flags: Flags,
+    target: TargetWord,
+    vary: Ranges = None,
+    goal: Annotated[list[str] | None, Option(metavar="METRIC<=X", help="Such as 'seat_gap<=0.03'.")] = None,
+    trials: Annotated[int, Option(metavar="N", help="Candidates to try; --games is the most for each.")] = 60,
+) -> None:
+    """The smallest change of rules that meets your goals. Exits 1 if none is found."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.tune import tune
+
+    conduct(flags, target, partial(tune, target, vary or [], goal or [], trials))
+
+
+@command()
+def train(
+    flags: Flags,
+    target: TargetWord,
+    effort: Annotated[float, Option(metavar="E", help="1 takes about a minute on two cores.")] = 1.0,
+    start: Annotated[Path | None, Option("--from", metavar="FILE", help="Train this .bot file further.")] = None,
+) -> None:
+    """Train the learned bot, see how well it plays, and write learned.bot. --bots names its rivals."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.train import train
+
+    conduct(flags, target, partial(train, target, effort, start))
+
+
+@command("out", "overwrite", "open", "json")
+def report(flags: Flags, folder: Annotated[Path, Argument(metavar="DIR", help="A study's folder.")]) -> None:
+    """Draw a stored study's tables, plots and page again, without playing."""
+    from sim.cli.study_runner import draw, show
+    from sim.output import files
+
+    summary = files.read_summary(folder)
+    home = folder if folder.is_dir() else folder.parent
+    elsewhere = flags.out is not None and flags.out.resolve() != home.resolve()
+    with files.claimed(flags.out or home, "report", flags.overwrite or not elsewhere) as out:
+        show(summary, flags.json)
+        if elsewhere:
+            files.write_summary(summary, out)
+        draw(summary, out, flags.open)
+
+
+@command()
+def check(flags: Flags, target: TargetWord) -> None:
+    """Whether a game is sound. Exits 1 on a fault, and writes files only with --out."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.check import check
+
+    flags.no_report = flags.no_report or not (flags.out or flags.resume or flags.open)
+    conduct(flags, target, partial(check, target))

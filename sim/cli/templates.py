@@ -1,0 +1,30 @@
+"""The commands that write a designer a file to start from."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from sim.cli.flags import Flags, TargetWord, command
+
+
+@command("players", "bots", "set")
+def init(flags: Flags, game: TargetWord, folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+    """Write an editable copy of a game's rules and sheets."""
+    from sim.output.terminal import say
+    from sim.variants.writing import init
+
+    written = init(flags.options().variant(game), folder)
+    say("\n".join(f"Wrote {path}" for path in written))
+    say(f"Edit, and then: {shlex.join(['sim', 'compare', game, str(written[0])])}")
+
+
+@command("")
+def new(flags: Flags, name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Write NAME.py: a small working game, to turn into your own."""
+    from sim.output.terminal import say
+    from sim.variants.writing import new_game
+
+    path = shlex.quote(str(new_game(name)))
+    say(f"Wrote {path}. Try: sim run {path}")

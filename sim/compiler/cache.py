@@ -1,0 +1,83 @@
+"""Object files on disk and in memory. A warm start needs llvmlite, but never imports Numba."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+import os
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import platformdirs
+
+from sim import atomic
+from sim.compiler.flatten import Program
+from sim.compiler.layout import Code
+from sim.compiler.target import processor, target_machine
+from sim.contract.errors import PlayError
+
+_engines: dict[str, Any] = {}
+"""Each object file has an execution engine of its own, kept for the life of the process."""
+
+
+def folder() -> Path:
+    return Path(os.environ.get("BALANCE_SIM_CACHE") or platformdirs.user_cache_path("balance-sim"))
+
+
+@cache
+def _toolchain() -> bytes:
+    """Everything but the program that decides what an object file holds."""
+    versions = sys.version_info[:2], importlib.metadata.version("numba"), llvm.llvm_version_info
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return repr((versions, llvm.get_process_triple(), processor())).encode() + sources
+
+
+def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Callable[[], None]) -> dict[str, int]:
+    """The address of each entry, compiled if need be. `entries` maps a symbol to a function's name and signature."""
+    contents = repr([(symbol, name, code.key) for symbol, (name, code) in entries.items()])
+    key = hashlib.sha256(_toolchain() + contents.encode()).hexdigest()[:32]
+    if key not in _engines:
+        path = folder() / f"{key}.o"
+        data = _read(path)
+        if data is None:
+            on_miss()
+            from sim.compiler.native import object_file
+
+            data = object_file(program, entries)
+            _write(path, data)
+        check_symbols(data, next(iter(entries)))
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        engine.add_object_file(llvm.ObjectFileRef.from_data(data))
+        engine.finalize_object()
+        _engines[key] = engine
+    return {symbol: _engines[key].get_function_address(symbol) for symbol in entries}
+
+
+def check_symbols(data: bytes, entry: str) -> None:
+    """Refuse an object file that calls a function which this process lacks.
+
+    MCJIT, which runs our code, aborts the process at such a symbol. ORC, LLVM's other linker, only reports it.
+    """
+    linker = llvm.create_lljit_compiler(target_machine())
+    try:
+        llvm.JITLibraryBuilder().add_object_img(data).add_current_process().export_symbol(entry).link(linker, "trial")
+    except RuntimeError as error:
+        raise PlayError(f"the compiled code calls a function that this machine lacks: {error}") from None
+
+
+def _read(path: Path) -> bytes | None:
+    """The stored object file, unless it is missing or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
+
+
+def _write(path: Path, data: bytes) -> None:
+    with contextlib.suppress(OSError):  # without a cache, every run compiles
+        path.parent.mkdir(parents=True, exist_ok=True)
+        atomic.write(path, hashlib.sha256(data).digest() + data)

@@ -1,0 +1,171 @@
+"""What the engine and the generic bots know of a game: its functions by address, over a state of unknown size.
+
+This is not public. It lets both be compiled once, for every game.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, Final, TypeVar, cast
+
+from sim.compiler.low_level import call, copy_bytes
+from sim.contract.bot import BaseParams
+from sim.contract.measures import Tally
+from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
+from sim.contract.primitives import scramble, stride
+from sim.contract.records import MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules, Slot
+
+T = TypeVar("T")
+
+UNWEIGHED: Final = -math.inf
+MAX_FEATURES: Final = 128
+
+
+class Streams(Record):
+    """The random streams of one game, and what has been played in it."""
+
+    chance: Rng
+    seats: Array[Rng] = array(MAX_PLAYERS)
+    actions: int
+    uses: Array[int] = array(MAX_KINDS)
+
+
+class GameCode(Record):
+    """One game's compiled functions, and the facts about it that generic code needs."""
+
+    setup: Callable[[BaseState, BaseRules, Rng], None]
+    legal: Callable[[BaseState, BaseRules, Moves], None]
+    apply: Callable[[BaseState, BaseRules, int, Rng], None]
+    sample: Callable[[BaseState, BaseRules, Moves, Rng], int]
+    play_out: Callable[[BaseState, BaseRules, Streams, Moves, int], None]
+    """Play at random until the game ends, or until the course has this many actions."""
+    view: Callable[[BaseState, BaseState, BaseRules, int], None]
+    """Copy the second state into the first, without what the seat cannot see."""
+    determinize: Callable[[BaseState, BaseState, BaseRules, int, Rng], None]
+    """Copy a seat's view into the first state, and fill in its blanks at random."""
+    infoset_hash: Callable[[BaseState, BaseState, BaseRules, int], int]
+    """A salted hash of the second state as the seat to move sees it. The first state is scratch space."""
+    evaluate: Callable[[BaseState, BaseRules, Array[float]], None]
+    record: Callable[[BaseState, BaseRules, Tally], None]
+    features: Callable[[BaseState, BaseRules, Array[float]], None]
+    """Linked only if `has_features`, and only at a table with a learned bot."""
+
+    kinds: int
+    teams: int
+    secret: int
+    """One bit for each secret kind of action."""
+    hides: bool
+    evaluates: bool
+    records: bool
+    has_features: bool
+
+
+class Agent(Record):
+    """One bot at the table."""
+
+    choose: Callable[[BaseState, BaseRules, BaseParams, Moves, Rng], int]
+    observe: Callable[[BaseState, BaseRules, BaseParams, int], None]
+    me: Link[BaseParams]
+    fresh: Link[BaseParams]
+    """Its parameters with an empty memory."""
+    size: int
+    observes: bool
+    uniform: bool
+    """It plays uniformly at random, so the game's own sampler can stand in for it."""
+
+
+class Stop(Record):
+    """Raised from another thread to end the work early."""
+
+    raised: bool
+
+
+class Shared(Record):
+    """What the engine tells every bot that has a `World`, and what a guide leaves for the search that it guides."""
+
+    deal: int
+    """Only for picking one of several trainings of a bot."""
+    values: Array[float] = array(MAX_PLAYERS)
+    """Each seat's share of the win, as the learned bot last judged it."""
+
+
+class World(Record):
+    """A search bot's means of playing games in its head. It has no link to the true state."""
+
+    game: Link[GameCode]
+    state: Link[BaseState]
+    view: Link[BaseState]
+    stop: Link[Stop]
+    shared: Link[Shared]
+    guide: Agent
+    """The bot that advises this one, if `guided`: the game's heuristic, or for a search the learned bot."""
+    guided: bool
+    streams: Streams
+    values: Array[float] = array(MAX_PLAYERS)
+    moves: Moves
+
+
+class SearchParams(BaseParams):
+    """The parameters of a bot that the engine gives a `World`."""
+
+    world = cast(World, Slot(Link[World]))
+
+    def cost_factor(self, guided: bool, evaluates: bool, actions: float) -> float:
+        """How much more than its declared cost the bot takes in a game of this kind and length."""
+        return 1.0
+
+    def adviser(self) -> tuple[str, dict[str, object]]:
+        """Who is to be `world.guide`, and with what parameters: "learned", a .bot file, or "" for the heuristic."""
+        return "", {}
+
+
+def workspace(kind: type[T], count: Callable[[Any], int]) -> Array[T]:
+    """Give a bot `count(params)` items of scratch space. It is never cleared."""
+    return cast(Array[T], Slot(kind, count))
+
+
+def seed_streams(streams: Streams, players: int, chance_key: int, bot_key: int) -> None:
+    """Start the stream of chance and each seat's stream, at unrelated places in the generator's cycle."""
+    start_stream(streams.chance, scramble(chance_key))
+    for seat in range(players):
+        start_stream(streams.seats[seat], scramble(stride(bot_key, seat + 1)))
+    streams.actions = 0
+
+
+def take_seat(agent: Agent, seat: int) -> None:
+    """Wipe the bot's memory and tell it where it sits."""
+    copy_bytes(agent.me, agent.fresh, agent.size)
+    agent.me.seat = seat
+
+
+def restrict(moves: Moves, forbidden: int) -> None:
+    """Drop the forbidden kinds of action from the list, unless it holds nothing else."""
+    if forbidden == 0:
+        return
+    kept = 0
+    for index in range(len(moves)):
+        if not forbidden >> (moves[index] >> KIND_SHIFT) & 1:
+            moves._items[kept] = moves[index]
+            kept += 1
+    if kept:
+        moves._count = kept
+
+
+def consult(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+    """The bot's choice among the moves, as a position in the list."""
+    for index in range(len(moves)):
+        moves._weights[index] = UNWEIGHED
+    if len(moves) == 1:
+        return 0
+    legal = len(moves)
+    action = call(agent.choose, view, rules, agent.me, moves, rng)
+    moves._count = legal  # a bot cannot make an action legal by adding it
+    for index in range(len(moves)):
+        if moves[index] == action:
+            return index
+    raise ValueError(f"the bot in seat {view.player + 1} chose action {action}, which is not among its legal moves")
+
+
+def choose_uniformly(view: BaseState, rules: BaseRules, me: BaseParams, moves: Moves, rng: Rng) -> int:
+    """The engine knows this function, and plays it with the game's faster `sample` and `play_out`."""
+    return moves[rng.below(len(moves))]

@@ -1,0 +1,160 @@
+"""Shares deals out among workers, and adds up what comes back in number order.
+
+The size of a chunk follows the measured speed. No figure depends on it, since tallies are sums over numbered deals.
+"""
+
+import contextlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from typing import Any, Final, Self
+
+from sim.contract.errors import PlayError
+from sim.engine.arm import Plan
+from sim.engine.execution.checkpoint import Checkpoint
+from sim.engine.execution.workers import Chunk, Played, Threads, Workers
+from sim.engine.faults import diagnose
+from sim.engine.series import Series
+from sim.engine.session import MOST_LISTED, engine_unit
+
+GROWTH: Final = 16
+PATIENCE: Final = 0.3
+"""Seconds to wait, after Ctrl-C, for the chunks in hand."""
+
+
+@dataclass(eq=False)
+class _Job:
+    series: Series
+    target: int
+    issued: int
+    pending: deque[tuple[Chunk, Future[Played]]] = field(default_factory=deque)
+
+    @property
+    def pace_key(self) -> tuple[Any, ...]:
+        series = self.series
+        return series.arm.game, series.tension, *(agent.packed for agent in series.arm.plan.agents), *series.arm.specs
+
+
+class Runner:
+    """After Ctrl-C, `interrupted` is set and `play` returns at once: each series keeps the deals that it finished."""
+
+    def __init__(
+        self,
+        workers: Workers | None = None,
+        progress: Callable[[int, int, str], None] | None = None,
+        checkpoint: Checkpoint | None = None,
+    ) -> None:
+        self._checkpoint = checkpoint
+        self.workers = workers or Threads(None)
+        self.interrupted = False
+        self._progress = progress or (lambda done, planned, unit: None)
+        self._chunk_sizes: dict[tuple[Any, ...], int] = {}
+        self._done = self._expected = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.workers.close()
+
+    @contextlib.contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """Take a Ctrl-C that comes between two calls of `play` like one that comes during them."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.interrupted = True
+
+    def expect(self, games: int) -> None:
+        """Tell the progress bar of games that several calls of `play` will ask for."""
+        self._expected = self._done + games
+
+    def play(self, targets: Sequence[tuple[Series, int]]) -> None:
+        """Play each series on until it has this many deals."""
+        if self.interrupted:
+            return
+        for series, _ in targets:
+            series.arm.plan.compile(series.mode)
+        engine_unit().routines("fast")
+        if self._checkpoint:
+            self._checkpoint.begin(targets)
+        jobs = [_Job(series, deals, series.totals.deals) for series, deals in targets if deals > series.totals.deals]
+        wanted = sum((job.target - job.issued) * job.series.arm.rotations for job in jobs)
+        self._expected = max(self._expected, self._done + wanted)
+        try:
+            self.prepare(job.series.arm.plan for job in jobs)
+            self._drive(jobs)
+        except KeyboardInterrupt:
+            self.interrupted = True
+            self.workers.halt()
+            wait([future for job in jobs for _, future in job.pending], PATIENCE)
+            for job in jobs:
+                self._collect(job)
+        except BaseException:
+            self.workers.halt()
+            raise
+        if self._checkpoint:
+            self._checkpoint.save(now=self.interrupted)
+
+    def _drive(self, jobs: list[_Job]) -> None:
+        running: set[Future[Played]] = set()
+        while jobs := [job for job in jobs if job.pending or job.issued < job.target]:
+            unissued = [job for job in jobs if job.issued < job.target]
+            while unissued and len(running) < 2 * self.workers.size:
+                job = min(unissued, key=lambda job: job.issued / job.target)
+                running.add(self._issue(job, alone=len(unissued) <= self.workers.size))
+                unissued = [job for job in unissued if job.issued < job.target]
+            running = wait(running, 0.1, FIRST_COMPLETED).not_done
+            for job in jobs:
+                self._collect(job)
+            self.keep_watch(self._done, self._expected, "games")
+
+    def prepare(self, plans: Iterable[Plan]) -> None:
+        """Train whichever bots of these plans need it."""
+        models = [bot.model for plan in plans for bot in plan.bots if bot.model]
+        for model in {type(model): model for model in models}.values():
+            model.prepare(models, self)
+
+    def keep_watch(self, done: int, planned: int, unit: str) -> None:
+        """What must be done a few times a second while workers are busy."""
+        self._progress(done, planned, unit)
+        self.workers.watch()
+        if self._checkpoint:
+            self._checkpoint.save()
+
+    def _issue(self, job: _Job, alone: bool) -> Future[Played]:
+        series, left = job.series, job.target - job.issued
+        usual = self._chunk_sizes.get(job.pace_key, 1)
+        if alone:  # near the end, smaller chunks keep every worker busy
+            deals = min(usual, left, max(usual // 16, left // (2 * self.workers.size), 1))
+        else:  # a worker sets a table for each change of series, which a small remainder is not worth
+            deals = left if left < 2 * usual else usual
+        listed = series.on_rows is not None
+        deals = min(deals, MOST_LISTED) if listed else deals
+        chunk = Chunk(series.seed, series.salt, series.tension, listed, series.mode, job.issued, deals)
+        future = self.workers.submit(series.arm.plan, chunk)
+        job.pending.append((chunk, future))
+        job.issued += deals
+        return future
+
+    def _collect(self, job: _Job) -> None:
+        series = job.series
+        while job.pending and job.pending[0][1].done():
+            chunk, future = job.pending.popleft()
+            if self.interrupted and (future.cancelled() or chunk.first != series.totals.deals):
+                return  # an unfinished chunk left a gap
+            if future.cancelled():
+                raise PlayError("the work was cancelled from outside; was the scheduler shut down?")
+            played = future.result()
+            if played.failed is not None:
+                self.workers.halt()
+                salt, tension = series.salt, series.tension
+                raise diagnose(series.arm, series.seed, played.failed, salt=salt, tension=tension, mode=series.mode)
+            series.totals += played.totals
+            if series.on_rows and played.rows is not None:
+                series.on_rows(played.rows)
+            self._done += played.totals.deals * series.arm.rotations
+            fitting = int(chunk.deals * self.workers.seconds / max(played.seconds, 1e-6))
+            largest = GROWTH * max(chunk.deals, self._chunk_sizes.get(job.pace_key, 1) // GROWTH)
+            self._chunk_sizes[job.pace_key] = max(1, min(fitting, largest))

@@ -1,0 +1,1 @@
+"""Finds and loads games and bots: installed ones, and those in a designer's own files."""

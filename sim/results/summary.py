@@ -1,0 +1,231 @@
+"""What a study returns. It is stored as summary.json, and every table and plot is drawn from it alone."""
+
+from typing import Any, Final, Literal
+
+import pydantic
+
+from sim.stats.intervals import Estimate
+from sim.stats.metrics import is_share
+from sim.version import VERSION
+
+FORMAT: Final = 1
+BOT_FILE: Final = "learned.bot"
+"""In the folder of a training, and so the name of its bot in the figures."""
+
+Stopped = Literal["games", "precision", "decided", "max_games", "interrupted"]
+
+
+class Data(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(defer_build=True)
+
+
+class Figure(Data):
+    """An estimate and its 95% interval. `value` is None if nothing was observed."""
+
+    value: float | None
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> "Figure":
+        return cls(value=estimate.value, low=estimate.low, high=estimate.high)
+
+
+class Change(Figure):
+    significant: bool
+    """Corrected for the number of differences in the summary."""
+
+
+class ArmSummary(Data):
+    label: str
+    game: str
+    players: int
+    bots: list[str]
+    rules: dict[str, Any]
+    games: int
+    stopped: Stopped
+    metrics: dict[str, Figure]
+    seed: int
+    rotations: int
+    fair_share: float
+    changes: dict[str, Any]
+    """The rules and sheet cells that differ from the game's own."""
+    fingerprint: str
+    """Of the rules and the sheets."""
+    code: str
+    """A fingerprint of the game's compiled functions."""
+    bot_versions: dict[str, int]
+    lengths: dict[str, dict[int, int]]
+    """Games by their number of actions, and of rounds."""
+    examples: dict[str, int]
+    """The number of the first game with each ending, and of the first that each seat won."""
+    target: list[str]
+    """The words that name this arm on a command line."""
+    point: dict[str, Any] = {}
+    """In a sweep or a tuning, the values of the varied keys."""
+    marks: dict[str, dict[str, float]] = {}
+    """For each measure that has them, the places that its plot points out."""
+
+
+class Comparison(Data):
+    label: str
+    players: int
+    metrics: dict[str, Change]
+    changes: dict[str, tuple[Any, Any]]
+    """The baseline's value and the variant's, for each rule, cell or bot that differs."""
+    text: str
+    pairing: float | None
+    """How many times as many games the same precision would have taken on unrelated deals."""
+
+
+class Finding(Data):
+    kind: str
+    text: str
+    size: float = 0.0
+    """In shares of games, for ranking."""
+    players: int | None = None
+    metric: str = ""
+    estimate: Figure | None = None
+    command: str = ""
+    """Reproduces the figure."""
+    example: str = ""
+    """Replays a game that shows it."""
+    holds: bool | None = None
+    """In an audit, whether stronger bots show it too. None if that could not be told."""
+    fault: bool = False
+    """In a check, whether it is a fault or only a warning."""
+
+
+class Verdict(Data):
+    """One check of a gate, or one goal of a tuning."""
+
+    name: str
+    status: Literal["passed", "failed", "undecided", "updated"]
+    metric: str
+    estimate: Figure
+    min: float | None
+    max: float | None
+    games: int
+    text: str
+
+
+class Effect(Data):
+    """What a step in one rule does, for the tornado plot."""
+
+    key: str
+    value: Any
+    players: int
+    metrics: dict[str, Change]
+
+
+class Contest(Data):
+    """One bot at a table of another, with the seats rotated. In a game of teams, a whole table of each."""
+
+    purpose: Literal["price", "style", "exploit", "ladder"]
+    players: int
+    bot: str
+    against: str
+    edge: Figure
+    """How much more often it wins."""
+    games: int
+
+
+class CurvePoint(Data):
+    decisions: int
+    edge: Figure
+
+
+class Departure(Data):
+    """Decisions at which the learned bot takes one kind of action, and another bot would take something else."""
+
+    theirs: str
+    ours: str
+    share: Figure
+    """Of all the learned bot's decisions."""
+    example: str
+    """The commonest case, in the game's words."""
+
+
+class Training(Data):
+    """What `sim train` did."""
+
+    effort: float
+    decisions: int
+    kept: int
+    """The decisions behind the checkpoint that was kept."""
+    yardstick: str
+    curve: list[CurvePoint]
+    """How much more often each checkpoint wins than the yardstick does in its place."""
+    rival: str = ""
+    departures: list[Departure] = []
+    """From the play of `rival`."""
+    bot: bytes = pydantic.Field(b"", exclude=True, repr=False)
+    """The contents of learned.bot, which is a file of its own."""
+
+
+class RuleNote(Data):
+    meaning: str
+    origin: str
+
+
+class MeasureNote(Data):
+    name: str
+    meaning: str
+    share: bool
+    plot: str
+    unit: str = ""
+    across: str = ""
+
+
+class GameNotes(Data):
+    summary: str
+    rules: dict[str, RuleNote]
+    sheets: dict[str, RuleNote]
+    measures: list[MeasureNote]
+    caveats: list[str]
+
+
+class Summary(Data):
+    format: int = FORMAT
+    command: str
+    seed: int
+    arms: list[ArmSummary] = []
+    differences: list[Comparison] = []
+    findings: list[Finding] = []
+    checks: list[Verdict] = []
+    effects: list[Effect] = []
+    contests: list[Contest] = []
+    notes: list[str] = []
+    warnings: list[str] = []
+    """What is said before any figure."""
+    training: Training | None = None
+    focus: list[str] = []
+    """The metrics that the study was asked to show."""
+    skipped: dict[str, str] = {}
+    """What could not be played, and why."""
+    partial: bool = False
+    status: Literal["done", "passed", "failed", "undecided"] = "done"
+    games: dict[str, GameNotes] = {}
+    repeat: str = ""
+    """The command that plays the study again."""
+    variant: str = ""
+    """The variant file that a tuning arrived at."""
+    version: str = VERSION
+
+    def measure_of(self, metric: str) -> MeasureNote | None:
+        """The game's own measure that a metric belongs to."""
+        measures = [measure for notes in self.games.values() for measure in notes.measures]
+        found = [measure for measure in measures if f"{metric}.".startswith(f"{measure.name}.")]
+        return max(found, key=lambda measure: len(measure.name), default=None)
+
+    def is_share(self, metric: str) -> bool:
+        measure = self.measure_of(metric)
+        return is_share(metric, measure.share if measure else None)
+
+    def headline_metrics(self) -> list[str]:
+        """The few metrics that a sweep or a tuning shows for each point."""
+        names = list(dict.fromkeys(name for arm in self.arms for name in arm.metrics))
+        teams = [name for name in names if name.startswith("win.team.")]
+        rivals = {f"win.bot.{arm.bots[0]}": None for arm in self.arms if len(arm.bots) > 1}
+        usual = [*list(rivals)[:3], *(teams or ["win.seat.1", "seat_gap"]), "stalls", "length.rounds"]
+        return self.focus or list(dict.fromkeys([*(check.metric for check in self.checks), *usual]))

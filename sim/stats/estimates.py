@@ -1,0 +1,155 @@
+"""Every metric of one series of games, with its interval."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.contract.measures import UNIT
+from sim.stats import columns, quantiles
+from sim.stats.intervals import (
+    USUAL,
+    Estimate,
+    margin,
+    normal_reach,
+    student_reach,
+    training_margin,
+    variance_of,
+    wilson,
+)
+from sim.stats.metrics import GAP, QUANTILES, Metrics
+from sim.stats.totals import Floats, Ints, Totals
+
+
+def _summed(sums: Ints, groups: Sequence[tuple[int, ...]]) -> Floats:
+    """For each batch, the sum of each group of columns."""
+    total = sums[:, [group[0] for group in groups]].astype(np.float64)
+    for at, group in enumerate(groups):
+        for column in group[1:]:
+            total[:, at] += sums[:, column]
+    return total
+
+
+class Estimates:
+    """A ratio's error is, to first order, a sum of one residual for each batch, and batches are independent."""
+
+    def __init__(self, metrics: Metrics, totals: Totals) -> None:
+        self.metrics, self.totals = metrics, totals
+        ratios = metrics.ratios
+        self.index = {ratio.name: at for at, ratio in enumerate(ratios)}
+        above = _summed(totals.sums, [ratio.above for ratio in ratios])
+        below = _summed(totals.sums, [ratio.below for ratio in ratios])
+        noted = below.sum(0) / [UNIT if ratio.below[0] >= columns.TENSION else 1 for ratio in ratios]
+        below *= [ratio.scale for ratio in ratios]
+        total = np.maximum(below.sum(0), 1)
+        self.values: Floats = above.sum(0) / total
+        self.residuals: Floats = (above - self.values * below) / total
+        self.batches: Ints = np.count_nonzero(below, axis=0)
+        self.counts: Floats = np.maximum(np.minimum(noted / metrics.rotations, totals.deals), self.batches)
+        """A lower bound on the number of independent observations."""
+        self.limits: Floats = np.array([ratio.limits for ratio in ratios], np.float64).T
+        self._bounds: dict[float, tuple[Floats, Floats]] = {}
+
+    @cached_property
+    def variances(self) -> Floats:
+        variances: Floats = variance_of(self.residuals, self.batches)
+        return variances
+
+    @cached_property
+    def histograms(self) -> Ints:
+        """Games by actions (0) or rounds (1), then by bin."""
+        histograms: Ints = np.einsum("lub->ul", self.totals.lengths)
+        return histograms
+
+    def every_metric(self, alpha: float = USUAL) -> dict[str, Estimate]:
+        return {name: self.estimate(name, alpha) for name in self.metrics.names}
+
+    def estimate(self, name: str, alpha: float = USUAL) -> Estimate:
+        if name == GAP:
+            return self._gap(alpha)
+        if name in QUANTILES:
+            which, level = QUANTILES[name]
+            histogram = self.histograms[which]
+            longest, repeats = self.metrics.longest[which], self.metrics.repeats
+            value, least, most = quantiles.estimate(histogram, level, self.totals.deals, alpha, longest)
+            if value is None or repeats == 1:
+                return Estimate(value, least, most)
+            reach = math.ceil(training_margin(self.quantile_residuals(name, repeats), repeats, alpha))
+            return Estimate(value, max(min(least, value - reach), 0), min(max(most, value + reach), longest))
+        if alpha not in self._bounds:
+            self._bounds[alpha] = self._intervals(alpha)
+        at = self.index[name]
+        low, high = self._bounds[alpha]
+        return Estimate(float(self.values[at]) if self.batches[at] else None, float(low[at]), float(high[at]))
+
+    def quantile_residuals(self, name: str, repeats: int) -> Floats:
+        which, level = QUANTILES[name]
+        return quantiles.residuals(self.totals.lengths[:, which], level, repeats)
+
+    def margin(self, residuals: Floats, batches: Any, count: Any, alpha: float) -> Any:
+        usual = margin(variance_of(residuals, batches), batches, count, alpha)
+        return np.maximum(usual, training_margin(residuals, self.metrics.repeats, alpha))
+
+    def _intervals(self, alpha: float) -> tuple[Floats, Floats]:
+        floor, ceiling = self.limits
+        half = margin(self.variances, self.batches, self.counts, alpha)
+        low, high = self.values - half, self.values + half
+
+        # A share has the spread of so many coin tosses. That number is known exactly if each deal adds 0 or 1.
+        shares = np.clip(self.values, 0, 1)
+        split = self.totals.sums[:, columns.ENDED + columns.SHARED].any()
+        tosses = np.array([ratio.whole and not (split and ratio.scale > 1) for ratio in self.metrics.ratios])
+        exact = tosses & (self.metrics.rotations == 1) | (shares * (1 - shares) == 0)
+        counts = np.maximum(self.counts, 1)
+        unseen = (normal_reach(alpha) / counts) ** 2 * shares * (1 - shares)
+        like = np.where(exact, counts, shares * (1 - shares) / np.maximum(np.hypot(self.variances, unseen), 1e-300))
+        reach = np.where(exact, normal_reach(alpha), student_reach(alpha, self.batches))
+        is_share = np.array([self.metrics.is_share(ratio.name) for ratio in self.metrics.ratios])
+        low, high = np.where(is_share, wilson(shares, np.maximum(like, 1e-9), reach), (low, high))
+        half = training_margin(self.residuals, self.metrics.repeats, alpha)
+        low, high = np.minimum(low, self.values - half), np.maximum(high, self.values + half)
+
+        blind = (self.batches < 2) & ~(is_share & exact) | (self.batches == 0)
+        return np.where(blind, floor, np.maximum(low, floor)), np.where(blind, ceiling, np.minimum(high, ceiling))
+
+    @cached_property
+    def seat_leads(self) -> tuple[Floats, Floats, int]:
+        """For each ordered pair of seats, how much more the first wins among games that were won.
+
+        Gives the values, their residuals, and the place of a ratio that has the same number of observations.
+        """
+        seats = [self.index[f"_won.{seat}"] for seat in range(len(self.metrics.bots))]
+        pairs = np.array([(a, b) for a in seats for b in seats if a != b] or [(seats[0], seats[0])]).T
+        values = self.values[pairs[0]] - self.values[pairs[1]]
+        return values, self.residuals[:, pairs[0]] - self.residuals[:, pairs[1]], seats[0]
+
+    def _gap(self, alpha: float) -> Estimate:
+        """The largest lead is biased upward, so its interval comes from intervals that hold for all pairs at once."""
+        leads, residuals, like = self.seat_leads
+        batches = self.batches[like]
+        if batches < 2:
+            return Estimate(float(leads.max()) if batches else None, 0.0, 1.0)
+        half = self.margin(residuals, batches, self.counts[like], alpha / max(len(leads) // 2, 1))
+        return Estimate(
+            float(leads.max()), max(float((leads - half).max()), 0.0), min(float((leads + half).max()), 1.0)
+        )
+
+    def contrast(self, weights: dict[str, float], alpha: float) -> Estimate:
+        """A difference between shares, such as one card's win rate less the mean of its peers'."""
+        at, factors = [self.index[name] for name in weights], np.array(list(weights.values()))
+        batches = self.batches[at].min()
+        value = float(self.values[at] @ factors)
+        half = float(self.margin(self.residuals[:, at] @ factors, batches, self.counts[at].min(), alpha))
+        return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+
+    @property
+    def length_varies(self) -> bool:
+        """Whether games lasted different numbers of rounds."""
+        return int(np.count_nonzero(self.histograms[1])) > 1
+
+    @property
+    def fair_share(self) -> float:
+        """What each seat would win if all won equally often, with as many games won as there were."""
+        return float(np.mean([self.values[self.index[name]] for name in self.index if name.startswith("win.seat.")]))

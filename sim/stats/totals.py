@@ -1,0 +1,42 @@
+"""What is kept of any number of games."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.stats.columns import BATCHES, EXAMPLES, GAMES, LENGTH_BATCHES, NO_EXAMPLE
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Sums that merge in any order, and whose size does not grow with the number of games."""
+
+    deals: int
+    sums: Ints
+    """By batch and column."""
+    lengths: Ints
+    """Games by bin, then by actions (0) or rounds (1), then by batch."""
+    examples: Ints
+
+    @classmethod
+    def empty(cls, columns: int) -> Self:
+        lengths = np.zeros((1, 2, LENGTH_BATCHES), np.int64)
+        return cls(0, np.zeros((BATCHES, columns), np.int64), lengths, np.full(EXAMPLES, NO_EXAMPLE))
+
+    @property
+    def games(self) -> int:
+        return int(self.sums[:, GAMES].sum())
+
+    def __add__(self, other: "Totals") -> "Totals":
+        if not self.deals:
+            return other
+        shorter, longer = sorted((self.lengths, other.lengths), key=len)
+        lengths = longer.copy()
+        lengths[: len(shorter)] += shorter
+        examples = np.minimum(self.examples, other.examples)
+        return Totals(self.deals + other.deals, self.sums + other.sums, lengths, examples)

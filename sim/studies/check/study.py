@@ -1,0 +1,187 @@
+"""Whether a game is sound: one conformance suite, for our games and for everyone else's."""
+
+import contextlib
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+from sim.contract.errors import InputError, PlayError
+from sim.contract.play import unpack
+from sim.engine.adapter import NoLegalAction, TooManyMoves
+from sim.engine.arm import Arm
+from sim.engine.execution.runner import Runner
+from sim.engine.faults import GameFault, replay_command
+from sim.engine.routines import CompiledFault, CompiledRunaway
+from sim.engine.series import Series
+from sim.plugins.catalog import bots_for
+from sim.results import formats
+from sim.results.summary import Finding, Summary
+from sim.stats import columns
+from sim.studies.check.inspector import Inspector
+from sim.studies.common.metrics import estimates_of
+from sim.studies.common.nearby_values import edges
+from sim.studies.common.options import Options
+from sim.studies.common.play import play_games
+from sim.studies.common.summaries import arm_summary, summary_of
+from sim.variants.arms import make_arm
+from sim.variants.bot_specs import default_bot
+from sim.variants.syntax import Setting
+from sim.variants.variant import Target, Variant
+
+GAMES: Final = 2000
+EDGE_GAMES: Final = 20
+EDGE_ACTIONS: Final = 3000
+POSITIONS: Final = 6000
+PLAIN_SECONDS: Final = 1.0
+MOST_TIMEOUTS: Final = 0.05
+
+_FAULTS: Final = {
+    CompiledRunaway: "never_ends",
+    CompiledFault: "compiled_differs",
+    NoLegalAction: "no_action",
+    TooManyMoves: "move_overflow",
+    OverflowError: "field_overflow",
+    IndexError: "index_out_of_range",
+    BaseException: "exception",
+}
+"""The kind of finding for each type of error. The nearest base class decides."""
+
+
+def check(target: Target, options: Options, runner: Runner) -> Summary:
+    suite = _Suite(options.variant(target).without_training(), options, runner)
+    with runner.interruptible():
+        suite.run()
+    findings = sorted(suite.findings.values(), key=lambda finding: not finding.fault)
+    arms = [arm_summary(series, estimates_of(series), "games") for series in suite.played]
+    status = "failed" if any(finding.fault for finding in findings) else "undecided" if runner.interrupted else "passed"
+    return summary_of("check", options, runner, suite.arms, arms=arms, findings=findings, status=status)
+
+
+class _Suite:
+    def __init__(self, variant: Variant, options: Options, runner: Runner) -> None:
+        self.variant, self.options, self.runner, self.seed = variant, options, runner, options.base_seed
+        fewest, most = variant.source.game.players
+        self.counts = variant.players or (len(variant.bots) > 1 and (len(variant.bots),)) or range(fewest, most + 1)
+        self.usual = variant.bots or (default_bot(variant.source),)
+        own = [(name,) for name, (_, generic) in bots_for(variant.source).items() if not generic]
+        tables = dict.fromkeys([("random",), self.usual, *own])
+        self.arms = [self.arm(bots, players) for players in self.counts for bots in tables]
+        self.findings: dict[tuple[str, str], Finding] = {}
+        self.played: list[Series] = []
+
+    def arm(self, bots: tuple[str, ...], players: int, *settings: Setting) -> Arm:
+        kept = tuple(each for each in self.variant.settings if bots == self.usual or not each.key.startswith("bot."))
+        return make_arm(replace(self.variant, bots=bots, settings=(*kept, *settings)), players)
+
+    def report(self, kind: str, text: str, arm: Arm, game: int, fault: bool = True, topic: str = "") -> None:
+        """Only the first finding of each kind and topic is kept."""
+        example = replay_command(arm, self.seed, game)
+        finding = Finding(kind=kind, text=text, players=arm.rules.players, example=example, fault=fault)
+        self.findings.setdefault((kind, topic), finding)
+
+    def survives(self, arm: Arm, games: int, edge: Setting | None = None) -> Series | None:
+        """Play with every index and field checked."""
+        series = Series(arm, self.seed, mode="checked")
+        try:
+            play_games(self.runner, [series], games)
+        except GameFault as error:
+            text = str(error).split("\n")[0] + _authors_line(error)
+            kind = next(_FAULTS[base] for base in error.kind.__mro__ if base in _FAULTS)
+            if edge:
+                kind, text = "rule_edge", f"with {edge}, {text}. Mend the game, or narrow the rule's range"
+            self.report(kind, text, arm, error.game or 0, topic=edge.key if edge else "")
+            return None
+        if self.runner.interrupted:
+            raise KeyboardInterrupt
+        return series
+
+    def run(self) -> None:
+        games = self.options.games_or(GAMES)
+        self.played = [series for arm in self.arms if (series := self.survives(arm, games))]
+        if self.findings:
+            return  # the deeper tests would only trip over the same fault
+        self.check_endings()
+        self.check_uses()
+        offered: set[int] = set()
+        inspected = [arm for arm in self.arms if tuple(arm.specs[: len(self.usual)]) == self.usual or _is_random(arm)]
+        for arm in inspected:
+            inspector = Inspector(arm, self.seed)
+            with contextlib.suppress(CompiledFault):  # playing far more games has reported any that matter
+                for breach in inspector.positions(POSITIONS // len(inspected)):
+                    self.report(breach.kind, breach.text, arm, breach.game)
+            if arm.rules.players == self.counts[-1]:
+                for breach in inspector.twins(PLAIN_SECONDS):
+                    self.report(breach.kind, breach.text, arm, breach.game)
+            offered |= inspector.offered
+        self.check_gaps(offered)
+        for players in {self.counts[0], self.counts[-1]} if len(self.usual) == 1 else ():
+            self.survives(self.arm(("mcts:sims=12:depth=8", *["greedy"] * (players - 1)), players, _short(400)), 1)
+        self.check_edges()
+
+    def check_endings(self) -> None:
+        for series in self.played:
+            timeouts = estimates_of(series).estimate("end.timeout")
+            if timeouts.value and tuple(series.arm.specs[: len(self.usual)]) == self.usual:
+                text = f"{formats.stated(timeouts, True)} of {series.arm.rules.players}-player games never end: they "
+                text += "reach max_rounds or max_actions"
+                fault = timeouts.low > MOST_TIMEOUTS
+                game = int(series.totals.examples[columns.TIMED_OUT])
+                self.report("never_ends", text, series.arm, game, fault, topic=str(fault))
+
+    def check_uses(self) -> None:
+        """Kinds of action, and the cards or groups that the game measures, which no bot at any table came to."""
+        seen: dict[str, bool] = {}
+        for series in self.played:
+            for name, figure in estimates_of(series).every_metric().items():
+                if name.startswith(("uses.", "win.by.")):
+                    used = bool(figure.value) if name.startswith("uses.") else figure.value is not None
+                    seen[name] = seen.get(name, False) or used
+        games = sum(series.totals.games for series in self.played)
+        unused = [name for name, used in seen.items() if not used]
+        if unused:
+            text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
+            # A variant may switch a part of the game off on purpose.
+            self.report("never_used", text, self.arms[0], 0, fault=not self.arms[0].changes)
+
+    def check_gaps(self, offered: set[int]) -> None:
+        """A number missing between others, among the actions of one kind, is often a card that cannot be played."""
+        for kind, name in enumerate(self.arms[0].game.kind_names):
+            details = [unpack(action)[1:] for action in offered if unpack(action)[0] == kind]
+            numbers = {a for a, _, _ in details}
+            missing = sorted(set(range(min(numbers, default=0), max(numbers, default=0))) - numbers)
+            if 0 < len(missing) <= 2 and not any(b or c for _, b, c in details) and self.arms[0].plan.mode != "fast":
+                text = f"'{name}' was never legal with {' or '.join(map(str, missing))}, but was with those around it"
+                self.report("never_used", text, self.arms[0], 0, fault=False, topic=name)
+
+    def check_edges(self) -> None:
+        for players in {self.counts[0], self.counts[-1]}:
+            for edge in edges(self.arm(self.usual, players).rules):
+                for bots in dict.fromkeys([("random",), self.usual]):
+                    try:
+                        arm = self.arm(bots, players, _short(EDGE_ACTIONS), edge)
+                    except InputError as error:
+                        if error.__cause__:  # not a refusal by the rules' own check, but a crash in it
+                            self.report("rule_edge", f"with {edge}: {error}", self.arms[0], 0, topic=edge.key)
+                        break
+                    self.survives(arm, EDGE_GAMES, edge)
+
+
+def _is_random(arm: Arm) -> bool:
+    return set(arm.specs) == {"random"}
+
+
+def _short(actions: int) -> Setting:
+    return Setting("max_actions", actions)
+
+
+def _authors_line(error: PlayError) -> str:
+    """The last line of the traceback that is not the engine's."""
+    frames = traceback.extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
+    ours = Path(__file__).parents[2]
+    theirs = [
+        frame
+        for frame in frames
+        if Path(frame.filename).parent not in (ours / "engine", ours / "contract", ours / "compiler")
+    ]
+    return f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""

@@ -1,0 +1,86 @@
+"""One bot against another, sized to a budget of time that the clock plays no part in."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Final
+
+from sim.engine.abi import SearchParams
+from sim.engine.arm import Arm
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.results.summary import Contest, Figure
+from sim.stats.intervals import USUAL, Estimate
+from sim.studies.common.findings import run_command
+from sim.studies.common.metrics import estimates_of
+from sim.studies.common.pairs import paired
+from sim.variants.arms import make_arm
+from sim.variants.bot_specs import key_prefix
+from sim.variants.variant import Variant
+
+FEWEST_GAMES: Final = 48
+MOST_GAMES: Final = 400_000
+
+THOUGHT: Final = 7e-7
+"""Rough seconds for an action of a bot whose cost is 1. It only sizes a study, and alike on every machine."""
+
+
+def with_parameters(spec: str, **values: Any) -> str:
+    return ":".join([spec, *(f"{key}={value}" for key, value in values.items())])
+
+
+def seconds_per_game(arm: Arm, actions: float) -> float:
+    """`actions` is the usual length of a game."""
+    total = 0.0
+    for player in arm.players:
+        params, guided, evaluates = player.params, player.guide is not None, arm.game.evaluate is not None
+        factor = params.cost_factor(guided, evaluates, actions) if isinstance(params, SearchParams) else 1
+        total += THOUGHT * player.cost * factor
+    return (actions + 2) * total / len(arm.players)
+
+
+def spend(runner: Runner, series: Iterable[Series], seconds: float, actions: float, most: int = MOST_GAMES) -> None:
+    """Play every series to the same number of games, for about this many seconds of one core in all."""
+    everyone = list(dict.fromkeys(series))
+    cost = sum(seconds_per_game(each.arm, actions) for each in everyone)
+    games = min(max(round(seconds / cost), FEWEST_GAMES), most) if everyone else 0
+    runner.play([(each, each.arm.deals_for(games)) for each in everyone])
+    if runner.interrupted:
+        raise KeyboardInterrupt
+
+
+def seated(variant: Variant, players: int, bots: Sequence[str]) -> Arm:
+    names = tuple(key_prefix(variant.source, spec) for spec in bots)
+    kept = tuple(each for each in variant.settings if not each.key.startswith("bot.") or each.key.startswith(names))
+    return make_arm(replace(variant, bots=tuple(bots), rotate=True, settings=kept), players)
+
+
+class Duel:
+    """Rivals play at one table. Team-mates, and players alone, would share each result, so they get a table each."""
+
+    def __init__(self, variant: Variant, players: int, bot: str, against: str, seed: int) -> None:
+        self.bot, self.against, self.players = bot, against, players
+        teams = variant.source.game.team_names
+        self._metric = f"win.team.{teams[0]}" if teams else "win.seat.1"
+        tables = [[against], [bot]] if teams or players == 1 else [[bot, *[against] * (players - 1)]]
+        self.series = [Series(seated(variant, players, bots), seed) for bots in tables]
+
+    def edge(self, alpha: float = USUAL) -> Estimate:
+        if len(self.series) == 2:
+            return paired(self.series[0], self.series[1]).estimate(self._metric, alpha)
+        return estimates_of(self.series[0]).contrast({f"win.bot.{self.bot}": 1, f"win.bot.{self.against}": -1}, alpha)
+
+    @property
+    def command(self) -> str:
+        if len(self.series) == 2:
+            return run_command(self.series[0], "compare", "--try", f"bots={self.bot}")
+        return run_command(self.series[0])
+
+    def contest(self, purpose: Any) -> Contest:
+        edge, games = Figure.of(self.edge()), self.series[-1].totals.games
+        return Contest(
+            purpose=purpose, players=self.players, bot=self.bot, against=self.against, edge=edge, games=games
+        )
+
+
+def series_of(duels: Iterable[Duel]) -> list[Series]:
+    return [series for duel in duels for series in duel.series]

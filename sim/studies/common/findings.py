@@ -1,0 +1,192 @@
+"""What stands out in one arm's figures. A finding needs its whole interval beyond a threshold that matters in play."""
+
+import shlex
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Final
+
+from sim.engine.faults import replay_command
+from sim.engine.series import Series
+from sim.results import formats
+from sim.results.summary import Figure, Finding
+from sim.stats import columns
+from sim.stats.estimates import Estimates
+from sim.stats.intervals import USUAL, Estimate
+from sim.stats.metrics import GAP, STALLS, TIES
+
+THRESHOLDS: Final = {
+    "seat_advantage": 0.02,  # between the best seat and the worst
+    "stalls": 0.01,
+    "ties": 0.10,
+    "unused_action": -0.01,  # less than this many uses in a game
+    "uneven_content": 0.03,  # from the mean of its peers
+    "runaway_leader": 0.65,  # of the way from a fair share to certainty
+    "last_move_decides": 0.70,  # of what it would be if the lead meant nothing
+}
+EARLY_LEADER: Final = "tension.early_leader_wins"
+LAST_TURN: Final = "tension.last_turn"
+FEWEST_BATCHES: Final = 30
+"""A card or role that came up less often than this is not compared with its peers."""
+
+
+def run_command(series: Series, command: str = "run", *more: str) -> str:
+    """The command that plays these very games."""
+    size = "--games", str(series.totals.games), "--seed", str(series.seed)
+    return shlex.join(["sim", command, *series.arm.words, *more, *size])
+
+
+class Reader:
+    """Reads one series. Each question asked of it has at most `alpha` chance of a false alarm."""
+
+    def __init__(self, series: Series, estimates: Estimates, alpha: float) -> None:
+        self.series, self.estimates, self.alpha, self.arm = series, estimates, alpha, series.arm
+
+    def finding(self, kind: str, text: str, size: float, metric: str, estimate: Estimate, example: int = -1) -> Finding:
+        """`example` is a place in the tally's examples."""
+        series = self.series
+        number = int(series.totals.examples[example]) if example >= 0 else columns.NO_EXAMPLE
+        return Finding(
+            kind=kind,
+            text=text,
+            size=size,
+            players=self.arm.rules.players,
+            metric=metric,
+            estimate=Figure.of(estimate),
+            command=run_command(series) + " --tension" * metric.startswith("tension."),
+            example=replay_command(self.arm, series.seed, number) if number != columns.NO_EXAMPLE else "",
+        )
+
+    def gauge(self, kind: str, metric: str, alpha: float) -> Estimate:
+        """How much of a problem there is, on the scale of its threshold."""
+        if kind == "uneven_content":
+            lead = self.lead(metric, alpha)
+            return lead if (lead.value or 0) >= 0 else _scaled(lead, 0, -1)
+        estimate = self.estimates.estimate(TIES if kind == "ties" else metric, alpha)
+        if kind in ("runaway_leader", "last_move_decides"):
+            if self.arm.game.teams or self.arm.rules.players == 1:
+                return Estimate(None, 0, 1)  # unlike sides have no fair share to be measured from
+            fair = 1 / self.arm.rules.players
+            return _scaled(estimate, fair if kind == "runaway_leader" else 0, 1 / (1 - fair))
+        return _scaled(estimate, 0, -1) if kind == "unused_action" else estimate
+
+    def beyond(self, kind: str, metric: str, among: int = 1) -> bool:
+        """`among` is the number of metrics that the same question is asked of."""
+        return self.gauge(kind, metric, self.alpha / among).low > THRESHOLDS[kind]
+
+    def problems(self) -> list[Finding]:
+        return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
+
+    def seats(self) -> Iterator[Finding]:
+        unlike = len(set(self.arm.specs)) > 1 and not self.arm.rotate
+        if unlike or not self.beyond("seat_advantage", GAP):
+            return
+        seats = range(self.arm.rules.players)
+        shares = [self.estimates.estimate(f"_won.{seat}").value or 0 for seat in seats]
+        best, worst, gap = shares.index(max(shares)), shares.index(min(shares)), self.estimates.estimate(GAP)
+        text = f"Seat {best + 1} wins {formats.amount(gap, True)} more than seat {worst + 1}, among games that are won."
+        yield self.finding("seat_advantage", text, gap.value or 0, GAP, gap, columns.SEAT_EXAMPLE + best)
+
+    def stalls(self) -> Iterator[Finding]:
+        if self.beyond("stalls", STALLS):
+            stalls = self.estimates.estimate(STALLS)
+            stuck = (self.estimates.estimate("end.deadlock").value or 0) > (stalls.value or 0) / 2
+            how = "nobody can act" if stuck else "they reach the limit on rounds or actions"
+            text = f"{formats.stated(stalls, True)} of games never finish, mostly because {how}."
+            example = columns.DEADLOCKED if stuck else columns.TIMED_OUT
+            yield self.finding("stalls", text, stalls.value or 0, STALLS, stalls, example)
+
+    def ties(self) -> Iterator[Finding]:
+        if self.beyond("ties", TIES):
+            ties = self.estimates.estimate(TIES)
+            shared = (self.estimates.estimate("end.shared").value or 0) > (ties.value or 0) / 2
+            text = f"{formats.stated(ties, True)} of games have no single winner; mostly "
+            text += "the win is shared." if shared else "nobody wins."
+            metric, example = ("end.shared", columns.SHARED) if shared else ("end.none", columns.NONE)
+            yield self.finding("ties", text, (ties.value or 0) / 2, metric, ties, example)
+
+    def unused(self) -> Iterator[Finding]:
+        kinds = self.arm.game.kind_names
+        for kind in kinds:
+            banned = any(kind in player.params.forbid for player in self.arm.players)
+            if not banned and self.beyond("unused_action", f"uses.{kind}", len(kinds)):
+                uses = self.estimates.estimate(f"uses.{kind}")
+                text = f"The bots almost never use '{kind}': {formats.stated(uses, False)} times a game."
+                yield self.finding("unused_action", text, 0.02, f"uses.{kind}", uses)
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The metrics of each group that the game declares, such as its roles."""
+        groups = {}
+        for measure, labels in zip(self.arm.game.measures, self.arm.labels):
+            if measure.name.startswith("win.by.") and measure.labels is not None:
+                names = [f"{measure.name}.{label}" for label in labels]
+                names = [name for name in names if self.estimates.batches[self.estimates.index[name]] >= FEWEST_BATCHES]
+                groups[measure.name] = names
+        return {group: names for group, names in groups.items() if len(names) > 1}
+
+    def lead(self, metric: str, alpha: float) -> Estimate:
+        """How far a member of a group is above the mean of the others."""
+        for names in self.groups.values():
+            if metric in names:
+                return self.estimates.contrast({peer: -1 / (len(names) - 1) for peer in names} | {metric: 1.0}, alpha)
+        return Estimate(None, -1, 1)
+
+    def uneven(self) -> Iterator[Finding]:
+        """For each group, the member that is furthest from its peers."""
+        among = sum(map(len, self.groups.values()))
+        for group, names in self.groups.items():
+            name = max(names, key=lambda name: self.gauge("uneven_content", name, self.alpha / among).low)
+            if self.beyond("uneven_content", name, among):
+                lead, rate = self.lead(name, USUAL), self.estimates.estimate(name)
+                text = f"With {group.removeprefix('win.by.')} '{name.removeprefix(group + '.')}' the win rate is "
+                text += f"{formats.stated(rate, True)}, {formats.amount(lead, True)} "
+                text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
+                yield self.finding("uneven_content", text, abs(lead.value or 0) / 2, name, rate)
+
+    def drama(self) -> Iterator[Finding]:
+        if not self.series.tension:
+            return
+        if self.beyond("runaway_leader", EARLY_LEADER):
+            rate = self.estimates.estimate(EARLY_LEADER)
+            text = f"Whoever leads a third of the way in goes on to take {formats.stated(rate, True)} of the wins."
+            yield self.finding("runaway_leader", text, (rate.value or 0) / 4, EARLY_LEADER, rate, columns.WIN)
+        if self.beyond("last_move_decides", LAST_TURN):
+            rate = self.estimates.estimate(LAST_TURN)
+            text = (
+                f"In {formats.stated(rate, True)} of games that are won, the winner did not lead before the last turn."
+            )
+            yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
+
+    def overview(self) -> Iterator[Finding]:
+        """What is worth saying even when nothing is wrong."""
+        estimates = self.estimates
+        rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.specs}
+        if len(rates) > 1:
+            spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
+            lead = estimates.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, USUAL / (len(rates) - 1))
+            text = f"{spec} does best, winning" if lead.low > 0 else f"No bot is clearly best; {spec} wins"
+            text += f" {formats.stated(rates[spec], True)} a seat; "
+            text += f"the fair share is {formats.number(estimates.fair_share, True)}."
+            yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
+        for team in self.arm.game.team_names[:1]:
+            rate = estimates.estimate(f"win.team.{team}")
+            text = f"The {team} team wins {formats.stated(rate, True)} of games."
+            yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)
+        mean, longest = estimates.estimate("length.rounds"), estimates.estimate("length.rounds.p95")
+        text = f"A game lasts {formats.stated(mean, False)} rounds on average, "
+        text += f"and 19 in 20 end within {formats.stated(longest, False)}."
+        if not estimates.length_varies:
+            text = f"Every game lasted {formats.plural(round(mean.value or 0), 'round')}."
+        yield self.finding("length", text, 0, "length.rounds", mean)
+
+
+def _scaled(estimate: Estimate, origin: float, factor: float) -> Estimate:
+    low, high = sorted(((estimate.low - origin) * factor, (estimate.high - origin) * factor))
+    return Estimate(None if estimate.value is None else (estimate.value - origin) * factor, low, high)
+
+
+def ranked(findings: list[Finding], several_counts: bool) -> list[Finding]:
+    """Largest first, each naming its player count if there are several."""
+    if several_counts:
+        findings = [each.model_copy(update={"text": f"{each.players} players: {each.text}"}) for each in findings]
+    return sorted(findings, key=lambda finding: -finding.size)

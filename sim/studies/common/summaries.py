@@ -1,0 +1,70 @@
+"""Builds the `Summary` that a study returns."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from sim.contract.values import about
+from sim.engine.arm import Arm
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.results.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
+from sim.stats import columns
+from sim.stats.estimates import Estimates
+from sim.studies.common.bot_notes import bot_notes, bot_warnings
+from sim.studies.common.options import Options
+from sim.variants.rules import declared, fingerprint, rule_values, sheet_fields
+
+
+def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: Any) -> ArmSummary:
+    arm, totals = series.arm, series.totals
+    lengths = {}
+    for unit, counts in zip(("actions", "rounds"), estimates.histograms):
+        bins = np.flatnonzero(counts)
+        lengths[unit] = dict(zip(map(columns.bin_start, bins.tolist()), counts[bins].tolist()))
+    names = [f"end.{ending}" for ending in columns.ENDINGS] + [f"win.seat.{n + 1}" for n in range(arm.rules.players)]
+    return ArmSummary(
+        label=more.pop("label", arm.label),
+        game=arm.game.name,
+        players=arm.rules.players,
+        bots=arm.lineup,
+        rules=rule_values(arm.rules),
+        games=totals.games,
+        stopped=stopped,
+        metrics={name: Figure.of(estimate) for name, estimate in estimates.every_metric().items()},
+        seed=series.seed,
+        rotations=arm.rotations,
+        fair_share=estimates.fair_share,
+        changes=arm.changes,
+        fingerprint=fingerprint(arm.rules),
+        code=arm.plan.unit.fingerprint,
+        bot_versions={player.bot.name: player.bot.version for player in arm.players},
+        lengths=lengths,
+        examples={name: int(game) for name, game in zip(names, totals.examples) if game != columns.NO_EXAMPLE},
+        target=list(arm.words),
+        marks=arm.marks,
+        **more,
+    )
+
+
+def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
+    arms = list(played)
+    games = {arm.game.name: arm.game for arm in arms}
+    fields["notes"] = [*fields.get("notes", ()), *bot_notes(arms)]
+    fields["warnings"] = [*bot_warnings(arms), *fields.get("warnings", ())]
+    notes = {
+        name: GameNotes(
+            summary=game.summary,
+            rules=_notes(declared(game.rules)),
+            sheets=_notes(sheet_fields(game.rules).items()),
+            measures=[MeasureNote.model_validate(measure, from_attributes=True) for measure in game.measures],
+            caveats=list(game.caveats),
+        )
+        for name, game in games.items()
+    }
+    return Summary(command=command, seed=options.base_seed, partial=runner.interrupted, games=notes, **fields)
+
+
+def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:
+    return {key: RuleNote(meaning=about(info).meaning, origin=about(info).origin) for key, info in fields}

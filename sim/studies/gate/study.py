@@ -1,0 +1,211 @@
+"""Whether balance still holds, for CI."""
+
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+from sim.contract.errors import InputError
+from sim.engine.arm import Arm
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.results import formats
+from sim.results.summary import Figure, Finding, Summary, Verdict
+from sim.stats.intervals import Estimate
+from sim.stats.stopping import next_look
+from sim.studies.common.bounds import Bound, settle
+from sim.studies.common.metrics import as_one_training, check_metric, estimates_of, metrics_of
+from sim.studies.common.options import Options, is_slow
+from sim.studies.common.seeds import Fresh
+from sim.studies.common.summaries import arm_summary, summary_of
+from sim.studies.gate.baseline import (
+    Baseline,
+    Entry,
+    baseline_path,
+    bot_names,
+    changes_since,
+    read_baseline,
+    setting_of,
+    write_baseline,
+)
+from sim.variants.arms import make_arms
+from sim.variants.gates import Check, read_gate
+
+WRONG: Final = 0.01
+"""The chance that one check passes or fails wrongly."""
+MAX_GAMES: Final = 1_000_000
+MAX_SEARCH_GAMES: Final = 20_000
+UPDATE_PATIENCE: Final = 50
+"""--update gives up after this many times a check's max_games."""
+
+
+@dataclass(eq=False)
+class _Item:
+    """A check at one player count."""
+
+    name: str
+    check: Check
+    bound: Bound
+    entry: Entry | None = None
+
+    @property
+    def arm(self) -> Arm:
+        return self.bound.series.arm
+
+    @property
+    def share(self) -> bool:
+        return metrics_of(self.arm, True).is_share(self.check.metric)
+
+
+def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
+    if options.precision is not None:
+        raise InputError("a gate plays until each check is decided, so it takes no --precision; --games sets the most")
+    items = _items(path, update, options)
+    stored = baseline_path(path)
+    if update and not os.access(stored.parent, os.W_OK):
+        raise InputError(f"{stored}: the baseline cannot be written there")
+    if not update:
+        _attach_baseline(items, path, stored)
+    measured = [item for item in items if update and item.check.drift]
+    settle([item.bound for item in items if item not in measured], WRONG, runner)
+    imprecise = _measure(measured, runner)
+    if update and not runner.interrupted and not imprecise:
+        write_baseline(stored, Baseline(checks={item.name: _entry(item) for item in items}))
+
+    verdicts = [_updated(item, imprecise, runner) if item in measured else _verdict(item) for item in items]
+    statuses = {verdict.status for verdict in verdicts}
+    status = "failed" if "failed" in statuses else "undecided" if "undecided" in statuses else "passed"
+    arms = [
+        arm_summary(
+            item.bound.series,
+            estimates_of(item.bound.series),
+            "decided" if verdict.status != "undecided" else "interrupted" if runner.interrupted else "max_games",
+            label=item.name,
+        )
+        for item, verdict in zip(items, verdicts)
+    ]
+    findings = [
+        Finding(
+            kind=f"check_{each.status}", text=f"{each.name}: {each.text}", metric=each.metric, estimate=each.estimate
+        )
+        for each in verdicts
+        if each.status in ("failed", "undecided")
+    ]
+    notes = [f"The baseline is now in {stored}."] if update and not runner.interrupted and not imprecise else []
+    played = [item.arm for item in items]
+    return summary_of(
+        "gate", options, runner, played, arms=arms, checks=verdicts, findings=findings, status=status, notes=notes
+    )
+
+
+def _items(path: Path, update: bool, options: Options) -> list[_Item]:
+    items, shared = [], dict[object, Series]()
+    for check in read_gate(path):
+        tension = check.metric.startswith("tension.")
+        seed = check.seed if options.seed is None else options.seed
+        seed = Fresh.BASELINE.seed(seed) if update and check.drift else seed
+        try:
+            arms = make_arms(options.applied(check.variant).adapted(check.target, seed))
+            for arm in arms:
+                check_metric(check.metric, arm, tension)
+                limits = [limit for limit in (check.min, check.max, check.drift) if limit is not None]
+                if metrics_of(arm, tension).is_share(check.metric) and not all(0 <= limit <= 1 for limit in limits):
+                    raise InputError(f"{check.metric} is a share from 0 to 1, so write 25% as 0.25")
+        except InputError as error:
+            raise InputError(f"{path}, check '{check.name}': {error}") from None
+        for arm in arms:
+            deals = arm.deals_for(
+                options.games_or(check.max_games or (MAX_SEARCH_GAMES if is_slow(arm) else MAX_GAMES))
+            )
+            key = arm.plan.key, tuple(arm.specs), repr(arm.labels), seed, tension, deals
+            series = shared.setdefault(key, Series(arm, seed, tension=tension))
+            low = -check.drift if check.drift else -math.inf if check.min is None else check.min
+            high = check.drift or (math.inf if check.max is None else check.max)
+            name = check.name + f" ({arm.rules.players} players)" * (len(arms) > 1)
+            items.append(_Item(name, check, Bound(series, check.metric, low, high, deals)))
+    return items
+
+
+def _attach_baseline(items: list[_Item], path: Path, stored: Path) -> None:
+    """A drift check must have its own entry. A check with bounds uses one only to say what has changed."""
+    advice = f"write it with `sim gate {path} --update`"
+    if not stored.exists():
+        if any(item.check.drift for item in items):
+            raise InputError(f"{stored}: the baseline is missing; {advice}")
+        return
+    entries = read_baseline(stored).checks
+    for item in items:
+        entry, arm = entries.get(item.name), item.arm
+        ours = arm.game.name, arm.rules.players, bot_names(arm), item.check.metric
+        if entry and (entry.game, entry.players, entry.bots, entry.metric) == ours:
+            item.entry = entry
+        if item.check.drift is None:
+            continue
+        if not entry:
+            raise InputError(f"{stored}: the baseline has no figure for '{item.name}'; {advice}")
+        if not item.entry:
+            was = f"{entry.metric} in {entry.players}-player {entry.game} with {','.join(entry.bots)}"
+            raise InputError(f"{stored}: the baseline of '{item.name}' is of something else ({was}); {advice}")
+        item.bound.origin = Estimate(entry.estimate.value, entry.estimate.low, entry.estimate.high)
+
+
+def _measure(items: list[_Item], runner: Runner) -> list[_Item]:
+    """Play until each figure's error is under a quarter of its drift. Returns those for which that failed."""
+    with runner.interruptible():
+        while not runner.interrupted:
+            targets: dict[Series, int] = {}
+            waiting = []
+            for item in items:
+                series, most = item.bound.series, UPDATE_PATIENCE * item.bound.most_deals
+                estimate = as_one_training(series).estimate(item.check.metric)
+                error = max(estimate.high - (estimate.value or 0), (estimate.value or 0) - estimate.low)
+                look = next_look(series.totals.deals, error, 0.999 * item.bound.high / 4)
+                waiting += [item] if look else []
+                if look and series.totals.deals < most:
+                    targets[series] = max(targets.get(series, 0), min(look, most))
+            if not targets:
+                return waiting
+            runner.play(list(targets.items()))
+    return items
+
+
+def _entry(item: _Item) -> Entry:
+    series, arm = item.bound.series, item.arm
+    return Entry(
+        game=arm.game.name,
+        players=arm.rules.players,
+        bots=bot_names(arm),
+        metric=item.check.metric,
+        estimate=Figure.of(estimates_of(series).estimate(item.check.metric)),
+        games=series.totals.games,
+        setting=setting_of(arm),
+    )
+
+
+def _updated(item: _Item, imprecise: list[_Item], runner: Runner) -> Verdict:
+    entry = _entry(item)
+    text = f"{entry.metric} is {formats.stated(entry.estimate, item.share)} after {entry.games:,} games."
+    if item in imprecise:
+        text += " That is not exact enough for this drift, so no baseline was written."
+    return Verdict(
+        name=item.name,
+        status="undecided" if imprecise or runner.interrupted else "updated",
+        metric=entry.metric,
+        estimate=entry.estimate,
+        min=None,
+        max=None,
+        games=entry.games,
+        text=text,
+    )
+
+
+def _verdict(item: _Item) -> Verdict:
+    bound, entry, share = item.bound, item.entry, item.share
+    verdict = bound.verdict(item.name, share)
+    if verdict.status != "passed":
+        if entry and not bound.origin:
+            verdict.text += f" In the baseline it was {formats.stated(entry.estimate, share)}."
+        own = ", ".join(f"{key}={value}" for key, value in list(item.arm.changes.items())[:10])
+        verdict.text += f" {changes_since(entry, item.arm)}" if entry else f" Rules changed: {own}." * bool(own)
+    return verdict

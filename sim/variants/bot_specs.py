@@ -1,0 +1,100 @@
+"""A bot as typed (`mcts:sims=200`) to a bot with checked parameters."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from sim.contract.bot import Bot
+from sim.contract.errors import InputError, unknown
+from sim.engine.abi import SearchParams
+from sim.engine.arm import Player
+from sim.inputs.problems import UnknownKey, first_problem
+from sim.plugins.catalog import Source, bots_for, bots_in, learned_bot
+from sim.plugins.loader import load_module
+from sim.variants.syntax import COLON, Setting, key_and_text, value_of
+
+HEURISTIC = "heuristic"
+ALIAS = "as"
+"""`heuristic:as=mine` lets a key tell one of two like bots from the other."""
+
+
+def default_bot(source: Source) -> str:
+    return HEURISTIC if HEURISTIC in bots_for(source) else "random"
+
+
+def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> Player:
+    """`settings` may hold `bot.NAME.PARAMETER` keys, which override the spec's own."""
+    in_file = re.fullmatch(r"(.+?\.py)(?::(.*))?", spec)
+    name, *parts = [in_file[1], *(in_file[2] or "").split(":")] if in_file else re.split(COLON, spec)
+    name, parts = name.strip(), [part.strip() for part in parts if part.strip()]
+    if in_file:
+        bot, generic = _bot_in_file(Path(name), parts.pop(0) if parts and "=" not in parts[0] else ""), False
+    elif is_stored(name):
+        bot, generic = learned_bot(), True
+    else:
+        known = bots_for(source)
+        if name not in known:
+            raise InputError(unknown("bot", name, known))
+        bot, generic = known[name]
+    values = {key: value_of(text) for key, text in (key_and_text(part, f"the bot {spec}:") for part in parts)}
+    if not re.fullmatch(r"\w+", str(values.get(ALIAS, ALIAS))):
+        raise InputError(f"the bot {spec}: give `{ALIAS}` a name of letters, digits and underscores")
+    called = str(values.pop(ALIAS, bot.name))
+    prefix = f"bot.{called}."
+    values |= {each.key.removeprefix(prefix): each.value for each in settings if each.key.startswith(prefix)}
+    for key in values.keys() & {"effort", "seed"} if is_stored(name) else ():
+        raise InputError(f"the bot {spec} is trained already, so it takes no {key}; `sim train --from` trains it on")
+    return _player(source, spec, bot, {**bot.preset, **values}, generic, called)
+
+
+def is_stored(name: str) -> bool:
+    return name.lower().endswith(".bot")
+
+
+def learner(source: Source, spec: str = "learned", **values: Any) -> Player:
+    """Our learned bot, even if the game has a bot of its own by that name."""
+    return _player(source, spec, learned_bot(), values, True, learned_bot().name)
+
+
+def _player(source: Source, spec: str, bot: Bot, values: dict[str, Any], generic: bool, called: str) -> Player:
+    params, guide = _params(source, bot, values), None
+    if isinstance(params, SearchParams):
+        adviser, its_values = params.adviser()
+        if adviser:
+            guide = learner(source, adviser, **its_values)
+        elif HEURISTIC in bots_for(source) and bots_for(source)[HEURISTIC][0] is not bot:
+            guide = make_player(source, HEURISTIC)
+    return Player(spec, bot, params, generic, called, guide)
+
+
+def key_prefix(source: Source, spec: str) -> str:
+    """How the keys for this bot's parameters begin."""
+    return f"bot.{make_player(source, spec).name}."
+
+
+def _bot_in_file(path: Path, name: str) -> Bot:
+    bots = {bot.name: bot for bot in bots_in(load_module(path))}
+    if name and name not in bots:
+        raise InputError(f"{path}: {unknown('bot', name, bots)}")
+    if not name and len(bots) != 1:
+        advice = f"choose one as {path}:{next(iter(bots))}" if bots else "add `BOT = Bot(...)`"
+        raise InputError(f"{path}: this file has {len(bots)} bots; {advice}")
+    return bots[name] if name else next(iter(bots.values()))
+
+
+def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
+    for key in values.keys() - bot.params.model_fields.keys():
+        raise UnknownKey(unknown(f"parameter of {bot.name}", key, bot.params.model_fields))
+    if isinstance(values.get("forbid"), str):
+        values["forbid"] = [] if values["forbid"] == "none" else values["forbid"].split("+")
+    try:
+        params = bot.params.model_validate(values)
+    except pydantic.ValidationError as error:
+        raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
+    for kind in params.forbid:
+        if kind not in source.game.kind_names:
+            raise InputError(f"forbid: {unknown('kind of action', kind, source.game.kind_names)}")
+    return params

@@ -1,0 +1,95 @@
+"""What we rely on in Numba beyond its public API. After an upgrade, the failing test's name says what has changed."""
+
+import functools
+
+import llvmlite.binding as llvm
+import pytest
+from numba import types
+
+import sim
+from sim.compiler import cache
+from sim.compiler import numba_internals as internals
+from sim.compiler.layout import INT, Code
+from sim.compiler.target import target_machine
+from sim.engine.routines import CompiledFault, CompiledRunaway, Unit
+
+HELPERS = """
+cgutils.alloca_once cgutils.alloca_once_value cgutils.false_bit cgutils.true_bit cgutils.for_range cgutils.if_unlikely
+cgutils.get_or_insert_function cgutils.make_bytearray cgutils.memset cgutils.raw_memcpy cgutils.raw_memmove
+errors.NumbaError errors.TypingError imputils.RefType.UNTRACKED imputils.iternext_impl imputils.lower_getattr_generic
+imputils.lower_setattr_generic ir.Assign ir.Return ir.SetAttr templates.AbstractTemplate templates.AttributeTemplate
+templates.infer_getattr templates.infer_global codegen.JITCodeLibrary._optimize_functions
+codegen.JITCodeLibrary._get_module_for_linking cpu_target.target_context.call_conv.return_user_exc
+cpu_target.target_context.call_conv.return_status_propagate cpu_target.target_context.call_internal
+cpu_target.target_context.insert_unique_const cpu_target.target_context.make_helper
+"""
+
+
+@pytest.mark.parametrize("name", HELPERS.split())
+def test_numba_still_has(name):
+    assert functools.reduce(getattr, name.split("."), internals) is not None
+
+
+def add(a, b):
+    total = a + b
+    return total
+
+
+def lowered(check=lambda *_: None, **flags):
+    flags = {"checked": True, "inline": False, "distinct_args": False} | flags
+    with internals.global_compiler_lock:
+        return internals.lower_function(add, (types.int64, types.float64), None, check=check, **flags)
+
+
+def test_our_list_of_passes_still_types_and_lowers_a_function():
+    function = lowered()
+    assert function.signature.return_type == types.float64
+    assert not internals.linked_module([function]).get_function(function.symbol).is_declaration
+
+
+def test_numba_still_leaves_our_modules_unoptimised_and_without_wrappers():
+    text = str(internals.linked_module([lowered()]))
+    assert "br label" in text  # the first thing that any optimiser removes
+    assert "PyArg" not in text
+
+
+def test_the_forceinline_flag_still_reaches_llvm():
+    assert ["alwaysinline" in str(internals.linked_module([lowered(inline=each)])) for each in (0, 1)] == [False, True]
+
+
+def test_a_check_still_sees_each_statement_with_its_types_and_its_line():
+    def check(statement, kinds, args):
+        if isinstance(statement, internals.ir.Return) and kinds[statement.value.name] == args[1]:
+            raise internals.errors.TypingError("found")
+
+    with pytest.raises(internals.errors.TypingError, match="found") as error:
+        lowered(check)
+    assert error.value.loc.line == add.__code__.co_firstlineno + 2
+
+
+def divide(a, b):
+    while b < 0:
+        a += 1
+    return a // b
+
+
+def test_the_calling_convention_still_returns_values_and_pickled_errors():
+    compiled = Unit("test", {"divide": (divide, Code((INT, INT), True))}).routines("checked")["divide"]
+    assert compiled(-7, 2) == -4
+    with pytest.raises(CompiledFault) as error:
+        compiled(1, 0)
+    assert not isinstance(error.value, CompiledRunaway)
+    with pytest.raises(CompiledRunaway, match=r"a loop in divide\(\)"):
+        compiled(1, -1)
+
+
+def test_a_missing_symbol_is_an_error_and_not_an_abort(capfd):
+    def calling(name):
+        text = f"declare double @{name}(double)\n"
+        text += f"define double @entry(double %a) {{ %b = call double @{name}(double %a)\n ret double %b }}"
+        return target_machine().emit_object(llvm.parse_assembly(text))
+
+    cache.check_symbols(calling("exp"), "entry")
+    with pytest.raises(sim.PlayError, match="a function that this machine lacks"):
+        cache.check_symbols(calling("no_such_function"), "entry")
+    assert "no_such_function" in capfd.readouterr().err
