@@ -118,7 +118,7 @@ def friends_at(s: State, rules: Rules, place: int) -> int:
     friends = 0
     for player in range(rules.players):
         seat = s.seats[player]
-        trusted = (seat.cleared | (not traitor_hidden(s))) & (player != s.exposed) & (player != s.player)
+        trusted = (seat.cleared or not traitor_hidden(s)) and player != s.exposed and player != s.player
         friends += trusted & (seat.place == place) & standing(seat, rules)
     return friends
 
@@ -143,7 +143,7 @@ def choose_goals(s: State, rules: Rules, plan: Plan, pending: bool) -> None:
 def rescue(s: State, rules: Rules, plan: Plan) -> None:
     """A fallen friend is a goal when there is time to spare, and the only one if the crew cannot win without them."""
     able = sum(
-        (standing(s.seats[player], rules) | (s.seats[player].place == OUTSIDE)) & (player != s.exposed)
+        (standing(s.seats[player], rules) or s.seats[player].place == OUTSIDE) and player != s.exposed
         for player in range(rules.players)
     )
     essential = s.snafu != NONE and able < crew_needed(s, rules)

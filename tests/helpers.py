@@ -25,7 +25,7 @@ def arm(target, players=None, bots="random", rules=(), **options):
 def position(target, players=None, rules=(), *, bots="random", game=0, mode="plain"):
     """A game just after its set-up, with every index and field checked.
 
-    Change `table.state` by hand, list `table.legal()`, and take an action with `table.advance(action)`.
+    Change `session.state` by hand, list `session.legal()`, and take an action with `session.advance(action)`.
     """
     session = Session(arm(target, players, bots, rules).plan, 0, mode=mode)
     session.begin(game)

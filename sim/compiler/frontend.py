@@ -113,9 +113,13 @@ def _compile(function: Function, args: tuple[Any, ...], result: Any, checked: bo
         result,
         checked=checked,
         inline=function.inlined and not entry,
-        distinct_args=entry,
+        blocks=[_size(arg) for arg in args if entry],
         check=_check_statement,
     )
+
+
+def _size(kind: Any) -> int:
+    return kind.layout.size if isinstance(kind, Place) else 0
 
 
 _HINTS: Final = (

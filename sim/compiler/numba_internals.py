@@ -5,7 +5,7 @@ its passes directly instead: each function is only typed and lowered, and LLVM o
 When a new Numba breaks something here, tests/compiler/test_numba_internals.py says what.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -50,6 +50,14 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Holds one function's module, and the libraries that it calls, without optimising or assembling anything."""
 
     check: StatementCheck
+    readable: Sequence[int] = ()
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            for arg, size in zip(reversed(function.args), reversed(self.readable)) if function.blocks else ():
+                if size:
+                    arg.attributes.dereferenceable, arg.attributes.align = size, 8
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -104,15 +112,19 @@ class Lowered:
 
 
 def lower_function(
-    function: Any, args: Any, result: Any, *, checked: bool, inline: bool, distinct_args: bool, check: StatementCheck
+    function: Any, args: Any, result: Any, *, checked: bool, inline: bool, blocks: Sequence[int], check: StatementCheck
 ) -> Lowered:
-    """Type and lower a function. With `distinct_args`, LLVM may assume that its arguments never overlap."""
+    """Type and lower a function.
+
+    For an entry point, `blocks` gives the size of the memory behind each argument, or 0 for a number. LLVM may then
+    assume that the blocks never overlap, and read from them early, which lets it turn a short branch into a select.
+    """
     flags = compiler.Flags()
-    flags.nrt, flags.noalias, flags.forceinline = False, distinct_args, inline
+    flags.nrt, flags.noalias, flags.forceinline = False, bool(blocks), inline
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.error_model = "python" if checked else "numpy"
     library = _Library(cpu_target.target_context.codegen(), function.__name__)
-    library.check = check
+    library.check, library.readable = check, blocks
     contexts = cpu_target.typing_context, cpu_target.target_context
     done = compiler.compile_extra(*contexts, function, args, result, flags, {}, library, _Pipeline)
     return Lowered(done.fndesc, done.signature, library)

@@ -8,7 +8,7 @@ from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
 
 MAX_MEASURES: Final = 32
 UNIT: Final = 840 * 1024
-"""Tallies are whole numbers of this part of 1. It divides by 1 to 8, so shared wins add up exactly."""
+"""Totals are whole numbers of this part of 1. It divides by 1 to 8, so shared wins add up exactly."""
 
 Plot = Literal["bars", "line", "matrix", "map", "none"]
 

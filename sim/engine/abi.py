@@ -38,7 +38,7 @@ class GameCode(Record):
     apply: Callable[[BaseState, BaseRules, int, Rng], None]
     sample: Callable[[BaseState, BaseRules, Moves, Rng], int]
     play_out: Callable[[BaseState, BaseRules, Streams, Moves, int], None]
-    """Play at random until the game ends, or until the course has this many actions."""
+    """Play at random until the game ends, or until it has had this many actions."""
     view: Callable[[BaseState, BaseState, BaseRules, int], None]
     """Copy the second state into the first, without what the seat cannot see."""
     determinize: Callable[[BaseState, BaseState, BaseRules, int, Rng], None]

@@ -159,7 +159,7 @@ def ending_of(s: BaseState) -> int:
 
 
 def count(m: Match, deal: int, rotation: int, place: int) -> None:
-    """Add one finished game to the tallies."""
+    """Add one finished game to the totals."""
     live, sums = m.live[rotation], m.tally._sums
     s, actions = live.state, live.streams.actions
     m.number = deal * m.rotations + rotation

@@ -10,7 +10,7 @@ from sim.stats.totals import Ints, Totals
 
 @dataclass(eq=False)
 class Series:
-    """The deals 0, 1, 2 and on of one arm and seed, and the tallies of those played so far."""
+    """The deals 0, 1, 2 and on of one arm and seed, and the totals of those played so far."""
 
     arm: Arm
     seed: int

@@ -1,1 +1,1 @@
-"""From tallies to estimates, intervals, differences and stopping rules. Nothing here plays a game."""
+"""From totals to estimates, intervals, differences and stopping rules. Nothing here plays a game."""

@@ -25,7 +25,7 @@ from sim.variants.variant import Target
 MOST_POINTS: Final = 2000
 GAMES: Final = 20_000
 AT_ONCE: Final = 32
-"""Points that are played together. Their tallies are summed up and let go while the next ones are played."""
+"""Points that are played together. Their totals are summed up and let go while the next ones are played."""
 
 
 def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, runner: Runner) -> Summary:

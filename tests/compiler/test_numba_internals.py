@@ -36,7 +36,7 @@ def add(a, b):
 
 
 def lowered(check=lambda *_: None, **flags):
-    flags = {"checked": True, "inline": False, "distinct_args": False} | flags
+    flags = {"checked": True, "inline": False, "blocks": ()} | flags
     with internals.global_compiler_lock:
         return internals.lower_function(add, (types.int64, types.float64), None, check=check, **flags)
 

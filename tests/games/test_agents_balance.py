@@ -100,13 +100,13 @@ def test_forbidding_a_combination_shows_its_worth(kind):
 def test_the_timing_measures_agree_with_watching_the_games():
     games, seen, bot = 40, Counter(), "heuristic:nerve=0.2"
     for game in range(games):
-        table = position("agents", bots=bot, game=game, mode="checked")
-        ending, turn, present, changed, place, first_lead = table.state.ending, 0, 0, 0, "setup", 0
-        for s in states(table):
+        session = position("agents", bots=bot, game=game, mode="checked")
+        ending, turn, present, changed, place, first_lead = session.state.ending, 0, 0, 0, "setup", 0
+        for s in states(session):
             if s.ending != ending and turn:
                 changed, place = turn, f"stage_{present + 1}" if present < 12 else "tiebreak"
             if s.turn and not first_lead:
-                first_lead = leaders(s, table.rules, s.ending)
+                first_lead = leaders(s, session.rules, s.ending)
             ending, turn, present = s.ending, s.turn, s.present
             if present == 12 and s.player >= 0:
                 seen[game] = 1

@@ -20,17 +20,17 @@ def loaded(*faces):
     return {f"die.{face}": faces.count(face) for face in ("up", "down", "back", "diverge")}
 
 
-def play(table, *actions):
+def play(session, *actions):
     for action in actions:
-        assert action in table.legal()
-        table.advance(action)
+        assert action in session.legal()
+        session.advance(action)
 
 
 def drafted(players=4, rules=(), **options):
-    table = position("blalil", players, rules, **options)
-    for stage in range(len(table.rules.steps)):
-        play(table, *(pack(Kind.DRAFT, hand[stage]) for hand in HANDS[:players]))
-    return table, table.state
+    session = position("blalil", players, rules, **options)
+    for stage in range(len(session.rules.steps)):
+        play(session, *(pack(Kind.DRAFT, hand[stage]) for hand in HANDS[:players]))
+    return session, session.state
 
 
 def place(s, *paths):
@@ -57,9 +57,9 @@ def after_a_roll(paths, votes, faces):
     """Every way in which these votes can leave the trackers."""
     seen = set()
     for game in range(16):
-        table, s = drafted(len(votes), loaded(*faces), game=game)
+        session, s = drafted(len(votes), loaded(*faces), game=game)
         place(s, *paths)
-        play(table, *votes)
+        play(session, *votes)
         seen.add(tuple(where(s)))
     return seen
 
@@ -77,14 +77,14 @@ def test_points_rise_toward_the_edges_and_with_each_stage():
 
 
 def test_an_outcome_can_be_drafted_twice_and_no_more():
-    table = position("blalil", 4)
-    play(table, pack(Kind.DRAFT, 4), pack(Kind.DRAFT, 4))
-    assert [unpack(action)[1] for action in table.legal()] == [2, 6, 8, 10]
+    session = position("blalil", 4)
+    play(session, pack(Kind.DRAFT, 4), pack(Kind.DRAFT, 4))
+    assert [unpack(action)[1] for action in session.legal()] == [2, 6, 8, 10]
 
 
 def draft_order(reading, game=0):
-    table = position("blalil", 3, {"draft": reading}, game=game)
-    return [s.player for s in states(table, 11)]
+    session = position("blalil", 3, {"draft": reading}, game=game)
+    return [s.player for s in states(session, 11)]
 
 
 def test_the_draft_goes_in_seat_order_or_snakes():
@@ -104,67 +104,67 @@ def test_a_random_draft_has_a_new_order_for_each_event():
     ("votes", "row"), [((UP, UP, UP, DOWN), 5), ((DOWN, UP, DOWN, DOWN), 7), ((CHANGE, CHANGE, DOWN, CHANGE), 7)]
 )
 def test_the_majority_moves_the_tracker(votes, row):
-    table, s = drafted()
-    play(table, *votes)
+    session, s = drafted()
+    play(session, *votes)
     assert (where(s), s.round, s.player, sum(s.log.rolls)) == ([(1, row)], 2, 0, 0)
 
 
 @pytest.mark.parametrize(("face", "row"), [("up", 5), ("down", 7)])
 @pytest.mark.parametrize("votes", [(UP, DOWN, DOWN, UP), (TRUMP, UP, TRUMP, UP), (CHANGE,) * 4, (TRUMP,) * 4])
 def test_a_tie_or_several_trumps_roll_the_die(votes, face, row):
-    table, s = drafted(rules=loaded(face))
-    play(table, *votes)
+    session, s = drafted(rules=loaded(face))
+    play(session, *votes)
     assert where(s) == [(1, row)]
     assert [seat.trumps for seat in s.seats][:4] == [int(vote != TRUMP) for vote in votes]
 
 
 def test_a_tracker_with_only_changes_waits_under_that_reading():
-    table, s = drafted(rules={"only_changes": "wait"})
-    play(table, *[CHANGE] * 4)
+    session, s = drafted(rules={"only_changes": "wait"})
+    play(session, *[CHANGE] * 4)
     assert (where(s), s.round) == ([(0, 6)], 2)
 
 
 @pytest.mark.parametrize(("face", "row"), [(Face.UP, 5), (Face.DOWN, 7)])
 def test_a_lone_trump_chooses_after_the_votes_are_shown(face, row):
-    table, s = drafted()
-    play(table, UP, UP, TRUMP, UP)
-    assert (s.player, where(s), table.view(2).seats[3].shown.kind) == (2, [(0, 6)], Kind.UP)
-    play(table, steer(0, face))
+    session, s = drafted()
+    play(session, UP, UP, TRUMP, UP)
+    assert (s.player, where(s), session.view(2).seats[3].shown.kind) == (2, [(0, 6)], Kind.UP)
+    play(session, steer(0, face))
     assert (where(s), s.round) == ([(1, row)], 2)
 
 
 def test_a_trump_comes_back_with_the_next_stage():
-    table, s = drafted(2)
-    play(table, TRUMP, UP, steer(0, Face.UP))
+    session, s = drafted(2)
+    play(session, TRUMP, UP, steer(0, Face.UP))
     for _ in range(3):
-        assert TRUMP not in table.legal()
-        play(table, UP, UP)
+        assert TRUMP not in session.legal()
+        play(session, UP, UP)
     assert s.stage == 1
-    assert TRUMP in table.legal()
+    assert TRUMP in session.legal()
 
 
 @pytest.mark.parametrize(("edge", "vote", "row"), [(0, UP, 1), (12, DOWN, 11)])
 def test_a_step_off_the_edge_takes_the_other_diagonal_and_back_undoes_it(edge, vote, row):
-    table, s = drafted(2, {"die.up": 1, "die.down": 0, "die.diverge": 0, "die.back": 20})
+    session, s = drafted(2, {"die.up": 1, "die.down": 0, "die.diverge": 0, "die.back": 20})
     s.stage, s.trackers[0].step, s.trackers[0].row = 1, 2, edge
-    play(table, vote, vote)
+    play(session, vote, vote)
     assert where(s) == [(3, row)]
-    play(table, UP, DOWN)
+    play(session, UP, DOWN)
     assert where(s) == [(2, edge)]
 
 
 def test_back_retraces_the_path_step_by_step():
-    table, s = drafted(2, loaded("up", *["back"] * 20))
-    play(table, DOWN, DOWN, DOWN, DOWN, UP, UP)
+    session, s = drafted(2, loaded("up", *["back"] * 20))
+    play(session, DOWN, DOWN, DOWN, DOWN, UP, UP)
     for space in (2, 8), (1, 7), (0, 6):
-        play(table, UP, DOWN)
+        play(session, UP, DOWN)
         assert where(s) == [space]
 
 
 @pytest.mark.parametrize("stage", [0, 1])
 def test_back_is_rolled_again_at_the_start_and_on_a_life_event(stage):
-    table, s = drafted(2, loaded("down", *["back"] * 20))
-    play(table, *[UP] * 8 * stage, UP, DOWN)
+    session, s = drafted(2, loaded("down", *["back"] * 20))
+    play(session, *[UP] * 8 * stage, UP, DOWN)
     assert (s.stage, where(s)) == (stage, [(1, 3 if stage else 7)])
 
 
@@ -173,9 +173,9 @@ def test_diverge_sends_the_tracker_up_and_a_new_one_down():
 
 
 def test_a_new_tracker_goes_back_along_the_path_that_it_left():
-    table, s = drafted(2, loaded("diverge"))
+    session, s = drafted(2, loaded("diverge"))
     place(s, "d")
-    play(table, UP, DOWN)
+    play(session, UP, DOWN)
     backward, then = drafted(2, loaded("up", *["back"] * 20))
     copy(then, s)
     play(backward, UP_B, DOWN_B, UP_B, DOWN_B)
@@ -183,9 +183,9 @@ def test_a_new_tracker_goes_back_along_the_path_that_it_left():
 
 
 def test_diverge_at_an_edge_puts_both_trackers_on_one_space():
-    table, s = drafted(2, loaded("diverge"))
+    session, s = drafted(2, loaded("diverge"))
     s.stage, s.trackers[0].step, s.trackers[0].row = 1, 2, 0
-    play(table, UP, DOWN)
+    play(session, UP, DOWN)
     assert where(s) == [(3, 1), (3, 1)]
 
 
@@ -217,20 +217,20 @@ def test_each_tracker_has_its_own_roll():
     ],
 )
 def test_each_tracker_is_settled_by_its_own_votes_and_waits_without_any(votes, spaces):
-    table, s = drafted(rules=loaded("down"))
+    session, s = drafted(rules=loaded("down"))
     place(s, "u", "d")
-    play(table, *votes)
+    play(session, *votes)
     assert where(s) == spaces
 
 
 def test_trumps_on_different_trackers_both_steer():
-    table, s = drafted()
+    session, s = drafted()
     place(s, "u", "d")
-    play(table, TRUMP_B, UP, UP_B, TRUMP)
+    play(session, TRUMP_B, UP, UP_B, TRUMP)
     assert s.player == 3
-    play(table, steer(0, Face.DOWN))
+    play(session, steer(0, Face.DOWN))
     assert s.player == 0
-    play(table, steer(1, Face.DOWN))
+    play(session, steer(1, Face.DOWN))
     assert where(s) == [(2, 6), (2, 8)]
 
 
@@ -248,28 +248,28 @@ def test_trumps_on_different_trackers_both_steer():
     ids=["older first", "newer first", "both", "newer above", "one space", "diverging onto it", "oldest removed"],
 )
 def test_the_first_to_the_event_is_recorded_and_of_two_the_newer_goes_on(paths, votes, recorded, goes_on, points):
-    table, s = drafted(rules=loaded("diverge"))
+    session, s = drafted(rules=loaded("diverge"))
     place(s, *paths)
-    play(table, *votes)
+    play(session, *votes)
     assert (rows_in(s.reached[0]), s.stage, where(s), scores(s)) == (recorded, 1, [(0, goes_on)], points)
 
 
 def test_recentre_starts_the_next_stage_from_the_middle():
-    table = position("blalil", 2, {"stage_start": "recentre"})
-    s = next(s for s in states(table) if s.phase == Phase.VOTE)
-    play(table, *[UP] * 8)
+    session = position("blalil", 2, {"stage_start": "recentre"})
+    s = next(s for s in states(session) if s.phase == Phase.VOTE)
+    play(session, *[UP] * 8)
     assert (rows_in(s.reached[0]), where(s)) == ([2], [(0, 6)])
 
 
 def test_a_changed_card_is_drawn_from_the_unused_ones_and_its_own():
-    table, s = drafted()
-    play(table, CHANGE, UP, UP)
+    session, s = drafted()
+    play(session, CHANGE, UP, UP)
     assert s.seats[0].changed == 0, "a change must wait until the votes are shown"
-    table.run_as("fast")
+    session.run_as("fast")
     drawn, rng, start = Counter(), new_rng(), bytes(s._bytes)
     for _ in range(2100):
         s._bytes[:] = start
-        table.code.apply(s, table.rules, UP, rng)
+        session.code.apply(s, session.rules, UP, rng)
         drawn[s.seats[0].cards[0]] += 1
     unused = {2: 2, 4: 2, 8: 1, 10: 2}
     assert set(drawn) == set(unused)
@@ -279,60 +279,60 @@ def test_a_changed_card_is_drawn_from_the_unused_ones_and_its_own():
 
 @pytest.mark.parametrize(("before", "winners"), [(0, 0b0001), (4, 0b0011), (5, 0b0010)])
 def test_most_points_win_after_the_last_event_and_ties_share(before, winners):
-    table, s = drafted(rules={"steps": [4]})
+    session, s = drafted(rules={"steps": [4]})
     place(s, "uud")
     s.seats[1].score = before
-    play(table, *[UP] * 4)
+    play(session, *[UP] * 4)
     assert (s.player, s.winners) == (OVER, winners)
 
 
 def test_a_game_that_never_moves_is_a_timeout():
-    table, s = drafted(2, {"only_changes": "wait", "max_rounds": 3})
-    play(table, *[CHANGE] * 6)
+    session, s = drafted(2, {"only_changes": "wait", "max_rounds": 3})
+    play(session, *[CHANGE] * 6)
     assert (s.player, s.winners) == (TIMEOUT, 0)
 
 
 def test_a_seat_sees_neither_a_vote_of_this_round_nor_a_rival_card():
     views = set()
     for vote, hand in zip((UP, DOWN, CHANGE, TRUMP), ((2, 1, 1, 0), (4, 3, 3, 2), (8, 9, 9, 4), (10, 11, 1, 12))):
-        table = position("blalil", 2)
+        session = position("blalil", 2)
         for stage in range(4):
-            play(table, pack(Kind.DRAFT, hand[stage]), pack(Kind.DRAFT, HANDS[1][stage]))
-        play(table, vote)
-        views.add(bytes(table.view(1)._bytes))
+            play(session, pack(Kind.DRAFT, hand[stage]), pack(Kind.DRAFT, HANDS[1][stage]))
+        play(session, vote)
+        views.add(bytes(session.view(1)._bytes))
     assert len(views) == 1
 
 
 def test_cards_are_shown_at_their_event():
-    table, _ = drafted(2)
-    play(table, *[UP] * 8)
-    assert list(table.view(1).seats[0].cards) == [4, BLANK, BLANK, BLANK]
+    session, _ = drafted(2)
+    play(session, *[UP] * 8)
+    assert list(session.view(1).seats[0].cards) == [4, BLANK, BLANK, BLANK]
 
 
-def guesses(table, seat, count=300):
-    table.run_as("fast")
-    seen, rng = table.view(seat), new_rng()
-    return [table.determinize(seen, seat, rng) for _ in range(count)]
+def guesses(session, seat, count=300):
+    session.run_as("fast")
+    seen, rng = session.view(seat), new_rng()
+    return [session.determinize(seen, seat, rng) for _ in range(count)]
 
 
 def test_a_guess_remembers_what_was_sold_out():
-    table = position("blalil", 3)
-    play(table, *(pack(Kind.DRAFT, card) for card in (2, 2, 6)))
-    assert {(s.seats[0].cards[0], s.seats[1].cards[0]) for s in guesses(table, 2, 30)} == {(2, 2)}
+    session = position("blalil", 3)
+    play(session, *(pack(Kind.DRAFT, card) for card in (2, 2, 6)))
+    assert {(s.seats[0].cards[0], s.seats[1].cards[0]) for s in guesses(session, 2, 30)} == {(2, 2)}
 
 
 def test_a_guess_weighs_the_votes_that_were_shown():
-    table, _ = drafted()
-    play(table, UP, DOWN, UP, UP)
-    cards = [(s.seats[0].cards[0], s.seats[1].cards[0]) for s in guesses(table, 3)]
+    session, _ = drafted()
+    play(session, UP, DOWN, UP, UP)
+    cards = [(s.seats[0].cards[0], s.seats[1].cards[0]) for s in guesses(session, 3)]
     assert sum(first < 6 < second for first, second in cards) > 150
 
 
 def bot_at(path, card, bots="heuristic:eager=1"):
-    table, s = drafted(bots=bots)
+    session, s = drafted(bots=bots)
     place(s, path)
     fill(s.seats[0].cards, [card, 5, 7, 6])
-    return table.decide()
+    return session.decide()
 
 
 def test_the_heuristic_votes_toward_its_card_and_keeps_its_trump_while_there_is_slack():
@@ -354,7 +354,7 @@ def test_greedy_takes_the_last_step_to_its_card():
 
 
 def test_the_log_counts_what_settled_each_tracker():
-    table, s = drafted(2, loaded("up"))
-    play(table, UP, UP, UP, DOWN, TRUMP, TRUMP)
+    session, s = drafted(2, loaded("up"))
+    play(session, UP, UP, UP, DOWN, TRUMP, TRUMP)
     assert [s.log.causes[cause] for cause in (Cause.MAJORITY, Cause.TIE, Cause.CLASH, Cause.TRUMP)] == [1, 1, 1, 0]
     assert (list(s.log.visited)[:5], list(s.log.trumps)[:3]) == ([1 << 6, 1 << 5, 1 << 4, 1 << 3, 0], [0, 2, 0])

@@ -172,17 +172,17 @@ def test_on_any_scroll_play_and_guesses_keep_to_the_cards_and_spaces(tmp_path_fa
     fewest = 1 if rules["rows"] < 4 else 2
     copies = -(-players // fewest)
     sheet = sheet_for(tmp_path_factory.getbasetemp(), rules["rows"])
-    table = position(
+    session = position(
         "blalil", players, rules | {"copies": copies, "sheets.points": sheet}, bots=bot, game=game, mode="checked"
     )
     rng, stages = new_rng(), range(len(rules["steps"]))
-    for number, s in enumerate(states(table, 150)):
+    for number, s in enumerate(states(session, 150)):
         if s.player >= 0:
-            seen = table.view(number % players)
-            guess = table.determinize(seen, number % players, rng)
-            assert table.view(number % players, guess)._bytes == seen._bytes
+            seen = session.view(number % players)
+            guess = session.determinize(seen, number % players, rng)
+            assert session.view(number % players, guess)._bytes == seen._bytes
             for stage in stages:
                 held = Counter(guess.seats[player].cards[stage] for player in range(players))
                 assert held.pop(BLANK, 0) == sum(s.seats[player].cards[stage] == BLANK for player in range(players))
-                assert all(n <= copies and table.rules.sections[stage].outcomes >> c & 1 for c, n in held.items())
-    assert all(visited & ~spaces == 0 for visited, spaces in zip(table.state.log.visited, table.rules.spaces))
+                assert all(n <= copies and session.rules.sections[stage].outcomes >> c & 1 for c, n in held.items())
+    assert all(visited & ~spaces == 0 for visited, spaces in zip(session.state.log.visited, session.rules.spaces))

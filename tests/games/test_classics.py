@@ -8,23 +8,23 @@ from sim import InputError, copy
 from tests.helpers import FIXTURES, KUHN, ROOT, arm, metrics, near, position
 
 
-def walk(table, depth):
+def walk(session, depth):
     """From the table's position: the number of move sequences of this length, and of endings by winners' bits."""
 
     @cache
     def count(data, depth):
-        s = table.new_state()
+        s = session.new_state()
         s._bytes[:] = data
         if s.player < 0 or depth == 0:
             return depth == 0, *(s.player < 0 and s.winners == bits for bits in range(3))
-        totals, after = [], table.new_state()
-        for action in table.legal(s):
+        totals, after = [], session.new_state()
+        for action in session.legal(s):
             copy(after, s)
-            table.code.apply(after, table.rules, action, table.match.live[0].streams.chance)
+            session.code.apply(after, session.rules, action, session.match.live[0].streams.chance)
             totals.append(count(bytes(after._bytes), depth - 1))
         return tuple(map(sum, zip(*totals)))
 
-    return count(bytes(table.state._bytes), depth)
+    return count(bytes(session.state._bytes), depth)
 
 
 def test_the_whole_tree_of_tictactoe():
@@ -59,21 +59,24 @@ def test_random_connect4():
 @pytest.mark.parametrize(("rows", "columns", "line"), [(7, 8, 5), (3, 16, 3), (31, 2, 4), (1, 32, 3), (63, 1, 2)])
 def test_connect4_on_other_boards_agrees_with_a_search_of_the_grid(rows, columns, line):
     for game in range(30):
-        table, grid = (
+        session, grid = (
             position("connect4", rules={"rows": rows, "columns": columns, "line": line}, game=game, mode=None),
             {},
         )
-        while table.state.player >= 0:
-            player, column = table.state.player, table.decide()
+        while session.state.player >= 0:
+            player, column = session.state.player, session.decide()
             grid[column, sum(x == column for x, _ in grid)] = player
-            table.advance(column)
+            session.advance(column)
             ways = (1, 0), (0, 1), (1, 1), (1, -1)
             won = any(
                 all(grid.get((x + n * dx, y + n * dy)) == player for n in range(line))
                 for x, y in grid
                 for dx, dy in ways
             )
-            assert (table.state.winners, table.state.player < 0) == (won << player, won or len(grid) == rows * columns)
+            assert (session.state.winners, session.state.player < 0) == (
+                won << player,
+                won or len(grid) == rows * columns,
+            )
 
 
 def test_a_connect4_board_must_fit_64_bits():

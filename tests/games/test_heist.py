@@ -49,8 +49,8 @@ class House:
 
     def __init__(self, target=BEDROOM, at=OUTSIDE, players=3, bots="random", game=0, **rules):
         rules = QUIET | {key.replace("__", "."): value for key, value in rules.items()}
-        self.table = position("heist", players, rules, bots=bots, game=game)
-        self.s, self.rules = self.table.state, self.table.rules
+        self.session = position("heist", players, rules, bots=bots, game=game)
+        self.s, self.rules = self.session.state, self.session.rules
         self.me = self.s.seats[0]
         fill(self.s.room, range(10))
         others = [Chit.DECOY, Chit.GUARD] * 4
@@ -61,11 +61,11 @@ class House:
         enter(self.s, player, place)
 
     def do(self, kind, detail=0):
-        assert pack(kind, detail) in self.table.legal()
-        self.table.advance(pack(kind, detail))
+        assert pack(kind, detail) in self.session.legal()
+        self.session.advance(pack(kind, detail))
 
     def can(self, kind):
-        return sorted(unpack(action)[1] for action in self.table.legal() if unpack(action)[0] == kind)
+        return sorted(unpack(action)[1] for action in self.session.legal() if unpack(action)[0] == kind)
 
     def end_turns(self, turns=1):
         for _ in range(turns):
@@ -74,7 +74,7 @@ class House:
                 self.do(Kind.KEEP_FAITH)
 
     def choice(self):
-        return unpack(self.table.decide())[:2]
+        return unpack(self.session.decide())[:2]
 
 
 def found(room, **rules):
@@ -99,8 +99,8 @@ def test_the_set_up_deals_the_rooms_the_chits_and_the_roles():
 
 def test_a_rule_fixes_the_first_seats_roles_and_the_rest_are_dealt():
     tables = [position("heist", 3, {"crew": ["Hacker"]}, game=game) for game in range(12)]
-    assert {ROLES[table.state.seats[0].role] for table in tables} == {"hacker"}
-    assert len({table.state.seats[1].role for table in tables}) > 3
+    assert {ROLES[session.state.seats[0].role] for session in tables} == {"hacker"}
+    assert len({session.state.seats[1].role for session in tables}) > 3
 
 
 def test_moving_follows_open_doors_and_turns_up_the_room():
@@ -167,7 +167,7 @@ def test_a_roll_takes_the_best_die_and_all_ones_is_a_fumble():
     start, seen = bytes(h.s._bytes), Counter()
     for _ in range(720):
         h.s._bytes[:] = start
-        h.table.advance(pack(Kind.UNLOCK, 4))
+        h.session.advance(pack(Kind.UNLOCK, 4))
         seen.update(opened=h.s.locked[3] == 0, fumbled=h.s.detection)
     assert abs(seen["opened"] - 540) < 45
     assert abs(seen["fumbled"] - 20) < 16
@@ -230,7 +230,7 @@ def test_guards_see_and_wound_whoever_ends_a_turn_among_them_and_aid_revives():
     h = House(at=7, need__dodge=NEVER)
     add_guards(h.s, 7, 2)
     h.end_turns(3)
-    assert (h.me.wounds, h.s.detection, h.table.legal()) == (2, 1, [pack(Kind.END)])
+    assert (h.me.wounds, h.s.detection, h.session.legal()) == (2, 1, [pack(Kind.END)])
     h.end_turns()
     h.do(Kind.MOVE, 7)
     h.do(Kind.AID, 0)
@@ -352,7 +352,7 @@ def test_scouting_shows_a_neighbouring_chit_without_setting_off_the_snafu():
     h = as_role("scout", 1)
     assert h.can(Kind.SCOUT) == [0, 2, 4]
     h.do(Kind.SCOUT, 2)
-    assert (h.table.view(1).chit[2], h.s.snafu) == (Chit.TARGET, NONE)
+    assert (h.session.view(1).chit[2], h.s.snafu) == (Chit.TARGET, NONE)
 
 
 def test_an_item_adds_dice_while_held_or_is_used_up():

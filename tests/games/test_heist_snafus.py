@@ -127,7 +127,7 @@ def test_the_security_room_from_end_to_end_when_the_crew_wins():
     h.do(Kind.ESCORT, 6)
     h.do(Kind.ESCORT, 7)
     h.do(Kind.END)
-    assert h.table.legal() == [pack(Kind.KEEP_FAITH)]
+    assert h.session.legal() == [pack(Kind.KEEP_FAITH)]
     h.do(Kind.KEEP_FAITH)
     h.do(Kind.END)
     h.do(Kind.SABOTAGE)
@@ -170,16 +170,16 @@ def test_a_false_accusation_costs_time_and_each_player_has_only_one():
 
 def test_a_view_holds_no_face_down_chit_and_no_other_players_loyalty():
     h = with_traitor(1)
-    seen = h.table.view(0)
+    seen = h.session.view(0)
     assert (set(seen.chit), set(list(seen.room)[:9]), list(seen.team)[:3]) == ({Chit.NONE}, {0, SECURITY}, [0, 0, 0])
-    assert list(h.table.view(1).team)[:3] == [0, 1, 0]
+    assert list(h.session.view(1).team)[:3] == [0, 1, 0]
 
 
 def test_a_guess_at_the_traitor_weighs_the_trouble_that_followed_each_seat():
     h = with_traitor(1, need__sabotage=3, need__mishap=6)
     h.s.seats[2].troubles = h.s.seats[1].quiet = 2
-    rng, seen = new_rng(), h.table.view(0)
-    guesses = Counter(list(h.table.determinize(seen, 0, rng).team).index(Team.TRAITOR) for _ in range(100))
+    rng, seen = new_rng(), h.session.view(0)
+    guesses = Counter(list(h.session.determinize(seen, 0, rng).team).index(Team.TRAITOR) for _ in range(100))
     assert guesses[2] >= 90
     assert guesses[0] == 0
 

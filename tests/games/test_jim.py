@@ -18,14 +18,14 @@ GENERATE, COLLECT, PASS = pack(Kind.GENERATE), pack(Kind.COLLECT), pack(Kind.PAS
 
 def bare(players=3, **rules):
     """Empty hands and stock, 10 particles each, and seat k at home in reality k."""
-    table = position(
+    session = position(
         "jim", players, {"stock": 0, "start_particles": 10} | {k.replace("__", "."): v for k, v in rules.items()}
     )
     for player in range(players):
-        seat = table.state.seats[player]
+        seat = session.state.seats[player]
         fill(seat.hand, [])
         seat.cards, seat.homes = 0, 1 << player if players > 2 else 3 << 2 * player
-    return table, table.state, table.state.seats[0]
+    return session, session.state, session.state.seats[0]
 
 
 def place(s, player, *circles):
@@ -42,8 +42,8 @@ def circles(seat):
     return {circle for circle in range(60) if seat.placed >> circle & 1}
 
 
-def details(table, kind):
-    return sorted(unpack(action)[1:3] for action in table.legal() if unpack(action)[0] == kind)
+def details(session, kind):
+    return sorted(unpack(action)[1:3] for action in session.legal() if unpack(action)[0] == kind)
 
 
 def test_a_circle_touches_its_ring_neighbours_and_the_arcs_that_it_overlaps():
@@ -69,39 +69,39 @@ def test_starting_particles_can_differ_by_seat():
 
 
 def test_a_turn_is_two_actions_and_a_pass_ends_it():
-    table, s, _ = bare()
+    session, s, _ = bare()
     turns = []
     for action in (GENERATE, GENERATE, PASS, GENERATE, PASS):
-        table.advance(action)
+        session.advance(action)
         turns.append((s.player, s.round))
     assert turns == [(0, 1), (1, 1), (2, 1), (2, 1), (0, 2)]
 
 
 def test_connecting_takes_a_pair_a_particle_and_a_token():
-    table, s, me = bare()
+    session, s, me = bare()
     give(me, HEARTS, 2)
     give(me, CLUBS, 1)
     place(s, 1, 4)
-    assert details(table, Kind.CONNECT) == [(3, 0), (5, 0)]
-    table.advance(pack(Kind.CONNECT, 5))
+    assert details(session, Kind.CONNECT) == [(3, 0), (5, 0)]
+    session.advance(pack(Kind.CONNECT, 5))
     assert (circles(me), me.hand[HEARTS], s.discards[HEARTS], me.particles, me.free, s.supply) == ({5}, 0, 2, 9, 5, 71)
 
 
 @pytest.mark.parametrize("lacking", ["particles", "free"])
 def test_connecting_needs_a_particle_and_a_free_token(lacking):
-    table, _, me = bare()
+    session, _, me = bare()
     give(me, HEARTS, 2)
     setattr(me, lacking, 0)
-    assert details(table, Kind.CONNECT) == []
+    assert details(session, Kind.CONNECT) == []
 
 
 def test_a_bump_sends_a_rivals_token_back():
-    table, s, me = bare(occupied="bump")
+    session, s, me = bare(occupied="bump")
     give(me, HEARTS, 2)
     place(s, 0, 3)
     place(s, 1, 4)
-    assert details(table, Kind.CONNECT) == [(4, 0), (5, 0)]
-    table.advance(pack(Kind.CONNECT, 4))
+    assert details(session, Kind.CONNECT) == [(4, 0), (5, 0)]
+    session.advance(pack(Kind.CONNECT, 4))
     assert (circles(me), circles(s.seats[1]), s.seats[1].free) == ({3, 4}, set(), 6)
 
 
@@ -117,13 +117,13 @@ def test_a_bump_sends_a_rivals_token_back():
     ],
 )
 def test_a_rotation_turns_every_token_of_one_ring(ring, clockwise, mine, theirs):
-    table, s, me = bare()
+    session, s, me = bare()
     place(s, 0, 14, 15, 29)
     place(s, 1, 0, 24, 25)
-    assert details(table, Kind.ROTATE) == []
+    assert details(session, Kind.ROTATE) == []
     give(me, ROTATION, 1)
-    assert len(details(table, Kind.ROTATE)) == 6
-    table.advance(pack(Kind.ROTATE, ring, clockwise))
+    assert len(details(session, Kind.ROTATE)) == 6
+    session.advance(pack(Kind.ROTATE, ring, clockwise))
     assert (circles(me), circles(s.seats[1]), me.particles, s.discards[ROTATION]) == (mine, theirs, 9, 1)
 
 
@@ -131,83 +131,83 @@ def test_a_rotation_turns_every_token_of_one_ring(ring, clockwise, mine, theirs)
     ("start", "end", "cost"), [(0, 1, 1), (0, 15, 2), (15, 0, 2), (15, 16, 2), (15, 25, 3), (25, 15, 3), (25, 26, 3)]
 )
 def test_a_move_costs_what_its_deeper_ring_does(start, end, cost):
-    table, s, me = bare()
+    session, s, me = bare()
     place(s, 0, start)
     me.particles = cost - 1
-    assert (start, end) not in details(table, Kind.MOVE)
+    assert (start, end) not in details(session, Kind.MOVE)
     me.particles = cost
-    assert (start, end) in details(table, Kind.MOVE)
-    table.advance(pack(Kind.MOVE, start, end))
+    assert (start, end) in details(session, Kind.MOVE)
+    session.advance(pack(Kind.MOVE, start, end))
     assert (circles(me), me.particles) == ({end}, 0)
 
 
 def test_a_cheap_inner_ring_is_open_when_the_middle_is_not():
-    table, s, _ = bare(move_cost__middle=50, move_cost__inner=0)
+    session, s, _ = bare(move_cost__middle=50, move_cost__inner=0)
     place(s, 0, 15)
-    assert details(table, Kind.MOVE) == [(15, 25)]
+    assert details(session, Kind.MOVE) == [(15, 25)]
 
 
 def test_a_move_swaps_with_a_rival_but_never_with_an_own_token():
-    table, s, me = bare()
+    session, s, me = bare()
     place(s, 0, 0, 1)
     place(s, 1, 15)
-    assert details(table, Kind.MOVE) == [(0, 14), (0, 15), (1, 2), (1, 15), (1, 16)]
-    table.advance(pack(Kind.MOVE, 0, 15))
+    assert details(session, Kind.MOVE) == [(0, 14), (0, 15), (1, 2), (1, 15), (1, 16)]
+    session.advance(pack(Kind.MOVE, 0, 15))
     assert (circles(me), circles(s.seats[1])) == ({1, 15}, {0})
 
 
 def test_when_any_token_is_movable_each_swap_is_listed_once():
-    table, s, me = bare(movable="any")
+    session, s, me = bare(movable="any")
     place(s, 0, 2)
     place(s, 1, 0)
     place(s, 2, 1)
-    assert details(table, Kind.MOVE) == [(0, 1), (0, 14), (0, 15), (1, 15), (1, 16), (2, 1), (2, 3), (2, 16)]
-    table.advance(pack(Kind.MOVE, 0, 14))
+    assert details(session, Kind.MOVE) == [(0, 1), (0, 14), (0, 15), (1, 15), (1, 16), (2, 1), (2, 3), (2, 16)]
+    session.advance(pack(Kind.MOVE, 0, 14))
     assert (circles(s.seats[1]), me.particles) == ({14}, 9)
 
 
 @pytest.mark.parametrize("reading", ["allowed", "forbidden"])
 def test_swapping_back_on_the_next_turn(reading):
-    table, s, _ = bare(swap_back=reading)
+    session, s, _ = bare(swap_back=reading)
     place(s, 0, 0)
     place(s, 1, 1)
-    table.advance(pack(Kind.MOVE, 0, 1))
-    table.advance(PASS)
-    assert ((0, 1) in details(table, Kind.MOVE)) == (reading == "allowed")
-    assert (0, 14) in details(table, Kind.MOVE)
+    session.advance(pack(Kind.MOVE, 0, 1))
+    session.advance(PASS)
+    assert ((0, 1) in details(session, Kind.MOVE)) == (reading == "allowed")
+    assert (0, 14) in details(session, Kind.MOVE)
     for _ in range(3):
-        table.advance(PASS)
-    assert (0, 1) in details(table, Kind.MOVE)
+        session.advance(PASS)
+    assert (0, 1) in details(session, Kind.MOVE)
 
 
 def test_buying_lists_each_suit_once_and_refills_the_stock():
-    table, s, me = bare(stock=3)
+    session, s, me = bare(stock=3)
     fill(s.stock, [2, 0, 0, 0, 0, 0, 1])
     me.particles = 3
-    assert details(table, Kind.BUY) == [(SPADES, 0)]
+    assert details(session, Kind.BUY) == [(SPADES, 0)]
     me.particles = 6
-    table.advance(pack(Kind.BUY, ROTATION))
-    table.advance(pack(Kind.BUY, SPADES))
+    session.advance(pack(Kind.BUY, ROTATION))
+    session.advance(pack(Kind.BUY, SPADES))
     assert (me.particles, me.hand[SPADES], me.hand[ROTATION], sum(s.stock)) == (0, 1, 1, 3)
 
 
 def test_an_empty_deck_is_rebuilt_from_the_discards_and_an_empty_stock_space_waits_for_one():
-    table, s, me = bare(stock=3)
+    session, s, me = bare(stock=3)
     fill(s.deck, [])
     fill(s.stock, [3])
     give(me, CLUBS, 2)
-    table.advance(pack(Kind.BUY, SPADES))
+    session.advance(pack(Kind.BUY, SPADES))
     assert sum(s.stock) == 2
-    table.advance(pack(Kind.CONNECT, 6))
+    session.advance(pack(Kind.CONNECT, 6))
     assert (s.stock[CLUBS], s.deck[CLUBS], sum(s.discards)) == (1, 1, 0)
 
 
 def test_the_generator_takes_free_tokens_up_to_its_limit():
-    table, _, me = bare(actions_per_turn=5)
-    assert table.legal() == [GENERATE, PASS]
+    session, _, me = bare(actions_per_turn=5)
+    assert session.legal() == [GENERATE, PASS]
     for _ in range(3):
-        table.advance(GENERATE)
-    assert (table.legal(), me.free, me.generating) == ([COLLECT, PASS], 3, 3)
+        session.advance(GENERATE)
+    assert (session.legal(), me.free, me.generating) == ([COLLECT, PASS], 3, 3)
 
 
 @pytest.mark.parametrize(
@@ -222,33 +222,33 @@ def test_the_generator_takes_free_tokens_up_to_its_limit():
 )
 def test_collecting_pays_by_the_outermost_token(placed, no_token, pays):
     for tokens, pay in enumerate(pays, 1):
-        table, s, me = bare(collect__no_token=no_token)
+        session, s, me = bare(collect__no_token=no_token)
         place(s, 0, *placed)
         me.generating, me.free = tokens, 0
-        table.advance(COLLECT)
+        session.advance(COLLECT)
         assert (me.particles - 10, me.generating, me.free) == (pay, 0, tokens)
 
 
 def test_the_supply_pays_only_what_it_has():
-    table, s, me = bare(bank=32)
+    session, s, me = bare(bank=32)
     me.generating = 3
-    table.advance(COLLECT)
+    session.advance(COLLECT)
     assert (me.particles, s.supply) == (12, 0)
 
 
 def test_filling_the_middle_and_inner_circles_of_home_wins():
-    table, s, _ = bare()
+    session, s, _ = bare()
     place(s, 0, 15, 25, 2)
-    table.advance(pack(Kind.MOVE, 2, 16))
+    session.advance(pack(Kind.MOVE, 2, 16))
     assert (s.player, s.winners) == (OVER, 0b001)
 
 
 def test_with_two_players_both_homes_must_be_filled():
-    table, s, _ = bare(2)
+    session, s, _ = bare(2)
     place(s, 0, 15, 25, 2, 17, 26, 5)
-    table.advance(pack(Kind.MOVE, 2, 16))
+    session.advance(pack(Kind.MOVE, 2, 16))
     assert s.player == 0
-    table.advance(pack(Kind.MOVE, 5, 18))
+    session.advance(pack(Kind.MOVE, 5, 18))
     assert (s.player, s.winners) == (OVER, 0b01)
 
 
@@ -256,51 +256,51 @@ def test_with_two_players_both_homes_must_be_filled():
     ("ready", "actor", "winner"), [((2,), 0, 2), ((0, 1, 2), 1, 1), ((0, 2), 1, 2), ((0, 1), 2, 0)]
 )
 def test_whoever_is_home_wins_and_a_tie_goes_to_the_actor_then_clockwise(ready, actor, winner):
-    table, s, _ = bare()
+    session, s, _ = bare()
     for player in ready:
         place(s, player, 15 + 2 * player, 16 + 2 * player, 26 + player)
     s.player = actor
     give(s.seats[actor], ROTATION, 1)
-    table.advance(pack(Kind.ROTATE, 2, 0))
+    session.advance(pack(Kind.ROTATE, 2, 0))
     assert s.winners == 1 << winner
 
 
 def test_a_player_with_every_token_placed_and_no_particle_can_only_pass_and_when_all_are_it_is_a_deadlock():
-    table, s, _ = bare(start__tokens=1)
+    session, s, _ = bare(start__tokens=1)
     for player in range(3):
         place(s, player, 3 * player)
         s.seats[player].particles = int(player == 1)
-    assert table.legal() == [PASS]
-    table.advance(PASS)
+    assert session.legal() == [PASS]
+    session.advance(PASS)
     assert s.player == 1
-    table.advance(pack(Kind.MOVE, 3, 4))
+    session.advance(pack(Kind.MOVE, 3, 4))
     assert s.player == DEADLOCK
 
 
 def test_the_round_limit_is_a_timeout():
-    table, s, _ = bare(max_rounds=2)
+    session, s, _ = bare(max_rounds=2)
     for _ in range(5):
-        table.advance(PASS)
+        session.advance(PASS)
     assert s.player == 2
-    table.advance(PASS)
+    session.advance(PASS)
     assert s.player == TIMEOUT
 
 
 def test_a_seat_sees_what_rivals_bought_but_not_their_deal_or_home():
-    table = position("jim", 3)
-    card = unpack(next(action for action in table.legal() if unpack(action)[0] == Kind.BUY))[1]
-    table.advance(pack(Kind.BUY, card))
-    seen = table.view(1)
+    session = position("jim", 3)
+    card = unpack(next(action for action in session.legal() if unpack(action)[0] == Kind.BUY))[1]
+    session.advance(pack(Kind.BUY, card))
+    seen = session.view(1)
     assert (seen.seats[0].homes, seen.seats[0].cards, sum(seen.seats[0].hand), seen.seats[0].hand[card]) == (0, 4, 1, 1)
-    assert repr(seen.seats[1]) == repr(table.state.seats[1])
+    assert repr(seen.seats[1]) == repr(session.state.seats[1])
     assert position("jim", 3, {"secret_characters": False}).view(1).seats[0].homes != 0
 
 
 def test_a_rival_one_move_from_home_is_given_that_home():
-    table, s, _ = bare()
+    session, s, _ = bare()
     place(s, 1, 17, 26, 5)
-    rng, seen = new_rng(), table.view(0)
-    homes = Counter(table.determinize(seen, 0, rng).seats[1].homes for _ in range(100))
+    rng, seen = new_rng(), session.view(0)
+    homes = Counter(session.determinize(seen, 0, rng).seats[1].homes for _ in range(100))
     assert homes[1 << HEARTS] >= 95
 
 
@@ -338,9 +338,9 @@ any_rules = st.fixed_dictionaries(
 
 @given(any_rules, st.integers(2, 4), st.sampled_from(["random", "heuristic"]), st.integers(0, 999))
 def test_cards_tokens_and_particles_are_conserved(rules, players, bot, game):
-    table = position("jim", players, rules, bots=bot, game=game, mode="checked")
+    session = position("jim", players, rules, bots=bot, game=game, mode="checked")
     tokens = 9 if players == 2 else rules["start.tokens"]
-    for s in states(table, 200):
+    for s in states(session, 200):
         seats = list(s.seats)[:players]
         cards = [sum(counts) for counts in zip(s.deck, s.discards, s.stock, *(seat.hand for seat in seats))]
         assert cards == [rules["deck.connectors"]] * 5 + [0, rules["deck.rotations"]]
@@ -351,14 +351,14 @@ def test_cards_tokens_and_particles_are_conserved(rules, players, bot, game):
 
 
 def test_the_sampler_is_uniform_over_the_legal_actions():
-    table, s, me = bare(stock=3)
+    session, s, me = bare(stock=3)
     place(s, 0, 1, 16)
     give(me, HEARTS, 2)
     give(me, ROTATION, 1)
     me.generating = 1
-    table.run_as(None)
-    moves = table.legal()
-    drawn = Counter(table.decide() for _ in range(1000 * len(moves)))
+    session.run_as(None)
+    moves = session.legal()
+    drawn = Counter(session.decide() for _ in range(1000 * len(moves)))
     assert set(drawn) == set(moves)
     assert all(abs(count - 1000) < 130 for count in drawn.values())
 

@@ -23,8 +23,8 @@ def cards_in(pile):
 
 def turn(hand, rival=(ALLOTMENT,) * 5, deck=(ALLOTMENT,) * 10, *, player=0, bots="random", rules=()):
     """The start of a turn, with these cards and no points yet."""
-    table = position("millrace", rules=rules, bots=bots)
-    s = table.state
+    session = position("millrace", rules=rules, bots=bots)
+    s = session.state
     for seat, held in ((s.seats[player], hand), (s.seats[1 - player], rival)):
         fill(seat.hand, counts(held))
         fill(seat.deck, counts(deck))
@@ -32,12 +32,12 @@ def turn(hand, rival=(ALLOTMENT,) * 5, deck=(ALLOTMENT,) * 10, *, player=0, bots
         fill(seat.in_play, [])
         seat.held, seat.points = len(held), 0
     s.player, s.turn, s.phase, s.coins = player, player, Phase.PLAYING, 0
-    return table, s, s.seats[player], s.seats[1 - player]
+    return session, s, s.seats[player], s.seats[1 - player]
 
 
-def take(table, kind, card=0):
-    assert pack(kind, card) in table.legal()
-    table.advance(pack(kind, card))
+def take(session, kind, card=0):
+    assert pack(kind, card) in session.legal()
+    session.advance(pack(kind, card))
 
 
 def test_each_player_starts_with_ten_cards_and_holds_five():
@@ -54,33 +54,33 @@ def test_a_turn_with_no_action_card_starts_with_buying():
 
 
 def test_treasures_are_played_when_buying_starts():
-    table, s, me, _ = turn([PENNY, SHILLING, GUINEA, SLUICE, CROFT])
-    assert table.legal() == [pack(Kind.PLAY, SLUICE), DONE]
-    take(table, Kind.DONE)
+    session, s, me, _ = turn([PENNY, SHILLING, GUINEA, SLUICE, CROFT])
+    assert session.legal() == [pack(Kind.PLAY, SLUICE), DONE]
+    take(session, Kind.DONE)
     assert (s.coins, cards_in(me.in_play), me.held) == (6, [PENNY, SHILLING, GUINEA], 2)
 
 
 def test_a_card_must_be_affordable_and_in_the_supply():
-    table, s, _, _ = turn([SHILLING])
+    session, s, _, _ = turn([SHILLING])
     s.supply[SIEVE] = 0
-    take(table, Kind.DONE)
-    assert table.legal() == [*(pack(Kind.BUY, card) for card in (PENNY, ALLOTMENT, CHAFF, SHUTTERS)), DONE]
+    take(session, Kind.DONE)
+    assert session.legal() == [*(pack(Kind.BUY, card) for card in (PENNY, ALLOTMENT, CHAFF, SHUTTERS)), DONE]
 
 
 def test_the_last_buy_ends_the_turn_with_all_discarded_and_a_new_hand():
-    table, s, me, _ = turn([GUINEA, SHILLING, CHAFF])
-    take(table, Kind.DONE)
-    take(table, Kind.BUY, CROFT)
+    session, s, me, _ = turn([GUINEA, SHILLING, CHAFF])
+    take(session, Kind.DONE)
+    take(session, Kind.BUY, CROFT)
     assert cards_in(me.discards) == [SHILLING, GUINEA, CROFT, CHAFF]
     assert (me.points, me.held, s.supply[CROFT], s.player, s.round) == (3, 5, 7, 1, 1)
-    take(table, Kind.DONE)
+    take(session, Kind.DONE)
     assert (s.player, s.round) == (0, 2)
 
 
 def test_extra_buys_share_the_coins():
-    table, s, _, _ = turn([CARTER, GUINEA])
-    take(table, Kind.PLAY, CARTER)
-    take(table, Kind.BUY, SHILLING)
+    session, s, _, _ = turn([CARTER, GUINEA])
+    take(session, Kind.PLAY, CARTER)
+    take(session, Kind.BUY, SHILLING)
     assert (s.player, s.coins, s.buys) == (0, 2, 1)
 
 
@@ -100,92 +100,92 @@ def test_extra_buys_share_the_coins():
     ],
 )
 def test_what_each_action_costs_and_gives(card, cost, drawn, actions, buys, coins):
-    table, s, me, _ = turn([card])
-    take(table, Kind.PLAY, card)
-    assert (table.rules.cards[card].cost, me.held, s.actions, s.buys, s.coins) == (cost, drawn, actions, buys, coins)
+    session, s, me, _ = turn([card])
+    take(session, Kind.PLAY, card)
+    assert (session.rules.cards[card].cost, me.held, s.actions, s.buys, s.coins) == (cost, drawn, actions, buys, coins)
 
 
 def test_a_second_card_needs_a_second_action():
     for first, phase in ((SLUICE, Phase.BUYING), (TOWPATH, Phase.PLAYING)):
-        table, s, _, _ = turn([first, CARTER])
-        take(table, Kind.PLAY, first)
+        session, s, _, _ = turn([first, CARTER])
+        take(session, Kind.PLAY, first)
         assert s.phase == phase
 
 
 def test_the_discards_are_drawn_only_after_the_deck_and_cards_in_play_never():
-    table, _, me, _ = turn([SLUICE], deck=[CROFT])
+    session, _, me, _ = turn([SLUICE], deck=[CROFT])
     me.discards[CHAFF] = 5
-    take(table, Kind.PLAY, SLUICE)
+    take(session, Kind.PLAY, SLUICE)
     assert (cards_in(me.hand), cards_in(me.deck), sum(me.discards)) == ([CROFT, CHAFF, CHAFF], [CHAFF] * 3, 0)
-    table, _, me, _ = turn([SLUICE], deck=[CROFT])
-    take(table, Kind.PLAY, SLUICE)
+    session, _, me, _ = turn([SLUICE], deck=[CROFT])
+    take(session, Kind.PLAY, SLUICE)
     assert (cards_in(me.hand), me.held) == ([CROFT], 1)
 
 
 def test_the_winnower_curses_the_rival_while_the_pile_lasts():
-    table, s, _, rival = turn([TOWPATH, WINNOWER, WINNOWER])
+    session, s, _, rival = turn([TOWPATH, WINNOWER, WINNOWER])
     s.supply[CHAFF] = 1
     for card in (TOWPATH, WINNOWER, WINNOWER):
-        take(table, Kind.PLAY, card)
+        take(session, Kind.PLAY, card)
     assert (cards_in(rival.discards), rival.points, s.supply[CHAFF], s.emptied) == ([CHAFF], -1, 0, 1)
 
 
 def test_the_bailiff_makes_the_rival_choose_discards_down_to_three():
-    table, s, _, rival = turn([TOWPATH, BAILIFF, BAILIFF], rival=[PENNY, PENNY, PENNY, CROFT, CROFT])
-    take(table, Kind.PLAY, TOWPATH)
-    take(table, Kind.PLAY, BAILIFF)
-    assert (s.player, table.legal()) == (1, [pack(Kind.DISCARD, PENNY), pack(Kind.DISCARD, CROFT)])
-    take(table, Kind.DISCARD, CROFT)
-    take(table, Kind.DISCARD, PENNY)
-    take(table, Kind.PLAY, BAILIFF)
+    session, s, _, rival = turn([TOWPATH, BAILIFF, BAILIFF], rival=[PENNY, PENNY, PENNY, CROFT, CROFT])
+    take(session, Kind.PLAY, TOWPATH)
+    take(session, Kind.PLAY, BAILIFF)
+    assert (s.player, session.legal()) == (1, [pack(Kind.DISCARD, PENNY), pack(Kind.DISCARD, CROFT)])
+    take(session, Kind.DISCARD, CROFT)
+    take(session, Kind.DISCARD, PENNY)
+    take(session, Kind.PLAY, BAILIFF)
     assert (s.player, s.round, s.coins, cards_in(rival.hand)) == (0, 1, 4, [PENNY, PENNY, CROFT])
 
 
 @pytest.mark.parametrize("attack", [WINNOWER, BAILIFF])
 def test_shutters_in_hand_block_an_attack(attack):
-    table, s, _, rival = turn([attack], rival=[SHUTTERS, *[PENNY] * 4])
-    take(table, Kind.PLAY, attack)
+    session, s, _, rival = turn([attack], rival=[SHUTTERS, *[PENNY] * 4])
+    take(session, Kind.PLAY, attack)
     assert (s.player, s.phase, rival.held, rival.points) == (0, Phase.BUYING, 5, 0)
 
 
 def test_the_sieve_trashes_at_most_four_cards_for_good():
-    table, s, me, _ = turn([SIEVE, CHAFF, *[PENNY] * 4])
-    take(table, Kind.PLAY, SIEVE)
+    session, s, me, _ = turn([SIEVE, CHAFF, *[PENNY] * 4])
+    take(session, Kind.PLAY, SIEVE)
     for card in (CHAFF, PENNY, PENNY, PENNY):
-        take(table, Kind.TRASH, card)
+        take(session, Kind.TRASH, card)
     assert (s.phase, s.coins, me.points, me.owned[PENNY], s.supply[PENNY]) == (Phase.BUYING, 1, 1, 1, 46)
 
 
 def test_trashing_may_stop_early():
-    table, s, _, _ = turn([SIEVE, PENNY])
-    take(table, Kind.PLAY, SIEVE)
-    take(table, Kind.DONE)
+    session, s, _, _ = turn([SIEVE, PENNY])
+    take(session, Kind.PLAY, SIEVE)
+    take(session, Kind.DONE)
     assert (s.player, s.phase, s.coins) == (0, Phase.BUYING, 1)
 
 
 def test_the_game_ends_after_the_turn_that_takes_the_last_freehold():
-    table, s, _, _ = turn([CARTER, GUINEA, GUINEA])
+    session, s, _, _ = turn([CARTER, GUINEA, GUINEA])
     s.supply[FREEHOLD] = 1
-    take(table, Kind.PLAY, CARTER)
-    take(table, Kind.BUY, FREEHOLD)
+    take(session, Kind.PLAY, CARTER)
+    take(session, Kind.BUY, FREEHOLD)
     assert s.player == 0
-    take(table, Kind.DONE)
+    take(session, Kind.DONE)
     assert (s.player, s.winners) == (OVER, 0b01)
 
 
 @pytest.mark.parametrize(("already", "player"), [(1, 1), (2, OVER)])
 def test_the_third_empty_pile_ends_the_game(already, player):
-    table, s, _, _ = turn([SHILLING])
+    session, s, _, _ = turn([SHILLING])
     s.emptied, s.supply[SIEVE] = already, 1
-    take(table, Kind.DONE)
-    take(table, Kind.BUY, SIEVE)
+    take(session, Kind.DONE)
+    take(session, Kind.BUY, SIEVE)
     assert s.player == player
 
 
 def test_a_card_with_no_copies_is_not_an_empty_pile():
-    table, s, _, _ = turn([], rules={f"cards.{name}.copies": 0 for name in ("sluice", "sieve", "carter")})
-    take(table, Kind.DONE)
-    take(table, Kind.DONE)
+    session, s, _, _ = turn([], rules={f"cards.{name}.copies": 0 for name in ("sluice", "sieve", "carter")})
+    take(session, Kind.DONE)
+    take(session, Kind.DONE)
     assert s.player == 1
 
 
@@ -193,29 +193,29 @@ def test_a_card_with_no_copies_is_not_an_empty_pile():
     ("last", "rival_points", "winners"), [(0, 5, 0b01), (0, 6, 0b10), (0, 7, 0b10), (1, 6, 0b11), (1, 7, 0b01)]
 )
 def test_most_points_wins_and_a_tie_goes_to_fewer_turns_or_is_shared(last, rival_points, winners):
-    table, s, _, rival = turn([GUINEA] * 3, player=last)
+    session, s, _, rival = turn([GUINEA] * 3, player=last)
     s.supply[FREEHOLD], rival.points = 1, rival_points
-    take(table, Kind.DONE)
-    take(table, Kind.BUY, FREEHOLD)
+    take(session, Kind.DONE)
+    take(session, Kind.BUY, FREEHOLD)
     assert s.winners == winners
 
 
 def test_a_view_has_the_rivals_hand_in_its_deck():
-    table, _, _, _ = turn([SLUICE], rival=[GUINEA, GUINEA], deck=[PENNY])
-    view = table.view(0)
+    session, _, _, _ = turn([SLUICE], rival=[GUINEA, GUINEA], deck=[PENNY])
+    view = session.view(0)
     assert (cards_in(view.seats[0].hand), cards_in(view.seats[1].hand)) == ([SLUICE], [])
     assert (cards_in(view.seats[1].deck), view.seats[1].held) == ([PENNY, GUINEA, GUINEA], 2)
-    assert sum(table.determinize(view, 0, new_rng()).seats[1].hand) == 2
+    assert sum(session.determinize(view, 0, new_rng()).seats[1].hand) == 2
 
 
 @pytest.mark.parametrize("game", range(3))
 def test_the_running_totals_agree_with_the_piles(game):
-    table = position("millrace", game=game)
-    for s in states(table):
+    session = position("millrace", game=game)
+    for s in states(session):
         assert s.emptied == list(s.supply)[:ROWS].count(0)
         for seat in s.seats:
             assert list(seat.owned) == [sum(each) for each in zip(seat.deck, seat.hand, seat.discards, seat.in_play)]
-            assert seat.points == sum(table.rules.cards[card].points for card in cards_in(seat.owned))
+            assert seat.points == sum(session.rules.cards[card].points for card in cards_in(seat.owned))
             assert seat.held == sum(seat.hand)
 
 
@@ -253,7 +253,7 @@ def test_the_order_of_the_bots(better, worse):
 
 @pytest.mark.parametrize(("rival_points", "ends"), [(5, True), (6, False), (7, False)])
 def test_a_skilled_bot_does_not_end_the_game_on_a_loss(rival_points, ends):
-    table, s, _, rival = turn([GUINEA] * 3, bots="curser")
+    session, s, _, rival = turn([GUINEA] * 3, bots="curser")
     s.supply[FREEHOLD], rival.points = 1, rival_points
-    take(table, Kind.DONE)
-    assert table.decide() == pack(Kind.BUY, FREEHOLD if ends else CROFT)
+    take(session, Kind.DONE)
+    assert session.decide() == pack(Kind.BUY, FREEHOLD if ends else CROFT)

@@ -43,9 +43,9 @@ class Story:
 
     def __init__(self, card="draw two", leads=(HERO, VILLAIN), **rules):
         rules = {key.replace("__", "."): value for key, value in rules.items()}
-        self.table = position("telltale", 3, rules | {"secondaries_each": 1}, mode="checked")
-        self.s = s = self.table.state
-        self.rules, self.town, self.seats = self.table.rules, s.story.town, s.seats
+        self.session = position("telltale", 3, rules | {"secondaries_each": 1}, mode="checked")
+        self.s = s = self.session.state
+        self.rules, self.town, self.seats = self.session.rules, s.story.town, s.seats
         fill(s.leads, [0, 1 << who(leads[0]), 1 << who(leads[1]), 1 << who(leads[0]) | 1 << who(leads[1])])
         fill(s.story.totals, [])
         for player, held in enumerate([(PRISON, "poker night"), (MARRIES, "road trip"), (RICH, "barn dance")]):
@@ -69,8 +69,8 @@ class Story:
 
     def do(self, *actions):
         for action in actions:
-            assert action in self.table.legal()
-            self.table.advance(action)
+            assert action in self.session.legal()
+            self.session.advance(action)
         return self
 
     def play(self):
@@ -85,7 +85,7 @@ class Story:
         return self
 
     def options(self, kind):
-        return {unpack(action)[1:3] for action in self.table.legal() if unpack(action)[0] == kind}
+        return {unpack(action)[1:3] for action in self.session.legal() if unpack(action)[0] == kind}
 
     def pieces(self, kind=Kind.MOVE):
         return {piece for piece, _ in self.options(kind)}
@@ -111,10 +111,10 @@ def take(name, character):
 
 def test_set_up_deals_what_is_stated_and_the_genre_and_incident_change_the_town():
     seen = set()
-    table = position("telltale", 6, mode="checked")
+    session = position("telltale", 6, mode="checked")
     for game in range(150):
-        table.begin(game)
-        s = table.state
+        session.begin(game)
+        s = session.state
         seats, genre, incident = list(s.seats), RULES.genres[s.genre], RULES.incidents[s.incident]
         assert {(sum(seat.hand), seat.vetoes, (seat.objectives & PRIMARIES).bit_count()) for seat in seats} == {
             (4, 2, 1)
@@ -136,7 +136,7 @@ def test_set_up_deals_what_is_stated_and_the_genre_and_incident_change_the_town(
 def test_a_move_card_moves_exactly_so_many_different_characters(card, count):
     story = Story(card).play()
     for moved, character in enumerate(["sheriff", "banker", "mayor"][:count]):
-        assert len(story.table.legal()) == len(story.options(Kind.MOVE)) == (10 - moved) * 10
+        assert len(story.session.legal()) == len(story.options(Kind.MOVE)) == (10 - moved) * 10
         story.do(move(character, "forest"))
     assert story.town.crowd[where("forest")].bit_count() == count
     assert story.s.stage > Stage.DEMAND
@@ -174,7 +174,7 @@ def test_closing_time_empties_the_saloon():
 
 def test_a_showdown_takes_one_lead_to_the_other():
     story = Story("showdown").play()
-    assert set(story.table.legal()) == {move(HERO, "saloon"), move(VILLAIN, "corner store")}
+    assert set(story.session.legal()) == {move(HERO, "saloon"), move(VILLAIN, "corner store")}
     assert story.do(move(HERO, "saloon")).s.stage > Stage.DEMAND
 
 

@@ -61,14 +61,14 @@ def test_a_vetoed_turn_may_be_retaken():
 
 @given(st.integers(3, 6), st.integers(0, 9999), st.sampled_from(["random", "heuristic:mistakes=0.3"]))
 def test_a_vetoed_turn_restores_the_pieces_and_fates_exactly(players, game, bot):
-    table = position("telltale", players, {"vetoes": 20, "guesses_per_turn": 0}, bots=bot, game=game, mode="checked")
-    s, changed = table.state, 0
+    session = position("telltale", players, {"vetoes": 20, "guesses_per_turn": 0}, bots=bot, game=game, mode="checked")
+    s, changed = session.state, 0
     while s.player >= 0 and s.round < 5:
         if s.stage == Stage.CARD:
             start = bytes(s.story._bytes)
         vetoing = s.stage == Stage.VETO and s.round % 2 == 0
         changed += vetoing and bytes(s.story._bytes) != start
-        table.advance(VETO if vetoing else ALLOW if s.stage == Stage.VETO else table.decide())
+        session.advance(VETO if vetoing else ALLOW if s.stage == Stage.VETO else session.decide())
         assert not vetoing or bytes(s.story._bytes) == start
     assert changed
 
@@ -82,7 +82,7 @@ def guessing(**rules):
 def test_a_right_guess_pays_the_guesser_costs_the_holder_and_reveals_the_card(objective, points):
     story = guessing(points__primary_guess=5, points__secondary_guess=3).guess(2, objective)
     assert (story.purse(1), story.purse(2)) == ((points, 4, 3), (0, 3, 1))
-    assert story.table.view(0).seats[2].objectives == 1 << objective
+    assert story.session.view(0).seats[2].objectives == 1 << objective
     assert (2, int(objective >= FIRST_SECONDARY)) not in story.do(PASS).options(Kind.GUESS)
 
 
@@ -145,15 +145,15 @@ def test_the_winner_has_most_points_among_those_whose_fate_came_true(totals, poi
 
 
 def test_a_view_shows_no_rivals_hand_or_objectives():
-    table = position("telltale", mode="checked")
-    view = table.view(1)
+    session = position("telltale", mode="checked")
+    view = session.view(1)
     assert [(seat.objectives, sum(seat.hand), seat.cards) for seat in list(view.seats)[2:4]] == [(0, 0, 4)] * 2
-    assert view.seats[1].objectives == table.state.seats[1].objectives
+    assert view.seats[1].objectives == session.state.seats[1].objectives
 
 
 def imagined(story, viewer, player, times=200):
-    view, rng = story.table.view(viewer), new_rng()
-    return Counter(play.primary_of(story.table.determinize(view, viewer, rng).seats[player]) for _ in range(times))
+    view, rng = story.session.view(viewer), new_rng()
+    return Counter(play.primary_of(story.session.determinize(view, viewer, rng).seats[player]) for _ in range(times))
 
 
 def test_refill_weighs_what_a_player_has_pushed():
@@ -172,8 +172,8 @@ def test_refill_finds_the_one_deal_that_fits_the_wrong_guesses():
 @pytest.mark.parametrize("card", ["closing time", "time alone", "take two props"])
 def test_the_sampler_is_uniform_over_the_legal_actions(card):
     story = Story(card).arrange({"letter": "mayor"}).play()
-    moves = story.table.legal()
-    drawn = Counter(story.table.decide() for _ in range(300 * len(moves)))
+    moves = story.session.legal()
+    drawn = Counter(story.session.decide() for _ in range(300 * len(moves)))
     assert set(drawn) == set(moves)
     assert all(abs(count - 300) < 75 for count in drawn.values())
 
@@ -216,9 +216,9 @@ def test_judging_only_what_a_turn_disturbed_agrees_with_judging_everything(game,
 
 
 def seated(story, bot):
-    table = position("telltale", 3, {"secondaries_each": 1}, bots=bot, mode="checked")
-    copy(table.state, story.s)
-    return table
+    session = position("telltale", 3, {"secondaries_each": 1}, bots=bot, mode="checked")
+    copy(session.state, story.s)
+    return session
 
 
 def told(story, bot):

@@ -13,10 +13,10 @@ def test_mcts_never_loses_tictactoe_to_random_play():
 
 
 def test_greedy_takes_a_win_when_it_has_no_evaluation():
-    table = position("tictactoe", bots="greedy", mode=None)
+    session = position("tictactoe", bots="greedy", mode=None)
     for cell in (0, 3, 1, 4):
-        table.advance(cell)
-    assert {table.decide() for _ in range(20)} == {2}
+        session.advance(cell)
+    assert {session.decide() for _ in range(20)} == {2}
 
 
 @pytest.mark.parametrize("bot", ["greedy", "greedy:samples=20", "mcts:sims=30", "mcts"])
@@ -84,12 +84,12 @@ def test_a_careful_heist_crew_takes_no_fourth_action_even_as_the_traitor():
 
 def test_the_jim_heuristic_blocks_a_rival_who_is_one_move_from_home():
     for bot, blocks in (("heuristic", True), ("racer", False)):
-        table = position("jim", 3, bots=bot, mode=None)
-        me, rival = list(table.state.seats)[:2]
+        session = position("jim", 3, bots=bot, mode=None)
+        me, rival = list(session.state.seats)[:2]
         me.homes, me.placed, me.free, me.particles = 1, 1 << 3, 5, 4
         rival.homes, rival.placed, rival.free = 2, 1 << 17 | 1 << 26 | 1 << 5, 3
-        table.state.seats[2].homes = 4
-        table.advance(table.decide())
+        session.state.seats[2].homes = 4
+        session.advance(session.decide())
         assert (rival.placed >> 17 & 1 == 0) == blocks
 
 

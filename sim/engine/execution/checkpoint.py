@@ -1,6 +1,6 @@
-"""Saves a study's tallies as it goes, so that it can be resumed.
+"""Saves a study's totals as it goes, so that it can be resumed.
 
-A study is a fixed sequence of requests ("this series, up to so many deals"), each decided by the tallies before it.
+A study is a fixed sequence of requests ("this series, up to so many deals"), each decided by the totals before it.
 So a resumed study simply starts again, and each request begins from whatever was saved for it.
 """
 

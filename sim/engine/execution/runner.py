@@ -1,6 +1,6 @@
 """Shares deals out among workers, and adds up what comes back in number order.
 
-The size of a chunk follows the measured speed. No figure depends on it, since tallies are sums over numbered deals.
+The size of a chunk follows the measured speed. No figure depends on it, since totals are sums over numbered deals.
 """
 
 import contextlib

@@ -34,7 +34,7 @@ class Played:
     rows: Ints | None
     seconds: float
     failed: int | None = None
-    """The number of a game that raised an error. The tallies are then of no use."""
+    """The number of a game that raised an error. The totals are then of no use."""
 
 
 class Workers(Protocol):

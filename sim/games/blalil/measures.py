@@ -156,7 +156,7 @@ def record_event(s: State, rules: Rules, tally: Tally, stage: int) -> None:
             tally.note(CHANGE_GAIN, points - scored(s, rules, stage, seat.drafted[stage]), stage)
     if s.winners:
         best = max(without)
-        winners = sum(int(without[player] == best) << player for player in range(rules.players))
+        winners = sum(1 << player for player in range(rules.players) if without[player] == best)
         tally.note(DECISIVE, winners != s.winners, stage)
 
 

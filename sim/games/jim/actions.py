@@ -94,7 +94,8 @@ def purchases(s: State, rules: Rules, seat: Seat) -> int:
 
 
 def can_generate(seat: Seat, rules: Rules) -> bool:
-    return seat.free > 0 and seat.generating < rules.generator_limit
+    has_token, has_room = seat.free > 0, seat.generating < rules.generator_limit
+    return has_token and has_room
 
 
 def can_collect(seat: Seat) -> bool:
@@ -126,9 +127,14 @@ def count_moves(s: State, rules: Rules, seat: Seat) -> int:
     return sum(destinations(s, rules, seat, start, paid).bit_count() for start in members(movers(s, rules, seat)))
 
 
+def free_to_act(seat: Seat, rules: Rules) -> bool:
+    """Whether the seat can do more than pass without spending a particle."""
+    return free_kinds(seat, rules) != 1 << Kind.PASS
+
+
 def can_act(s: State, rules: Rules, seat: Seat) -> bool:
     """Whether the seat has any action but pass."""
-    if can_generate(seat, rules) or can_collect(seat) or can_rotate(seat, rules):
+    if free_to_act(seat, rules) or can_rotate(seat, rules):
         return True
     return connections(s, rules, seat) != 0 or purchases(s, rules, seat) != 0 or count_moves(s, rules, seat) > 0
 

@@ -11,7 +11,7 @@ from sim import (
     next_seat,
     unpack,
 )
-from sim.games.jim.actions import can_collect, can_generate, deadlocked, move_cost, open_doors, owner, price, taken
+from sim.games.jim.actions import deadlocked, free_to_act, move_cost, open_doors, owner, price, taken
 from sim.games.jim.board import INNER, MIDDLE, OUTER
 from sim.games.jim.rules import NO_TOKEN, Rules, SwapBack
 from sim.games.jim.state import NOBODY, ROTATION, Kind, Seat, State
@@ -52,29 +52,31 @@ def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
     seat = s.seats[s.player]
     if kind >= Kind.GENERATE:
         work_generator(s, rules, seat, kind)
-    else:
-        play_on_board(s, rules, seat, kind, a, b)
+    elif kind == Kind.BUY:
+        buy(s, rules, seat, a)
         refill_stock(s, rules, rng)
+    else:
+        play_on_board(s, rules, seat, kind, a, b, rng)
         victor = winner(s, rules)
         if victor != NOBODY:
             declare_winner(s, victor)
             return
-    s.actions_left -= 1
-    if kind == Kind.PASS or s.actions_left == 0:
+    s.actions_left = 0 if kind == Kind.PASS else s.actions_left - 1
+    if s.actions_left == 0:
         end_turn(s, rules, seat)
-    if not (can_generate(seat, rules) or can_collect(seat)) and deadlocked(s, rules):
+    if not free_to_act(seat, rules) and deadlocked(s, rules):
         s.player = DEADLOCK
 
 
-def play_on_board(s: State, rules: Rules, seat: Seat, kind: int, a: int, b: int) -> None:
+def play_on_board(s: State, rules: Rules, seat: Seat, kind: int, a: int, b: int, rng: Rng) -> None:
     if kind == Kind.MOVE:
         move(s, rules, seat, a, b)
-    elif kind == Kind.BUY:
-        buy(s, rules, seat, a)
-    elif kind == Kind.CONNECT:
+        return
+    if kind == Kind.CONNECT:
         connect(s, rules, seat, a)
     else:
         rotate(s, rules, seat, a, b)
+    refill_stock(s, rules, rng)  # if it was short, the cards just spent can fill it
 
 
 def end_turn(s: State, rules: Rules, seat: Seat) -> None:

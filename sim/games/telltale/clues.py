@@ -29,7 +29,7 @@ def read_turn(s: State, rules: Rules, changed: int) -> None:
     explained = serves(s, changed & (seat.revealed | s.supported | s.fulfilled))
     for objective in range(FIRST_SECONDARY, FIRST_SECONDARY + len(rules.secondaries)):
         # Someone who held it would have kept at it, so suspicion fades.
-        seat.clues[objective] -= int(seat.clues[objective] > 0)
+        seat.clues[objective] -= 1 if seat.clues[objective] > 0 else 0
     for objective in members(changed):
         nearer = s.before.gaps[objective] - s.story.gaps[objective]
         clues = STEP_CLUES if objective < FIRST_SECONDARY else TEST_CLUES[rules.goals[objective].sort]

@@ -161,7 +161,7 @@ class Search:
         self._games += sum(series.totals.games for series in candidate.series)
         self._tried[places] = candidate
         for other in self.ranked()[10:]:
-            other.series = []  # only the leaders' tallies are worth their memory
+            other.series = []  # only the leaders' totals are worth their memory
         return candidate
 
     def _score(self, candidate: Candidate) -> float:
