@@ -46,7 +46,7 @@ MOST_RAISES = 2
 MOST_BETS = MOST_RAISES + 2
 """A check, the raises and a call."""
 MOST_CHIPS = ANTE + MOST_RAISES * sum(RAISES)
-CHIPS = Measure("chips", "Chips that the first player wins", share=False)
+CHIPS = Measure("chips", "Chips that the first player wins", share=False, range=(-MOST_CHIPS, MOST_CHIPS))
 
 
 class State(BaseState):

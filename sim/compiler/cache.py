@@ -14,8 +14,8 @@ import llvmlite.binding as llvm
 import platformdirs
 
 from sim import atomic
-from sim.compiler.flatten import Program
 from sim.compiler.layout import Code
+from sim.compiler.program import Program
 from sim.compiler.target import processor, target_machine
 from sim.contract.errors import PlayError
 
@@ -28,7 +28,7 @@ def folder() -> Path:
 
 
 @cache
-def _toolchain() -> bytes:
+def toolchain() -> bytes:
     """Everything but the program that decides what an object file holds."""
     versions = sys.version_info[:2], importlib.metadata.version("numba"), llvm.llvm_version_info
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
@@ -38,7 +38,7 @@ def _toolchain() -> bytes:
 def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Callable[[], None]) -> dict[str, int]:
     """The address of each entry, compiled if need be. `entries` maps a symbol to a function's name and signature."""
     contents = repr([(symbol, name, code.key) for symbol, (name, code) in entries.items()])
-    key = hashlib.sha256(_toolchain() + contents.encode()).hexdigest()[:32]
+    key = hashlib.sha256(toolchain() + contents.encode()).hexdigest()[:32]
     if key not in _engines:
         path = folder() / f"{key}.o"
         data = _read(path)

@@ -13,67 +13,43 @@ import inspect
 import linecache
 import operator
 import types
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import EnumType
+from enum import Enum, EnumType, Flag
 from typing import Any, Final, cast
 
 from sim.compiler import desugar
-from sim.compiler.constants import table_layout
-from sim.compiler.layout import Layout, NoLayout
+from sim.compiler.bindings import MISSING, Bindings
+from sim.compiler.constants import folded, table_layout, with_wide_constants
+from sim.compiler.desugar import OURS, dispatch
+from sim.compiler.layout import NoLayout, has_wide
 from sim.compiler.low_level import BUILT_IN
 from sim.compiler.packing import to_bytes
-from sim.compiler.subset import LIBRARY, REFUSED, TEXT, CompileError, call_advice, refusal
+from sim.compiler.program import Function, Program, numbered
+from sim.compiler.subset import LEFT_TO_NUMBA, LIBRARY, REFUSED, TEXT, CompileError, call_advice, refusal
+from sim.compiler.unset import guard_unset_variables
 from sim.contract.measures import Tally
 from sim.contract.play import Moves, Rng
-
-DISPATCH: Final = "_kernel"
-"""Every call in a flattened function becomes `_kernel("name", arguments...)`."""
-
-INLINE_BELOW: Final = 25_000
-"""LLVM's own inliner is too shy for a game's many small functions, and inlining everything compiles slowly."""
+from sim.contract.primitives import WORD, local_floats, local_ints, wrap64
 
 _METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in vars(cls).items() if name[0] != "_"}
 _INT_METHODS: Final = ("bit_count", "bit_length")
-_FOLDS: Final[dict[type, Callable[[Any, Any], Any]]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-}
+_TRUSTED: Final = ("sim.contract.", "sim.engine.")
 _LOCAL: Final = object()
 
 
-@dataclass(frozen=True)
-class Function:
-    tree: ast.FunctionDef
-    file: str
-    size: int
-    """Syntax nodes, with those of the functions that are inlined into it."""
+class Gatherer:
+    """Adds functions to a program, each with all that it calls."""
 
-    @property
-    def inlined(self) -> bool:
-        return self.size < INLINE_BELOW
-
-
-@dataclass
-class Program:
-    """Flattened functions and constant tables, by name. In a `checked` one, asserts stay and loops are guarded."""
-
-    checked: bool
-    functions: dict[str, Function] = field(default_factory=dict)
-    tables: dict[str, tuple[Layout, bytes]] = field(default_factory=dict)
-    _names: dict[Any, str] = field(default_factory=dict)
-    _sources: dict[str, dict[int, ast.FunctionDef]] = field(default_factory=dict)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_names": {}, "_sources": {}}
+    def __init__(self, program: Program) -> None:
+        self.program, self.bindings = program, Bindings()
+        self._names: dict[Any, str] = {}
+        self._sources: dict[str, dict[int, ast.FunctionDef]] = {}
 
     def add(self, function: Any) -> str:
-        """Flatten a function, and return the name that it now has."""
+        """Flatten a function, and return the name that it now has; or "" if it is being flattened already."""
         if function not in self._names:
             self._names[function] = ""
-            tree = self._source(function)
-            self._names[function] = _Flattener(self, function, tree).finish()
+            self._names[function] = _Flattener(self, function, self._source(function)).finish()
+            self.bindings.of_function(function)
         return self._names[function]
 
     def _source(self, function: Any) -> ast.FunctionDef:
@@ -81,13 +57,19 @@ class Program:
             raise CompileError(f"{function!r} cannot be compiled; write an undecorated function with `def`")
         code = function.__code__
         if code.co_filename not in self._sources:
+            if not _is_ours(function):
+                linecache.checkcache(code.co_filename)  # its module may have been edited and reloaded
             module = ast.parse("".join(linecache.getlines(code.co_filename, function.__globals__)))
             self._sources[code.co_filename] = {node.lineno: node for node in _definitions(module.body)}
         tree = self._sources[code.co_filename].get(code.co_firstlineno)
         if tree is None or tree.name != code.co_name:
             problem = f"the source of {code.co_name} was not found; write an undecorated function with `def`, in a file"
             raise refusal(code.co_filename, code.co_firstlineno, problem)
-        return copy.deepcopy(tree) if "<locals>" in function.__qualname__ else tree
+        return tree if _is_ours(function) and "<locals>" not in function.__qualname__ else copy.deepcopy(tree)
+
+
+def _is_ours(function: types.FunctionType) -> bool:
+    return str(function.__module__).startswith("sim.")
 
 
 def _definitions(body: list[ast.stmt]) -> list[ast.FunctionDef]:
@@ -104,28 +86,33 @@ def _hashed(name: str, content: bytes) -> str:
 class _Flattener(ast.NodeTransformer):
     """Rewrites one function in place."""
 
-    def __init__(self, program: Program, function: types.FunctionType, tree: ast.FunctionDef) -> None:
-        self.program, self.function, self.tree = program, function, tree
-        self.file = function.__code__.co_filename
-        cells = zip(function.__code__.co_freevars, function.__closure__ or ())
-        self.outer = {name: cell.cell_contents for name, cell in cells}
+    def __init__(self, gatherer: Gatherer, function: types.FunctionType, tree: ast.FunctionDef) -> None:
+        self.gatherer, self.program, self.function, self.tree = gatherer, gatherer.program, function, tree
+        self.file, self.trusted = function.__code__.co_filename, str(function.__module__).startswith(_TRUSTED)
         if tree.args.vararg or tree.args.kwarg:
             raise self.refuse(tree, "*args and **kwargs cannot be compiled; name each argument")
         self.args = [arg.arg for arg in (*tree.args.posonlyargs, *tree.args.args, *tree.args.kwonlyargs)]
         self.locals = {*self.args, *_assigned(tree)}
-        self.loops = 0
+        self.loops = self.depth = 0
+        self.has_scratch = False
 
     def finish(self) -> str:
-        tree = self.tree
+        tree, program = self.tree, self.program
         body = tree.body[1:] if ast.get_docstring(tree, clean=False) is not None else tree.body
-        flat: ast.FunctionDef = desugar.parsed(f"def {tree.name}({', '.join(self.args)}): pass", tree)[0]
-        flat.body = body or flat.body
+        flat = desugar.function_of(tree.name, self.args, body, tree)
         self.generic_visit(flat)
-        name = _hashed(tree.name, f"{self.program.checked}{ast.unparse(flat)}".encode())
-        nodes = list(ast.walk(flat))
-        callees = [self.program.functions.get(str(node.value)) for node in nodes if isinstance(node, ast.Constant)]
+        program.uses_top_bit |= with_wide_constants(flat, self.file)
+        if program.checked and not self.trusted:
+            guard_unset_variables(flat)
+        return self.named(flat)
+
+    def named(self, flat: ast.FunctionDef) -> str:
+        program, nodes = self.program, list(ast.walk(ast.fix_missing_locations(flat)))
+        flags = program.checked, self.trusted, program.wide and self.has_scratch
+        name = _hashed(flat.name, f"{flags}{ast.unparse(flat)}".encode())
+        callees = [program.functions.get(str(node.value)) for node in nodes if isinstance(node, ast.Constant)]
         size = len(nodes) + sum(callee.size for callee in callees if callee and callee.inlined)
-        self.program.functions[name] = Function(ast.fix_missing_locations(flat), self.file, size)
+        program.add(name, Function(flat, self.file, numbered(nodes), size, self.trusted, self.has_scratch))
         return name
 
     def refuse(self, node: Any, problem: str) -> CompileError:
@@ -138,17 +125,16 @@ class _Flattener(ast.NodeTransformer):
 
     def resolve(self, node: ast.expr) -> Any:
         """The value of a global, an outer variable or an attribute of one; else _LOCAL."""
-        if isinstance(node, ast.Name) and node.id not in self.locals:
-            for scope in (self.outer, self.function.__globals__, vars(builtins)):
-                if node.id in scope:
-                    return scope[node.id]
-            raise self.refuse(node, f"the name '{node.id}' is not defined")
-        if isinstance(node, ast.Attribute):
-            owner = self.resolve(node.value)
-            if owner is not _LOCAL:
-                if not hasattr(owner, node.attr):
-                    raise self.refuse(node, f"{ast.unparse(node.value)} has no '{node.attr}'")
-                return getattr(owner, node.attr)
+        if isinstance(node, ast.Name) and node.id not in self.locals and not node.id.startswith(OURS):
+            value = self.gatherer.bindings.of_name(self.function, node.id)
+            if value is MISSING:
+                raise self.refuse(node, f"the name '{node.id}' is not defined")
+            return value
+        if isinstance(node, ast.Attribute) and (owner := self.resolve(node.value)) is not _LOCAL:
+            value = self.gatherer.bindings.of_attribute(owner, node.attr)
+            if value is MISSING:
+                raise self.refuse(node, f"{ast.unparse(node.value)} has no '{node.attr}'")
+            return value
         return _LOCAL
 
     def constant(self, value: Any, node: ast.expr) -> ast.expr:
@@ -169,8 +155,6 @@ class _Flattener(ast.NodeTransformer):
                 raise self.refuse(node, f"{ast.unparse(node)} is not a number or a tuple of numbers") from None
             except ValueError as problem:
                 raise self.refuse(node, str(problem)) from None
-            if not -(2**63) <= value < 2**63:
-                raise self.refuse(node, f"{value} does not fit in 64 bits")
         return ast.copy_location(ast.Constant(value), node)
 
     def table(self, value: Any, node: ast.expr) -> ast.expr:
@@ -178,10 +162,11 @@ class _Flattener(ast.NodeTransformer):
             layout = table_layout([value])
         except NoLayout as problem:
             raise self.refuse(node, f"{ast.unparse(node)} cannot be compiled: {problem}") from None
+        self.program.uses_top_bit |= has_wide(layout)
         data = to_bytes(layout, value)
         name = _hashed("table", layout.key.encode() + data)
         self.program.tables[name] = layout, data
-        return _dispatch(name, [], node)
+        return dispatch(name, [], node)
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         return self.constant(node.value, node)
@@ -196,21 +181,60 @@ class _Flattener(ast.NodeTransformer):
 
     visit_Attribute = visit_Name
 
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        if isinstance(node.op, ast.Invert) and isinstance(flag := self.resolve(node.operand), Flag):
+            return self.constant(~flag, node)
+        self.generic_visit(node)
+        return folded(node)
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
-        if isinstance(node.left, ast.Constant) and isinstance(node.right, ast.Constant) and type(node.op) in _FOLDS:
-            return self.constant(_FOLDS[type(node.op)](node.left.value, node.right.value), node)
+        if (constant := folded(node)) is not node:
+            return constant
+        left, right = (side.value if isinstance(side, ast.Constant) else None for side in (node.left, node.right))
+        self.note_shift(node.op, left, right)
+        if not self.program.checked or self.trusted:
+            return node
+        if isinstance(node.op, ast.Pow) and desugar.is_negated(node.right):
+            return dispatch("negative_power", [node.left, node.right], node)
+        masked = isinstance(node.op, ast.BitAnd) and any(
+            type(each) is int and 0 <= each <= WORD for each in (left, right)
+        )
+        if masked or (isinstance(node.op, ast.Mod) and right in (2**31, 2**32, 2**63, 2**64)):
+            node.left, node.right = desugar.low_bits(node.left), desugar.low_bits(node.right)
         return node
 
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.note_shift(node.op, None, None)
+        return self.generic_visit(node)
+
+    def note_shift(self, op: ast.operator, left: Any, right: Any) -> None:
+        shifts = (isinstance(op, ast.LShift) and right is None) or (isinstance(op, ast.Pow) and left == 2)
+        self.program.uses_top_bit |= shifts and not self.trusted
+
     def visit_Compare(self, node: ast.Compare) -> Any:
+        if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
+            return self.identity(node)
         if len(node.ops) > 1 or not isinstance(node.ops[0], ast.In | ast.NotIn):
             return self.generic_visit(node)
         items = node.comparators[0]
         if isinstance(items, ast.Tuple | ast.List | ast.Set):
             node.comparators[0] = ast.copy_location(ast.Tuple(items.elts, ast.Load()), items)
             return self.generic_visit(node)
-        found = _dispatch(self.program.add(desugar.contains), [self.visit(items), self.visit(node.left)], node)
+        found = dispatch(self.gatherer.add(desugar.contains), [self.visit(node.left), self.visit(items)], node)
         return found if isinstance(node.ops[0], ast.In) else ast.copy_location(ast.UnaryOp(ast.Not(), found), node)
+
+    def identity(self, node: ast.Compare) -> Any:
+        """Compiled code has only an enum member's number. That is enough for a field, which holds the member itself."""
+        if len(node.ops) > 1:
+            raise self.refuse(node, "`is` cannot be chained here; use `and`")
+        sides = node.left, node.comparators[0]
+        if any(isinstance(side, ast.Constant) and side.value is None for side in sides):
+            return self.generic_visit(node)
+        fields = all(isinstance(side, ast.Attribute) for side in sides)
+        same = "eq" if fields and any(isinstance(self.resolve(side), Enum) for side in sides) else "same_truth"
+        found = dispatch(same, [self.visit(side) for side in sides], node)
+        return found if isinstance(node.ops[0], ast.Is) else ast.copy_location(ast.UnaryOp(ast.Not(), found), node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
@@ -222,71 +246,111 @@ class _Flattener(ast.NodeTransformer):
 
     def visit_Raise(self, node: ast.Raise) -> Any:
         """The game is played again in plain Python to get the real error, so any error will do here."""
-        return desugar.parsed("raise ValueError", node)[0]
+        return desugar.parsed("raise _Failure", node)[0]
 
     def visit_While(self, node: ast.While | ast.For) -> Any:
         if isinstance(node, ast.For) and isinstance(node.iter, ast.List):
             node.iter = ast.copy_location(ast.Tuple(node.iter.elts, ast.Load()), node)
+        self.depth += 1
         self.generic_visit(node)
+        self.depth -= 1
         if not self.program.checked or (isinstance(node, ast.For) and _is_short(node.iter)):
             return node
         self.loops += 1
-        return desugar.guarded(node, f"_laps{self.loops}", self.function.__name__)
+        return desugar.guarded(node, self.loops, self.function.__name__)
 
     visit_For = visit_While
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
+        if isinstance(node.func, ast.Name) and node.func.id == desugar.DISPATCH:
+            node.args[1:] = map(self.visit, node.args[1:])
+            return node
         callee = self.resolve(node.func)
         if isinstance(node.func, ast.Attribute) and (callee is _LOCAL or node.func.attr in _INT_METHODS):
             return self.method_call(node, node.func)
         if callee is _LOCAL:
             raise self.refuse(node, "only a function named at the top of a file can be called")
-        if callee is cast or (isinstance(callee, EnumType) and len(node.args) == 1):
+        if callee is cast:
             return cast(ast.expr, self.visit(node.args[-1]))
-        name = getattr(callee, "__name__", "")
-        if name in desugar.REDUCERS and callee is vars(builtins)[name] and len(node.args) == 1 and not node.keywords:
+        name, alone = getattr(callee, "__name__", ""), len(node.args) == 1 and not node.keywords
+        if isinstance(callee, EnumType) and alone:
+            return self.member(callee, node)
+        if callee is wrap64 and alone:
+            return self.visit_BinOp(ast.copy_location(ast.BinOp(node.args[0], ast.BitAnd(), ast.Constant(WORD)), node))
+        if name in desugar.REDUCERS and callee is vars(builtins)[name] and alone:
             return self.reduce(name, node)
-        if callee is float and len(node.args) == 1:  # Numba's own refuses a truth value
-            return self.visit_BinOp(ast.copy_location(ast.BinOp(node.args[0], ast.Mult(), ast.Constant(1.0)), node))
         for alias, function in LIBRARY.items():
             if callee is function:
-                if node.keywords:
-                    raise self.refuse(node, f"{name}() takes no keywords in compiled code; use a for loop")
-                node.func, node.args = ast.Name(f"_{alias}", ast.Load()), [self.visit(arg) for arg in node.args]
-                return node
+                return self.library_call(alias, node)
         if not isinstance(callee, types.FunctionType) or callee.__module__.split(".")[0] in ("numpy", "random", "copy"):
             raise self.refuse(node, call_advice(callee))
         return self.function_call(callee, node.args, node)
 
     def method_call(self, node: ast.Call, method: ast.Attribute) -> ast.expr:
         if method.attr in _INT_METHODS:
-            return _dispatch(method.attr, [self.visit(method.value)], node)
+            return dispatch(method.attr, [self.visit(method.value)], node)
         if method.attr not in _METHODS:
             advice = "arrays and records have no methods, so index the array, or write a function that takes it"
             raise self.refuse(node, f".{method.attr}() cannot be compiled; {advice}")
         return self.function_call(_METHODS[method.attr], [method.value, *node.args], node)
 
+    def member(self, kind: EnumType, node: ast.Call) -> ast.expr:
+        number: ast.expr = self.visit(node.args[0])
+        if issubclass(kind, Flag) or not self.program.checked:
+            return number
+        return dispatch(self.gatherer.add(desugar.one_of), [number, self.constant(kind, node)], node)
+
+    def library_call(self, alias: str, node: ast.Call) -> ast.expr:
+        if node.keywords:
+            raise self.refuse(node, f"{alias.replace('_', '.')}() takes no keywords in compiled code; use a for loop")
+        args = [self.visit(arg) for arg in node.args]
+        if alias == "float" or (self.program.checked and alias not in LEFT_TO_NUMBA):
+            return dispatch(alias, args, node)
+        if self.program.checked and alias in ("range", "enumerate"):
+            first = int(alias == "enumerate")
+            args[first:] = [
+                arg if isinstance(arg, ast.Constant) and type(arg.value) is int else dispatch("index", [arg], node)
+                for arg in args[first:]
+            ]
+        node.func, node.args = ast.Name(OURS + alias, ast.Load()), args
+        return node
+
     def function_call(self, callee: Any, given: list[ast.expr], node: ast.Call) -> ast.expr:
+        keywords = {str(word.arg): word.value for word in node.keywords}
         try:
-            bound = inspect.signature(callee).bind(*given, **{str(word.arg): word.value for word in node.keywords})
+            bound = _signature(callee).bind(*given, **keywords)
         except TypeError as problem:
             raise self.refuse(node, f"{callee.__name__}(): {problem}") from None
+        in_order = [*bound.args, *bound.kwargs.values()] == [*given, *keywords.values()]
         bound.apply_defaults()
         values = (*bound.args, *bound.kwargs.values())
         args = [self.visit(arg) if isinstance(arg, ast.expr) else self.constant(arg, node) for arg in values]
-        name = callee.__name__ if callee in BUILT_IN else self.program.add(callee)
+        name = callee.__name__ if callee in BUILT_IN else self.gatherer.add(callee)
         if not name:
             raise self.refuse(node, f"{callee.__name__}() calls itself, which cannot be compiled; use a loop")
-        return _dispatch(name, args, node)
+        if callee in (local_ints, local_floats):
+            self.has_scratch = True
+            args.append(ast.Constant(self.depth > 0))
+        if in_order:
+            return dispatch(name, args, node)
+        order = [next(at for at, value in enumerate(values) if value is arg) for arg in (*given, *keywords.values())]
+        order += [at for at in range(len(args)) if at not in order]
+        return dispatch(self.named(desugar.reordering(name, order, node)), [args[at] for at in order], node)
 
     def reduce(self, name: str, node: ast.Call) -> ast.expr:
         items = node.args[0]
-        if isinstance(items, ast.ListComp):
-            items = ast.copy_location(ast.GeneratorExp(items.elt, items.generators), items)
-        generator = items if isinstance(items, ast.GeneratorExp) else desugar.over_items(items)
-        function, args = desugar.reduction(name, generator, self.locals)
-        helper = _Flattener(self.program, self.function, function).finish()
-        return _dispatch(helper, [ast.Name(arg, ast.Load()) for arg in args], node)
+        if not isinstance(items, ast.GeneratorExp | ast.ListComp):
+            items = desugar.over_items(items)
+        function, args = desugar.reduction(name, items, self.locals, self.program.checked and not self.trusted)
+        helper = _Flattener(self.gatherer, self.function, function).finish()
+        return dispatch(helper, [ast.copy_location(ast.Name(arg, ast.Load()), node) for arg in args], node)
+
+
+def _signature(function: types.FunctionType) -> inspect.Signature:
+    """Without its annotations, which from Python 3.14 on may name things that do not exist."""
+    bare = types.FunctionType(function.__code__, {}, None, function.__defaults__, function.__closure__)
+    bare.__kwdefaults__ = function.__kwdefaults__
+    return inspect.signature(bare)
 
 
 def _assigned(node: ast.AST) -> set[str]:
@@ -300,10 +364,6 @@ def _assigned(node: ast.AST) -> set[str]:
 
 def _is_short(items: ast.expr) -> bool:
     """Whether a for loop is sure to end soon: it runs over an array, or over a range of small constants."""
-    if not (isinstance(items, ast.Call) and isinstance(items.func, ast.Name) and items.func.id == "_range"):
+    if not (isinstance(items, ast.Call) and isinstance(items.func, ast.Name) and items.func.id == f"{OURS}range"):
         return True
     return all(isinstance(arg, ast.Constant) and abs(cast(int, arg.value)) < desugar.LAPS for arg in items.args)
-
-
-def _dispatch(name: str, args: list[ast.expr], like: ast.AST) -> ast.expr:
-    return ast.copy_location(ast.Call(ast.Name(DISPATCH, ast.Load()), [ast.Constant(name), *args], []), like)

@@ -2,19 +2,26 @@
 
 import ast
 import re
+from dataclasses import replace
+from functools import partial
 from typing import Any, Final
 
 from numba import types
 from numba.extending import lower_builtin
 
-from sim.compiler import intrinsics
-from sim.compiler.desugar import RunawayLoop
-from sim.compiler.flatten import DISPATCH, Function, Program
-from sim.compiler.numba_internals import Lowered, errors, ir, lower_function, templates
+from sim.compiler import intrinsics, layout
+from sim.compiler.desugar import OURS, RunawayLoop
+from sim.compiler.maths import FUNCTIONS
+from sim.compiler.numba_internals import Lowered, Settings, errors, ir, lower_function, templates
 from sim.compiler.numba_types import ADVICE, Place, Typed, advise, check_assignment
+from sim.compiler.number_types import either, is_fraction, is_whole
+from sim.compiler.operators import OPERATORS, UNGUARDED, WHOLE_RECORDS
+from sim.compiler.program import Function, Program
+from sim.compiler.scratch import local_array
 from sim.compiler.subset import LIBRARY, refusal
 
-_WHOLE: Final = "arrays and records cannot be compared or combined whole; loop over their items"
+_ARITHMETIC: Final = OPERATORS | FUNCTIONS
+_NO_FILE: Final = "<flattened>"
 
 _programs: list[Program] = []
 """The program being compiled. Numba's compiler lock is held meanwhile."""
@@ -26,14 +33,18 @@ def _dispatch(*args: Any) -> Any:
 
 
 _NAMESPACE: Final = {
-    DISPATCH: _dispatch,
-    "_RunawayLoop": RunawayLoop,
-    **{f"_{name}": function for name, function in LIBRARY.items()},
+    OURS + name: value
+    for name, value in (LIBRARY | {"kernel": _dispatch, "Failure": ValueError, "RunawayLoop": RunawayLoop}).items()
 }
 
 
 def _typed_call(name: str, given: tuple[Any, ...]) -> Typed:
     program = _programs[-1]
+    if name in _ARITHMETIC:
+        return _ARITHMETIC[name](*given)
+    if name in ("local_ints", "local_floats"):
+        item = layout.FLOAT if name == "local_floats" else layout.WIDE if program.wide else layout.INT
+        return local_array(item, program.checked, *given)
     if name in intrinsics.INTRINSICS:
         return intrinsics.INTRINSICS[name](program.checked, *given)
     if name in program.tables:
@@ -67,19 +78,36 @@ def _lower_dispatch(context: Any, builder: Any, signature: Any, args: Any) -> An
 lower_builtin(_dispatch, types.StringLiteral, types.VarArg(types.Any))(_lower_dispatch)
 
 
-def _check_statement(statement: Any, kinds: Any, given: Any) -> None:
+def _check_statement(function: Function, args: tuple[Any, ...], statement: Any, kinds: Any) -> None:
     """Refuses what Numba would compile into something other than plain Python's result."""
+    operation = getattr(statement.value, "op", "") if isinstance(statement, ir.Assign) else ""
     if isinstance(statement, ir.SetAttr):
         check_assignment(kinds[statement.target.name], statement.attr, kinds[statement.value.name])
     elif isinstance(statement, ir.Return):
-        result = kinds[statement.value.name]
-        for kind in result if isinstance(result, types.BaseTuple) else [result]:
-            if isinstance(kind, Place) and kind.local and kind not in given:
-                raise advise("a local array cannot be returned; make it in the caller, and pass it in")
-    elif isinstance(statement, ir.Assign) and getattr(statement.value, "op", "") == "binop":
-        sides = statement.value.lhs, statement.value.rhs
-        if any(isinstance(kinds[side.name], Place) for side in sides):
-            raise advise(_WHOLE)
+        if any(function.has_scratch or kind not in args for kind in _local_arrays(kinds[statement.value.name])):
+            raise advise("a local array cannot be returned; make it in the caller, and pass it in")
+    elif operation == "binop":
+        if any(isinstance(kinds[side.name], Place) for side in (statement.value.lhs, statement.value.rhs)):
+            raise advise(WHOLE_RECORDS)
+    elif (
+        operation == "cast"
+        and is_fraction(kinds[statement.value.value.name])
+        and is_whole(kinds[statement.target.name])
+    ):
+        raise advise("this must return a whole number; divide with //")
+
+
+def _local_arrays(kind: Any) -> list[Place]:
+    if isinstance(kind, types.BaseTuple):
+        return [place for each in kind for place in _local_arrays(each)]
+    if isinstance(kind, types.Optional):
+        return _local_arrays(kind.type)
+    return [kind] if isinstance(kind, Place) and kind.local else []
+
+
+def _exact_operator(trusted: bool, function: Any) -> tuple[Any, str] | None:
+    name = function.__name__
+    return (_dispatch, f"unguarded_{name}" if trusted and name in UNGUARDED else name) if name in OPERATORS else None
 
 
 def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None, entry: bool = False) -> Lowered:
@@ -92,7 +120,7 @@ def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None
         function = program.functions[name]
         _programs.append(program)
         try:
-            _lowered[key] = _compile(function, args, result, program.checked, entry)
+            _lowered[key] = _compile(name, function, args, result, program.checked, entry)
         except errors.NumbaError as error:
             raise _explained(error, function) from None
         finally:
@@ -100,26 +128,25 @@ def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None
     return _lowered[key]
 
 
-def _compile(function: Function, args: tuple[Any, ...], result: Any, checked: bool, entry: bool) -> Lowered:
+def _compile(name: str, function: Function, args: tuple[Any, ...], result: Any, checked: bool, entry: bool) -> Lowered:
     tree = function.tree
     if len(tree.args.args) != len(args):
         wanted = ", ".join(str(arg).strip("<>").replace("int64", "int") for arg in args)
-        raise refusal(function.file, tree.lineno, f"{tree.name}() must take {len(args)} arguments: {wanted}")
+        raise refusal(function.file, function.lines[0], f"{tree.name}() must take {len(args)} arguments: {wanted}")
     namespace: dict[str, Any] = {"__name__": "kernel", **_NAMESPACE}
-    exec(compile(ast.Module([tree], []), function.file, "exec"), namespace)
-    return lower_function(
-        namespace[tree.name],
-        args,
-        result,
-        checked=checked,
-        inline=function.inlined and not entry,
-        blocks=[_size(arg) for arg in args if entry],
-        check=_check_statement,
+    exec(compile(ast.Module([tree], []), _NO_FILE, "exec"), namespace)
+    blocks = [arg.layout.size if isinstance(arg, Place) else 0 for arg in args if entry]
+    settings = Settings(
+        name,
+        checked,
+        function.inlined and not entry,
+        partial(_check_statement, function, args),
+        blocks,
+        lists_variables=function.has_scratch,
     )
-
-
-def _size(kind: Any) -> int:
-    return kind.layout.size if isinstance(kind, Place) else 0
+    if checked:
+        settings = replace(settings, operator=partial(_exact_operator, function.trusted), unify=either)
+    return lower_function(namespace[tree.name], args, result, settings)
 
 
 _HINTS: Final = (
@@ -129,7 +156,7 @@ _HINTS: Final = (
     ("Unknown attribute", "only states, rules and other records have fields"),
     ("is not defined", "a variable is used before it has a value"),
     ("getitem", "this cannot be indexed here; a tuple that a variable indexes must hold one kind of number"),
-    ("<array>", _WHOLE),
+    ("<array>", WHOLE_RECORDS),
 )
 
 
@@ -139,6 +166,6 @@ def _explained(error: Any, function: Function) -> Exception:
     ours = re.search(f"{ADVICE}(.*)", text)
     fallback = "this cannot be compiled: compiled code works on numbers, truth values, tuples, arrays and records"
     problem = ours.group(1) if ours else next((hint for sign, hint in _HINTS if sign in text), fallback)
-    lines = re.findall(rf'File ".*?{re.escape(function.file.rsplit("/", 1)[-1])}", line (\d+)', text)
-    line = getattr(error.loc, "line", None) or (int(lines[-1]) if lines else function.tree.lineno)
-    return refusal(function.file, line, problem)
+    nodes = re.findall(rf'File "{_NO_FILE}", line (\d+)', text)
+    node = getattr(error.loc, "line", None) or (int(nodes[-1]) if nodes else 0)
+    return refusal(function.file, function.lines[node if 0 <= node < len(function.lines) else 0], problem)

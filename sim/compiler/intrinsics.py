@@ -10,14 +10,13 @@ from llvmlite import ir
 from numba import types
 
 from sim.compiler.bit_sets import BIT_INTRINSICS
-from sim.compiler.layout import FLOAT, INT, Code, Layout, Scalar, Vector
+from sim.compiler.layout import FLOAT, INT, Code, Layout, Vector
 from sim.compiler.numba_internals import call_address, cgutils
-from sim.compiler.numba_types import ADDRESS, WORD, Place, Typed, advise, on_words, value_type
+from sim.compiler.numba_types import ADDRESS, Place, Typed, advise, on_words, value_type
+from sim.compiler.number_types import DOUBLE_WORD, WORD
 from sim.compiler.simd import VECTOR_INTRINSICS
 from sim.contract.primitives import GAMMA, MIXERS, signed
 
-LONGEST_LOCAL: Final = 4096
-_DOUBLE_WORD: Final = ir.IntType(128)
 _int: Final = types.int64
 
 
@@ -37,8 +36,8 @@ def _stride(builder: Any, state: Any, steps: Any) -> Any:
 
 def _product(builder: Any, a: Any, b: Any) -> tuple[Any, Any]:
     """The high and the low word of an unsigned product."""
-    full = builder.mul(builder.zext(a, _DOUBLE_WORD), builder.zext(b, _DOUBLE_WORD))
-    return builder.trunc(builder.lshr(full, _DOUBLE_WORD(64)), WORD), builder.trunc(full, WORD)
+    full = builder.mul(builder.zext(a, DOUBLE_WORD), builder.zext(b, DOUBLE_WORD))
+    return builder.trunc(builder.lshr(full, DOUBLE_WORD(64)), WORD), builder.trunc(full, WORD)
 
 
 def _writable(target: Any) -> Layout:
@@ -116,22 +115,6 @@ def _hand_of(checked: bool, seat: Any) -> Typed:
     return seat.type_of(hand.layout)(seat), lambda context, builder, args: builder.gep(args[0], [WORD(hand.offset)])
 
 
-def _local(item: Scalar) -> Callable[..., Typed]:
-    def typed(checked: bool, length: Any) -> Typed:
-        if not (isinstance(length, types.IntegerLiteral) and 0 < length.literal_value <= LONGEST_LOCAL):
-            raise advise(f"the length of a local array must be a constant from 1 to {LONGEST_LOCAL}")
-        layout = Vector(item, length.literal_value)
-
-        def emit(context: Any, builder: Any, args: Any) -> Any:
-            address = builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(WORD, layout.length)), ADDRESS)
-            cgutils.memset(builder, address, WORD(layout.size), 0)
-            return address
-
-        return Place(layout, checked, local=True)(length), emit
-
-    return typed
-
-
 def _digest(checked: bool, record: Any, salt: Any) -> Typed:
     def emit(context: Any, builder: Any, args: Any) -> Any:
         words = builder.bitcast(args[0], WORD.as_pointer())
@@ -164,7 +147,7 @@ def table(checked: bool, name: str, layout: Layout, data: bytes) -> Typed:
         constant.align = 8
         return builder.bitcast(constant, ADDRESS)
 
-    return Place(layout, checked)(), emit
+    return Place(layout, checked, constant=checked)(), emit
 
 
 INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
@@ -176,8 +159,6 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "prefetch": _prefetch,
     "add_at_once": _add_at_once,
     "hand_of": _hand_of,
-    "local_ints": _local(INT),
-    "local_floats": _local(FLOAT),
     "call": _call,
     "digest": _digest,
     "stride": on_words(2, _stride),

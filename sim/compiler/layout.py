@@ -23,15 +23,15 @@ LARGEST_STATE: Final = 1 << 16
 @dataclass(frozen=True)
 class Scalar:
     code: str
-    """As in the `struct` module."""
+    """As in the `struct` module; or "w", for a whole number of 128 bits."""
 
     @property
     def size(self) -> int:
-        return struct.calcsize(self.code)
+        return 16 if self.code == "w" else struct.calcsize(self.code)
 
     @property
     def align(self) -> int:
-        return self.size
+        return min(self.size, 8)
 
     @property
     def key(self) -> str:
@@ -119,7 +119,7 @@ class Code:
 
 Layout = Scalar | Vector | Struct | Pointer | Code
 
-INT, FLOAT, SINGLE, BOOL = Scalar("q"), Scalar("d"), Scalar("f"), Scalar("?")
+INT, WIDE, FLOAT, SINGLE, BOOL = map(Scalar, "qwdf?")
 
 
 class NoLayout(TypeError):
@@ -144,36 +144,46 @@ def list_of(item: Layout, most: int) -> Struct:
     return build("list", [("_count", count, True), ("_items", Vector(item, max(most, 1), True), True)])
 
 
-def layout_for(kind: Any, lengths: tuple[int, ...] = ()) -> Layout:
+def has_wide(layout: Layout) -> bool:
+    if isinstance(layout, Struct):
+        return any(has_wide(each.layout) for each in layout.fields.values())
+    return has_wide(layout.item) if isinstance(layout, Vector) else layout == WIDE
+
+
+def layout_for(kind: Any, lengths: tuple[int, ...] = (), wide: bool = False) -> Layout:
     """The layout of an annotation. `lengths` gives the length at each level of array or list."""
     origin, args = get_origin(kind), get_args(kind)
     if origin is Annotated:
         if args[-1] != "link":
-            return Scalar(args[1]) if args[1] in ("b", "h", "i", "f") else layout_for(args[0], lengths)
+            return Scalar(args[1]) if args[1] in ("b", "h", "i", "f") else layout_for(args[0], lengths, wide)
         return Pointer(layout_for(args[0], (UNBOUNDED,)))
     if origin is collections.abc.Callable:
         return Code(tuple(layout_for(arg, (MAX_PLAYERS,)) for arg in args[0]), args[1] is int)
     if origin in (Array, tuple, list, collections.abc.Sequence):
         if not lengths or not all(isinstance(length, int) and length > 0 for length in lengths):
             raise NoLayout("it needs a length of 1 or more for each level")
-        item = layout_for(args[0], lengths[1:])
+        item = layout_for(args[0], lengths[1:], wide)
         return Vector(item, lengths[0]) if origin is Array else list_of(item, lengths[0])
     if kind is bool:
         return BOOL
     if kind is float:
         return FLOAT
     if kind is int or is_a(kind, IntEnum):
-        return INT
+        return WIDE if wide and kind is int else INT
     if is_a(kind, Record) or is_a(kind, RuleGroup) or hasattr(kind, "_fields"):
-        return layout_of(kind)
+        return layout_of(kind, wide)
     raise NoLayout("compiled code cannot hold that type")
 
 
+def layout_of(cls: type, wide: bool = False) -> Struct:
+    """The layout of a Record, a RuleGroup or a NamedTuple. With `wide`, an author's `int` fields have 128 bits."""
+    return _layout_of(cls, wide and not cls.__module__.startswith("sim."))
+
+
 @cache
-def layout_of(cls: type) -> Struct:
-    """The layout of a Record, a RuleGroup or a NamedTuple."""
+def _layout_of(cls: type, wide: bool) -> Struct:
     if issubclass(cls, RuleGroup):
-        return _model_layout(cls)
+        return _model_layout(cls, wide)
     members, texts = [], []
     frozen = not issubclass(cls, Record)
     for name, kind in typing.get_type_hints(cls, include_extras=True).items():
@@ -186,11 +196,12 @@ def layout_of(cls: type) -> Struct:
         if not (isinstance(default, Lengths) or default in (None, 0)):
             raise InputError(f"{_where(cls, name)} has a default, but every field starts at zero; set it in setup")
         lengths = default.lengths if isinstance(default, Lengths) else ()
-        members.append((name, _field_layout(cls, name, kind, lengths), frozen))
+        members.append((name, _field_layout(cls, name, kind, lengths, wide), frozen))
     return build(cls.__name__, members, cls, texts)
 
 
-def _model_layout(cls: type[RuleGroup]) -> Struct:
+def _model_layout(cls: type[RuleGroup], wide: bool) -> Struct:
+    cls.model_rebuild()  # an annotation may name a class that was defined after this one
     members: dict[str, tuple[str, Layout, bool]] = {}
     texts = []
     for level in reversed([each for each in cls.__mro__ if issubclass(each, RuleGroup)]):
@@ -198,20 +209,25 @@ def _model_layout(cls: type[RuleGroup]) -> Struct:
             if str in (info.annotation, item_type(info.annotation)):
                 texts.append(name)
             else:
-                members[name] = name, _field_layout(cls, name, info.annotation, (about(info).most,)), True
+                group = is_a(item_type(info.annotation) or info.annotation, RuleGroup)
+                members[name] = (
+                    name,
+                    _field_layout(cls, name, info.annotation, (about(info).most,), wide and group),
+                    True,
+                )
         for name, value in vars(level).items():
             if isinstance(value, Derived):
                 kind = typing.get_type_hints(value.func, include_extras=True).get("return")
-                members[name] = name, _field_layout(cls, name, kind, value.lengths), True
+                members[name] = name, _field_layout(cls, name, kind, value.lengths, wide), True
             elif isinstance(value, Slot):
-                layout = _field_layout(cls, name, value.kind, ())
+                layout = _field_layout(cls, name, value.kind, (), wide and not level.__module__.startswith("sim."))
                 members[name] = name, Pointer(Vector(layout, UNBOUNDED)) if value.count else layout, False
     return build(cls.__name__, list(members.values()), cls, texts)
 
 
-def _field_layout(cls: type, name: str, kind: Any, lengths: tuple[int, ...]) -> Layout:
+def _field_layout(cls: type, name: str, kind: Any, lengths: tuple[int, ...], wide: bool) -> Layout:
     try:
-        return layout_for(kind, lengths)
+        return layout_for(kind, lengths, wide)
     except NoLayout as problem:
         advice = "Use int, float, bool, a Record, or `Array[int] = array(LENGTH)`; number your cards and names."
         raise InputError(f"{_where(cls, name)}: {problem}. {advice}") from None

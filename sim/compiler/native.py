@@ -6,11 +6,11 @@ from typing import Any, Final
 import llvmlite.binding as llvm
 from numba import types
 
-from sim.compiler.flatten import Program
 from sim.compiler.frontend import lower
 from sim.compiler.layout import Code
 from sim.compiler.numba_internals import global_compiler_lock, linked_module
 from sim.compiler.numba_types import value_type
+from sim.compiler.program import Program
 from sim.compiler.subset import CompileError
 from sim.compiler.target import target_machine
 

@@ -5,9 +5,10 @@ its passes directly instead: each function is only typed and lowered, and LLVM o
 When a new Numba breaks something here, tests/compiler/test_numba_internals.py says what.
 """
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any
 
 from numba.core import (
     cgutils,
@@ -17,47 +18,46 @@ from numba.core import (
     errors,
     imputils,
     ir,
+    ir_utils,
+    lowering,
     typed_passes,
     untyped_passes,
 )
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 
-__all__ = ["cgutils", "errors", "global_compiler_lock", "imputils", "ir", "templates"]
+from sim.compiler.program import OutOfReach
 
-StatementCheck = Callable[[Any, Any, Any], None]
-"""Is given a statement of Numba's IR, the type of each variable, and the types of the function's arguments."""
+__all__ = ["Conversion", "cgutils", "errors", "global_compiler_lock", "imputils", "ir", "templates"]
 
-_BEFORE_CHECKS: Final = (
-    untyped_passes.TranslateByteCode,
-    untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
-    untyped_passes.GenericRewrites,
-    untyped_passes.ReconstructSSA,
-    typed_passes.NopythonTypeInference,
-)
-_AFTER_CHECKS: Final = (
-    typed_passes.PreLowerStripPhis,
-    typed_passes.IRLegalization,
-    typed_passes.AnnotateTypes,
-    typed_passes.NativeLowering,
-    typed_passes.NoPythonBackend,
-)
+
+@dataclass(frozen=True)
+class Settings:
+    """How to lower one function."""
+
+    name: str
+    """What `stop_if` calls it by."""
+    checked: bool
+    inline: bool
+    check: Callable[[Any, Any], None]
+    """Is given each statement of Numba's IR, and the type of each variable."""
+    blocks: Sequence[int] = ()
+    """For an entry point, the size of the memory behind each argument, or 0 for a number. LLVM may then assume that
+    the blocks never overlap, and read from them early, which lets it turn a short branch into a select."""
+    operator: Callable[[Any], tuple[Any, str] | None] = lambda function: None
+    """For one of the `operator` module, a function to call in its place, and a first argument for that."""
+    unify: Callable[[Any, Any], Any] = lambda first, second: None
+    """The type of a variable that is given two others, or None for Numba's own rule."""
+    lists_variables: bool = False
+    """Whether `variables` may be called."""
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Holds one function's module, and the libraries that it calls, without optimising or assembling anything."""
 
-    check: StatementCheck
-    readable: Sequence[int] = ()
-
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            for arg, size in zip(reversed(function.args), reversed(self.readable)) if function.blocks else ():
-                if size:
-                    arg.attributes.dereferenceable, arg.attributes.align = size, 8
-        super().add_ir_module(module)
+    settings: Settings
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -77,17 +77,81 @@ class _CheckStatements(compiler_machinery.AnalysisPass):  # type: ignore[misc]
         for block in state.func_ir.blocks.values():
             for statement in block.body:
                 try:
-                    state.library.check(statement, state.typemap, state.args)
+                    state.library.settings.check(statement, state.typemap)
                 except errors.TypingError as error:
                     error.loc = statement.loc
                     raise
         return False
 
 
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _ReplaceOperators(compiler_machinery.FunctionPass):  # type: ignore[misc]
+    """Done here and not on the syntax tree, so that Python's own compiler decides the order of evaluation."""
+
+    _name = "replace_operators"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        entry = state.func_ir.blocks[min(state.func_ir.blocks)]
+        constants: dict[Any, Any] = {}
+
+        def constant(value: Any) -> Any:
+            if value not in constants:
+                source = ir.Const(value, entry.loc) if isinstance(value, str) else ir.Global("", value, entry.loc)
+                constants[value] = ir.Assign(source, entry.scope.redefine("$operator", entry.loc), entry.loc)
+            return constants[value].target
+
+        for statement in (each for block in state.func_ir.blocks.values() for each in block.find_insts(ir.Assign)):
+            old = statement.value
+            if isinstance(old, ir.Expr) and old.op in ("unary", "binop", "inplace_binop"):
+                new = state.library.settings.operator(old.immutable_fn if old.op == "inplace_binop" else old.fn)
+                if new:
+                    operands = [old.value] if old.op == "unary" else [old.lhs, old.rhs]
+                    statement.value = ir.Expr.call(constant(new[0]), [constant(new[1]), *operands], (), old.loc)
+        entry.body[:0] = constants.values()
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        self.builder.lowering = self
+        for arg, size in zip(reversed(self.function.args), reversed(self.library.settings.blocks)):
+            if size:
+                arg.attributes.dereferenceable, arg.attributes.align = size, 8
+
+    @property
+    def _disable_sroa_like_opt(self) -> bool:
+        return bool(self.library.settings.lists_variables)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "lowering_with_places"
+    lowering_class = _Lower
+
+
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         passes = compiler_machinery.PassManager("kernel")
-        for step in (*_BEFORE_CHECKS, _CheckStatements, *_AFTER_CHECKS):
+        for step in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            *[_ReplaceOperators] * self.state.library.settings.checked,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            _CheckStatements,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.IRLegalization,
+            typed_passes.AnnotateTypes,
+            _Lowering,
+            typed_passes.NoPythonBackend,
+        ):
             passes.add_pass(step, step.__name__)
         passes.finalize()
         return [passes]
@@ -111,22 +175,20 @@ class Lowered:
         return context.call_internal(builder, self.description, self.signature, args)
 
 
-def lower_function(
-    function: Any, args: Any, result: Any, *, checked: bool, inline: bool, blocks: Sequence[int], check: StatementCheck
-) -> Lowered:
-    """Type and lower a function.
-
-    For an entry point, `blocks` gives the size of the memory behind each argument, or 0 for a number. LLVM may then
-    assume that the blocks never overlap, and read from them early, which lets it turn a short branch into a select.
-    """
+def lower_function(function: Any, args: Any, result: Any, settings: Settings) -> Lowered:
+    """Type and lower a function. `result` is the type that it must return, or None."""
     flags = compiler.Flags()
-    flags.nrt, flags.noalias, flags.forceinline = False, bool(blocks), inline
+    flags.nrt, flags.noalias, flags.forceinline = False, bool(settings.blocks), settings.inline
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.error_model = "python" if checked else "numpy"
+    flags.error_model = "python" if settings.checked else "numpy"
     library = _Library(cpu_target.target_context.codegen(), function.__name__)
-    library.check, library.readable = check, blocks
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    done = compiler.compile_extra(*contexts, function, args, result, flags, {}, library, _Pipeline)
+    library.settings = settings
+    usual = cpu_target.typing_context
+    typing = copy.copy(usual)
+    typing.unify_pairs = lambda a, b: settings.unify(a, b) or type(usual).unify_pairs(typing, a, b)
+    done = compiler.compile_extra(
+        typing, cpu_target.target_context, function, args, result, flags, {}, library, _Pipeline
+    )
     return Lowered(done.fndesc, done.signature, library)
 
 
@@ -154,6 +216,29 @@ def _reached(pending: list[Any]) -> Iterator[Any]:
 def raise_if(context: Any, builder: Any, condition: Any, error: type[Exception]) -> None:
     with cgutils.if_unlikely(builder, condition):
         context.call_conv.return_user_exc(builder, error)
+
+
+def stop_if(builder: Any, condition: Any, problem: str) -> None:
+    """Emit a test that raises an error which knows its place in the source."""
+    lower = builder.lowering
+    with cgutils.if_unlikely(builder, condition):
+        lower.context.call_conv.return_user_exc(
+            builder, OutOfReach, (lower.library.settings.name, lower.loc.line, problem)
+        )
+
+
+def variables(builder: Any, wanted: Callable[[Any], bool]) -> list[tuple[str, Any, Any]]:
+    """The name, type and present value of each variable of a wanted type. A temporary's name is empty."""
+    lower, found = builder.lowering, []
+    for name, kind in lower.fndesc.typemap.items():
+        if wanted(kind) and not name.startswith("arg."):
+            lower._alloca_var(name, kind)
+            found.append(("" if name.startswith("$") else name.split(".")[0], kind, lower.loadvar(name)))
+    return found
+
+
+def numbas_own(context: Any, builder: Any, function: Any, signature: Any, *args: Any) -> Any:
+    return context.get_function(function, signature)(builder, args)
 
 
 def call_address(context: Any, builder: Any, address: Any, result: Any, kinds: Any, args: Any) -> Any:

@@ -1,24 +1,26 @@
 """Numba's type for a record or an array: a bare address, with a layout that is known at compile time.
 
-Whatever its width in memory, a whole number is read as 64 bits, so arithmetic matches plain Python's. In checked
+A small whole number is read as 64 bits, so its width in memory does not affect arithmetic. In checked
 code an index outside its array, or a value that does not fit its field, raises an error.
 """
 
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, Final
 
 from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model
 
-from sim.compiler.layout import BOOL, FLOAT, SINGLE, Code, Layout, Pointer, Scalar, Struct, Vector
+from sim.compiler import number_types
+from sim.compiler.layout import BOOL, FLOAT, SINGLE, WIDE, Code, Layout, Pointer, Scalar, Struct, Vector
 from sim.compiler.numba_internals import cgutils, errors, imputils, new_struct, raise_if, templates
+from sim.compiler.number_types import MIXED, WORD, either, is_fraction, is_number, is_whole
 from sim.contract.errors import unknown
 
 ADVICE: Final = "advice: "
 """Marks the messages that are ours, among all that Numba reports."""
-WORD: Final = ir.IntType(64)
 ADDRESS: Final = ir.IntType(8).as_pointer()
 
 Typed = tuple[Any, Callable[..., Any]]
@@ -26,13 +28,15 @@ Typed = tuple[Any, Callable[..., Any]]
 
 
 class Place(types.IterableType):  # type: ignore[misc]
-    def __init__(self, layout: Layout, checked: bool, local: bool = False) -> None:
-        self.layout, self.checked, self.local = layout, checked, local
+    """A `constant` one is a tuple or a list in Python: it takes negative indexes, and may mix whole numbers in."""
+
+    def __init__(self, layout: Layout, checked: bool, local: bool = False, constant: bool = False) -> None:
+        self.layout, self.checked, self.local, self.constant = layout, checked, local, constant
         super().__init__(f"<{getattr(layout, 'name', 'array')}>")
 
     @property
-    def key(self) -> tuple[str, bool, bool]:
-        return self.layout.key, self.checked, self.local
+    def key(self) -> tuple[str, bool, bool, bool]:
+        return self.layout.key, self.checked, self.local, self.constant
 
     @property
     def mangling_args(self) -> tuple[str, tuple[()]]:
@@ -51,7 +55,9 @@ class Place(types.IterableType):  # type: ignore[misc]
         return Cursor(self)
 
     def type_of(self, layout: Layout) -> Any:
-        return value_type(layout, self.checked)
+        if self.constant and not isinstance(layout, Scalar):
+            return Place(layout, self.checked, constant=True)
+        return MIXED if self.constant and layout == FLOAT else value_type(layout, self.checked)
 
 
 class Cursor(types.SimpleIteratorType):  # type: ignore[misc]
@@ -69,7 +75,7 @@ def on_words(count: int, emit: Callable[..., Any]) -> Callable[..., Typed]:
     """An intrinsic from so many whole numbers to one."""
 
     def typed(checked: bool, *given: Any) -> Typed:
-        if not all(isinstance(each, types.Integer | types.Boolean) for each in given):
+        if not all(map(is_whole, given)):
             raise advise("this takes whole numbers; divide with //")
         return types.int64(*[types.int64] * count), lambda context, builder, args: emit(builder, *args)
 
@@ -79,7 +85,9 @@ def on_words(count: int, emit: Callable[..., Any]) -> Callable[..., Typed]:
 def value_type(layout: Layout, checked: bool) -> Any:
     """The type that reading a field of this layout gives."""
     if isinstance(layout, Scalar):
-        return {FLOAT: types.float64, SINGLE: types.float64, BOOL: types.boolean}.get(layout, types.int64)
+        return {FLOAT: types.float64, SINGLE: types.float64, BOOL: types.boolean, WIDE: number_types.WIDE}.get(
+            layout, types.int64
+        )
     return Place(layout.target if isinstance(layout, Pointer) else layout, checked)
 
 
@@ -104,9 +112,9 @@ def _check_store(layout: Layout, frozen: bool, value: Any, name: str) -> None:
         raise advise("rules and constants cannot be changed during a game; keep a copy in the state")
     if not isinstance(layout, Scalar):
         raise advise(f"{name} cannot be assigned as a whole; use copy(target, source) or clear(target)")
-    if isinstance(value, types.Float) and layout not in (FLOAT, SINGLE):
+    if is_fraction(value) and layout not in (FLOAT, SINGLE):
         raise advise(f"{name} holds whole numbers, but this is a fraction; divide with //, or use round()")
-    if not isinstance(value, types.Number | types.Boolean):
+    if not is_number(value):
         raise advise(f"{name} holds numbers only; use -1 for 'none'")
 
 
@@ -135,13 +143,31 @@ def check_assignment(place: Any, name: str, value: Any) -> None:
 def _check_index(index: Any) -> None:
     if isinstance(index, types.BaseTuple):
         raise advise("index one level at a time: write grid[row][column]")
-    if not isinstance(index, types.Integer | types.Boolean):
+    if not is_whole(index):
         raise advise("an index must be a whole number; divide with //")
+
+
+def _uniform(kind: Any) -> Any:
+    """A tuple with all its items as one type, which Numba needs to index it by a variable or to loop over it."""
+    if isinstance(kind, types.Tuple) and len(kind) and all(map(is_number, kind)):
+        return types.UniTuple(reduce(either, kind, kind[0]), len(kind))
+    return kind if isinstance(kind, types.UniTuple) else None
+
+
+@templates.infer
+class _Iterate(templates.AbstractTemplate):  # type: ignore[misc]
+    key = "getiter"
+
+    def generic(self, args: Any, _: Any) -> Any:
+        uniform = isinstance(args[0], types.Tuple) and _uniform(args[0])
+        return uniform.iterator_type(uniform) if uniform else None
 
 
 @templates.infer_global(operator.getitem)
 class _GetItem(templates.AbstractTemplate):  # type: ignore[misc]
     def generic(self, args: Any, _: Any) -> Any:
+        if (uniform := _uniform(args[0])) and is_whole(args[1]) and not isinstance(args[1], types.Literal):
+            return uniform.dtype(uniform, types.int64)
         if not isinstance(args[0], Place):
             return None
         _check_index(args[1])
@@ -174,14 +200,14 @@ def _stored_type(layout: Layout) -> Any:
 def _load(builder: Any, address: Any, layout: Layout, frozen: bool) -> Any:
     if isinstance(layout, Vector | Struct):
         return address
-    value = builder.load(builder.bitcast(address, _stored_type(layout).as_pointer()))
+    value = builder.load(builder.bitcast(address, _stored_type(layout).as_pointer()), align=layout.align)
     if frozen:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     if layout == BOOL:
         return builder.icmp_unsigned("!=", value, value.type(0))
     if layout == SINGLE:
         return builder.fpext(value, ir.DoubleType())
-    return builder.sext(value, WORD) if isinstance(layout, Scalar) and layout != FLOAT else value
+    return builder.sext(value, WORD) if isinstance(layout, Scalar) and layout not in (FLOAT, WIDE) else value
 
 
 def _store(context: Any, builder: Any, place: Place, address: Any, layout: Layout, value: Any) -> None:
@@ -194,7 +220,7 @@ def _store(context: Any, builder: Any, place: Place, address: Any, layout: Layou
         wide, value = value, builder.trunc(value, stored)
         if place.checked:
             raise_if(context, builder, builder.icmp_signed("!=", builder.sext(value, WORD), wide), OverflowError)
-    builder.store(value, builder.bitcast(address, stored.as_pointer()))
+    builder.store(value, builder.bitcast(address, stored.as_pointer()), align=layout.align)
 
 
 def _offset(builder: Any, address: Any, offset: Any) -> Any:
@@ -219,6 +245,9 @@ def _item(builder: Any, place: Place, address: Any, index: Any) -> Any:
 
 
 def _checked_item(context: Any, builder: Any, place: Place, address: Any, index: Any) -> Any:
+    if place.constant:
+        from_end = builder.add(index, _length(builder, place, address))
+        index = builder.select(builder.icmp_signed("<", index, WORD(0)), from_end, index)
     if place.checked:
         raise_if(context, builder, builder.icmp_unsigned(">=", index, _length(builder, place, address)), IndexError)
     return _item(builder, place, address, index)

@@ -3,12 +3,13 @@
 A sweep packs the rules of every point while no game is being played, so each layout's writer is made only once.
 """
 
+import operator
 import struct
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from sim.compiler.layout import Layout, Scalar, Struct, Vector
+from sim.compiler.layout import WIDE, Layout, Scalar, Struct, Vector
 from sim.contract.errors import InputError
 
 Writer = Callable[[bytearray, int, Any], None]
@@ -33,13 +34,17 @@ def _writer(layout: Layout, name: str) -> Writer:
     return lambda data, at, value: None  # an address is filled in by whoever links it
 
 
+def _put_wide(data: bytearray, at: int, value: Any) -> None:
+    data[at : at + WIDE.size] = operator.index(value).to_bytes(WIDE.size, "little", signed=True)
+
+
 def _scalar_writer(layout: Scalar, name: str) -> Writer:
-    put = struct.Struct(layout.code).pack_into
+    put = _put_wide if layout == WIDE else struct.Struct(layout.code).pack_into
 
     def write(data: bytearray, at: int, value: Any) -> None:
         try:
             put(data, at, value)
-        except struct.error:
+        except (struct.error, OverflowError, TypeError):
             raise InputError(f"{name} cannot hold {value!r}") from None
 
     return write
@@ -47,7 +52,7 @@ def _scalar_writer(layout: Scalar, name: str) -> Writer:
 
 def _vector_writer(layout: Vector, name: str) -> Writer:
     write_item, step = _writer(layout.item, name), layout.item.size
-    code = layout.item.code if isinstance(layout.item, Scalar) else ""
+    code = layout.item.code if isinstance(layout.item, Scalar) and layout.item != WIDE else ""
 
     def write(data: bytearray, at: int, items: Any) -> None:
         if len(items) > layout.length:

@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model
 
 from sim.compiler.numba_internals import cgutils, templates
-from sim.compiler.numba_types import WORD
+from sim.compiler.number_types import WORD
 from sim.compiler.vectors import LANES
 
 _INDEX: Final = ir.IntType(32)

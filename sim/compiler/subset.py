@@ -2,10 +2,10 @@
 
 import ast
 import builtins
-import linecache
 import math
 from typing import Final
 
+from sim.compiler.program import at_line
 from sim.contract.errors import InputError
 
 _ARRAY = "keep it in the state as `Array[int] = array(LENGTH)`, or use local_ints(LENGTH) for a short-lived one"
@@ -46,6 +46,9 @@ LIBRARY: Final = {
 }
 """The functions from outside that compiled code may call, under the names that it calls them by."""
 
+LEFT_TO_NUMBA: Final = ("bool", "enumerate", "len", "range", "zip")
+"""Those that checked code leaves to Numba. `maths` has the rest."""
+
 _CALL_ADVICE: Final = {
     "print": "remove it, or watch the game with `sim replay --plain`, which runs it as ordinary Python",
     "list": _ARRAY,
@@ -69,5 +72,4 @@ class CompileError(InputError):
 
 
 def refusal(file: str, line: int, problem: str) -> CompileError:
-    text = linecache.getline(file, line).strip()
-    return CompileError(f"{file}, line {line}: {problem}" + (f"\n    {text}" if text else ""))
+    return CompileError(at_line(file, line, problem))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Final, Literal, SupportsIndex
 
+from sim.contract.errors import InputError
 from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
 
 MAX_MEASURES: Final = 32
 UNIT: Final = 840 * 1024
 """Totals are whole numbers of this part of 1. It divides by 1 to 8, so shared wins add up exactly."""
+WIDEST_MEASURE: Final = 1e6
 
 Plot = Literal["bars", "line", "matrix", "map", "none"]
 
@@ -23,6 +25,7 @@ class Measure:
     or "map" for labels COLUMN.ROW, both whole numbers.
     `unit` names the axis of the values, and `across` a line's other axis. `marks` is a function from the rules to
     the places to point out on that axis or among a map's columns, such as {"winter": 9}.
+    `range` is the least and the most that one note of a mean can be, or a function from the rules to those two.
     """
 
     name: str
@@ -34,12 +37,22 @@ class Measure:
     unit: str = ""
     across: str = ""
     marks: Callable[[Any], Mapping[str, float]] | None = None
+    range: tuple[float, float] | Callable[[Any], tuple[float, float]] | None = None
     slot: int = field(default=-1, init=False, repr=False)
 
     def __index__(self) -> int:
         if self.slot < 0:
             raise ValueError(f"the measure '{self.name}' is missing from Game(measures=...)")
         return self.slot
+
+    def range_for(self, rules: Any) -> tuple[float, float] | None:
+        if self.range is None:
+            return (0, 1) if self.share else None
+        low, high = self.range(rules) if callable(self.range) else self.range
+        if not -WIDEST_MEASURE <= low <= high <= WIDEST_MEASURE or (self.share and (low, high) != (0, 1)):
+            right = "needs share=False" if self.share else f"must be (least, most), within ±{WIDEST_MEASURE:,.0f}"
+            raise InputError(f"the measure '{self.name}': its range, ({low}, {high}), {right}")
+        return low, high
 
     def labels_for(self, rules: Any) -> list[str]:
         if self.labels is None:
@@ -54,8 +67,12 @@ class Tally(Record):
     _row: int
     _start: Array[I32] = array(MAX_MEASURES + 1)
     """The column of each measure's first label. A label has two columns: the total, and the times noted."""
-    _shares: int
-    """One bit for each measure that is a share."""
+    _least: Array[float] = array(MAX_MEASURES)
+    _most: Array[float] = array(MAX_MEASURES)
+    _deal: int
+    """From 1."""
+    _seen: Link[Array[int]]
+    """For each label, at its own two columns: in how many deals it was noted, and the latest of them."""
     _won: Array[int] = array(MAX_PLAYERS)
 
     def note(self, measure: SupportsIndex, value: float, label: int = 0) -> None:
@@ -63,8 +80,11 @@ class Tally(Record):
         slot = int(measure)
         column = self._start[slot] + 2 * label
         assert label >= 0 and column < self._start[slot + 1], "the measure has no label of this number"
-        assert -1e6 <= value <= 1e6, "a measure takes values from -1,000,000 to 1,000,000"
-        assert 0 <= value <= 1 or not self._shares >> slot & 1, "a share is 0 to 1; else use Measure(share=False)"
+        assert self._least[slot] <= value <= self._most[slot], (
+            f"{value} is outside {self._least[slot]:,g} to {self._most[slot]:,g}; see the measure's `share` and `range`"
+        )
+        self._seen[column] += self._seen[column + 1] != self._deal
+        self._seen[column + 1] = self._deal
         self._sums[self._row + column] += round(value * UNIT)
         self._sums[self._row + column + 1] += UNIT
 

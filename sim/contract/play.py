@@ -21,6 +21,7 @@ KIND_SHIFT: Final = 24
 def pack(kind: int, a: int = 0, b: int = 0, c: int = 0) -> int:
     """An action of this kind with up to three details, each 0 to 255. A bare number is an action of kind 0."""
     assert 0 <= a | b | c < 256, "an action's details must be 0 to 255"
+    assert 0 <= kind < MAX_KINDS, "an action's kind must be 0 to 31"
     return kind << KIND_SHIFT | c << 16 | b << 8 | a
 
 

@@ -1,5 +1,6 @@
 """Operations that compiled code has built in. These are their plain-Python twins."""
 
+import operator
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, Final, TypeVar, cast
@@ -27,11 +28,15 @@ def clear(target: object) -> None:
 class LocalArray(list[Any]):
     """A list that refuses negative indexes, as compiled arrays do."""
 
+    def __init__(self, zero: Any, length: int) -> None:
+        super().__init__([zero] * length)
+        self._convert = float if isinstance(zero, float) else operator.index
+
     def __getitem__(self, index: Any) -> Any:
         return super().__getitem__(self._checked(index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(self._checked(index), value)
+        super().__setitem__(self._checked(index), self._convert(value))
 
     def _checked(self, index: int) -> int:
         if not 0 <= index < len(self):
@@ -41,12 +46,17 @@ class LocalArray(list[Any]):
 
 def local_ints(length: int) -> Array[int]:
     """A zeroed array that lasts until the calling function returns. `length` must be a constant."""
-    return LocalArray([0] * length)
+    return LocalArray(0, length)
 
 
 def local_floats(length: int) -> Array[float]:
     """Like `local_ints`, for fractions."""
-    return LocalArray([0.0] * length)
+    return LocalArray(0.0, length)
+
+
+def wrap64(value: int) -> int:
+    """The lowest 64 bits of a sum, for a hash. Inside it, `+`, `-`, `*` and `<<` cannot overflow."""
+    return value & WORD
 
 
 def first_bit(bits: int) -> int:
@@ -56,6 +66,8 @@ def first_bit(bits: int) -> int:
 
 def members(bits: int) -> Iterator[int]:
     """The members of a set that is held as one bit for each member, lowest first."""
+    if bits > WORD:
+        raise ValueError("a set of bits has 64 members at most")
     return (member for member in range(64) if bits >> member & 1)
 
 

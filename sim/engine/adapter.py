@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
-from sim.compiler.layout import FLOAT, Code, Vector, layout_of
+from sim.compiler.layout import FLOAT, LARGEST_STATE, Code, Vector, layout_of
 from sim.compiler.low_level import digest
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import Game
@@ -14,7 +14,7 @@ from sim.contract.primitives import clear, copy
 from sim.contract.records import MAX_PLAYERS, Array, BaseState
 from sim.contract.rules import BaseRules
 from sim.engine.abi import MAX_FEATURES, Agent, GameCode, Streams
-from sim.engine.routines import Unit
+from sim.engine.routines import Mode, Unit
 
 AnyGame = Game[Any, Any]
 
@@ -125,35 +125,68 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
     return {"sample": sample, **{entry.__name__: entry for entry in entries}}
 
 
-def _specialised(holder: type, name: str, actual: dict[type, type]) -> Code:
+def _specialised(holder: type, name: str, actual: dict[type, type], wide: bool) -> Code:
     """The signature of one of `holder`'s functions, with the real types in place of the base ones."""
     code = cast(Code, layout_of(holder).fields[name].layout)
-    layouts: dict[Any, Any] = {layout_of(base): layout_of(real) for base, real in actual.items()}
+    layouts: dict[Any, Any] = {layout_of(base): layout_of(real, wide) for base, real in actual.items()}
     return replace(code, args=tuple(layouts.get(arg, arg) for arg in code.args))
 
 
-@lru_cache(maxsize=64)
+def mode_for(game: AnyGame | None, *more: Any) -> Mode:
+    """Our own code is held within its bounds by the limits on its rules. Everyone else's is checked as it runs."""
+    parts = [part for part in (*(vars(game).values() if game else ()), *more) if callable(part)]
+    return "fast" if all(str(part.__module__).startswith("sim.") for part in parts) else "checked"
+
+
+def bot_mode(bot: Bot, game: AnyGame | None) -> Mode:
+    return mode_for(game, bot.choose, bot.observe, bot.params)
+
+
+@lru_cache(maxsize=256)
+def _slot(make: Callable[..., Unit], *args: Any) -> list[Unit]:
+    return [make(*args)]
+
+
+def _current(mode: Mode, make: Callable[..., Unit], *args: Any) -> Unit:
+    """`make(*args)`, cached. An author's is made again if a helper or a constant of it has been redefined."""
+    slot = _slot(make, *args)
+    if mode == "checked" and slot[0].changed() != []:
+        slot[0] = make(*args)
+    return slot[0]
+
+
 def game_unit(game: AnyGame) -> Unit:
+    """Its `int` fields are wide if its code may set bit 63, as on a board of 8 × 8."""
+    mode = mode_for(game)
+    wide = mode == "checked" and _current(mode, _game_unit, game, False).uses_top_bit
+    return _current(mode, _game_unit, game, wide and layout_of(game.state, True).size <= LARGEST_STATE)
+
+
+def _game_unit(game: AnyGame, wide: bool) -> Unit:
     actual = {BaseState: game.state, BaseRules: game.rules}
-    entries = {name: (entry, _specialised(GameCode, name, actual)) for name, entry in _entries(game).items()}
-    return Unit(game.name, entries)
+    entries = {name: (entry, _specialised(GameCode, name, actual, wide)) for name, entry in _entries(game).items()}
+    return Unit(game.name, entries, wide)
 
 
-@lru_cache(maxsize=64)
 def features_unit(game: AnyGame) -> Unit | None:
     """Apart from the game's other code, since only the learned bot needs it."""
-    if game.features is None:
-        return None
-    code = _specialised(GameCode, "features", {BaseState: game.state, BaseRules: game.rules})
-    values = Vector(FLOAT, MAX_FEATURES)
-    return Unit(f"{game.name}'s features", {"features": (game.features, replace(code, args=(*code.args[:2], values)))})
+    return _current(mode_for(game), _features_unit, game, game_unit(game).wide) if game.features else None
 
 
-@lru_cache(maxsize=64)
+def _features_unit(game: AnyGame, wide: bool) -> Unit:
+    code = _specialised(GameCode, "features", {BaseState: game.state, BaseRules: game.rules}, wide)
+    entry: Any = game.features, replace(code, args=(*code.args[:2], Vector(FLOAT, MAX_FEATURES)))
+    return Unit(f"{game.name}'s features", {"features": entry}, wide)
+
+
 def bot_unit(bot: Bot, game: AnyGame | None) -> Unit:
     """A bot's code for one game; or, with no game, for all of them."""
+    return _current(bot_mode(bot, game), _bot_unit, bot, game, game is not None and game_unit(game).wide)
+
+
+def _bot_unit(bot: Bot, game: AnyGame | None, wide: bool) -> Unit:
     actual: dict[type, type] = {BaseState: game.state, BaseRules: game.rules} if game else {}
     actual[BaseParams] = bot.params
     functions: dict[str, Any] = {"choose": bot.choose, **({"observe": bot.observe} if bot.observe else {})}
-    entries = {entry: (function, _specialised(Agent, entry, actual)) for entry, function in functions.items()}
-    return Unit(f"the {bot.name} bot", entries)
+    entries = {entry: (function, _specialised(Agent, entry, actual, wide)) for entry, function in functions.items()}
+    return Unit(f"the {bot.name} bot", entries, wide)

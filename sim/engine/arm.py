@@ -12,9 +12,10 @@ from sim.compiler.layout import LARGEST_STATE, Struct, Vector, layout_for, layou
 from sim.compiler.packing import to_bytes
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError
+from sim.contract.measures import WIDEST_MEASURE
 from sim.contract.rules import BaseRules, Slot
 from sim.engine.abi import SearchParams, choose_uniformly
-from sim.engine.adapter import AnyGame, bot_unit, features_unit, game_unit
+from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, game_unit, mode_for
 from sim.engine.routines import Mode, Unit
 from sim.stats.columns import MEASURES
 
@@ -102,7 +103,8 @@ class Plan:
     rotations: int
     measure_columns: tuple[int, ...]
     """Where each measure starts, and then the number of columns."""
-    shares: int
+    ranges: tuple[tuple[float, float], ...]
+    """What each measure may be given."""
 
     @cached_property
     def bots(self) -> list[AgentPlan]:
@@ -128,16 +130,15 @@ class Plan:
 
     def compile(self, mode: Mode | None = None) -> None:
         """Compile now, so that a mistake in the code is reported before any game is played."""
-        for unit in filter(None, (self.unit, self.features)):
-            unit.routines(mode or self.mode)
-        for bot in self.bots:
-            bot.unit.routines(mode or bot.mode)
+        for unit, usual in self.units:
+            if usual == "checked":
+                unit.require_unchanged()
+            unit.routines(mode or usual)
 
-
-def mode_for(game: AnyGame | None, *more: Any) -> Mode:
-    """Our own code is held within its bounds by the limits on its rules. Everyone else's is checked as it runs."""
-    parts = [part for part in (*(vars(game).values() if game else ()), *more) if callable(part)]
-    return "fast" if all(str(part.__module__).startswith("sim.") for part in parts) else "checked"
+    @property
+    def units(self) -> list[tuple[Unit, Mode]]:
+        own = [(unit, self.mode) for unit in (self.unit, self.features) if unit]
+        return [*own, *((bot.unit, bot.mode) for bot in self.bots)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +177,10 @@ class Arm:
         return [measure.labels_for(self.rules) for measure in self.game.measures]
 
     @cached_property
+    def ranges(self) -> list[tuple[float, float] | None]:
+        return [measure.range_for(self.rules) for measure in self.game.measures]
+
+    @cached_property
     def marks(self) -> dict[str, dict[str, float]]:
         """The places that each measure's plot points out."""
         given = {measure.name: measure.marks(self.rules) for measure in self.game.measures if measure.marks}
@@ -187,7 +192,8 @@ class Arm:
     @cached_property
     def plan(self) -> Plan:
         game = self.game
-        state, rules = layout_of(cast(type, game.state)), layout_of(cast(type, game.rules))
+        unit = game_unit(game)
+        state, rules = layout_of(cast(type, game.state), unit.wide), layout_of(cast(type, game.rules), unit.wide)
         if state.size > LARGEST_STATE:
             raise InputError(f"{game.name}'s state takes {state.size:,} bytes, and the most is {LARGEST_STATE:,}")
         for measure, labels in zip(game.measures, self.labels):
@@ -211,13 +217,14 @@ class Arm:
         columns = tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES))
         mode = mode_for(game)
         packed = to_bytes(rules, self.rules)
-        shares = sum(measure.share << slot for slot, measure in enumerate(game.measures))
-        unit = game_unit(game)
-        return Plan(unit, mode, state, rules, packed, facts, agents, features, self.rotations, columns, shares)
+        ranges = tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges)
+        return Plan(unit, mode, state, rules, packed, facts, agents, features, self.rotations, columns, ranges)
 
     def _agent(self, player: Player) -> AgentPlan:
         bot, params = player.bot, player.params
-        layout = layout_of(bot.params)
+        game = None if player.generic else self.game
+        unit = bot_unit(bot, game)
+        layout = layout_of(bot.params, unit.wide)
         slots = {name: value for level in bot.params.__mro__ for name, value in vars(level).items()}
         workspaces = {
             name: Vector(layout_for(slot.kind), slot.count(params))
@@ -229,8 +236,8 @@ class Arm:
         # A learner only passes on what it is told, so it need not be told if its guide would not listen.
         listens = not player.model or bool(guide and guide.observes)
         return AgentPlan(
-            unit=bot_unit(bot, None if player.generic else self.game),
-            mode=mode_for(None if player.generic else self.game, bot.choose, bot.observe, bot.params),
+            unit=unit,
+            mode=bot_mode(bot, game),
             layout=layout,
             packed=to_bytes(layout, params),
             forbidden=forbidden,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sim.contract.errors import PlayError
 from sim.engine.arm import Arm
-from sim.engine.routines import CompiledFault, CompiledRunaway, Mode
+from sim.engine.routines import CompiledFault, CompiledLimit, CompiledRunaway, Mode
 from sim.engine.session import Session
 
 
@@ -46,7 +46,7 @@ def diagnose(
         kind, problem = CompiledRunaway, str(fault)
     except CompiledFault as fault:
         cause = _plain_error(session, number, failing)
-        differs = f"{fault} in compiled code only; look for a negative index, or a number beyond 64 bits"
+        differs = str(fault) if isinstance(fault, CompiledLimit) else f"{fault} in compiled code only"
         kind, problem = (type(cause), f"{type(cause).__name__}: {cause}") if cause else (CompiledFault, differs)
     error = GameFault(f"game {number:,} failed: {problem}\nSee it with: {replay_command(arm, seed, number)}")
     error.__cause__, error.game, error.kind = cause, number, kind

@@ -188,7 +188,7 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
     if m.game.records:
         for seat in range(m.rules.players):
             m.tally._won[seat] = share * (s.winners >> seat & 1)
-        m.tally._row = row
+        m.tally._row, m.tally._deal = row, deal + 1
         call(m.game.record, s, m.rules, m.tally)
     if m.lists_games:
         start = place * (FIRST_USE + m.game.kinds)

@@ -6,19 +6,36 @@ Compiled code and plain Python work on the same bytes. The views here return Pyt
 
 import operator
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, get_type_hints
 
 import numpy as np
 
 from sim.compiler.layout import Code, Layout, Pointer, Scalar, Struct, Vector
 from sim.contract.errors import unknown
 from sim.contract.records import Record
+from sim.contract.rules import RuleGroup
 from sim.contract.values import is_a
 
 SPACING: Final = 128
 """Blocks are kept this far apart, so that two threads never write to one cache line."""
 _CODES: Final[Any] = "bhiqfd?"
+
+
+class _WideNumbers:
+    """Like a memoryview of 128-bit numbers, which may begin at any word."""
+
+    itemsize = 8
+
+    def __init__(self, data: memoryview) -> None:
+        self._data = data
+
+    def __getitem__(self, word: int) -> int:
+        return int.from_bytes(self._data[8 * word : 8 * word + 16], "little", signed=True)
+
+    def __setitem__(self, word: int, value: int) -> None:
+        self._data[8 * word : 8 * word + 16] = operator.index(value).to_bytes(16, "little", signed=True)
 
 
 class Block:
@@ -31,6 +48,7 @@ class Block:
         self.address: int = raw.ctypes.data + skip
         self.bytes = raw[skip : skip + size].data
         self.numbers: dict[str, Any] = {code: self.bytes.cast(code) for code in _CODES}
+        self.numbers["w"] = _WideNumbers(self.bytes)
         self.links: dict[int, Any] = {}
 
 
@@ -127,7 +145,7 @@ def write(block: Block, at: int, layout: Layout, value: Any, name: str) -> None:
         numbers = block.numbers[layout.code]
         try:
             numbers[at // numbers.itemsize] = value
-        except ValueError:
+        except (ValueError, OverflowError):
             low, high = layout.bounds
             raise OverflowError(f"{name} holds {low:,} to {high:,}, so {value:,} overflows it") from None
         except TypeError:
@@ -136,13 +154,24 @@ def write(block: Block, at: int, layout: Layout, value: Any, name: str) -> None:
         raise TypeError(f"{name} cannot be assigned as a whole; use copy(target, source) or clear(target)")
 
 
+def _annotations(source: Any) -> dict[str, Any]:
+    if is_a(source, RuleGroup):
+        return {name: info.annotation for name, info in source.model_fields.items()}
+    return get_type_hints(source) if source else {}
+
+
 @cache
 def _view_class(layout: Struct) -> type[RecordView]:
+    hints = _annotations(layout.source)
+
     def accessor(name: str) -> property:
         offset, kind, frozen = layout.fields[name].offset, layout.fields[name].layout, layout.fields[name].frozen
 
+        members = {int(member): member for member in hints[name]} if is_a(hints.get(name), IntEnum) else {}
+
         def get(self: View) -> Any:
-            return read(self._block, self._at + offset, kind)
+            value = read(self._block, self._at + offset, kind)
+            return members.get(value, value) if members else value
 
         def put(self: View, value: Any) -> None:
             if frozen:
@@ -153,8 +182,8 @@ def _view_class(layout: Struct) -> type[RecordView]:
 
     source = vars(layout.source) if is_a(layout.source, Record) else {}
     methods = {name: value for name, value in source.items() if callable(value) and not name.startswith("_")}
-    members = {name: accessor(name) for name in layout.fields}
-    return type(layout.name, (ListView if layout.is_list else RecordView,), {"__slots__": (), **methods, **members})
+    fields = {name: accessor(name) for name in layout.fields}
+    return type(layout.name, (ListView if layout.is_list else RecordView,), {"__slots__": (), **methods, **fields})
 
 
 def allocate(layout: Layout, data: bytes = b"") -> Any:

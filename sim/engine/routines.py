@@ -10,10 +10,14 @@ from functools import cached_property
 from typing import Any, Literal
 
 from sim.compiler import cache
+from sim.compiler.bindings import Bindings
 from sim.compiler.desugar import RunawayLoop
-from sim.compiler.flatten import Program
+from sim.compiler.flatten import Gatherer
 from sim.compiler.layout import Code
+from sim.compiler.program import OutOfReach, Program, at_node
+from sim.compiler.subset import CompileError
 from sim.engine.memory import View
+from sim.inputs.problems import WrongAtAnyValue
 
 Mode = Literal["fast", "checked", "plain"]
 
@@ -28,6 +32,10 @@ class CompiledFault(Exception):
 
 class CompiledRunaway(CompiledFault):
     """A loop never ended, so the game must not be played again in plain Python."""
+
+
+class CompiledLimit(CompiledFault):
+    """Checked arithmetic stopped. The message has the author's line, in case plain Python can go on."""
 
 
 class _ErrorInfo(ctypes.Structure):
@@ -50,8 +58,9 @@ class Compiled:
         status = self._function(ctypes.byref(result), ctypes.byref(error), *words)
         if status > 0:
             kind, details, *_ = pickle.loads(ctypes.string_at(error.contents.pickled, error.contents.size))
-            fault = CompiledRunaway if kind is RunawayLoop else CompiledFault
-            raise fault(details[0] if details else kind.__name__)
+            if kind is OutOfReach:
+                raise CompiledLimit(at_node(*details))
+            raise (CompiledRunaway if kind is RunawayLoop else CompiledFault)(details[0] if details else kind.__name__)
         return result.value
 
 
@@ -69,8 +78,9 @@ class Plain:
 class Unit:
     """Functions that are compiled together, and cached as one object file."""
 
-    def __init__(self, title: str, entries: Mapping[str, tuple[Callable[..., Any], Code]]) -> None:
-        self._title = title
+    def __init__(self, title: str, entries: Mapping[str, tuple[Callable[..., Any], Code]], wide: bool = False) -> None:
+        self._title, self.wide = title, wide
+        self._bindings: list[Bindings] = []
         self._entries = entries
         self._routines: dict[Mode, dict[str, Any]] = {}
         self._programs: dict[bool, tuple[Program, dict[str, tuple[str, Code]]]] = {}
@@ -79,7 +89,7 @@ class Unit:
         """A cluster's workers get the flattened programs, so they never need the designer's files."""
         entries = {name: (None, code) for name, (_, code) in self._entries.items()}
         programs = {checked: self._flattened(checked) for checked in (False, True)}
-        return vars(self) | {"_entries": entries, "_routines": {}, "_programs": programs}
+        return vars(self) | {"_entries": entries, "_routines": {}, "_bindings": [], "_programs": programs}
 
     def routines(self, mode: Mode) -> dict[str, Any]:
         with _lock:
@@ -93,12 +103,34 @@ class Unit:
         named = self._flattened(False)[1]
         return hashlib.sha256(repr([(name, code.key) for name, code in named.values()]).encode()).hexdigest()[:16]
 
+    @property
+    def uses_top_bit(self) -> bool:
+        """Code that cannot be compiled may still be played as plain Python, where wide fields do no harm."""
+        try:
+            return self._flattened(False)[0].uses_top_bit
+        except CompileError:
+            return True
+
+    def changed(self) -> list[str] | None:
+        """The helpers and constants that are no longer what was flattened; or None if it cannot be flattened."""
+        try:
+            self._flattened(False)
+        except CompileError:
+            return None
+        return [name for bindings in self._bindings for name in bindings.changed()]
+
+    def require_unchanged(self) -> None:
+        for name in self.changed() or ():
+            advice = "Compiled code takes a global for a constant, so work it out in a @derived table of the rules"
+            raise WrongAtAnyValue(f"{self._title}: `{name}` was changed while the study was under way. {advice}")
+
     def _flattened(self, checked: bool) -> tuple[Program, dict[str, tuple[str, Code]]]:
         with _lock:
             if checked not in self._programs:
-                program = Program(checked)
-                named = {f"sim_{name}": (program.add(entry), code) for name, (entry, code) in self._entries.items()}
-                self._programs[checked] = program, named
+                gatherer = Gatherer(Program(checked, self.wide))
+                named = {f"sim_{name}": (gatherer.add(entry), code) for name, (entry, code) in self._entries.items()}
+                self._programs[checked] = gatherer.program, named
+                self._bindings.append(gatherer.bindings)
             return self._programs[checked]
 
     def _plain(self) -> dict[str, Any]:

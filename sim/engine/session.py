@@ -14,7 +14,7 @@ from sim.engine.abi import GameCode, Shared, Stop, World
 from sim.engine.arm import AgentPlan, Plan
 from sim.engine.memory import allocate, as_numbers
 from sim.engine.routines import Mode, Unit
-from sim.stats.columns import BATCHES, BINS, EXAMPLES, LENGTH_BATCHES, NO_EXAMPLE
+from sim.stats.columns import BATCHES, BINS, EXAMPLES, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
 from sim.stats.totals import Ints, Totals
 
 MOST_LISTED: Final = 1 << 15
@@ -65,7 +65,9 @@ class Session:
         m.width = plan.measure_columns[-1]
         for slot, column in enumerate(plan.measure_columns):
             m.tally._start[slot] = column
-        m.tally._shares = plan.shares
+        for slot, (least, most) in enumerate(plan.ranges):
+            m.tally._least[slot], m.tally._most[slot] = least, most
+        m.tally._seen = allocate(Vector(INT, m.width))
         m.tally._sums = allocate(Vector(INT, BATCHES * m.width))
         m.lengths = allocate(Vector(INT, BINS * 2 * LENGTH_BATCHES))
         as_numbers(m.examples)[:] = NO_EXAMPLE
@@ -111,7 +113,9 @@ class Session:
         sums = as_numbers(m.tally._sums).reshape(BATCHES, -1)
         lengths = as_numbers(m.lengths).reshape(BINS, 2, LENGTH_BATCHES)[: m.top_bin + 1]
         examples = as_numbers(m.examples)
-        totals = Totals(done, sums.copy(), lengths.copy(), examples.copy())
+        seen = as_numbers(m.tally._seen)
+        totals = Totals(done, sums.copy(), lengths.copy(), examples.copy(), seen[MEASURES::2].copy())
+        seen[:] = 0
         sums[:], lengths[:], examples[:], m.top_bin = 0, 0, np.full(EXAMPLES, NO_EXAMPLE), 0
         return totals, as_numbers(m.rows).reshape(-1, width)[: done * m.rotations] if listed else None
 

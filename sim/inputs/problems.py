@@ -5,8 +5,12 @@ import pydantic
 from sim.contract.errors import InputError
 
 
-class UnknownKey(InputError):
-    """A setting names nothing, so no value could make it right."""
+class WrongAtAnyValue(InputError):
+    """No other value could make it right, so a sweep stops, where it would skip one point."""
+
+
+class UnknownKey(WrongAtAnyValue):
+    """A setting names nothing."""
 
 
 def first_problem(error: pydantic.ValidationError) -> tuple[str, str]:

@@ -18,7 +18,7 @@ from sim.compiler.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
 from sim.compiler.vectors import LANES
 from sim.contract.errors import InputError
 from sim.contract.records import MAX_PLAYERS
-from sim.engine.adapter import AnyGame, features_unit
+from sim.engine.adapter import AnyGame, features_unit, game_unit
 from sim.learning.brains import MOST_ROWS, Feature, Network, rows_for
 from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading
 from sim.stats.intervals import Estimate
@@ -28,7 +28,7 @@ LARGEST_BOT: Final = 12_000_000
 """In bytes: of the file, and of each part once it is unpacked."""
 _HEADER: Final = "bot.json"
 _WEIGHTS: Final = "weights.f16"
-_TYPES: Final = {"b": "I8", "h": "I16", "i": "I32", "q": "int", "d": "float", "?": "bool"}
+_TYPES: Final = {"b": "I8", "h": "I16", "i": "I32", "q": "int", "w": "int of 128 bits", "d": "float", "?": "bool"}
 
 
 class _Data(pydantic.BaseModel):
@@ -71,7 +71,7 @@ class Shape(_Data):
 
 
 def shape_of(game: AnyGame, players: int, heuristic: int | None) -> Shape:
-    state, features = layout_of(cast(type, game.state)), features_unit(game)
+    state, features = layout_of(cast(type, game.state), game_unit(game).wide), features_unit(game)
     return Shape(
         game=game.name,
         players=players,

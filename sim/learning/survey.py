@@ -7,7 +7,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.compiler.layout import BOOL, FLOAT, Layout, Scalar, Struct, Vector, layout_of
+from sim.compiler.layout import BOOL, FLOAT, INT, WIDE, Layout, Scalar, Struct, Vector, layout_of
 from sim.engine.abi import MAX_FEATURES
 from sim.learning.brains import MOST_ROWS, Feature, rows_for
 from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading, Senses, rows_of
@@ -48,7 +48,7 @@ def _leaves(
     """Each number's offset for each seat. An array by seat is turned, so that the seat to move comes first."""
     players = len(offsets)
     if isinstance(layout, Scalar):
-        yield offsets, layout
+        yield offsets, INT if layout == WIDE else layout  # its low word
     elif isinstance(layout, Struct):
         for field in layout.fields.values():
             yield from _leaves(field.layout, tuple(at + field.offset for at in offsets), most_players, changing)

@@ -156,7 +156,11 @@ def matrix_plot(measure: MeasureNote, names: list[str], arms: Sequence[Any], uni
         mesh = drawing.heat(axes, list(map(plain, rows)), across, cells, scale_of(measure.share), limits)
         axes.set_title(drawing.short(plain(panel)), fontweight="bold")
     canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
-    return Plot("change-" * change + measure.name, canvas, "± is the reach of the 95% interval.")
+    return Plot(
+        "change-" * change + measure.name,
+        canvas,
+        "± is the reach of the 95% interval." + " Only a significant change is coloured." * change,
+    )
 
 
 def _map(measure: MeasureNote, labels: dict[str, str], arms: list[ArmSummary], unit: str) -> Plot:

@@ -23,6 +23,7 @@ COLOURS: Final = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E
 """Okabe and Ito's, for every kind of colour vision."""
 MARKERS: Final = "osD^vP*X"
 INK: Final = "#222222"
+FAINT: Final = "#999999"
 LONGEST_LABEL: Final = 28
 FOOTPRINTS: Final = matplotlib.colormaps["YlGnBu"].with_extremes(bad="#F1F1F1")
 """For a map of a board: the darker, the more trodden."""
@@ -114,6 +115,10 @@ def _numbers(cells: Cells, scale: float) -> Any:
     return np.array(rows, float).reshape(-1, 3).T * scale
 
 
+def _is_real(cell: Figure | None) -> bool:
+    return getattr(cell, "significant", True)
+
+
 def rows_height(rows: int, series: int) -> float:
     return max(rows * max(0.25, 0.11 * series + 0.1), 0.5)
 
@@ -121,17 +126,25 @@ def rows_height(rows: int, series: int) -> float:
 def dots(
     axes: Axes, labels: Sequence[str], series: Sequence[Cells], scale: float, unit: str, bars: bool = False
 ) -> None:
-    """One row for each label, with its interval. A difference that is not significant is drawn hollow."""
+    """One row for each label, with its interval. A difference that is not significant is hollow, or has no bar."""
     rows = np.arange(len(labels))
     for at, cells in enumerate(series):
         value, low, high = _numbers(cells, scale)
         places = rows + (at - (len(series) - 1) / 2) * 0.7 / len(series)
+        solid = np.array(list(map(_is_real, cells)), bool)
         if bars and len(series) == 1:
-            axes.barh(places, value, 0.66, color=COLOURS[0])
-            axes.errorbar(value, places, xerr=np.abs([value - low, high - value]), fmt="none", ecolor=INK, capsize=2.5)
+            for shown, colour in ((solid, INK), (~solid, FAINT)):
+                axes.errorbar(
+                    value[shown],
+                    places[shown],
+                    xerr=np.abs([value - low, high - value])[:, shown],
+                    fmt="none",
+                    ecolor=colour,
+                    capsize=2.5,
+                )
+            axes.barh(places[solid], value[solid], 0.66, color=COLOURS[0])
             continue
         axes.hlines(places, low, high, color=_look(at)["color"], linewidth=1.3)
-        solid = np.array([getattr(cell, "significant", True) for cell in cells], bool)
         axes.plot(value[solid], places[solid], linestyle="", **_look(at))
         axes.plot(value[~solid], places[~solid], linestyle="", markerfacecolor="white", **_look(at))
     for row in rows[1::2] if len(series) > 1 else ():
@@ -197,20 +210,30 @@ def _category_ticks(axis: Any, labels: Sequence[str], room: int) -> None:
     axis.set_ticks(range(0, len(labels), every), labels[::every], fontsize=9, **turn)
 
 
-def lines(axes: Axes, steps: Sequence[Any], series: Sequence[Cells], scale: float, across: str, unit: str) -> None:
-    """Lines with bands along numbers; separate points along names, which have no order."""
+def lines(
+    axes: Axes, steps: Sequence[Any], series: Sequence[Cells], scale: float, across: str, unit: str, trend: bool = True
+) -> None:
+    """Lines with bands along numbers; separate points along names, or where there is no `trend` to draw."""
     numeric = all(isinstance(step, int | float) and not isinstance(step, bool) for step in steps)
     places = np.array(steps if numeric else range(len(steps)), float)
     order = np.argsort(places)
     for at, cells in enumerate(series):
         value, low, high = _numbers(cells, scale)[:, order]
         look: dict[str, Any] = _look(at) | {"markersize": 4 if len(steps) <= 30 else 0}
-        if numeric:
+        if numeric and trend:
             axes.fill_between(places[order], low, high, color=look["color"], alpha=0.22, linewidth=0)
             axes.plot(places[order], value, **look)
         else:
             beside = places + (at - (len(series) - 1) / 2) * 0.5 / len(series)
-            axes.errorbar(beside, value, np.abs([value - low, high - value]), linestyle="", capsize=3, **_look(at))
+            axes.errorbar(
+                beside,
+                value,
+                np.abs([value - low, high - value]),
+                linestyle="",
+                capsize=3,
+                markerfacecolor=None if trend else "white",
+                **_look(at),
+            )
     value, low, high = _numbers([cell for cells in series for cell in cells], scale)
     if not np.isnan(value).all():  # a few points that were rarely seen must not flatten the rest
         spare = max((np.nanmax(value) - np.nanmin(value)) / 3, 3 * np.nanmedian(high - low)) or 1
@@ -234,16 +257,22 @@ def heat(
     cells: Sequence[Cells],
     scale: float,
     limits: tuple[float, float],
+    coloured: bool = True,
 ) -> Any:
-    """A grid of figures, each written with the reach of its interval if there is room. Limits round zero diverge."""
+    """A grid of figures, each written with the reach of its interval if there is room. Limits round zero diverge.
+
+    A change that is not significant gets no colour.
+    """
     value, low, high = np.stack([_numbers(row, scale) for row in cells], 1)
     colours = matplotlib.colormaps["PuOr" if limits[0] == -limits[1] else "cividis"].with_extremes(bad="#F1F1F1")
-    mesh = axes.pcolormesh(np.arange(len(across) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5, value, cmap=colours)
+    real = np.array([[coloured and _is_real(cell) for cell in row] for row in cells], bool)
+    edges = np.arange(len(across) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
+    mesh = axes.pcolormesh(*edges, np.where(real, value, np.nan), cmap=colours)
     mesh.set(clim=(limits[0] * scale, limits[1] * scale), edgecolor="white", linewidth=0.4 * (len(across) < 40))
     reach = np.maximum(value - low, high - value)
     places = 0 if np.nanmedian(np.append(reach, 1)) >= 0.95 or len(across) > 5 else 1
     for row, column in np.argwhere(~np.isnan(value)) if len(across) <= 8 and len(rows) <= 40 else ():
-        dark = np.dot(mesh.to_rgba(value[row, column])[:3], (0.3, 0.59, 0.11)) < 0.5
+        dark = real[row, column] and np.dot(mesh.to_rgba(value[row, column])[:3], (0.3, 0.59, 0.11)) < 0.5
         error = math.ceil(reach[row, column] * 10**places) / 10**places
         text = f"{value[row, column]:z.{places}f}{' ' if len(across) <= 4 else chr(10)}±{error:.{places}f}"
         axes.text(column, row, text, ha="center", va="center", size=8, color="white" if dark else "black")

@@ -20,7 +20,10 @@ from sim.output.arm_plots import (
 from sim.output.labels import member, named, unit_of
 from sim.output.tables import baseline_name, shown, step_name
 from sim.results import formats
-from sim.results.summary import Figure, Summary
+from sim.results.summary import Change, Contest, Figure, Summary
+from sim.stats.intervals import USUAL, normal_reach
+
+_ONLY_REAL = f"{BARS} An edge that may be chance has no bar."
 
 
 def forests(summary: Summary) -> Iterator[Plot]:
@@ -82,13 +85,15 @@ def sweep(summary: Summary) -> Iterator[Plot]:
     for metric in summary.headline_metrics():
         share, unit, name = summary.is_share(metric), unit_of(summary, metric), named(summary, metric)
         heading = f"{name[:1].upper()}{name[1:]}, by {' and '.join(keys)}"
+        varies = any(finding.metric == metric for finding in summary.findings)
+        flat = "" if varies else " No point differs from another beyond chance."
         if len(keys) == 1:
             canvas, (axes,) = drawing.panels(heading, [2.4], len(titles))
             steps = [step if type(step) in (int, float) else shown(step) for step in ranges[keys[0]]]
             series = [along(metric, *split.values()) for split in splits[:MOST_SERIES]]
-            drawing.lines(axes, steps, series, scale_of(share), keys[0], unit)
+            drawing.lines(axes, steps, series, scale_of(share), keys[0], unit, varies)
             drawing.legend(canvas, titles)
-            yield Plot(f"sweep-{metric}", canvas, "Bands and whiskers are 95% intervals." + cut)
+            yield Plot(f"sweep-{metric}", canvas, "Bands and whiskers are 95% intervals." + flat + cut)
             continue
         figures = [arm.metrics.get(metric) for arm in summary.arms]
         gaps = " Grey cells were not played, or lack this metric." * (bool(summary.skipped) or None in figures)
@@ -96,12 +101,13 @@ def sweep(summary: Summary) -> Iterator[Plot]:
         canvas, panels = drawing.panels(heading, [min(max(0.36 * len(rows), 1.2), 9)] * len(titles))
         for axes, split, title in zip(panels, splits, titles):
             cells = [along(metric, row, *split.values()) for row in ranges[keys[1]]]
-            mesh = drawing.heat(axes, rows, across, cells, scale_of(share), limits_of(figures))
+            mesh = drawing.heat(axes, rows, across, cells, scale_of(share), limits_of(figures), varies)
             axes.set(
                 title=drawing.short(title, 50), xlabel=drawing.short(keys[0], 40), ylabel=drawing.short(keys[1], 24)
             )
-        canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
-        yield Plot(f"sweep-{metric}", canvas, widest_reach(figures, share) + gaps + cut)
+        if varies:
+            canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
+        yield Plot(f"sweep-{metric}", canvas, widest_reach(figures, share) + flat + gaps + cut)
 
 
 def verdicts(summary: Summary) -> Iterator[Plot]:
@@ -127,7 +133,10 @@ def verdicts(summary: Summary) -> Iterator[Plot]:
 
 def tornado(summary: Summary) -> Iterator[Plot]:
     for metric in summary.effects[0].metrics if summary.effects else ():
-        effects = sorted(summary.effects, key=lambda effect: -abs(effect.metrics[metric].value or 0))[:20]
+        real = [effect for effect in summary.effects if effect.metrics[metric].significant]
+        effects = sorted(real, key=lambda effect: -abs(effect.metrics[metric].value or 0))[:20]
+        if not effects:
+            continue
         share = summary.is_share(metric)
         canvas, (axes,) = drawing.panels(
             f"What one step in a rule does: {named(summary, metric)}", [drawing.rows_height(len(effects), 1)]
@@ -138,7 +147,17 @@ def tornado(summary: Summary) -> Iterator[Plot]:
         )
         drawing.dots(axes, labels, [cells], scale_of(share), f"change, in {'points' if share else 'rounds'}", bars=True)
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
-        yield Plot(f"tornado-{metric}", canvas, f"The {len(effects)} largest. {BARS}")
+        caption = f"Of {len(summary.effects)} steps, {len(real)} changed it beyond chance, and only those are drawn"
+        yield Plot(f"tornado-{metric}", canvas, f"{caption}{', as far as the largest 20' * (len(real) > 20)}. {BARS}")
+
+
+def _edges(contests: list[Contest]) -> list[Change]:
+    """Each significant if it leaves out zero once its interval is widened for their number (Bonferroni)."""
+    widen = normal_reach(USUAL / len(contests)) / normal_reach(USUAL)
+    return [
+        Change(**dict(edge), significant=abs(edge.value or 0) > widen * (edge.high - edge.low) / 2)
+        for edge in (each.edge for each in contests)
+    ]
 
 
 def contests(summary: Summary) -> Iterator[Plot]:
@@ -149,9 +168,9 @@ def contests(summary: Summary) -> Iterator[Plot]:
         canvas, (axes,) = drawing.panels(
             "What giving up each action does to a bot's wins", [drawing.rows_height(len(prices), 1)]
         )
-        drawing.dots(axes, labels, [[each.edge for each in prices]], 100, "edge, in points", bars=True)
+        drawing.dots(axes, labels, [_edges(prices)], 100, "edge, in points", bars=True)
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
-        yield Plot("prices", canvas)
+        yield Plot("prices", canvas, _ONLY_REAL)
 
 
 def learning_curve(summary: Summary) -> Iterator[Plot]:
@@ -170,7 +189,7 @@ def learning_curve(summary: Summary) -> Iterator[Plot]:
 def ladder(summary: Summary) -> Iterator[Plot]:
     if rungs := summary.contests:
         canvas, (axes,) = drawing.panels("The learned bot's edge over each other", [drawing.rows_height(len(rungs), 1)])
-        labels, edges = [each.against for each in rungs], [each.edge for each in rungs]
+        labels, edges = [each.against for each in rungs], _edges(rungs)
         drawing.dots(axes, labels, [edges], 100, "edge, in points", bars=True)
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
-        yield Plot("ladder", canvas, BARS)
+        yield Plot("ladder", canvas, _ONLY_REAL)

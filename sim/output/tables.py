@@ -156,9 +156,14 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
     metrics = list(summary.effects[0].metrics)
     table = TextTable("What one step in each rule does", ["step", *metrics], numeric=tuple(range(1, 1 + len(metrics))))
     for effect in summary.effects[: 8 if brief else None]:
-        cells = [formats.stated(change, summary.is_share(name), signed=True) for name, change in effect.metrics.items()]
+        cells = [
+            formats.stated(change, summary.is_share(name), signed=True) + " *" * change.significant
+            for name, change in effect.metrics.items()
+        ]
         table.rows.append([step_name(summary, effect), *cells])
-    table.note = "Largest first. Shares change in points; in brackets, 95% intervals."
+    table.note = (
+        "Largest first. Shares change in points; in brackets, 95% intervals. Only those with * are beyond chance."
+    )
     return table
 
 

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.output.tables import TextTable, tables_of
+from sim.results.formats import would_settle
 from sim.results.summary import Finding, Summary
 
 MOST_FINDINGS = 5
@@ -52,7 +53,8 @@ def finding_line(summary: Summary, finding: Finding) -> str:
     if summary.command != "audit":
         return finding.text
     holds = {True: "It holds", False: "It does not hold", None: "Not settled"}[finding.holds]
-    return f"[{finding.kind}] {finding.text} {holds} with stronger bots."
+    advice = f"; {would_settle(finding.games_to_settle)}" if finding.games_to_settle else ""
+    return f"[{finding.kind}] {finding.text} {holds} with stronger bots{advice}."
 
 
 def shown_findings(summary: Summary) -> list[Finding]:

@@ -3,7 +3,7 @@
 import math
 from typing import Protocol
 
-from sim.stats.metrics import WIDEST_MEASURE
+from sim.contract.measures import WIDEST_MEASURE
 
 
 class Interval(Protocol):
@@ -70,3 +70,8 @@ def amount(figure: Interval, share: bool, unit: str = "") -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def would_settle(games: int | None) -> str:
+    """For a question that is still open, given `games_to_settle`."""
+    return f"about {games:,} games would settle it" if games else "no practical number of games would settle it"

@@ -92,6 +92,8 @@ class Finding(Data):
     """Replays a game that shows it."""
     holds: bool | None = None
     """In an audit, whether stronger bots show it too. None if that could not be told."""
+    games_to_settle: int | None = None
+    """If it could not, about how many games with them would tell."""
     fault: bool = False
     """In a check, whether it is a fault or only a warning."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from sim.stats import quantiles
 from sim.stats.columns import LENGTH_BATCHES
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, Estimate, training_margin, variance_of
+from sim.stats.intervals import USUAL, Estimate, toward, training_margin, typical_jump, variance_of
 from sim.stats.metrics import GAP, QUANTILES
 from sim.stats.totals import Floats
 
@@ -53,8 +53,12 @@ class Differences:
         if batches < 2:
             return unpaired
         count = min(self.before.counts[a], self.after.counts[b])
-        half = float(self._finer.margin(self._residuals(name), batches, count, alpha))
-        return Estimate(value, value - half, value + half)
+        residuals = self._residuals(name)
+        half, seen = self._finer.margin(residuals, batches, count, alpha), typical_jump(residuals)
+        # The change is too low if the new side has missed a large value, or the old side a small one.
+        (old_down, old_up), (new_down, new_up) = self.before.hidden_jumps, self.after.hidden_jumps
+        down, up = max(old_up[a], new_down[b], -seen), max(old_down[a], new_up[b], seen)
+        return Estimate(value, value - float(toward(half, down, alpha)), value + float(toward(half, up, alpha)))
 
     def _residuals(self, name: str) -> Floats:
         return self.after.residuals[:, self.after.index[name]] - self.before.residuals[:, self.before.index[name]]

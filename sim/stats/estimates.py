@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.contract.measures import UNIT
+from sim.contract.measures import UNIT, WIDEST_MEASURE
 from sim.stats import columns, quantiles
 from sim.stats.intervals import (
     USUAL,
@@ -15,7 +15,9 @@ from sim.stats.intervals import (
     margin,
     normal_reach,
     student_reach,
+    toward,
     training_margin,
+    typical_jump,
     variance_of,
     wilson,
 )
@@ -48,7 +50,8 @@ class Estimates:
         self.residuals: Floats = (above - self.values * below) / total
         self.batches: Ints = np.count_nonzero(below, axis=0)
         self.counts: Floats = np.maximum(np.minimum(noted / metrics.rotations, totals.deals), self.batches)
-        """A lower bound on the number of independent observations."""
+        """The number of independent observations. All that is noted in one deal is one."""
+        self.counts[[self.index[label.name] for label in metrics.measures]] = totals.noted[: len(metrics.measures)]
         self.limits: Floats = np.array([ratio.limits for ratio in ratios], np.float64).T
         self._bounds: dict[float, tuple[Floats, Floats]] = {}
 
@@ -56,6 +59,28 @@ class Estimates:
     def variances(self) -> Floats:
         variances: Floats = variance_of(self.residuals, self.batches)
         return variances
+
+    @cached_property
+    def hidden_jumps(self) -> tuple[Floats, Floats]:
+        """How far one value at the bottom of a mean's declared range would move it, and one at the top."""
+        ranged = np.array([each.ranged and not self.metrics.is_share(each.name) for each in self.metrics.ratios])
+        down, up = np.abs(self.limits - self.values) * ranged / np.maximum(self.counts, 1)
+        return down, up
+
+    @cached_property
+    def jumps(self) -> tuple[Floats, Floats]:
+        """The same, or else the size of the rare values that were seen."""
+        seen = typical_jump(self.residuals)
+        return np.maximum(self.hidden_jumps[0], -seen), np.maximum(self.hidden_jumps[1], seen)
+
+    def whatever_is_unseen(self, name: str, alpha: float) -> Estimate:
+        """The interval of a mean without a declared range, if values as large as any measure takes are only rare."""
+        value, low, high = self.estimate(name, alpha)
+        if value is None:
+            return Estimate(value, low, high)
+        jump = WIDEST_MEASURE / self.counts[self.index[name]]
+        down, up = (float(toward(usual, jump, alpha)) for usual in (value - low, high - value))
+        return Estimate(value, value - down, value + up)
 
     @cached_property
     def histograms(self) -> Ints:
@@ -95,7 +120,8 @@ class Estimates:
     def _intervals(self, alpha: float) -> tuple[Floats, Floats]:
         floor, ceiling = self.limits
         half = margin(self.variances, self.batches, self.counts, alpha)
-        low, high = self.values - half, self.values + half
+        down, up = self.jumps
+        low, high = self.values - toward(half, down, alpha), self.values + toward(half, up, alpha)
 
         # A share has the spread of so many coin tosses. That number is known exactly if each deal adds 0 or 1.
         shares = np.clip(self.values, 0, 1)

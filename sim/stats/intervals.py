@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 USUAL: Final = 0.05
+FEW_EVENTS: Final = 20
 
 
 class Estimate(NamedTuple):
@@ -41,11 +42,47 @@ def student_reach(alpha: float, batches: Any) -> Any:
 
 
 def wilson(share: Any, count: Any, reach: Any) -> tuple[Any, Any]:
-    """The score interval of a share. Unlike share ± error, it holds near 0 and 1."""
+    """The score interval of a share. Unlike share ± error, it holds near 0 and 1.
+
+    After only a few events it is too sure that they are not rarer still, so there Poisson's bound is used instead.
+    """
     pull = reach**2 / count
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+    low = np.minimum(centre - half, _fewest(share, count, reach))
+    high = np.maximum(centre + half, 1 - _fewest(1 - share, count, reach))
+    return np.clip(low, 0, share), np.clip(high, share, 1)
+
+
+def _fewest(share: Any, count: Any, reach: Any) -> Any:
+    """Byar's approximation of the lower bound on a rare event's rate; or 1 if the event is not rare."""
+    events = np.maximum(share * count, 1e-9)
+    bound = share * np.maximum(1 - 1 / (9 * events) - reach / (3 * np.sqrt(events)), 0) ** 3
+    return np.where((events < FEW_EVENTS) & (share < 0.1), bound, 1.0)
+
+
+def toward(usual: Any, jump: Any, alpha: float) -> Any:
+    """How far a mean's interval reaches on a side where one observation can move it by `jump`.
+
+    This is a score interval, as Wilson's is for a share: were the true mean further that way, because of rare values
+    of that size, its variance would be larger too. `usual` is the reach by the variance that was measured.
+    """
+    pull = normal_reach(alpha) ** 2 * np.maximum(jump, 0) / 2
+    return pull + np.hypot(pull, usual)
+
+
+def typical_jump(residuals: Any) -> Any:
+    """The size and direction of the rare values that skew a mean: its third moment over its second."""
+    return np.einsum("b...,b...,b...->...", residuals, residuals, residuals) / np.maximum(
+        np.einsum("b...,b...->...", residuals, residuals), 1e-300
+    )
+
+
+def games_to_settle(games: int, reach: float, room: float) -> int | None:
+    """About how many games would shrink an interval from `reach` to `room`, to two digits. None if it is hopeless."""
+    if room <= 0 or (reach / room) ** 2 * games > 1e12:
+        return None
+    return int(float(f"{max(1.2 * (reach / room) ** 2, 1.5) * max(games, 1):.2g}"))
 
 
 def margin(variance: Any, batches: Any, count: Any, alpha: float) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from sim.contract.measures import UNIT
+from sim.contract.measures import UNIT, WIDEST_MEASURE
 from sim.stats import columns
 
 GAP: Final = "seat_gap"
@@ -17,7 +17,6 @@ QUANTILES: Final = {
 STALLS: Final = "stalls"
 TIES: Final = "_ties"
 """A name that begins with an underscore serves the findings, and is not reported."""
-WIDEST_MEASURE: Final = 1e6
 _NOT_SHARES: Final = ("length.", "uses.", "tension.choices", "tension.lead_changes")
 
 
@@ -36,6 +35,16 @@ class Ratio(NamedTuple):
     limits: tuple[float, float] = (0, 1)
     whole: bool = False
     """Each game adds exactly 0 or 1."""
+    ranged: bool = False
+    """Its author has declared its limits, so a value at either one may be only rare, and not yet seen."""
+
+
+class Label(NamedTuple):
+    """One metric of one of the game's own measures."""
+
+    name: str
+    share: bool
+    range: tuple[float, float] | None
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,7 @@ class Metrics:
     rotations: int
     kinds: tuple[str, ...]
     teams: tuple[str, ...]
-    measures: tuple[tuple[str, bool], ...]
-    """The name of each label of each measure, and whether it is a share."""
+    measures: tuple[Label, ...]
     tension: bool
     longest: tuple[int, int]
     """The limits on actions and on rounds."""
@@ -73,7 +81,10 @@ class Metrics:
 
     @cached_property
     def _declared(self) -> dict[str, bool]:
-        return dict(self.measures)
+        return {label.name: label.share for label in self.measures}
+
+    def lacks_range(self, name: str) -> bool:
+        return any(label.name == name and label.range is None for label in self.measures)
 
     def _wins(self) -> Iterator[Ratio]:
         won = columns.ENDED + columns.WIN, columns.ENDED + columns.SHARED
@@ -102,9 +113,10 @@ class Metrics:
             yield Ratio(f"uses.{kind}", (columns.USES + at,), limits=(0, self.longest[0]))
 
     def _noted(self) -> Iterator[Ratio]:
-        for at, (name, share) in enumerate(self.measures):
+        for at, label in enumerate(self.measures):
             column = columns.MEASURES + 2 * at
-            yield Ratio(name, (column,), (column + 1,), limits=(0, 1) if share else (-WIDEST_MEASURE, WIDEST_MEASURE))
+            limits = label.range or (-WIDEST_MEASURE, WIDEST_MEASURE)
+            yield Ratio(label.name, (column,), (column + 1,), limits=limits, ranged=label.range is not None)
         for at, name in enumerate(columns.TENSIONS if self.tension else ()):
             column = columns.TENSION + 2 * at
             share = is_share(f"tension.{name}")

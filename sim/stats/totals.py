@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.stats.columns import BATCHES, EXAMPLES, GAMES, LENGTH_BATCHES, NO_EXAMPLE
+from sim.stats.columns import BATCHES, EXAMPLES, GAMES, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -22,11 +22,14 @@ class Totals:
     lengths: Ints
     """Games by bin, then by actions (0) or rounds (1), then by batch."""
     examples: Ints
+    noted: Ints
+    """For each label of the game's measures, the deals in which it was noted at all."""
 
     @classmethod
     def empty(cls, columns: int) -> Self:
         lengths = np.zeros((1, 2, LENGTH_BATCHES), np.int64)
-        return cls(0, np.zeros((BATCHES, columns), np.int64), lengths, np.full(EXAMPLES, NO_EXAMPLE))
+        noted = np.zeros(max(columns - MEASURES, 0) // 2, np.int64)
+        return cls(0, np.zeros((BATCHES, columns), np.int64), lengths, np.full(EXAMPLES, NO_EXAMPLE), noted)
 
     @property
     def games(self) -> int:
@@ -39,4 +42,4 @@ class Totals:
         lengths = longer.copy()
         lengths[: len(shorter)] += shorter
         examples = np.minimum(self.examples, other.examples)
-        return Totals(self.deals + other.deals, self.sums + other.sums, lengths, examples)
+        return Totals(self.deals + other.deals, self.sums + other.sums, lengths, examples, self.noted + other.noted)

@@ -11,9 +11,11 @@ from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.inputs.problems import UnknownKey
+from sim.inputs.problems import WrongAtAnyValue
 from sim.results.formats import stated
 from sim.results.summary import ArmSummary, Finding, Stopped, Summary
+from sim.stats.columns import BATCHES
+from sim.stats.intervals import USUAL, student_reach
 from sim.studies.common.metrics import chosen_metrics, estimates_of
 from sim.studies.common.options import Options
 from sim.studies.common.play import play_enough
@@ -24,6 +26,8 @@ from sim.variants.variant import Target
 
 MOST_POINTS: Final = 2000
 GAMES: Final = 20_000
+FALSE_ALARMS: Final = 0.05
+"""The chance that a sweep of rules that do nothing has any finding."""
 AT_ONCE: Final = 32
 """Points that are played together. Their totals are summed up and let go while the next ones are played."""
 
@@ -42,7 +46,7 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
         for players in player_counts(changed):
             try:
                 points.append((point, make_arm(changed, players)))
-            except UnknownKey:
+            except WrongAtAnyValue:
                 raise
             except InputError as error:
                 skipped[changed.label + f", {players} players" * (len(player_counts(changed)) > 1)] = str(error)
@@ -67,7 +71,13 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
         wait(summing)  # here, so that a Ctrl-C during the wait loses no point
     done = [arm for future in summing for arm in future.result()]
     summary = summary_of("sweep", options, runner, arms, arms=done, skipped=skipped, focus=list(focus))
-    summary.findings = [_extremes(summary, name) for name in summary.headline_metrics() if _varies(summary, name)]
+    names, batches = summary.headline_metrics(), max(arm.plan.repeats for arm in arms)
+    varying = [name for name in names if _varies(summary, name, len(names), batches if batches > 1 else BATCHES)]
+    summary.findings = [_extremes(summary, name) for name in varying]
+    if not varying and len(done) > 1:
+        summary.notes.insert(
+            0, f"No metric shown differs between the points beyond chance, at {done[0].games:,} games each."
+        )
     return summary
 
 
@@ -80,9 +90,21 @@ def _measured(summary: Summary, name: str) -> list[ArmSummary]:
     return sorted(arms, key=lambda arm: arm.metrics[name].value or 0)
 
 
-def _varies(summary: Summary, name: str) -> bool:
+def _varies(summary: Summary, name: str, metrics: int, batches: int) -> bool:
+    """Whether the highest point is above the lowest by more than choosing them from so many explains.
+
+    Bonferroni's correction covers every pair of points and every metric shown. Points share their deals, which mostly
+    makes them agree more than unrelated ones would, so treating them as unrelated is on the safe side.
+    """
     arms = _measured(summary, name)
-    return len(arms) > 1 and arms[0].metrics[name].high < arms[-1].metrics[name].low
+    if len(arms) < 2:
+        return False
+    lowest, highest = arms[0].metrics[name], arms[-1].metrics[name]
+    alpha = FALSE_ALARMS / metrics / math.comb(len(arms), 2)
+    batches = min(batches, *(arm.games // arm.rotations for arm in (arms[0], arms[-1])))
+    widen = float(student_reach(alpha, batches) / student_reach(USUAL, batches))
+    up, down = lowest.high - (lowest.value or 0), (highest.value or 0) - highest.low
+    return (highest.value or 0) - (lowest.value or 0) > widen * math.hypot(up, down)
 
 
 def _extremes(summary: Summary, name: str) -> Finding:

@@ -1,12 +1,14 @@
 """A variant to its checked arms, one for each player count."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sim.contract.errors import InputError, unknown
 from sim.contract.rules import BaseRules
-from sim.engine.arm import Arm
+from sim.engine.adapter import AnyGame, bot_mode, bot_unit, game_unit, mode_for
+from sim.engine.arm import Arm, Player
+from sim.engine.routines import Unit
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
@@ -43,7 +45,9 @@ def make_arm(variant: Variant, players: int) -> Arm:
     words = [variant.word, "--players", str(players), "--bots", ",".join(specs)]
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
+        own_code = _authors_units(game, made.values())
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots], variant.sheets)
+        _require_unchanged(own_code)
         made = {spec: with_models(player, variant, rules) for spec, player in made.items()}
         arm = Arm(
             label=variant.label,
@@ -56,6 +60,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
             unskilled=not variant.bots and specs == ("random",),
         )
         arm.plan, arm.marks, [player.cost for player in made.values()]
+        _require_unchanged(own_code)
     return arm
 
 
@@ -67,6 +72,20 @@ def _authors_errors() -> Iterator[None]:
         raise
     except Exception as error:
         raise explained(error) from error
+
+
+def _authors_units(game: AnyGame, players: Iterable[Player]) -> list[Unit]:
+    units = [game_unit(game)] if mode_for(game) == "checked" else []
+    units += [
+        bot_unit(each.bot, game) for each in players if not each.generic and bot_mode(each.bot, game) == "checked"
+    ]
+    return units
+
+
+def _require_unchanged(units: list[Unit]) -> None:
+    """Refuse rules whose checks or tables write to a global that compiled code reads. Arms would share its value."""
+    for unit in units:
+        unit.require_unchanged()
 
 
 def _changes(rules: BaseRules) -> dict[str, Any]:

@@ -21,6 +21,7 @@ imputils.lower_setattr_generic ir.Assign ir.Return ir.SetAttr templates.Abstract
 templates.infer_getattr templates.infer_global codegen.JITCodeLibrary._optimize_functions
 codegen.JITCodeLibrary._get_module_for_linking cpu_target.target_context.call_conv.return_user_exc
 cpu_target.target_context.call_conv.return_status_propagate cpu_target.target_context.call_internal
+lowering.Lower._alloca_var lowering.Lower._disable_sroa_like_opt lowering.Lower.setup_function
 cpu_target.target_context.insert_unique_const cpu_target.target_context.make_helper
 """
 
@@ -36,9 +37,9 @@ def add(a, b):
 
 
 def lowered(check=lambda *_: None, **flags):
-    flags = {"checked": True, "inline": False, "blocks": ()} | flags
+    settings = internals.Settings("add", **{"checked": True, "inline": False, "check": check} | flags)
     with internals.global_compiler_lock:
-        return internals.lower_function(add, (types.int64, types.float64), None, check=check, **flags)
+        return internals.lower_function(add, (types.int64, types.float64), None, settings)
 
 
 def test_our_list_of_passes_still_types_and_lowers_a_function():
@@ -58,13 +59,32 @@ def test_the_forceinline_flag_still_reaches_llvm():
 
 
 def test_a_check_still_sees_each_statement_with_its_types_and_its_line():
-    def check(statement, kinds, args):
-        if isinstance(statement, internals.ir.Return) and kinds[statement.value.name] == args[1]:
+    def check(statement, kinds):
+        if isinstance(statement, internals.ir.Return) and kinds[statement.value.name] == types.float64:
             raise internals.errors.TypingError("found")
 
     with pytest.raises(internals.errors.TypingError, match="found") as error:
         lowered(check)
     assert error.value.loc.line == add.__code__.co_firstlineno + 2
+
+
+def test_an_operator_can_still_be_replaced_by_a_call():
+    asked = []
+    lowered(operator=lambda function: asked.append(function.__name__))
+    assert asked == ["add"]
+
+
+def either(a, b):
+    return a if a > b else b
+
+
+def test_we_can_still_decide_how_two_types_unify():
+    settings = internals.Settings(
+        "either", True, False, lambda *_: None, unify=lambda a, b: types.complex128 if a != b else a
+    )
+    with internals.global_compiler_lock:
+        function = internals.lower_function(either, (types.int64, types.float64), None, settings)
+    assert function.signature.return_type == types.complex128
 
 
 def divide(a, b):

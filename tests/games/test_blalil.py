@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from sim import OVER, copy, pack, unpack
+from sim import OVER, copy, members, pack, unpack
 from sim.contract.play import TIMEOUT
-from sim.games.blalil.scroll import BLANK, rows_in
+from sim.games.blalil.scroll import BLANK
 from sim.games.blalil.state import Cause, Face, Kind, Phase
 from tests.helpers import arm, fill, new_rng, position, states
 
@@ -251,14 +251,14 @@ def test_the_first_to_the_event_is_recorded_and_of_two_the_newer_goes_on(paths, 
     session, s = drafted(rules=loaded("diverge"))
     place(s, *paths)
     play(session, *votes)
-    assert (rows_in(s.reached[0]), s.stage, where(s), scores(s)) == (recorded, 1, [(0, goes_on)], points)
+    assert (list(members(s.reached[0])), s.stage, where(s), scores(s)) == (recorded, 1, [(0, goes_on)], points)
 
 
 def test_recentre_starts_the_next_stage_from_the_middle():
     session = position("blalil", 2, {"stage_start": "recentre"})
     s = next(s for s in states(session) if s.phase == Phase.VOTE)
     play(session, *[UP] * 8)
-    assert (rows_in(s.reached[0]), where(s)) == ([2], [(0, 6)])
+    assert (list(members(s.reached[0])), where(s)) == ([2], [(0, 6)])
 
 
 def test_a_changed_card_is_drawn_from_the_unused_ones_and_its_own():

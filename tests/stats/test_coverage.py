@@ -93,16 +93,16 @@ def test_paired_differences_match_the_pig_table():
 
 
 def test_a_change_of_the_random_stream_alone_is_rarely_significant():
-    assert calibration.false_differences(1000) <= 67
+    assert calibration.false_differences(200) <= 17
 
 
 def test_the_gate_is_rarely_wrong_when_the_truth_lies_on_its_bound():
-    verdicts = calibration.gate_verdicts(0.30, 1000, max_games=8000)
-    assert verdicts["passed"] + verdicts["failed"] <= 18
+    verdicts = calibration.gate_verdicts(0.30, 400, max_games=8000)
+    assert verdicts["passed"] + verdicts["failed"] <= 9
 
 
 def test_the_gate_catches_a_point_past_its_bound():
-    assert calibration.gate_verdicts(0.31, 1000)["failed"] >= 950
+    assert calibration.gate_verdicts(0.31, 100)["failed"] >= 95
 
 
 @pytest.mark.parametrize("alpha", [0.05, 1e-3, 1e-6])

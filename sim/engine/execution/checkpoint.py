@@ -88,7 +88,7 @@ class Checkpoint:
     def _load(self, key: str) -> Totals | None:
         try:
             with np.load(self.folder / f"{key}.npz") as data:
-                return Totals(int(data["deals"]), data["sums"], data["lengths"], data["examples"])
+                return Totals(int(data["deals"]), data["sums"], data["lengths"], data["examples"], data["noted"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None  # never saved, or damaged: those deals are played again
 

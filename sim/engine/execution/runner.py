@@ -17,6 +17,7 @@ from sim.engine.execution.workers import Chunk, Played, Threads, Workers
 from sim.engine.faults import diagnose
 from sim.engine.series import Series
 from sim.engine.session import MOST_LISTED, engine_unit
+from sim.engine.twin import verify_once
 
 GROWTH: Final = 16
 PATIENCE: Final = 0.3
@@ -84,6 +85,8 @@ class Runner:
         self._expected = max(self._expected, self._done + wanted)
         try:
             self.prepare(job.series.arm.plan for job in jobs)
+            for series in (job.series for job in jobs):
+                verify_once(series.arm, series.seed)
             self._drive(jobs)
         except KeyboardInterrupt:
             self.interrupted = True

@@ -1,12 +1,23 @@
 """The designer's questions, as figures."""
 
+from collections.abc import Callable
+
 from sim import OVER, Measure, Tally, slug
 from sim.games.agents.play import leaders
-from sim.games.agents.rules import ENDINGS, Bond, Card, Fate, Rules, World
+from sim.games.agents.rules import ENDINGS, GOALS, Bond, Card, Fate, Rules, World
 from sim.games.agents.state import DIE_CARDS, NOBODY, State
 
 FIRST_FATE = len(World)
 FIRST_BOND = FIRST_FATE + len(Fate)
+
+
+def each_turn_up_to(most: Callable[[Rules], int]) -> Callable[[Rules], tuple[int, int]]:
+    """The range of a count that grows by at most so much in a turn."""
+    return lambda rules: (0, min((rules.max_rounds + 1) * rules.players * most(rules), MOST_NOTED))
+
+
+def most_syncs(rules: Rules) -> int:
+    return min(rules.copies[Card.SYNC], rules.plays_per_turn + rules.suspend_limit)
 
 
 def stages(rules: Rules) -> list[str]:
@@ -16,7 +27,7 @@ def stages(rules: Rules) -> list[str]:
 DOOM = Measure("win.by.doom", "Wins by Doom card", lambda rules: [slug(doom.name) for doom in rules.dooms])
 GOAL = Measure("win.by.goal", "Wins by goal on the Doom card", [slug(goal.name) for goal in (*World, *Fate, *Bond)])
 ENDING = Measure("ending", "How finished games end", ["_".join(slug(part.name) for part in each) for each in ENDINGS])
-WINNING_GOALS = Measure("winning_goals", "Goals that the winner meets", share=False)
+WINNING_GOALS = Measure("winning_goals", "Goals that the winner meets", share=False, range=(0, GOALS))
 TIE = Measure("tie", "Finished games that needed a tiebreak")
 COMEBACK = Measure("comeback", "Tiebreak wins by players who were not in the tie")
 TIEBREAK_TURN = Measure(
@@ -33,7 +44,12 @@ LAST_CHANGE = Measure(
     plot="line",
     unit="% of finished games",
 )
-SETTLED_TURNS = Measure("settled_turns", "Turns played after the one that last changed the ending", share=False)
+SETTLED_TURNS = Measure(
+    "settled_turns",
+    "Turns played after the one that last changed the ending",
+    share=False,
+    range=each_turn_up_to(lambda rules: 1),
+)
 LAST_TURN = Measure("last_turn_decides", "Finished games whose very last turn changed the ending")
 CHANGER = Measure("last_changer_wins", "Wins by whoever last changed the ending")
 CLOSER = Measure("last_stager_wins", "Wins by whoever played the last Stage card")
@@ -41,11 +57,27 @@ LEAD_HOLDS = Measure(
     "leader_wins", "Wins by whoever led when the present came to a stage", stages, plot="line", unit="% of games won"
 )
 SYNCED = Measure(
-    "synced", "Sync pairs in a game", [slug(card.name) for card in Card][:DIE_CARDS], share=False, unit="pairs"
+    "synced",
+    "Sync pairs in a game",
+    [slug(card.name) for card in Card][:DIE_CARDS],
+    share=False,
+    range=each_turn_up_to(most_syncs),
+    unit="pairs",
 )
-SYNC_DICE = Measure("synced_dice", "Dice changed by Sync pairs in a game", share=False)
-TURNS = Measure("turns", "Turns in a finished game, after the set-up", share=False, unit="turns")
-HAND = Measure("final_hand", "Cards in a hand at the end", share=False)
+SYNC_DICE = Measure(
+    "synced_dice",
+    "Dice changed by Sync pairs in a game",
+    share=False,
+    range=each_turn_up_to(lambda rules: most_syncs(rules) * rules.stages),
+)
+TURNS = Measure(
+    "turns",
+    "Turns in a finished game, after the set-up",
+    share=False,
+    range=each_turn_up_to(lambda rules: 1),
+    unit="turns",
+)
+HAND = Measure("final_hand", "Cards in a hand at the end", share=False, range=lambda rules: (0, sum(rules.copies)))
 STALL = Measure(
     "stalled_at", "Games that stall with the present here", lambda rules: [*stages(rules), "tiebreak"], plot="line"
 )

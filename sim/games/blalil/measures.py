@@ -17,6 +17,10 @@ def event_columns(rules: Rules) -> dict[str, int]:
     return dict(zip(STAGE_NAMES, itertools.accumulate(rules.steps)))
 
 
+def points_range(rules: Rules) -> tuple[int, int]:
+    return 0, max(map(max, rules.pay))
+
+
 def card_labels(rules: Rules) -> list[str]:
     return [f"{STAGE_NAMES[stage]}.{row + 1}" for stage, row in rules.cards]
 
@@ -44,12 +48,29 @@ SCROLL = Measure(
 )
 CHANCE = Measure("card.chance", "Games in which each outcome is recorded", card_labels)
 EXPECTED = Measure(
-    "card.points", "Expected points of each card: its chance times its points", card_labels, share=False, unit="points"
+    "card.points",
+    "Expected points of each card: its chance times its points",
+    card_labels,
+    share=False,
+    range=points_range,
+    unit="points",
 )
 HELD = Measure(
-    "card.held_points", "Points that each card pays a player who holds it", card_labels, share=False, unit="points"
+    "card.held_points",
+    "Points that each card pays a player who holds it",
+    card_labels,
+    share=False,
+    range=points_range,
+    unit="points",
 )
-DRAFTED = Measure("card.drafted", "Copies of each card drafted in a game", card_labels, share=False, unit="copies")
+DRAFTED = Measure(
+    "card.drafted",
+    "Copies of each card drafted in a game",
+    card_labels,
+    share=False,
+    range=lambda rules: (0, min(rules.copies, rules.players)),
+    unit="copies",
+)
 BY_PRESCHOOL, BY_CLIQUE, BY_COLLEGE, BY_JOB = (wins_by_card(stage) for stage in Stage)
 SHARING = Measure(
     "win.by.shared_cards",
@@ -60,7 +81,12 @@ SCORES = Measure("card_scores", "Cards that score, by whether a rival holds the 
 SETTLED = Measure("settled_by", "What settles a tracker", [cause.name.lower() for cause in Cause][:CAUSES])
 DIE = Measure("die_decides", "Moves of a tracker that the die decides")
 ROLLS = Measure(
-    "rolls", "Rolls of each face in a game", [face.name.lower() for face in Face], share=False, unit="rolls"
+    "rolls",
+    "Rolls of each face in a game",
+    [face.name.lower() for face in Face],
+    share=False,
+    range=lambda rules: (0, 2 * rules.max_rounds),
+    unit="rolls",
 )
 BOTH = Measure("both_count", "Life events at which two outcomes are recorded")
 TRUMPS_USED = Measure("trump.used", "Trumps that are played")
@@ -70,15 +96,28 @@ TRUMP_TIME = Measure(
     "Trumps played in a game, by the steps left to the event",
     lambda rules: [str(left + 1) for left in range(max(rules.steps))],
     share=False,
+    range=lambda rules: (0, rules.trumps * rules.players * len(rules.steps)),
     plot="line",
     across="steps left",
     unit="trumps in a game",
 )
 CHANGED = Measure("change.used", "Players who change their card in a stage", stage_labels)
 CHANGE_GAIN = Measure(
-    "change.gain", "Points of a changed card, less the drafted one's", stage_labels, share=False, unit="points"
+    "change.gain",
+    "Points of a changed card, less the drafted one's",
+    stage_labels,
+    share=False,
+    range=lambda rules: (-points_range(rules)[1], points_range(rules)[1]),
+    unit="points",
 )
-POINTS = Measure("stage.points", "Points that a player wins at each event", stage_labels, share=False, unit="points")
+POINTS = Measure(
+    "stage.points",
+    "Points that a player wins at each event",
+    stage_labels,
+    share=False,
+    range=points_range,
+    unit="points",
+)
 DECISIVE = Measure("stage.decisive", "Games whose winners would differ without this event's points", stage_labels)
 
 MEASURES = (

@@ -38,6 +38,7 @@ DETECTION = Measure(
     "Detection after each turn, in games that lasted so long",
     [str(turn + 1) for turn in range(CHARTED_TURNS)],
     share=False,
+    range=lambda rules: (0, rules.top_level),
     plot="line",
     across="turn",
     unit="mean detection",
@@ -47,17 +48,24 @@ RISE = Measure(
     "Change in detection over a turn, by the level that it began at",
     lambda rules: [str(level) for level in range(rules.top_level + 1)],
     share=False,
+    range=lambda rules: (-rules.top_level, rules.top_level),
     plot="line",
     across="detection as the turn began",
     unit="mean change",
 )
 TOPPED = Measure("detection.topped", "Games that ended with detection at the top of its track")
-RISKS = Measure("risky_actions", "Fourth actions taken in a game", share=False)
+RISKS = Measure(
+    "risky_actions",
+    "Fourth actions taken in a game",
+    share=False,
+    range=lambda rules: (0, min(rules.max_rounds * rules.players * rules.risky_actions, 1_000_000)),
+)
 LOOKS = Measure(
     "search",
     "Chits seen up to the first sight of the target, if it came",
     ("chits", "guards"),
     share=False,
+    range=(0, PLACES),
     unit="chits",
 )
 HIDING = Measure("target_room", "Where the target was dealt, as shares of a mission's games", room_labels, plot="none")

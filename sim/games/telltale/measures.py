@@ -24,6 +24,21 @@ def secondaries(rules: Rules) -> list[str]:
     return keys(rules.secondaries)
 
 
+def guesses_range(rules: Rules) -> tuple[int, int]:
+    return 0, len(rules.phase) * rules.players * rules.players * rules.guesses_per_turn
+
+
+def vetoes_range(rules: Rules) -> tuple[int, int]:
+    """All that a table can have: each secondary is achieved once at most, and each objective is guessed once."""
+    earned = rules.secondaries_each * rules.reward.secondary + (1 + rules.secondaries_each) * rules.reward.guess
+    return 0, sum(rules.vetoes) + rules.players * earned
+
+
+def points_range(rules: Rules) -> tuple[int, int]:
+    from_a_rival = rules.points.primary_guess + rules.secondaries_each * rules.points.secondary_guess
+    return 0, rules.secondaries_each * rules.points.secondary + (rules.players - 1) * from_a_rival
+
+
 def seats(rules: Rules) -> list[str]:
     return [str(player + 1) for player in range(rules.players)]
 
@@ -49,23 +64,26 @@ ACHIEVED = Measure(
 UNHELD = Measure("unheld.secondary", "Secondary objectives that came about when nobody held them", secondaries)
 GENRE = Measure("nobody_wins.genre", "Games that nobody wins, by genre", lambda rules: keys(rules.genres))
 INCIDENT = Measure("nobody_wins.incident", "Games that nobody wins, by incident", lambda rules: keys(rules.incidents))
-GUESSES = Measure("guess.count", "Guesses in a game", SORTS, share=False, unit="guesses")
+GUESSES = Measure("guess.count", "Guesses in a game", SORTS, share=False, range=guesses_range, unit="guesses")
 ACCURACY = Measure("guess.accuracy", "Guesses that were right", SORTS)
 CHANCE = Measure("guess.chance", "The same guesses, had a card not yet ruled out been named blindly", SORTS)
 BY_SEAT = Measure("guess.seat", "Guesses that were right, by the seat that guessed", seats)
-FREE = Measure("guess.free", "Guesses in a game by players with nothing to forfeit", share=False)
+FREE = Measure("guess.free", "Guesses in a game by players with nothing to forfeit", share=False, range=guesses_range)
 EXPOSED = Measure("guess.exposed", "Players whose primary objective was guessed")
 VETO_ROUND = Measure(
     "veto.round",
     "Vetoes spent in each round",
     rounds,
     share=False,
+    range=vetoes_range,
     plot="line",
     across="round",
     unit="vetoes in a game",
 )
-VETO_PHASE = Measure("veto.phase", "Vetoes spent in each phase", PHASES, share=False, unit="vetoes in a game")
-UNSPENT = Measure("veto.unspent", "Vetoes that a player ends with", share=False)
+VETO_PHASE = Measure(
+    "veto.phase", "Vetoes spent in each phase", PHASES, share=False, range=vetoes_range, unit="vetoes in a game"
+)
+UNSPENT = Measure("veto.unspent", "Vetoes that a player ends with", share=False, range=vetoes_range)
 KEPT = Measure(
     "veto.wins_holding",
     "Wins by vetoes held as the last round began",
@@ -78,7 +96,7 @@ DECIDED = Measure(
     ("last_round", "last_turn", "last_guesses", "late_veto"),
     unit="% of games",
 )
-POINTS = Measure("points", "Points that a player ends with", share=False)
+POINTS = Measure("points", "Points that a player ends with", share=False, range=points_range)
 SKIPPED = Measure("skipped_turns", "Turns skipped for want of an action card")
 
 MEASURES = (

@@ -15,7 +15,7 @@ from sim.engine.series import Series
 from sim.plugins.catalog import bots_for
 from sim.results import formats
 from sim.results.summary import Contest, Figure, Finding
-from sim.stats.intervals import USUAL, Estimate, normal_reach, wilson
+from sim.stats.intervals import USUAL, Estimate, games_to_settle, normal_reach, wilson
 from sim.stats.totals import Ints
 from sim.studies.common.duels import Duel, seated, series_of, spend, with_parameters
 from sim.studies.common.metrics import estimates_of
@@ -32,9 +32,12 @@ LADDER: Final = (8, 32, 128)
 RAISES: Final = 2
 
 
-def holds(estimate: Estimate, threshold: float) -> bool | None:
-    """Whether stronger bots also put a figure above its threshold; None if their interval spans it."""
-    return True if estimate.low > threshold else False if estimate.high < threshold else None
+def retested(finding: Finding, estimate: Estimate, threshold: float, games: int) -> Finding:
+    """The finding, with whether stronger bots also put its figure above the threshold, in so many games."""
+    if estimate.low > threshold or estimate.high < threshold:
+        return finding.model_copy(update={"holds": estimate.low > threshold})
+    room = abs((estimate.low + estimate.high) / 2 - threshold) if estimate.value is not None else 0
+    return finding.model_copy(update={"games_to_settle": games_to_settle(games, estimate.half_width, room)})
 
 
 @dataclass
@@ -61,11 +64,9 @@ class Probes:
         spend(self.runner, series_of(duels), share * self.seconds, self.actions)
         self.contests += [duel.contest(purpose) for duel in duels if purpose]
 
-    def finding(self, kind: str, text: str, size: float, duel: Duel, stronger: bool | None) -> Finding:
+    def finding(self, kind: str, text: str, size: float, duel: Duel) -> Finding:
         edge = Figure.of(duel.edge())
-        return Finding(
-            kind=kind, text=text, size=size, players=duel.players, estimate=edge, command=duel.command, holds=stronger
-        )
+        return Finding(kind=kind, text=text, size=size, players=duel.players, estimate=edge, command=duel.command)
 
     def find_stronger_bot(self) -> None:
         """A small search can be weaker than a good heuristic, so its budget is raised for as long as it is."""
@@ -97,7 +98,8 @@ class Probes:
         for kind in weak:
             edge = duels[kind].edge()
             text, size = self._price_text(kind, edge), max(edge.value or 0, 0) + 0.02
-            yield self.finding("weak_action", text, size, duels[kind], holds(stronger[kind].edge(), WEAK))
+            finding = self.finding("weak_action", text, size, duels[kind])
+            yield retested(finding, stronger[kind].edge(), WEAK, stronger[kind].games)
 
     def _given_up(self, kind: str, usual: Estimate, duel: Duel) -> bool:
         """A kind that is taken only when nothing else is legal cannot be given up, so it has no price."""
@@ -155,7 +157,8 @@ class Probes:
         stronger = self.duel(duel.bot, self.strong)
         self.play([stronger], 0.05)
         text = f"{opening} is {formats.amount(duel.edge(), True)}."
-        return self.finding("dominant_strategy", text, (duel.edge().value or 0) / 2, duel, holds(stronger.edge(), 0))
+        finding = self.finding("dominant_strategy", text, (duel.edge().value or 0) / 2, duel)
+        return retested(finding, stronger.edge(), 0, stronger.games)
 
     def skill(self) -> Iterator[Finding]:
         searchers = [f"mcts:sims={sims}" for sims in LADDER]
@@ -165,22 +168,22 @@ class Probes:
         self.play(rungs, 0.08, "ladder")
         if best.edge(self.alpha / 2).high < SKILL:
             text = f"Skill hardly matters: searching changes wins by {formats.stated(best.edge(), True, True)} points "
-            stronger = holds(Estimate(None, -rungs[-1].edge().high, -rungs[-1].edge().low), -SKILL)
-            yield self.finding("low_skill", text + "against random play.", 0.3, best, stronger)
-        share, strict = self._deal_share(self.bot, 0.02)
+            finding, top = self.finding("low_skill", text + "against random play.", 0.3, best), rungs[-1].edge()
+            yield retested(finding, Estimate(-(top.value or 0), -top.high, -top.low), -SKILL, rungs[-1].games)
+        share, strict, _ = self._deal_share(self.bot, 0.02)
         self.notes.append(f"{best.players} players: the deal decides {formats.stated(share, True)} of the result.")
         if strict.low > DEAL_DECIDES and best.edge(self.alpha / 2).high >= SKILL:
             text = (
                 f"The deal decides {formats.stated(share, True)} of the result, whether it is played well or at random."
             )
-            stronger = holds(self._deal_share(self.strong, 0.04)[0], DEAL_DECIDES)
-            finding = self.finding("low_skill", text, 0.2, best, stronger)
-            yield finding.model_copy(update={"estimate": Figure.of(share)})
+            stronger, _, games = self._deal_share(self.strong, 0.04)
+            finding = self.finding("low_skill", text, 0.2, best).model_copy(update={"estimate": Figure.of(share)})
+            yield retested(finding, stronger, DEAL_DECIDES, games)
 
-    def _deal_share(self, bot: str, share: float) -> tuple[Estimate, Estimate]:
+    def _deal_share(self, bot: str, share: float) -> tuple[Estimate, Estimate, int]:
         """How often a deal ends the same way under good and random play, beyond chance (Cohen's kappa).
 
-        Gives its 95% interval, and the stricter one that a finding needs.
+        Gives its 95% interval, the stricter one that a finding needs, and the number of games.
         """
         rows: list[list[Ints]] = [[], []]
         players, seed = self.base.arm.rules.players, self.base.seed
@@ -202,4 +205,4 @@ class Probes:
             value, low, high = (max(float(end - chance) / (1 - chance), 0.0) for end in ends)
             return Estimate(value, low, high)
 
-        return kappa(USUAL), kappa(self.alpha / 2)
+        return kappa(USUAL), kappa(self.alpha / 2), len(good)

@@ -13,7 +13,7 @@ from sim.results import formats
 from sim.results.summary import Effect, Figure, Finding, Stopped, Summary
 from sim.stats.intervals import USUAL, Estimate
 from sim.stats.metrics import GAP
-from sim.studies.audit.probes import Probes, holds
+from sim.studies.audit.probes import Probes, retested
 from sim.studies.common.duels import seated, spend, with_parameters
 from sim.studies.common.findings import THRESHOLDS, Reader, ranked, run_command
 from sim.studies.common.metrics import estimates_of
@@ -102,25 +102,29 @@ class _Audit:
         else:
             play_enough(self.runner, [[base]], options)
         problems = Reader(base, estimates_of(base), probes.alpha).problems()
-        self.findings += problems
+        self.findings = problems  # in case of Ctrl-C
         probes.find_stronger_bot()
-        self.retry_with_stronger_bots(problems)
+        problems = self.retried_with_stronger_bots(problems)
+        self.findings = list(problems)
         for probe in (probes.prices, probes.styles, probes.exploit, probes.skill):
             self.findings += probe()
         steps = self.play_steps(problems)
         self.effects = self.rank_steps(steps)
         self.findings += self.flips(problems, steps)
         for finding in self.findings if probes.outmatched else ():
-            finding.holds = None
+            finding.holds = finding.games_to_settle = None
 
-    def retry_with_stronger_bots(self, problems: list[Finding]) -> None:
-        if problems:
-            arm = seated(self.variant, self.base.arm.rules.players, [self.probes.strong])
-            strong = Series(arm, self.base.seed, tension=True)
-            self.spend([strong], 0.18)
-            reader = Reader(strong, estimates_of(strong), USUAL)
-            for each in problems:
-                each.holds = holds(reader.gauge(each.kind, each.metric, USUAL), THRESHOLDS[each.kind])
+    def retried_with_stronger_bots(self, problems: list[Finding]) -> list[Finding]:
+        if not problems:
+            return []
+        arm = seated(self.variant, self.base.arm.rules.players, [self.probes.strong])
+        strong = Series(arm, self.base.seed, tension=True)
+        self.spend([strong], 0.18)
+        reader, games = Reader(strong, estimates_of(strong), USUAL), strong.totals.games
+        return [
+            retested(each, reader.gauge(each.kind, each.metric, USUAL), THRESHOLDS[each.kind], games)
+            for each in problems
+        ]
 
     def play_steps(self, problems: list[Finding]) -> dict[str, tuple[Setting, Series]]:
         """Every rule's neighbours on the same deals. The key "" holds the unchanged rules."""
@@ -197,4 +201,5 @@ def _flip(problem: Finding, setting: Setting, series: Series) -> Finding:
         estimate=Figure.of(there),
         command=run_command(series) + " --tension" * series.tension,
         holds=problem.holds,
+        games_to_settle=problem.games_to_settle,
     )

@@ -1,6 +1,5 @@
 """Steps through games, and tests each position against the contract."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
@@ -139,27 +138,3 @@ class Inspector:
             game_text.outcome_text(arm, old, new, action if shown else -1)
             if shown:
                 game_text.action_text(arm, old, action)
-
-    def twins(self, seconds: float) -> Iterator[Breach]:
-        """Play the same games compiled and as plain Python, for at least one whole game or 300 actions."""
-        compiled, plain = Session(self.arm.plan, self.seed), Session(self.arm.plan, self.seed, mode="plain")
-        deadline, steps = time.process_time() + seconds, 0
-        for number in range(1000):
-            try:
-                compiled.begin(number)
-                plain.begin(number)
-                while compiled.state._bytes == plain.state._bytes and compiled.state.player >= 0:
-                    if time.process_time() > deadline and (number or steps > 300):
-                        return
-                    steps += 1
-                    compiled.advance(compiled.decide())
-                    plain.advance(plain.decide())
-                if compiled.state._bytes == plain.state._bytes:
-                    plain.count()
-                    continue
-                problem = f"they come to differ in {changed_fields(compiled.state, plain.state)}"
-            except Exception as error:
-                problem = f"{type(error).__name__}: {error}"
-            advice = "Compiled numbers have 64 bits, and a shift by 64 or more is undefined"
-            yield Breach("compiled_differs", f"compiled and plain play disagree: {problem}. {advice}", number)
-            return

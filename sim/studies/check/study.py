@@ -14,6 +14,7 @@ from sim.engine.execution.runner import Runner
 from sim.engine.faults import GameFault, replay_command
 from sim.engine.routines import CompiledFault, CompiledRunaway
 from sim.engine.series import Series
+from sim.engine.twin import compare_games
 from sim.plugins.catalog import bots_for
 from sim.results import formats
 from sim.results.summary import Finding, Summary
@@ -111,13 +112,19 @@ class _Suite:
                 for breach in inspector.positions(POSITIONS // len(inspected)):
                     self.report(breach.kind, breach.text, arm, breach.game)
             if arm.rules.players == self.counts[-1]:
-                for breach in inspector.twins(PLAIN_SECONDS):
-                    self.report(breach.kind, breach.text, arm, breach.game)
+                self.check_twins(arm)
             offered |= inspector.offered
         self.check_gaps(offered)
         for players in {self.counts[0], self.counts[-1]} if len(self.usual) == 1 else ():
             self.survives(self.arm(("mcts:sims=12:depth=8", *["greedy"] * (players - 1)), players, _short(400)), 1)
         self.check_edges()
+
+    def check_twins(self, arm: Arm) -> None:
+        try:
+            with contextlib.suppress(CompiledFault):
+                compare_games(arm, self.seed, GAMES, PLAIN_SECONDS, every_bot=not any(p.generic for p in arm.players))
+        except GameFault as error:
+            self.report("compiled_differs", str(error).split("\n")[0], arm, error.game or 0)
 
     def check_endings(self) -> None:
         for series in self.played:

@@ -10,7 +10,7 @@ from sim.engine.series import Series
 from sim.results import formats
 from sim.results.summary import Figure, Verdict
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, Estimate, normal_reach
+from sim.stats.intervals import USUAL, Estimate, games_to_settle, normal_reach
 from sim.stats.stopping import doubling_looks
 from sim.studies.common.metrics import estimates_of
 
@@ -30,9 +30,13 @@ class Bound:
     estimate: Estimate | None = None
     """The interval that the answer rests on."""
     games: int = 0
+    unranged: bool = False
 
     def judge(self, estimates: Estimates, alpha: float) -> None:
-        estimate = estimates.estimate(self.metric, alpha)
+        """Before the last look, a mean with no declared range may yet be moved by a huge value that is rare."""
+        self.unranged = estimates.metrics.lacks_range(self.metric)
+        early = self.unranged and estimates.totals.deals < self.most_deals
+        estimate = (estimates.whatever_is_unseen if early else estimates.estimate)(self.metric, alpha)
         if self.origin:
             estimate = _change(self.origin, estimate, alpha)
         self.estimate, self.games = estimate, estimates.totals.games
@@ -66,7 +70,10 @@ class Bound:
                 text += f" It is {formats.number(past, share, formats.decimals(now, share)).rstrip('%')}"
                 text += f"{' points' * share} too {'high' if now.value > self.high else 'low'}."
         if self.status == "undecided":
-            text += " The interval still crosses a bound."
+            text += f" The interval still crosses a bound; if the figure is right, {self._would_settle(estimate)}."
+        if self.unranged:
+            text += " Its measure declares no range, so this rests on the values that were seen. With"
+            text += " Measure(range=(LEAST, MOST)), it would allow for rarer ones, and could stop early."
         return Verdict(
             name=name,
             status=self.status,
@@ -77,6 +84,12 @@ class Bound:
             games=self.games,
             text=text,
         )
+
+    def _would_settle(self, estimate: Estimate) -> str:
+        value = estimate.value or 0
+        bound = min(self.low, self.high, key=lambda limit: abs(limit - value))
+        reach = estimate.high - value if bound > value else value - estimate.low
+        return formats.would_settle(games_to_settle(self.games, reach, abs(bound - value)))
 
 
 def _limit(value: float, share: bool) -> str:

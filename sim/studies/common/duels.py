@@ -70,13 +70,17 @@ class Duel:
         return estimates_of(self.series[0]).contrast({f"win.bot.{self.bot}": 1, f"win.bot.{self.against}": -1}, alpha)
 
     @property
+    def games(self) -> int:
+        return self.series[-1].totals.games
+
+    @property
     def command(self) -> str:
         if len(self.series) == 2:
             return run_command(self.series[0], "compare", "--try", f"bots={self.bot}")
         return run_command(self.series[0])
 
     def contest(self, purpose: Any) -> Contest:
-        edge, games = Figure.of(self.edge()), self.series[-1].totals.games
+        edge, games = Figure.of(self.edge()), self.games
         return Contest(
             purpose=purpose, players=self.players, bot=self.bot, against=self.against, edge=edge, games=games
         )

@@ -11,7 +11,7 @@ from sim.results import formats
 from sim.results.summary import Figure, Finding
 from sim.stats import columns
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, Estimate
+from sim.stats.intervals import USUAL, Estimate, games_to_settle
 from sim.stats.metrics import GAP, STALLS, TIES
 
 THRESHOLDS: Final = {
@@ -73,6 +73,11 @@ class Reader:
         """`among` is the number of metrics that the same question is asked of."""
         return self.gauge(kind, metric, self.alpha / among).low > THRESHOLDS[kind]
 
+    def commoner(self, first: str, second: str) -> tuple[bool, str]:
+        """Whether the first of two endings was the commoner, and "mostly" if that is beyond chance."""
+        lead = self.estimates.contrast({first: 1, second: -1}, self.alpha)
+        return (lead.value or 0) > 0, "mostly" if lead.low > 0 or lead.high < 0 else "often"
+
     def problems(self) -> list[Finding]:
         return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
 
@@ -89,17 +94,17 @@ class Reader:
     def stalls(self) -> Iterator[Finding]:
         if self.beyond("stalls", STALLS):
             stalls = self.estimates.estimate(STALLS)
-            stuck = (self.estimates.estimate("end.deadlock").value or 0) > (stalls.value or 0) / 2
+            stuck, mostly = self.commoner("end.deadlock", "end.timeout")
             how = "nobody can act" if stuck else "they reach the limit on rounds or actions"
-            text = f"{formats.stated(stalls, True)} of games never finish, mostly because {how}."
+            text = f"{formats.stated(stalls, True)} of games never finish, {mostly} because {how}."
             example = columns.DEADLOCKED if stuck else columns.TIMED_OUT
             yield self.finding("stalls", text, stalls.value or 0, STALLS, stalls, example)
 
     def ties(self) -> Iterator[Finding]:
         if self.beyond("ties", TIES):
             ties = self.estimates.estimate(TIES)
-            shared = (self.estimates.estimate("end.shared").value or 0) > (ties.value or 0) / 2
-            text = f"{formats.stated(ties, True)} of games have no single winner; mostly "
+            shared, mostly = (True, "") if self.arm.game.teams else self.commoner("end.shared", "end.none")
+            text = f"{formats.stated(ties, True)} of games have no single winner; {mostly or 'in each,'} "
             text += "the win is shared." if shared else "nobody wins."
             metric, example = ("end.shared", columns.SHARED) if shared else ("end.none", columns.NONE)
             yield self.finding("ties", text, (ties.value or 0) / 2, metric, ties, example)
@@ -163,10 +168,13 @@ class Reader:
         rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.specs}
         if len(rates) > 1:
             spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
-            lead = estimates.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, USUAL / (len(rates) - 1))
+            lead = estimates.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, self.alpha / (len(rates) - 1))
             text = f"{spec} does best, winning" if lead.low > 0 else f"No bot is clearly best; {spec} wins"
             text += f" {formats.stated(rates[spec], True)} a seat; "
             text += f"the fair share is {formats.number(estimates.fair_share, True)}."
+            if lead.low <= 0:
+                games = games_to_settle(self.series.totals.games, lead.half_width, lead.value or 0)
+                text += f" If its lead is real, {formats.would_settle(games)}."
             yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
         for team in self.arm.game.team_names[:1]:
             rate = estimates.estimate(f"win.team.{team}")

@@ -1,5 +1,6 @@
 """The metrics that an arm has, and their estimates from the games played so far."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -7,19 +8,23 @@ from sim.contract.errors import InputError, unknown
 from sim.engine.arm import Arm
 from sim.engine.series import Series
 from sim.stats.estimates import Estimates
-from sim.stats.metrics import Metrics
+from sim.stats.metrics import GAP, QUANTILES, Label, Metrics
 
 
 def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
     game = arm.game
     measures = tuple(
-        (f"{measure.name}.{label}" if measure.labels is not None else measure.name, measure.share)
-        for measure, labels in zip(game.measures, arm.labels)
+        Label(f"{measure.name}.{label}" if measure.labels is not None else measure.name, measure.share, limits)
+        for measure, labels, limits in zip(game.measures, arm.labels, arm.ranges)
         for label in labels
     )
     kinds, teams = tuple(game.kind_names), tuple(game.team_names)
     longest = arm.rules.max_actions, arm.rules.max_rounds
-    return Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats)
+    metrics = Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats)
+    for name, times in Counter([GAP, *QUANTILES, *(ratio.name for ratio in metrics.ratios)]).items():
+        if times > 1:
+            raise InputError(f"{game.name} has a measure '{name}', but another metric has that name; rename it")
+    return metrics
 
 
 def check_metric(name: str, arm: Arm, tension: bool) -> None:

@@ -8,6 +8,7 @@ from sim.results.summary import Stopped
 from sim.stats.stopping import next_look
 from sim.studies.common.metrics import (
     as_one_training,
+    metrics_of,
     win_names,
 )
 from sim.studies.common.options import USUAL_GAMES, Options
@@ -32,6 +33,8 @@ def play_enough(
     """Play for `--games`, or until each group's `widest` half-width meets `--precision`. A group stops as one."""
     wanted = options.half_width
     everyone = [series for group in groups for series in group]
+    for group in groups[:1]:
+        metrics_of(group[0].arm, group[0].tension)  # refuses a clash of names before any game is played
     if wanted is None:
         play_games(runner, everyone, options.games_for((series.arm for series in everyone), usual))
         return "interrupted" if runner.interrupted else "games"

@@ -9,7 +9,7 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.inputs.problems import UnknownKey
+from sim.inputs.problems import WrongAtAnyValue
 from sim.studies.common.metrics import check_metric, estimates_of, metrics_of
 from sim.studies.common.ranges import at_point
 from sim.variants.arms import make_arms
@@ -146,7 +146,7 @@ class Search:
         candidate = Candidate(point, at_point(self.variant, point), self._distance(places))
         try:
             candidate.series = [Series(arm, self.seed, tension=self.tension) for arm in make_arms(candidate.variant)]
-        except UnknownKey:
+        except WrongAtAnyValue:
             raise
         except InputError as error:
             self.skipped[candidate.variant.label] = str(error)
