@@ -152,6 +152,7 @@ def _current(mode: Mode, make: Callable[..., Unit], *args: Any) -> Unit:
     slot = _slot(make, *args)
     if mode == "checked" and slot[0].changed() != []:
         slot[0] = make(*args)
+        slot[0].changed()  # takes note of the values as they are now
     return slot[0]
 
 
