@@ -7,10 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
+from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
-from sim.output import ci, files
+from sim.output import ci, files, folders
+from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
 from sim.studies import audit as _audit
 from sim.studies import check as _check
@@ -37,7 +39,7 @@ class Common(TypedDict, total=False):
     """The keywords that every study takes. They mean what the command's options do."""
 
     players: int | str | Sequence[int]
-    bots: str | Sequence[str]
+    bots: str | Bot | Sequence[str | Bot]
     rotate: bool
     set: Mapping[str, Any]
     games: int | float | str
@@ -73,15 +75,16 @@ class Result(Summary):
         return pandas.DataFrame({column.name: column.to_numpy() for column in self.to_polars(table)})
 
     def plots(self) -> "dict[str, matplotlib.figure.Figure]":
-        from sim.output.plots import plots_of
+        from sim.output.plots import Gallery, plots_of
 
-        return {plot.name: plot.canvas for plot in plots_of(self)}
+        return Gallery({plot.name: plot.canvas for plot in plots_of(self)})
 
     def save(self, folder: PathLike, overwrite: bool = False) -> Path:
         """Write the files that the command would. Returns the page."""
-        with files.claimed(Path(folder), self.command, overwrite) as out:
-            files.write_summary(self, out)
-            return files.write_report(self, out)
+        with folders.claimed(Path(folder), self.command, overwrite) as out:
+            if not files.store(self, out):
+                raise InputError(f"{out} holds a finished study, which an unfinished one does not replace")
+            return out / files.PAGE
 
     def __str__(self) -> str:
         from sim.output.terminal import summary_text
@@ -112,17 +115,16 @@ def _conduct(
         values.pop("overwrite", False),
     )
     options = Options(**values)
-    with files.resumable(out, resume, overwrite, "", []) if out or resume else contextlib.nullcontext() as checkpoint:
-        with Runner(start_workers(threads, scheduler), checkpoint=checkpoint) as runner:
+    with folders.resumable(out, resume, overwrite, "", []) if out or resume else contextlib.nullcontext() as checkpoint:
+        with notebook_progress() as progress, Runner(start_workers(threads, scheduler), progress, checkpoint) as runner:
             result = Result.model_construct(**dict(study(options, runner)))
         if also:
             also(result)
         if checkpoint:
-            files.write_summary(result, checkpoint.out)
+            files.store(result, checkpoint.out, drawn=not result.partial)
         if result.partial:
             raise Interrupted(result)
         if checkpoint:
-            files.write_report(result, checkpoint.out)
             checkpoint.remove()
     return result
 
@@ -141,7 +143,7 @@ def run(
     """Who wins, how long it takes, and what gets used. `rows` is a Parquet file to get one row for each game."""
     replace = bool(options.get("overwrite") or options.get("resume"))
     return _conduct(
-        files.listing_games(partial(_run.run, target, focus=_listed(metrics)), _path(rows), replace), options
+        folders.listing_games(partial(_run.run, target, focus=_listed(metrics)), _path(rows), replace), options
     )
 
 
@@ -172,7 +174,8 @@ def gate(
     **options: Unpack[Common],
 ) -> Result:
     """Run a gate file. The result's `status` is "passed", "failed" or "undecided"."""
-    return _conduct(partial(_gate.gate, Path(file), update), options, ci.writer(_path(junit), _path(markdown)))
+    with ci.writing(_path(junit), _path(markdown)) as write:
+        return _conduct(partial(_gate.gate, Path(file), update), options, write)
 
 
 def audit(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
@@ -208,7 +211,7 @@ def replay(
     *,
     explain: bool = False,
     players: int | None = None,
-    bots: str | Sequence[str] | None = None,
+    bots: str | Bot | Sequence[str | Bot] | None = None,
     rotate: bool = True,
     set: Mapping[str, Any] | None = None,
     seed: int = 0,

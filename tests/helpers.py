@@ -1,6 +1,9 @@
 """What many tests need: an arm, a position to set up by hand, and the figures of a run."""
 
+import sys
 from pathlib import Path
+
+import pytest
 
 from sim import Rng
 from sim.compiler.layout import layout_of
@@ -16,6 +19,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 SMUGGLER = ROOT / "benchmarks" / "games" / "smuggler.py"
 COIN = ROOT / "benchmarks" / "coin.py"
 KUHN = ROOT / "benchmarks" / "games" / "kuhn.py"
+POSIX = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or symbolic links")
 
 
 def arm(target, players=None, bots="random", rules=(), **options):

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 
 from sim.cli import (
@@ -12,19 +13,21 @@ from sim.cli import (
 )
 from sim.cli.app import Exit, app
 from sim.cli.resume import completed
+from sim.cli.streams import prepare_streams
 from sim.contract.errors import InputError, PlayError
 
 
 def main() -> None:
     # Our threads have the cores, and NumPy's own would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as CI sends when it cancels a job
     # Start-up makes many objects and little garbage, and nothing needs collecting at the exit.
     gc.set_threshold(100_000)
     status = invoke(sys.argv[1:])
     gc.freeze()
+    if status == Exit.BROKE:  # output that found no room would fail again at the exit, with a traceback
+        sys.stdout = None
     sys.exit(status)
 
 

@@ -26,13 +26,15 @@ def replay(
     plain: Annotated[bool, Option("--plain", help="Run as ordinary Python, for a debugger.")] = False,
 ) -> None:
     """One game of a run, move by move. Give the run's own --players, --bots, --set and --seed."""
-    from sim.cli.progress import showing_progress
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
-    from sim.output.terminal import harmless
+    from sim.output.progress import showing_progress
+    from sim.output.terminal import harmless, say
     from sim.studies.common.options import one_arm
     from sim.studies.replay import game_to_show, replay
 
+    if flags.games and not pick:
+        say("warning: --games does nothing without --pick", errors=True)
     options = flags.options()
     arm = one_arm(target, options)
     with showing_progress() as progress, Runner(Threads(flags.threads), progress) as runner:
@@ -50,9 +52,9 @@ def play(
     game: Annotated[int, Option(metavar="N", help="The deal to play.")] = 0,
 ) -> None:
     """Take a seat against the bots. You see only what that seat may see."""
-    from sim.cli.progress import showing_progress
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
+    from sim.output.progress import showing_progress
     from sim.output.terminal import harmless
     from sim.studies.common.options import one_arm
     from sim.studies.replay import game_to_show, replay

@@ -1,5 +1,6 @@
 """The commands that play many games."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +22,7 @@ def run(
 ) -> None:
     """Who wins, how long it takes, and what gets used."""
     from sim.cli.study_runner import conduct
-    from sim.output.files import listing_games
+    from sim.output.folders import listing_games
     from sim.studies.run import run
 
     conduct(
@@ -70,11 +71,13 @@ def gate(
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as Markdown.")] = None,
 ) -> None:
     """Whether balance still holds. Exits 1 if a check fails, and 3 if one cannot be decided."""
-    from sim.cli.study_runner import conduct
     from sim.output import ci
-    from sim.studies.gate import gate
 
-    conduct(flags, str(file), partial(gate, file, update), ci.writer(junit, markdown))
+    with ci.writing(junit, markdown) as write:
+        from sim.cli.study_runner import conduct
+        from sim.studies.gate import gate
+
+        conduct(flags, str(file), partial(gate, file, update), write)
 
 
 @command()
@@ -122,17 +125,15 @@ def train(
 @command("out", "overwrite", "open", "json")
 def report(flags: Flags, folder: Annotated[Path, Argument(metavar="DIR", help="A study's folder.")]) -> None:
     """Draw a stored study's tables, plots and page again, without playing."""
-    from sim.cli.study_runner import draw, show
-    from sim.output import files
+    from sim.cli.study_runner import show, store
+    from sim.output import files, folders
 
     summary = files.read_summary(folder)
     home = folder if folder.is_dir() else folder.parent
-    elsewhere = flags.out is not None and flags.out.resolve() != home.resolve()
-    with files.claimed(flags.out or home, "report", flags.overwrite or not elsewhere) as out:
+    elsewhere = flags.out is not None and os.path.realpath(flags.out) != os.path.realpath(home)
+    with folders.claimed(flags.out or home, "report", flags.overwrite or not elsewhere) as out:
         show(summary, flags.json)
-        if elsewhere:
-            files.write_summary(summary, out)
-        draw(summary, out, flags.open)
+        store(summary, out, flags.open, drawn_again=not elsewhere)
 
 
 @command()

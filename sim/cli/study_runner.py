@@ -1,7 +1,6 @@
 """What every study's command does before and after the study itself."""
 
 import contextlib
-import shlex
 import webbrowser
 from collections.abc import Callable
 from pathlib import Path
@@ -10,13 +9,14 @@ import typer
 
 from sim.cli.app import Exit
 from sim.cli.flags import Flags
-from sim.cli.progress import showing_progress
 from sim.cli.resume import without
 from sim.contract.errors import InputError
 from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
-from sim.output import files
+from sim.inputs.shell import command_line
+from sim.output import files, folders
+from sim.output.progress import showing_progress
 from sim.output.terminal import print_summary, say
 from sim.results.summary import BOT_FILE, Summary
 from sim.studies.common.options import Options
@@ -32,53 +32,68 @@ def conduct(
     options, words = flags.options(), without(flags.words, "--out", "--resume", "--overwrite", "--open")
     if flags.no_report and (flags.out or flags.resume or flags.open):
         raise InputError("--no-report writes no files, so it does not go with --out, --resume or --open")
+    if flags.overwrite and not (flags.out or flags.resume or "--rows" in " ".join(words)):
+        say("warning: --overwrite does nothing without --out", errors=True)
     with contextlib.ExitStack() as stack:
         checkpoint = None
         if not flags.no_report:
             title = f"{words[0]}-{Path(name).stem}"
-            checkpoint = stack.enter_context(files.resumable(flags.out, flags.resume, flags.overwrite, title, words))
+            checkpoint = stack.enter_context(folders.resumable(flags.out, flags.resume, flags.overwrite, title, words))
         with (
             showing_progress() as progress,
             Runner(start_workers(flags.threads, flags.scheduler), progress, checkpoint) as runner,
         ):
             summary = study(options, runner)
-        summary.repeat = shlex.join(["sim", *words])
+        summary.repeat = command_line(["sim", *words])
         try:
             show(summary, flags.json)
-        finally:  # a reader that closes the pipe early loses no files by it
+        finally:  # output that cannot be printed costs no files
             if also:
                 also(summary)
             if checkpoint:
-                _store(summary, checkpoint.out, checkpoint, flags.open)
+                _finish(summary, checkpoint, flags.open)
     statuses = {"failed": Exit.FAILED, "undecided": Exit.UNDECIDED}
     raise typer.Exit(Exit.INTERRUPTED if summary.partial else statuses.get(summary.status, Exit.DONE))
 
 
 def show(summary: Summary, as_json: bool) -> None:
     if as_json:
+        for warning in summary.warnings:
+            say(warning, errors=True)
         print(summary.model_dump_json(), flush=True)
     else:
         print_summary(summary)
 
 
-def _store(summary: Summary, out: Path, checkpoint: Checkpoint, browse: bool) -> None:
-    resume = f"Go on with: sim {summary.command} --resume {shlex.quote(str(out))}"
+def _finish(summary: Summary, checkpoint: Checkpoint, browse: bool) -> None:
+    out = checkpoint.out
     try:
-        files.write_summary(summary, out)
-        if summary.partial:  # drawing takes seconds, and whoever pressed Ctrl-C wants their prompt back
-            say(f"{resume}\nOr draw what there is: sim report {shlex.quote(str(out))}", errors=True)
-            return
-        draw(summary, out, browse)
-    except OSError:
-        say(f"The files could not all be written. {resume}", errors=True)
+        if not summary.partial:
+            store(summary, out, browse)
+            checkpoint.remove()
+        elif files.store(summary, out, drawn=False):  # whoever pressed Ctrl-C wants their prompt back
+            say(f"Draw what there is with: {command_line(['sim', 'report', str(out)])}", errors=True)
+        else:
+            say(f"The finished study in {out} was left as it is.", errors=True)
+    except (OSError, KeyboardInterrupt):
+        say("The files could not all be written.", errors=True)
+        _offer_resuming(summary, checkpoint)
         raise
-    checkpoint.remove()
+    if summary.partial:
+        _offer_resuming(summary, checkpoint)
 
 
-def draw(summary: Summary, out: Path, browse: bool) -> None:
-    page = files.write_report(summary, out)
-    say(f"Report: {page}" + f"\nVariant file: {out / files.TUNED}" * bool(summary.variant), errors=True)
+def _offer_resuming(summary: Summary, checkpoint: Checkpoint) -> None:
+    checkpoint.save(now=True)
+    if checkpoint.can_resume:
+        say(f"Go on with: {command_line(['sim', summary.command, '--resume', str(checkpoint.out)])}", errors=True)
+
+
+def store(summary: Summary, out: Path, browse: bool, drawn_again: bool = False) -> None:
+    if not files.store(summary, out, drawn_again=drawn_again):
+        raise InputError(f"{out} holds a finished study, which an unfinished one does not replace")
+    say(f"Report: {out / files.PAGE}" + f"\nVariant file: {out / files.TUNED}" * bool(summary.variant), errors=True)
     if summary.training and (out / BOT_FILE).exists():
-        say(f"Play it with: --bots {shlex.quote(str(out / BOT_FILE))}", errors=True)
-    if browse and not webbrowser.open(page.resolve().as_uri()):
+        say(f"Play it with: {command_line(['--bots', str(out / BOT_FILE)])}", errors=True)
+    if browse and not webbrowser.open((out / files.PAGE).resolve().as_uri()):
         say("No browser was found to open it with.", errors=True)

@@ -1,23 +1,28 @@
 """The commands that write a designer a file to start from."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from sim.cli.flags import Flags, TargetWord, command
+from sim.inputs.shell import command_line
 
 
 @command("players", "bots", "set")
-def init(flags: Flags, game: TargetWord, folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+def init(
+    flags: Flags,
+    game: TargetWord,
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    xlsx: Annotated[bool, Option("--xlsx", help="Put the sheets in one workbook, with drop-down lists.")] = False,
+) -> None:
     """Write an editable copy of a game's rules and sheets."""
     from sim.output.terminal import say
     from sim.variants.writing import init
 
-    written = init(flags.options().variant(game), folder)
+    written = init(flags.options().variant(game), folder, xlsx)
     say("\n".join(f"Wrote {path}" for path in written))
-    say(f"Edit, and then: {shlex.join(['sim', 'compare', game, str(written[0])])}")
+    say(f"Edit, and then: {command_line(['sim', 'compare', game, str(written[0])])}")
 
 
 @command("")
@@ -26,5 +31,5 @@ def new(flags: Flags, name: Annotated[str, Argument(metavar="NAME")]) -> None:
     from sim.output.terminal import say
     from sim.variants.writing import new_game
 
-    path = shlex.quote(str(new_game(name)))
+    path = command_line([str(new_game(name))])
     say(f"Wrote {path}. Try: sim run {path}")

@@ -18,6 +18,7 @@ from sim.compiler.number_types import either, is_fraction, is_whole
 from sim.compiler.operators import OPERATORS, UNGUARDED, WHOLE_RECORDS
 from sim.compiler.program import Function, Program
 from sim.compiler.scratch import local_array
+from sim.compiler.simd import VECTOR, vector_operator
 from sim.compiler.subset import LIBRARY, refusal
 
 _ARITHMETIC: Final = OPERATORS | FUNCTIONS
@@ -40,6 +41,8 @@ _NAMESPACE: Final = {
 
 def _typed_call(name: str, given: tuple[Any, ...]) -> Typed:
     program = _programs[-1]
+    if name in OPERATORS and given[0] == VECTOR:
+        return vector_operator(name, *given)
     if name in _ARITHMETIC:
         return _ARITHMETIC[name](*given)
     if name in ("local_ints", "local_floats"):

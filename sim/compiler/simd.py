@@ -8,7 +8,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model
 
-from sim.compiler.numba_internals import cgutils, templates
+from sim.compiler.numba_internals import cgutils, numbas_own, templates
+from sim.compiler.numba_types import Typed
 from sim.compiler.number_types import WORD
 from sim.compiler.vectors import LANES
 
@@ -21,7 +22,7 @@ class _VectorType(types.Type):  # type: ignore[misc]
     pass
 
 
-_vector: Final = _VectorType("vector")
+VECTOR: Final = _VectorType("vector")
 
 
 @register_model(_VectorType)
@@ -37,13 +38,13 @@ def _picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
 def _define(operations: tuple[Any, ...], instruction: str) -> None:
     class Typing(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, _: Any) -> Any:
-            if args[0] != _vector:
+            if args[0] != VECTOR:
                 return None
-            return _vector(_vector, _vector if args[1] == _vector else types.float64)
+            return VECTOR(VECTOR, VECTOR if args[1] == VECTOR else types.float64)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         left, right = args
-        if signature.args[1] != _vector:
+        if signature.args[1] != VECTOR:
             first = builder.insert_element(_ZEROS, builder.fptrunc(right, ir.FloatType()), _INDEX(0))
             right = _picked(builder, first, [0] * LANES)
         return getattr(builder, instruction)(left, right)
@@ -58,6 +59,14 @@ _define((operator.add, operator.iadd), "fadd")
 _define((operator.sub, operator.isub), "fsub")
 _define((operator.mul, operator.imul), "fmul")
 _define((operator.truediv, operator.itruediv), "fdiv")
+
+
+def vector_operator(name: str, left: Any, right: Any) -> Typed:
+    """For checked code, which has replaced its operators by calls."""
+    signature = VECTOR(left, right if right == VECTOR else types.float64)
+    return signature, lambda context, builder, args: numbas_own(
+        context, builder, getattr(operator, name), signature, *args
+    )
 
 
 def _load(builder: Any, source: Any) -> Any:
@@ -93,11 +102,11 @@ def _giving(result: Any, emit: Callable[..., Any]) -> Callable[..., Any]:
 
 
 VECTOR_INTRINSICS: Final = {
-    "zeros": _giving(_vector, lambda builder: _ZEROS),
-    "load": _giving(_vector, _load),
+    "zeros": _giving(VECTOR, lambda builder: _ZEROS),
+    "load": _giving(VECTOR, _load),
     "store": _giving(types.none, _store),
-    "where_positive": _giving(_vector, _where_positive),
+    "where_positive": _giving(VECTOR, _where_positive),
     "positive_lanes": _giving(types.int64, _positive_lanes),
-    "roots": _giving(_vector, _roots),
+    "roots": _giving(VECTOR, _roots),
     "lane_sum": _giving(types.float64, _lane_sum),
 }

@@ -1,5 +1,6 @@
 """Rules that are lists of cards, rooms or points. A designer keeps them in a spreadsheet."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import pydantic
@@ -49,12 +50,16 @@ def column(
     blank: Any = ...,
     most: int = 16,
     aliases: tuple[str, ...] = (),
+    symbols: Mapping[str, Any] | None = None,
 ) -> Any:
     """Declare a column. `blank` is what an empty cell means; without it an empty cell is an error.
 
     A list column holds up to `most` items, separated by commas or semicolons. `aliases` are other headers for it.
+    `symbols` says what a mark in a cell means, as in {"*": 9}; in a list column, which item it stands for.
     """
-    return described(blank, About(meaning, low, high, most=most, aliases=aliases))
+    return described(
+        blank, About(meaning, low, high, most=most, aliases=aliases, symbols=tuple((symbols or {}).items()))
+    )
 
 
 def sheet(file: str, meaning: str, *, most: int, origin: Origin = "invented") -> Any:

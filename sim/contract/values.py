@@ -13,7 +13,7 @@ from sim.contract.errors import unknown
 Origin = Literal["stated", "inferred", "invented"]
 
 WIDEST: Final = 2**31 - 1
-LONGEST_TEXT: Final = 200
+LONGEST_TEXT: Final = 10_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class About:
     """The most items of a list, or rows of a sheet."""
     by_seat: bool = False
     aliases: tuple[str, ...] = ()
+    symbols: tuple[tuple[str, Any], ...] = ()
     file: str = ""
     """The file that a sheet is read from by default."""
 
@@ -103,7 +104,7 @@ def _checked_item(kind: Any, limits: About, value: Any) -> Any:
         if not isinstance(value, str):
             raise ValueError(f"{_shown(value)} is not a name")
         if len(value) > LONGEST_TEXT:
-            raise ValueError(f"the text has {len(value):,} characters, and the most is {LONGEST_TEXT}")
+            raise ValueError(f"the text has {len(value):,} characters, and the most is {LONGEST_TEXT:,}")
     if kind in (int, float):
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise ValueError(f"{_shown(value)} is not a number; it takes {span(kind, limits)}")

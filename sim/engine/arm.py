@@ -155,6 +155,10 @@ class Arm:
     """The target and options that name this arm on a command line."""
     unskilled: bool = False
     """It is played at random only because no bot was named and the game has no heuristic."""
+    sheets_read: tuple[str, ...] = ()
+    """A sentence on what each replaced sheet gave."""
+    sheets_unread: tuple[str, ...] = ()
+    """A sentence on each sheet that has columns or rows which were not read."""
 
     @property
     def specs(self) -> list[str]:

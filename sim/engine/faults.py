@@ -1,12 +1,12 @@
 """Turns a failure of compiled code into an ordinary traceback, by playing the game again in plain Python."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from sim.contract.errors import PlayError
 from sim.engine.arm import Arm
 from sim.engine.routines import CompiledFault, CompiledLimit, CompiledRunaway, Mode
 from sim.engine.session import Session
+from sim.inputs.shell import command_line
 
 
 class GameFault(PlayError):
@@ -17,7 +17,7 @@ class GameFault(PlayError):
 
 
 def replay_command(arm: Arm, seed: int, number: int) -> str:
-    return shlex.join(["sim", "replay", *arm.words, "--seed", str(seed), "--game", str(number)])
+    return command_line(["sim", "replay", *arm.words, "--seed", str(seed), "--game", str(number)])
 
 
 def _steps(session: Session, number: int) -> Iterator[None]:

@@ -19,6 +19,8 @@ class Series:
     mode: Mode | None = None
     on_rows: Callable[[Ints], None] | None = None
     """Is given a row for each game, in number order."""
+    seconds: float = 0.0
+    """That workers have spent on it."""
     totals: Totals = field(init=False)
 
     def __post_init__(self) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
+from sim.output.fonts import families
 from sim.output.terminal import harmless
 from sim.results import formats
 from sim.results.summary import Figure
@@ -34,7 +36,6 @@ _ROUND_STEPS: Final = (1, 2, 5, 10)
 _STYLE: Final[dict[Any, Any]] = {
     "text.parse_math": False,
     "text.usetex": False,
-    "font.family": "DejaVu Sans",
     "font.size": 10,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -52,14 +53,22 @@ _STYLE: Final[dict[Any, Any]] = {
 
 @contextlib.contextmanager
 def style() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(_STYLE | {"font.family": families()}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
-def rendered(canvas: Canvas) -> dict[str, bytes]:
+class _ShownCanvas(Canvas):
+    """A notebook shows a plain Matplotlib figure only if pyplot made it."""
+
+    def _repr_png_(self) -> bytes:
+        return rendered(self, set())["png"]
+
+
+def rendered(canvas: Canvas, missing: set[str]) -> dict[str, bytes]:
+    """As PNG and SVG. Letters that no font has are added to `missing`."""
     images = {}
-    with style():
+    with style(), warnings.catch_warnings(record=True, action="always") as caught:
         for kind in ("png", "svg"):
             data = io.BytesIO()
             canvas.savefig(
@@ -70,6 +79,7 @@ def rendered(canvas: Canvas) -> dict[str, bytes]:
             )
             canvas.set_layout_engine("none")  # laid out once, for both
             images[kind] = data.getvalue()
+    missing |= {chr(int(code)) for each in caught for code in re.findall(r"Glyph (\d+) .*missing", str(each.message))}
     return images
 
 
@@ -85,7 +95,7 @@ def panels(title: str, heights: Sequence[float], legend: int = 0) -> tuple[Canva
     extra = (
         0.35 + 0.22 * heading.count("\n") + 0.68 * len(heights) + (0.24 * math.ceil(legend / 2) if legend > 1 else 0)
     )
-    canvas = Canvas((WIDTH, sum(heights) + extra), layout="constrained")
+    canvas = _ShownCanvas((WIDTH, sum(heights) + extra), layout="constrained")
     canvas.suptitle(heading, x=0.01, ha="left", fontsize=11, fontweight="bold")
     return canvas, list(canvas.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
 

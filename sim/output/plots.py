@@ -1,7 +1,10 @@
 """Which plots a summary gets."""
 
+import base64
 import re
 from collections.abc import Callable, Iterator
+
+from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
@@ -25,3 +28,13 @@ def plots_of(summary: Summary) -> list[Plot]:
     names = [re.sub(r"[^a-z0-9]+", "-", plot.name.lower()).strip("-")[:60] or "plot" for plot in plots]
     names = [f"{name}-{at}" if name in names[:at] else name for at, name in enumerate(names)]
     return [Plot(name, plot.canvas, plot.caption) for name, plot in zip(names, plots)]
+
+
+class Gallery(dict[str, Canvas]):
+    """Plots by name, all of which a notebook shows."""
+
+    def _repr_html_(self) -> str:
+        images = (base64.b64encode(drawing.rendered(canvas, set())["png"]).decode() for canvas in self.values())
+        return "".join(
+            f'<img alt="{name}" width="560" src="data:image/png;base64,{image}">' for name, image in zip(self, images)
+        )

@@ -7,6 +7,7 @@ import importlib.machinery
 import importlib.util
 import linecache
 import logging
+import os
 import symtable
 import sys
 import threading
@@ -98,7 +99,7 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 def load_module(path: Path) -> types.ModuleType:
     """The module of this file. It is run again whenever it, or a helper that it imports, has changed."""
-    path = path.resolve()
+    path = Path(os.path.realpath(path))
     with _lock:
         module, sources = _loaded.get(path, (None, {}))
         if module is None or any(not file.exists() or _source(file) != text for file, text in sources.items()):

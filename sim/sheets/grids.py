@@ -1,24 +1,22 @@
-"""A CSV, TSV or xlsx file as rows of cells."""
+"""A sheet's file as rows of cells."""
 
 import csv
 import io
 import re
-import warnings
-import zipfile
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
 from sim.contract.errors import InputError
-from sim.inputs.files import decode, read_bytes
+from sim.inputs.files import decode, encoding_of
 
 MOST_LINES: Final = 10_000
 MOST_COLUMNS: Final = 256
-LARGEST_UNPACKED: Final = 10_000_000
 
 UNCALCULATED: Final = object()
 """A formula whose result was not saved with the workbook."""
+
+_END: Final = "\uffff"
 
 
 @dataclass(frozen=True)
@@ -28,62 +26,50 @@ class Grid:
     place: str
     rows: list[list[Any]]
     tab: str = ""
+    hidden: bool = False
+    merges: list[tuple[range, range]] = field(default_factory=list)
+    """The rows and the columns of each merged cell."""
+    delimiter: str = ""
+    encoding: str = ""
+    open_quote: bool = False
+    """The last row has a quote that is never closed."""
+
+    def cell(self, line: int, column: int) -> Any:
+        row = self.rows[line] if line < len(self.rows) else []
+        return row[column] if column < len(row) else ""
+
+    def shown(self, line: int, column: int) -> Any:
+        """A merged cell shows its value in every place that it covers."""
+        covering = (merge for merge in self.merges if line in merge[0] and column in merge[1])
+        lines, columns = next(covering, ([line], [column]))
+        return self.cell(lines[0], columns[0])
 
 
-def read_grids(path: Path) -> list[Grid]:
-    data = read_bytes(path)
-    if data.startswith(b"PK"):
-        return _tabs(data, path)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path}: this is an old or a password-protected Excel file; save it as .xlsx or .csv")
-    text = decode(data, path)
+def too_long(place: object) -> InputError:
+    return InputError(f"{place}: a sheet can have at most {MOST_LINES:,} lines")
+
+
+def text_grids(data: bytes, path: Path, encoding: str) -> list[Grid]:
+    """One for each delimiter that the file might have."""
+    encoding = encoding or encoding_of(data, path, any_script=True)
+    text = decode(data, path, encoding)
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
     body = text[stated.end() :] if stated else text
     if body.rstrip(" \t\n,;").count("\n") >= MOST_LINES:
-        raise InputError(f"{path}: a sheet can have at most {MOST_LINES:,} lines")
-    return [_split(body, delimiter, path) for delimiter in (stated[1] if stated else ",;\t|")]
+        raise too_long(path)
+    grids = []
+    for delimiter in stated[1] if stated else ",;\t|":
+        try:
+            rows = split(f"{body}\n{_END}", delimiter)
+        except (csv.Error, ValueError) as error:
+            raise InputError(f"{path}: this cannot be read as CSV: {error}; is a quote left open?") from None
+        closed = rows[-1] == [_END]
+        rows[-1][-1] = rows[-1][-1].removesuffix(_END)
+        grids.append(
+            Grid(str(path), rows[: MOST_LINES + 1], delimiter=delimiter, encoding=encoding, open_quote=not closed)
+        )
+    return grids
 
 
-def _split(text: str, delimiter: str, path: Path) -> Grid:
-    try:
-        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ")
-        return Grid(str(path), [row[:MOST_COLUMNS] for row in islice(rows, MOST_LINES)])
-    except (csv.Error, ValueError) as error:
-        raise InputError(f"{path}: this cannot be read as CSV: {error}") from None
-
-
-def _tabs(data: bytes, path: Path) -> list[Grid]:
-    import openpyxl
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
-            raise InputError(f"{path}: the workbook unpacks to more than the limit of {LARGEST_UNPACKED // 10**6} MB")
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it skips
-            results, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
-            )
-            return [_tab(*tabs, path) for tabs in zip(results.worksheets, formulas.worksheets)]
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"{path}: this is not a readable .xlsx workbook ({error}); save it as .xlsx or .csv") from None
-
-
-def _tab(results: Any, formulas: Any, path: Path) -> Grid:
-    place = f"{path}, tab '{results.title}'"
-    rows = []
-    for tab in (results, formulas):
-        tab.reset_dimensions()
-    for number, (cells, sources) in enumerate(zip(results.iter_rows(), formulas.iter_rows())):
-        row = [_content(cell, source) for cell, source in zip(cells[:MOST_COLUMNS], sources)]
-        if number < MOST_LINES:
-            rows.append(row)
-        elif any(cell != "" for cell in row):
-            raise InputError(f"{place}: a sheet can have at most {MOST_LINES:,} lines")
-    return Grid(place, rows, results.title)
-
-
-def _content(cell: Any, source: Any) -> Any:
-    if cell.value is not None:
-        return cell.value
-    return UNCALCULATED if source.data_type == "f" and cell.data_type != "str" else ""
+def split(text: str, delimiter: str) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " "))

@@ -1,9 +1,9 @@
-"""Finds the header in a sheet and reads the rows under it."""
+"""Reads the rows under a sheet's header, and keeps account of all that it did not read."""
 
+import contextlib
 import math
-import re
-from dataclasses import dataclass
-from difflib import get_close_matches
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -12,102 +12,114 @@ import pydantic
 from sim.contract.errors import InputError
 from sim.contract.sheets import Row, slug
 from sim.contract.values import About, about
+from sim.inputs.files import read_bytes
 from sim.inputs.problems import first_problem
-from sim.sheets.cells import cleaned, parse
-from sim.sheets.grids import Grid, read_grids
+from sim.sheets.cells import cleaned, decimal_marks, is_error, means_blank, parse
+from sim.sheets.grids import Grid, split, text_grids
+from sim.sheets.headers import COPIES, Header, find_header, heading
+from sim.sheets.workbooks import workbook_grids
 
-COPIES: Final = "copies"
-_COPIES_HEADERS: Final = (COPIES, "qty", "quantity", "count")
 _TOTALS: Final = ("total", "totals", "grand_total", "sum")
-_HEADER_WITHIN: Final = 50
 
 
 @dataclass(frozen=True)
-class _Header:
-    grid: Grid
-    line: int
-    columns: list[tuple[int, str]]
-    """The position of each column that we know, and its field."""
+class SheetFile:
+    """Where a sheet is kept, and how to read it. A workbook's tab can be named as `book.xlsx#Tab`."""
+
+    path: Path
+    encoding: str = ""
+    columns: tuple[tuple[str, str], ...] = ()
+    """The file's own titles, each with the field that it means."""
 
     @property
-    def fields(self) -> set[str]:
-        return {name for _, name in self.columns}
-
-    @property
-    def place(self) -> str:
-        return f"{self.grid.place}, row {self.line + 1}"
+    def file_and_tab(self) -> tuple[Path, str]:
+        file, _, tab = self.path.name.rpartition("#")
+        return (self.path.with_name(file), tab) if file and not os.path.exists(self.path) else (self.path, "")
 
 
-def _heading(cell: Any) -> str:
-    return slug(re.sub(r"[-.:*#]", " ", str(cleaned(cell))))
+@dataclass(frozen=True)
+class Sheet:
+    rows: tuple[Row, ...]
+    header: Header
+    unread: tuple[str, ...]
+    """The titles of the columns that hold something, and were not read."""
+    skipped: tuple[int, ...]
+    """The numbers of the rows that hold something, and were not read."""
 
 
-def read_sheet(path: Path, name: str, kind: type[Row], most: int) -> tuple[Row, ...]:
-    """The checked rows of the sheet called `name`. A workbook's tab can be named as `book.xlsx#Tab`."""
-    file, mark, tab = path.name.rpartition("#")
-    grids = read_grids(path.with_name(file) if mark and file and not path.exists() else path)
-    if mark and file and not path.exists():
-        grids = [grid for grid in grids if slug(grid.tab) == slug(tab)]
-    if not grids:
-        raise InputError(f"{path}: the workbook has no such tab")
-    header = _best_header(grids, name, kind)
-    _check_header(header, kind)
-    rows: dict[str, Row] = {}
-    for line in range(header.line + 1, len(header.grid.rows)):
-        row = None if _is_total(header, line, list(rows.values())) else _read_row(header, line, kind)
+def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Sheet:
+    header = find_header(_grids(source), name, kind, dict(source.columns))
+    grid, rows, skipped = header.grid, dict[str, Row](), list[int]()
+    lines = range(header.line + 1, len(grid.rows))
+    numeric = [
+        at
+        for at, field in header.columns.items()
+        if field in kind.model_fields and kind.model_fields[field].annotation is not str
+    ]
+    marks = decimal_marks(grid.cell(line, at) for line in lines for at in numeric)
+    for line in lines:
+        _check_quotes(header, line, kind)
+        row = None if _is_total(header, line, list(rows.values())) else _read_row(header, line, kind, marks)
         if row is not None:
             rows[row.row_key] = _merged(rows[row.row_key], row, header) if row.row_key in rows else row
+        elif any(cleaned(cell) != "" for cell in grid.rows[line]):
+            skipped.append(line + 1)
         if len(rows) > most:
-            raise InputError(f"{header.grid.place}, row {line + 1}: the {name} sheet can have at most {most:,} rows")
+            raise InputError(f"{grid.place}, row {line + 1}: the {name} sheet can have at most {most:,} rows")
     if not rows:
         raise InputError(f"{header.place}: there are no rows under the header")
-    return tuple(rows.values())
+    used = {at for line in lines for at, cell in enumerate(grid.rows[line]) if cleaned(cell) != ""}
+    titles = dict(enumerate(header.titles))
+    unread = [
+        f"'{titles[at]}'" if titles.get(at) else f"column {at + 1}"
+        for at in sorted(used - {*header.columns, *header.notes})
+    ]
+    return Sheet(tuple(rows.values()), header, tuple(unread), tuple(skipped))
 
 
-def _best_header(grids: list[Grid], name: str, kind: type[Row]) -> _Header:
-    known = dict.fromkeys(_COPIES_HEADERS, COPIES)
-    for field, info in kind.model_fields.items():
-        known |= {_heading(heading): field for heading in (field, *about(info).aliases)}
-    headers = []
-    for grid in [grid for grid in grids if slug(grid.tab) == name] or grids:
-        lines = [
-            _Header(grid, line, [(at, known[text]) for at, text in enumerate(map(_heading, row)) if text in known])
-            for line, row in enumerate(grid.rows[:_HEADER_WITHIN])
-        ]
-        headers.append(max(lines, key=lambda header: len(header.fields), default=_Header(grid, 0, [])))
-    best = max(headers, key=lambda header: len(header.fields))
-    if not best.fields:
-        raise InputError(
-            f"{best.grid.place}: no header was found; {name} has the columns {', '.join(kind.model_fields)}"
-        )
-    tabs = [header.grid.tab for header in headers if header.grid.tab and header.fields == best.fields]
-    if len(tabs) > 1:
-        raise InputError(f"{best.grid.place}: tab '{tabs[1]}' has the same columns; choose one, as FILE.xlsx#{tabs[0]}")
-    return best
+def _grids(source: SheetFile) -> list[Grid]:
+    path, tab = source.file_and_tab
+    data = read_bytes(path)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path}: this is an old or a password-protected Excel file; save it as .xlsx or .csv")
+    if data.startswith(b"PK") and source.encoding:
+        raise InputError(f"{path}: a workbook needs no encoding; remove it from the variant")
+    grids = workbook_grids(data, path) if data.startswith(b"PK") else text_grids(data, path, source.encoding)
+    grids = [grid for grid in grids if not tab or slug(grid.tab) == slug(tab)]
+    if not grids:
+        raise InputError(f"{source.path}: the workbook has no such tab")
+    return grids
 
 
-def _check_header(header: _Header, kind: type[Row]) -> None:
-    """Unknown columns are notes. So a column that is missing, and perhaps misspelt, must never pass for blank."""
-    found = [name for _, name in header.columns]
-    cells = header.grid.rows[header.line]
-    others = [_heading(cell) for at, cell in enumerate(cells) if at not in dict(header.columns)]
-    for name, info in kind.model_fields.items():
-        if found.count(name) > 1:
-            raise InputError(f"{header.place}, column '{name}': two columns have this meaning; remove one")
-        close = get_close_matches(name, others, n=1, cutoff=0.7)
-        optional = not info.is_required() and (name == COPIES or info.annotation is str)
-        if name not in found and (close or not optional):
-            hint = f"; is '{close[0]}' meant to be it?" if close else ""
-            raise InputError(f"{header.place}: the column '{name}' is missing{hint}")
+def _check_quotes(header: Header, line: int, kind: type[Row]) -> None:
+    """A stray quote makes one cell of all that follows it, as far as the next quote or the end of the file."""
+    grid = header.grid
+    for cell in grid.rows[line] if grid.delimiter else ():
+        later = [text for text in cell.split("\n")[1:] if text.strip()]
+        unclosed = grid.open_quote and line == len(grid.rows) - 1
+        if later and (unclosed or any(_is_a_row(text, header, kind) for text in later)):
+            problem = f'a quote opens here and is not closed, so the rows from "{later[0][:40]}" on would be lost'
+            raise InputError(f"{grid.place}, row {line + 1}: {problem}")
 
 
-def _is_total(header: _Header, line: int, above: list[Row]) -> bool:
+def _is_a_row(text: str, header: Header, kind: type[Row]) -> bool:
+    """Whether a line of a cell's text would pass for a row, with a number or a choice in its place."""
+    alone = replace(
+        header, line=0, grid=replace(header.grid, rows=[header.titles, *split(text, header.grid.delimiter)])
+    )
+    with contextlib.suppress(InputError):
+        row = _read_row(alone, 1, kind, frozenset())
+        return row is not None and any(not isinstance(value, str) for value in row.given.values())
+    return False
+
+
+def _is_total(header: Header, line: int, above: list[Row]) -> bool:
     """A row headed "Total" whose numbers are the sums of those above it. With other numbers, it is a card."""
     cells = [cleaned(cell) for cell in header.grid.rows[line]]
     label = next((cell for cell in cells if cell != ""), "")
-    if not above or _heading(label) not in _TOTALS:
+    if not above or heading(label) not in _TOTALS:
         return False
-    given = {name: cells[at] for at, name in header.columns if at < len(cells) and cells[at] not in ("", label)}
+    given = {name: cells[at] for at, name in header.columns.items() if at < len(cells) and cells[at] not in ("", label)}
     try:
         sums = {name: sum(getattr(row, name) for row in above) for name in given}
         return all(math.isclose(parse(given[name], float, About()), sums[name], abs_tol=1e-6) for name in given)
@@ -115,30 +127,29 @@ def _is_total(header: _Header, line: int, above: list[Row]) -> bool:
         return False
 
 
-def _read_row(header: _Header, line: int, kind: type[Row]) -> Row | None:
-    cells = [cleaned(cell) for cell in header.grid.rows[line]]
-    titles = [cleaned(cell) for cell in header.grid.rows[header.line]]
-    given = {name: cells[at] for at, name in header.columns if at < len(cells) and cells[at] != ""}
-    remark = sum(cell != "" for cell in cells) == 1 and str(cells[0]).startswith("#")
-    if not given or remark or cells == titles:
+def _read_row(header: Header, line: int, kind: type[Row], marks: frozenset[str]) -> Row | None:
+    grid = header.grid
+    cells = [cleaned(cell) for cell in grid.rows[line]]
+    remark = sum(cell != "" for cell in cells) == 1 and str(cells[0]).startswith("#") and not is_error(cells[0])
+    if remark or cells == header.titles or all(cleaned(grid.cell(line, at)) == "" for at in header.columns):
         return None
-    place = f"{header.grid.place}, row {line + 1}"
-    if not header.grid.tab and any(cells[len(titles) :]):
+    place = f"{grid.place}, row {line + 1}"
+    if not grid.tab and any(cells[len(header.titles) :]):
         raise InputError(f"{place}: this row has more cells than the header; put quotes round a cell that has a comma")
     values = {}
-    for at, name in header.columns:
-        info = kind.model_fields.get(name)
+    for at, name in header.columns.items():
+        info, cell = kind.model_fields.get(name), cleaned(grid.shown(line, at))
         try:
             if info is None:
-                if given.get(name, 1) not in (1, "1"):
+                if cell not in ("", 1, "1"):
                     raise ValueError("this sheet takes no copies; give each its own row and name")
-            elif name in given:
-                values[name] = parse(given[name], info.annotation, about(info))
-            elif info.is_required() or name == COPIES:
+            elif not means_blank(cell, info):
+                values[name] = parse(cell, info.annotation, about(info), marks)
+            elif info.is_required():
                 raise ValueError("the cell is blank")
         except ValueError as problem:
-            raise InputError(f"{place}, column '{titles[at]}': {problem}") from None
-    return make_row(kind, values, place, header.grid.place)
+            raise InputError(f"{place}, column '{header.titles[at]}': {problem}") from None
+    return make_row(kind, values, place, grid.place)
 
 
 def make_row(kind: type[Row], values: dict[str, Any], place: str, file: str) -> Row:
@@ -151,7 +162,7 @@ def make_row(kind: type[Row], values: dict[str, Any], place: str, file: str) -> 
     return row
 
 
-def _merged(first: Row, second: Row, header: _Header) -> Row:
+def _merged(first: Row, second: Row, header: Header) -> Row:
     """A deck without a Copies column may list a card once for each copy. Any other repeat is a mistake."""
     kind = type(first)
     values, others = (row.model_dump(exclude={COPIES, *kind.key_columns}) for row in (first, second))

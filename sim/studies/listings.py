@@ -5,9 +5,10 @@ from typing import Any
 from sim.contract.values import about, plain, span
 from sim.plugins.catalog import bots_for, game_names, installed_game
 from sim.studies.common.options import Options
-from sim.variants.arms import make_arms
+from sim.variants.arms import first_arm
 from sim.variants.bot_specs import default_bot, make_player
-from sim.variants.rules import declared, rule_values, sheet_fields
+from sim.variants.rules import declared, rule_values
+from sim.variants.sheet_files import sheet_fields
 from sim.variants.variant import Target
 
 Rows = list[dict[str, Any]]
@@ -23,7 +24,7 @@ def list_games() -> Rows:
 
 def list_rules(target: Target, options: Options) -> Rows:
     """Each rule, and then each sheet."""
-    arm = make_arms(options.variant(target))[0]
+    arm = first_arm(options.variant(target))
     values, model = rule_values(arm.rules), arm.game.rules
     rows = [
         {"rule": key, "value": values[key], "range": span(info.annotation, about(info)), "about": about(info)}

@@ -1,6 +1,7 @@
 """A variant to its checked arms, one for each player count."""
 
 import contextlib
+import logging
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
 from sim.variants.learners import with_models
 from sim.variants.rules import build_rules, differences, everything, own_values
+from sim.variants.sheet_files import accounts
 from sim.variants.variant import Variant
 
 
@@ -24,6 +26,14 @@ def player_counts(variant: Variant) -> tuple[int, ...]:
 
 def make_arms(variant: Variant) -> list[Arm]:
     return [make_arm(variant, players) for players in player_counts(variant)]
+
+
+def first_arm(variant: Variant) -> Arm:
+    """For a command that gives no summary, and so must tell of its sheets now."""
+    arm = make_arms(variant)[0]
+    for text in (*arm.sheets_read, *arm.sheets_unread):
+        logging.getLogger("sim").warning("%s", text)
+    return arm
 
 
 def make_arm(variant: Variant, players: int) -> Arm:
@@ -46,18 +56,21 @@ def make_arm(variant: Variant, players: int) -> Arm:
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
         own_code = _authors_units(game, made.values())
-        rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots], variant.sheets)
+        rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots])
         _require_unchanged(own_code)
         made = {spec: with_models(player, variant, rules) for spec, player in made.items()}
+        read, unread = accounts(game.rules, variant.settings, source.installed)
         arm = Arm(
             label=variant.label,
             game=game,
             rules=rules,
             players=tuple(made[spec] for spec in specs) * (players // len(specs)),
             rotate=variant.rotate,
-            changes=_changes(rules) if variant.settings or variant.sheets else {},
+            changes=_changes(rules) if variant.settings else {},
             words=(*words, *([] if variant.rotate else ["--no-rotate"])),
             unskilled=not variant.bots and specs == ("random",),
+            sheets_read=tuple(read),
+            sheets_unread=tuple(unread),
         )
         arm.plan, arm.marks, [player.cost for player in made.values()]
         _require_unchanged(own_code)

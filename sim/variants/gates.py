@@ -9,8 +9,9 @@ import pydantic
 from sim.contract.errors import InputError
 from sim.inputs.files import only_keys, read_toml
 from sim.inputs.problems import first_problem
+from sim.variants.paths import from_folder, moved_bots, moved_settings
 from sim.variants.syntax import count_of, players_of, settings_of
-from sim.variants.variant import Variant, bots_beside, load_variant
+from sim.variants.variant import Variant, load_variant
 
 MOST_CHECKS: Final = 200
 
@@ -83,11 +84,11 @@ def read_gate(path: Path) -> list[Check]:
 
 def _check(entry: _Entry, path: Path) -> Check:
     target = load_variant(entry.target, path.parent)
-    variant = target.changed(settings_of(entry.set))
+    variant = target.changed(moved_settings(settings_of(entry.set), from_folder(path.parent)))
     if entry.players is not None:
         variant = replace(variant, players=players_of(entry.players))
     if entry.bots is not None:
-        variant = replace(variant, bots=bots_beside(path.parent, entry.bots))
+        variant = replace(variant, bots=moved_bots(entry.bots, from_folder(path.parent)))
     most = None if entry.max_games is None else count_of(entry.max_games, "max_games")
     name = str(entry.name or f"{entry.target}: {entry.metric}")
     return Check(name, target, variant, entry.metric, entry.min, entry.max, entry.drift, entry.seed, most)

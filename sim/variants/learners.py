@@ -1,6 +1,7 @@
 """Gives each learned bot at a table its model: a stored file, or the training that it needs."""
 
 import logging
+import os
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -42,7 +43,7 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules) -> Lesson:
     if baseline.source.game.players[0] <= rules.players <= baseline.source.game.players[1]:
         changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
         try:
-            theirs = build_rules(baseline.source.game.rules, rules.players, changes, baseline.sheets)
+            theirs = build_rules(baseline.source.game.rules, rules.players, changes)
             start = lesson_for(baseline.source, theirs, settings["effort"], settings["seed"])
         except InputError:
             pass  # a sweep's baseline need not be playable, least of all at every player count
@@ -67,7 +68,7 @@ def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -
 
     With `alone`, one that was trained before the game had a heuristic may go on without it.
     """
-    data = variant.bot_files.get(name) or read_bytes(Path(name).expanduser(), LARGEST_BOT)
+    data = variant.bot_files.get(name) or read_bytes(Path(os.path.expanduser(name)), LARGEST_BOT)
     bot, shape = _decoded(data, name), _shape(variant.source, players)
     if alone and bot.shape.heuristic is None:
         shape = shape.model_copy(update={"heuristic": None})

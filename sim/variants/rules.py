@@ -1,12 +1,9 @@
 """Builds a game's checked rules from its defaults, its sheets and a list of settings; and lists them again."""
 
 import hashlib
-import inspect
 import re
-import sys
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import pydantic
@@ -15,10 +12,11 @@ from pydantic.fields import FieldInfo
 from sim.contract.errors import InputError, unknown
 from sim.contract.rules import BaseRules, RuleGroup
 from sim.contract.sheets import Row, slug
-from sim.contract.values import about, is_a, item_type, plain
+from sim.contract.values import about, is_a, plain
 from sim.inputs.files import read_bytes
 from sim.inputs.problems import UnknownKey, first_problem
-from sim.sheets.reader import make_row, read_sheet
+from sim.sheets.reader import SheetFile, make_row
+from sim.variants.sheet_files import is_about_a_file, load_sheet, own_sheet, sheet_fields, sheet_files
 from sim.variants.syntax import Setting
 
 R = TypeVar("R", bound=BaseRules)
@@ -38,16 +36,6 @@ def _declared(model: Any) -> tuple[tuple[str, FieldInfo], ...]:
         elif name != "players" and not about(info).file:
             found.append((name, info))
     return tuple(found)
-
-
-def sheet_fields(model: type[RuleGroup]) -> dict[str, FieldInfo]:
-    return {name: info for name, info in model.model_fields.items() if about(info).file}
-
-
-def own_sheet(model: type[RuleGroup], name: str) -> Path:
-    """The file that the game ships for a sheet."""
-    owner = next(level for level in model.__mro__ if name in inspect.get_annotations(level))
-    return Path(getattr(sys.modules[owner.__module__], "__file__", "")).parent / about(model.model_fields[name]).file
 
 
 def rule_values(rules: RuleGroup) -> dict[str, Any]:
@@ -85,18 +73,6 @@ def differences(before: dict[str, Any], after: dict[str, Any]) -> dict[str, tupl
     return {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
 
 
-@lru_cache(maxsize=64)
-def _cached_sheet(path: Path, name: str, kind: type[Row], most: int, digest: bytes) -> tuple[Row, ...]:
-    return read_sheet(path, name, kind, most)
-
-
-def _sheet(path: Path, name: str, info: FieldInfo) -> tuple[Row, ...]:
-    kind, most = item_type(info.annotation), about(info).most
-    if not path.is_file():
-        return read_sheet(path, name, kind, most)
-    return _cached_sheet(path, name, kind, most, hashlib.sha256(read_bytes(path)).digest())
-
-
 @lru_cache(maxsize=256)
 def _defaults(model: type[RuleGroup]) -> dict[str, Any]:
     values: dict[str, Any] = {}
@@ -111,22 +87,18 @@ def _defaults(model: type[RuleGroup]) -> dict[str, Any]:
 
 def own_values(model: type[BaseRules], players: int) -> dict[str, Any]:
     """Every rule and cell as the game ships it."""
-    files = tuple(read_bytes(own_sheet(model, name)) for name in sheet_fields(model))
+    files = tuple(read_bytes(SheetFile(own_sheet(model, name)).file_and_tab[0]) for name in sheet_fields(model))
     return _own_values(cast(Any, model), players, files)
 
 
 @lru_cache(maxsize=64)
 def _own_values(model: type[BaseRules], players: int, files: tuple[bytes, ...]) -> dict[str, Any]:
-    return everything(build_rules(model, players, (), {}))
+    return everything(build_rules(model, players, ()))
 
 
-def build_rules(model: type[R], players: int, settings: Sequence[Setting], files: dict[str, Path]) -> R:
+def build_rules(model: type[R], players: int, settings: Sequence[Setting]) -> R:
     """Checked rules, or an InputError that names the rule, and the file that set it."""
-    known = sheet_fields(model)
-    files = files | {s.key[7:]: Path(str(s.value)) for s in settings if s.key.startswith("sheets.")}
-    for name in files.keys() - known.keys():
-        raise InputError(unknown("sheet", name, known))
-    sheets = {name: list(_sheet(files.get(name) or own_sheet(model, name), name, known[name])) for name in known}
+    sheets = {name: list(load_sheet(model, name, file).rows) for name, file in sheet_files(model, settings).items()}
     fields, values = dict(declared(model)), dict(_defaults(model))
     origins = {}
     for setting in settings:
@@ -134,7 +106,7 @@ def build_rules(model: type[R], players: int, settings: Sequence[Setting], files
             sheet = slug(setting.key.split(".")[0])
             if sheet in sheets:
                 _set_cell(sheets[sheet], setting)
-            elif sheet != "sheets":
+            elif not is_about_a_file(setting):
                 origins[_set_rule(values, fields, setting, players)] = setting.where
         except InputError as error:
             raise type(error)(f"{setting.where}: {error}" if setting.where else str(error)) from None
@@ -176,12 +148,19 @@ def _set_rule(values: dict[str, Any], fields: dict[str, FieldInfo], setting: Set
     return key
 
 
+def _parts(key: str) -> list[str]:
+    """A row's own name may have dots in it, as "Dr. Who" has, and may be in quotes."""
+    return [slug(part.replace('"', "")) for part in key.split(".")]
+
+
 def _set_cell(rows: list[Row], setting: Setting) -> None:
-    sheet, *rest = map(slug, setting.key.split("."))
+    sheet, *rest = _parts(setting.key)
     if len(rest) < 2:
         raise UnknownKey(f"{setting.key}: name a cell as {sheet}.ROW.COLUMN, or another file as sheets.{sheet}=FILE")
     key, column = ".".join(rest[:-1]), rest[-1]
     keys, kind = [row.row_key for row in rows], type(rows[0])
+    exact = slug(setting.key.split(".", 1)[1].rsplit(".", 1)[0])
+    key = exact if exact in keys else next((each for each in keys if _parts(each) == rest[:-1]), key)
     if key not in keys:
         raise UnknownKey(unknown(f"row of {sheet}", key, keys))
     if column not in kind.model_fields or column in kind.key_columns:

@@ -8,10 +8,12 @@ from typing import Any, Final
 
 import tomlkit
 
+from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 
 MOST_GAMES: Final = 10**12
 MOST_VALUES: Final = 2000
+DEEPEST_KEY: Final = 20
 
 COLON: Final = r":(?![\\/])"
 """What parts a bot from its parameters, which the colon of a Windows drive does not."""
@@ -38,9 +40,15 @@ def written(value: Any) -> str:
     """A value as `value_of` reads it."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, Bot):
+        return value.name
     if isinstance(value, list | tuple):
         return f"[{','.join(map(written, value))}]"
-    if isinstance(value, str) and not (re.fullmatch(r"[^\W\d][\w./+-]*", value) and value_of(value) == value):
+    if isinstance(value, str) and not (
+        re.fullmatch(r"[^\s;,\[\]{}\"']+( [^\s;,\[\]{}\"']+)*", value)
+        and value.isprintable()
+        and value_of(value) == value
+    ):
         return tomlkit.string(value).as_string()
     return str(value)
 
@@ -74,14 +82,17 @@ def value_of(text: str) -> Any:
 
 
 def key_and_text(text: str, option: str) -> tuple[str, str]:
-    key, sign, rest = text.partition("=")
-    if not sign or not key.strip() or not rest.strip():
+    found = re.fullmatch(r'((?:"[^"]*"|[^=])*+)=(.*)', text, re.DOTALL)
+    key, rest = found.groups() if found else ("", "")
+    if not key.strip() or not rest.strip():
         raise InputError(f"{option} {text!r}: write KEY=VALUE")
     return key.strip(), rest.strip()
 
 
 def settings_of(table: Any, where: str = "", prefix: str = "") -> list[Setting]:
     """The settings of a table, whether its keys are dotted or nested."""
+    if prefix.count(".") > DEEPEST_KEY:
+        raise InputError(f"the key {prefix[:40]}… has more than {DEEPEST_KEY} parts")
     found = []
     for key, value in table.items():
         if isinstance(value, dict):
@@ -104,6 +115,8 @@ def parse_range(text: str) -> list[Any]:
 
 def _stepped(text: str, first: str, last: str, stride: str | None) -> list[Any]:
     start, stop, step = Decimal(first), Decimal(last), Decimal(stride or 1)
+    if max(len(part or "") for part in (first, last, stride)) > 20:
+        raise InputError(f"the range {text[:60]} has a number of more than 20 digits")
     if stride is None and (start % 1 or stop % 1):
         raise InputError(f"the range {text} needs a step, as in {text}:0.1")
     if stop < start or step <= 0:
@@ -119,6 +132,8 @@ def count_of(given: object, what: str = "--games") -> int:
     """`2000000`, `2,000,000`, `2e6` or `2M`."""
     text = str(given).strip().lower().replace("_", "")
     text = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
+    if isinstance(given, str) and re.fullmatch(r"\d{1,3}(\.\d{3})+", text):
+        raise InputError(f"{what} {given} is ambiguous, since a dot may part thousands; write {text.replace('.', '')}")
     factor = {"k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}.get(text[-1:], 1)
     try:
         number = Decimal(text[:-1] if factor > 1 else text) * factor

@@ -1,18 +1,19 @@
 """A target, with the changes that a variant file and the command line make to it. Nothing is checked yet."""
 
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Final
 
+from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 from sim.contract.game import Game
 from sim.engine.adapter import AnyGame
 from sim.inputs.files import only_keys, read_toml
-from sim.plugins.catalog import Source, game_file, installed_game
-from sim.variants.syntax import BOT_FILE, Setting, players_of, settings_of, specs_of
+from sim.plugins.catalog import Source, bots_for, game_file, installed_game
+from sim.variants.paths import from_folder, moved_bots, moved_settings, real
+from sim.variants.syntax import Setting, players_of, settings_of, specs_of
 
 Target = str | os.PathLike[str] | AnyGame
 
@@ -42,7 +43,6 @@ class Variant:
     bots: tuple[str, ...] = ()
     rotate: bool = True
     settings: tuple[Setting, ...] = ()
-    sheets: dict[str, Path] = field(default_factory=dict)
     adaptation: Adaptation | None = None
     bot_files: dict[str, bytes] = field(default_factory=dict)
     """.bot files that are not on disk yet, by name."""
@@ -54,12 +54,26 @@ class Variant:
         """So that later changes are played by the learned bot of the rules as they are now."""
         return self.adapted(self, 0, 0)
 
+    def with_bots(self, given: Any) -> "Variant":
+        """From specs, among which may be `Bot`s that have no file, such as those of a notebook."""
+        listed = [given] if isinstance(given, Bot) else given
+        if not isinstance(listed, list | tuple) or not any(isinstance(each, Bot) for each in listed):
+            return replace(self, bots=specs_of(given))
+        new = {each.name: each for each in listed if isinstance(each, Bot)}
+        known = {name: bot for name, (bot, _) in bots_for(self.source).items()}
+        for each in listed:
+            name, bot = (each.name, each) if isinstance(each, Bot) else (str(each).split(":")[0], None)
+            if name in new and (bot or known.get(name, new[name])) is not new[name]:
+                raise InputError(f"two different bots are called '{name}'; give yours another name")
+        source = replace(self.source, own_bots=(*self.source.own_bots, *new.values()))
+        return replace(self, source=source, bots=specs_of([getattr(each, "name", each) for each in listed]))
+
     def changed(self, settings: Iterable[Setting], label: str | None = None) -> "Variant":
         """With these settings on top. `bots` and `players` count as keys too."""
         result = replace(self, label=label or self.label)
         for setting in settings:
             if setting.key == "bots":
-                result = replace(result, bots=specs_of(setting.value))
+                result = result.with_bots(setting.value)
             elif setting.key == "players":
                 result = replace(result, players=players_of(setting.value))
             else:
@@ -72,20 +86,15 @@ def load_variant(target: Target, folder: Path = Path(), trail: tuple[Path, ...] 
     if isinstance(target, Game):
         return Variant(Source(target, target.name), target.name, target.name)
     word = os.fspath(target)
-    path = beside(folder, word)
+    path = Path(from_folder(folder)(word))
     if path.suffix.lower() == ".toml":
         return _read(path, trail)
     source = game_file(path) if path.suffix.lower() == ".py" else installed_game(word)
     return Variant(source, source.word, source.game.name)
 
 
-def beside(folder: Path, name: str) -> Path:
-    """A path that a file names, which may have been typed on Windows."""
-    return folder / Path(name.replace("\\", "/")).expanduser()
-
-
 def _read(path: Path, trail: tuple[Path, ...]) -> Variant:
-    if path.resolve() in trail or len(trail) > _DEEPEST:
+    if real(path) in trail or len(trail) > _DEEPEST:
         raise InputError(f"{path}: this file extends itself, or the chain is more than {_DEEPEST} files long")
     table = read_toml(path)
     only_keys(table, _KEYS, path)
@@ -93,16 +102,18 @@ def _read(path: Path, trail: tuple[Path, ...]) -> Variant:
         bases = [table[key] for key in ("game", "extends") if key in table]
         if len(bases) != 1 or not isinstance(bases[0], str):
             raise InputError('give either game = "NAME" or extends = "FILE.toml"')
-        base = load_variant(bases[0], path.parent, (*trail, path.resolve()))
-        sheets = {name: _file(path, name, file) for name, file in _table(table, "sheets").items()}
+        base = load_variant(bases[0], path.parent, (*trail, real(path)))
+        here = from_folder(path.parent)
+        settings = settings_of(_table(table, "sheets"), str(path), "sheets.") + settings_of(
+            _table(table, "rules"), str(path)
+        )
         return replace(
             base,
             word=str(path),
             label=path.stem,
             players=players_of(table["players"]) if "players" in table else base.players,
-            bots=bots_beside(path.parent, table["bots"]) if "bots" in table else base.bots,
-            settings=(*base.settings, *settings_of(_table(table, "rules"), str(path))),
-            sheets=base.sheets | sheets,
+            bots=moved_bots(table["bots"], here) if "bots" in table else base.bots,
+            settings=(*base.settings, *moved_settings(settings, here)),
         )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -113,18 +124,3 @@ def _table(table: dict[str, Any], name: str) -> dict[str, Any]:
     if not isinstance(inner, dict):
         raise InputError(f"'{name}' must be a table that begins with [{name}]")
     return inner
-
-
-def _file(path: Path, name: str, file: Any) -> Path:
-    if not isinstance(file, str):
-        raise InputError(f"sheets.{name} must be the name of a file, in quotes")
-    return beside(path.parent, file)
-
-
-def bots_beside(folder: Path, given: object) -> tuple[str, ...]:
-    def moved(spec: str) -> str:
-        if ".py" in spec:
-            return str(beside(folder, spec))
-        return re.sub(BOT_FILE, lambda found: str(beside(folder, found[0].strip())), spec)
-
-    return tuple(map(moved, specs_of(given)))

@@ -10,7 +10,7 @@ import time
 import pytest
 
 import sim
-from tests.helpers import game_file
+from tests.helpers import POSIX, game_file
 
 
 def started(folder, *words):
@@ -23,6 +23,7 @@ def started(folder, *words):
     return process
 
 
+@POSIX
 def test_ctrl_c_reports_the_games_that_were_finished(folder):
     process = started(folder, "run", "jim", "--games", "1e9")
     process.send_signal(signal.SIGINT)
@@ -35,11 +36,12 @@ def test_ctrl_c_reports_the_games_that_were_finished(folder):
     assert "--resume out" in err
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@POSIX
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli, how):
     words = ["compare", "jim", "--try", "stock=4", "--precision", "0.8pp"]
     process = started(folder, *words)
-    process.send_signal(how)
+    process.send_signal(getattr(signal, how))
     process.communicate(timeout=60)
     resumed = cli("compare", "--resume", "out", "--json")
     assert resumed.status == 0
@@ -54,7 +56,7 @@ def interrupted(cli, monkeypatch, *words):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("sim.cli.progress._Pace.log", progress)
+        patch.setattr("sim.output.progress._Pace.log", progress)
         done = cli(*words, "--out", "out", "--json")
     assert done.status == 130
     return done.json()
@@ -64,7 +66,7 @@ def test_resuming_plays_only_what_is_left(folder, cli, monkeypatch):
     words = "run", game_file(folder), "--games", "2M"
     finished = interrupted(cli, monkeypatch, *words)["arms"][0]["games"]
     asked = []
-    monkeypatch.setattr("sim.cli.progress._Pace.log", lambda self, done, planned, unit: asked.append(planned))
+    monkeypatch.setattr("sim.output.progress._Pace.log", lambda self, done, planned, unit: asked.append(planned))
     assert cli(*words, "--resume", "out").status == 0
     assert set(asked) == {2_000_000 - finished}
 

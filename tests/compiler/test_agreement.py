@@ -129,6 +129,13 @@ def notebook(folder, monkeypatch):
     del sys.modules["imported_game"]
 
 
+@pytest.fixture
+def nothing_verified(folder, monkeypatch):
+    sim.run("pig", games=1)  # loads the engine from the usual cache
+    monkeypatch.setenv("BALANCE_SIM_CACHE", str(folder / "cache"))
+    monkeypatch.setattr("sim.engine.twin._agreed", set())
+
+
 def winner(game):
     return 2 - sim.run(game, games=10).metrics["win.seat.1"].value
 
@@ -145,7 +152,9 @@ def test_redefining_a_helper_or_a_constant_takes_effect_on_the_same_game(noteboo
     assert winner(notebook.GAME) == 1
 
 
-def test_a_reloaded_module_plays_its_new_code_and_one_that_is_only_edited_is_stopped(notebook, folder):
+def test_a_reloaded_module_plays_its_new_code_and_one_that_is_only_edited_is_stopped(
+    notebook, folder, nothing_verified
+):
     path = folder / "imported_game.py"
     assert winner(notebook.GAME) == 1
     path.write_text(path.read_text().replace("return SEATS[0]", "return 1 - SEATS[0]"))
@@ -154,10 +163,9 @@ def test_a_reloaded_module_plays_its_new_code_and_one_that_is_only_edited_is_sto
     assert winner(importlib.reload(notebook).GAME) == 2
 
 
-def test_the_plain_replay_is_done_once_for_each_version(folder, monkeypatch):
+def test_the_plain_replay_is_done_once_for_each_version(folder, monkeypatch, nothing_verified):
     replayed = []
     monkeypatch.setattr("sim.engine.twin.compare_games", lambda arm, *_: replayed.append(arm.game.name))
-    monkeypatch.setattr("sim.engine.twin.cache.toolchain", lambda: str(folder).encode())
     for step, goal in ((7, 10), (7, 12), (8, 10)):
         sim.run(game_file(folder, apply=f"action = {step}"), games=10, set={"goal": goal})
     sim.run("pig", games=10)

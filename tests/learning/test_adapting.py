@@ -88,7 +88,7 @@ def noisy_figures(random):
     for batch, rounds in enumerate(np.resize(random.normal(40, 2, 8).round().astype(int), columns.LENGTH_BATCHES)):
         lengths[rounds - 10 : rounds + 11, :, batch] = 150
     metrics = Metrics(("a", "a"), 1, (), (), (), False, (99, 99), repeats=8)
-    return Estimates(metrics, Totals(games * columns.BATCHES, totals.sums, lengths, totals.examples))
+    return Estimates(metrics, Totals(games * columns.BATCHES, totals.sums, lengths, totals.examples, totals.noted))
 
 
 @pytest.mark.parametrize(("name", "truth"), [("win.seat.1", 0.5), ("seat_gap", 0), ("length.rounds.median", 40)])

@@ -116,5 +116,13 @@ class Checkpoint:
         # However many series there are, saving takes a small part of the time.
         self._due = start + max(SECONDS_BETWEEN_SAVES, 30 * (time.monotonic() - start))
 
+    @property
+    def can_resume(self) -> bool:
+        """Whether the folder holds this study's manifest, and not none, or an earlier study's."""
+        try:
+            return bool(read_manifest(self.out)["words"] == self._manifest["words"])
+        except InputError:
+            return False
+
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

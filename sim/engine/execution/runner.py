@@ -155,6 +155,7 @@ class Runner:
                 salt, tension = series.salt, series.tension
                 raise diagnose(series.arm, series.seed, played.failed, salt=salt, tension=tension, mode=series.mode)
             series.totals += played.totals
+            series.seconds += played.seconds
             if series.on_rows and played.rows is not None:
                 series.on_rows(played.rows)
             self._done += played.totals.deals * series.arm.rotations

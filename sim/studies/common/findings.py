@@ -1,12 +1,12 @@
 """What stands out in one arm's figures. A finding needs its whole interval beyond a threshold that matters in play."""
 
-import shlex
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
 from sim.engine.faults import replay_command
 from sim.engine.series import Series
+from sim.inputs.shell import command_line
 from sim.results import formats
 from sim.results.summary import Figure, Finding
 from sim.stats import columns
@@ -32,7 +32,7 @@ FEWEST_BATCHES: Final = 30
 def run_command(series: Series, command: str = "run", *more: str) -> str:
     """The command that plays these very games."""
     size = "--games", str(series.totals.games), "--seed", str(series.seed)
-    return shlex.join(["sim", command, *series.arm.words, *more, *size])
+    return command_line(["sim", command, *series.arm.words, *more, *size])
 
 
 class Reader:

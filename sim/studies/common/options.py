@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
+from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
-from sim.variants.arms import make_arms
+from sim.variants.arms import first_arm, player_counts
 from sim.variants.syntax import (
     Setting,
     count_of,
@@ -14,7 +15,6 @@ from sim.variants.syntax import (
     players_of,
     precision_of,
     settings_of,
-    specs_of,
     split,
     value_of,
 )
@@ -40,7 +40,7 @@ def read_settings(given: Settings, option: str = "--set") -> list[Setting]:
 @dataclass(frozen=True)
 class Options:
     players: int | str | Sequence[int] | None = None
-    bots: str | Sequence[str] | None = None
+    bots: str | Bot | Sequence[str | Bot] | None = None
     rotate: bool = True
     set: Settings = ()
     games: int | float | str | None = None
@@ -75,8 +75,8 @@ class Options:
 
     def applied(self, variant: Variant) -> Variant:
         players = variant.players if self.players is None else players_of(self.players)
-        bots = variant.bots if self.bots is None else specs_of(self.bots)
-        return replace(variant, players=players, bots=bots, rotate=self.rotate).changed(read_settings(self.set))
+        variant = variant if self.bots is None else variant.with_bots(self.bots)
+        return replace(variant, players=players, rotate=self.rotate).changed(read_settings(self.set))
 
 
 def is_slow(arm: Arm) -> bool:
@@ -84,7 +84,7 @@ def is_slow(arm: Arm) -> bool:
 
 
 def one_arm(target: Target, options: Options) -> Arm:
-    arms = make_arms(options.variant(target))
-    if len(arms) > 1:
+    variant = options.variant(target)
+    if len(player_counts(variant)) > 1:
         raise InputError("one game has one player count; give --players a single number")
-    return arms[0]
+    return first_arm(variant)

@@ -14,7 +14,17 @@ from sim.stats import columns
 from sim.stats.estimates import Estimates
 from sim.studies.common.bot_notes import bot_notes, bot_warnings
 from sim.studies.common.options import Options
-from sim.variants.rules import declared, fingerprint, rule_values, sheet_fields
+from sim.variants.rules import declared, fingerprint, rule_values
+from sim.variants.sheet_files import sheet_fields
+
+_UNUSED = {
+    "check": ("--precision", "--tension"),
+    "gate": ("--tension",),
+    "tune": ("--tension",),
+    "audit": ("--no-rotate",),
+    "train": ("--no-rotate",),
+}
+"""Options that every study takes, but that some have no use for."""
 
 
 def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: Any) -> ArmSummary:
@@ -51,8 +61,17 @@ def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: 
 def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
     arms = list(played)
     games = {arm.game.name: arm.game for arm in arms}
-    fields["notes"] = [*fields.get("notes", ()), *bot_notes(arms)]
-    fields["warnings"] = [*bot_warnings(arms), *fields.get("warnings", ())]
+    fields["notes"] = [
+        *fields.get("notes", ()),
+        *dict.fromkeys(text for arm in arms for text in arm.sheets_read),
+        *bot_notes(arms),
+    ]
+    fields["warnings"] = [
+        *bot_warnings(arms),
+        *dict.fromkeys(text for arm in arms for text in arm.sheets_unread),
+        *_unused(command, options),
+        *fields.get("warnings", ()),
+    ]
     notes = {
         name: GameNotes(
             summary=game.summary,
@@ -64,6 +83,15 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
         for name, game in games.items()
     }
     return Summary(command=command, seed=options.base_seed, partial=runner.interrupted, games=notes, **fields)
+
+
+def _unused(command: str, options: Options) -> list[str]:
+    given = {
+        "--precision": options.precision is not None,
+        "--tension": options.tension,
+        "--no-rotate": not options.rotate,
+    }
+    return [f"{option} does nothing in `sim {command}`." for option in _UNUSED.get(command, ()) if given[option]]
 
 
 def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:

@@ -14,7 +14,8 @@ from sim.inputs.files import read_json
 from sim.inputs.problems import first_problem
 from sim.learning.brains import Trained
 from sim.results.summary import Data, Figure
-from sim.variants.rules import cells_of, differences, rule_values, sheet_fields
+from sim.variants.rules import cells_of, differences, rule_values
+from sim.variants.sheet_files import sheet_fields
 from sim.variants.syntax import written
 
 FORMAT: Final = 1

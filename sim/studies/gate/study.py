@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
@@ -10,6 +11,7 @@ from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.inputs.shell import command_line
 from sim.results import formats
 from sim.results.summary import Figure, Finding, Summary, Verdict
 from sim.stats.intervals import Estimate
@@ -93,9 +95,20 @@ def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
         if each.status in ("failed", "undecided")
     ]
     notes = [f"The baseline is now in {stored}."] if update and not runner.interrupted and not imprecise else []
+    sharing = Counter(item.bound.series for item in items)
+    seconds = {item.name: item.bound.series.seconds / sharing[item.bound.series] for item in items}
     played = [item.arm for item in items]
     return summary_of(
-        "gate", options, runner, played, arms=arms, checks=verdicts, findings=findings, status=status, notes=notes
+        "gate",
+        options,
+        runner,
+        played,
+        arms=arms,
+        checks=verdicts,
+        findings=findings,
+        status=status,
+        notes=notes,
+        seconds=seconds,
     )
 
 
@@ -129,7 +142,7 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
 
 def _attach_baseline(items: list[_Item], path: Path, stored: Path) -> None:
     """A drift check must have its own entry. A check with bounds uses one only to say what has changed."""
-    advice = f"write it with `sim gate {path} --update`"
+    advice = f"write it with `{command_line(['sim', 'gate', str(path), '--update'])}`"
     if not stored.exists():
         if any(item.check.drift for item in items):
             raise InputError(f"{stored}: the baseline is missing; {advice}")

@@ -50,7 +50,7 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
     first = stored_bot(str(start), variant, players) if start else None
     lesson = lesson_for(variant.source, arms[0].rules, effort, options.base_seed, first)
 
-    summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": []})
+    summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": list(arms[0].sheets_read)})
     with runner.interruptible():
         lesson.prepare([lesson], runner)
         bot, data = lesson.bot, encoded(lesson.bot)

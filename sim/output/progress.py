@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar on a terminal, and an occasional line in a log."""
+"""Progress: a bar on a terminal, an occasional line in a log, and one line that changes in a notebook."""
 
 import contextlib
 import datetime
@@ -42,6 +42,29 @@ class _Pace:
         if time.monotonic() - self.last_line > SECONDS_BETWEEN_LINES:
             self.last_line = time.monotonic()
             say(text, errors=True)
+
+
+@contextlib.contextmanager
+def notebook_progress() -> Iterator[Callable[[int, int, str], None] | None]:
+    """Outside a notebook, the Python API prints nothing."""
+    shell = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython()
+    if not shell:
+        yield None
+        return
+    pace, due = _Pace(), 0.0
+    line = sys.modules["IPython.display"].display({"text/plain": "starting"}, raw=True, display_id=True)
+
+    def show(done: int, planned: int, unit: str) -> None:
+        nonlocal due
+        text = pace.text(done, planned, unit)
+        if time.monotonic() > due:
+            due = time.monotonic() + 0.25
+            line.update({"text/plain": text}, raw=True)
+
+    try:
+        yield show
+    finally:
+        line.update({"text/plain": ""}, raw=True)
 
 
 @contextlib.contextmanager

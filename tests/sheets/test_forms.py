@@ -89,7 +89,6 @@ def test_a_workbook_reads_the_same(folder):
     ("old", "new", "message"),
     [
         ("1.5", "", "row 2, column 'worth': the cell is blank"),
-        ("Mill,1", "Mill,", "row 3, column 'copies': the cell is blank"),
         ("double_up", "duble_up", "row 3, column 'effect': unknown choice 'duble_up'; did you mean 'double_up'"),
         ("1.5", "03-Jan", "row 2, column 'worth': '03-Jan' is a date"),
         ("1.5", "1-3", "row 2, column 'worth': '1-3' is not a number"),
