@@ -1,6 +1,7 @@
 """The `sim` command. Its commands only parse, call a study and print; each imports what it needs when it runs."""
 
 import gc
+import logging
 import os
 import signal
 import sys
@@ -33,6 +34,9 @@ def main() -> None:
 
 def invoke(words: list[str]) -> int:
     """Run a command, and return its exit status."""
+    log, notices = logging.getLogger("sim"), _Notices()
+    log.addHandler(notices)
+    log.setLevel(logging.INFO)
     try:
         words = completed(words)
         app(words, prog_name="sim", obj=words)
@@ -46,13 +50,20 @@ def invoke(words: list[str]) -> int:
     except Exception as error:
         _complain(_failure(error))
         return Exit.BROKE
+    finally:
+        log.removeHandler(notices)
     return Exit.DONE
 
 
-def _complain(text: str) -> None:
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _complain(record.getMessage(), "dim" if record.levelno == logging.INFO else "")
+
+
+def _complain(text: str, style: str = "") -> None:
     from sim.output.terminal import say
 
-    say(text, errors=True)
+    say(text, style, errors=True)
 
 
 def _failure(error: Exception) -> str:

@@ -96,8 +96,8 @@ def reduction(
     name: str, items: ast.GeneratorExp | ast.ListComp, visible: set[str], checked: bool
 ) -> tuple[ast.FunctionDef, list[str]]:
     """A function that computes `name(items)`, and the local variables that it must be passed."""
-    _make_private(items)
-    args = sorted({node.id for node in ast.walk(items) if isinstance(node, ast.Name)} & visible)
+    own = _make_private(items)
+    args = sorted({node.id for node in ast.walk(items) if isinstance(node, ast.Name)} & visible - own)
     before, step, after = (_REDUCTIONS | _OF_A_LIST if isinstance(items, ast.ListComp) else _REDUCTIONS)[name]
     if name == "sum" and checked and sys.version_info >= (3, 12):
         before, step, after = _COMPENSATED_SUM
@@ -110,13 +110,14 @@ def reduction(
     return function_of(f"{name}_of", args, [*parsed(before, items), *body, *parsed(after, items)], items), args
 
 
-def _make_private(items: ast.GeneratorExp | ast.ListComp) -> None:
-    """Rename a comprehension's own variables. Its first iterable is read outside their scope."""
+def _make_private(items: ast.GeneratorExp | ast.ListComp) -> set[str]:
+    """Rename a comprehension's own variables, and return the new names. Its first iterable is read outside their scope."""
     bound = {node.id for loop in items.generators for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
     outside = set(ast.walk(items.generators[0].iter))
     for node in ast.walk(items):
         if isinstance(node, ast.Name) and node.id in bound and node not in outside:
             node.id = f"{OURS}{OURS}{node.id}"
+    return {f"{OURS}{OURS}{name}" for name in bound}
 
 
 def guarded(loop: ast.While | ast.For, number: int, function: str) -> list[ast.stmt]:

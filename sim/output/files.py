@@ -53,17 +53,23 @@ def store(summary: Summary, out: Path, drawn: bool = True, drawn_again: bool = F
         ):
             atomic.write(Path(drafts, str(len(names))), content)
             names.append(name)
+        for name in _TABLES:
+            _remove(out / atomic.stand_in(name))
         for number, name in enumerate(names):
             (out / name).parent.mkdir(exist_ok=True)
             atomic.put_in_place(Path(drafts, str(number)), out / name)
     for name in stale - set(names):
-        try:
-            (out / name).unlink(missing_ok=True)
-        except PermissionError:
-            log.warning("warning: %s is of an earlier study, but is open elsewhere and cannot be removed", out / name)
+        _remove(out / name)
     with contextlib.suppress(OSError):
         (out / "plots").rmdir()
     return True
+
+
+def _remove(stale: Path) -> None:
+    try:
+        stale.unlink(missing_ok=True)
+    except PermissionError:
+        log.warning("warning: %s is of an earlier study, but is open elsewhere and cannot be removed", stale)
 
 
 def _earlier(out: Path) -> Summary | None:
@@ -82,7 +88,7 @@ def _files_of(earlier: Summary | None, new: Summary, out: Path) -> set[str]:
     plots = [f"plots/{name}.{kind}" for name in re.findall(r'<figure id="([\w-]+)"', page) for kind in ("png", "svg")]
     results = [BOT_FILE] * bool(earlier and earlier.training) + [TUNED] * bool(earlier and earlier.variant)
     inputs = " ".join(word for arm in new.arms for word in (*arm.target, *arm.bots))
-    return {*plots, *_TABLES, *map(atomic.stand_in, _TABLES), PAGE, *(name for name in results if name not in inputs)}
+    return {*plots, *_TABLES, PAGE, *(name for name in results if name not in inputs)}
 
 
 def _essentials(summary: Summary, out: Path) -> Files:

@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,11 +10,6 @@ from typing import Final
 from sim.output.terminal import console, say
 
 SECONDS_BETWEEN_LINES: Final = 10
-
-
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage(), "dim", errors=True)
 
 
 class _Pace:
@@ -69,20 +63,15 @@ def notebook_progress() -> Iterator[Callable[[int, int, str], None] | None]:
 
 @contextlib.contextmanager
 def showing_progress() -> Iterator[Callable[[int, int, str], None]]:
-    log, notices, pace = logging.getLogger("sim"), _Notices(), _Pace()
-    log.addHandler(notices)
-    log.setLevel(logging.INFO)
-    try:
-        if not sys.stderr.isatty():
-            yield pace.log
-            return
-        from rich.progress import BarColumn, Progress, TextColumn
+    pace = _Pace()
+    if not sys.stderr.isatty():
+        yield pace.log
+        return
+    from rich.progress import BarColumn, Progress, TextColumn
 
-        columns = BarColumn(bar_width=20), TextColumn("{task.description}")
-        with Progress(*columns, console=console(errors=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("starting", total=None)
-            yield lambda done, planned, unit: bar.update(
-                task, completed=done, total=planned or None, description=pace.text(done, planned, unit)
-            )
-    finally:
-        log.removeHandler(notices)
+    columns = BarColumn(bar_width=20), TextColumn("{task.description}")
+    with Progress(*columns, console=console(errors=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("starting", total=None)
+        yield lambda done, planned, unit: bar.update(
+            task, completed=done, total=planned or None, description=pace.text(done, planned, unit)
+        )

@@ -92,6 +92,7 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """A file as a module with a name of its own, which no import can clash with."""
         module = types.ModuleType(f"game_file_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
         module.__file__ = str(path)
+        _source(path)  # a file that cannot be read leaves no module behind
         sys.modules[module.__name__] = module
         self.exec_module(module)
         return module

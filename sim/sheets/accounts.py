@@ -18,7 +18,7 @@ def what_was_read(name: str, sheet: Sheet) -> str:
     text = f"The {name} sheet is {grid.place}{' (hidden)' * grid.hidden}: {len(rows):,} row{'s' * (len(rows) != 1)}"
     if COPIES in type(rows[0]).model_fields:
         text += f", {sum(dict(row)[COPIES] for row in rows):,} cards in all"
-    if grid.encoding and not grid.encoding.lower().startswith(("utf", "ascii")):
+    if grid.encoding and not grid.encoding.lower().startswith("utf"):
         text += f", read as {grid.encoding} (a variant can name another `encoding`)"
     return text + "."
 

@@ -66,7 +66,13 @@ def text_grids(data: bytes, path: Path, encoding: str) -> list[Grid]:
         closed = rows[-1] == [_END]
         rows[-1][-1] = rows[-1][-1].removesuffix(_END)
         grids.append(
-            Grid(str(path), rows[: MOST_LINES + 1], delimiter=delimiter, encoding=encoding, open_quote=not closed)
+            Grid(
+                str(path),
+                rows[: MOST_LINES + 1],
+                delimiter=delimiter,
+                encoding="" if data.isascii() else encoding,
+                open_quote=not closed,
+            )
         )
     return grids
 

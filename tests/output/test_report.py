@@ -14,7 +14,7 @@ from matplotlib.text import Text
 
 import sim
 from sim.output import drawing
-from tests.helpers import COIN, FIXTURES, near
+from tests.helpers import COIN, FIXTURES, game_file, near
 
 NASTY = ["<script>alert(1)</script>", "$\\frac{a$", "[bold red]x[/]", "=HYPERLINK(1)", "\x1b[31mred", "{{ 7 * 7 }}"]
 
@@ -144,10 +144,12 @@ def test_a_browser_finds_no_console_error_and_makes_no_request(cli, folder, nast
     assert asked == {"http://example.invalid/x.png"}
 
 
-def test_a_measure_that_was_seen_once_does_not_flatten_its_plot():
-    result = sim.run("heist", games=300)
-    assert any(name.startswith("detection.turn.") and each.high == 1e6 for name, each in result.metrics.items())
-    assert max(map(abs, result.plots()["detection-turn"].axes[0].get_ylim())) < 30
+def test_a_measure_that_was_seen_once_does_not_flatten_its_plot(folder):
+    top = "M = Measure('last', 'Last score', [str(n) for n in range(20)], share=False, plot='line')\n"
+    top += "def record(s, rules, tally): tally.note(M, s.score[0], s.round)"
+    result = sim.run(game_file(folder, top=top, more="measures=[M], record=record"), games=20)
+    assert any(each.value and each.high == 1e6 for each in result.metrics.values())
+    assert max(map(abs, result.plots()["last"].axes[0].get_ylim())) < 30
 
 
 def test_plots_speak_in_words_and_name_their_axes():

@@ -8,7 +8,7 @@ import xlsxwriter
 import sim
 from sim.variants.rules import fingerprint
 from sim.variants.sheet_files import own_sheet
-from tests.helpers import arm, game_file
+from tests.helpers import FIXTURES, arm, game_file
 
 DECK = "switch,12\nshift,14\nspin,14\nsync,8\nsuspend,8\nstage,16\n"
 ROWS = [["name", "copies"], *([name, int(count)] for name, count in (line.split(",") for line in DECK.split()))]
@@ -138,6 +138,17 @@ def test_other_scripts_are_recognised(folder, name, encoding):
     played = arm("agents", rules=[f"sheets.dooms={file}"])
     assert played.rules.dooms[0].name == f"{name} 0"
     assert "read as" in played.sheets_read[0]
+
+
+def test_a_few_cyrillic_names_among_english_keywords(folder):
+    file = written(folder, DOOMS.replace("war none dead enmity", "Война"), encoding="cp1251")
+    assert arm("agents", rules=[f"sheets.dooms={file}"]).rules.dooms[0].name == "Война"
+
+
+@pytest.mark.parametrize("name", ["Über", "Größe", "Señor", "£5", "Don’t", "ÄÖÜ", "½", "créée"])
+def test_a_short_windows_1252_file_reads_as_it_always_has(folder, name):
+    file = written(folder, f"name,copies,worth,effect,rare\n{name},1,1,,\n", encoding="cp1252")
+    assert arm(FIXTURES / "market.py", rules=[f"sheets.cards={file}"]).rules.cards[0].name == name
 
 
 def test_a_variant_can_name_the_encoding(folder):
