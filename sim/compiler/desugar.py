@@ -111,7 +111,7 @@ def reduction(
 
 
 def _make_private(items: ast.GeneratorExp | ast.ListComp) -> set[str]:
-    """Rename a comprehension's own variables, and return the new names. Its first iterable is read outside their scope."""
+    """Rename a comprehension's own variables, but for uses in its first iterable. Returns the new names."""
     bound = {node.id for loop in items.generators for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
     outside = set(ast.walk(items.generators[0].iter))
     for node in ast.walk(items):

@@ -101,14 +101,14 @@ class _Flattener(ast.NodeTransformer):
         body = tree.body[1:] if ast.get_docstring(tree, clean=False) is not None else tree.body
         flat = desugar.function_of(tree.name, self.args, body, tree)
         self.generic_visit(flat)
-        program.uses_top_bit |= with_wide_constants(flat, self.file)
+        self.note_wide_constant(with_wide_constants(flat, self.file))
         if program.checked and not self.trusted:
             guard_unset_variables(flat)
         return self.named(flat)
 
     def named(self, flat: ast.FunctionDef) -> str:
         program, nodes = self.program, list(ast.walk(ast.fix_missing_locations(flat)))
-        flags = program.checked, self.trusted, program.wide and self.has_scratch
+        flags = program.checked, program.narrow, self.trusted, program.wide and self.has_scratch
         name = _hashed(flat.name, f"{flags}{ast.unparse(flat)}".encode())
         callees = [program.functions.get(str(node.value)) for node in nodes if isinstance(node, ast.Constant)]
         size = len(nodes) + sum(callee.size for callee in callees if callee and callee.inlined)
@@ -162,7 +162,7 @@ class _Flattener(ast.NodeTransformer):
             layout = table_layout([value])
         except NoLayout as problem:
             raise self.refuse(node, f"{ast.unparse(node)} cannot be compiled: {problem}") from None
-        self.program.uses_top_bit |= has_wide(layout)
+        self.note_wide_constant(has_wide(layout))
         data = to_bytes(layout, value)
         name = _hashed("table", layout.key.encode() + data)
         self.program.tables[name] = layout, data
@@ -209,8 +209,13 @@ class _Flattener(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def note_shift(self, op: ast.operator, left: Any, right: Any) -> None:
-        shifts = (isinstance(op, ast.LShift) and right is None) or (isinstance(op, ast.Pow) and left == 2)
-        self.program.uses_top_bit |= shifts and not self.trusted
+        if not self.trusted and (isinstance(op, ast.LShift) or (isinstance(op, ast.Pow) and left == 2)):
+            self.program.shifts = True
+            self.program.uses_top_bit |= right is None
+
+    def note_wide_constant(self, found: bool) -> None:
+        self.program.has_wide_constant |= found
+        self.program.uses_top_bit |= found
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):

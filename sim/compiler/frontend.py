@@ -15,7 +15,7 @@ from sim.compiler.maths import FUNCTIONS
 from sim.compiler.numba_internals import Lowered, Settings, errors, ir, lower_function, templates
 from sim.compiler.numba_types import ADVICE, Place, Typed, advise, check_assignment
 from sim.compiler.number_types import either, is_fraction, is_whole
-from sim.compiler.operators import OPERATORS, UNGUARDED, WHOLE_RECORDS
+from sim.compiler.operators import OPERATORS, WHOLE_RECORDS
 from sim.compiler.program import Function, Program
 from sim.compiler.scratch import local_array
 from sim.compiler.simd import VECTOR, vector_operator
@@ -46,7 +46,13 @@ def _typed_call(name: str, given: tuple[Any, ...]) -> Typed:
     if name in _ARITHMETIC:
         return _ARITHMETIC[name](*given)
     if name in ("local_ints", "local_floats"):
-        item = layout.FLOAT if name == "local_floats" else layout.WIDE if program.wide else layout.INT
+        item = (
+            layout.FLOAT
+            if name == "local_floats"
+            else layout.WIDE
+            if program.wide and not program.narrow
+            else layout.INT
+        )
         return local_array(item, program.checked, *given)
     if name in intrinsics.INTRINSICS:
         return intrinsics.INTRINSICS[name](program.checked, *given)
@@ -108,9 +114,10 @@ def _local_arrays(kind: Any) -> list[Place]:
     return [kind] if isinstance(kind, Place) and kind.local else []
 
 
-def _exact_operator(trusted: bool, function: Any) -> tuple[Any, str] | None:
+def _exact_operator(trusted: bool, narrow: bool, function: Any) -> tuple[Any, str] | None:
     name = function.__name__
-    return (_dispatch, f"unguarded_{name}" if trusted and name in UNGUARDED else name) if name in OPERATORS else None
+    choices = [f"unguarded_{name}"] * trusted + [f"narrow_{name}"] * narrow + [name]
+    return next(((_dispatch, each) for each in choices if each in OPERATORS), None)
 
 
 def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None, entry: bool = False) -> Lowered:
@@ -148,7 +155,9 @@ def _compile(name: str, function: Function, args: tuple[Any, ...], result: Any, 
         lists_variables=function.has_scratch,
     )
     if checked:
-        settings = replace(settings, operator=partial(_exact_operator, function.trusted), unify=either)
+        settings = replace(
+            settings, operator=partial(_exact_operator, function.trusted, _programs[-1].narrow), unify=either
+        )
     return lower_function(namespace[tree.name], args, result, settings)
 
 

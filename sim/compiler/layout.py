@@ -5,7 +5,7 @@ import hashlib
 import inspect
 import struct
 import typing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cache, cached_property
 from typing import Annotated, Any, Final, get_args, get_origin
@@ -23,11 +23,11 @@ LARGEST_STATE: Final = 1 << 16
 @dataclass(frozen=True)
 class Scalar:
     code: str
-    """As in the `struct` module; or "w", for a whole number of 128 bits."""
+    """As in the `struct` module; or "w" for a whole number of 128 bits, and "n" for one that is read as 64."""
 
     @property
     def size(self) -> int:
-        return 16 if self.code == "w" else struct.calcsize(self.code)
+        return 16 if self.code in "wn" else struct.calcsize(self.code)
 
     @property
     def align(self) -> int:
@@ -119,7 +119,7 @@ class Code:
 
 Layout = Scalar | Vector | Struct | Pointer | Code
 
-INT, WIDE, FLOAT, SINGLE, BOOL = map(Scalar, "qwdf?")
+INT, WIDE, NARROWED, FLOAT, SINGLE, BOOL = map(Scalar, "qwndf?")
 
 
 class NoLayout(TypeError):
@@ -148,6 +148,19 @@ def has_wide(layout: Layout) -> bool:
     if isinstance(layout, Struct):
         return any(has_wide(each.layout) for each in layout.fields.values())
     return has_wide(layout.item) if isinstance(layout, Vector) else layout == WIDE
+
+
+def narrowed(layout: Layout) -> Layout:
+    """The same memory, as a narrow program sees it."""
+    if isinstance(layout, Code):
+        return replace(layout, args=tuple(map(narrowed, layout.args)))
+    if not has_wide(layout):
+        return layout
+    if isinstance(layout, Struct):
+        return replace(
+            layout, fields={name: replace(each, layout=narrowed(each.layout)) for name, each in layout.fields.items()}
+        )
+    return replace(layout, item=narrowed(layout.item)) if isinstance(layout, Vector) else NARROWED
 
 
 def layout_for(kind: Any, lengths: tuple[int, ...] = (), wide: bool = False) -> Layout:

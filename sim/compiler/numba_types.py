@@ -14,9 +14,9 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model
 
 from sim.compiler import number_types
-from sim.compiler.layout import BOOL, FLOAT, SINGLE, WIDE, Code, Layout, Pointer, Scalar, Struct, Vector
+from sim.compiler.layout import BOOL, FLOAT, NARROWED, SINGLE, WIDE, Code, Layout, Pointer, Scalar, Struct, Vector
 from sim.compiler.numba_internals import cgutils, errors, imputils, new_struct, raise_if, templates
-from sim.compiler.number_types import MIXED, WORD, either, is_fraction, is_number, is_whole
+from sim.compiler.number_types import MIXED, WORD, converted, either, is_fraction, is_number, is_whole
 from sim.contract.errors import unknown
 
 ADVICE: Final = "advice: "
@@ -205,6 +205,8 @@ def _load(builder: Any, address: Any, layout: Layout, frozen: bool) -> Any:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     if layout == BOOL:
         return builder.icmp_unsigned("!=", value, value.type(0))
+    if layout == NARROWED:  # narrow code stores nothing larger, but the rules may hold anything
+        return converted(builder, value, number_types.WIDE, types.int64) if frozen else builder.trunc(value, WORD)
     if layout == SINGLE:
         return builder.fpext(value, ir.DoubleType())
     return builder.sext(value, WORD) if isinstance(layout, Scalar) and layout not in (FLOAT, WIDE) else value
@@ -214,6 +216,8 @@ def _store(context: Any, builder: Any, place: Place, address: Any, layout: Layou
     stored = _stored_type(layout)
     if layout == BOOL:
         value = builder.zext(value, stored)
+    elif layout == NARROWED:
+        value = builder.sext(value, stored)
     elif layout == SINGLE:
         value = builder.fptrunc(value, stored)
     elif layout != FLOAT and layout.size < 8:

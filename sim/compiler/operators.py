@@ -177,6 +177,33 @@ def _left_shift(guarded: bool, a: Any, b: Any) -> Typed:
     return operation(types.int64, (a, b), (types.int64,) * 2, lambda builder, x, count: builder.shl(x, count))
 
 
+def _narrow_left_shift(a: Any, b: Any) -> Typed:
+    need_whole(a, b)
+
+    def emit(builder: Any, x: Any, count: Any) -> Any:
+        stop_if(builder, builder.icmp_unsigned(">", count, WORD(62)), TOO_LARGE)
+        value = builder.shl(x, count)
+        if getattr(a, "literal_value", 0) != 1:
+            stop_if(builder, builder.icmp_signed("!=", builder.ashr(value, count), x), TOO_LARGE)
+        return value
+
+    return operation(types.int64, (a, b), (types.int64,) * 2, emit)
+
+
+def _narrow_right_shift(a: Any, b: Any) -> Typed:
+    need_whole(a, b)
+
+    def emit(builder: Any, x: Any, count: Any) -> Any:
+        stop_if(builder, builder.icmp_unsigned(">", count, WORD(63)), TOO_LARGE)
+        return builder.ashr(x, count)
+
+    return operation(types.int64, (a, b), (types.int64,) * 2, emit)
+
+
+def _narrow_power(a: Any, b: Any) -> Typed:
+    return _power(False, types.unliteral(a), b)
+
+
 def _right_shift(a: Any, b: Any) -> Typed:
     need_whole(a, b)
     kind = result_of(a, types.int64)
@@ -359,8 +386,6 @@ _MAY_OVERFLOW: Final[dict[str, Callable[..., Typed]]] = {
     "lshift": _left_shift,
     "neg": _negative,
 }
-UNGUARDED: Final = frozenset(_MAY_OVERFLOW)
-"""Our own helpers are trusted not to overflow, and use these under the name `unguarded_NAME`."""
 
 OPERATORS: Final[dict[str, Callable[..., Typed]]] = {
     **{name: partial(typed, True) for name, typed in _MAY_OVERFLOW.items()},
@@ -371,6 +396,9 @@ OPERATORS: Final[dict[str, Callable[..., Typed]]] = {
     "truediv": _true_division,
     "floordiv": partial(division, 0),
     "mod": partial(division, 1),
+    "narrow_lshift": _narrow_left_shift,
+    "narrow_rshift": _narrow_right_shift,
+    "narrow_pow": _narrow_power,
     "rshift": _right_shift,
     "pow": partial(_power, False),
     "negative_power": partial(_power, True),
@@ -380,4 +408,4 @@ OPERATORS: Final[dict[str, Callable[..., Typed]]] = {
     "same_truth": _same_truth,
     "contains": _contains,
 }
-"""By their names in the `operator` module."""
+"""By their names in the `operator` module. Our own helpers use the `unguarded` ones, and a narrow program its own."""

@@ -46,10 +46,15 @@ class Program:
     checked: bool
     wide: bool = False
     """Local arrays hold whole numbers of 128 bits."""
+    narrow: bool = False
+    """Nothing has 128 bits, which is faster. Where something would need them, the code stops."""
     functions: dict[str, Function] = field(default_factory=dict)
     tables: dict[str, tuple[Layout, bytes]] = field(default_factory=dict)
     uses_top_bit: bool = False
     """It shifts by a variable, or has a constant of 64 bits or more. So it may keep sets of 64 members."""
+    shifts: bool = False
+    """It has a `<<` of an author's, or a power of two."""
+    has_wide_constant: bool = False
 
     def add(self, name: str, function: Function) -> None:
         self.functions[name] = function

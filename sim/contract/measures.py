@@ -80,13 +80,10 @@ class Tally(Record):
         slot = int(measure)
         column = self._start[slot] + 2 * label
         assert label >= 0 and column < self._start[slot + 1], "the measure has no label of this number"
-        assert self._least[slot] <= value <= self._most[slot], (
+        assert self._least[slot] <= float(value) <= self._most[slot], (
             f"{value} is outside {self._least[slot]:,g} to {self._most[slot]:,g}; see the measure's `share` and `range`"
         )
-        self._seen[column] += self._seen[column + 1] != self._deal
-        self._seen[column + 1] = self._deal
-        self._sums[self._row + column] += round(value * UNIT)
-        self._sums[self._row + column + 1] += UNIT
+        _add(self, column, round(value * UNIT))
 
     def note_win(self, measure: SupportsIndex, seat: int, label: int = 0) -> None:
         """Note the share of the win that this seat took."""
@@ -97,5 +94,16 @@ class Tally(Record):
         slot = int(measure)
         labels = (self._start[slot + 1] - self._start[slot]) // 2
         assert 0 <= label < labels, "the measure has no label of this number"
+        assert self._least[slot] <= 0.0, "note_one_of notes 0 and 1, so the measure's range must hold both"
+        self.note(measure, 1, label)
         for each in range(labels):
-            self.note(measure, each == label, each)
+            if each != label:
+                _add(self, self._start[slot] + 2 * each, 0)
+
+
+def _add(tally: Tally, column: int, units: int) -> None:
+    sums, seen, place, deal = tally._sums, tally._seen, tally._row + column, tally._deal
+    sums[place] += units
+    sums[place + 1] += UNIT
+    seen[column] += seen[column + 1] != deal
+    seen[column + 1] = deal

@@ -16,7 +16,7 @@ from sim.contract.measures import WIDEST_MEASURE
 from sim.contract.rules import BaseRules, Slot
 from sim.engine.abi import SearchParams, choose_uniformly
 from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, game_unit, mode_for
-from sim.engine.routines import Mode, Unit
+from sim.engine.routines import Mode, Unit, mode_in_use
 from sim.stats.columns import MEASURES
 
 MAX_LABELS: Final = 2000
@@ -133,7 +133,18 @@ class Plan:
         for unit, usual in self.units:
             if usual == "checked":
                 unit.require_unchanged()
-            unit.routines(mode or usual)
+            unit.routines(mode_in_use(mode, usual))
+
+    @property
+    def batch_mode(self) -> Mode | None:
+        """Games are first played narrow, unless that is known not to do. The figures are the same either way."""
+        checked = [unit for unit, usual in self.units if usual == "checked"]
+        hopeless = any(unit.must_be_wide or unit.has_outgrown for unit in checked)
+        return "narrow" if not hopeless and any(unit.may_be_narrow for unit in checked) else None
+
+    def give_up_narrow(self) -> None:
+        for unit, usual in self.units:
+            unit.has_outgrown = usual == "checked"
 
     @property
     def units(self) -> list[tuple[Unit, Mode]]:

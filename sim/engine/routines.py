@@ -7,19 +7,21 @@ import pickle
 import threading
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from sim.compiler import cache
 from sim.compiler.bindings import Bindings
 from sim.compiler.desugar import RunawayLoop
 from sim.compiler.flatten import Gatherer
-from sim.compiler.layout import Code
+from sim.compiler.layout import Code, narrowed
 from sim.compiler.program import OutOfReach, Program, at_node
 from sim.compiler.subset import CompileError
 from sim.engine.memory import View
 from sim.inputs.problems import WrongAtAnyValue
 
-Mode = Literal["fast", "checked", "plain"]
+Mode = Literal["fast", "checked", "narrow", "plain"]
+"""`narrow` is checked code that is faster for having no numbers of 128 bits, and stops if it needs one."""
+Flattened = tuple[Program, dict[str, tuple[str, Code]]]
 
 log = logging.getLogger("sim")
 _lock = threading.RLock()
@@ -82,39 +84,52 @@ class Unit:
         self._title, self.wide = title, wide
         self._bindings: list[Bindings] = []
         self._entries = entries
+        self.has_outgrown = False
+        """Whether its narrow code has had to stop."""
         self._routines: dict[Mode, dict[str, Any]] = {}
-        self._programs: dict[bool, tuple[Program, dict[str, tuple[str, Code]]]] = {}
+        self._programs: dict[Mode, Flattened] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """A cluster's workers get the flattened programs, so they never need the designer's files."""
         entries = {name: (None, code) for name, (_, code) in self._entries.items()}
-        programs = {checked: self._flattened(checked) for checked in (False, True)}
+        modes: list[Mode] = ["fast", "checked", "narrow"]
+        programs = {mode: self._flattened(mode) for mode in modes[: 3 if self.may_be_narrow else 2]}
         return vars(self) | {"_entries": entries, "_routines": {}, "_bindings": [], "_programs": programs}
 
     def routines(self, mode: Mode) -> dict[str, Any]:
         with _lock:
+            mode = "checked" if mode == "narrow" and not self.may_be_narrow else mode
             if mode not in self._routines:
-                self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode == "checked")
+                self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode)
             return self._routines[mode]
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the code does, but not with its comments or with the machine."""
-        named = self._flattened(False)[1]
+        named = self._flattened("fast")[1]
         return hashlib.sha256(repr([(name, code.key) for name, code in named.values()]).encode()).hexdigest()[:16]
 
     @property
     def uses_top_bit(self) -> bool:
         """Code that cannot be compiled may still be played as plain Python, where wide fields do no harm."""
         try:
-            return self._flattened(False)[0].uses_top_bit
+            return self._flattened("fast")[0].uses_top_bit
         except CompileError:
             return True
+
+    @property
+    def may_be_narrow(self) -> bool:
+        """Whether that would make a difference."""
+        return (self.wide or self._flattened("fast")[0].shifts) and not self.must_be_wide
+
+    @property
+    def must_be_wide(self) -> bool:
+        return self._flattened("fast")[0].has_wide_constant
 
     def changed(self) -> list[str] | None:
         """The helpers and constants that are no longer what was flattened; or None if it cannot be flattened."""
         try:
-            self._flattened(False)
+            self._flattened("fast")
         except CompileError:
             return None
         return [name for bindings in self._bindings for name in bindings.changed()]
@@ -124,18 +139,24 @@ class Unit:
             advice = "Compiled code takes a global for a constant, so work it out in a @derived table of the rules"
             raise WrongAtAnyValue(f"{self._title}: `{name}` was changed while the study was under way. {advice}")
 
-    def _flattened(self, checked: bool) -> tuple[Program, dict[str, tuple[str, Code]]]:
+    def _flattened(self, mode: Mode) -> Flattened:
         with _lock:
-            if checked not in self._programs:
-                gatherer = Gatherer(Program(checked, self.wide))
-                named = {f"sim_{name}": (gatherer.add(entry), code) for name, (entry, code) in self._entries.items()}
-                self._programs[checked] = gatherer.program, named
+            if mode not in self._programs:
+                gatherer, named = Gatherer(Program(mode != "fast", self.wide, mode == "narrow")), {}
+                for name, (entry, code) in self._entries.items():
+                    named[f"sim_{name}"] = gatherer.add(entry), cast(Code, narrowed(code)) if mode == "narrow" else code
+                self._programs[mode] = gatherer.program, named
                 self._bindings.append(gatherer.bindings)
-            return self._programs[checked]
+            return self._programs[mode]
 
     def _plain(self) -> dict[str, Any]:
         return {name: Plain(function) for name, (function, _) in self._entries.items()}
 
-    def _compiled(self, checked: bool) -> dict[str, Any]:
-        addresses = cache.load(*self._flattened(checked), lambda: log.info("Compiling %s (first use)", self._title))
+    def _compiled(self, mode: Mode) -> dict[str, Any]:
+        addresses = cache.load(*self._flattened(mode), lambda: log.info("Compiling %s (first use)", self._title))
         return {name: Compiled(addresses[f"sim_{name}"], code) for name, (_, code) in self._entries.items()}
+
+
+def mode_in_use(asked: Mode | None, usual: Mode) -> Mode:
+    """Only code that would be checked is made narrow."""
+    return usual if asked is None or (asked == "narrow" and usual != "checked") else asked

@@ -13,7 +13,7 @@ from sim.engine import match
 from sim.engine.abi import GameCode, Shared, Stop, World
 from sim.engine.arm import AgentPlan, Plan
 from sim.engine.memory import allocate, as_numbers
-from sim.engine.routines import Mode, Unit
+from sim.engine.routines import Mode, Unit, mode_in_use
 from sim.stats.columns import BATCHES, BINS, EXAMPLES, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
 from sim.stats.totals import Ints, Totals
 
@@ -99,7 +99,7 @@ class Session:
         holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
         holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
         for holder, unit, usual in holders:
-            for name, routine in unit.routines(mode or usual).items():
+            for name, routine in unit.routines(mode_in_use(mode, usual)).items():
                 setattr(holder, name, routine)
 
     def play(self, first: int, deals: int, listed: bool = False) -> tuple[Totals, Ints | None]:

@@ -11,7 +11,7 @@ from sim.compiler import cache
 from sim.engine.arm import Arm, Plan
 from sim.engine.faults import GameFault, replay_command
 from sim.engine.memory import ArrayView, RecordView, as_numbers
-from sim.engine.routines import CompiledFault
+from sim.engine.routines import CompiledFault, CompiledLimit
 from sim.engine.session import Session
 
 GAMES: Final = 5
@@ -58,6 +58,11 @@ def compare_games(arm: Arm, seed: int, games: int, seconds: float, every_bot: bo
                 twins.step()
                 actions += 1
             twins.count()
+        except CompiledLimit:
+            if arm.plan.batch_mode is None:
+                raise
+            arm.plan.give_up_narrow()
+            return compare_games(arm, seed, games, seconds, every_bot)
         except Disagreement as problem:
             command = replay_command(arm, seed, number)
             error = GameFault(
@@ -72,7 +77,7 @@ def compare_games(arm: Arm, seed: int, games: int, seconds: float, every_bot: bo
 class _Twins:
     def __init__(self, plan: Plan, seed: int, every_bot: bool) -> None:
         self.plan, self.every_bot = plan, every_bot
-        self.compiled, self.plain = Session(plan, seed), Session(plan, seed, mode="plain")
+        self.compiled, self.plain = Session(plan, seed, mode=plan.batch_mode), Session(plan, seed, mode="plain")
 
     def both(self, what: str, method: str, *args: Any) -> Any:
         """Do one thing each way, and return the compiled result."""

@@ -60,7 +60,7 @@ FORMS = {
         note(s, {W}); less(note(s, 1), third=note(s, 2), second=note(s, {W})); less(second={W}, first={W}); _total
         sum(k * _total + _item for k in range({W} % 4)); sum(i for i in (i, {W} % 5) if {T}); first_bit({W})
         max(note(s, k) for k in TABLE); min([k * {W} for k in range({W} % 3)]); sum(members({W} & FULL)); row[{W} % 4]
-        sum(row); round({W}, 1); Suit.GREEN; len(TABLE)
+        (2**63); FULL; sum(row); round({W}, 1); Suit.GREEN; len(TABLE)
     """,
     "R": """
         ({R} + {N}); ({N} - {R}); ({R} * {N}); ({N} / {N}); ({R} // {N}); ({N} % {R}); (-{R}); abs({R}); float({N})
@@ -84,7 +84,7 @@ FORMS = {
     for sort, text in FORMS.items()
 }
 LEAVES = {
-    "W": [*WHOLES, *WHOLES, *["s.a", "s.b"] * 4, "1", "2", "3", "(-5)", "63", "(2**63)", "FULL", "late"],
+    "W": [*WHOLES, *WHOLES, *["s.a", "s.b"] * 4, "1", "2", "3", "(-5)", "63", "(2**62)", "late"],
     "R": ["s.x", "s.x", "y", "0.5", "(-2.0)", "3.7"],
     "N": ["s.a", "s.x", "mixed", "mixed", "2"],
     "T": ["s.t", "True", "(s.a > s.b)"],
@@ -167,19 +167,9 @@ LIMITS = ("outgrown", "2**53", "does not fit in the 64 bits", "too large for a w
 """Where compiled code may stop although Python goes on. It must then name the author's line."""
 
 
-def compare(source, wide=True):
-    """How each input went. Raises AssertionError at a silent difference."""
-    ours, real = loaded(source)
-    layout = layout_of(ours["State"], wide)
-    try:
-        compiled = Unit("a program", {"run": (ours["program"], Code((layout,), False))}, wide).routines("checked")[
-            "run"
-        ]
-    except CompileError as error:
-        assert "<generated>, line" in str(error)
-        return Counter({f"refused: {str(error).split(': ')[1].splitlines()[0]}": 1})
-    outcomes = Counter(programs=1)
-    for given in inputs():
+def run(versions, layout, given):
+    """As the engine does: the next version is tried if one stops at a limit."""
+    for compiled in versions:
         s, fault = allocate(layout), None
         for name, value in given.items():
             setattr(s, name, value)
@@ -187,6 +177,24 @@ def compare(source, wide=True):
             compiled(s)
         except CompiledFault as error:
             fault = error
+        if not isinstance(fault, CompiledLimit):
+            break
+    return s, fault
+
+
+def compare(source, wide=True, narrow=False):
+    """How each input went. Raises AssertionError at a silent difference."""
+    ours, real = loaded(source)
+    layout = layout_of(ours["State"], wide)
+    try:
+        unit = Unit("a program", {"run": (ours["program"], Code((layout,), False))}, wide)
+        versions = [unit.routines(mode)["run"] for mode in ("narrow", "checked")[not narrow :]]
+    except CompileError as error:
+        assert "<generated>, line" in str(error)
+        return Counter({f"refused: {str(error).split(': ')[1].splitlines()[0]}": 1})
+    outcomes = Counter(programs=1)
+    for given in inputs():
+        s, fault = run(versions, layout, given)
         if isinstance(fault, CompiledLimit) and any(limit in str(fault) for limit in LIMITS):
             assert "<generated>, line" in str(fault)
             outcomes["stopped at a limit"] += 1
@@ -219,9 +227,9 @@ def explore(count, seed=0):
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(programs(), st.booleans())
-    def agree(source, wide):
-        outcomes.update(compare(source, wide))
+    @hypothesis.given(programs(), st.booleans(), st.booleans())
+    def agree(source, wide, narrow):
+        outcomes.update(compare(source, wide, narrow))
 
     agree()
     return outcomes

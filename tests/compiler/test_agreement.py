@@ -9,7 +9,7 @@ import pytest
 import sim
 from sim.compiler import operators
 from tests.compiler import programs
-from tests.helpers import game_file, position
+from tests.helpers import game_file, near, position
 
 
 def test_generated_programs_agree_with_cpython():
@@ -79,6 +79,14 @@ def test_a_board_of_64_squares_lives_in_int_fields(folder):
     actions = sim.run(path, games=20_000).metrics["length.actions"]
     assert actions.low - 0.1 < 7 + 8 < actions.high + 0.1  # seven steps north, after a wait for the last file
     assert sim.run(path, bots="learned:effort=0.001,mcts:sims=5", games=10).arms[0].games == 10
+
+
+def test_a_rare_game_that_needs_the_top_bit_is_played_again_with_room_for_it(folder):
+    apply = "s.held = 1 << (63 if rng.below(20_000) == 0 else 5)\ndeclare_winner(s, int(s.held > 99))\nreturn"
+    path = game_file(folder, fields="held: int", apply=apply)
+    first, again = (sim.run(path, games=400_000, threads=threads).metrics["win.seat.2"] for threads in (2, 1))
+    assert first == again
+    assert near(first, 1 / 20_000)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from sim.contract.errors import InputError
 from sim.engine.arm import Plan
-from sim.engine.routines import CompiledFault, Mode
+from sim.engine.routines import CompiledFault, CompiledLimit, Mode
 from sim.engine.session import Session, new_stop
 from sim.stats.totals import Ints, Totals
 
@@ -62,15 +62,19 @@ _local = threading.local()
 
 
 def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
-    setting = plan, chunk.seed, chunk.salt, chunk.tension, chunk.mode, stop
+    mode = chunk.mode or plan.batch_mode
+    setting = plan, chunk.seed, chunk.salt, chunk.tension, mode, stop
     if getattr(_local, "setting", None) != setting:
-        _local.session = Session(plan, chunk.seed, mode=chunk.mode, salt=chunk.salt, tension=chunk.tension, stop=stop)
+        _local.session = Session(plan, chunk.seed, mode=mode, salt=chunk.salt, tension=chunk.tension, stop=stop)
         _local.setting = setting
     start = time.perf_counter()
     try:
         totals, rows = _local.session.play(chunk.first, chunk.deals, chunk.listed)
-    except CompiledFault:
+    except CompiledFault as fault:
         _local.setting = None
+        if mode == "narrow" and isinstance(fault, CompiledLimit):
+            plan.give_up_narrow()
+            return play_chunk(plan, chunk, stop)
         return Played(Totals.empty(1), None, 0, _local.session.match.number)
     return Played(totals, rows, time.perf_counter() - start)
 
