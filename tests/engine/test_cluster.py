@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 
 import distributed
 import pytest
@@ -95,3 +96,17 @@ def test_an_unreachable_scheduler_is_refused(cli, monkeypatch):
         done = cli("run", "pig", "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
     assert done.status == 2
     assert "no Dask scheduler can be reached" in done.err
+
+
+def test_a_scheduler_that_dies_gets_a_message_and_no_traceback(folder):
+    code = "import distributed, time\nlocal = distributed.LocalCluster(n_workers=1, threads_per_worker=1, "
+    code += "processes=False, host='127.0.0.1', protocol='tcp', dashboard_address=None)\n"
+    code += "print(local.scheduler_address, flush=True)\ntime.sleep(600)"
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as scheduler:
+        words = ["run", "pig", "--games", "1e12", "--out", "out", "--scheduler", scheduler.stdout.readline().strip()]
+        study = subprocess.Popen([sys.executable, "-m", "sim", *words], stderr=subprocess.PIPE, text=True)
+        while study.poll() is None and not list(folder.glob("out/checkpoint/*.npz")):
+            time.sleep(0.05)
+        scheduler.kill()
+    errors = study.communicate(timeout=120)[1]
+    assert (study.returncode, "scheduler" in errors, "Traceback" in errors) == (4, True, False)

@@ -1,5 +1,6 @@
 """Plays chunks on a Dask cluster. A chunk is a pure function of its numbers, so Dask may safely run it again."""
 
+import logging
 import pickle
 import sys
 import time
@@ -18,6 +19,7 @@ from sim.engine.session import engine_unit
 
 CONNECT_SECONDS: Final = 5
 WAIT_FOR_WORKERS: Final = 30
+_DASKS_LOGS: Final = ("distributed.client", "distributed.batched", "distributed.utils", "distributed.core")
 
 
 def start_workers(threads: int | None, scheduler: str | None) -> Workers:
@@ -61,6 +63,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError("--scheduler needs Dask: install balance-sim with its `cluster` extra") from None
+        for name in _DASKS_LOGS:  # each logs a traceback when the scheduler goes, which we report ourselves
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             with warnings.catch_warnings(action="ignore"):  # Dask compares its own packages; we compare ours below
                 self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
