@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from sim.contract.bot import BaseParams, Bot, remember
 from sim.contract.cards import NO_CARD, deal, draw, draw_or_reshuffle, hide_hands, pour, random_bit, shuffle, weighted
+from sim.contract.counts import Event, Trait
 from sim.contract.errors import InputError, PlayError
 from sim.contract.game import Game
 from sim.contract.measures import Measure, Tally
@@ -11,11 +12,26 @@ from sim.contract.play import DEADLOCK, OVER, Moves, Rng, declare_team_winner, d
 from sim.contract.primitives import clear, copy, first_bit, local_floats, local_ints, members, nth_bit, wrap64
 from sim.contract.records import I8, I16, I32, Array, BaseState, Record, array
 from sim.contract.rules import BaseRules, RuleGroup, derived, rule
+from sim.contract.secrets import Hidden, Private, Shown
 from sim.contract.sheets import Row, column, sheet, slug
 from sim.version import VERSION
 
 if TYPE_CHECKING:
-    from sim.api import Interrupted, Result, audit, check, compare, gate, load, replay, run, sweep, train, tune
+    from sim.api import (
+        Interrupted,
+        Position,
+        Result,
+        audit,
+        check,
+        compare,
+        gate,
+        load,
+        replay,
+        run,
+        sweep,
+        train,
+        tune,
+    )
 else:
 
     def __getattr__(name: str) -> object:
@@ -41,18 +57,24 @@ __all__ = [
     "BaseRules",
     "BaseState",
     "Bot",
+    "Event",
     "Game",
+    "Hidden",
     "InputError",
     "Interrupted",
     "Measure",
     "Moves",
     "PlayError",
+    "Position",
+    "Private",
     "Record",
     "Result",
     "Rng",
     "Row",
     "RuleGroup",
+    "Shown",
     "Tally",
+    "Trait",
     "array",
     "audit",
     "check",

@@ -24,6 +24,7 @@ from sim.studies import sweep as _sweep
 from sim.studies import train as _train
 from sim.studies import tune as _tune
 from sim.studies.common.options import Options, one_arm
+from sim.variants.position import Position as Position
 from sim.variants.variant import Target
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from sim import OVER, BaseRules, BaseState, Moves
 from sim.compiler.low_level import call
 from sim.contract.play import winning_sides
-from sim.engine.abi import World, seed_streams
+from sim.engine.abi import World, seed_streams, value_scores
 
 SPITE = 0.2
 SURE = 64
@@ -16,6 +16,9 @@ def appraise(world: World, s: BaseState, rules: BaseRules) -> None:
     Two rivals split a game that nobody won. Among more, all have lost, though that beats seeing another win.
     A team that did not win has simply lost.
     """
+    if world.game.for_score:
+        value_scores(world.game, s, rules, world.values)
+        return
     if s.player >= 0 and world.game.evaluates:
         call(world.game.evaluate, s, rules, world.values)
         return
@@ -34,7 +37,7 @@ def win_in_hand(world: World, view: BaseState, rules: BaseRules, moves: Moves, l
 
     Where a win can wait, waiting is worth just as much to a bot that counts only wins. A person would end the game.
     """
-    for index in range(len(moves)):
+    for index in range(0 if world.game.for_score else len(moves)):
         if all(wins_at_once(world, view, rules, moves[index], luck + guess) for guess in range(SURE)):
             return index
     return -1

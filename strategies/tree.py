@@ -11,7 +11,7 @@ from enum import IntEnum
 from sim import I32, Array, BaseRules, BaseState, Moves, Record, array, derived, remember, rule
 from sim.compiler.low_level import call
 from sim.contract.play import MAX_MOVES
-from sim.engine.abi import SearchParams, World, consult, restrict, seed_streams, take_seat, workspace
+from sim.engine.abi import SCORE_ZOOM, SearchParams, World, consult, restrict, seed_streams, take_seat, workspace
 
 from .outcomes import appraise
 
@@ -179,9 +179,10 @@ def rank(me: Params, node: Node) -> None:
 def select(me: Params, node: Node) -> int:
     """UCB1. A guided node opens its edges one by one, or trying them all would count against the way to it."""
     node.visits += 1
-    exploration = (me.c or (0.15 if cut_off(me) else 0.8)) * math.sqrt(math.log(node.visits))
+    usual = 0.8 / SCORE_ZOOM if me.world.game.for_score else 0.15 if cut_off(me) else 0.8
+    exploration = (me.c or usual) * math.sqrt(math.log(node.visits))
     count = min(node.count, 1 + int(WIDENING * math.sqrt(node.visits))) if guided(me) else node.count
-    best, top = node.first, -1.0
+    best, top = node.first, -math.inf
     for index in range(node.first, node.first + count):
         worth = me.edges[index].mean + exploration * me.edges[index].doubt
         if worth > top:

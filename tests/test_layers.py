@@ -8,8 +8,8 @@ import pytest
 from tests.helpers import ROOT
 
 LAYERS = [
-    "version", "atomic", "contract", "inputs", "compiler", "stats", "engine", "learning", "games", "strategies",
-    "plugins", "sheets", "variants", "results", "studies", "output", "api", "cli", "__main__",
+    "version", "atomic", "contract", "inputs", "compiler", "ordinary", "stats", "engine", "learning", "games",
+    "strategies", "plugins", "sheets", "variants", "results", "studies", "output", "api", "cli", "__main__",
 ]  # fmt: skip
 
 

@@ -44,5 +44,5 @@ def _contents(value: Any) -> Any:
         return id(value), value.__code__, repr((value.__defaults__, value.__kwdefaults__))
     if hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()
-    by_value = (int, float, tuple, list, range, types.MethodType, types.BuiltinFunctionType)
+    by_value = (int, float, str, tuple, list, dict, set, frozenset, range, types.MethodType, types.BuiltinFunctionType)
     return repr(value) if isinstance(value, by_value) else id(value)

@@ -5,7 +5,7 @@ import hashlib
 import importlib.metadata
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -38,34 +38,59 @@ def toolchain() -> bytes:
 def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Callable[[], None]) -> dict[str, int]:
     """The address of each entry, compiled if need be. `entries` maps a symbol to a function's name and signature."""
     contents = repr([(symbol, name, code.key) for symbol, (name, code) in entries.items()])
-    key = hashlib.sha256(toolchain() + contents.encode()).hexdigest()[:32]
-    if key not in _engines:
-        path = folder() / f"{key}.o"
-        data = _read(path)
-        if data is None:
-            on_miss()
-            from sim.compiler.native import object_file
 
-            data = object_file(program, entries)
-            _write(path, data)
-        check_symbols(data, next(iter(entries)))
+    def compile_it() -> bytes:
+        on_miss()
+        from sim.compiler.native import object_file
+
+        return object_file(program, entries)
+
+    return linked({key_of(contents.encode()): compile_it}, list(entries))
+
+
+def key_of(contents: bytes) -> str:
+    return hashlib.sha256(toolchain() + contents).hexdigest()[:32]
+
+
+def linked(makers: Mapping[str, Callable[[], bytes]], symbols: Sequence[str]) -> dict[str, int]:
+    """The addresses of these symbols in some object files. Each is made only if none is stored under its key."""
+    name = " ".join(makers)
+    if name not in _engines:
+        files = []
+        for key, make in makers.items():
+            path = folder() / f"{key}.o"
+            if (data := _read(path)) is None:
+                _write(path, data := make())
+            files.append(data)
+        check_symbols(files[-1], symbols[0], *files[:-1])
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-        engine.add_object_file(llvm.ObjectFileRef.from_data(data))
+        for data in files:
+            engine.add_object_file(llvm.ObjectFileRef.from_data(data))
         engine.finalize_object()
-        _engines[key] = engine
-    return {symbol: _engines[key].get_function_address(symbol) for symbol in entries}
+        _engines[name] = engine
+    return {symbol: _engines[name].get_function_address(symbol) for symbol in symbols}
 
 
-def check_symbols(data: bytes, entry: str) -> None:
+def check_symbols(data: bytes, entry: str, *others: bytes) -> None:
     """Refuse an object file that calls a function which this process lacks.
 
     MCJIT, which runs our code, aborts the process at such a symbol. ORC, LLVM's other linker, only reports it.
     """
     linker = llvm.create_lljit_compiler(target_machine())
+    builder = llvm.JITLibraryBuilder()
+    for each in (data, *others):
+        builder.add_object_img(each)
     try:
-        llvm.JITLibraryBuilder().add_object_img(data).add_current_process().export_symbol(entry).link(linker, "trial")
+        builder.add_current_process().export_symbol(entry).link(linker, "trial")
     except RuntimeError as error:
         raise PlayError(f"the compiled code calls a function that this machine lacks: {error}") from None
+
+
+def leave_mark(path: Path) -> None:
+    """An empty file, which notes that something has been found out."""
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        atomic.write(path, b"")
 
 
 def _read(path: Path) -> bytes | None:

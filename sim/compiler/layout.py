@@ -5,14 +5,15 @@ import hashlib
 import inspect
 import struct
 import typing
-from dataclasses import dataclass, field, replace
+from dataclasses import MISSING, dataclass, field, replace
 from enum import IntEnum
 from functools import cache, cached_property
 from typing import Annotated, Any, Final, get_args, get_origin
 
 from sim.contract.errors import InputError
-from sim.contract.records import MAX_PLAYERS, Array, BaseState, Lengths, Record
+from sim.contract.records import MAX_PLAYERS, Array, BaseState, Lengths, Record, hints_of
 from sim.contract.rules import Derived, RuleGroup, Slot
+from sim.contract.secrets import is_secret_mark
 from sim.contract.values import about, is_a, item_type
 
 UNBOUNDED: Final = 1 << 40
@@ -126,6 +127,10 @@ class NoLayout(TypeError):
     """Values of this type cannot be packed."""
 
 
+class NotFixed(InputError):
+    """A class has a field that no block of memory can hold, so its game is compiled as ordinary Python."""
+
+
 def build(name: str, members: list[tuple[str, Layout, bool]], source: Any = None, texts: Any = ()) -> Struct:
     """Lay the members out in order, so that a subclass begins exactly like its base."""
     fields, offset = {}, 0
@@ -199,15 +204,16 @@ def _layout_of(cls: type, wide: bool) -> Struct:
         return _model_layout(cls, wide)
     members, texts = [], []
     frozen = not issubclass(cls, Record)
-    for name, kind in typing.get_type_hints(cls, include_extras=True).items():
+    if any(each.default_factory is not MISSING for each in getattr(cls, "__dataclass_fields__", {}).values()):
+        raise NotFixed(cls.__name__)
+    for name, kind in hints_of(cls).items():
         if kind is str and frozen:
             texts.append(name)
             continue
         default = None if frozen else getattr(cls, name, None)
-        if not frozen and get_origin(kind) in (list, tuple):
-            raise InputError(f"{_where(cls, name)} is a list; write `{name}: Array[int] = array(LENGTH)`")
-        if not (isinstance(default, Lengths) or default in (None, 0)):
-            raise InputError(f"{_where(cls, name)} has a default, but every field starts at zero; set it in setup")
+        listed = not frozen and get_origin(kind) in (list, tuple)
+        if listed or not (isinstance(default, Lengths) or default in (None, 0)) or _has_secret(kind):
+            raise NotFixed(name)
         lengths = default.lengths if isinstance(default, Lengths) else ()
         members.append((name, _field_layout(cls, name, kind, lengths, wide), frozen))
     return build(cls.__name__, members, cls, texts)
@@ -242,8 +248,14 @@ def _field_layout(cls: type, name: str, kind: Any, lengths: tuple[int, ...], wid
     try:
         return layout_for(kind, lengths, wide)
     except NoLayout as problem:
-        advice = "Use int, float, bool, a Record, or `Array[int] = array(LENGTH)`; number your cards and names."
+        if get_origin(kind) is not Array or lengths:
+            raise NotFixed(name) from None
+        advice = "Write `= array(LENGTH)` after it, or make it a list."
         raise InputError(f"{_where(cls, name)}: {problem}. {advice}") from None
+
+
+def _has_secret(kind: Any) -> bool:
+    return is_secret_mark(kind) or (get_origin(kind) in (Annotated, Array) and any(map(_has_secret, get_args(kind))))
 
 
 def _where(cls: type, name: str) -> str:

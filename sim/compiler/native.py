@@ -12,14 +12,11 @@ from sim.compiler.numba_internals import global_compiler_lock, linked_module
 from sim.compiler.numba_types import value_type
 from sim.compiler.program import Program
 from sim.compiler.subset import CompileError
-from sim.compiler.target import target_machine
+from sim.compiler.target import avoid_guesses, target_machine
 
 _C_LIBRARY: Final = ("sqrt", "exp", "exp2", "log", "log2", "pow", "tanh", "floor", "ceil", "fmod", "ldexp", "bcmp")
 
-# Dice make every branch a guess. A wrong guess costs most at a jump table, and nothing at a conditional move.
-llvm.set_option("sim", "-min-jump-table-entries=100")
-if llvm.get_process_triple().startswith("x86"):
-    llvm.set_option("sim", "-x86-cmov-converter=false")
+avoid_guesses()
 
 
 def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> bytes:

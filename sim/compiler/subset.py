@@ -67,9 +67,16 @@ def call_advice(function: object) -> str:
     return f"{name}() cannot be compiled; {_CALL_ADVICE.get(name, f'compiled code can call {usable}')}"
 
 
+_MISTAKES: Final = ("divide with //", "rules and constants cannot be changed")
+
+
 class CompileError(InputError):
     """A line of a game or a bot cannot be compiled."""
 
 
+class Mistake(CompileError):
+    """The line goes against what the game itself declares, so the other compiler is not asked."""
+
+
 def refusal(file: str, line: int, problem: str) -> CompileError:
-    return CompileError(at_line(file, line, problem))
+    return (Mistake if any(sign in problem for sign in _MISTAKES) else CompileError)(at_line(file, line, problem))

@@ -1,5 +1,6 @@
 """The processor that code is compiled for: always the one that it will run on."""
 
+from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -14,6 +15,14 @@ def target_machine(generic: bool = False) -> Any:
     name, features = processor()
     name = "" if generic else name
     return target.create_target_machine(name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
+
+
+@cache
+def avoid_guesses() -> None:
+    """Dice make every branch a guess. A wrong guess costs most at a jump table, and nothing at a conditional move."""
+    llvm.set_option("sim", "-min-jump-table-entries=100")
+    if llvm.get_process_triple().startswith("x86"):
+        llvm.set_option("sim", "-x86-cmov-converter=false")
 
 
 def processor() -> tuple[str, str]:

@@ -33,12 +33,12 @@ class Bot:
 
     name: str
     summary: str = ""
-    choose: Callable[[Any, Any, Any, Moves, Rng], int]
+    choose: Callable[[Any, Any, Any, Moves[Any], Rng], Any]
     """`choose(view, rules, me, moves, rng)` returns one of the moves. `view` is the state as its seat sees it."""
     params: type[BaseParams] = BaseParams
     preset: Mapping[str, object] = field(default_factory=dict)
     """Parameters that differ from their defaults. Several styles of play can so share one `choose`."""
-    observe: Callable[[Any, Any, Any, int], None] | None = None
+    observe: Callable[[Any, Any, Any, Any], None] | None = None
     """`observe(view, rules, me, action)` is told of each action that is not secret, just before it is taken."""
     version: int = 1
     """Raise it when the bot's play changes. Gate baselines record it."""

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Generic, TypeVar
+from typing import Any, Final, Generic, Literal, TypeVar
 
+from sim.contract.counts import Counted, Event, Trait
 from sim.contract.measures import MAX_MEASURES, Measure, Tally
 from sim.contract.play import MAX_KINDS, MAX_MOVES, Moves, Rng
 from sim.contract.records import MAX_PLAYERS, Array, BaseState
@@ -12,6 +13,8 @@ from sim.contract.rules import BaseRules
 
 S = TypeVar("S", bound=BaseState)
 R = TypeVar("R", bound=BaseRules)
+
+MOST_MEGABYTES: Final = 4096
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,38 +31,46 @@ class Game(Generic[S, R]):
     state: type[S]
 
     setup: Callable[[S, R, Rng], None] | None = None
-    legal: Callable[[S, R, Moves], None]
-    apply: Callable[[S, R, int, Rng], None]
+    legal: Callable[[S, R, Moves[Any]], None]
+    apply: Callable[[S, R, Any, Rng], None]
     max_moves: int = 64
-    """The most legal actions in any position."""
+    """The most legal actions in any position of a game of numbers and arrays. Any other game may have 1,023."""
+    max_megabytes: int = 64
+    """For the lists and other objects that one call of a function makes."""
     kinds: type[IntEnum] | None = None
-    """The kinds of action, numbered from 0. Without them every action is a `move`."""
+    """The kinds of packed actions, numbered from 0. An action that is a name or a tuple has its kind from its name."""
     teams: type[IntEnum] | None = None
     """The teams, numbered from 0. Every seat starts in team 0."""
     counts_rounds: bool = False
     """Whether the game advances `s.round` itself. If not, a round ends when the turn passes to a lower seat."""
 
     hide: Callable[[S, R, int], None] | None = None
-    """Blank everything that the seat cannot see."""
+    """Blank everything that the seat cannot see. With `refill`, it takes the place of Hidden and Private fields."""
     refill: Callable[[S, R, int, Rng], None] | None = None
     """Fill the blanks of the seat's view at random, consistently with what it shows."""
-    secret: Sequence[int] = ()
+    secret: Sequence[int | str] = ()
     """The kinds of action that the other seats are not told of."""
 
     evaluate: Callable[[S, R, Array[float]], None] | None = None
     """Estimate each seat's share of the win, from 0 to 1, in a game that is still going."""
-    sample: Callable[[S, R, Rng], int] | None = None
+    sample: Callable[[S, R, Rng], Any] | None = None
     """A uniformly random legal action, found faster than by listing them all."""
     features: Callable[[S, R, Array[float]], None] | None = None
     """Set up to 128 numbers that help the learned bot, from the view of the seat to move. It reads the state anyway."""
 
+    score: Callable[[S, R, int], float] | None = None
+    """A seat's points so far."""
+    aim: Literal["win", "score"] | None = None
+    """What the generic bots play for. If not given: the score when alone at the table, and else the win."""
+    traits: Sequence[Trait] = ()
+    events: Sequence[Event] = ()
     measures: Sequence[Measure] = ()
     record: Callable[[S, R, Tally], None] | None = None
     """Note the measures of a game that has ended."""
 
-    describe: Callable[[S, R, int], str] | None = None
+    describe: Callable[[S, R, Any], str] | None = None
     """The action that `s.player` is about to take, in words. Like `outcome` and `show`, it must work on a view."""
-    outcome: Callable[[S, S, R, int], str] | None = None
+    outcome: Callable[[S, S, R, Any], str] | None = None
     """What an action led to, such as a die roll or a card drawn, from the states before and after it.
 
     The action is -1 if it is a secret from whoever is watching.
@@ -75,6 +86,8 @@ class Game(Generic[S, R]):
             raise ValueError(f"Game(name={self.name!r}): {problem}")
         for slot, measure in enumerate(self.measures):
             measure.slot = slot
+        for slot, counted in enumerate(self.counted):
+            counted.slot = slot
 
     def _problem(self) -> str:
         fewest, most = self.players
@@ -91,11 +104,21 @@ class Game(Generic[S, R]):
             return "hide and refill go together: give both or neither"
         if bool(self.measures) != (self.record is not None):
             return "measures and record go together: give both or neither"
-        if len(self.measures) > MAX_MEASURES:
-            return f"there can be at most {MAX_MEASURES} measures"
+        if max(len(self.measures), len(self.counted)) > MAX_MEASURES:
+            return f"there can be at most {MAX_MEASURES} measures, and as many traits and events"
         if any(measure.slot not in (-1, slot) for slot, measure in enumerate(self.measures)):
             return "a Measure that two games share must have the same place in both lists"
+        if any(each.slot not in (-1, slot) for slot, each in enumerate(self.counted)):
+            return "a Trait or an Event that two games share must have the same place in both"
+        if self.aim not in (None, "win", "score") or (self.aim == "score" and not self.score):
+            return 'aim must be "win", or else "score" in a game that has one'
+        if not 1 <= self.max_megabytes <= MOST_MEGABYTES:
+            return f"max_megabytes must be 1 to {MOST_MEGABYTES:,}"
         return ""
+
+    @property
+    def counted(self) -> list[Counted]:
+        return [*self.events, *self.traits]
 
     @property
     def usual_players(self) -> int:

@@ -12,7 +12,7 @@ UNIT: Final = 840 * 1024
 """Totals are whole numbers of this part of 1. It divides by 1 to 8, so shared wins add up exactly."""
 WIDEST_MEASURE: Final = 1e6
 
-Plot = Literal["bars", "line", "matrix", "map", "none"]
+Plot = Literal["bars", "line", "matrix", "map", "grid", "none"]
 
 
 @dataclass(eq=False)
@@ -22,7 +22,7 @@ class Measure:
     Name it `win.by.GROUP` for win rates by character, role or card: audits compare those with their peers.
     `labels` is a list of names, or a function from the rules to one. A `share` lies between 0 and 1.
     `plot` is "bars"; "line" for labels in order; "matrix" for labels PANEL.ROW, drawn against the player count;
-    or "map" for labels COLUMN.ROW, both whole numbers.
+    or "map" for labels COLUMN.ROW, both whole numbers; or "grid" for labels ROW.COLUMN.
     `unit` names the axis of the values, and `across` a line's other axis. `marks` is a function from the rules to
     the places to point out on that axis or among a map's columns, such as {"winter": 9}.
     `range` is the least and the most that one note of a mean can be, or a function from the rules to those two.
@@ -59,6 +59,9 @@ class Measure:
             return [""]
         return list(self.labels(rules) if callable(self.labels) else self.labels)
 
+    def metrics_for(self, rules: Any) -> list[str]:
+        return [self.name] if self.labels is None else [f"{self.name}.{label}" for label in self.labels_for(rules)]
+
 
 class Tally(Record):
     """Where a game's `record` function notes its measures, once the game has ended."""
@@ -83,7 +86,7 @@ class Tally(Record):
         assert self._least[slot] <= float(value) <= self._most[slot], (
             f"{value} is outside {self._least[slot]:,g} to {self._most[slot]:,g}; see the measure's `share` and `range`"
         )
-        _add(self, column, round(value * UNIT))
+        add_units(self, column, round(value * UNIT))
 
     def note_win(self, measure: SupportsIndex, seat: int, label: int = 0) -> None:
         """Note the share of the win that this seat took."""
@@ -98,10 +101,10 @@ class Tally(Record):
         self.note(measure, 1, label)
         for each in range(labels):
             if each != label:
-                _add(self, self._start[slot] + 2 * each, 0)
+                add_units(self, self._start[slot] + 2 * each, 0)
 
 
-def _add(tally: Tally, column: int, units: int) -> None:
+def add_units(tally: Tally, column: int, units: int) -> None:
     sums, seen, place, deal = tally._sums, tally._seen, tally._row + column, tally._deal
     sums[place] += units
     sums[place + 1] += UNIT

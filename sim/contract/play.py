@@ -1,11 +1,16 @@
 """Actions, chance and endings: what `setup`, `legal` and `apply` work with."""
 
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Iterator, Sequence
+from typing import Any, Final, Generic
+
+from typing_extensions import TypeVar
 
 from sim.contract.primitives import members, scale, scramble, stride
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Record, array
 from sim.contract.rules import BaseRules
+
+T = TypeVar("T")
+A = TypeVar("A", default=int)
 
 OVER: Final = -1
 """Put this in `s.player` to end the game. Without a declared winner, nobody has won."""
@@ -52,20 +57,33 @@ class Rng(Record):
         """A die: 1 to `sides`."""
         return self.below(sides) + 1
 
+    def shuffle(self, items: Array[Any]) -> None:
+        """Put a list in a random order."""
+        for last in range(len(items) - 1, 0, -1):
+            other = self.below(last + 1)
+            items[last], items[other] = items[other], items[last]
+
+    def choice(self, items: Sequence[T]) -> T:
+        """One of the items of a list, each as likely as any other."""
+        return items[self.below(len(items))]
+
 
 def start_stream(rng: Rng, state: int) -> None:
     rng._state = stride(state, 1)
     rng._next = scramble(rng._state)
 
 
-class Moves(Record):
-    """The legal actions of a position. `legal` adds them; a bot reads them like a list and weighs them."""
+class Moves(Record, Generic[A]):
+    """The legal actions of a position. `legal` adds them; a bot reads them like a list and weighs them.
+
+    For a type checker, `Moves[Action]` says what they are.
+    """
 
     _count: int
     _items: Array[I32] = array(MAX_MOVES)
     _weights: Array[float] = array(MAX_MOVES)
 
-    def add(self, action: int, when: bool = True) -> None:
+    def add(self, action: Any, when: bool = True) -> None:
         """List an action. Passing its condition as `when` is faster than an `if`."""
         # The mask keeps an overflowing list inside its block; the engine then reports the count.
         self._items[self._count & (MAX_MOVES - 1)] = action
@@ -76,7 +94,7 @@ class Moves(Record):
         assert 0 <= index < self._count, "moves.weigh takes a position in the list, not an action"
         self._weights[index] = weight
 
-    def best(self, rng: Rng) -> int:
+    def best(self, rng: Rng) -> A:
         """The action of the highest weight, with ties broken at random."""
         top = self._weights[0]
         for index in range(1, self._count):
@@ -89,18 +107,18 @@ class Moves(Record):
             chosen -= 1
             while self._weights[chosen] != top:
                 chosen -= 1
-        return self._items[chosen]
+        return self._items[chosen]  # type: ignore[return-value]
 
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: int) -> int:
+    def __getitem__(self, index: int) -> A:
         if not 0 <= index < self._count:
             raise IndexError(f"index {index} is outside a list of {self._count} moves")
-        return self._items[index]
+        return self._items[index]  # type: ignore[return-value]
 
-    def __iter__(self) -> Iterator[int]:
-        return (self._items[index] for index in range(self._count))
+    def __iter__(self) -> Iterator[A]:
+        return (self._items[index] for index in range(self._count))  # type: ignore[misc]
 
 
 def next_seat(seat: int, rules: BaseRules) -> int:

@@ -2,10 +2,11 @@
 
 import operator
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import islice
 from typing import Any, Final, TypeVar, cast
 
-from sim.contract.records import Array
+from sim.contract.records import Array, Record
 
 T = TypeVar("T")
 
@@ -16,13 +17,48 @@ MIXERS: Final = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
 def copy(target: T, source: T) -> None:
     """Make one record or array equal to another of the same type."""
-    cast(Any, target)._bytes[:] = cast(Any, source)._bytes
+    if hasattr(target, "_bytes"):
+        target._bytes[:] = cast(Any, source)._bytes
+    elif isinstance(target, dict | set):
+        contents = deepcopy(source)
+        target.clear()
+        target.update(cast(Any, contents))
+    else:
+        ours, theirs = _parts(target), _parts(source)
+        if isinstance(ours, list) and len(ours) != len(theirs):
+            ours[:] = deepcopy(theirs)
+        for key in _keys(theirs):
+            if _can_change(theirs[key]) and key in _keys(ours) and type(ours[key]) is type(theirs[key]):
+                copy(ours[key], theirs[key])
+            else:
+                ours[key] = deepcopy(theirs[key]) if _can_change(theirs[key]) else theirs[key]
 
 
 def clear(target: object) -> None:
     """Set every field of a record, or every item of an array, to zero."""
-    data = cast(Any, target)._bytes
-    data[:] = bytes(len(data))
+    if hasattr(target, "_bytes"):
+        target._bytes[:] = bytes(len(target._bytes))
+    elif isinstance(target, dict | set):
+        target.clear()
+    else:
+        parts = _parts(target)
+        for key in _keys(parts):
+            if _can_change(item := parts[key]):
+                clear(item)
+            else:
+                parts[key] = type(item)() if type(item) in (bool, float, str) else 0 if isinstance(item, int) else None
+
+
+def _parts(whole: Any) -> Any:
+    return whole if isinstance(whole, list) else vars(whole)
+
+
+def _keys(parts: Any) -> Any:
+    return range(len(parts)) if isinstance(parts, list) else list(parts)
+
+
+def _can_change(value: Any) -> bool:
+    return isinstance(value, list | dict | set | Record)
 
 
 class LocalArray(list[Any]):

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any, Final, TypeVar, cast
 
+from sim.compiler.layout import Scalar, Vector, build
 from sim.compiler.low_level import call, copy_bytes
 from sim.contract.bot import BaseParams
 from sim.contract.measures import Tally
@@ -19,6 +20,10 @@ T = TypeVar("T")
 
 UNWEIGHED: Final = -math.inf
 MAX_FEATURES: Final = 128
+PICTURE: Final = build("Picture", [("picture", Vector(Scalar("h"), 1 << 13), False)])
+"""What the learned bot is shown of a state that is on a heap."""
+SCORE_ZOOM: Final = 10
+"""Scores are brought within 0 to 1, where they differ about this many times less than shares of a win do."""
 
 
 class Streams(Record):
@@ -49,6 +54,11 @@ class GameCode(Record):
     record: Callable[[BaseState, BaseRules, Tally], None]
     features: Callable[[BaseState, BaseRules, Array[float]], None]
     """Linked only if `has_features`, and only at a table with a learned bot."""
+    scores: Callable[[BaseState, BaseRules, Array[float]], None]
+    """Linked only if `has_scores`."""
+    clone: Callable[[BaseState, BaseState], None]
+    picture: Callable[[BaseState, Array[int]], None]
+    """A view as a row of numbers. These two are linked only if `on_heap`; any other state is copied as it is."""
 
     kinds: int
     teams: int
@@ -58,6 +68,13 @@ class GameCode(Record):
     evaluates: bool
     records: bool
     has_features: bool
+    has_scores: bool
+    on_heap: bool
+    """A state is only a handle to lists and other objects."""
+    for_score: bool
+    """The bots play for their own score, which is worth `score_worth` a point above `score_origin`."""
+    score_origin: float
+    score_worth: float
 
 
 class Agent(Record):
@@ -130,6 +147,13 @@ def seed_streams(streams: Streams, players: int, chance_key: int, bot_key: int) 
     for seat in range(players):
         start_stream(streams.seats[seat], scramble(stride(bot_key, seat + 1)))
     streams.actions = 0
+
+
+def value_scores(game: GameCode, s: BaseState, rules: BaseRules, values: Array[float]) -> None:
+    """What each seat's score is worth to a bot that plays for it."""
+    call(game.scores, s, rules, values)
+    for seat in range(rules.players):
+        values[seat] = (values[seat] - game.score_origin) * game.score_worth
 
 
 def take_seat(agent: Agent, seat: int) -> None:

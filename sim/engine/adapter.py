@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any, Final, TypeVar, cast
 
 from sim.compiler.layout import FLOAT, LARGEST_STATE, Code, Vector, layout_of
 from sim.compiler.low_level import digest
@@ -16,7 +16,11 @@ from sim.contract.rules import BaseRules
 from sim.engine.abi import MAX_FEATURES, Agent, GameCode, Streams
 from sim.engine.routines import Mode, Unit
 
+OTHER: Final = "other"
+"""In an ordinary game, the kind of every action whose name was not met in play at random."""
+
 AnyGame = Game[Any, Any]
+U = TypeVar("U", bound=Unit)
 
 
 class NoLegalAction(ValueError):
@@ -37,7 +41,7 @@ def _ignore_four(a: Any, b: Any, c: Any, d: Any) -> None:
 
 def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
     own_legal, own_apply = game.legal, game.apply
-    own_sample = cast(Callable[..., int], game.sample)
+    own_sample, own_score = cast(Callable[..., int], game.sample), cast(Callable[..., float], game.score)
     own_setup, own_record = game.setup or _ignore_three, game.record or _ignore_three
     own_evaluate, hide, refill = game.evaluate or _ignore_three, game.hide or _ignore_three, game.refill or _ignore_four
     capacity, kinds, teams = game.max_moves, len(game.kind_names), len(game.team_names)
@@ -121,7 +125,12 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
     def record(s: BaseState, rules: BaseRules, tally: Any) -> None:
         own_record(s, rules, tally)
 
-    entries = (setup, legal, apply, play_out, view, determinize, infoset_hash, evaluate, record)
+    def scores(s: BaseState, rules: BaseRules, values: Array[float]) -> None:
+        for seat in range(rules.players):
+            values[seat] = own_score(s, rules, seat)
+
+    entries: list[Any] = [setup, legal, apply, play_out, view, determinize, infoset_hash, evaluate, record]
+    entries += [scores] if game.score else []
     return {"sample": sample, **{entry.__name__: entry for entry in entries}}
 
 
@@ -147,20 +156,20 @@ def _slot(make: Callable[..., Unit], *args: Any) -> list[Unit]:
     return [make(*args)]
 
 
-def _current(mode: Mode, make: Callable[..., Unit], *args: Any) -> Unit:
+def current(mode: Mode, make: Callable[..., U], *args: Any) -> U:
     """`make(*args)`, cached. An author's is made again if a helper or a constant of it has been redefined."""
     slot = _slot(make, *args)
     if mode == "checked" and slot[0].changed() != []:
         slot[0] = make(*args)
         slot[0].changed()  # takes note of the values as they are now
-    return slot[0]
+    return cast(U, slot[0])
 
 
 def game_unit(game: AnyGame) -> Unit:
     """Its `int` fields are wide if its code may set bit 63, as on a board of 8 × 8."""
     mode = mode_for(game)
-    wide = mode == "checked" and _current(mode, _game_unit, game, False).uses_top_bit
-    return _current(mode, _game_unit, game, wide and layout_of(game.state, True).size <= LARGEST_STATE)
+    wide = mode == "checked" and current(mode, _game_unit, game, False).uses_top_bit
+    return current(mode, _game_unit, game, wide and layout_of(game.state, True).size <= LARGEST_STATE)
 
 
 def _game_unit(game: AnyGame, wide: bool) -> Unit:
@@ -171,7 +180,7 @@ def _game_unit(game: AnyGame, wide: bool) -> Unit:
 
 def features_unit(game: AnyGame) -> Unit | None:
     """Apart from the game's other code, since only the learned bot needs it."""
-    return _current(mode_for(game), _features_unit, game, game_unit(game).wide) if game.features else None
+    return current(mode_for(game), _features_unit, game, game_unit(game).wide) if game.features else None
 
 
 def _features_unit(game: AnyGame, wide: bool) -> Unit:
@@ -182,7 +191,7 @@ def _features_unit(game: AnyGame, wide: bool) -> Unit:
 
 def bot_unit(bot: Bot, game: AnyGame | None) -> Unit:
     """A bot's code for one game; or, with no game, for all of them."""
-    return _current(bot_mode(bot, game), _bot_unit, bot, game, game is not None and game_unit(game).wide)
+    return current(bot_mode(bot, game), _bot_unit, bot, game, game is not None and game_unit(game).wide)
 
 
 def _bot_unit(bot: Bot, game: AnyGame | None, wide: bool) -> Unit:

@@ -6,18 +6,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Final, Protocol, cast
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol
 
 from sim.compiler.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of
 from sim.compiler.packing import to_bytes
 from sim.contract.bot import BaseParams, Bot
-from sim.contract.errors import InputError
-from sim.contract.measures import WIDEST_MEASURE
+from sim.contract.errors import InputError, unknown
+from sim.contract.measures import WIDEST_MEASURE, Measure
 from sim.contract.rules import BaseRules, Slot
-from sim.engine.abi import SearchParams, choose_uniformly
-from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, game_unit, mode_for
+from sim.contract.sheets import slug
+from sim.engine.abi import PICTURE, SearchParams, choose_uniformly
+from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, mode_for
+from sim.engine.derived_measures import SCORED, derived_measures
+from sim.engine.dialects import is_ordinary, kind_names, unit_of
 from sim.engine.routines import Mode, Unit, mode_in_use
-from sim.stats.columns import MEASURES
+from sim.engine.start import Start, packed_state
+from sim.stats.columns import MEASURES, SCORES
+
+if TYPE_CHECKING:
+    from sim.engine.ordinary.contents import Contents
+    from sim.engine.ordinary.secrets import Secrets
 
 MAX_LABELS: Final = 2000
 
@@ -81,10 +89,23 @@ class AgentPlan:
     workspaces: dict[str, Vector]
     guide: "AgentPlan | None"
     model: Model | None
+    seat_key: str
+    """For an ordinary game's own bot, what the plan's contents know it by."""
 
     def with_guides(self) -> Iterator["AgentPlan"]:
         yield self
         yield from self.guide.with_guides() if self.guide else ()
+
+
+class Standings(NamedTuple):
+    """What `sim.engine.standings` needs to know."""
+
+    bots: tuple[int, ...]
+    """For each agent, its place among the different bots."""
+    events: tuple[tuple[int, bool], ...]
+    """The labels of each, and whether it is counted by seat."""
+    traits: tuple[int, ...]
+    trait_measures: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +125,28 @@ class Plan:
     measure_columns: tuple[int, ...]
     """Where each measure starts, and then the number of columns."""
     ranges: tuple[tuple[float, float], ...]
-    """What each measure may be given."""
+    """What each of the game's own measures may be given."""
+    standings: "Standings"
+    contents: "Contents | None"
+    """If the game is in ordinary Python."""
+    start: bytes | None
+    """The state that every game starts from, if not from its set-up. An ordinary game's is among its contents."""
+    seen_by: int | None
+
+    @property
+    def seen(self) -> Struct:
+        """What the learned bot reads."""
+        return PICTURE if self.contents else self.state
+
+    @property
+    def histograms(self) -> int:
+        players = len(self.agents)
+        return SCORES + self.facts["has_scores"] * (players + len(set(self.standings.bots)) + (players > 1))
+
+    @property
+    def listed_columns(self) -> int:
+        """Those of the measures that are given for each game: all but the traits' win rates."""
+        return self.measure_columns[-1 - self.standings.trait_measures] - MEASURES
 
     @cached_property
     def bots(self) -> list[AgentPlan]:
@@ -125,7 +167,9 @@ class Plan:
         """The same for two arms exactly when they play the same games."""
         bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
         code = [unit.fingerprint for unit in (self.unit, self.features) if unit]
-        parts = code, self.packed, self.facts, bots, self.rotations, self.measure_columns
+        parts = code, self.packed, self.facts, bots, self.rotations, self.measure_columns, self.start, self.seen_by
+        if self.contents:
+            parts += (self.contents.image.words, self.contents.facts, [bot.seat_key for bot in self.bots])  # type: ignore[assignment]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def compile(self, mode: Mode | None = None) -> None:
@@ -170,6 +214,7 @@ class Arm:
     """A sentence on what each replaced sheet gave."""
     sheets_unread: tuple[str, ...] = ()
     """A sentence on each sheet that has columns or rows which were not read."""
+    start: Start | None = None
 
     @property
     def specs(self) -> list[str]:
@@ -187,13 +232,34 @@ class Arm:
         return next(n for n in range(1, len(specs) + 1) if specs[n:] + specs[:n] == specs) if self.rotate else 1
 
     @cached_property
+    def kinds(self) -> list[str]:
+        return kind_names(self.game)
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """The game's own, and then those of its score, events and traits. Its own keep their names."""
+        taken = {name for measure in self.game.measures for name in (measure.name, *measure.metrics_for(self.rules))}
+        derived = list(derived_measures(self.game, self.rules, self.specs))
+        for measure in derived:
+            if measure.name.startswith(("score.", "place.")) and taken & {
+                measure.name,
+                *measure.metrics_for(self.rules),
+            }:
+                measure.name = f"_{measure.name}"
+        return [*self.game.measures, *derived]
+
+    @property
+    def binned_scores(self) -> tuple[str, ...]:
+        scored = [each for each in self.measures[len(self.game.measures) :] if each.name.lstrip("_") in SCORED]
+        return tuple(name for measure in scored for name in measure.metrics_for(self.rules))
+
+    @cached_property
     def labels(self) -> list[list[str]]:
-        """The labels of each of the game's measures."""
-        return [measure.labels_for(self.rules) for measure in self.game.measures]
+        return [measure.labels_for(self.rules) for measure in self.measures]
 
     @cached_property
     def ranges(self) -> list[tuple[float, float] | None]:
-        return [measure.range_for(self.rules) for measure in self.game.measures]
+        return [measure.range_for(self.rules) for measure in self.measures]
 
     @cached_property
     def marks(self) -> dict[str, dict[str, float]]:
@@ -204,11 +270,45 @@ class Arm:
     def deals_for(self, games: int) -> int:
         return -(-games // self.rotations)
 
+    @property
+    def plays_for_score(self) -> bool:
+        game = self.game
+        return game.aim == "score" or (game.aim is None and game.score is not None and self.rules.players == 1)
+
+    @cached_property
+    def _on_heap(self) -> "tuple[Contents, Secrets] | None":
+        if not is_ordinary(self.game):
+            return None
+        from sim.engine.ordinary.tables import prepared
+
+        own = [each for player in self.players for each in player.with_guides() if not each.generic]
+        return prepared(
+            self.game,
+            self.rules,
+            {_seat_key(each): (unit_of(self.game, each.bot), each.params) for each in own},
+            self.start and self.start.state,
+        )
+
+    @property
+    def secrets(self) -> "Secrets | None":
+        """Those that its fields declare."""
+        return self._on_heap[1] if self._on_heap and self._on_heap[1].fields else None
+
+    @cached_property
+    def secret_kinds(self) -> set[int]:
+        """The kinds of action that the other seats are not told of."""
+        for name in {kind for kind in self.game.secret if isinstance(kind, str) and slug(kind) not in self.kinds}:
+            raise InputError(f"Game(secret=...): {unknown('kind of action', name, self.kinds)}")
+        named = {self.kinds.index(slug(kind)) if isinstance(kind, str) else int(kind) for kind in self.game.secret}
+        return named | set(self.secrets.kinds if self.secrets else ())
+
     @cached_property
     def plan(self) -> Plan:
-        game = self.game
-        unit = game_unit(game)
-        state, rules = layout_of(cast(type, game.state), unit.wide), layout_of(cast(type, game.rules), unit.wide)
+        game, unit = self.game, unit_of(self.game)
+        contents = self._on_heap[0] if self._on_heap else None
+        state, rules = (
+            contents.layouts[:2] if contents else (layout_of(each, unit.wide) for each in (game.state, game.rules))
+        )
         if state.size > LARGEST_STATE:
             raise InputError(f"{game.name}'s state takes {state.size:,} bytes, and the most is {LARGEST_STATE:,}")
         for measure, labels in zip(game.measures, self.labels):
@@ -219,40 +319,64 @@ class Arm:
         unlike = {spec: self._agent(player) for spec, player in dict(zip(self.specs, self.players)).items()}
         agents = tuple(unlike[spec] for spec in self.specs)
         learns = any(bot.model for agent in agents for bot in agent.with_guides())
-        features = features_unit(game) if learns else None
         facts = {
-            "kinds": len(game.kind_names),
+            "kinds": len(self.kinds),
             "teams": len(game.team_names),
-            "secret": sum(1 << kind for kind in set(game.secret)),
-            "hides": game.hide is not None,
-            "evaluates": game.evaluate is not None,
+            "secret": sum(1 << kind for kind in self.secret_kinds),
+            "hides": game.hide is not None or self.secrets is not None,
+            "evaluates": game.evaluate is not None and not self.plays_for_score,
             "records": game.record is not None,
-            "has_features": features is not None,
+            "has_features": learns and game.features is not None,
+            "has_scores": game.score is not None,
+            "for_score": self.plays_for_score,
+            "on_heap": contents is not None,
         }
-        columns = tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES))
-        mode = mode_for(game)
-        packed = to_bytes(rules, self.rules)
-        ranges = tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges)
-        return Plan(unit, mode, state, rules, packed, facts, agents, features, self.rotations, columns, ranges)
+        return Plan(
+            unit=unit,
+            mode="checked" if contents else mode_for(game),
+            state=state,
+            rules=rules,
+            packed=to_bytes(rules, self.rules),
+            facts=facts,
+            agents=agents,
+            features=features_unit(game) if learns and not contents else None,
+            rotations=self.rotations,
+            measure_columns=tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES)),
+            ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
+            standings=self._standings(),
+            contents=contents,
+            start=self.start and (b"" if contents else packed_state(state, self.start.state)),
+            seen_by=self.start and self.start.seen_by,
+        )
+
+    def _standings(self) -> Standings:
+        game, unlike, traits = self.game, list(dict.fromkeys(self.specs)), len(self.game.traits)
+        return Standings(
+            bots=tuple(map(unlike.index, self.specs)),
+            events=tuple((len(event.labels_for(self.rules)), event.by_seat) for event in game.events),
+            traits=tuple(len(trait.labels_for(self.rules)) for trait in game.traits),
+            trait_measures=traits * (2 + (self.rules.players > 1)) + math.comb(traits, 2),
+        )
 
     def _agent(self, player: Player) -> AgentPlan:
         bot, params = player.bot, player.params
         game = None if player.generic else self.game
-        unit = bot_unit(bot, game)
-        layout = layout_of(bot.params, unit.wide)
+        contents = self._on_heap[0] if game and self._on_heap else None
+        unit = unit_of(game, bot) if game else bot_unit(bot, None)
+        layout = contents.layouts[2] if contents else layout_of(bot.params, unit.wide)
         slots = {name: value for level in bot.params.__mro__ for name, value in vars(level).items()}
         workspaces = {
             name: Vector(layout_for(slot.kind), slot.count(params))
             for name, slot in slots.items()
             if isinstance(slot, Slot) and slot.count
         }
-        forbidden = sum(1 << self.game.kind_names.index(kind) for kind in set(params.forbid))
+        forbidden = sum(1 << self.kinds.index(kind) for kind in set(params.forbid))
         guide = self._agent(player.guide) if player.guide else None
         # A learner only passes on what it is told, so it need not be told if its guide would not listen.
         listens = not player.model or bool(guide and guide.observes)
         return AgentPlan(
             unit=unit,
-            mode=bot_mode(bot, game),
+            mode="checked" if contents else bot_mode(bot, game),
             layout=layout,
             packed=to_bytes(layout, params),
             forbidden=forbidden,
@@ -262,4 +386,9 @@ class Arm:
             workspaces=workspaces,
             guide=guide,
             model=player.model,
+            seat_key=_seat_key(player) if contents else "",
         )
+
+
+def _seat_key(player: Player) -> str:
+    return f"{player.spec} {player.params!r}"

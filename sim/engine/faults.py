@@ -78,6 +78,8 @@ def _plain_error(session: Session, number: int, failing: int) -> Exception | Non
                 break
             if step == failing:
                 session.run_as("plain")
+    except CompiledFault:
+        return None  # Python went on, to a value that no compiled state can hold
     except Exception as error:
         return error
     return None

@@ -2,18 +2,22 @@
 
 from typing import Final
 
-from sim.compiler.low_level import call, prefetch
+from sim.compiler.low_level import call, copy_bytes, prefetch
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
 from sim.contract.primitives import members, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 from sim.engine.abi import Agent, GameCode, Shared, Stop, Streams, consult, restrict, seed_streams, take_seat
+from sim.engine.standings import Standings, add_to_histogram, count_events, count_scores, count_traits, label_of
 from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
 
 ROW_FIELDS: Final = ("game", "ending", "winners", "actions", "rounds")
-"""What is listed for each game, when that is asked for. The uses of each kind of action follow."""
+"""What is listed for each game, when that is asked for. The uses of each kind of action follow.
+
+A full row then has the total and the times noted of each measure, and each seat's traits.
+"""
 FIRST_USE: Final = len(ROW_FIELDS)
 CACHE_LINE: Final = 8
 """In words."""
@@ -25,6 +29,8 @@ class LiveGame(Record):
     state: Link[BaseState]
     streams: Streams
     tension: Tension
+    counts: Link[Array[int]]
+    """Of its events and traits."""
 
 
 class Match(Record):
@@ -37,6 +43,10 @@ class Match(Record):
     """As listed. In rotation r, agent k sits in seat (k + r) mod players."""
     seated: Array[I8] = array(MAX_PLAYERS)
     live: Array[LiveGame] = array(MAX_PLAYERS)
+    start: Link[BaseState]
+    """If `start_size` is not 0, every game starts from this state; or from this view of the seat `seen_by`."""
+    start_size: int
+    seen_by: int
     rotations: int
     seed: int
     salt: int
@@ -45,13 +55,16 @@ class Match(Record):
     observed: bool
     follows_tension: bool
     lists_games: bool
+    listed_columns: int
+    """Of the measures, that are given in each game's row."""
+    row_width: int
+    counts: int
     number: int
     """The game being played."""
     rotation: int
 
     width: int
-    lengths: Link[Array[int]]
-    top_bin: int
+    standings: Standings
     examples: Array[int] = array(columns.EXAMPLES)
     rows: Link[Array[int]]
     tally: Tally
@@ -67,12 +80,21 @@ def begin(m: Match, deal: int, rotation: int) -> None:
     seed_streams(live.streams, players, key, key ^ scramble(m.salt))
     for kind in range(m.game.kinds):
         live.streams.uses[kind] = 0
+    for place in range(m.counts):
+        live.counts[place] = 0
     for listed in range(players):
         seat = listed + rotation - (players if listed + rotation >= players else 0)
         m.seated[seat] = listed
         if not m.agents[listed].uniform:
             take_seat(m.agents[listed], seat)
-    call(m.game.setup, live.state, m.rules, live.streams.chance)
+    if m.start_size == 0:
+        call(m.game.setup, live.state, m.rules, live.streams.chance)
+    elif m.seen_by >= 0:
+        call(m.game.determinize, live.state, m.start, m.rules, m.seen_by, live.streams.chance)
+    elif m.game.on_heap:
+        call(m.game.clone, live.state, m.start)
+    else:
+        copy_bytes(live.state, m.start, m.start_size)
     if m.follows_tension:
         start_tension(live.tension)
 
@@ -177,25 +199,43 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
     share = UNIT // winning_sides(s) if ending == columns.SHARED else UNIT
     count_wins(m, s, row, rotation, share)
 
-    batch = deal & columns.LENGTH_BATCHES - 1
-    m.lengths[2 * columns.bin_of(actions) * columns.LENGTH_BATCHES + batch] += 1
-    m.lengths[(2 * columns.bin_of(rounds) + 1) * columns.LENGTH_BATCHES + batch] += 1
-    m.top_bin = max(m.top_bin, columns.bin_of(max(actions, rounds)))
+    add_to_histogram(m.standings, 0, columns.bin_of(actions), deal)
+    add_to_histogram(m.standings, 1, columns.bin_of(rounds), deal)
     m.examples[ending] = min(m.examples[ending], m.number)
 
     if m.follows_tension:
         sum_up_tension(live.tension, s, sums, row + columns.TENSION)
-    if m.game.records:
-        for seat in range(m.rules.players):
-            m.tally._won[seat] = share * (s.winners >> seat & 1)
-        m.tally._row, m.tally._deal = row, deal + 1
-        call(m.game.record, s, m.rules, m.tally)
+    noted = place * m.row_width + FIRST_USE + m.game.kinds
+    for column in range(m.listed_columns):
+        m.rows[noted + column] = sums[row + columns.MEASURES + column]
+    if m.width > columns.MEASURES:
+        count_measures(m, deal, rotation, share)
     if m.lists_games:
-        start = place * (FIRST_USE + m.game.kinds)
+        start = place * m.row_width
         for field, value in enumerate((m.number, ending, s.winners, actions, rounds)):
             m.rows[start + field] = value
         for kind in range(m.game.kinds):
             m.rows[start + FIRST_USE + kind] = live.streams.uses[kind]
+        for column in range(m.listed_columns):
+            m.rows[noted + column] = sums[row + columns.MEASURES + column] - m.rows[noted + column]
+        for at in range(m.row_width - FIRST_USE - m.game.kinds - m.listed_columns):
+            trait = m.standings.families[m.standings.events + at // m.rules.players]
+            m.rows[noted + m.listed_columns + at] = label_of(trait, live.counts, at % m.rules.players)
+
+
+def count_measures(m: Match, deal: int, rotation: int, share: int) -> None:
+    live, standings = m.live[rotation], m.standings
+    for seat in range(m.rules.players):
+        m.tally._won[seat] = share * (live.state.winners >> seat & 1)
+    m.tally._row, m.tally._deal, standings.column = row_of(m, deal), deal + 1, standings.first_column
+    if m.game.records:
+        call(m.game.record, live.state, m.rules, m.tally)
+    if m.game.has_scores:
+        call(m.game.scores, live.state, m.rules, standings.scores)
+        count_scores(standings, m.tally, rotation, deal)
+    if m.counts:
+        count_events(standings, m.tally, live.counts)
+        count_traits(standings, m.tally, live.counts)
 
 
 def count_wins(m: Match, s: BaseState, row: int, rotation: int, share: int) -> None:

@@ -50,6 +50,8 @@ class Block:
         self.numbers: dict[str, Any] = {code: self.bytes.cast(code) for code in _CODES}
         self.numbers["w"] = _WideNumbers(self.bytes)
         self.links: dict[int, Any] = {}
+        self.owner: Any = None
+        """If it is only the handle of a state, the space that holds the true one."""
 
 
 class View:

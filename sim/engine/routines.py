@@ -15,7 +15,7 @@ from sim.compiler.desugar import RunawayLoop
 from sim.compiler.flatten import Gatherer
 from sim.compiler.layout import Code, narrowed
 from sim.compiler.program import OutOfReach, Program, at_node
-from sim.compiler.subset import CompileError
+from sim.compiler.subset import CompileError, Mistake
 from sim.engine.memory import View
 from sim.inputs.problems import WrongAtAnyValue
 
@@ -24,7 +24,7 @@ Mode = Literal["fast", "checked", "narrow", "plain"]
 Flattened = tuple[Program, dict[str, tuple[str, Code]]]
 
 log = logging.getLogger("sim")
-_lock = threading.RLock()
+one_at_a_time = threading.RLock()
 """One thread at a time flattens, compiles and loads. Neither Python 3.11's parser nor LLVM allows more."""
 
 
@@ -40,7 +40,7 @@ class CompiledLimit(CompiledFault):
     """Checked arithmetic stopped. The message has the author's line, in case plain Python can go on."""
 
 
-class _ErrorInfo(ctypes.Structure):
+class ErrorInfo(ctypes.Structure):
     """How Numba describes a raised error."""
 
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int))
@@ -55,7 +55,7 @@ class Compiled:
         self._function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *words)(address)
 
     def __call__(self, *args: Any) -> int:
-        result, error = ctypes.c_int64(), ctypes.POINTER(_ErrorInfo)()
+        result, error = ctypes.c_int64(), ctypes.POINTER(ErrorInfo)()
         words = [arg._address if isinstance(arg, View) else arg for arg in args]
         status = self._function(ctypes.byref(result), ctypes.byref(error), *words)
         if status > 0:
@@ -97,7 +97,7 @@ class Unit:
         return vars(self) | {"_entries": entries, "_routines": {}, "_bindings": [], "_programs": programs}
 
     def routines(self, mode: Mode) -> dict[str, Any]:
-        with _lock:
+        with one_at_a_time:
             mode = "checked" if mode == "narrow" and not self.may_be_narrow else mode
             if mode not in self._routines:
                 self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode)
@@ -126,6 +126,24 @@ class Unit:
     def must_be_wide(self) -> bool:
         return self._flattened("fast")[0].has_wide_constant
 
+    @cached_property
+    def is_refused(self) -> bool:
+        """Whether it is beyond Numba. That can take seconds to find out, so it is noted in the cache."""
+        try:
+            mark = cache.folder() / "ordinary" / cache.key_of(self.fingerprint.encode())
+        except CompileError as error:
+            return not isinstance(error, Mistake)
+        if mark.exists():
+            return True
+        try:
+            self.routines("narrow")
+        except Mistake:
+            return False
+        except CompileError:
+            cache.leave_mark(mark)
+            return True
+        return False
+
     def changed(self) -> list[str] | None:
         """The helpers and constants that are no longer what was flattened; or None if it cannot be flattened."""
         try:
@@ -140,7 +158,7 @@ class Unit:
             raise WrongAtAnyValue(f"{self._title}: `{name}` was changed while the study was under way. {advice}")
 
     def _flattened(self, mode: Mode) -> Flattened:
-        with _lock:
+        with one_at_a_time:
             if mode not in self._programs:
                 gatherer, named = Gatherer(Program(mode != "fast", self.wide, mode == "narrow")), {}
                 for name, (entry, code) in self._entries.items():

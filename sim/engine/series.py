@@ -19,9 +19,11 @@ class Series:
     mode: Mode | None = None
     on_rows: Callable[[Ints], None] | None = None
     """Is given a row for each game, in number order."""
+    full_rows: bool = False
+    """They also have each game's measures and traits."""
     seconds: float = 0.0
     """That workers have spent on it."""
     totals: Totals = field(init=False)
 
     def __post_init__(self) -> None:
-        self.totals = Totals.empty(self.arm.plan.measure_columns[-1])
+        self.totals = Totals.empty(self.arm.plan.measure_columns[-1], self.arm.plan.histograms)

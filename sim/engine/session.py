@@ -1,5 +1,6 @@
 """One worker's memory for playing one arm: in batches, or a step at a time."""
 
+import contextlib
 import math
 from functools import cache
 from typing import Any, Final
@@ -7,10 +8,12 @@ from typing import Any, Final
 import numpy as np
 
 from sim.compiler.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
+from sim.contract.counts import COUNTS_PER_LABEL
 from sim.contract.play import Moves
+from sim.contract.primitives import copy
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
-from sim.engine.abi import GameCode, Shared, Stop, World
+from sim.engine.abi import SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, seed_streams
 from sim.engine.arm import AgentPlan, Plan
 from sim.engine.memory import allocate, as_numbers
 from sim.engine.routines import Mode, Unit, mode_in_use
@@ -19,6 +22,8 @@ from sim.stats.totals import Ints, Totals
 
 MOST_LISTED: Final = 1 << 15
 """The most deals in one batch when each game is listed."""
+SCALING_GAMES: Final = 200
+SCALING_ACTIONS: Final = 2000
 
 
 @cache
@@ -38,6 +43,12 @@ def new_stop() -> Any:
     return allocate(layout_of(Stop))
 
 
+def readable(state: Any, *codes: int) -> list[Any]:
+    """A state as an author's code sees it, and then the actions that have these codes in it."""
+    space = state._block.owner
+    return space.read(state, *codes) if space else [state, *codes]
+
+
 class Session:
     """`mode` overrides the plan's own: "plain" plays the very same games as ordinary Python."""
 
@@ -50,6 +61,12 @@ class Session:
         for name, value in plan.facts.items():
             setattr(self.code, name, value)
         m = self.match = allocate(layout_of(match.Match))
+        self.table: Any = None
+        if plan.contents:
+            from sim.engine.ordinary.tables import Table
+
+            self.table = Table(plan.contents, m.tally)
+        m.counts = COUNTS_PER_LABEL * plan.contents.counts if plan.contents else 0
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
         m.shared = allocate(layout_of(Shared))
         m.seed, m.salt, m.rotations, m.follows_tension = seed, salt, plan.rotations, tension
@@ -57,22 +74,62 @@ class Session:
         m.observed = any(agent.observes for agent in plan.agents)
         for rotation in range(plan.rotations):
             m.live[rotation].state = self.new_state()
+            if self.table:
+                m.live[rotation].state.real = True
+            if m.counts:
+                m.live[rotation].counts = allocate(Vector(INT, m.counts))
+                m.live[rotation].state.counts = m.live[rotation].counts._address
             if tension:
                 m.live[rotation].tension.leaders = allocate(Vector(Scalar("b"), self.rules.max_actions))
         self._agents: list[tuple[Any, AgentPlan]] = []
         for listed, agent in enumerate(plan.agents):
             self._prepare(m.agents[listed], agent)
         m.width = plan.measure_columns[-1]
-        for slot, column in enumerate(plan.measure_columns):
+        for slot, column in enumerate(plan.measure_columns[: len(plan.ranges) + 1]):
             m.tally._start[slot] = column
         for slot, (least, most) in enumerate(plan.ranges):
             m.tally._least[slot], m.tally._most[slot] = least, most
         m.tally._seen = allocate(Vector(INT, m.width))
         m.tally._sums = allocate(Vector(INT, BATCHES * m.width))
-        m.lengths = allocate(Vector(INT, BINS * 2 * LENGTH_BATCHES))
+        self._prepare_standings(m.standings)
         as_numbers(m.examples)[:] = NO_EXAMPLE
         self._moves = allocate(layout_of(Moves))
         self.run_as(mode)
+        if plan.facts["for_score"] and any(bot.searches for bot in plan.bots):
+            self._scale_scores()
+        if plan.start is not None:
+            start = self.table.start() if self.table else allocate(plan.state, plan.start)
+            m.start = start if plan.seen_by is None else self.view(plan.seen_by, start)
+            m.start_size, m.seen_by = plan.state.size, -1 if plan.seen_by is None else plan.seen_by
+
+    def _prepare_standings(self, standings: Any) -> None:
+        plan, facts = self.plan, self.plan.standings
+        standings.first_column, standings.series = plan.measure_columns[len(plan.ranges)], plan.histograms
+        standings.lengths = allocate(
+            Vector(INT, BINS * (1 + plan.facts["has_scores"]) * plan.histograms * LENGTH_BATCHES)
+        )
+        standings.players, standings.bots = self.rules.players, len(set(facts.bots))
+        standings.events, standings.traits = len(facts.events), len(facts.traits)
+        for listed, bot in enumerate(facts.bots):
+            standings.bot_of[listed] = bot
+        first = 0
+        for family, (labels, by_seat) in zip(standings.families, (*facts.events, *((n, False) for n in facts.traits))):
+            family.first, family.labels, family.by_seat, first = first, labels, by_seat, first + labels
+
+    def _scale_scores(self) -> None:
+        """From some games at random, put their mean score at a quarter, and leave room above for far better play."""
+        s, streams, scores = self.new_state(), allocate(layout_of(Streams)), []
+        values, players = allocate(Vector(FLOAT, MAX_PLAYERS)), self.rules.players
+        with contextlib.suppress(Exception):  # the study will come to it
+            for number in range(SCALING_GAMES):
+                seed_streams(streams, players, number, ~number)
+                self.code.setup(s, self.rules, streams.chance)
+                self.code.play_out(s, self.rules, streams, self._moves, min(self.rules.max_actions, SCALING_ACTIONS))
+                self.code.scores(s, self.rules, values)
+                scores += list(values)[:players]
+        spread = float(np.std(scores or [0])) or 1.0
+        self.code.score_worth = 0.5 / SCORE_ZOOM / spread
+        self.code.score_origin = float(np.mean(scores or [0])) - 0.25 / self.code.score_worth
 
     def _prepare(self, agent: Any, plan: AgentPlan) -> None:
         fresh = allocate(plan.layout, plan.packed)
@@ -88,6 +145,8 @@ class Session:
                 self._prepare(world.guide, plan.guide)
         if plan.model:
             plan.model.link(fresh)
+        if plan.seat_key:
+            self.table.seat(fresh, plan.seat_key, plan.unit)
         agent.fresh, agent.me = fresh, allocate(plan.layout, bytes(fresh._bytes))
         agent.me._block.links.update(fresh._block.links)
         agent.size, agent.observes, agent.uniform = plan.layout.size, plan.observes, plan.uniform
@@ -99,24 +158,30 @@ class Session:
         holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
         holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
         for holder, unit, usual in holders:
-            for name, routine in unit.routines(mode_in_use(mode, usual)).items():
+            if self.table and (holder is self.code or isinstance(unit, type(self.plan.unit))):
+                seats = [] if holder is self.code else [holder.fresh, holder.me]
+                routines = self.table.routines(unit, mode_in_use(mode, usual), seats)
+            else:
+                routines = unit.routines(mode_in_use(mode, usual))
+            for name, routine in routines.items():
                 setattr(holder, name, routine)
 
-    def play(self, first: int, deals: int, listed: bool = False) -> tuple[Totals, Ints | None]:
+    def play(self, first: int, deals: int, listed: bool = False, full: bool = False) -> tuple[Totals, Ints | None]:
         """Play these deals, or fewer if stopped. If `listed`, also give a row for each game."""
-        m = self.match
-        width = match.FIRST_USE + self.code.kinds
-        m.lists_games = listed
+        m, standings = self.match, self.match.standings
+        m.lists_games, m.listed_columns = listed, self.plan.listed_columns * full
+        width = match.FIRST_USE + self.code.kinds + m.listed_columns + full * standings.traits * standings.players
+        m.row_width = width
         if listed:
             m.rows = allocate(Vector(INT, deals * m.rotations * width))
         done = self._engine["play"](m, first, deals)
         sums = as_numbers(m.tally._sums).reshape(BATCHES, -1)
-        lengths = as_numbers(m.lengths).reshape(BINS, 2, LENGTH_BATCHES)[: m.top_bin + 1]
+        lengths = as_numbers(standings.lengths).reshape(-1, standings.series, LENGTH_BATCHES)[: standings.top_bin + 1]
         examples = as_numbers(m.examples)
         seen = as_numbers(m.tally._seen)
         totals = Totals(done, sums.copy(), lengths.copy(), examples.copy(), seen[MEASURES::2].copy())
         seen[:] = 0
-        sums[:], lengths[:], examples[:], m.top_bin = 0, 0, np.full(EXAMPLES, NO_EXAMPLE), 0
+        sums[:], lengths[:], examples[:], standings.top_bin = 0, 0, np.full(EXAMPLES, NO_EXAMPLE), 0
         return totals, as_numbers(m.rows).reshape(-1, width)[: done * m.rotations] if listed else None
 
     def begin(self, number: int) -> None:
@@ -153,12 +218,37 @@ class Session:
         return list(self._moves)
 
     def new_state(self) -> Any:
-        return allocate(self.plan.state)
+        return self.table.new_state() if self.table else allocate(self.plan.state)
+
+    def copy_of(self, offering: bool = True) -> Any:
+        """Of the state. It stays as it is while the game goes on."""
+        if not self.table:
+            return allocate(self.plan.state, bytes(self.state._bytes))
+        self.code.clone(new := self.new_state(), self._offering(self.state) if offering else self.state)
+        return new
+
+    def take_state(self, state: Any) -> None:
+        """Go on from a state of another session of the same game."""
+        if self.table:
+            self.table.replace(self.state, readable(state)[0])
+        else:
+            copy(self.state, state)
+
+    def _offering(self, state: Any) -> Any:
+        """A copy of a state on a heap takes its legal actions along, so that their codes can still be read."""
+        if self.table and state.player >= 0 and not state.roots.offered:
+            with contextlib.suppress(Exception):  # whoever asks for them is told
+                self.code.legal(state, self.rules, self._moves)
+        return state
+
+    def signature(self, state: Any) -> bytes | int:
+        """The same for two states that hold the same."""
+        return self.table.call("state_hash", state) if self.table else bytes(state._bytes)
 
     def view(self, seat: int, state: Any = None) -> Any:
         """A copy of the state, with all that the seat cannot see blanked."""
         seen = self.new_state()
-        self.code.view(seen, self.state if state is None else state, self.rules, seat)
+        self.code.view(seen, self._offering(self.state if state is None else state), self.rules, seat)
         return seen
 
     def determinize(self, seen: Any, seat: int, rng: Any) -> Any:

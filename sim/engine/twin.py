@@ -2,24 +2,21 @@
 
 import contextlib
 import hashlib
-import math
 import time
 from typing import Any, Final
 
-from sim import atomic
 from sim.compiler import cache
 from sim.engine.arm import Arm, Plan
 from sim.engine.faults import GameFault, replay_command
+from sim.engine.likeness import alike, first_difference
 from sim.engine.memory import ArrayView, RecordView, as_numbers
 from sim.engine.routines import CompiledFault, CompiledLimit
-from sim.engine.session import Session
+from sim.engine.session import Session, readable
 
 GAMES: Final = 5
 SECONDS: Final = 0.25
 FEWEST_ACTIONS: Final = 40
 """Are compared, however long they take."""
-ROUNDING: Final = 1e-9
-"""Two C libraries may differ in the last digit of a logarithm."""
 
 _agreed: set[str] = set()
 
@@ -40,9 +37,7 @@ def verify_once(arm: Arm, seed: int) -> None:
     with contextlib.suppress(CompiledFault):  # the study itself will come to it, and explain it
         compare_games(arm, seed, GAMES, SECONDS)
         _agreed.add(key)
-        with contextlib.suppress(OSError):
-            mark.parent.mkdir(parents=True, exist_ok=True)
-            atomic.write(mark, b"")
+        cache.leave_mark(mark)
 
 
 def compare_games(arm: Arm, seed: int, games: int, seconds: float, every_bot: bool = False) -> None:
@@ -64,6 +59,9 @@ def compare_games(arm: Arm, seed: int, games: int, seconds: float, every_bot: bo
             arm.plan.give_up_narrow()
             return compare_games(arm, seed, games, seconds, every_bot)
         except Disagreement as problem:
+            if twins.compiled.table and twins.compiled.table.heap.saw_set_order:
+                twins = _Twins(arm.plan, seed, every_bot)  # Python leaves the order of a set open, so they may part
+                continue
             command = replay_command(arm, seed, number)
             error = GameFault(
                 f"game {number:,} is not the same compiled and as plain Python: {problem}. No figure could be trusted."
@@ -92,10 +90,14 @@ class _Twins:
 
     def match_states(self, what: str) -> None:
         ours, theirs = self.compiled.state, self.plain.state
-        if ours._bytes != theirs._bytes:
+        if self.plan.contents:
+            if not _alike(ours, theirs):
+                name, *values = first_difference(readable(ours)[0], readable(theirs)[0])
+                raise Disagreement("after {}, s.{} is {!r} compiled, and {!r} in Python".format(what, name, *values))
+        elif ours._bytes != theirs._bytes:
             for name in self.plan.state.fields:
                 if not _alike(getattr(ours, name), getattr(theirs, name)):
-                    values = getattr(ours, name), getattr(theirs, name)
+                    values = [getattr(ours, name), getattr(theirs, name)]
                     raise Disagreement(
                         "after {}, s.{} is {!r} compiled, and {!r} in Python".format(what, name, *values)
                     )
@@ -127,6 +129,8 @@ class _Twins:
 
 
 def _alike(ours: Any, theirs: Any) -> bool:
+    if isinstance(ours, RecordView) and ours._block.owner:
+        return alike(readable(ours)[0], readable(theirs)[0])
     if isinstance(ours, RecordView):
         fields = ours._layout.fields
         return ours._bytes == theirs._bytes or all(
@@ -134,6 +138,4 @@ def _alike(ours: Any, theirs: Any) -> bool:
         )
     if isinstance(ours, ArrayView | list):
         return len(ours) == len(theirs) and all(map(_alike, ours, theirs))
-    if isinstance(ours, float):
-        return math.isclose(ours, theirs, rel_tol=ROUNDING) or (math.isnan(ours) and math.isnan(theirs))
-    return bool(ours == theirs)
+    return alike(ours, theirs) if isinstance(ours, float) else bool(ours == theirs)

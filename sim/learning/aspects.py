@@ -106,7 +106,10 @@ def add_outcomes(
 
 def worth_after(world: World, rules: BaseRules, action: int, size: int, luck: int) -> float:
     s, seat = world.view, world.state.player
-    copy_bytes(s, world.state, size)
+    if world.game.on_heap:
+        call(world.game.clone, s, world.state)
+    else:
+        copy_bytes(s, world.state, size)
     start_stream(world.streams.chance, luck)
     call(world.game.apply, s, rules, action, world.streams.chance)
     if s.player < 0:

@@ -182,7 +182,7 @@ def _result(future: Future[Any], job: Job) -> Any:
 
 def _explained(failure: GameFailed, job: Job) -> PlayError:
     """Take the same actions again, and the step that fails as plain Python, for its traceback."""
-    session = Session(with_model(job.plan, Linked(new_brain((), job.plan.state.size))), failure.seed)
+    session = Session(with_model(job.plan, Linked(new_brain((), job.plan.seen.size))), failure.seed)
     cause = None if isinstance(failure.fault, CompiledRunaway) else error_after(session, failure.deal, failure.actions)
     problem = f"{type(cause).__name__}: {cause}" if cause else str(failure.fault)
     error = PlayError(f"a game failed while the learned bot was training: {problem}\nTry `sim check` on the game.")

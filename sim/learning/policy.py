@@ -66,7 +66,10 @@ def advice(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, r
 
 def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
     senses, world = me.desk[0].senses, me.world
-    copy_bytes(senses.view, view, me.brain.state_size)
+    if world.game.on_heap:
+        call(world.game.picture, view, senses.view)
+    else:
+        copy_bytes(senses.view, view, me.brain.state_size)
     senses.choices, senses.kinds = len(moves), 0
     for action in moves:
         senses.kinds |= 1 << (action >> KIND_SHIFT)

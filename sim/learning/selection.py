@@ -57,7 +57,7 @@ def select(job: Job, progress: Progress, threads: int, pulse: Pulse) -> tuple[Ne
 
 
 def _agent(job: Job, network: Network) -> AgentPlan:
-    return replace(job.plan.agents[0], model=Trained([network], job.plan.state.size))
+    return replace(job.plan.agents[0], model=Trained([network], job.plan.seen.size))
 
 
 def _edge(before: Estimates, after: Estimates) -> Estimate:

@@ -12,6 +12,7 @@ from sim.compiler.vectors import Lanes, zeros
 from sim.contract.play import Rng
 from sim.contract.primitives import clear, copy
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.engine.abi import SCORE_ZOOM, value_scores
 from sim.engine.match import Match, advance, begin
 from sim.learning.aspects import payoff, seat_at
 from sim.learning.network import (
@@ -96,6 +97,7 @@ class Shard(Record):
     stretches: int
     """A stretch is the part of one game that lies in one batch."""
     last_seat: int
+    payoffs: Array[float] = array(MAX_PLAYERS)
 
     decisions: int
     seatings: int
@@ -169,16 +171,24 @@ def decide(shard: Shard, me: LearnerParams, taken: int, advised: int, rng: Rng) 
     return step.chosen
 
 
+def value_ending(shard: Shard, s: BaseState, needed: bool) -> None:
+    m, players = shard.match, shard.match.rules.players
+    for seat in range(players):
+        shard.payoffs[seat] = payoff(s, seat, 0 if m.game.teams else players)
+    if m.game.for_score and needed:
+        value_scores(m.game, s, m.rules, shard.payoffs)
+
+
 def learn(shard: Shard, s: BaseState, taken: int, ended: bool) -> None:
     """Go back through the decisions of one game. If it goes on, each seat's last one only stands in for the result."""
     m, tuning, players = shard.match, shard.tuning, shard.match.rules.players
     known = (1 << players) - 1 if ended else 0
+    discount = 1.0 if m.game.for_score else tuning.discount
+    value_ending(shard, s, ended and taken > 0)
     for seat in range(players):
         clear(shard.learners[seat].layers)
         for place in range(players):
-            shard.learners[seat].returns[place] = payoff(
-                s, seat_at(seat, place, players), 0 if m.game.teams else players
-            )
+            shard.learners[seat].returns[place] = shard.payoffs[seat_at(seat, place, players)]
     for index in range(taken - 1, -1, -1):
         step = shard.steps[index]
         returns, trace = shard.learners[step.seat].returns, 0.0
@@ -187,7 +197,7 @@ def learn(shard: Shard, s: BaseState, taken: int, ended: bool) -> None:
             trace = TRACE
         known |= 1 << step.seat
         for place in range(players):
-            returns[place] = tuning.discount * (trace * returns[place] + (1 - trace) * step.p.values[place])
+            returns[place] = discount * (trace * returns[place] + (1 - trace) * step.p.values[place])
         shard.decisions += 1
         shard.inputs_seen += step.p.end_input - step.p.first_input
         shard.options_seen += step.p.end_option - step.p.first_option
@@ -202,7 +212,7 @@ def backward(shard: Shard, step: Step, returns: Array[float]) -> None:
     for place in range(shard.match.rules.players):
         error = (returns[place] - p.values[place]) * (RIVAL_VALUES if place else 1.0)
         push += push_value(weights, shard.gradient, p, place, VALUE_WEIGHT * error)
-    advantage = returns[0] - p.values[0]
+    advantage = (returns[0] - p.values[0]) * (SCORE_ZOOM if shard.match.game.for_score else 1)
     even = 1 / (p.end_option - p.first_option)
     usual = sum(options[at].chance * penalty(shard, options[at]) for at in range(p.first_option, p.end_option))
     for index in range(p.first_option, p.end_option):

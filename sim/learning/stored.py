@@ -17,8 +17,10 @@ import pydantic
 from sim.compiler.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
 from sim.compiler.vectors import LANES
 from sim.contract.errors import InputError
-from sim.contract.records import MAX_PLAYERS
+from sim.contract.records import MAX_PLAYERS, hints_of
+from sim.engine.abi import PICTURE
 from sim.engine.adapter import AnyGame, features_unit, game_unit
+from sim.engine.dialects import is_ordinary, kind_names
 from sim.learning.brains import MOST_ROWS, Feature, Network, rows_for
 from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading
 from sim.stats.intervals import Estimate
@@ -71,15 +73,20 @@ class Shape(_Data):
 
 
 def shape_of(game: AnyGame, players: int, heuristic: int | None) -> Shape:
-    state, features = layout_of(cast(type, game.state), game_unit(game).wide), features_unit(game)
+    if is_ordinary(game):
+        size, features = PICTURE.size, "given" if game.features else None
+        fields = [*hints_of(game.state)]
+    else:
+        state, unit = layout_of(cast(type, game.state), game_unit(game).wide), features_unit(game)
+        size, features, fields = state.size, unit.fingerprint if unit else None, [*_described(state, "")]
     return Shape(
         game=game.name,
         players=players,
-        kinds=tuple(game.kind_names),
-        state=tuple(_described(state, "")),
-        state_size=state.size,
+        kinds=tuple(kind_names(game)),
+        state=tuple(fields),
+        state_size=size,
         evaluates=game.evaluate is not None,
-        features=features.fingerprint if features else None,
+        features=features,
         heuristic=heuristic,
     )
 

@@ -36,7 +36,10 @@ def survey(samples: Samples, state: Struct, players: int, most_players: int, dec
     extras += [(senses["declared"].offset + 8 * index, FLOAT) for index in range(MAX_FEATURES * declared)]
     leaves = [((offset,) * players, layout) for offset, layout in extras if changing[offset : offset + 8].any()]
     for name, field in state.fields.items():
-        if name not in ("player", "winners"):
+        if name == "picture" and state.source is None:  # nearly all of it is never used
+            places = VIEW + np.flatnonzero(changing[VIEW:].reshape(-1, 2).any(1)) * 2
+            leaves += [((int(offset),) * players, Scalar("h")) for offset in places]
+        elif name not in ("player", "winners"):
             leaves += _leaves(field.layout, (VIEW + field.offset,) * players, most_players, changing)
     found = [each for offsets, scalar in leaves for each in _features(samples, offsets, scalar, changing)]
     return _within_limits(sorted(found, key=lambda each: -each[0]))

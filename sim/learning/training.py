@@ -131,7 +131,7 @@ def begin(job: Job) -> Progress:
 
 def _surveyed(job: Job, random: np.random.Generator) -> tuple[Feature, ...]:
     """From the play of a network of zeros: the heuristic with some mistakes, or else play at random."""
-    plan, size = job.plan, VIEW + job.plan.state.size
+    plan, size = job.plan, VIEW + job.plan.seen.size
     shop = Workshop(plan, job.max_moves, (), job.seed_for(-1))
     shard, players = shop.shards[0], len(plan.agents)
     senses = [np.frombuffer(shard.learners[seat].me.desk[0].senses._bytes, np.uint8) for seat in range(players)]
@@ -140,7 +140,7 @@ def _surveyed(job: Job, random: np.random.Generator) -> tuple[Feature, ...]:
         shop.tuning.decisions = int(random.integers(1, 2 * SAMPLE_EVERY))  # uneven, or it could keep to one seat
         shop.play_first_shard()
         sample[:] = senses[shard.last_seat][:size]
-    return survey(samples, plan.state, players, job.most_players, plan.features is not None)
+    return survey(samples, plan.seen, players, job.most_players, plan.features is not None)
 
 
 def _first_weights(rows: int, random: np.random.Generator) -> Weights:

@@ -48,7 +48,7 @@ class Workshop:
     """`plan` is a table of learners. `seed` fixes the deals and all other chance."""
 
     def __init__(self, plan: Plan, max_moves: int, features: tuple[Feature, ...], seed: int) -> None:
-        brain, t = new_brain(features, plan.state.size), allocate(layout_of(optimiser.Trainer))
+        brain, t = new_brain(features, plan.seen.size), allocate(layout_of(optimiser.Trainer))
         self._trainer, self._seed, self._routines = t, seed, training_unit().routines("fast")
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         t.words = -(-brain.rows // ROWS_IN_A_WORD)

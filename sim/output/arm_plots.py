@@ -10,7 +10,7 @@ from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
 from sim.output.labels import measure_unit, member, plain
-from sim.output.tables import family_of
+from sim.output.tables import family_of, grid_of
 from sim.results import formats
 from sim.results.summary import ArmSummary, Figure, MeasureNote, Summary
 
@@ -92,6 +92,7 @@ def arm_plots(summary: Summary) -> Iterator[Plot]:
         axes.set_title(drawing.short(name, 56))
     drawing.align(panels)
     yield Plot("length", canvas, "Timeouts are included, at the limit. In brackets: 95% intervals.")
+    yield from _scores(arms)
     yield _rows(
         "Action use", "uses", family_metrics(arms, summary, "uses"), arms, False, "times in a game, all seats together"
     )
@@ -100,6 +101,45 @@ def arm_plots(summary: Summary) -> Iterator[Plot]:
     shares = [name for name in family_metrics(arms, summary, "tension") if summary.is_share(name)]
     if shares:
         yield _rows("Tension", "tension", shares, arms, True, "%")
+
+
+def _scores(arms: list[ArmSummary]) -> Iterator[Plot]:
+    for name, title, family in (
+        ("scores", "Scores", "score.seat."),
+        ("margins", "The best score less the next", "score.margin"),
+    ):
+        shown = [
+            (arm, metric, about)
+            for arm, about in zip(arms, names_of(arms))
+            for metric in arm.scores
+            if metric.startswith(family)
+        ][:MOST_PANELS]
+        if shown:
+            canvas, panels = drawing.panels(title, [1.2] * len(shown))
+            for axes, (arm, metric, about) in zip(panels, shown):
+                figures = {"median": arm.metrics[f"{metric}.median"], "95th percentile": arm.metrics[f"{metric}.p95"]}
+                marks = {f"{mark} {formats.stated(each, False)}": each.value or 0 for mark, each in figures.items()}
+                drawing.histogram(axes, arm.scores[metric], marks, "points")
+                seat = f", seat {metric.removeprefix(family)}" * (name == "scores" and arm.players > 1)
+                axes.set_title(drawing.short(about + seat, 56))
+            drawing.align(panels)
+            yield Plot(name, canvas, "To the nearest whole point. In brackets: 95% intervals.")
+
+
+def _grid(measure: MeasureNote, arms: list[ArmSummary]) -> Plot:
+    drawn = [(arm, name, *grid_of(measure, arm.metrics)) for arm, name in zip(arms, names_of(arms))]
+    drawn = [each for each in drawn if each[2]]
+    canvas, panels = drawing.panels(measure.meaning, [min(0.36 * len(rows), 6) for _, _, rows, _ in drawn])
+    limits = limits_of(
+        [each for arm in arms for name, each in arm.metrics.items() if name.startswith(f"{measure.name}.")]
+    )
+    for axes, (arm, name, rows, columns) in zip(panels, drawn):
+        cells = [[arm.metrics.get(f"{measure.name}.{row}.{column}") for column in columns] for row in rows]
+        scale, limits = scale_of(measure.share), (0, limits[1]) if measure.share else limits
+        mesh = drawing.heat(axes, list(map(plain, rows)), list(map(plain, columns)), cells, scale, limits)
+        axes.set(title=drawing.short(name, 56), xlabel=measure.across, ylabel=measure.unit)
+    canvas.colorbar(mesh, ax=panels, label="%" * measure.share, shrink=min(1, 2 / len(panels)), aspect=30)
+    return Plot(measure.name, canvas, "± is the reach of the 95% interval. Grey cells never came up.")
 
 
 def measures_of(summary: Summary) -> list[MeasureNote]:
@@ -119,6 +159,8 @@ def _measure(summary: Summary, measure: MeasureNote, arms: list[ArmSummary]) -> 
         yield matrix_plot(measure, names, arms, unit)
     elif measure.plot == "map" and all(re.fullmatch(r"\d+\.\d+", label) for label in labels):
         yield _map(measure, dict(zip(names, labels)), arms, unit)
+    elif measure.plot == "grid" and all("." in label for label in labels):
+        yield _grid(measure, arms)
     elif measure.plot == "line":
         canvas, (axes,) = drawing.panels(measure.meaning, [2.3], len(arms))
         steps = [int(label) for label in labels] if all(map(str.isdecimal, labels)) else list(map(plain, labels))

@@ -1,7 +1,9 @@
 """A summary as tidy tables: one row for each figure."""
 
+import itertools
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Final
 
@@ -10,6 +12,7 @@ import polars as pl
 
 from sim import atomic
 from sim.engine.arm import Arm
+from sim.engine.derived_measures import label_names
 from sim.engine.match import ROW_FIELDS
 from sim.output.tables import shown
 from sim.results.summary import Summary
@@ -17,7 +20,7 @@ from sim.stats.columns import ENDINGS
 from sim.stats.totals import Ints
 
 _FIGURE: Final = dict.fromkeys(("value", "low", "high"), pl.Float64)
-ROWS_IN_A_PART: Final = 500_000
+CELLS_IN_A_PART: Final = 5_000_000
 
 
 def metrics_frame(summary: Summary) -> pl.DataFrame:
@@ -65,6 +68,20 @@ def csv_text(frame: pl.DataFrame) -> str:
     return guarded.rename(lambda name: f"'{name}" if name.lstrip()[:1] in tuple("=+-@") else name).write_csv()
 
 
+def _noted(arm: Arm, rows: Ints) -> Iterator[pl.Series]:
+    """Each measure's mean in a game, if it was noted there; and each seat's traits."""
+    names = [name for measure in arm.measures for name in measure.metrics_for(arm.rules)]
+    listed, seats = arm.plan.listed_columns, range(arm.rules.players)
+    for at, name in enumerate(names[: listed // 2]):
+        if not name.startswith(("_", "grid.seat.place.")):
+            total, times = (pl.Series(name, rows[:, 2 * at + more]) for more in (0, 1))
+            yield (total / times).fill_nan(None)
+    for at, (trait, seat) in enumerate(itertools.product(arm.game.traits, seats)):
+        labels = dict(enumerate(label_names(trait, arm.rules)))
+        numbers = pl.Series(f"{trait.name}.seat.{seat + 1}", rows[:, listed + at])
+        yield numbers.replace_strict(labels, default=None, return_dtype=pl.String)
+
+
 class GameRows:
     """Streams one row for each game to a Parquet file, through parts on disk, so memory does not grow."""
 
@@ -76,12 +93,13 @@ class GameRows:
 
     def add(self, arm: Arm, rows: Ints) -> None:
         self._waiting[arm].append(rows)
-        if sum(map(len, self._waiting[arm])) >= ROWS_IN_A_PART:
+        if sum(each.size for each in self._waiting[arm]) >= CELLS_IN_A_PART:
             self._flush(arm)
 
     def _flush(self, arm: Arm) -> None:
-        names = [*ROW_FIELDS, *(f"uses.{kind}" for kind in arm.game.kind_names)]
-        frame = pl.DataFrame(np.concatenate(self._waiting[arm]), names, orient="row").select(
+        names = [*ROW_FIELDS, *(f"uses.{kind}" for kind in arm.kinds)]
+        rows = np.concatenate(self._waiting[arm])
+        frame = pl.DataFrame(rows[:, : len(names)], names, orient="row").select(
             pl.lit(arm.rules.players, pl.Int64).alias("players"),
             "game",
             pl.col("ending").replace_strict(dict(enumerate(ENDINGS)), return_dtype=pl.String),
@@ -90,6 +108,9 @@ class GameRows:
                 for seat in range(arm.game.players[1])
             ),
             pl.exclude("game", "ending", "winners"),
+        )
+        frame = frame.with_columns(
+            each for each in _noted(arm, rows[:, len(names) :]) if each.name not in frame.columns
         )
         part = Path(self._folder.name) / f"{len(self._parts)}.parquet"
         frame.write_parquet(part)
@@ -101,7 +122,8 @@ class GameRows:
             self._flush(arm)
         if self._parts:
             with atomic.replacing(self.path) as draft:
-                pl.scan_parquet([part for *_, part in sorted(self._parts)], glob=False).sink_parquet(draft)
+                parts = [pl.scan_parquet(part, glob=False) for *_, part in sorted(self._parts)]
+                pl.concat(parts, how="diagonal").sink_parquet(draft)
 
     def close(self) -> None:
         self._folder.cleanup()

@@ -1,11 +1,11 @@
 """A summary as tables of text, which the terminal and the page both show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final
 
 from sim.results import formats
-from sim.results.summary import ArmSummary, Comparison, Effect, Summary, Training
+from sim.results.summary import ArmSummary, Comparison, Effect, MeasureNote, Summary, Training
 from sim.variants.syntax import written
 
 STOPS: Final = {
@@ -19,7 +19,7 @@ LONGEST_FAMILY: Final = 14
 """A brief table shows only the lowest and the highest of a longer family of metrics."""
 _ENDS_SHOWN: Final = 3
 _ALWAYS_SIDE_BY_SIDE: Final = ("end.shared", "end.none", "stalls", "length.rounds")
-_ALWAYS_COMPARED: Final = ("win", "seat_gap", "end", "stalls", "length", "uses")
+_ALWAYS_COMPARED: Final = ("win", "seat_gap", "end", "stalls", "length", "uses", "score.seat", "score.margin")
 
 
 @dataclass
@@ -56,15 +56,18 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
         families.setdefault(family_of(summary, name), []).append(name)
     left_out: set[str] = set()
     for family, names in families.items():
-        if brief and len(names) > LONGEST_FAMILY and family not in ("win", "uses"):
+        if brief and len(names) > LONGEST_FAMILY and family not in ("win", "uses", "score.seat"):
             seen = sorted(
                 (n for n in names if arm.metrics[n].value is not None), key=lambda n: arm.metrics[n].value or 0
             )
             left_out |= set(names) - {*seen[:_ENDS_SHOWN], *seen[-_ENDS_SHOWN:]}
+    elsewhere = {name for name in arm.metrics if getattr(summary.measure_of(name), "plot", "") == "grid"}
+    left_out -= elsewhere
+    elsewhere |= {"uses.other"} if brief and not getattr(arm.metrics.get("uses.other"), "value", 1) else set()
     if brief and summary.focus:
-        left_out = set(arm.metrics) - set(summary.focus)
+        left_out, elsewhere = set(arm.metrics) - set(summary.focus), set()
     for name, figure in arm.metrics.items():
-        if name not in left_out:
+        if name not in left_out and name not in elsewhere:
             share = summary.is_share(name)
             table.rows.append([name, formats.value(figure, share), formats.interval(figure, share)])
     if left_out:
@@ -180,9 +183,43 @@ def training_tables(training: Training) -> Iterator[TextTable]:
     yield from (table for table in (curve, departures) if table.rows)
 
 
+def sights_table(summary: Summary) -> TextTable:
+    table = TextTable("What each seat can see", ["seen by", "fields"])
+    for seen_by in dict.fromkeys(sight.seen_by for sight in summary.sights):
+        table.rows.append([seen_by, ", ".join(sight.field for sight in summary.sights if sight.seen_by == seen_by)])
+    table.note = "Bots use all that they see. [] marks a field that each seat has. The length of a list is no secret."
+    return table
+
+
+def grid_tables(summary: Summary, arm: ArmSummary) -> Iterator[TextTable]:
+    for measure in summary.games[arm.game].measures if arm.game in summary.games else ():
+        rows, columns = grid_of(measure, arm.metrics)
+        if rows:
+            table = TextTable(measure.meaning, [measure.unit, *columns], numeric=tuple(range(1, 1 + len(columns))))
+            for row in rows:
+                figures = [arm.metrics.get(f"{measure.name}.{row}.{column}") for column in columns]
+                seen = [
+                    formats.give_or_take(each, measure.share) if each and each.value is not None else ""
+                    for each in figures
+                ]
+                table.rows.append([row, *seen])
+            table.note = f"Across: {measure.across}. " * bool(measure.across) + "± is the reach of a 95% interval."
+            table.note += " A blank never came up." * any("" in row for row in table.rows)
+            yield table
+
+
+def grid_of(measure: MeasureNote, metrics: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Its rows and its columns; none if it is no grid."""
+    labels = [name.removeprefix(f"{measure.name}.") for name in metrics if name.startswith(f"{measure.name}.")]
+    cells = [label.split(".", 1) for label in labels if "." in label and measure.plot == "grid"]
+    return list(dict.fromkeys(row for row, _ in cells)), list(dict.fromkeys(column for _, column in cells))
+
+
 def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
     if summary.command == "run" or (summary.command == "audit" and not brief):
-        yield from (arm_table(summary, arm, brief) for arm in summary.arms)
+        for arm in summary.arms:
+            yield arm_table(summary, arm, brief)
+            yield from () if brief and summary.focus else grid_tables(summary, arm)
     if summary.command == "run" and len(summary.arms) > 1:
         yield counts_table(summary)
     if summary.command in ("sweep", "tune") and summary.arms:
@@ -197,5 +234,7 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
         yield contests_table(summary)
     if summary.effects:
         yield effects_table(summary, brief)
+    if summary.sights:
+        yield sights_table(summary)
     if summary.skipped:
         yield TextTable("Not played", ["what", "why"], [list(pair) for pair in summary.skipped.items()])

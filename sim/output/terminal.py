@@ -68,6 +68,8 @@ def closing_line(summary: Summary) -> str:
         return "PARTIAL: interrupted. The figures are those of the games that were finished."
     if summary.command == "check":
         games = sum(arm.games for arm in summary.arms)
+        if summary.status == "passed" and any(finding.kind == "leak" for finding in summary.findings):
+            return f"No fault in {games:,} games, but the bots may be seeing a secret."
         return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
     if summary.command == "tune":
         return "The goals are met." if summary.status == "passed" else "The goals are not met."

@@ -11,7 +11,6 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.contract.game import Game
 from sim.engine.adapter import AnyGame
-from sim.plugins.loader import load_module
 
 GAMES: Final = "balance_sim.games"
 BOTS: Final = "balance_sim.bots"
@@ -56,8 +55,7 @@ def installed_game(name: str) -> Source:
     return Source(_load(entries[0]), name, installed=True)
 
 
-def game_file(path: Path) -> Source:
-    module = load_module(path)
+def game_in(module: ModuleType, path: Path) -> Source:
     game = getattr(module, "GAME", None)
     if not isinstance(game, Game):
         raise InputError(f"{path}: there is no `GAME = Game(...)` in this file; `sim new` writes an example")

@@ -1,12 +1,18 @@
 """A game in words, with a plain wording for games that give none of their own."""
 
-from typing import Any
+from dataclasses import is_dataclass
+from enum import Enum
+from typing import Any, Final
 
 from sim.compiler.layout import layout_of
 from sim.contract.errors import PlayError
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, unpack
 from sim.contract.records import BaseState
 from sim.engine.arm import Arm
+from sim.engine.likeness import fields_of
+from sim.engine.session import readable
+
+WIDEST: Final = 100
 
 
 def _authors(function: Any, *args: Any) -> str:
@@ -16,30 +22,63 @@ def _authors(function: Any, *args: Any) -> str:
         raise PlayError(f"{function.__name__}() failed: {type(error).__name__}: {error}") from error
 
 
+def _words(part: Any) -> str:
+    """An action from its parts: ("play", "Sentry", 2, None) is `play Sentry 2`."""
+    if isinstance(part, Enum):
+        return part.name.lower()
+    if isinstance(part, str | int | float) or isinstance(getattr(part, "name", None), str):
+        return str(getattr(part, "name", part))
+    if type(part) in (tuple, list):
+        inner = [
+            f"({_words(each)})" if type(each) in (tuple, list) else _words(each) for each in part if each is not None
+        ]
+        return " ".join(inner)
+    fields = part._asdict() if hasattr(part, "_asdict") else fields_of(part)
+    if not fields and not is_dataclass(part):
+        return str(part)
+    return f"{type(part).__name__} {_words(tuple(fields.values()))}".strip()
+
+
 def action_text(arm: Arm, s: Any, action: int) -> str:
+    state, meant = readable(s, action)
     if arm.game.describe:
-        return _authors(arm.game.describe, s, arm.rules, action)
+        return _authors(arm.game.describe, state, arm.rules, meant)
+    if type(meant) is not int:
+        return _words(meant)
     if not arm.game.kinds:
-        return f"move {action}"
-    kind, *details = unpack(action)
+        return f"move {meant}"
+    kind, *details = unpack(meant)
     while len(details) > 1 and details[-1] == 0:
         details.pop()
     return " ".join([arm.game.kind_names[kind], *map(str, details)])
 
 
 def outcome_text(arm: Arm, before: Any, after: Any, action: int) -> str:
-    return _authors(arm.game.outcome, before, after, arm.rules, action) if arm.game.outcome else ""
+    if not arm.game.outcome:
+        return ""
+    old, meant = (readable(before)[0], action) if action < 0 else readable(before, action)
+    return _authors(arm.game.outcome, old, readable(after)[0], arm.rules, meant)
 
 
 def position_text(arm: Arm, s: Any) -> str:
+    (state,) = readable(s)
     if arm.game.show:
-        return _authors(arm.game.show, s, arm.rules)
-    own = [name for name in arm.plan.state.fields if name not in layout_of(BaseState).fields]
-    return "\n".join(f"{name}: {getattr(s, name)!r}" for name in own)
+        return _authors(arm.game.show, state, arm.rules)
+    names = fields_of(state) if arm.plan.contents else arm.plan.state.fields
+    return "\n".join(
+        f"{name}: {_shown(getattr(state, name))}" for name in names if name not in layout_of(BaseState).fields
+    )
+
+
+def _shown(value: Any) -> str:
+    """A list of seats, or of other large things, has a line for each."""
+    if type(value) is list and len(repr(value)) > WIDEST and any(len(repr(item)) > WIDEST // 3 for item in value):
+        return "".join(f"\n  {item!r}" for item in value)
+    return repr(value)
 
 
 def is_secret(arm: Arm, action: int) -> bool:
-    return action >> KIND_SHIFT in arm.game.secret
+    return action >> KIND_SHIFT in arm.secret_kinds
 
 
 def ending_text(arm: Arm, s: Any, actions: int) -> str:

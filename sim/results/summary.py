@@ -65,6 +65,8 @@ class ArmSummary(Data):
     """In a sweep or a tuning, the values of the varied keys."""
     marks: dict[str, dict[str, float]] = {}
     """For each measure that has them, the places that its plot points out."""
+    scores: dict[str, dict[int, int]] = {}
+    """For each metric of a declared score, how often it was each whole number."""
 
 
 class Comparison(Data):
@@ -187,6 +189,11 @@ class GameNotes(Data):
     caveats: list[str]
 
 
+class Sight(Data):
+    field: str
+    seen_by: str
+
+
 class Summary(Data):
     format: int = FORMAT
     command: str
@@ -201,6 +208,8 @@ class Summary(Data):
     warnings: list[str] = []
     """What is said before any figure."""
     training: Training | None = None
+    sights: list[Sight] = []
+    """In a check, who sees each field of the state."""
     focus: list[str] = []
     """The metrics that the study was asked to show."""
     skipped: dict[str, str] = {}
@@ -232,4 +241,5 @@ class Summary(Data):
         teams = [name for name in names if name.startswith("win.team.")]
         rivals = {f"win.bot.{arm.bots[0]}": None for arm in self.arms if len(arm.bots) > 1}
         usual = [*list(rivals)[:3], *(teams or ["win.seat.1", "seat_gap"]), "stalls", "length.rounds"]
+        usual += ["score.seat.1"] * any(arm.scores for arm in self.arms)
         return self.focus or list(dict.fromkeys([*(check.metric for check in self.checks), *usual]))

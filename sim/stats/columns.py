@@ -34,6 +34,9 @@ EXACT_BITS: Final = 11
 FINE_BITS: Final = 7
 BINS: Final = (1 << EXACT_BITS) + (25 - EXACT_BITS << FINE_BITS)
 
+SCORES: Final = 2
+"""The histograms of scores follow those of actions and rounds."""
+
 SEAT_EXAMPLE: Final = len(ENDINGS)
 EXAMPLES: Final = SEAT_EXAMPLE + MAX_PLAYERS
 """The first game with each ending is kept, and the first that each seat won."""
@@ -47,6 +50,11 @@ def bin_of(length: int) -> int:
         return length
     fine = (length >> bits - 1 - FINE_BITS) - (1 << FINE_BITS)
     return (1 << EXACT_BITS) + (bits - 1 - EXACT_BITS << FINE_BITS) + fine
+
+
+def score_bin(score: int) -> int:
+    """Scores below zero take the odd bins."""
+    return 2 * bin_of(abs(score)) - (score < 0)
 
 
 def bin_start(index: int) -> int:

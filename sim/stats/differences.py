@@ -8,7 +8,7 @@ from sim.stats import quantiles
 from sim.stats.columns import LENGTH_BATCHES
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import USUAL, Estimate, toward, training_margin, typical_jump, variance_of
-from sim.stats.metrics import GAP, QUANTILES
+from sim.stats.metrics import GAP
 from sim.stats.totals import Floats
 
 
@@ -38,12 +38,13 @@ class Differences:
             return Estimate(value, value, value)
         if name == GAP:
             return self._gap(value, alpha) or unpaired
-        if name in QUANTILES:
+        if name in self.after.metrics.quantiles:
             if min(self.before.totals.deals, self.after.totals.deals) < 8 * LENGTH_BATCHES:
                 return unpaired
-            which, level = QUANTILES[name]
-            lengths = self.before.totals.lengths[:, which], self.after.totals.lengths[:, which]
-            half: float = quantiles.difference_margin(*lengths, level, alpha)
+            mean, level = self.after.metrics.quantiles[name]
+            half: float = quantiles.difference_margin(
+                self.before.histograms[mean], self.after.histograms[mean], level, alpha
+            )
             if (repeats := self._finer.metrics.repeats) > 1:
                 moves = self.after.quantile_residuals(name, repeats) - self.before.quantile_residuals(name, repeats)
                 half = max(half, math.ceil(training_margin(moves, repeats, alpha)))

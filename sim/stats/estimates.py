@@ -21,7 +21,7 @@ from sim.stats.intervals import (
     variance_of,
     wilson,
 )
-from sim.stats.metrics import GAP, QUANTILES, Metrics
+from sim.stats.metrics import GAP, Metrics
 from sim.stats.totals import Floats, Ints, Totals
 
 
@@ -83,10 +83,9 @@ class Estimates:
         return Estimate(value, value - down, value + up)
 
     @cached_property
-    def histograms(self) -> Ints:
-        """Games by actions (0) or rounds (1), then by bin."""
-        histograms: Ints = np.einsum("lub->ul", self.totals.lengths)
-        return histograms
+    def histograms(self) -> dict[str, quantiles.Histogram]:
+        """By the name of their mean."""
+        return {name: quantiles.histogram_of(self.totals.lengths, at) for at, name in enumerate(self.metrics.binned)}
 
     def every_metric(self, alpha: float = USUAL) -> dict[str, Estimate]:
         return {name: self.estimate(name, alpha) for name in self.metrics.names}
@@ -94,15 +93,16 @@ class Estimates:
     def estimate(self, name: str, alpha: float = USUAL) -> Estimate:
         if name == GAP:
             return self._gap(alpha)
-        if name in QUANTILES:
-            which, level = QUANTILES[name]
-            histogram = self.histograms[which]
-            longest, repeats = self.metrics.longest[which], self.metrics.repeats
-            value, least, most = quantiles.estimate(histogram, level, self.totals.deals, alpha, longest)
+        if name in self.metrics.quantiles:
+            (mean, level), repeats = self.metrics.quantiles[name], self.metrics.repeats
+            floor, ceiling = map(int, self.limits[:, self.index[mean]])
+            value, least, most = quantiles.estimate(
+                self.histograms[mean], level, self.totals.deals, alpha, (floor, ceiling)
+            )
             if value is None or repeats == 1:
                 return Estimate(value, least, most)
             reach = math.ceil(training_margin(self.quantile_residuals(name, repeats), repeats, alpha))
-            return Estimate(value, max(min(least, value - reach), 0), min(max(most, value + reach), longest))
+            return Estimate(value, max(min(least, value - reach), floor), min(max(most, value + reach), ceiling))
         if alpha not in self._bounds:
             self._bounds[alpha] = self._intervals(alpha)
         at = self.index[name]
@@ -110,8 +110,8 @@ class Estimates:
         return Estimate(float(self.values[at]) if self.batches[at] else None, float(low[at]), float(high[at]))
 
     def quantile_residuals(self, name: str, repeats: int) -> Floats:
-        which, level = QUANTILES[name]
-        return quantiles.residuals(self.totals.lengths[:, which], level, repeats)
+        mean, level = self.metrics.quantiles[name]
+        return quantiles.residuals(self.histograms[mean], level, repeats)
 
     def margin(self, residuals: Floats, batches: Any, count: Any, alpha: float) -> Any:
         usual = margin(variance_of(residuals, batches), batches, count, alpha)
@@ -173,7 +173,7 @@ class Estimates:
     @property
     def length_varies(self) -> bool:
         """Whether games lasted different numbers of rounds."""
-        return int(np.count_nonzero(self.histograms[1])) > 1
+        return len(self.histograms["length.rounds"].counts) > 1
 
     @property
     def fair_share(self) -> float:

@@ -9,11 +9,7 @@ from sim.contract.measures import UNIT, WIDEST_MEASURE
 from sim.stats import columns
 
 GAP: Final = "seat_gap"
-QUANTILES: Final = {
-    f"length.{unit}.{name}": (which, level)
-    for which, unit in enumerate(("actions", "rounds"))
-    for name, level in (("median", 0.5), ("p95", 0.95))
-}
+LEVELS: Final = {"median": 0.5, "p95": 0.95}
 STALLS: Final = "stalls"
 TIES: Final = "_ties"
 """A name that begins with an underscore serves the findings, and is not reported."""
@@ -45,6 +41,8 @@ class Label(NamedTuple):
     name: str
     share: bool
     range: tuple[float, float] | None
+    least: float = -WIDEST_MEASURE
+    """Without a range."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,18 @@ class Metrics:
     """The limits on actions and on rounds."""
     repeats: int = 1
     """Separate trainings of a learned bot. Batch b was played by number b mod `repeats`."""
+    scores: tuple[str, ...] = ()
+    """The measures' labels that have a histogram, in the order of those."""
+
+    @property
+    def binned(self) -> tuple[str, ...]:
+        return "length.actions", "length.rounds", *self.scores
+
+    @cached_property
+    def quantiles(self) -> dict[str, tuple[str, float]]:
+        """The mean that each belongs with, and its level."""
+        shown = [mean for mean in self.binned if not mean.startswith("_")]
+        return {f"{mean}.{name}": (mean, level) for mean in shown for name, level in LEVELS.items()}
 
     @cached_property
     def ratios(self) -> list[Ratio]:
@@ -72,12 +82,12 @@ class Metrics:
         """Every reported metric, in the order shown."""
         names = [ratio.name for ratio in self.ratios if not ratio.name.startswith("_")]
         names.insert(names.index("end.win"), GAP)
-        for quantile in reversed(QUANTILES):
-            names.insert(names.index(quantile.rsplit(".", 1)[0]) + 1, quantile)
+        for quantile, (mean, _) in reversed(self.quantiles.items()):
+            names.insert(names.index(mean) + 1, quantile)
         return names
 
     def is_share(self, name: str) -> bool:
-        return is_share(name, self._declared.get(name))
+        return name not in self.quantiles and is_share(name, self._declared.get(name))
 
     @cached_property
     def _declared(self) -> dict[str, bool]:
@@ -115,7 +125,7 @@ class Metrics:
     def _noted(self) -> Iterator[Ratio]:
         for at, label in enumerate(self.measures):
             column = columns.MEASURES + 2 * at
-            limits = label.range or (-WIDEST_MEASURE, WIDEST_MEASURE)
+            limits = label.range or (label.least, WIDEST_MEASURE)
             yield Ratio(label.name, (column,), (column + 1,), limits=limits, ranged=label.range is not None)
         for at, name in enumerate(columns.TENSIONS if self.tension else ()):
             column = columns.TENSION + 2 * at

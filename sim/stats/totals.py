@@ -20,14 +20,14 @@ class Totals:
     sums: Ints
     """By batch and column."""
     lengths: Ints
-    """Games by bin, then by actions (0) or rounds (1), then by batch."""
+    """Games by bin, then by actions (0), rounds (1) or each kind of score, then by batch."""
     examples: Ints
     noted: Ints
     """For each label of the game's measures, the deals in which it was noted at all."""
 
     @classmethod
-    def empty(cls, columns: int) -> Self:
-        lengths = np.zeros((1, 2, LENGTH_BATCHES), np.int64)
+    def empty(cls, columns: int, histograms: int = 2) -> Self:
+        lengths = np.zeros((1, histograms, LENGTH_BATCHES), np.int64)
         noted = np.zeros(max(columns - MEASURES, 0) // 2, np.int64)
         return cls(0, np.zeros((BATCHES, columns), np.int64), lengths, np.full(EXAMPLES, NO_EXAMPLE), noted)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sim.contract.values import about, plain, span
+from sim.engine.dialects import kind_names
 from sim.plugins.catalog import bots_for, game_names, installed_game
 from sim.studies.common.options import Options
 from sim.variants.arms import first_arm
@@ -51,7 +52,7 @@ def list_bots(target: Target) -> Rows:
             {
                 "name": key,
                 "value": plain(getattr(params, key)),
-                "range": span(info.annotation, about(info)) if key != "forbid" else ", ".join(source.game.kind_names),
+                "range": span(info.annotation, about(info)) if key != "forbid" else ", ".join(kind_names(source.game)),
                 "meaning": about(info).meaning,
             }
             for key, info in bot.params.model_fields.items()

@@ -9,7 +9,6 @@ from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import diagnose
 from sim.engine.match import ROW_FIELDS
-from sim.engine.memory import allocate
 from sim.engine.routines import CompiledFault
 from sim.engine.series import Series
 from sim.engine.session import Session
@@ -103,9 +102,7 @@ class _Narrator:
         )
 
     def seen(self) -> Any:
-        if self.seat is None:
-            return allocate(self.arm.plan.state, bytes(self.session.state._bytes))
-        return self.session.view(self.seat)
+        return self.session.copy_of() if self.seat is None else self.session.view(self.seat)
 
     def board(self, s: Any) -> str:
         return textwrap.indent(game_text.position_text(self.arm, s), "    | ", lambda line: True).replace(" \n", "\n")

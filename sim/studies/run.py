@@ -31,7 +31,13 @@ def run(
     arms = make_arms(options.variant(target))
     focus = chosen_metrics(focus, arms, options.tension)
     everyone = [
-        Series(arm, options.base_seed, tension=options.tension, on_rows=partial(rows, arm) if rows else None)
+        Series(
+            arm,
+            options.base_seed,
+            tension=options.tension,
+            on_rows=partial(rows, arm) if rows else None,
+            full_rows=True,
+        )
         for arm in arms
     ]
     stopped = play_enough(runner, [[series] for series in everyone], options)

@@ -3,12 +3,15 @@
 import contextlib
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from sim.contract.errors import InputError, unknown
 from sim.contract.rules import BaseRules
-from sim.engine.adapter import AnyGame, bot_mode, bot_unit, game_unit, mode_for
+from sim.engine import dialects
+from sim.engine.adapter import AnyGame, bot_mode, mode_for
 from sim.engine.arm import Arm, Player
+from sim.engine.dialects import unit_of
 from sim.engine.routines import Unit
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
@@ -42,6 +45,8 @@ def make_arm(variant: Variant, players: int) -> Arm:
     if not fewest <= players <= most:
         takes = f"{fewest} to {most}" if fewest < most else str(most)
         raise InputError(f"{game.name} takes {takes} players, not {players}")
+    if variant.start and variant.start.players != players:
+        raise InputError(f"the position has {variant.start.players} players, not {players}")
     specs = variant.bots or (default_bot(source),)
     if len(specs) not in (1, players):
         raise InputError(f"{len(specs)} bots were named for {players} players; name one for all, or one for each seat")
@@ -55,6 +60,9 @@ def make_arm(variant: Variant, players: int) -> Arm:
     words = [variant.word, "--players", str(players), "--bots", ",".join(specs)]
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
+        own_bots = [each.bot for player in made.values() for each in player.with_guides() if not each.generic]
+        game = dialects.for_bots(game, own_bots)
+        variant = replace(variant, source=replace(source, game=game))
         own_code = _authors_units(game, made.values())
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots])
         _require_unchanged(own_code)
@@ -71,6 +79,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
             unskilled=not variant.bots and specs == ("random",),
             sheets_read=tuple(read),
             sheets_unread=tuple(unread),
+            start=variant.start,
         )
         arm.plan, arm.marks, [player.cost for player in made.values()]
         _require_unchanged(own_code)
@@ -88,10 +97,8 @@ def _authors_errors() -> Iterator[None]:
 
 
 def _authors_units(game: AnyGame, players: Iterable[Player]) -> list[Unit]:
-    units = [game_unit(game)] if mode_for(game) == "checked" else []
-    units += [
-        bot_unit(each.bot, game) for each in players if not each.generic and bot_mode(each.bot, game) == "checked"
-    ]
+    units = [unit_of(game)] if mode_for(game) == "checked" else []
+    units += [unit_of(game, each.bot) for each in players if not each.generic and bot_mode(each.bot, game) == "checked"]
     return units
 
 

@@ -11,6 +11,7 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.abi import SearchParams
 from sim.engine.arm import Player
+from sim.engine.dialects import kind_names
 from sim.inputs.problems import UnknownKey, first_problem
 from sim.plugins.catalog import Source, bots_for, bots_in, learned_bot
 from sim.plugins.loader import load_module
@@ -95,6 +96,6 @@ def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
     except pydantic.ValidationError as error:
         raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
     for kind in params.forbid:
-        if kind not in source.game.kind_names:
-            raise InputError(f"forbid: {unknown('kind of action', kind, source.game.kind_names)}")
+        if kind not in kind_names(source.game):
+            raise InputError(f"forbid: {unknown('kind of action', kind, kind_names(source.game))}")
     return params

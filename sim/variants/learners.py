@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from sim.contract.errors import InputError
+from sim.contract.play import MAX_MOVES
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
 from sim.inputs.files import read_bytes
@@ -59,7 +60,14 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules) -> Lesson:
 def lesson_for(source: Source, rules: BaseRules, effort: float, seed: int, start: StoredBot | None = None) -> Lesson:
     game, untrained = source.game, replace(learner(source), model=Trained([], 0))
     table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, ())
-    job = Job(table.plan, game.max_moves, game.players[1], seed, effort, start.network if start else None)
+    job = Job(
+        table.plan,
+        MAX_MOVES if table.plan.contents else game.max_moves,
+        game.players[1],
+        seed,
+        effort,
+        start.network if start else None,
+    )
     return Lesson([job], _shape(source, rules.players))
 
 

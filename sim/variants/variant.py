@@ -4,18 +4,28 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, Protocol, runtime_checkable
 
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 from sim.contract.game import Game
 from sim.engine.adapter import AnyGame
+from sim.engine.start import Start
 from sim.inputs.files import only_keys, read_toml
-from sim.plugins.catalog import Source, bots_for, game_file, installed_game
+from sim.plugins.catalog import Source, bots_for, game_in, installed_game
+from sim.plugins.loader import load_module
 from sim.variants.paths import from_folder, moved_bots, moved_settings, real
 from sim.variants.syntax import Setting, players_of, settings_of, specs_of
 
-Target = str | os.PathLike[str] | AnyGame
+
+@runtime_checkable
+class Built(Protocol):
+    """A position."""
+
+    def _as_variant(self) -> "Variant": ...
+
+
+Target = str | os.PathLike[str] | AnyGame | Built
 
 _KEYS: Final = ("game", "extends", "players", "bots", "rules", "sheets")
 _DEEPEST: Final = 20
@@ -46,6 +56,7 @@ class Variant:
     adaptation: Adaptation | None = None
     bot_files: dict[str, bytes] = field(default_factory=dict)
     """.bot files that are not on disk yet, by name."""
+    start: Start | None = None
 
     def adapted(self, baseline: "Variant", seed: int, repeats: int = REPEATS) -> "Variant":
         return replace(self, adaptation=Adaptation(baseline, seed, repeats))
@@ -85,11 +96,20 @@ def load_variant(target: Target, folder: Path = Path(), trail: tuple[Path, ...] 
     """`folder` is what a relative path is relative to."""
     if isinstance(target, Game):
         return Variant(Source(target, target.name), target.name, target.name)
+    if isinstance(target, Built):
+        return target._as_variant()
     word = os.fspath(target)
     path = Path(from_folder(folder)(word))
     if path.suffix.lower() == ".toml":
         return _read(path, trail)
-    source = game_file(path) if path.suffix.lower() == ".py" else installed_game(word)
+    if path.suffix.lower() != ".py":
+        source = installed_game(word)
+    elif isinstance(position := getattr(module := load_module(path), "POSITION", None), Built) and not hasattr(
+        module, "GAME"
+    ):
+        return replace(position._as_variant(), word=str(path), label=path.stem)
+    else:
+        source = game_in(module, path)
     return Variant(source, source.word, source.game.name)
 
 

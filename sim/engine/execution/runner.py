@@ -134,8 +134,11 @@ class Runner:
         else:  # a worker sets a table for each change of series, which a small remainder is not worth
             deals = left if left < 2 * usual else usual
         listed = series.on_rows is not None
-        deals = min(deals, MOST_LISTED) if listed else deals
-        chunk = Chunk(series.seed, series.salt, series.tension, listed, series.mode, job.issued, deals)
+        full = listed and series.full_rows
+        deals = (
+            min(deals, max(MOST_LISTED // (1 + full * series.arm.plan.listed_columns // 32), 1)) if listed else deals
+        )
+        chunk = Chunk(series.seed, series.salt, series.tension, listed, series.mode, job.issued, deals, full)
         future = self.workers.submit(series.arm.plan, chunk)
         job.pending.append((chunk, future))
         job.issued += deals

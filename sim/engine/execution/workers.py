@@ -26,6 +26,7 @@ class Chunk:
     mode: Mode | None
     first: int
     deals: int
+    full: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
         _local.setting = setting
     start = time.perf_counter()
     try:
-        totals, rows = _local.session.play(chunk.first, chunk.deals, chunk.listed)
+        totals, rows = _local.session.play(chunk.first, chunk.deals, chunk.listed, chunk.full)
     except CompiledFault as fault:
         _local.setting = None
         if mode == "narrow" and isinstance(fault, CompiledLimit):

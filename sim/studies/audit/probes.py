@@ -83,7 +83,7 @@ class Probes:
 
     def prices(self) -> Iterator[Finding]:
         """Restricted play: one bot gives up a kind of action."""
-        estimates, kinds = estimates_of(self.base), self.base.arm.game.kind_names
+        estimates, kinds = estimates_of(self.base), self.base.arm.kinds
         uses = {kind: estimates.estimate(f"uses.{kind}") for kind in kinds}
         used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}

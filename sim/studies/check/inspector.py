@@ -1,5 +1,6 @@
 """Steps through games, and tests each position against the contract."""
 
+import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
@@ -7,15 +8,19 @@ from typing import Any, Final, NamedTuple
 from sim.compiler.layout import layout_of
 from sim.contract.errors import PlayError
 from sim.contract.play import Rng, start_stream
+from sim.engine.abi import Streams, seed_streams
 from sim.engine.arm import Arm
+from sim.engine.likeness import differing
 from sim.engine.memory import allocate
 from sim.engine.routines import CompiledFault
-from sim.engine.session import Session
+from sim.engine.session import Session, readable
 from sim.results import game_text
 
 WELL_KNOWN: Final = 100
 """A view met this often, with no state behind it met only once, is taken to have shown all its states."""
 GUESSES: Final = 30
+GUESSED_GAMES: Final = 200
+LONGEST_GUESS: Final = 1000
 
 
 class Breach(NamedTuple):
@@ -25,6 +30,8 @@ class Breach(NamedTuple):
 
 
 def changed_fields(a: Any, b: Any) -> str:
+    if a._block.owner:
+        return ", ".join(differing(readable(a)[0], readable(b)[0]))
     return ", ".join(name for name in a._layout.fields if repr(getattr(a, name)) != repr(getattr(b, name)))
 
 
@@ -35,8 +42,9 @@ class Inspector:
         self.rng = allocate(layout_of(Rng))
         start_stream(self.rng, 0)
         self.offered: set[int] = set()
-        self._behind: dict[tuple[int, bytes], Counter[bytes]] = defaultdict(Counter)
-        self._first_met: dict[tuple[int, bytes], int] = {}
+        self._behind: dict[tuple[int, Any], Counter[Any]] = defaultdict(Counter)
+        self._first_met: dict[tuple[int, Any], int] = {}
+        self._views: dict[tuple[int, Any], Any] = {}
         self._blanked: list[int] = []
         self._ever_filled = False
 
@@ -58,11 +66,11 @@ class Inspector:
 
     def _position(self, number: int, step: int) -> Iterator[tuple[str, str]]:
         arm, session, s = self.arm, self.session, self.session.state
-        before = allocate(arm.plan.state, bytes(s._bytes))
+        untouched = session.signature(s)
+        before = session.copy_of(offering=False)
         moves = session.legal()
         self.offered.update(moves)
-        if len(set(moves)) < len(moves):
-            action = Counter(moves).most_common(1)[0][0]
+        if (action := self._repeated(moves)) is not None:
             yield (
                 "duplicate_action",
                 f"legal lists '{game_text.action_text(arm, s, action)}' twice, which biases every bot",
@@ -74,17 +82,28 @@ class Inspector:
                 session.evaluate()
             except CompiledFault as fault:
                 yield "evaluation", f"evaluate failed ({fault}); it must give each seat a value from 0 to 1"
-        if before._bytes != s._bytes:
+        if untouched != session.signature(s):
             yield "changed_state", f"legal, sample or evaluate changed the state ({changed_fields(before, s)})"
         other = step % arm.rules.players
-        for seat in {s.player, other} if arm.game.hide else ():
+        for seat in {s.player, other} if arm.plan.facts["hides"] else ():
             yield from self._secrets(seat, moves, number)
         if step % 16 == 0:
             self._texts(other, moves[step // 16 % len(moves)])
 
+    def _repeated(self, moves: list[int]) -> int | None:
+        if not self.session.table:
+            return Counter(moves).most_common(1)[0][0] if len(set(moves)) < len(moves) else None
+        first: dict[Any, int] = {}
+        for code, action in zip(moves, readable(self.session.state, *moves)[1:], strict=True):
+            with contextlib.suppress(TypeError):  # two like cards that can change are still two cards
+                if first.setdefault(action, code) != code:
+                    return code
+        return None
+
     def _sampler(self, moves: list[int], step: int) -> Iterator[tuple[str, str]]:
         session, draws = self.session, 40 * len(moves) if step % 64 == 1 else 1
         drawn = {session.code.sample(session.state, session.rules, session.match.moves, self.rng) for _ in range(draws)}
+        session.legal()  # a state on a heap remembers only the actions that were last offered
         if drawn - set(moves):
             yield "sampler", "sample gave an action that legal does not list"
         elif draws > 1 and set(moves) - drawn:
@@ -100,16 +119,36 @@ class Inspector:
         except CompiledFault as fault:
             yield "hidden_information", f"hide or refill failed for seat {seat + 1} ({fault}), or left a broken state"
             return
-        if again._bytes != seen._bytes:
+        sign = session.signature
+        if sign(again) != sign(seen) and changed_fields(seen, again):
             yield "hidden_information", f"refill changes what seat {seat + 1} can see ({changed_fields(seen, again)})"
         elif not same_moves or seen.player != s.player:
-            yield "hidden_information", f"the legal actions of seat {seat + 1} depend on what hide blanks"
-        if seen._bytes != s._bytes:
+            yield "hidden_information", f"the legal actions of seat {seat + 1} depend on what it cannot see"
+        if not self.arm.game.hide:
+            return  # what is declared is refilled by us
+        if sign(seen) != sign(s):
             self._blanked.append(number)
-            self._ever_filled |= whole._bytes != seen._bytes
-        key = seat, bytes(seen._bytes)
-        self._behind[key][bytes(s._bytes)] += 1
+            self._ever_filled |= sign(whole) != sign(seen)
+        key = seat, sign(seen)
+        self._behind[key][sign(s)] += 1
+        if self._behind[key].total() == WELL_KNOWN:
+            self._views[key] = seen
         self._first_met.setdefault(key, number)
+
+    def broken_guesses(self) -> int:
+        """Of GUESSED_GAMES that are played on from a guess at the declared secrets, those in which the rules fail."""
+        session, streams, broken = self.session, allocate(layout_of(Streams)), 0
+        for number in range(GUESSED_GAMES):
+            session.begin(number)
+            for _ in range(number % 20):
+                if session.state.player >= 0:
+                    session.advance(session.decide())
+            if (seat := session.state.player) >= 0:
+                guess = session.determinize(session.view(seat), seat, self.rng)
+                seed_streams(streams, session.rules.players, number, number)
+                session.code.play_out(guess, session.rules, streams, session.match.moves, LONGEST_GUESS)
+                broken += guess.broken
+        return broken
 
     def _refills(self) -> Iterator[Breach]:
         """Under random play every state that fits a view turns up, so a refill that never does is impossible."""
@@ -117,9 +156,9 @@ class Inspector:
             yield Breach("hidden_information", "refill never fills in what hide blanks", self._blanked[0])
         for (seat, view), states in self._behind.items():
             if states.total() >= WELL_KNOWN and min(states.values()) > 4 and set(self.arm.specs) == {"random"}:
-                seen = allocate(self.arm.plan.state, view)
+                seen = self._views[seat, view]
                 guesses = [self.session.determinize(seen, seat, self.rng) for _ in range(GUESSES)]
-                strange = [guess for guess in guesses if bytes(guess._bytes) not in states]
+                strange = [guess for guess in guesses if self.session.signature(guess) not in states]
                 if len(strange) > GUESSES // 5:
                     fields = changed_fields(seen, strange[0])
                     text = f"refill gives seat {seat + 1} states that never occur in play (look at {fields})"
@@ -127,7 +166,7 @@ class Inspector:
 
     def _texts(self, seat: int, action: int) -> None:
         arm, session = self.arm, self.session
-        after = allocate(arm.plan.state, bytes(session.state._bytes))
+        after = session.copy_of()
         session.code.apply(after, session.rules, action, self.rng)
         secret = game_text.is_secret(arm, action) and seat != session.state.player
         for old, new, shown in (

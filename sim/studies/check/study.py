@@ -8,7 +8,7 @@ from typing import Final
 
 from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
-from sim.engine.adapter import NoLegalAction, TooManyMoves
+from sim.engine.adapter import OTHER, NoLegalAction, TooManyMoves, mode_for
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import GameFault, replay_command
@@ -17,9 +17,10 @@ from sim.engine.series import Series
 from sim.engine.twin import compare_games
 from sim.plugins.catalog import bots_for
 from sim.results import formats
-from sim.results.summary import Finding, Summary
+from sim.results.summary import Finding, Sight, Summary
 from sim.stats import columns
-from sim.studies.check.inspector import Inspector
+from sim.studies.check.inspector import GUESSED_GAMES, Inspector
+from sim.studies.check.sight import Sights
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.nearby_values import edges
 from sim.studies.common.options import Options
@@ -36,6 +37,7 @@ EDGE_ACTIONS: Final = 3000
 POSITIONS: Final = 6000
 PLAIN_SECONDS: Final = 1.0
 MOST_TIMEOUTS: Final = 0.05
+MOST_BROKEN: Final = 0.02
 
 _FAULTS: Final = {
     CompiledRunaway: "never_ends",
@@ -56,7 +58,9 @@ def check(target: Target, options: Options, runner: Runner) -> Summary:
     findings = sorted(suite.findings.values(), key=lambda finding: not finding.fault)
     arms = [arm_summary(series, estimates_of(series), "games") for series in suite.played]
     status = "failed" if any(finding.fault for finding in findings) else "undecided" if runner.interrupted else "passed"
-    return summary_of("check", options, runner, suite.arms, arms=arms, findings=findings, status=status)
+    return summary_of(
+        "check", options, runner, suite.arms, arms=arms, findings=findings, status=status, sights=suite.sights
+    )
 
 
 class _Suite:
@@ -70,6 +74,7 @@ class _Suite:
         self.arms = [self.arm(bots, players) for players in self.counts for bots in tables]
         self.findings: dict[tuple[str, str], Finding] = {}
         self.played: list[Series] = []
+        self.sights: list[Sight] = []
 
     def arm(self, bots: tuple[str, ...], players: int, *settings: Setting) -> Arm:
         kept = tuple(each for each in self.variant.settings if bots == self.usual or not each.key.startswith("bot."))
@@ -115,6 +120,7 @@ class _Suite:
                 self.check_twins(arm)
             offered |= inspector.offered
         self.check_gaps(offered)
+        self.check_sights(self.arm(("random",), self.counts[-1]))
         for players in {self.counts[0], self.counts[-1]} if len(self.usual) == 1 else ():
             self.survives(self.arm(("mcts:sims=12:depth=8", *["greedy"] * (players - 1)), players, _short(400)), 1)
         self.check_edges()
@@ -125,6 +131,20 @@ class _Suite:
                 compare_games(arm, self.seed, GAMES, PLAIN_SECONDS, every_bot=not any(p.generic for p in arm.players))
         except GameFault as error:
             self.report("compiled_differs", str(error).split("\n")[0], arm, error.game or 0)
+
+    def check_sights(self, arm: Arm) -> None:
+        inspector = Inspector(arm, self.seed)
+        with contextlib.suppress(CompiledFault):
+            sights = Sights(inspector.session, inspector.rng, arm.game.players[1])
+            self.sights = sights.table()
+            for field, text in sights.leaks() if mode_for(arm.game) == "checked" else ():
+                self.report("leak", text, arm, 0, fault=False, topic=field)
+            if arm.secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
+                text = (
+                    f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets. The "
+                )
+                text += "bots that look ahead count those as lost by all, and so play worse; write `hide` and `refill`"
+                self.report("hidden_information", text, arm, 0, fault=False, topic="guesses")
 
     def check_endings(self) -> None:
         for series in self.played:
@@ -145,15 +165,20 @@ class _Suite:
                     used = bool(figure.value) if name.startswith("uses.") else figure.value is not None
                     seen[name] = seen.get(name, False) or used
         games = sum(series.totals.games for series in self.played)
-        unused = [name for name, used in seen.items() if not used]
-        if unused:
-            text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
-            # A variant may switch a part of the game off on purpose.
-            self.report("never_used", text, self.arms[0], 0, fault=not self.arms[0].changes)
+        arm = self.arms[0]
+        for family in ("uses.", "win.by."):
+            unused = [name for name, used in seen.items() if not used and name.startswith(family)]
+            unused = [name for name in unused if name != f"uses.{OTHER}" or arm.game.kinds]
+            if unused:
+                text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
+                # A variant may switch a part of the game off, and a table may have cells that no game can reach.
+                self.report("never_used", text, arm, 0, fault=family == "uses." and not arm.changes, topic=family)
 
     def check_gaps(self, offered: set[int]) -> None:
         """A number missing between others, among the actions of one kind, is often a card that cannot be played."""
-        for kind, name in enumerate(self.arms[0].game.kind_names):
+        for kind, name in enumerate(
+            self.arms[0].kinds if self.arms[0].game.kinds or not self.arms[0].plan.contents else ()
+        ):
             details = [unpack(action)[1:] for action in offered if unpack(action)[0] == kind]
             numbers = {a for a, _, _ in details}
             missing = sorted(set(range(min(numbers, default=0), max(numbers, default=0))) - numbers)
@@ -189,6 +214,6 @@ def _authors_line(error: PlayError) -> str:
     theirs = [
         frame
         for frame in frames
-        if Path(frame.filename).parent not in (ours / "engine", ours / "contract", ours / "compiler")
+        if not any(Path(frame.filename).is_relative_to(ours / part) for part in ("engine", "contract", "compiler"))
     ]
     return f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""

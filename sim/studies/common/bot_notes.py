@@ -46,7 +46,7 @@ def bot_notes(arms: Sequence[Arm]) -> list[str]:
 def _notes(arm: Arm) -> Iterator[str]:
     if arm.rotations > 1 and max(Counter(arm.specs).values()) < len(arm.specs) - 1:
         yield NEIGHBOURS  # the bots could sit round the table in more than one order
-    if arm.game.hide and any(player.generic and player.bot.name == "mcts" for player in arm.players):
+    if arm.plan.facts["hides"] and any(player.generic and player.bot.name == "mcts" for player in arm.players):
         yield UNMIXED
     for model in arm.plan.models:
         if isinstance(model, Trained) and model.networks[0].follows:

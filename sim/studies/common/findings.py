@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
+from sim.engine.adapter import OTHER
 from sim.engine.faults import replay_command
 from sim.engine.series import Series
 from sim.inputs.shell import command_line
@@ -110,7 +111,7 @@ class Reader:
             yield self.finding("ties", text, (ties.value or 0) / 2, metric, ties, example)
 
     def unused(self) -> Iterator[Finding]:
-        kinds = self.arm.game.kind_names
+        kinds = [kind for kind in self.arm.kinds if kind != OTHER or self.arm.game.kinds]
         for kind in kinds:
             banned = any(kind in player.params.forbid for player in self.arm.players)
             if not banned and self.beyond("unused_action", f"uses.{kind}", len(kinds)):
@@ -122,7 +123,7 @@ class Reader:
     def groups(self) -> dict[str, list[str]]:
         """The metrics of each group that the game declares, such as its roles."""
         groups = {}
-        for measure, labels in zip(self.arm.game.measures, self.arm.labels):
+        for measure, labels in zip(self.arm.measures, self.arm.labels):
             if measure.name.startswith("win.by.") and measure.labels is not None:
                 names = [f"{measure.name}.{label}" for label in labels]
                 names = [name for name in names if self.estimates.batches[self.estimates.index[name]] >= FEWEST_BATCHES]

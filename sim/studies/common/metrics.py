@@ -5,23 +5,28 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sim.contract.errors import InputError, unknown
+from sim.contract.measures import WIDEST_MEASURE
 from sim.engine.arm import Arm
 from sim.engine.series import Series
 from sim.stats.estimates import Estimates
-from sim.stats.metrics import GAP, QUANTILES, Label, Metrics
+from sim.stats.metrics import GAP, Label, Metrics
 
 
 def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
     game = arm.game
+    counts = {"score.margin", *(f"{event.name}{part}" for event in game.events for part in ("", ".seat"))}
+    counts -= {measure.name for measure in game.measures}
     measures = tuple(
-        Label(f"{measure.name}.{label}" if measure.labels is not None else measure.name, measure.share, limits)
-        for measure, labels, limits in zip(game.measures, arm.labels, arm.ranges)
-        for label in labels
+        Label(name, measure.share, limits, 0 if measure.name in counts else -WIDEST_MEASURE)
+        for measure, limits in zip(arm.measures, arm.ranges)
+        for name in measure.metrics_for(arm.rules)
     )
-    kinds, teams = tuple(game.kind_names), tuple(game.team_names)
+    kinds, teams = tuple(arm.kinds), tuple(game.team_names)
     longest = arm.rules.max_actions, arm.rules.max_rounds
-    metrics = Metrics(tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats)
-    for name, times in Counter([GAP, *QUANTILES, *(ratio.name for ratio in metrics.ratios)]).items():
+    metrics = Metrics(
+        tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats, arm.binned_scores
+    )
+    for name, times in Counter([GAP, *metrics.quantiles, *(ratio.name for ratio in metrics.ratios)]).items():
         if times > 1:
             raise InputError(f"{game.name} has a measure '{name}', but another metric has that name; rename it")
     return metrics

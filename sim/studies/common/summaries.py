@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from sim.contract.values import about
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
@@ -29,10 +27,9 @@ _UNUSED = {
 
 def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: Any) -> ArmSummary:
     arm, totals = series.arm, series.totals
-    lengths = {}
-    for unit, counts in zip(("actions", "rounds"), estimates.histograms):
-        bins = np.flatnonzero(counts)
-        lengths[unit] = dict(zip(map(columns.bin_start, bins.tolist()), counts[bins].tolist()))
+    counts = {
+        name: dict(zip(each.lows.tolist(), each.counts.sum(1).tolist())) for name, each in estimates.histograms.items()
+    }
     names = [f"end.{ending}" for ending in columns.ENDINGS] + [f"win.seat.{n + 1}" for n in range(arm.rules.players)]
     return ArmSummary(
         label=more.pop("label", arm.label),
@@ -50,7 +47,8 @@ def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: 
         fingerprint=fingerprint(arm.rules),
         code=arm.plan.unit.fingerprint,
         bot_versions={player.bot.name: player.bot.version for player in arm.players},
-        lengths=lengths,
+        lengths={unit: counts[f"length.{unit}"] for unit in ("actions", "rounds")},
+        scores={name: each for name, each in counts.items() if name.startswith("score.")},
         examples={name: int(game) for name, game in zip(names, totals.examples) if game != columns.NO_EXAMPLE},
         target=list(arm.words),
         marks=arm.marks,
@@ -61,6 +59,9 @@ def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: 
 def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
     arms = list(played)
     games = {arm.game.name: arm.game for arm in arms}
+    measures = {
+        name: {each.name: each for arm in arms if arm.game.name == name for each in arm.measures} for name in games
+    }
     fields["notes"] = [
         *fields.get("notes", ()),
         *dict.fromkeys(text for arm in arms for text in arm.sheets_read),
@@ -77,7 +78,11 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
             summary=game.summary,
             rules=_notes(declared(game.rules)),
             sheets=_notes(sheet_fields(game.rules).items()),
-            measures=[MeasureNote.model_validate(measure, from_attributes=True) for measure in game.measures],
+            measures=[
+                MeasureNote.model_validate(measure, from_attributes=True)
+                for measure in measures[name].values()
+                if measure.name[:1] != "_"
+            ],
             caveats=list(game.caveats),
         )
         for name, game in games.items()

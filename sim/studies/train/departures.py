@@ -6,7 +6,6 @@ from typing import Final
 import numpy as np
 
 from sim.contract.play import KIND_SHIFT
-from sim.contract.primitives import copy
 from sim.engine.arm import Arm
 from sim.engine.faults import diagnose
 from sim.engine.routines import CompiledFault
@@ -34,7 +33,7 @@ def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Depart
         except CompiledFault:
             raise diagnose(ours, seed, len(games)) from None
         decisions -= games[-1].total() or 1
-    names = ours.game.kind_names
+    names = ours.kinds
     return [
         Departure(
             theirs=names[old], ours=names[new], share=_share(games, (old, new)), example=found.most_common(1)[0][0]
@@ -53,7 +52,7 @@ def _one_game(
     for _ in range(LONGEST_GAME):
         if ours.state.player < 0:
             break
-        copy(theirs.state, ours.state)
+        theirs.take_state(ours.state)
         new, old = ours.decide(), theirs.decide()
         weights = theirs.weights()
         if new == old or (new in weights and weights[new] == weights.get(old)):  # a tie is no disagreement

@@ -1,0 +1,10 @@
+"""Lets the engine play a game in ordinary Python, whose state lives on a heap and not in a block.
+
+entries     the functions that the engine calls, in word-level Python; they call the author's
+units       a game's or a bot's translated code
+contents    all that is put on a heap before play: constants, rules, parameters
+space       one session's heap, as Python sees it
+plain       an author's functions run by Python itself, on objects read from the heap
+kinds       finds the kinds of action, by play at random
+secrets     finds how to refill each secret field, likewise
+"""

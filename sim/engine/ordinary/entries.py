@@ -1,0 +1,461 @@
+"""The entry points of every ordinary game and bot, in word-level Python. They reach an author's code by its address."""
+
+from typing import Any, Final
+
+from sim.contract.bot import BaseParams, remember
+from sim.contract.measures import Tally
+from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng
+from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules
+from sim.engine.abi import MAX_FEATURES, Streams
+from sim.ordinary.assembly.markers import below, call_own, inline, zero_bytes
+from sim.ordinary.runtime.actions import SEEN_BITS, code_of, head_of, kind_of, unlike_others
+from sim.ordinary.runtime.comparing import digest, mix, same
+from sim.ordinary.runtime.letters import letters_of, tidy
+from sim.ordinary.runtime.lists import push, search
+from sim.ordinary.runtime.memory import (
+    Heap,
+    Roots,
+    begin_copy,
+    copied,
+    deep_copy,
+    end_copy,
+    fields,
+    kind,
+    new_list,
+    new_table,
+)
+from sim.ordinary.runtime.numbers import index_of, real, real_of
+from sim.ordinary.runtime.objects import settle
+from sim.ordinary.runtime.picture import PICTURE, draw, draw_pools
+from sim.ordinary.runtime.secrets import end_of, hide, places, pools_digest, refill
+from sim.ordinary.runtime.tables import count_in, put
+from sim.ordinary.words import DICT, LIST, MISSING, MOVES, RNG, TALLY, Word
+
+PLAYER, TEAM, WINNERS, ROUND = range(4)
+"""The first fields of every state."""
+TOO_MANY: Final = f"legal listed more than {MAX_MOVES - 1:,} actions; split the choice into several small ones"
+NOT_LEGAL: Final = "the legal actions of a seat depend on what it cannot see"
+
+
+class Host(Record):
+    """One session's heap, and its game. An optional function that was not given has the address 0."""
+
+    error: int
+    heap: Heap
+    create: int
+    setup: int
+    legal: int
+    apply: int
+    sample: int
+    hide: int
+    refill: int
+    evaluate: int
+    features: int
+    record: int
+    score: int
+
+    constants: int
+    rules: int
+    kinds: int
+    packed: int
+    secrets: Word
+    teams: int
+    counts_rounds: bool
+    stamp: int
+    seen: Array[int] = array(1 << SEEN_BITS)
+
+
+class Handle(BaseState):
+    """What the engine takes for the state. Its first fields are kept equal to those of the true one."""
+
+    host: Link[Host]
+    roots: Link[Roots]
+    counts: int
+    """The address of its traits and events, if it is `real`: a game that is being played, and not only imagined."""
+    real: bool
+    guessed: bool
+    """We have filled in its secrets, so it may be a state that no game can reach."""
+    broken: bool
+
+
+class Seat(BaseParams):
+    """What the engine takes for a bot's parameters."""
+
+    roots = remember(Link[Roots])
+    template = remember(int)
+    constants = remember(int)
+    choose = remember(int)
+    observe = remember(int)
+    begun = remember(bool)
+
+
+@inline
+def enter(s: Handle) -> Heap:
+    h = s.host.heap
+    h.constants, h.counts = s.host.constants, 0
+    tidy(h)
+    return h
+
+
+@inline
+def own(h: Heap, address: int, a: Word = 0, b: Word = 0, c: Word = 0, d: Word = 0, e: Word = 0) -> Word:
+    result = call_own(address, h, a, b, c, d, e)
+    if result == MISSING:
+        raise
+    return result
+
+
+@inline
+def publish(h: Heap, s: Handle) -> None:
+    state = fields(s.roots.value)
+    player, winners, number = index_of(h, state[PLAYER]), index_of(h, state[WINNERS]), index_of(h, state[ROUND])
+    if not TIMEOUT <= player < h.players:
+        raise AssertionError("s.player must be a seat (counted from 0), OVER or DEADLOCK")
+    if winners >> h.players:
+        raise AssertionError("a winner must be a seat, counted from 0")
+    if not below(number, 1 << 31):
+        raise AssertionError("s.round must be 0 to 2,147,483,647")
+    s.player, s.winners, s.round = player, winners, number
+    if player < 0:
+        publish_teams(h, s)
+
+
+def publish_teams(h: Heap, s: Handle) -> None:
+    teams = fields(s.roots.value)[TEAM]
+    for seat in range(MAX_PLAYERS):
+        team = index_of(h, teams.cells[seat]) if seat < h.players and kind(teams) == LIST and seat < teams.count else -1
+        if seat < h.players and s.player < 0 and not below(team, s.host.teams if s.host.teams else MAX_PLAYERS):
+            raise AssertionError("s.team must hold one of the game's teams for each seat")
+        s.team[seat] = team
+
+
+@inline
+def adopt(s: Handle) -> Word:
+    """The true state, told of a timeout that the engine has called."""
+    if s.player < 0:
+        fields(s.roots.value)[PLAYER], fields(s.roots.value)[WINNERS] = s.player << 2, s.winners << 2
+    return s.roots.value
+
+
+def excuse(s: Handle) -> None:
+    """The rules need not work on an impossible state. A bot's guess that fails ends as a game that nobody wins."""
+    h = s.host.heap
+    if not s.guessed:
+        raise
+    h.site = h.depth = h.problem = 0
+    s.broken = True
+
+
+def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
+    roots = s.roots
+    roots.value = roots.offered = roots.codes = roots.pools = 0
+    h, s.guessed, s.broken = enter(s), False, False
+    roots.value = own(h, s.host.create)
+    fields(roots.value)[ROUND] = 4
+    teams = fields(roots.value)[TEAM]
+    for seat in range(MAX_PLAYERS):
+        teams.cells[seat] = (-1 if seat >= h.players else 0 if s.host.teams else seat) << 2
+    if s.host.setup:
+        h.rng, h.counts = rng, s.counts
+        own(h, s.host.setup, roots.value, s.host.rules, RNG)
+    publish(h, s)
+    publish_teams(h, s)
+
+
+@inline
+def listed(h: Heap, s: Handle) -> Word:
+    offered = new_list(h, 32, LIST | MOVES)
+    own(h, s.host.legal, s.roots.value, s.host.rules, offered)
+    if offered.count == 0:
+        raise NoLegalAction("a seat must decide but has no legal action; add a pass, or end the game")  # type: ignore[name-defined]  # noqa: F821
+    if offered.count >= MAX_MOVES:
+        raise TooManyMoves(TOO_MANY)  # type: ignore[name-defined]  # noqa: F821
+    return offered
+
+
+def offer(h: Heap, s: Handle, offered: Word) -> Word:
+    """Keep the actions with the state, and return their codes."""
+    host, codes = s.host, new_list(h, offered.count)
+    host.stamp = host.stamp + 1 & 0x7FFF_FFFF
+    if host.stamp == 0:
+        host.stamp = 1
+        zero_bytes(host.seen, 8 << SEEN_BITS)
+    for at in range(offered.count):
+        code = code_of(h, host.kinds, host.packed, offered.cells[at])
+        codes.cells[at] = unlike_others(code, host.seen, host.stamp) << 2
+    codes.count, s.roots.offered, s.roots.codes = offered.count, offered, codes
+    return codes
+
+
+def legal(s: Handle, rules: BaseRules, moves: Moves) -> None:
+    h = enter(s)
+    try:
+        codes = offer(h, s, listed(h, s))
+    except Exception:
+        excuse(s)
+        moves._count, moves._items[0] = 1, 0
+        return
+    moves._count = codes.count
+    for at in range(codes.count):
+        moves._items[at] = codes.cells[at] >> 2
+
+
+def action_of(s: Handle, code: int) -> Word:
+    h = s.host.heap
+    at = search(h, s.roots.codes, code << 2) if s.roots.codes else -1
+    if at < 0:
+        h.constants = s.host.constants
+        at = search(h, offer(h, s, listed(h, s)), code << 2)
+    if at < 0:
+        raise ValueError(NOT_LEGAL)
+    return s.roots.offered.cells[at]
+
+
+@inline
+def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
+    before, state = s.player, s.roots.value
+    h.rng, h.counts = rng, s.counts
+    s.roots.offered = s.roots.codes = 0
+    own(h, s.host.apply, state, s.host.rules, action, RNG)
+    publish(h, s)
+    if s.player >= 0:
+        if not s.host.counts_rounds:
+            s.round += (s.player < before) | (h.players == 1)
+            fields(state)[ROUND] = s.round << 2
+        if s.round > rules.max_rounds:
+            s.player = TIMEOUT
+
+
+def apply(s: Handle, rules: BaseRules, code: int, rng: Rng) -> None:
+    h = enter(s)
+    try:
+        if not s.broken:
+            take(h, s, rules, action_of(s, code), rng)
+    except Exception:
+        excuse(s)
+    if s.broken:
+        s.player = DEADLOCK
+
+
+@inline
+def sampled(h: Heap, s: Handle, rng: Rng) -> Word:
+    if s.host.sample:
+        h.rng = rng
+        return own(h, s.host.sample, s.roots.value, s.host.rules, RNG)
+    offered = listed(h, s)
+    return offered.cells[rng.below(offered.count)]
+
+
+def sample(s: Handle, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+    if not s.host.sample:
+        legal(s, rules, moves)
+        return moves._items[rng.below(moves._count)]
+    h = enter(s)
+    only = new_list(h, 1)
+    push(h, only, sampled(h, s, rng))
+    return int(offer(h, s, only).cells[0] >> 2)
+
+
+def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit: int) -> None:
+    while s.player >= 0 and streams.actions < limit:
+        h = enter(s)
+        try:
+            action = sampled(h, s, streams.seats[s.player])
+            streams.uses[kind_of(h, s.host.kinds, s.host.packed, action)] += 1
+            take(h, s, rules, action, streams.chance)
+        except Exception:
+            excuse(s)
+            s.player = DEADLOCK
+        streams.actions += 1
+
+
+def clone(target: Handle, s: Handle) -> None:
+    h, new, old = enter(s), target.roots, s.roots
+    begin_copy(h)
+    new.value, new.offered, new.pools = copied(h, old.value), copied(h, old.offered), copied(h, old.pools)
+    new.codes = old.codes
+    end_copy(h)
+    target.player, target.winners, target.round = s.player, s.winners, s.round
+    target.guessed, target.broken = s.guessed, s.broken
+    for seat in range(MAX_PLAYERS):
+        target.team[seat] = s.team[seat]
+
+
+def view(target: Handle, s: Handle, rules: BaseRules, seat: int) -> None:
+    clone(target, s)
+    h, host = s.host.heap, s.host
+    if host.hide:
+        own(h, host.hide, target.roots.value, host.rules, seat << 2)
+        publish(h, target)
+        publish_teams(h, target)
+    elif host.secrets.count:
+        target.roots.pools = hide(h, target.roots.value, host.secrets, seat)
+
+
+def determinize(target: Handle, seen: Handle, rules: BaseRules, seat: int, rng: Rng) -> None:
+    clone(target, seen)
+    h, host, roots = seen.host.heap, seen.host, target.roots
+    h.rng = rng
+    if host.refill:
+        own(h, host.refill, roots.value, host.rules, seat << 2, RNG)
+        publish(h, target)
+        publish_teams(h, target)
+    elif roots.pools:
+        refill(h, roots.value, host.secrets, roots.pools, seat)
+        roots.pools, target.guessed = 0, not target.real
+
+
+def state_hash(s: Handle) -> int:
+    return digest(s.host.heap, adopt(s)) + pools_digest(s.host.heap, s.roots.pools)
+
+
+def infoset_hash(scratch: Handle, s: Handle, rules: BaseRules, salt: int) -> int:
+    if not s.host.hide and not s.host.secrets.count:
+        return mix(state_hash(s), salt)
+    view(scratch, s, rules, s.player)
+    return mix(state_hash(scratch), salt)
+
+
+def fill_in(s: Handle, function: int, values: Array[float], count: int) -> None:
+    h = enter(s)
+    numbers, zero = new_list(h, count), real(h, 0.0)
+    for _ in range(count):
+        push(h, numbers, zero)
+    try:
+        own(h, function, s.roots.value, s.host.rules, numbers)
+    except Exception:
+        excuse(s)
+    for at in range(count):
+        values[at] = real_of(h, numbers.cells[at]) if at < numbers.count else 0.0
+
+
+def evaluate(s: Handle, rules: BaseRules, values: Array[float]) -> None:
+    h = s.host.heap  # noqa: F841
+    fill_in(s, s.host.evaluate, values, MAX_PLAYERS)
+    for seat in range(MAX_PLAYERS):
+        if not 0 <= values[seat] <= 1:
+            raise AssertionError("evaluate must give each seat a value from 0 to 1")
+
+
+def features(s: Handle, rules: BaseRules, values: Array[float]) -> None:
+    fill_in(s, s.host.features, values, MAX_FEATURES)
+
+
+def scores(s: Handle, rules: BaseRules, values: Array[float]) -> None:
+    h = enter(s)
+    for seat in range(h.players):
+        try:
+            values[seat] = real_of(h, own(h, s.host.score, adopt(s), s.host.rules, seat << 2))
+        except Exception:
+            excuse(s)
+            values[seat] = 0.0
+
+
+def record(s: Handle, rules: BaseRules, tally: Tally) -> None:
+    h: Any = enter(s)
+    h.tally, h.counts = tally, s.counts
+    own(h, s.host.record, adopt(s), s.host.rules, TALLY)
+
+
+def picture(seen: Handle, target: Array[I16]) -> None:
+    h = seen.host.heap
+    zero_bytes(target, 2 * PICTURE)
+    draw(h, target, seen.roots.value, 0, seen.player)
+    draw_pools(h, target, seen.roots.pools, seen.player)
+
+
+def seated(seen: Handle, me: Seat) -> Word:
+    """The bot's own `me`, whose first field is its seat."""
+    h = seen.host.heap
+    if not me.begun:
+        me.roots.value, me.begun = deep_copy(h, me.template), True
+        fields(me.roots.value)[0] = me.seat << 2
+    h.constants = me.constants
+    return me.roots.value
+
+
+def choose(seen: Handle, rules: BaseRules, me: Seat, moves: Moves, rng: Rng) -> int:
+    try:
+        return ask(seen, me, moves, rng)
+    except Exception:
+        excuse(seen)
+    return moves._items[0]
+
+
+def ask(seen: Handle, me: Seat, moves: Moves, rng: Rng) -> int:
+    h = enter(seen)
+    actions, shown = new_list(h, moves._count), new_list(h, moves._count, LIST | MOVES)
+    for at in range(moves._count):
+        unchanged = (
+            seen.roots.codes and at < seen.roots.codes.count and seen.roots.codes.cells[at] == moves._items[at] << 2
+        )
+        push(h, actions, seen.roots.offered.cells[at] if unchanged else action_of(seen, moves._items[at]))
+        push(h, shown, actions.cells[at])
+    h.rng, h.moves = rng, moves
+    chosen = own(h, me.choose, seen.roots.value, seen.host.rules, seated(seen, me), shown, RNG)
+    for at in range(actions.count):
+        if actions.cells[at] == chosen:
+            return moves._items[at]
+    for at in range(actions.count):
+        if same(h, actions.cells[at], chosen):
+            return moves._items[at]
+    raise ValueError("a bot chose an action which is not among its legal moves")
+
+
+def observe(seen: Handle, rules: BaseRules, me: Seat, code: int) -> None:
+    h = enter(seen)
+    action = action_of(seen, code)
+    own(h, me.observe, seen.roots.value, seen.host.rules, seated(seen, me), action)
+
+
+def count_heads(s: Handle, rules: BaseRules, rng: Rng, actions: int) -> None:
+    """Play at random, and count in `s.roots.pools` how often each head of an action is offered."""
+    h = s.host.heap
+    heads = s.roots.pools = s.roots.pools if s.roots.pools else new_table(h, DICT)
+    for _ in range(actions):
+        if s.player >= 0:
+            enter(s)
+            offered, heads = listed(h, s), s.roots.pools
+            for at in range(offered.count):
+                put(h, heads, head_of(offered.cells[at]), count_in(h, heads, head_of(offered.cells[at])) + 4)
+            take(h, s, rules, offered.cells[rng.below(offered.count)], rng)
+
+
+def secret_items(s: Handle, number: int) -> Word:
+    """Each item of one of the secrets, followed by its owner and by the ends of its list that it is at."""
+    h = enter(s)
+    found = places(h, s.roots.value, s.host.secrets.cells[number])
+    items = new_list(h, 2 * found.count)
+    for at in range(0, found.count, 2):
+        push(h, items, found.cells[at][0])
+        push(h, items, found.cells[at + 1])
+        push(h, items, end_of(found, at) << 2)
+    return items
+
+
+def adopted(s: Handle) -> Word:
+    return adopt(s)
+
+
+def refresh(s: Handle) -> None:
+    """After Python has put another state in its place."""
+    publish(s.host.heap, s)
+    publish_teams(s.host.heap, s)
+
+
+def finish_image(s: Handle, root: Array[int]) -> None:
+    settle(s.host.heap, root[1], root[2])
+
+
+def spelling(s: Handle, text: Word) -> Word:
+    return letters_of(s.host.heap, text)
+
+
+GAME_ENTRIES: Final = (
+    setup, legal, apply, sample, play_out, view, determinize, infoset_hash, evaluate, record, features, scores,
+    clone, picture,
+)  # fmt: skip
+OTHER_ENTRIES: Final = (
+    choose, observe, action_of, state_hash, count_heads, secret_items, adopted, refresh, finish_image, spelling,
+)  # fmt: skip

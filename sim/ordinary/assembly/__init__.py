@@ -1,0 +1,1 @@
+"""LLVM text, and a compiler for the word-level Python in which the runtime is written."""

@@ -1,0 +1,110 @@
+"""LLVM text to machine code. The runtime is one object file, made once; each program is another, linked with it."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from sim.compiler import cache as stored
+from sim.compiler.target import avoid_guesses, target_machine
+from sim.ordinary.assembly.markers import ATTRIBUTES
+from sim.ordinary.assembly.module import Module
+from sim.ordinary.assembly.word_level import add_function, signature, symbol
+from sim.ordinary.runtime import (
+    comparing,
+    engine_calls,
+    letters,
+    lists,
+    memory,
+    methods,
+    numbers,
+    objects,
+    operators,
+    tables,
+)
+
+_CALLABLE = (comparing, engine_calls, letters, lists, memory, methods, numbers, objects, operators, tables)
+"""Translated code may call any function of these."""
+
+
+class Runtime:
+    """With entry points that Numba's code, and Python, can call.
+
+    The first argument of each has, at `offset`, the address of a block whose first word points to a Numba error.
+    """
+
+    def __init__(self, entries: Mapping[str, Any], offset: int) -> None:
+        self._entries, self._offset = entries, offset
+
+    def addresses(self, on_miss: Callable[[], None]) -> dict[str, int]:
+        found = stored.linked(self._makers(on_miss), [f"sim_{name}" for name in self._entries])
+        return dict(zip(self._entries, found.values(), strict=True))
+
+    def linked_with(self, text: str, exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
+        def compile_it() -> bytes:
+            on_miss()
+            return object_file(text)
+
+        makers = self._makers(on_miss) | {stored.key_of(text.encode()): compile_it}
+        return dict(zip(exports, stored.linked(makers, [f"own_{name}" for name in exports]).values(), strict=True))
+
+    def _makers(self, on_miss: Callable[[], None]) -> dict[str, Callable[[], bytes]]:
+        def compile_it() -> bytes:
+            on_miss()
+            return object_file(self._text())
+
+        return {_key(*sorted({inspect.getfile(entry) for entry in self._entries.values()})): compile_it}
+
+    def _text(self) -> str:
+        module = Module()
+        own = [each for part in _CALLABLE for each in vars(part).values() if inspect.getmodule(each) is part]
+        for function in (*filter(inspect.isfunction, own), *self._entries.values()):
+            if ATTRIBUTES.get(function) != "alwaysinline":
+                add_function(module, function, True)
+        for name, function in self._entries.items():
+            module.parts[name] = self._wrapper(name, function)
+        return str(module)
+
+    def _wrapper(self, name: str, function: Any) -> str:
+        """In Numba's convention: a status is returned, and the result or the error is put where the caller says."""
+        args = ", ".join(f"i64 %a{at}" for at in range(len(signature(function)[0])))
+        return f"""define i32 @sim_{name}(ptr %result, ptr %error, {args}) nounwind {{
+%pair = call {{i64, i1}} @"{symbol(function)}"({args})
+%failed = extractvalue {{i64, i1}} %pair, 1
+br i1 %failed, label %bad, label %good, !prof !0
+good:
+%word = extractvalue {{i64, i1}} %pair, 0
+store i64 %word, ptr %result
+ret i32 0
+bad:
+%first = inttoptr i64 %a0 to ptr
+%link = getelementptr i8, ptr %first, i64 {self._offset}
+%block = load ptr, ptr %link
+%described = load ptr, ptr %block
+store ptr %described, ptr %error
+ret i32 1
+}}"""
+
+
+@cache
+def _key(*files: str) -> str:
+    here = Path(__file__).parent
+    paths = [*sorted(here.rglob("*.py")), *sorted((here.parent / "contract").glob("*.py")), *map(Path, files)]
+    paths += sorted({path for file in files for path in Path(file).parents[1].glob("abi.py")})
+    return stored.key_of(b"".join(path.read_bytes() for path in paths))
+
+
+def object_file(text: str) -> bytes:
+    avoid_guesses()
+    machine = target_machine(generic=True)
+    module = llvm.parse_assembly(text)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = options.slp_vectorization = False
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+    return bytes(target_machine().emit_object(module))

@@ -1,0 +1,227 @@
+"""The small steps that translated code is made of: fields, variables and loops. Also copies of whole objects."""
+
+from typing import Final
+
+from sim.ordinary.assembly.markers import inline, rare
+from sim.ordinary.runtime.comparing import find
+from sim.ordinary.runtime.letters import text_of
+from sim.ordinary.runtime.lists import need_list
+from sim.ordinary.runtime.memory import (
+    Heap,
+    allocate,
+    ascend,
+    can_change,
+    deep_copy,
+    descend,
+    fields,
+    is_object,
+    is_text,
+    kind,
+    new_table,
+    size_of,
+    values_of,
+    wrong_type,
+)
+from sim.ordinary.runtime.methods import clear, shallow_copy
+from sim.ordinary.runtime.numbers import index_of, is_whole, real
+from sim.ordinary.runtime.operators import check_size
+from sim.ordinary.runtime.tables import become, need, put, reindex
+from sim.ordinary.words import (
+    CONSTANT,
+    DICT,
+    EMPTY_TEXT,
+    FALSE,
+    FLOAT,
+    FROZEN,
+    LIST,
+    MEMBER,
+    MISSING,
+    NONE,
+    PURE,
+    RECORD,
+    SET,
+    TUPLE,
+    Word,
+)
+
+LAPS: Final = 10_000_000
+RUNAWAY: Final = f"a loop ran {LAPS:,} times without ending"
+
+
+@inline
+def constant(h: Heap, number: int) -> Word:
+    constants: Word = h.constants
+    return constants[number]
+
+
+@inline
+def field_at(x: Word, place: int) -> Word:
+    return fields(x)[place]
+
+
+@inline
+def fill_field(x: Word, place: int, value: Word) -> None:
+    fields(x)[place] = value
+
+
+@inline
+def set_field(h: Heap, x: Word, place: int, value: Word) -> None:
+    if x.header & (CONSTANT | FROZEN):
+        wrong_type(h, x)
+    fields(x)[place] = value
+
+
+@inline
+def item_at(items: Word, place: int) -> Word:
+    return items.cells[place]
+
+
+@inline
+def fill_item(items: Word, place: int, value: Word) -> None:
+    items.cells[place] = value
+
+
+@inline
+def count_of(items: Word) -> int:
+    return int(items.count)
+
+
+@inline
+def value_of(table: Word, place: Word) -> Word:
+    return values_of(table)[place >> 2]
+
+
+@inline
+def has_item(h: Heap, x: Word, items: Word, size: int, place: int) -> bool:
+    check_size(h, x, size)
+    return bool(place < items.count)
+
+
+@inline
+def bound_of(h: Heap, x: Word) -> int:
+    """Of a range."""
+    return int(x >> 2) if x & 3 == 0 else other_bound(h, x)
+
+
+@rare
+def other_bound(h: Heap, x: Word) -> int:
+    if abs(index_of(h, x)) >> 61:
+        raise OverflowError("this range is too long")
+    return index_of(h, x)
+
+
+@inline
+def assigned(h: Heap, x: Word) -> Word:
+    if x == MISSING:
+        raise UnboundLocalError("this is read before it has been given a value")
+    return x
+
+
+@inline
+def count_lap(h: Heap, laps: int) -> int:
+    if laps >= LAPS:
+        raise RuntimeError(RUNAWAY)
+    return laps + 1
+
+
+@rare
+def failed(h: Heap, problem: int) -> None:
+    h.problem = problem
+
+
+@rare
+def failed_at(h: Heap, site: int) -> None:
+    """The innermost line is kept."""
+    if h.site == 0:
+        h.site = site
+
+
+def thawed(h: Heap, x: Word) -> Word:
+    """`copy.deepcopy`. Unlike a copy of a state, it copies constants too."""
+    return thaw(h, x, new_table(h, DICT))
+
+
+def thaw(h: Heap, x: Word, done: Word) -> Word:
+    sort = kind(x)
+    if sort == 0 or sort >= FLOAT or x.header & (MEMBER | PURE):
+        return x
+    place = find(h, done, x - 1)  # an address passes for a number
+    if place >= 0:
+        return values_of(done)[place]
+    new = shallow_copy(h, x)
+    if new == x:
+        if sort != TUPLE:
+            return x
+        new = allocate(h, 3 + x.count)
+        new.header, new.count, new.cells = x.header & ~CONSTANT, x.count, new + 23
+    put(h, done, x - 1, new)
+    descend(h)
+    for at in range(size_of(x) if sort == RECORD else x.count):
+        if sort == RECORD:
+            fields(new)[at] = thaw(h, fields(x)[at], done)
+        else:
+            new.cells[at] = thaw(h, x.cells[at], done)
+        if sort == DICT:
+            values_of(new)[at] = thaw(h, values_of(x)[at], done)
+    ascend(h)
+    if SET <= sort <= DICT:
+        reindex(h, new)
+    return new
+
+
+def overwrite(h: Heap, target: Word, source: Word) -> None:
+    """`sim.copy`. What the target holds is overwritten in its turn, so that references to it stay good."""
+    if not (can_change(target, kind(source)) and target.header >> 32 == source.header >> 32):
+        wrong_type(h, target)
+    if SET <= kind(target) <= DICT:
+        become(target, thawed(h, source))
+        return
+    count = size_of(target) if kind(target) == RECORD else source.count
+    if kind(target) == LIST and target.count != count:
+        new = deep_copy(h, shallow_copy(h, source))
+        target.count, target.cells, target.room = new.count, new.cells, new.room
+        return
+    ours = fields(target) if kind(target) == RECORD else target.cells
+    theirs = fields(source) if kind(target) == RECORD else source.cells
+    for at in range(count):
+        if is_alike(ours[at], theirs[at]):
+            overwrite(h, ours[at], theirs[at])
+        elif is_object(theirs[at]):
+            ours[at] = deep_copy(h, theirs[at])
+        else:
+            ours[at] = theirs[at]
+
+
+@inline
+def is_alike(ours: Word, theirs: Word) -> bool:
+    return is_object(theirs) and can_change(ours, kind(theirs)) and ours.header >> 32 == theirs.header >> 32
+
+
+def zero(h: Heap, x: Word) -> None:
+    """`sim.clear`."""
+    if SET <= kind(x) <= DICT:
+        clear(h, x)
+        return
+    if kind(x) == RECORD:
+        need(h, x, RECORD)
+    else:
+        need_list(h, x)
+    cells = fields(x) if kind(x) == RECORD else x.cells
+    for at in range(size_of(x) if kind(x) == RECORD else x.count):
+        item = cells[at]
+        if is_object(item) and not item.header & (CONSTANT | FROZEN):
+            zero(h, item)
+        elif kind(item) == FLOAT:
+            cells[at] = real(h, 0.0)
+        else:
+            cells[at] = FALSE if item & 3 == 3 else EMPTY_TEXT if is_text(item) else NONE if item == NONE else 0
+            if is_object(item) and not is_whole(item) and not item.header & MEMBER:
+                cells[at] = NONE
+
+
+def settle(h: Heap, tables: Word, texts: Word) -> None:
+    """Finish an image that has just been loaded."""
+    for at in range(texts.count):
+        text_of(h, texts.cells[at])
+    for at in range(tables.count):
+        reindex(h, tables.cells[at])

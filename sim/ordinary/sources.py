@@ -1,0 +1,61 @@
+"""Finds the syntax tree of a function."""
+
+import ast
+import linecache
+import types
+from functools import lru_cache
+from typing import Any
+
+Definition = ast.FunctionDef | ast.Lambda
+
+
+@lru_cache(maxsize=64)
+def _by_line(source: str) -> dict[int, list[Definition]]:
+    found: dict[int, list[Definition]] = {}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, Definition):
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            found.setdefault(first, []).append(node)
+    return found
+
+
+def definition(function: Any, inner: types.CodeType | None = None) -> Definition | None:
+    """Its own, or that of some code inside it. The tree is shared, so it must not be changed."""
+    code = inner or function.__code__
+    if not str(function.__module__).startswith("sim."):
+        linecache.checkcache(code.co_filename)  # its module may have been edited and reloaded
+    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    on_line = _by_line(source).get(code.co_firstlineno, [])
+    named = [node for node in on_line if getattr(node, "name", "<lambda>") == code.co_name]
+    if len(named) > 1:
+        named = [node for node in named if _spans(node, code)][-1:]  # the innermost of the lambdas that hold its code
+    return named[0] if named else None
+
+
+def _spans(node: Any, code: types.CodeType) -> bool:
+    start, end = (node.body.lineno, node.body.col_offset), (node.body.end_lineno, node.body.end_col_offset)
+    places = [place for place in code.co_positions() if None not in place and place[2:] != (0, 0)]
+    return all(start <= (line, column) and (last, past) <= end for line, last, column, past in places)
+
+
+def inner_code(code: types.CodeType) -> list[types.CodeType]:
+    """Of every function inside this one, at any depth."""
+    found = [code]
+    for each in found:
+        found += [constant for constant in each.co_consts if isinstance(constant, types.CodeType)]
+    return found[1:]
+
+
+def own_nodes(node: ast.AST) -> list[ast.AST]:
+    """All that is under a node, but not inside the functions and classes that it defines."""
+    found = list(ast.iter_child_nodes(node))
+    for each in found:
+        if isinstance(each, Definition):
+            found += filter(None, (*each.args.defaults, *each.args.kw_defaults))
+        elif not isinstance(each, ast.ClassDef):
+            found += ast.iter_child_nodes(each)
+    return found
+
+
+def is_generator(function: Any) -> bool:
+    return isinstance(function, types.FunctionType) and bool(function.__code__.co_flags & 0x20)
