@@ -117,8 +117,8 @@ def test_a_field_is_its_enum_member(folder):
     top = "import enum\nMood = enum.IntEnum('Mood', 'CALM CROSS', start=0)"
     path = game_file(folder, top=top, fields="mood: Mood", apply="action *= 10 * (s.mood is Mood.CALM)")
     assert sim.run(path, games=50).metrics["length.actions"].value == 1
-    with pytest.raises(sim.InputError, match="line 13: `is` cannot be compiled here"):
-        sim.run(game_file(folder, top=top, apply="action += action is Mood.CROSS"), games=50)
+    never = game_file(folder, "never", top=top, apply="action = 10 * (action is not Mood.CROSS)")
+    assert sim.run(never, games=50).metrics["length.actions"].value == 1  # as in Python, a number is no member
 
 
 def test_a_global_that_the_rules_write_to_is_refused(folder):

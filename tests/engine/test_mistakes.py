@@ -11,34 +11,22 @@ from tests.helpers import game_file
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("hand = [1, 2]", "a list cannot be compiled"),
-        ("prices = {1: 2}", "a dict cannot be compiled"),
-        ("name = 'red'", "text cannot be compiled"),
         ("s.scoer[0] = 1", "did you mean 'score'"),
         ("s.plyer = 1", "did you mean 'player'"),
         ("x = rules.gaol", "did you mean 'goal'"),
-        ("s.score.append(1)", "have no methods"),
         ("s.score[0] = action / 2", "divide with //"),
         ("s.round = action / 2", "divide with //"),
-        ("s.score[0, 1] = 1", "one level at a time"),
-        ("s.score = 3", "cannot be assigned as a whole"),
         ("rules.goal = 3", "cannot be changed during a game"),
-        ("x = s.score == s.score", "cannot be compared"),
-        ("x = s.score[0:1]", "a slice"),
         ("x = random.randint(1, 6)", "use rng.below"),
         ("x = random.random()", "use rng.below"),
         ("print(action)", "--plain"),
-        ("x = sorted(s.score)", "for loop"),
         ("x = missing + 1", "'missing' is not defined"),
-        ("x = TABLE[1]", "a dict cannot be compiled"),
-        ("apply(s, rules, action, rng)", "calls itself"),
         ("declare_winner(s)", "missing a required argument"),
-        ("x = local_ints(action)", "must be a constant"),
-        ("x = action.size", "only states, rules and other records have fields"),
+        ("x = action.size", "no class here has the field 'size'"),
     ],
 )
 def test_what_cannot_be_compiled_gets_a_short_message(folder, line, advice):
-    path = game_file(folder, top="import random; TABLE = {1: 2}", apply=line)
+    path = game_file(folder, top="import random", apply=line)
     with pytest.raises(sim.InputError) as error:
         sim.run(path, games=10)
     place, shown = str(error.value).split("\n")
@@ -50,9 +38,6 @@ def test_what_cannot_be_compiled_gets_a_short_message(folder, line, advice):
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
-        ({"fields": "hand: list[int]"}, r"line 7: State.hand is a list; write"),
-        ({"fields": "name: str"}, r"line 7: State.name: compiled code cannot hold"),
-        ({"fields": "lives: int = 3"}, r"line 7: State.lives has a default"),
         ({"fields": "hand: Array[int]"}, r"line 7: State.hand: it needs a length"),
         ({"top": "x = 1 / 0"}, r"line 4: ZeroDivisionError"),
         ({"top": "def broken(:"}, r"line 4: "),
@@ -88,7 +73,9 @@ def test_an_exception_in_a_late_game_gives_a_normal_traceback(folder, cli):
         ({"apply": "s.round = 5 // (action - 1)"}, "ZeroDivisionError"),
         ({"apply": "s.player = 5\nreturn"}, "s.player must be a seat"),
         ({"apply": "while action > 0: s.round = 1"}, r"a loop in apply\(\) ran 10,000,000 times"),
-        ({"top": "BOT = Bot(name='heuristic', choose=lambda *a: 0)"}, None),
+        ({"top": "BOT = Bot(name='heuristic', choose=lambda *a: 0)"}, "not among its legal"),
+        ({"apply": "apply(s, rules, action, rng)"}, "RecursionError"),
+        ({"apply": "s.score[0, 1] = 1"}, "list indices must be integers"),
         (
             {"top": "def cheat(s, r, me, moves, rng): moves.add(9); return 9\nB = Bot(name='heuristic', choose=cheat)"},
             "not among its legal",
@@ -96,7 +83,7 @@ def test_an_exception_in_a_late_game_gives_a_normal_traceback(folder, cli):
     ],
 )
 def test_no_mistake_crashes_or_hangs_the_interpreter(folder, parts, message):
-    with pytest.raises(sim.PlayError if message else sim.InputError, match=message):
+    with pytest.raises(sim.PlayError, match=message):
         sim.run(game_file(folder, **parts), games=100)
 
 
