@@ -43,6 +43,10 @@ def in_every_seat(metric: str, games: int) -> Test:
     return test
 
 
+def mean_score(target: Any, players: int, file: str) -> str:
+    return give_or_take(sim.run(target, bots=file, games=400_000, seed=1000).metrics["score.seat.1"], False)
+
+
 def crews_gain(target: Any, players: int, file: str) -> str:
     result = sim.compare(target, tries=[{"bots": file}], players=players, games=60_000, seed=1000)
     return "+" + give_or_take(result.differences[0].metrics["win.team.crew"], True).replace("%", "")
@@ -74,6 +78,8 @@ CASES = {
     "kuhn": Case(GAMES / "kuhn.py", 2, {"exploitable by, in chips": (chips, "0.03")}),
     "leduc": Case(GAMES / "leduc.py", 2, {"exploitable by, in chips": (chips, "")}),
     "court": Case(GAMES / "court.py", 2, {"against `mcts`": (among("mcts", 20_000), "50%")}),
+    "court-ordinary": Case("court", 2, {"against `mcts`": (among("mcts", 20_000), "as `court`")}),
+    "shut_the_box": Case("shut_the_box", 1, {"mean score": (mean_score, "33.84 at best")}),
     "jim": Case("jim", 3, {"among heuristics": (among("heuristic", 24_000), "48%")}),
     "blalil": Case("blalil", 4, {"among heuristics": (among("heuristic", 20_000), "33%")}),
     "agents": Case(

@@ -15,6 +15,7 @@ from sim.output import ci, files, folders
 from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
 from sim.studies import audit as _audit
+from sim.studies import cards as _cards
 from sim.studies import check as _check
 from sim.studies import compare as _compare
 from sim.studies import gate as _gate
@@ -199,6 +200,11 @@ def tune(
 def train(target: Target, *, effort: float = 1.0, start: PathLike | None = None, **options: Unpack[Common]) -> Result:
     """Train the learned bot, from the .bot file `start` if given. The result's `save` writes learned.bot."""
     return _conduct(partial(_train.train, target, effort, _path(start)), options)
+
+
+def cards(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
+    """What each card is worth, by experiment. The result's `cards` has the figures."""
+    return _conduct(partial(_cards.cards, target, effort), options)
 
 
 def check(target: Target, **options: Unpack[Common]) -> Result:

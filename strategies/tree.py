@@ -141,7 +141,7 @@ def guided(me: Params) -> bool:
 def list_moves(me: Params, s: BaseState, rules: BaseRules) -> None:
     call(me.world.game.legal, s, rules, me.world.moves)
     if s.player == me.seat:
-        restrict(me.world.moves, me.forbidden)
+        restrict(me.world.game, s, me.world.moves, me.forbidden)
 
 
 def advice(world: World, view: BaseState, rules: BaseRules, moves: Moves) -> int:

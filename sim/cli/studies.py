@@ -84,13 +84,26 @@ def gate(
 def audit(
     flags: Flags,
     target: TargetWord,
-    effort: Annotated[float, Option(metavar="X", help="1 takes about a minute on two cores.")] = 1.0,
+    effort: Annotated[float, Option(metavar="X", help="1 takes about three minutes on two cores.")] = 1.0,
 ) -> None:
     """What is wrong with a game."""
     from sim.cli.study_runner import conduct
     from sim.studies.audit import audit
 
     conduct(flags, target, partial(audit, target, effort))
+
+
+@command()
+def cards(
+    flags: Flags,
+    target: TargetWord,
+    effort: Annotated[float, Option(metavar="X", help="1 takes two or three minutes on two cores.")] = 1.0,
+) -> None:
+    """What each card is worth, by experiment, and which is too strong or too weak."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.cards import cards
+
+    conduct(flags, target, partial(cards, target, effort))
 
 
 @command()

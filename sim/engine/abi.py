@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import Any, Final, TypeVar, cast
 
 from sim.compiler.layout import Scalar, Vector, build
-from sim.compiler.low_level import call, copy_bytes
+from sim.compiler.low_level import call, copy_bytes, word_at
 from sim.contract.bot import BaseParams
 from sim.contract.measures import Tally
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
-from sim.contract.primitives import scramble, stride
+from sim.contract.primitives import members, scramble, stride
 from sim.contract.records import MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules, Slot
 
@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 UNWEIGHED: Final = -math.inf
 MAX_FEATURES: Final = 128
+MAX_BANS: Final = 31
 PICTURE: Final = build("Picture", [("picture", Vector(Scalar("h"), 1 << 13), False)])
 """What the learned bot is shown of a state that is on a heap."""
 SCORE_ZOOM: Final = 10
@@ -33,6 +34,19 @@ class Streams(Record):
     seats: Array[Rng] = array(MAX_PLAYERS)
     actions: int
     uses: Array[int] = array(MAX_KINDS)
+
+
+class Ban(Record):
+    """A `sim.engine.bans.Pattern`."""
+
+    mask: int
+    value: int
+    offset: int
+    step: int
+    shift: int
+    places: int
+    seat_step: int
+    wanted: int
 
 
 class GameCode(Record):
@@ -75,6 +89,11 @@ class GameCode(Record):
     """The bots play for their own score, which is worth `score_worth` a point above `score_origin`."""
     score_origin: float
     score_worth: float
+    state_size: int
+    bans: Array[Ban] = array(MAX_BANS)
+    """A bot's `forbidden` has a bit for each, after those for the kinds."""
+    practised_bans: int
+    """How many of them, from the first on, a sparing learner is trained to do without."""
 
 
 class Agent(Record):
@@ -162,13 +181,22 @@ def take_seat(agent: Agent, seat: int) -> None:
     agent.me.seat = seat
 
 
-def restrict(moves: Moves, forbidden: int) -> None:
-    """Drop the forbidden kinds of action from the list, unless it holds nothing else."""
+def is_banned(game: GameCode, ban: Ban, s: BaseState, action: int) -> bool:
+    if action & ban.mask != ban.value or ban.places == 0:
+        return action & ban.mask == ban.value
+    place = action >> ban.shift & 255
+    at = ban.offset + s.player * ban.seat_step + place * ban.step
+    return place < ban.places and at < game.state_size and word_at(s, at >> 3) >> 8 * (at & 7) & 255 == ban.wanted
+
+
+def restrict(game: GameCode, s: BaseState, moves: Moves, forbidden: int) -> None:
+    """Drop the forbidden actions from the list, unless it holds nothing else."""
     if forbidden == 0:
         return
     kept = 0
     for index in range(len(moves)):
-        if not forbidden >> (moves[index] >> KIND_SHIFT) & 1:
+        banned = any(is_banned(game, game.bans[at], s, moves[index]) for at in members(forbidden >> MAX_KINDS))
+        if not (banned or forbidden >> (moves[index] >> KIND_SHIFT) & 1):
             moves._items[kept] = moves[index]
             kept += 1
     if kept:

@@ -13,10 +13,12 @@ from sim.compiler.packing import to_bytes
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError, unknown
 from sim.contract.measures import WIDEST_MEASURE, Measure
+from sim.contract.play import MAX_KINDS
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
-from sim.engine.abi import PICTURE, SearchParams, choose_uniformly
+from sim.engine.abi import MAX_BANS, PICTURE, SearchParams, choose_uniformly
 from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, mode_for
+from sim.engine.bans import Pattern, Thing
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.dialects import is_ordinary, kind_names, unit_of
 from sim.engine.routines import Mode, Unit, mode_in_use
@@ -132,6 +134,7 @@ class Plan:
     start: bytes | None
     """The state that every game starts from, if not from its set-up. An ordinary game's is among its contents."""
     seen_by: int | None
+    bans: tuple[Pattern, ...]
 
     @property
     def seen(self) -> Struct:
@@ -168,6 +171,7 @@ class Plan:
         bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
         code = [unit.fingerprint for unit in (self.unit, self.features) if unit]
         parts = code, self.packed, self.facts, bots, self.rotations, self.measure_columns, self.start, self.seen_by
+        parts += (self.bans,)  # type: ignore[assignment]
         if self.contents:
             parts += (self.contents.image.words, self.contents.facts, [bot.seat_key for bot in self.bots])  # type: ignore[assignment]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
@@ -215,6 +219,10 @@ class Arm:
     sheets_unread: tuple[str, ...] = ()
     """A sentence on each sheet that has columns or rows which were not read."""
     start: Start | None = None
+    things: tuple[Thing, ...] = ()
+    """All that its bots could be denied, if any is to be."""
+    practised: tuple[Thing, ...] = ()
+    """Those that a sparing learner has been trained to do without."""
 
     @property
     def specs(self) -> list[str]:
@@ -269,6 +277,23 @@ class Arm:
 
     def deals_for(self, games: int) -> int:
         return -(-games // self.rotations)
+
+    @cached_property
+    def bans(self) -> list[Thing]:
+        named = {slug(key) for player in self.players for key in player.params.forbid} - set(self.kinds)
+        known = {thing.key: thing for thing in self.things}
+        for key in sorted(named - known.keys()):
+            raise InputError(f"forbid: {unknown('action on a named thing', key, known)}")
+        bans = list(dict.fromkeys([*self.practised, *(known[key] for key in sorted(named))]))
+        if len(bans) > MAX_BANS:
+            raise InputError(f"forbid: at most {MAX_BANS - len(self.practised)} things can be denied at one table")
+        return bans
+
+    @property
+    def goal(self) -> str:
+        """The metric that one side plays for, where it has the table to itself."""
+        teams = self.game.team_names
+        return "score.seat.1" if self.plays_for_score else f"win.team.{teams[0]}" if teams else "win.seat.1"
 
     @property
     def plays_for_score(self) -> bool:
@@ -329,6 +354,7 @@ class Arm:
             "has_features": learns and game.features is not None,
             "has_scores": game.score is not None,
             "for_score": self.plays_for_score,
+            "practised_bans": len(self.practised),
             "on_heap": contents is not None,
         }
         return Plan(
@@ -345,6 +371,7 @@ class Arm:
             ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
             standings=self._standings(),
             contents=contents,
+            bans=tuple(thing.pattern for thing in self.bans),
             start=self.start and (b"" if contents else packed_state(state, self.start.state)),
             seen_by=self.start and self.start.seen_by,
         )
@@ -370,7 +397,10 @@ class Arm:
             for name, slot in slots.items()
             if isinstance(slot, Slot) and slot.count
         }
-        forbidden = sum(1 << self.kinds.index(kind) for kind in set(params.forbid))
+        bits = {kind: at for at, kind in enumerate(self.kinds)} | {
+            each.key: MAX_KINDS + at for at, each in enumerate(self.bans)
+        }
+        forbidden = sum({1 << bits[slug(key)] for key in params.forbid})
         guide = self._agent(player.guide) if player.guide else None
         # A learner only passes on what it is told, so it need not be told if its guide would not listen.
         listens = not player.model or bool(guide and guide.observes)

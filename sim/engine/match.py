@@ -107,7 +107,7 @@ def decide(m: Match) -> int:
     if agent.uniform:
         return call(m.game.sample, s, m.rules, moves, rng)
     call(m.game.legal, s, m.rules, moves)
-    restrict(moves, agent.me.forbidden)
+    restrict(m.game, s, moves, agent.me.forbidden)
     if agent.me.mistakes > 0 and rng.fraction() < agent.me.mistakes:
         return moves[rng.below(len(moves))]
     if len(moves) > 1:

@@ -60,6 +60,10 @@ class Session:
         self.code = allocate(layout_of(GameCode))
         for name, value in plan.facts.items():
             setattr(self.code, name, value)
+        self.code.state_size = plan.state.size
+        for ban, pattern in zip(self.code.bans, plan.bans):
+            for name, value in pattern._asdict().items():
+                setattr(ban, name, value)
         m = self.match = allocate(layout_of(match.Match))
         self.table: Any = None
         if plan.contents:

@@ -31,7 +31,7 @@ class Senses(Record):
     """All that the network is shown. Every field is a word, or an array of words."""
 
     kinds: int
-    """One bit for each kind of action that is legal."""
+    """One bit for each kind of action that is legal, and then one for each thing that it is denied."""
     choices: int
     advice: int
     """The kind of action that the heuristic would take."""

@@ -5,10 +5,10 @@ from typing import cast
 
 from sim.compiler.low_level import call, copy_bytes
 from sim.compiler.vectors import Lanes
-from sim.contract.play import KIND_SHIFT, MAX_MOVES, Moves, Rng
+from sim.contract.play import KIND_SHIFT, MAX_KINDS, MAX_MOVES, Moves, Rng
 from sim.contract.primitives import clear
 from sim.contract.records import Array, BaseState, Link, Record, array
-from sim.contract.rules import BaseRules, Slot
+from sim.contract.rules import BaseRules, Slot, rule
 from sim.engine.abi import SearchParams, World, consult, take_seat, workspace
 from sim.learning.aspects import add_advice, add_numbers, add_outcomes, seat_at, signed_magnitude
 from sim.learning.features import MOST_INPUTS, Encoding, Recollection, Senses, encode, forget
@@ -41,6 +41,8 @@ class Desk(Record):
 class LearnerParams(SearchParams):
     """The parameters of a bot that the engine gives a `Brain`."""
 
+    sparing: bool = rule(False, "It also learns to do without each card and each kind of action, for `forbid`")
+
     brain = cast(Brain, Slot(Link[Brain]))
     desk = workspace(Desk, lambda me: 1)
     seated = cast(bool, Slot(bool))
@@ -70,7 +72,8 @@ def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, ad
         call(world.game.picture, view, senses.view)
     else:
         copy_bytes(senses.view, view, me.brain.state_size)
-    senses.choices, senses.kinds = len(moves), 0
+    denied = me.forbidden >> MAX_KINDS & (1 << world.game.practised_bans) - 1 if me.sparing else 0
+    senses.choices, senses.kinds = len(moves), denied << MAX_KINDS
     for action in moves:
         senses.kinds |= 1 << (action >> KIND_SHIFT)
     if advised >= 0:

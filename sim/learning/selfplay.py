@@ -9,10 +9,10 @@ from typing import Final
 
 from sim.compiler.low_level import call
 from sim.compiler.vectors import Lanes, zeros
-from sim.contract.play import Rng
+from sim.contract.play import MAX_KINDS, Rng
 from sim.contract.primitives import clear, copy
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
-from sim.engine.abi import SCORE_ZOOM, value_scores
+from sim.engine.abi import SCORE_ZOOM, restrict, value_scores
 from sim.engine.match import Match, advance, begin
 from sim.learning.aspects import payoff, seat_at
 from sim.learning.network import (
@@ -116,6 +116,10 @@ def start_game(shard: Shard) -> None:
     shard.advised = shard.rng.below((1 << players) - 1) if shard.learners[0].me.world.guided else 0
     # Without dice or secrets, self-play soon repeats a few games. A random opening shows it the rest.
     shard.opening = 0 if m.game.hides else shard.rng.below(2) * shard.rng.below(shard.tuning.opening + 1)
+    if shard.learners[0].me.sparing and shard.rng.below(2):
+        things = m.game.practised_bans
+        bit = MAX_KINDS + shard.rng.below(things) if things else shard.rng.below(m.game.kinds)
+        shard.learners[shard.rng.below(players)].me.forbidden = 1 << bit
     shard.seatings += players - shard.advised.bit_count()
 
 
@@ -133,6 +137,7 @@ def play_shard(shard: Shard) -> None:
         if taken == left:
             break
         call(m.game.legal, s, m.rules, m.moves)
+        restrict(m.game, s, m.moves, shard.learners[s.player].me.forbidden)
         chosen = 0
         if shard.noted < shard.opening:
             chosen = shard.rng.below(len(m.moves))

@@ -14,6 +14,7 @@ import numpy as np
 from sim.compiler.vectors import LANES
 from sim.contract.primitives import scramble, stride
 from sim.engine.arm import Plan
+from sim.engine.work import work_of
 from sim.learning import network as table
 from sim.learning.brains import Feature, Network, Weights, rows_for
 from sim.learning.features import VIEW
@@ -31,6 +32,8 @@ SAMPLE_EVERY: Final = 7
 WORK: Final = 88e6
 """What an effort of 1 may spend on training, in the units of `Pace`."""
 MOST_DECISIONS: Final = 30e6
+PICTURING: Final = 2.0
+"""What a state on a heap adds to a decision."""
 
 SHORTEST_HORIZON: Final = 30
 HASTE: Final = 0.05
@@ -169,6 +172,9 @@ def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
     guided, evaluates = job.plan.agents[0].guide is not None, job.plan.facts["evaluates"]
     cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * min(options, 8))
+    if job.plan.contents:
+        rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
+        cost += PICTURING + actions * (rules + guided * guide) + (2 + evaluates * min(options, 8)) * rules
     return Pace(decisions / max(shop.total("seatings"), 1), cost)
 
 

@@ -8,7 +8,17 @@ from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
-from sim.output.study_plots import changed_matrices, contests, forests, ladder, learning_curve, sweep, tornado, verdicts
+from sim.output.study_plots import (
+    card_worths,
+    changed_matrices,
+    contests,
+    forests,
+    ladder,
+    learning_curve,
+    sweep,
+    tornado,
+    verdicts,
+)
 from sim.results.summary import Summary
 
 
@@ -18,7 +28,8 @@ def plots_of(summary: Summary) -> list[Plot]:
         "compare": [forests, changed_matrices, arm_plots],
         "sweep": [sweep],
         "gate": [verdicts],
-        "audit": [tornado, contests, arm_plots],
+        "cards": [card_worths],
+        "audit": [card_worths, tornado, contests, arm_plots],
         "tune": [verdicts, forests, arm_plots],
         "train": [learning_curve, ladder, forests],
         "run": [arm_plots],

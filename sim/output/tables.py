@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from sim.results import formats
-from sim.results.summary import ArmSummary, Comparison, Effect, MeasureNote, Summary, Training
+from sim.results.summary import ArmSummary, CardWorth, Comparison, Effect, MeasureNote, Summary, Training
 from sim.variants.syntax import written
 
 STOPS: Final = {
@@ -183,6 +183,35 @@ def training_tables(training: Training) -> Iterator[TextTable]:
     yield from (table for table in (curve, departures) if table.rows)
 
 
+def card_tables(summary: Summary) -> Iterator[TextTable]:
+    for (group, players), cards in card_groups(summary).items():
+        chosen = cards[0].how == "denied"
+        headings = ["card", "worth", "95% interval", *["cost", "taken when offered", "first in round"] * chosen, ""]
+        title = f"What each is worth: {group}, {formats.plural(players, 'player')}"
+        table = TextTable(title, headings, numeric=tuple(range(1, len(headings) - 1)))
+        for card in cards:
+            use = [
+                formats.give_or_take(each, share) if each and each.value is not None else ""
+                for each, share in ((card.taken, True), (card.round, False))
+            ]
+            worth = formats.value(card.worth, card.share, True), formats.interval(card.worth, card.share, True)
+            table.rows.append(
+                [card.name, *worth, *["" if card.cost is None else f"{card.cost:g}", *use] * chosen, card.verdict]
+            )
+        unit = "points of wins" if cards[0].share else "points of score"
+        how = "by which a seat that may not take it falls behind" if chosen else "that each copy in the deck adds"
+        table.note = f"The worth is in {unit} {how}, over {cards[0].games:,} games a table."
+        yield table
+
+
+def card_groups(summary: Summary) -> dict[tuple[str, int], list[CardWorth]]:
+    """Each has the most valuable first."""
+    groups: dict[tuple[str, int], list[CardWorth]] = {(card.group, card.players): [] for card in summary.cards}
+    for card in sorted(summary.cards, key=lambda card: -(card.worth.value or 0)):
+        groups[card.group, card.players].append(card)
+    return groups
+
+
 def sights_table(summary: Summary) -> TextTable:
     table = TextTable("What each seat can see", ["seen by", "fields"])
     for seen_by in dict.fromkeys(sight.seen_by for sight in summary.sights):
@@ -234,6 +263,7 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
         yield contests_table(summary)
     if summary.effects:
         yield effects_table(summary, brief)
+    yield from card_tables(summary)
     if summary.sights:
         yield sights_table(summary)
     if summary.skipped:

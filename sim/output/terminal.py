@@ -50,8 +50,10 @@ def print_table(table: TextTable) -> None:
 def finding_line(summary: Summary, finding: Finding) -> str:
     if summary.command == "check":
         return f"{'FAULT' if finding.fault else 'warning'} [{finding.kind}] {finding.text}"
-    if summary.command != "audit":
+    if summary.command not in ("audit", "cards"):
         return finding.text
+    if summary.command == "cards" or finding.card or finding.kind in ("weak_bots", "exploitable"):
+        return f"[{finding.kind}] {finding.text}"
     holds = {True: "It holds", False: "It does not hold", None: "Not settled"}[finding.holds]
     advice = f"; {would_settle(finding.games_to_settle)}" if finding.games_to_settle else ""
     return f"[{finding.kind}] {finding.text} {holds} with stronger bots{advice}."
@@ -61,6 +63,21 @@ def shown_findings(summary: Summary) -> list[Finding]:
     if summary.command == "gate":
         return []  # its table has said it all
     return summary.findings[: MOST_FINDINGS if summary.command == "run" else None]
+
+
+def _verdict(summary: Summary) -> str:
+    """What could not be judged comes first."""
+    weak = "The bots are too weak for these figures to be trusted. " * any(
+        f.kind == "weak_bots" for f in summary.findings
+    )
+    skipped = f"Not tested: {'; '.join(summary.skipped)}. " * bool(summary.skipped)
+    if summary.findings or (summary.command == "cards" and not summary.cards):
+        return (weak + skipped).strip()
+    return skipped + (
+        "The audit found nothing wrong in what it tested."
+        if summary.command == "audit"
+        else "No card that was tested is out of line."
+    )
 
 
 def closing_line(summary: Summary) -> str:
@@ -73,8 +90,8 @@ def closing_line(summary: Summary) -> str:
         return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
     if summary.command == "tune":
         return "The goals are met." if summary.status == "passed" else "The goals are not met."
-    if summary.command == "audit" and not summary.findings:
-        return "The audit found nothing wrong."
+    if summary.command in ("audit", "cards"):
+        return _verdict(summary)
     return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."
 
 
@@ -85,9 +102,11 @@ def print_summary(summary: Summary) -> None:
         print_table(table)
     for finding in shown_findings(summary):
         say(f"• {finding_line(summary, finding)}")
-        for command in (finding.command if summary.command == "audit" else "", finding.example):
+        for command in (finding.command if summary.command in ("audit", "cards") else "", finding.example):
             if command:
                 say(f"    {command}", "dim")
+        if finding.next:
+            say(f"    next: {finding.next}", "dim")
     for note in (*summary.notes, *filter(None, ["\n" * bool(summary.variant) + summary.variant])):
         say(note)
     if closing_line(summary):

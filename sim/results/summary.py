@@ -98,6 +98,11 @@ class Finding(Data):
     """If it could not, about how many games with them would tell."""
     fault: bool = False
     """In a check, whether it is a fault or only a warning."""
+    card: str = ""
+    fix: str = ""
+    """A setting that mends it, which was confirmed on fresh deals."""
+    next: str = ""
+    """The command to try next."""
 
 
 class Verdict(Data):
@@ -189,6 +194,26 @@ class GameNotes(Data):
     caveats: list[str]
 
 
+class CardWorth(Data):
+    name: str
+    group: str
+    """Its sheet, or else the kind of action that takes it."""
+    players: int
+    how: Literal["denied", "dealt"]
+    worth: Figure
+    """What a seat that is denied it loses against the others; or what a copy in the deck adds to the players' wins."""
+    share: bool
+    """The worth is a share of the wins, and not a score."""
+    cost: float | None
+    taken: Figure | None
+    """At this share of the decisions at which it could be."""
+    round: Figure | None
+    """In which a seat that takes it first does."""
+    verdict: str
+    games: int
+    command: str
+
+
 class Sight(Data):
     field: str
     seen_by: str
@@ -208,6 +233,7 @@ class Summary(Data):
     warnings: list[str] = []
     """What is said before any figure."""
     training: Training | None = None
+    cards: list[CardWorth] = []
     sights: list[Sight] = []
     """In a check, who sees each field of the state."""
     focus: list[str] = []

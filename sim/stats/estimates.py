@@ -168,7 +168,8 @@ class Estimates:
         batches = self.batches[at].min()
         value = float(self.values[at] @ factors)
         half = float(self.margin(self.residuals[:, at] @ factors, batches, self.counts[at].min(), alpha))
-        return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+        most = 1.0 if all(map(self.metrics.is_share, weights)) else math.inf
+        return Estimate(value, max(value - half, -most), min(value + half, most))
 
     @property
     def length_varies(self) -> bool:

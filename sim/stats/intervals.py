@@ -41,6 +41,16 @@ def student_reach(alpha: float, batches: Any) -> Any:
     return np.where(few, -stdtrit(freedom, alpha / 2), reach)
 
 
+def pooled(parts: Any, wholes: Any, limits: tuple[float, float]) -> Estimate:
+    """The sum of the parts over that of the wholes, where each game gives one of each and is one observation."""
+    games, (least, most) = np.count_nonzero(wholes), limits
+    if games < 2:
+        return Estimate(float(parts.sum() / wholes.sum()) if games else None, least, most)
+    value = float(parts.sum() / wholes.sum())
+    half = float(margin(variance_of((parts - value * wholes) / wholes.sum(), games), games, wholes.sum(), USUAL))
+    return Estimate(value, max(value - half, least), min(value + half, most))
+
+
 def wilson(share: Any, count: Any, reach: Any) -> tuple[Any, Any]:
     """The score interval of a share. Unlike share ± error, it holds near 0 and 1.
 

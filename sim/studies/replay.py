@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Final, Literal, get_args
 
 from sim.contract.errors import InputError, PlayError, unknown
+from sim.engine import game_text
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import diagnose
@@ -12,7 +13,6 @@ from sim.engine.match import ROW_FIELDS
 from sim.engine.routines import CompiledFault
 from sim.engine.series import Series
 from sim.engine.session import Session
-from sim.results import game_text
 from sim.stats.columns import ENDINGS
 from sim.stats.totals import Ints
 from sim.studies.common.metrics import estimates_of

@@ -16,6 +16,7 @@ from sim.engine.routines import Unit
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
+from sim.variants.catalogue import MOST_PRACTISED, things_of
 from sim.variants.learners import with_models
 from sim.variants.rules import build_rules, differences, everything, own_values
 from sim.variants.sheet_files import accounts
@@ -66,7 +67,11 @@ def make_arm(variant: Variant, players: int) -> Arm:
         own_code = _authors_units(game, made.values())
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots])
         _require_unchanged(own_code)
-        made = {spec: with_models(player, variant, rules) for spec, player in made.items()}
+        sparing = any(dict(player.params).get("sparing") for player in made.values() if player.generic)
+        denies = sparing or any("." in key for player in made.values() for key in player.params.forbid)
+        things = tuple(things_of(variant, rules) if denies else ())
+        practised = tuple(thing for thing in things if thing.primary and "." in thing.key)[: MOST_PRACTISED * sparing]
+        made = {spec: with_models(player, variant, rules, practised) for spec, player in made.items()}
         read, unread = accounts(game.rules, variant.settings, source.installed)
         arm = Arm(
             label=variant.label,
@@ -80,6 +85,8 @@ def make_arm(variant: Variant, players: int) -> Arm:
             sheets_read=tuple(read),
             sheets_unread=tuple(unread),
             start=variant.start,
+            things=things,
+            practised=practised,
         )
         arm.plan, arm.marks, [player.cost for player in made.values()]
         _require_unchanged(own_code)

@@ -46,7 +46,7 @@ def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> 
     called = str(values.pop(ALIAS, bot.name))
     prefix = f"bot.{called}."
     values |= {each.key.removeprefix(prefix): each.value for each in settings if each.key.startswith(prefix)}
-    for key in values.keys() & {"effort", "seed"} if is_stored(name) else ():
+    for key in values.keys() & {"effort", "seed", "sparing"} if is_stored(name) else ():
         raise InputError(f"the bot {spec} is trained already, so it takes no {key}; `sim train --from` trains it on")
     return _player(source, spec, bot, {**bot.preset, **values}, generic, called)
 
@@ -96,6 +96,6 @@ def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
     except pydantic.ValidationError as error:
         raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
     for kind in params.forbid:
-        if kind not in kind_names(source.game):
+        if not {kind, kind.partition(".")[0]} & set(kind_names(source.game)):
             raise InputError(f"forbid: {unknown('kind of action', kind, kind_names(source.game))}")
     return params

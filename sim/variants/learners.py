@@ -11,6 +11,7 @@ from sim.contract.errors import InputError
 from sim.contract.play import MAX_MOVES
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
+from sim.engine.bans import Thing
 from sim.inputs.files import read_bytes
 from sim.learning.brains import Trained
 from sim.learning.lessons import Lesson
@@ -24,20 +25,23 @@ from sim.variants.syntax import COLON
 from sim.variants.variant import Variant
 
 
-def with_models(player: Player, variant: Variant, rules: BaseRules) -> Player:
+def with_models(player: Player, variant: Variant, rules: BaseRules, practised: tuple[Thing, ...] = ()) -> Player:
     if not isinstance(player.params, LearnerParams):
         return replace(player, guide=with_models(player.guide, variant, rules)) if player.guide else player
     name = re.split(COLON, player.spec)[0].strip()
     if not is_stored(name):
-        return replace(player, model=_lesson(player, variant, rules))
+        return replace(player, model=_lesson(player, variant, rules, practised if player.params.sparing else None))
     bot = stored_bot(name, variant, rules.players, alone=True)
     guide = None if bot.shape.heuristic is None else player.guide
     return replace(player, guide=guide, model=Trained([bot.network], bot.shape.state_size))
 
 
-def _lesson(player: Player, variant: Variant, rules: BaseRules) -> Lesson:
+def _lesson(player: Player, variant: Variant, rules: BaseRules, practised: tuple[Thing, ...] | None) -> Lesson:
     settings = dict(player.params)
-    own, adaptation = lesson_for(variant.source, rules, settings["effort"], settings["seed"]), variant.adaptation
+    own, adaptation = (
+        lesson_for(variant.source, rules, settings["effort"], settings["seed"], None, practised),
+        variant.adaptation,
+    )
     if adaptation is None:
         return own
     baseline, start = adaptation.baseline, own
@@ -45,7 +49,7 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules) -> Lesson:
         changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
         try:
             theirs = build_rules(baseline.source.game.rules, rules.players, changes)
-            start = lesson_for(baseline.source, theirs, settings["effort"], settings["seed"])
+            start = lesson_for(baseline.source, theirs, settings["effort"], settings["seed"], None, practised)
         except InputError:
             pass  # a sweep's baseline need not be playable, least of all at every player count
     if problem := start.shape.mismatch(own.shape):
@@ -57,9 +61,17 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules) -> Lesson:
     return own.adapted_from(start, adaptation.seed, adaptation.repeats) if adaptation.repeats else start
 
 
-def lesson_for(source: Source, rules: BaseRules, effort: float, seed: int, start: StoredBot | None = None) -> Lesson:
-    game, untrained = source.game, replace(learner(source), model=Trained([], 0))
-    table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, ())
+def lesson_for(
+    source: Source,
+    rules: BaseRules,
+    effort: float,
+    seed: int,
+    start: StoredBot | None = None,
+    practised: tuple[Thing, ...] | None = None,
+) -> Lesson:
+    """With `practised`, it is now and then denied one of those things, or a whole kind of action."""
+    game, untrained = source.game, replace(learner(source, sparing=practised is not None), model=Trained([], 0))
+    table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, (), practised=practised or ())
     job = Job(
         table.plan,
         MAX_MOVES if table.plan.contents else game.max_moves,

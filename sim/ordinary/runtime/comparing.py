@@ -157,27 +157,41 @@ def mix(total: int, word: int) -> int:
 
 @inline
 def key_hash(h: Heap, key: Word) -> int:
-    return mix(0, key) if key & 1 == 0 else object_hash(h, key)
+    return mix(0, key_word(h, key))
 
 
-def object_hash(h: Heap, key: Word) -> int:
-    """Equal keys have equal hashes. A record that can change is known only by its class."""
-    key = plain(key)
-    if not is_object(key):
-        return mix(0, key)
+@inline
+def key_word(h: Heap, key: Word) -> int:
+    """Equal keys give equal words."""
+    return int(key) if key & 1 == 0 else object_word(h, key)
+
+
+def object_word(h: Heap, key: Word) -> int:
+    total = 0
+    if kind(key) != TUPLE:
+        return other_word(h, plain(key))
+    for at in range(key.count):
+        total = (total ^ key_word(h, key.cells[at])) * GAMMA + 1
+    return total
+
+
+def other_word(h: Heap, key: Word) -> int:
+    """A record that can change is known only by its class."""
     sort, total = kind(key), 0
+    if sort == 0:
+        return int(key)
     if sort == FLOAT and abs(real_of(h, key)) < 1e70:
         rounded = truncated(h, real_of(h, key))
-        return key_hash(h, rounded) if equal(h, rounded, key) else digest(h, key)
+        return key_word(h, rounded) if equal(h, rounded, key) else digest(h, key)
     if sort >= FLOAT or (sort == RECORD and key.header & (CONSTANT | BY_VALUE) == CONSTANT):
         return digest(h, key)
     if sort == RECORD and not key.header & BY_VALUE:
-        return mix(0, class_of(key))
+        return class_of(key)
     if not key.header & FROZEN:
         raise TypeError("a list, a dict, a set or a dataclass that is not frozen cannot be a key")
     cells = fields(key) if sort == RECORD else key.cells
     for at in range(compared_of(key) if sort == RECORD else key.count):
-        total = total + key_hash(h, cells[at]) if sort == SET else mix(total, key_hash(h, cells[at]))
+        total = total + key_hash(h, cells[at]) if sort == SET else mix(total, key_word(h, cells[at]))
     return total
 
 

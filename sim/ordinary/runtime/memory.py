@@ -59,6 +59,8 @@ class Heap(Record):
     spare: int
     """The start of the other half."""
     due: int
+    made: int
+    """Bytes of garbage, in all."""
     roots: Link[Array[Roots]]
     roots_used: int
     trail: int
@@ -302,11 +304,12 @@ def deep_copy(h: Heap, x: Word) -> Word:
 
 
 def collect(h: Heap) -> None:
-    room = h.limit - h.start
+    room, h.made = h.limit - h.start, h.made + h.top - h.start
     h.start, h.spare, h.trail = h.spare, h.start, 0
     h.top, h.limit = h.start, h.start + room
     for at in range(h.roots_used):
         roots = h.roots[at]
         roots.value, roots.offered = copied(h, roots.value), copied(h, roots.offered)
         roots.codes, roots.pools = copied(h, roots.codes), copied(h, roots.pools)
+    h.made -= h.top - h.start
     h.due = h.start + min(NURSERY + 4 * (h.top - h.start), room // 2)

@@ -18,6 +18,7 @@ from sim.results.summary import Contest, Figure, Finding
 from sim.stats.intervals import USUAL, Estimate, games_to_settle, normal_reach, wilson
 from sim.stats.totals import Ints
 from sim.studies.common.duels import Duel, seated, series_of, spend, with_parameters
+from sim.studies.common.findings import NON_ACTIONS
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.nearby_values import leaps
 from sim.studies.common.seeds import Fresh
@@ -85,7 +86,7 @@ class Probes:
         """Restricted play: one bot gives up a kind of action."""
         estimates, kinds = estimates_of(self.base), self.base.arm.kinds
         uses = {kind: estimates.estimate(f"uses.{kind}") for kind in kinds}
-        used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1]
+        used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1 and kind not in NON_ACTIONS]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}
         self.play(list(duels.values()), 0.14, "price")
         weak = [

@@ -3,19 +3,23 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from sim.contract.errors import InputError
 from sim.contract.values import about
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.inputs.shell import command_line
 from sim.results import formats
-from sim.results.summary import Effect, Figure, Finding, Stopped, Summary
+from sim.results.summary import CardWorth, Effect, Figure, Finding, Stopped, Summary
 from sim.stats.intervals import USUAL, Estimate
-from sim.stats.metrics import GAP
+from sim.stats.metrics import GAP, STALLS
+from sim.studies.audit.challenger import challenge
 from sim.studies.audit.probes import Probes, retested
+from sim.studies.common.appraisal.conduct import Appraisal, sparing_learner
 from sim.studies.common.duels import seated, spend, with_parameters
-from sim.studies.common.findings import THRESHOLDS, Reader, ranked, run_command
+from sim.studies.common.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.nearby_values import neighbours, readings
 from sim.studies.common.options import Options
@@ -29,10 +33,14 @@ from sim.variants.syntax import Setting
 from sim.variants.variant import Target, Variant
 
 FALSE_ALARMS: Final = 0.01
-KINDS: Final = 10
+KINDS: Final = 11
 """The kinds of finding that can be false alarms. `rests_on_invented_rule` only follows another."""
 SECONDS: Final = 95.0
 """Of one core, at an effort of 1."""
+TRAINING: Final = 0.8
+"""The challenger's effort, at an effort of 1."""
+CARDS_SHARE: Final = 0.6
+ONLY_WITH: Final = "With the challenger in every seat: "
 PILOT_GAMES: Final = 64
 SEARCH: Final = 24
 UNADAPTED: Final = (
@@ -53,7 +61,7 @@ def audit(target: Target, effort: float, options: Options, runner: Runner) -> Su
         for each in audits:
             each.run()
     stopped: Stopped = "interrupted" if runner.interrupted else "precision" if options.half_width else "games"
-    skipped = {}
+    skipped = {what: why for each in audits for what, why in each.skipped.items()}
     if variant.source.game.evaluate is None or variant.source.game.teams:
         skipped["runaway_leader, last_move_decides"] = "these need rivals without teams, and the game's `evaluate`"
     return summary_of(
@@ -68,6 +76,7 @@ def audit(target: Target, effort: float, options: Options, runner: Runner) -> Su
         notes=[note for each in audits for note in each.probes.notes]
         + [UNADAPTED] * bool(audits[0].base.arm.plan.models),
         skipped=skipped,
+        cards=[card for each in audits for card in each.cards],
     )
 
 
@@ -89,6 +98,13 @@ class _Audit:
         self.probes = Probes(self.variant, self.base, bot, strong, runner, SECONDS * effort / of, 0, alpha)
         self.findings: list[Finding] = []
         self.effects: list[Effect] = []
+        self.named, self.training = (
+            variant.bots[0] if variant.bots else "",
+            max(float(f"{TRAINING * effort / of:.2g}"), 0.001),
+        )
+        self.learner = sparing_learner(self.training)
+        self.cards: list[CardWorth] = []
+        self.skipped: dict[str, str] = {}
 
     def spend(self, series: list[Series], share: float) -> None:
         spend(self.runner, series, share * self.probes.seconds, self.probes.actions)
@@ -104,27 +120,68 @@ class _Audit:
         problems = Reader(base, estimates_of(base), probes.alpha).problems()
         self.findings = problems  # in case of Ctrl-C
         probes.find_stronger_bot()
+        challenged = list(challenge(probes, self.learner))
         problems = self.retried_with_stronger_bots(problems)
         self.findings = list(problems)
-        for probe in (probes.prices, probes.styles, probes.exploit, probes.skill):
-            self.findings += probe()
+        self.findings += challenged
+        if estimates_of(base).estimate(STALLS).low > MOSTLY_STALLED:
+            self.skipped["actions, styles, skill and cards"] = "nearly every game is unfinished"
+        else:
+            for probe in (probes.prices, probes.styles, probes.exploit, probes.skill, self.appraise):
+                self.findings += probe()
+        problems = [each for each in problems if not each.text.startswith(ONLY_WITH)]
         steps = self.play_steps(problems)
         self.effects = self.rank_steps(steps)
         self.findings += self.flips(problems, steps)
-        for finding in self.findings if probes.outmatched else ():
-            finding.holds = finding.games_to_settle = None
+        for finding in self.findings:
+            finding.next = finding.next or self.next_command(finding, steps)
+            if probes.outmatched:
+                finding.holds = finding.games_to_settle = None
+
+    def appraise(self) -> list[Finding]:
+        """With the user's bot if one was named, and else with the one that `sim cards` would use."""
+        probes, players = self.probes, self.base.arm.rules.players
+        variant, seconds = replace(self.variant, bots=()), CARDS_SHARE * probes.seconds
+        appraisal = Appraisal(variant, players, self.named, self.training, self.base.seed, seconds, self.runner)
+        if appraisal.has_cards:
+            appraisal.run()
+            self.cards, self.skipped = appraisal.cards, self.skipped | appraisal.skipped
+            probes.notes += appraisal.notes
+        return appraisal.findings
+
+    def next_command(self, finding: Finding, steps: dict[str, tuple[Setting, Series]]) -> str:
+        """The step in one rule that did most against it, if one did; else a closer look."""
+        words = self.base.arm.words
+        if finding.kind == "uneven_content" and self.cards:
+            return command_line(["sim", "cards", *words[: words.index("--bots")], *words[words.index("--bots") + 2 :]])
+        if finding.kind in THRESHOLDS and len(steps) > 1:
+            gauges = {name: _gauge(finding, series) for name, (_, series) in steps.items()}
+            if gauges[best := min(gauges, key=lambda name: gauges[name].high)].high < gauges[""].low:
+                return command_line(["sim", "compare", *words, "--try", best])
+        return command_line(["sim", "replay", *words, "--explain", "--pick", "typical"])
 
     def retried_with_stronger_bots(self, problems: list[Finding]) -> list[Finding]:
-        if not problems:
+        """Each problem at both levels of skill. A learned bot may also bring out some of its own."""
+        learned = self.probes.strong == self.learner
+        if not (problems or learned):
             return []
         arm = seated(self.variant, self.base.arm.rules.players, [self.probes.strong])
         strong = Series(arm, self.base.seed, tension=True)
         self.spend([strong], 0.18)
         reader, games = Reader(strong, estimates_of(strong), USUAL), strong.totals.games
-        return [
+        found = [
             retested(each, reader.gauge(each.kind, each.metric, USUAL), THRESHOLDS[each.kind], games)
             for each in problems
         ]
+        for each in found:
+            if each.holds is False:
+                there, share = reader.estimates.estimate(each.metric), reader.estimates.metrics.is_share(each.metric)
+                each.text += f" With {self.probes.strong}, {each.metric} is {formats.stated(there, share)}."
+        known = {(each.kind, each.metric) for each in problems}
+        for each in Reader(strong, reader.estimates, self.probes.alpha).problems() if learned else ():
+            if (each.kind, each.metric) not in known:
+                found.append(each.model_copy(update={"text": ONLY_WITH + each.text, "holds": True}))
+        return found
 
     def play_steps(self, problems: list[Finding]) -> dict[str, tuple[Setting, Series]]:
         """Every rule's neighbours on the same deals. The key "" holds the unchanged rules."""
@@ -170,13 +227,7 @@ class _Audit:
         ]
         base = Reader(self.base, estimates_of(self.base), USUAL)
         for problem in problems if doubtful else ():
-
-            def gauge(series: Series, alpha: float = USUAL, problem: Finding = problem) -> Estimate:
-                estimates = estimates_of(series)
-                if problem.metric not in estimates.metrics.names:
-                    return Estimate(None, -math.inf, math.inf)
-                return Reader(series, estimates, alpha).gauge(problem.kind, problem.metric, alpha)
-
+            gauge = partial(_gauge, problem)
             threshold, level = THRESHOLDS[problem.kind], base.gauge(problem.kind, problem.metric, USUAL).low
             setting, series = min(doubtful, key=lambda step: gauge(step[1]).high)
             if gauge(series).low >= threshold:
@@ -186,6 +237,13 @@ class _Audit:
             # It is gone if it is surely under the threshold, or may well be and is surely below half of what it was.
             if there.high < threshold or (there.low < threshold and there.high < level / 2):
                 yield _flip(problem, setting, series)
+
+
+def _gauge(problem: Finding, series: Series, alpha: float = USUAL) -> Estimate:
+    estimates = estimates_of(series)
+    if problem.metric not in estimates.metrics.names or (problem.metric.startswith("tension.") and not series.tension):
+        return Estimate(None, -math.inf, math.inf)
+    return Reader(series, estimates, alpha).gauge(problem.kind, problem.metric, alpha)
 
 
 def _flip(problem: Finding, setting: Setting, series: Series) -> Finding:

@@ -8,13 +8,13 @@ from typing import Any, Final, NamedTuple
 from sim.compiler.layout import layout_of
 from sim.contract.errors import PlayError
 from sim.contract.play import Rng, start_stream
+from sim.engine import game_text
 from sim.engine.abi import Streams, seed_streams
 from sim.engine.arm import Arm
 from sim.engine.likeness import differing
 from sim.engine.memory import allocate
 from sim.engine.routines import CompiledFault
 from sim.engine.session import Session, readable
-from sim.results import game_text
 
 WELL_KNOWN: Final = 100
 """A view met this often, with no state behind it met only once, is taken to have shown all its states."""

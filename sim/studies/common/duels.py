@@ -8,6 +8,7 @@ from sim.engine.abi import SearchParams
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.engine.work import work_per_action
 from sim.results.summary import Contest, Figure
 from sim.stats.intervals import USUAL, Estimate
 from sim.studies.common.findings import run_command
@@ -22,6 +23,8 @@ MOST_GAMES: Final = 400_000
 
 THOUGHT: Final = 7e-7
 """Rough seconds for an action of a bot whose cost is 1. It only sizes a study, and alike on every machine."""
+PICTURING: Final = 3e-6
+"""What a state on a heap adds to each decision of the learned bot."""
 
 
 def with_parameters(spec: str, **values: Any) -> str:
@@ -34,7 +37,13 @@ def seconds_per_game(arm: Arm, actions: float) -> float:
     for player in arm.players:
         params, guided, evaluates = player.params, player.guide is not None, arm.game.evaluate is not None
         factor = params.cost_factor(guided, evaluates, actions) if isinstance(params, SearchParams) else 1
-        total += THOUGHT * player.cost * factor
+        rules, adviser = (work_per_action(arm, each) for each in (None, player.guide if player.generic else player))
+        if player.model:
+            total += THOUGHT * player.cost + (4 * rules + adviser + PICTURING) * bool(rules)
+        else:
+            total += (
+                max(THOUGHT, (adviser or 14 * rules) if player.cost > 1 else adviser or rules) * player.cost * factor
+            )
     return (actions + 2) * total / len(arm.players)
 
 
@@ -57,17 +66,24 @@ def seated(variant: Variant, players: int, bots: Sequence[str]) -> Arm:
 class Duel:
     """Rivals play at one table. Team-mates, and players alone, would share each result, so they get a table each."""
 
-    def __init__(self, variant: Variant, players: int, bot: str, against: str, seed: int) -> None:
-        self.bot, self.against, self.players = bot, against, players
+    def __init__(
+        self, variant: Variant, players: int, bot: str, against: str, seed: int, by_goal: bool = False
+    ) -> None:
+        """`by_goal` measures a side that plays for score by that, and not by its wins."""
+        self.bot, self.against, self.players, self._by_goal = bot, against, players, by_goal
         teams = variant.source.game.team_names
-        self._metric = f"win.team.{teams[0]}" if teams else "win.seat.1"
+        self._wins = f"win.team.{teams[0]}" if teams else "win.seat.1"
         tables = [[against], [bot]] if teams or players == 1 else [[bot, *[against] * (players - 1)]]
         self.series = [Series(seated(variant, players, bots), seed) for bots in tables]
 
     def edge(self, alpha: float = USUAL) -> Estimate:
         if len(self.series) == 2:
-            return paired(self.series[0], self.series[1]).estimate(self._metric, alpha)
-        return estimates_of(self.series[0]).contrast({f"win.bot.{self.bot}": 1, f"win.bot.{self.against}": -1}, alpha)
+            return paired(self.series[0], self.series[1]).estimate(
+                self.series[0].arm.goal if self._by_goal else self._wins, alpha
+            )
+        family = "score" if self._by_goal and self.series[0].arm.plays_for_score else "win"
+        weights = {f"{family}.bot.{self.bot}": 1.0, f"{family}.bot.{self.against}": -1.0}
+        return estimates_of(self.series[0]).contrast(weights, alpha)
 
     @property
     def games(self) -> int:

@@ -12,7 +12,7 @@ from sim.results import formats
 from sim.results.summary import Figure, Finding
 from sim.stats import columns
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, Estimate, games_to_settle
+from sim.stats.intervals import USUAL, Estimate, games_to_settle, pooled
 from sim.stats.metrics import GAP, STALLS, TIES
 
 THRESHOLDS: Final = {
@@ -26,6 +26,23 @@ THRESHOLDS: Final = {
 }
 EARLY_LEADER: Final = "tension.early_leader_wins"
 LAST_TURN: Final = "tension.last_turn"
+MOSTLY_STALLED: Final = 0.8
+"""With this share of games unfinished, no other figure means anything."""
+DOMINATES: Final = 0.6
+NON_ACTIONS: Final = {
+    "pass",
+    "done",
+    "end",
+    "finish",
+    "stop",
+    "skip",
+    "wait",
+    "end_turn",
+    "decline",
+    "no_op",
+    "nothing",
+}
+"""Kinds of action that only say "no more". They are not mechanics, so it is no fault that they are unused."""
 FEWEST_BATCHES: Final = 30
 """A card or role that came up less often than this is not compared with its peers."""
 
@@ -80,6 +97,8 @@ class Reader:
         return (lead.value or 0) > 0, "mostly" if lead.low > 0 or lead.high < 0 else "often"
 
     def problems(self) -> list[Finding]:
+        if self.estimates.estimate(STALLS).low > MOSTLY_STALLED:
+            return list(self.stalls())
         return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
 
     def seats(self) -> Iterator[Finding]:
@@ -111,7 +130,7 @@ class Reader:
             yield self.finding("ties", text, (ties.value or 0) / 2, metric, ties, example)
 
     def unused(self) -> Iterator[Finding]:
-        kinds = [kind for kind in self.arm.kinds if kind != OTHER or self.arm.game.kinds]
+        kinds = [kind for kind in self.arm.kinds if (kind != OTHER or self.arm.game.kinds) and kind not in NON_ACTIONS]
         for kind in kinds:
             banned = any(kind in player.params.forbid for player in self.arm.players)
             if not banned and self.beyond("unused_action", f"uses.{kind}", len(kinds)):
@@ -147,6 +166,8 @@ class Reader:
                 text = f"With {group.removeprefix('win.by.')} '{name.removeprefix(group + '.')}' the win rate is "
                 text += f"{formats.stated(rate, True)}, {formats.amount(lead, True)} "
                 text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
+                if group not in {f"win.by.{trait.name}" for trait in self.arm.game.traits}:
+                    text += " That is a correlation: winners may only be likelier to hold it. `sim cards` tests for a cause."
                 yield self.finding("uneven_content", text, abs(lead.value or 0) / 2, name, rate)
 
     def drama(self) -> Iterator[Finding]:
@@ -162,6 +183,19 @@ class Reader:
                 f"In {formats.stated(rate, True)} of games that are won, the winner did not lead before the last turn."
             )
             yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
+
+    def commonest(self) -> Iterator[Finding]:
+        """One or two kinds of action, among four or more, that make up most of the game."""
+        estimates, kinds = self.estimates, [kind for kind in self.arm.kinds if kind not in NON_ACTIONS]
+        top = sorted(kinds, key=lambda kind: -(estimates.estimate(f"uses.{kind}").value or 0))
+        sums = estimates.totals.sums
+        for count in (1, 2) if len(kinds) >= 4 else ():
+            uses = sums[:, [columns.USES + self.arm.kinds.index(kind) for kind in top[:count]]].sum(1)
+            share = pooled(uses, sums[:, columns.ACTIONS], (0, 1))
+            if share.low > DOMINATES:
+                text = f"{formats.stated(share, True)} of all actions are {' or '.join(repr(kind) for kind in top[:count])}."
+                yield self.finding("main_actions", text, 0.001, "", share)
+                return
 
     def overview(self) -> Iterator[Finding]:
         """What is worth saying even when nothing is wrong."""
@@ -181,6 +215,7 @@ class Reader:
             rate = estimates.estimate(f"win.team.{team}")
             text = f"The {team} team wins {formats.stated(rate, True)} of games."
             yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)
+        yield from self.commonest()
         mean, longest = estimates.estimate("length.rounds"), estimates.estimate("length.rounds.p95")
         text = f"A game lasts {formats.stated(mean, False)} rounds on average, "
         text += f"and 19 in 20 end within {formats.stated(longest, False)}."

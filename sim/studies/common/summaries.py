@@ -18,6 +18,7 @@ from sim.variants.sheet_files import sheet_fields
 _UNUSED = {
     "check": ("--precision", "--tension"),
     "gate": ("--tension",),
+    "cards": ("--no-rotate", "--precision", "--tension"),
     "tune": ("--tension",),
     "audit": ("--no-rotate",),
     "train": ("--no-rotate",),

@@ -15,13 +15,13 @@ from sim.results import formats
 from sim.results.summary import BOT_FILE, CurvePoint, Figure, Finding, Stopped, Summary, Training
 from sim.stats.intervals import USUAL
 from sim.studies.common.bot_notes import late_gain
+from sim.studies.common.departures import departures
 from sim.studies.common.duels import Duel, seated, seconds_per_game, spend
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.options import Options
 from sim.studies.common.pairs import compared
 from sim.studies.common.play import play_enough
 from sim.studies.common.summaries import arm_summary, summary_of
-from sim.studies.train.departures import departures
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import HEURISTIC, key_prefix, learner
 from sim.variants.learners import lesson_for, stored_bot

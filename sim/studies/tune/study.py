@@ -18,6 +18,7 @@ from sim.studies.common.ranges import Vary, read_ranges
 from sim.studies.common.seeds import Fresh
 from sim.studies.common.summaries import arm_summary, summary_of
 from sim.studies.tune.search import Candidate, Search, read_goal
+from sim.studies.tune.worths import with_worths
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
 from sim.variants.writing import variant_text
@@ -40,10 +41,11 @@ def tune(target: Target, vary: Vary, goals: Sequence[str], trials: int, options:
     if not 1 <= trials <= 10_000:
         raise InputError(f"--trials {trials}: give a number from 1 to 10,000")
     variant = options.variant(target)
+    variant, read = with_worths(variant, [read_goal(goal) for goal in goals])
     variant = variant.adapted(variant, options.base_seed, 1)  # the search's own figures are never reported
     arms = make_arms(variant)
     games = options.games_for(arms, GAMES)
-    search = Search(variant, read_ranges(vary), [read_goal(goal) for goal in goals], options.base_seed, games, runner)
+    search = Search(variant, read_ranges(vary), read, options.base_seed, games, runner)
     summary = summary_of("tune", options, runner, make_arms(variant.adapted(variant, 0)), status="undecided")
     with runner.interruptible():
         search.run(trials)

@@ -6,13 +6,13 @@ from typing import Final
 import numpy as np
 
 from sim.contract.play import KIND_SHIFT
+from sim.engine import game_text
 from sim.engine.arm import Arm
 from sim.engine.faults import diagnose
 from sim.engine.routines import CompiledFault
 from sim.engine.session import Session
-from sim.results import game_text
 from sim.results.summary import Departure, Figure
-from sim.stats.intervals import USUAL, margin, variance_of
+from sim.stats.intervals import pooled
 
 FEWEST_GAMES: Final = 8
 LONGEST_GAME: Final = 2000
@@ -70,6 +70,4 @@ def _one_game(
 
 def _share(games: list[Counter[Kinds | None]], kinds: Kinds) -> Figure:
     found, asked = np.array([(game[kinds], game.total()) for game in games], float).T
-    value = found.sum() / asked.sum()
-    half = margin(variance_of((found - value * asked) / asked.sum(), len(games)), len(games), asked.sum(), USUAL)
-    return Figure(value=value, low=max(value - half, 0), high=min(value + half, 1))
+    return Figure.of(pooled(found, asked, (0, 1)))

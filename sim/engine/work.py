@@ -1,0 +1,44 @@
+"""About how long an ordinary game's own code takes, judged by the memory that it uses and never by the clock.
+
+Such code may be a thousand times as slow as a small game's, and a budget must allow for that alike on every machine.
+"""
+
+import contextlib
+import weakref
+from dataclasses import replace
+from typing import Final
+
+from sim.engine.arm import AgentPlan, Arm, Plan, Player
+from sim.engine.routines import CompiledFault
+from sim.engine.session import Session
+
+SECONDS_A_BYTE: Final = 4e-10
+ACTIONS: Final = 300
+
+_known: "weakref.WeakKeyDictionary[object, dict[int, float]]" = weakref.WeakKeyDictionary()
+
+
+def work_per_action(arm: Arm, player: Player | None) -> float:
+    """In seconds, with this bot of the game's own in every seat; or of the rules alone. 0 for a game of arrays."""
+    if not arm.plan.contents or (player and player.generic):
+        return 0.0
+    agent = next((bot for bot in arm.plan.bots if player and bot.seat_key.startswith(f"{player.spec} ")), None)
+    return work_of(arm.plan, agent)
+
+
+def work_of(plan: Plan, agent: AgentPlan | None) -> float:
+    known, key = _known.setdefault(agent.unit if agent else plan.unit, {}), len(plan.agents)
+    if plan.contents and key not in known:
+        plain = replace(
+            agent or plan.agents[0], guide=None, model=None, uniform=agent is None, observes=False, forbidden=0
+        )
+        session = Session(replace(plan, agents=(plain,) * len(plan.agents), rotations=1), 0)
+        heap, number = session.table.heap, 0
+        with contextlib.suppress(CompiledFault):  # the study will come to it
+            for _ in range(ACTIONS):
+                if not number or session.state.player < 0:
+                    session.begin(number := number + 1)
+                else:
+                    session.advance(session.decide())
+        known[key] = SECONDS_A_BYTE * (heap.made + heap.top - heap.start) / ACTIONS
+    return known.get(key, 0.0)

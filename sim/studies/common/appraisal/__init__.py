@@ -1,0 +1,11 @@
+"""What each card is worth, for `sim cards` and the audit.
+
+experiments     a card denied to one seat, or taken out of a deck and put into it
+usage           how often a card is taken when it is offered, and how early
+judging         which cards are out of line
+conduct         the whole appraisal of one player count, with the search for a number that mends a card
+"""
+
+from sim.studies.common.appraisal.conduct import Appraisal
+
+__all__ = ["Appraisal"]

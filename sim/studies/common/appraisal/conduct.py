@@ -1,0 +1,294 @@
+"""The appraisal of one player count."""
+
+from collections.abc import Iterator
+from typing import Any, Final
+
+from sim.contract.errors import InputError
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.inputs.shell import command_line
+from sim.results import formats
+from sim.results.summary import CardWorth, Figure, Finding
+from sim.stats.intervals import USUAL, Estimate
+from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment, Table, changed
+from sim.studies.common.appraisal.judging import NOT_MISSED, STRONG, Card, Judge, numbers_of
+from sim.studies.common.appraisal.usage import usage_of
+from sim.studies.common.bot_notes import late_gain
+from sim.studies.common.duels import seated, seconds_per_game, spend
+from sim.studies.common.findings import MOSTLY_STALLED
+from sim.studies.common.metrics import estimates_of
+from sim.studies.common.seeds import Fresh
+from sim.variants.bot_specs import HEURISTIC, default_bot
+from sim.variants.catalogue import things_of
+from sim.variants.sheet_files import sheet_fields
+from sim.variants.things import COSTS
+from sim.variants.variant import Variant
+
+FALSE_ALARMS: Final = 0.02
+PILOT_GAMES: Final = 64
+DECISIONS: Final = 30_000
+"""That are watched, to see what is taken."""
+MENDED: Final = 2
+"""The most cards for which a number is sought."""
+TRIES: Final = 4
+SCORE_SCALE: Final = 2
+"""Where the bots play for score, a card that brings half of it counts as one that cannot be done without."""
+
+
+def sparing_learner(effort: float) -> str:
+    return "learned:sparing=true" + f":effort={effort:g}" * (effort != 1)
+
+
+class Appraisal:
+    """Without a `bot`, the learner plays where cards are chosen, and else the game's heuristic if it has one."""
+
+    def __init__(
+        self, variant: Variant, players: int, bot: str, effort: float, seed: int, seconds: float, runner: Runner
+    ) -> None:
+        self.runner, self.seconds, self.effort, self.actions = runner, seconds, effort, 1.0
+        arm = seated(variant, players, ["random"])
+        sheets = {name: getattr(arm.rules, name) for name in sheet_fields(arm.game.rules)}
+        decks = [
+            name for name, rows in sheets.items() if rows and any(hasattr(rows[0], each) for each in ("copies", *COSTS))
+        ]
+        one_side = bool(arm.game.teams) or players == 1
+        self._dealt = {
+            name: sheets[name]
+            for name in decks
+            if one_side and not any(hasattr(sheets[name][0], each) for each in COSTS)
+        }
+        things = [each for each in things_of(variant, arm.rules) if each.primary and each.sheet not in self._dealt]
+        self._things = [each for each in things if each.sheet in decks or not decks]
+        usual = HEURISTIC if default_bot(variant.source) == HEURISTIC and not self._things else sparing_learner(effort)
+        self.has_cards = bool(self._things or self._dealt)
+        self.table = Table(variant, players, bot or (usual if self.has_cards else "random"), seed)
+        self.base = Series(seated(variant, players, [self.table.bot]), seed)
+        self.cards: list[CardWorth] = []
+        self.findings: list[Finding] = []
+        self.notes: list[str] = []
+        self.skipped = dict(self._untested(sheets, decks))
+
+    def _untested(self, sheets: dict[str, Any], decks: list[str]) -> Iterator[tuple[str, str]]:
+        named = {(each.sheet, each.name) for each in self._things}
+        for sheet, rows in sheets.items():
+            missed = [row.row_key for row in rows if (sheet, row.row_key) not in named and getattr(row, "copies", True)]
+            if sheet not in self._dealt and len(missed) == len(rows):
+                why = (
+                    "taking a row away would change the game for all seats alike"
+                    if sheet in decks
+                    else "it has no copies or costs"
+                )
+                yield f"the sheet {sheet}", f"no seat is seen to choose among its rows, and {why}; see `sim sweep`"
+            elif sheet not in self._dealt and missed:
+                yield f"{sheet}: {', '.join(missed)}", "no seat was seen to be offered it"
+        if not (self.has_cards or sheets):
+            yield (
+                "every card",
+                "no action names one. Put the card in the action, as in ('buy', card), or name it in `describe`",
+            )
+
+    def spend(self, experiments: list[Experiment], share: float, games: int = 0) -> None:
+        series = [each for experiment in experiments for each in experiment.series]
+        seconds = games * sum(seconds_per_game(each.arm, self.actions) for each in series) or share * self.seconds
+        spend(self.runner, series, seconds, self.actions)
+
+    def run(self, games: int = 0) -> None:
+        """`games` is for each table; without it, they are sized by the budget."""
+        self.runner.play([(self.base, PILOT_GAMES)])
+        self.actions = estimates_of(self.base).estimate("length.actions").value or 1
+        spend(self.runner, [self.base], 0.02 * self.seconds, self.actions)
+        if not self.has_cards or not self._bots_will_do():
+            return
+        cards = self._experiments()
+        self.spend([card.experiment for card in cards], 0.55, games)
+        judge = Judge(cards, FALSE_ALARMS / max(len(cards), 1))
+        strong = sorted(filter(judge.is_overpowered, cards), key=lambda card: -(card.size(USUAL).value or 0))
+        self.cards = [self._listed(card, judge) for card in cards]
+        self.findings += [self._underpowered(card, why) for card in cards if (why := judge.why_underpowered(card))]
+        for place, card in enumerate(strong):
+            self.findings.append(finding := self._overpowered(card, judge))
+            if place < MENDED:
+                self._mend(card, judge, finding)
+        self.notes += self._reach(cards, judge)
+
+    def _bots_will_do(self) -> bool:
+        stalls, players = estimates_of(self.base).estimate("stalls"), self.table.players
+        if stalls.low > MOSTLY_STALLED:
+            text = (
+                f"No card can be judged: {formats.stated(stalls, True)} of the games of {self.table.bot} never finish."
+            )
+            self.findings.append(
+                Finding(
+                    kind="weak_bots",
+                    text=text,
+                    size=2,
+                    players=players,
+                    next=self._command("replay", "--pick", "timeout"),
+                )
+            )
+            return False
+        gains = [
+            gain
+            for model in self.base.arm.plan.models
+            if hasattr(model, "bot") and (gain := late_gain(model.bot.history))
+        ]
+        if self.table.bot == "random" or any(gain.low > STRONG / 3 for gain in gains):
+            how = (
+                f"was still gaining {formats.amount(gains[0], True)} in the second half of its training"
+                if gains
+                else "plays at random"
+            )
+            text = f"The bot {how}, so a card may be worth more or less to good players."
+            again = command_line(["sim", "cards", *self.words, "--effort", f"{4 * self.effort:g}" if gains else "1"])
+            self.findings.append(Finding(kind="weak_bots", text=text, size=2, players=players, next=again))
+        return True
+
+    @property
+    def words(self) -> list[str]:
+        """The target and its options, but for the bots."""
+        words = list(self.base.arm.words)
+        return [*words[: words.index("--bots")], *words[words.index("--bots") + 2 :]]
+
+    def _command(self, command: str, *more: str) -> str:
+        return command_line(["sim", command, *self.base.arm.words, *more])
+
+    def _experiments(self) -> list[Card]:
+        arm, table = self.base.arm, self.table
+        scale = 1.0 if arm.game.teams else max(table.players - 1, 1)
+        if arm.goal.startswith("score"):
+            scale = SCORE_SCALE / max(abs(estimates_of(self.base).estimate(arm.goal).value or 0), 1)
+        decisions = min(
+            DECISIONS * self.effort, 0.05 * self.seconds / seconds_per_game(arm, self.actions) * self.actions
+        )
+        usages = usage_of(arm, self._things, table.seed, round(decisions))
+        cards = [Card(Denial(table, thing), usage, scale) for thing, usage in zip(self._things, usages, strict=True)]
+        for sheet, rows in self._dealt.items():
+            for row in rows:
+                try:
+                    cards.append(Card(Dealing(table, sheet, row), None, scale))
+                except InputError as refusal:
+                    self.skipped[f"{sheet}: {row.row_key}"] = str(refusal)
+        return cards
+
+    def _listed(self, card: Card, judge: Judge) -> CardWorth:
+        experiment, usage = card.experiment, card.usage
+        verdicts = {
+            "overpowered": judge.is_overpowered,
+            "underpowered": judge.why_underpowered,
+            "strong for its cost": judge.is_a_bargain,
+            "staple": judge.is_staple,
+        }
+        return CardWorth(
+            name=experiment.title,
+            group=card.group,
+            players=self.table.players,
+            how="denied" if card.is_chosen else "dealt",
+            worth=Figure.of(experiment.worth()),
+            share=self.is_share,
+            cost=card.cost,
+            taken=usage and Figure.of(usage.taken),
+            round=usage and Figure.of(usage.round),
+            verdict=next((name for name, applies in verdicts.items() if applies(card)), ""),
+            games=experiment.series[-1].totals.games,
+            command=experiment.command,
+        )
+
+    @property
+    def is_share(self) -> bool:
+        return not self.base.arm.goal.startswith("score")
+
+    def _points(self, worth: Estimate) -> str:
+        return f"{formats.stated(worth, self.is_share, signed=True)} points" + " of score" * (not self.is_share)
+
+    def _finding(self, kind: str, card: Card, text: str, size: float) -> Finding:
+        experiment = card.experiment
+        cost = next((column for column in COSTS if hasattr(experiment.row, column)), None)
+        if cost and card.cost is not None:
+            span = f"{card.cost:g}..{2 * card.cost + 2:g}" if kind == "overpowered" else f"0..{card.cost:g}"
+            goal = f"worth.{experiment.name}{f'<={STRONG / card.scale:.2f}' if kind == 'overpowered' else f'>={NOT_MISSED}'}"
+            then = self._command("tune", "--vary", f"{experiment.setting(cost, span)}".replace('"', ""), "--goal", goal)
+        else:
+            then = self._command("replay", "--explain")
+        worth, players = Figure.of(experiment.worth()), self.table.players
+        return Finding(
+            kind=kind,
+            text=text,
+            size=size,
+            players=players,
+            estimate=worth,
+            command=experiment.command,
+            next=then,
+            card=experiment.title,
+        )
+
+    def _overpowered(self, card: Card, judge: Judge) -> Finding:
+        own, other = card.experiment, judge.next_best(card).experiment
+        effect = "being able to take it is worth" if card.is_chosen else "each copy in the deck is worth"
+        text = f"{own.title} is too strong{' for its cost' * (card.cost is not None)}: {effect} {self._points(own.worth())}. "
+        text += f"The next is {other.title}, at {self._points(other.worth())}."
+        return self._finding("overpowered", card, text, 0.5 + min(card.size(USUAL).value or 0, 1) / 2)
+
+    def _underpowered(self, card: Card, why: str) -> Finding:
+        own = card.experiment
+        taken = f"is taken at {formats.stated(card.usage.taken, True)} of its chances, and " if card.usage else ""
+        text = f"{own.title} is too weak: it {taken}is worth {self._points(own.worth())}. {why}."
+        return self._finding("underpowered", card, text, 0.05)
+
+    def _mend(self, card: Card, judge: Judge, finding: Finding) -> None:
+        """Bisect along each promising column for the smallest change that does, and confirm that on fresh deals."""
+        bar, adapts = judge.bar(card), card.is_chosen
+        bar = min(bar, max(STRONG, judge.next_best(card).size(USUAL).value or 0)) if card.is_chosen else bar
+
+        def tried(column: str, value: float, seed: int) -> Experiment | None:
+            try:
+                experiment = card.experiment.at(
+                    changed(self.table, card.experiment.setting(column, value), seed, adapts)
+                )
+            except InputError:
+                return None
+            self.spend([experiment], 0.03)
+            return experiment if card.size(USUAL, experiment).high < bar else None
+
+        for column, values in _changes(card, judge):
+            low, high, found = 0, len(values), False
+            for _ in range(TRIES):
+                if low < high and tried(column, values[middle := (low + high) // 2], self.table.seed):
+                    high, found = middle, True
+                elif low < high:
+                    low = middle + 1
+            for value in values[high : high + 2] if found else ():
+                if confirmed := tried(column, value, Fresh.TUNING.seed(self.table.seed)):
+                    finding.fix = str(card.experiment.setting(column, value))
+                    finding.text += (
+                        f" With {column} {value:g}, it is worth {self._points(confirmed.worth())}, on fresh deals."
+                    )
+                    finding.next = command_line(["sim", "cards", *self.words, "--set", finding.fix])
+                    return
+        finding.text += " No number in its row that was tried brings it into line." * bool(card.experiment.row)
+
+    def _reach(self, cards: list[Card], judge: Judge) -> Iterator[str]:
+        """What was tested, and how large a fault would have been seen."""
+        widest = max((card.experiment.worth(judge.alpha).half_width for card in cards), default=0)
+        text = f"{formats.plural(len(cards), 'card')} were tested with {self.table.bot}, each to within "
+        yield text + f"{widest * (100 if self.is_share else 1):.1f} points; a smaller fault would not have been seen."
+        if self._things and "sparing=true" not in self.table.bot:
+            yield f"{self.table.bot} has not learned to do without each card, so it may overstate their worth."
+
+
+def _changes(card: Card, judge: Judge) -> Iterator[tuple[str, list[float]]]:
+    """Its cost, and then the column in which it most outdoes its peers; each with ever larger changes."""
+    own, peers = numbers_of(card.experiment.row), [numbers_of(each.experiment.row) for each in judge.peers(card)]
+    for column in own.keys() & set(COSTS):
+        dearest = max(own[column], *(peer.get(column, 0) for peer in peers))
+        yield column, [own[column] + step for step in range(1, round(1.5 * dearest - own[column]) + 2)][: 2**TRIES - 1]
+    others = {name: value for name, value in own.items() if name not in COSTS and type(value) is int and value > 1}
+    if others:
+        column = max(others, key=lambda name: others[name] / max(1, *(peer.get(name, 0) for peer in peers)))
+        steps = min(others[column], 2**TRIES - 1)
+        yield (
+            column,
+            [
+                int(others[column] * (1 - step / steps) ** (1 + (others[column] > steps)))
+                for step in range(1, steps + 1)
+            ],
+        )

@@ -1,0 +1,42 @@
+"""The things that a variant's bots can be denied."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Final
+
+from sim.contract.errors import InputError
+from sim.contract.rules import BaseRules
+from sim.engine.arm import Arm
+from sim.engine.bans import Thing
+from sim.engine.dialects import unit_of
+from sim.variants.bot_specs import HEURISTIC, default_bot, make_player
+from sim.variants.rules import build_rules, fingerprint
+from sim.variants.things import things_in
+from sim.variants.variant import Variant
+
+MISTAKES: Final = 0.2
+"""The usual bot's, while it looks: it reaches the late game, and strays enough to see all that is there."""
+MOST_PRACTISED: Final = 28
+
+
+def things_of(variant: Variant, rules: BaseRules) -> list[Thing]:
+    """A variant has those of the baseline that it is compared with, so that a learned bot knows them alike."""
+    baseline = variant.adaptation.baseline if variant.adaptation else variant
+    if baseline is not variant and baseline.source.game.name == variant.source.game.name:
+        try:
+            changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
+            rules = build_rules(variant.source.game.rules, rules.players, changes)
+        except InputError:
+            pass  # a sweep's baseline need not be playable
+    source = replace(variant.source, own_bots=tuple(bot for bot in variant.source.own_bots if bot.name == HEURISTIC))
+    known = _known(source, unit_of(source.game), rules.players, fingerprint(rules))
+    if not known:
+        specs = ["random", *[f"{HEURISTIC}:mistakes={MISTAKES}"] * (default_bot(source) == HEURISTIC)]
+        tables = [(make_player(source, spec),) * rules.players for spec in specs]
+        known.append(things_in([Arm("", source.game, rules, table, False, {}, ()) for table in tables]))
+    return known[0]
+
+
+@lru_cache(maxsize=32)
+def _known(*key: object) -> list[list[Thing]]:
+    return []
