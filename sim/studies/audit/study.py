@@ -10,7 +10,7 @@ from sim.contract.errors import InputError
 from sim.contract.values import about
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.inputs.shell import command_line
+from sim.inputs.shell import command_line, without_bots
 from sim.results import formats
 from sim.results.summary import CardWorth, Effect, Figure, Finding, Stopped, Summary
 from sim.stats.intervals import USUAL, Estimate
@@ -153,7 +153,7 @@ class _Audit:
         """The step in one rule that did most against it, if one did; else a closer look."""
         words = self.base.arm.words
         if finding.kind == "uneven_content" and self.cards:
-            return command_line(["sim", "cards", *words[: words.index("--bots")], *words[words.index("--bots") + 2 :]])
+            return command_line(["sim", "cards", *without_bots(words)])
         if finding.kind in THRESHOLDS and len(steps) > 1:
             gauges = {name: _gauge(finding, series) for name, (_, series) in steps.items()}
             if gauges[best := min(gauges, key=lambda name: gauges[name].high)].high < gauges[""].low:

@@ -28,6 +28,7 @@ EARLY_LEADER: Final = "tension.early_leader_wins"
 LAST_TURN: Final = "tension.last_turn"
 MOSTLY_STALLED: Final = 0.8
 """With this share of games unfinished, no other figure means anything."""
+CORRELATION: Final = " That is a correlation: winners may only be likelier to hold it. `sim cards` tests for a cause."
 DOMINATES: Final = 0.6
 NON_ACTIONS: Final = {
     "pass",
@@ -167,7 +168,7 @@ class Reader:
                 text += f"{formats.stated(rate, True)}, {formats.amount(lead, True)} "
                 text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
                 if group not in {f"win.by.{trait.name}" for trait in self.arm.game.traits}:
-                    text += " That is a correlation: winners may only be likelier to hold it. `sim cards` tests for a cause."
+                    text += CORRELATION
                 yield self.finding("uneven_content", text, abs(lead.value or 0) / 2, name, rate)
 
     def drama(self) -> Iterator[Finding]:
@@ -193,7 +194,7 @@ class Reader:
             uses = sums[:, [columns.USES + self.arm.kinds.index(kind) for kind in top[:count]]].sum(1)
             share = pooled(uses, sums[:, columns.ACTIONS], (0, 1))
             if share.low > DOMINATES:
-                text = f"{formats.stated(share, True)} of all actions are {' or '.join(repr(kind) for kind in top[:count])}."
+                text = f"{formats.stated(share, True)} of all actions are {' or '.join(map(repr, top[:count]))}."
                 yield self.finding("main_actions", text, 0.001, "", share)
                 return
 

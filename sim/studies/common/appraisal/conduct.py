@@ -6,7 +6,7 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.inputs.shell import command_line
+from sim.inputs.shell import command_line, with_setting, without_bots
 from sim.results import formats
 from sim.results.summary import CardWorth, Figure, Finding
 from sim.stats.intervals import USUAL, Estimate
@@ -66,21 +66,18 @@ class Appraisal:
         self.cards: list[CardWorth] = []
         self.findings: list[Finding] = []
         self.notes: list[str] = []
-        self.skipped = dict(self._untested(sheets, decks))
+        self.skipped = dict(self._untested(sheets))
 
-    def _untested(self, sheets: dict[str, Any], decks: list[str]) -> Iterator[tuple[str, str]]:
+    def _untested(self, sheets: dict[str, Any]) -> Iterator[tuple[str, str]]:
         named = {(each.sheet, each.name) for each in self._things}
-        for sheet, rows in sheets.items():
-            missed = [row.row_key for row in rows if (sheet, row.row_key) not in named and getattr(row, "copies", True)]
-            if sheet not in self._dealt and len(missed) == len(rows):
-                why = (
-                    "taking a row away would change the game for all seats alike"
-                    if sheet in decks
-                    else "it has no copies or costs"
-                )
-                yield f"the sheet {sheet}", f"no seat is seen to choose among its rows, and {why}; see `sim sweep`"
-            elif sheet not in self._dealt and missed:
-                yield f"{sheet}: {', '.join(missed)}", "no seat was seen to be offered it"
+        whole = [sheet for sheet in sheets if sheet not in self._dealt and all(sheet != its for its, _ in named)]
+        if whole:
+            why = "no seat is seen to choose among the rows, and they are no deck that one side plays against"
+            yield f"the sheet{'s' * (len(whole) > 1)} {', '.join(whole)}", f"{why}; try `sim sweep` on their cells"
+        for sheet in sorted(sheets.keys() - {*whole, *self._dealt}):
+            rows = [row for row in sheets[sheet] if (sheet, row.row_key) not in named and getattr(row, "copies", True)]
+            if rows:
+                yield f"{sheet}: {', '.join(row.row_key for row in rows)}", "no seat was seen to be offered it"
         if not (self.has_cards or sheets):
             yield (
                 "every card",
@@ -139,15 +136,17 @@ class Appraisal:
                 else "plays at random"
             )
             text = f"The bot {how}, so a card may be worth more or less to good players."
-            again = command_line(["sim", "cards", *self.words, "--effort", f"{4 * self.effort:g}" if gains else "1"])
+            again = command_line(
+                [
+                    "sim",
+                    "cards",
+                    *without_bots(self.base.arm.words),
+                    "--effort",
+                    f"{4 * self.effort:g}" if gains else "1",
+                ]
+            )
             self.findings.append(Finding(kind="weak_bots", text=text, size=2, players=players, next=again))
         return True
-
-    @property
-    def words(self) -> list[str]:
-        """The target and its options, but for the bots."""
-        words = list(self.base.arm.words)
-        return [*words[: words.index("--bots")], *words[words.index("--bots") + 2 :]]
 
     def _command(self, command: str, *more: str) -> str:
         return command_line(["sim", command, *self.base.arm.words, *more])
@@ -205,7 +204,8 @@ class Appraisal:
         cost = next((column for column in COSTS if hasattr(experiment.row, column)), None)
         if cost and card.cost is not None:
             span = f"{card.cost:g}..{2 * card.cost + 2:g}" if kind == "overpowered" else f"0..{card.cost:g}"
-            goal = f"worth.{experiment.name}{f'<={STRONG / card.scale:.2f}' if kind == 'overpowered' else f'>={NOT_MISSED}'}"
+            bound = f"<={STRONG / card.scale:.2f}" if kind == "overpowered" else f">={NOT_MISSED}"
+            goal = f"worth.{experiment.name}{bound}"
             then = self._command("tune", "--vary", f"{experiment.setting(cost, span)}".replace('"', ""), "--goal", goal)
         else:
             then = self._command("replay", "--explain")
@@ -224,7 +224,8 @@ class Appraisal:
     def _overpowered(self, card: Card, judge: Judge) -> Finding:
         own, other = card.experiment, judge.next_best(card).experiment
         effect = "being able to take it is worth" if card.is_chosen else "each copy in the deck is worth"
-        text = f"{own.title} is too strong{' for its cost' * (card.cost is not None)}: {effect} {self._points(own.worth())}. "
+        text = f"{own.title} is too strong{' for its cost' * (card.cost is not None)}: "
+        text += f"{effect} {self._points(own.worth())}. "
         text += f"The next is {other.title}, at {self._points(other.worth())}."
         return self._finding("overpowered", card, text, 0.5 + min(card.size(USUAL).value or 0, 1) / 2)
 
@@ -262,7 +263,9 @@ class Appraisal:
                     finding.text += (
                         f" With {column} {value:g}, it is worth {self._points(confirmed.worth())}, on fresh deals."
                     )
-                    finding.next = command_line(["sim", "cards", *self.words, "--set", finding.fix])
+                    finding.next = command_line(
+                        ["sim", "cards", *with_setting(without_bots(self.base.arm.words), finding.fix)]
+                    )
                     return
         finding.text += " No number in its row that was tried brings it into line." * bool(card.experiment.row)
 

@@ -104,7 +104,7 @@ class Judge:
     def why_underpowered(self, card: Card) -> str:
         """Most games have cards that good play passes over, so being idle is not enough. Empty if it is not."""
         peers = self.peers(card)
-        if len(peers) < FEWEST_PEERS:
+        if len(peers) < FEWEST_PEERS or self.is_overpowered(card):
             return ""
         if not card.is_chosen:
             return self._why_weak_when_dealt(card, peers)
