@@ -11,7 +11,7 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
-from sim.output import ci, files, folders
+from sim.output import ci, files, folders, stored
 from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
 from sim.studies import audit as _audit
@@ -19,12 +19,15 @@ from sim.studies import cards as _cards
 from sim.studies import check as _check
 from sim.studies import compare as _compare
 from sim.studies import gate as _gate
+from sim.studies import playtests as _playtests
 from sim.studies import replay as _replay
 from sim.studies import run as _run
 from sim.studies import sweep as _sweep
 from sim.studies import train as _train
 from sim.studies import tune as _tune
+from sim.studies.common import narration
 from sim.studies.common.options import Options, one_arm
+from sim.variants.keeping import Kept
 from sim.variants.position import Position as Position
 from sim.variants.variant import Target
 
@@ -50,6 +53,7 @@ class Common(TypedDict, total=False):
     tension: bool
     threads: int
     scheduler: str
+    name: str
     out: PathLike
     overwrite: bool
     resume: PathLike
@@ -116,10 +120,11 @@ def _conduct(
         _path(values.pop("resume", None)),
         values.pop("overwrite", False),
     )
-    options = Options(**values)
+    name, options = str(values.pop("name", "")), Options(**values, kept=Kept())
     with folders.resumable(out, resume, overwrite, "", []) if out or resume else contextlib.nullcontext() as checkpoint:
         with notebook_progress() as progress, Runner(start_workers(threads, scheduler), progress, checkpoint) as runner:
-            result = Result.model_construct(**dict(study(options, runner)))
+            result = _result(study(options, runner))
+        result.name = name
         if also:
             also(result)
         if checkpoint:
@@ -128,6 +133,12 @@ def _conduct(
             raise Interrupted(result)
         if checkpoint:
             checkpoint.remove()
+    return result
+
+
+def _result(summary: Summary) -> Result:
+    result = Result.model_construct(**dict(summary))
+    vars(result.extras).update(vars(summary.extras))
     return result
 
 
@@ -154,10 +165,13 @@ def compare(
     *variants: Target,
     tries: Sequence[str | Mapping[str, Any]] = (),
     metrics: Sequence[str] = (),
+    markdown: PathLike | None = None,
     **options: Unpack[Common],
 ) -> Result:
     """What each variant, and each change in `tries`, does on the same deals."""
-    return _conduct(partial(_compare.compare, [baseline, *variants], _listed(tries), focus=_listed(metrics)), options)
+    study = partial(_compare.compare, [baseline, *variants], _listed(tries), focus=_listed(metrics))
+    with ci.writing_changes(_path(markdown)) as write:
+        return _conduct(study, options, write)
 
 
 def sweep(
@@ -207,6 +221,11 @@ def cards(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> 
     return _conduct(partial(_cards.cards, target, effort), options)
 
 
+def playtests(target: Target, file: PathLike, **options: Unpack[Common]) -> Result:
+    """A sheet of games that people played, beside the simulation. The result's `agreements` has the figures."""
+    return _conduct(partial(_playtests.playtests, target, Path(file)), options)
+
+
 def check(target: Target, **options: Unpack[Common]) -> Result:
     """Whether a game is sound. The result's `status` is "passed" or "failed"."""
     return _conduct(partial(_check.check, target), options)
@@ -235,9 +254,35 @@ def replay(
     with Runner(start_workers(threads, None)) as runner:
         number = _replay.game_to_show(arm, game or None, pick, plain, options, runner)
     viewer = None if seat is None else seat - 1
-    return "\n".join(_replay.replay(arm, seed, number, explain=explain, boards=boards, plain=plain, seat=viewer))
+    return "\n".join(narration.replay(arm, seed, number, explain=explain, boards=boards, plain=plain, seat=viewer))
 
 
 def load(folder: PathLike) -> Result:
     """A stored study."""
-    return Result.model_construct(**dict(files.read_summary(Path(folder))))
+    return _result(files.read_study(Path(folder)))
+
+
+def diff(
+    first: PathLike,
+    second: PathLike,
+    *,
+    markdown: PathLike | None = None,
+    name: str = "",
+    out: PathLike | None = None,
+    overwrite: bool = False,
+) -> Result:
+    """What differs between two stored studies: the second less the first."""
+    with ci.writing_changes(_path(markdown)) as write:
+        result = _result(stored.difference(Path(first), Path(second), _path(out)))
+        result.name = name
+        write(result)
+    if out:
+        result.save(out, overwrite)
+    return result
+
+
+def list_studies(folder: PathLike = "reports/runs") -> list[dict[str, Any]]:
+    """The studies that are stored under a folder, the newest first."""
+    from sim.output import shelf
+
+    return shelf.list_studies(Path(folder))

@@ -27,6 +27,15 @@ def test_the_tutorial_finds_its_balance_problem_and_fixes_it(cli, folder):
     assert sim.run("fix/tuned.toml", seed=99).metrics["seat_gap"].high < 0.08
 
 
+def test_a_week_of_studies(cli, folder):
+    for line in blocks("studies.md", "sh")[0].splitlines():
+        assert cli(*shlex.split(line.replace("20k", "2k"))[1:]).status == 0, line
+    assert "Changed: connector_price: 2 → 1" in (folder / "change.md").read_text("utf-8")
+    (folder / "playtests.csv").write_text(blocks("studies.md", "csv")[0])
+    result = sim.playtests("restored/jim.toml", "playtests.csv", games=200)
+    assert (result.warnings, result.agreements[0].people) == ([], 27.5)
+
+
 def test_the_python_example(folder):
     (code,) = blocks("python.md", "python")
     names = {}

@@ -9,6 +9,7 @@ import sys
 from sim.cli import (
     listings,  # noqa: F401  (importing them adds their commands)
     single_game,  # noqa: F401  (importing them adds their commands)
+    stored,  # noqa: F401  (importing them adds their commands)
     studies,  # noqa: F401  (importing them adds their commands)
     templates,  # noqa: F401  (importing them adds their commands)
 )

@@ -37,4 +37,4 @@ def root(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Balance testing for tabletop games. A TARGET is a game's name, a variant file (.toml) or a game file (.py)."""
+    """Balance testing for tabletop games. A TARGET is a game's name, a .toml or .py file, or a study's folder."""

@@ -15,8 +15,12 @@ from sim.cli.app import app
 if TYPE_CHECKING:
     from sim.studies.common.options import Options
 
-TargetWord = Annotated[str, typer.Argument(metavar="TARGET", help="A game's name, a .toml variant or a .py game.")]
+TargetWord = Annotated[
+    str, typer.Argument(metavar="TARGET", help="A game's name, a .toml variant, a .py game or a study's folder.")
+]
 JsonFlag = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+
+Markdown = Annotated[Path | None, Option(metavar="FILE", help="Also write the result as Markdown, for a pull request.")]
 
 
 @dataclass
@@ -33,6 +37,7 @@ class Flags:
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None
     resume: Annotated[Path | None, Option(metavar="DIR", help="Go on with the interrupted study in DIR.")] = None
     out: Annotated[Path | None, Option(metavar="DIR", help="[default: a new folder in reports/runs]")] = None
+    name: Annotated[str | None, Option(metavar="TEXT", help="What to call the study, to find it again.")] = None
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier run's files in --out.")] = False
     no_report: Annotated[bool, Option("--no-report", help="Write no files.")] = False
     open: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False

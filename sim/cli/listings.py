@@ -22,8 +22,9 @@ def games(flags: Flags) -> None:
 @command("players", "set", "json")
 def rules(flags: Flags, target: TargetWord) -> None:
     """Each rule's value, range, origin and meaning."""
-    from sim.output.tables import TextTable, shown
+    from sim.output.tables import TextTable
     from sim.output.terminal import print_table
+    from sim.results.formats import shown
     from sim.studies.listings import list_rules
 
     rows = list_rules(target, flags.options())
@@ -42,8 +43,9 @@ def rules(flags: Flags, target: TargetWord) -> None:
 def bots(flags: Flags, target: TargetWord) -> None:
     """The bots that can play a game, and their parameters."""
     from sim.contract.bot import BaseParams
-    from sim.output.tables import TextTable, shown
+    from sim.output.tables import TextTable
     from sim.output.terminal import print_table
+    from sim.results.formats import shown
     from sim.studies.listings import list_bots
 
     rows = list_bots(target)

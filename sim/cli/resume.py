@@ -1,11 +1,11 @@
-"""Lets `sim run --resume DIR` stand for the whole command that was interrupted."""
+"""Commands that stand for an earlier one: `sim run --resume DIR`, and the one that plays a stored study again."""
 
 import os
 from pathlib import Path
 
 from sim.contract.errors import InputError
 
-_WITHOUT_VALUE = ("--json", "--open", "--overwrite")
+_WITHOUT_VALUE = ("--json", "--open", "--overwrite", "--no-report", "--tension", "--rotate", "--no-rotate", "--update")
 _INCIDENTAL = ("--resume", "--threads", "--scheduler", "--json", "--open")
 """Options that change no figure."""
 
@@ -18,6 +18,19 @@ def without(words: list[str], *options: str) -> list[str]:
             kept.append(word)
         skip = not skip and word in options and word not in _WITHOUT_VALUE
     return kept
+
+
+def from_copies(words: list[str], copies: list[str]) -> list[str]:
+    """The same command on a study's copies of its targets, which have its rules and bots in them."""
+    from sim.results.extras import FOLDER
+    from sim.variants.stored_studies import INPUTS
+
+    if not copies or not all(copies) or words[0] == "gate":
+        return []
+    words = without(words, "--set", "--try", "--bots", "--players", "--name", "--rows", "--markdown", "--json")
+    takes_value = [word.startswith("--") and "=" not in word and word not in _WITHOUT_VALUE for word in words]
+    options = [word for word, is_value in zip(words[1:], takes_value) if is_value or word.startswith("--")]
+    return ["sim", words[0], FOLDER, *(f"{FOLDER}/{INPUTS}/{name}" for name in copies[1:]), *options]
 
 
 def completed(words: list[str]) -> list[str]:

@@ -1,6 +1,9 @@
 """The commands that show one game."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Option
@@ -30,8 +33,9 @@ def replay(
     from sim.engine.execution.workers import Threads
     from sim.output.progress import showing_progress
     from sim.output.terminal import harmless, say
+    from sim.studies.common.narration import replay
     from sim.studies.common.options import one_arm
-    from sim.studies.replay import game_to_show, replay
+    from sim.studies.replay import game_to_show
 
     if flags.games and not pick:
         say("warning: --games does nothing without --pick", errors=True)
@@ -50,22 +54,43 @@ def play(
     target: TargetWord,
     seat: Annotated[int, Option(metavar="N", help="Your seat.")] = 1,
     game: Annotated[int, Option(metavar="N", help="The deal to play.")] = 0,
+    sheet: Annotated[Path | None, Option(metavar="FILE", help="Add the game to this .csv of playtests.")] = None,
 ) -> None:
     """Take a seat against the bots. You see only what that seat may see."""
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
     from sim.output.progress import showing_progress
     from sim.output.terminal import harmless
+    from sim.studies.common.narration import replay
     from sim.studies.common.options import one_arm
-    from sim.studies.replay import game_to_show, replay
+    from sim.studies.replay import game_to_show
 
     flags.rotate = False
+    ended = _adding_to(sheet) if sheet else None
     options = flags.options()
     arm = one_arm(target, options)
     with showing_progress() as progress, Runner(Threads(flags.threads), progress) as runner:
         game_to_show(arm, game, None, False, options, runner)
-    for line in replay(arm, options.base_seed, game, boards="end", seat=seat - 1, ask=_ask):
+    for line in replay(
+        arm, options.base_seed, game, boards="end", seat=seat - 1, ask=_ask, ended=ended and partial(ended, arm)
+    ):
         print(harmless(line))
+
+
+def _adding_to(sheet: Path) -> Callable[[Any, Any], None]:
+    """A sheet that could not take the game is refused before it is played."""
+    from sim.output.folders import check_writable
+    from sim.output.terminal import say
+    from sim.studies.playtests import log
+
+    check_writable(sheet)
+    log.check_appendable(sheet)
+
+    def add(arm: Any, last_state: Any) -> None:
+        lost = log.append(sheet, arm, last_state)
+        say(f"Added to {sheet}." + f" It has no column for: {', '.join(lost)}." * bool(lost), errors=True)
+
+    return add
 
 
 def _ask(choices: list[str]) -> int:

@@ -1,13 +1,12 @@
 """The commands that play many games."""
 
-import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from sim.cli.flags import Flags, TargetWord, command
+from sim.cli.flags import Flags, Markdown, TargetWord, command
 
 Ranges = Annotated[list[str] | None, Option(metavar="KEY=RANGE", help="1..5, 0..1:0.25, a,b or [1,3,5],[1,2,3].")]
 Metrics = Annotated[list[str] | None, Option(metavar="NAME", help="Show only this metric or family; all are stored.")]
@@ -40,12 +39,15 @@ def compare(
         list[str] | None, Option("--try", metavar="KEY=VALUE", help="A variant of the baseline: 'a=1;b=2', bots=mcts.")
     ] = None,
     metric: Metrics = None,
+    markdown: Markdown = None,
 ) -> None:
     """What a tweak changes, on the same deals."""
     from sim.cli.study_runner import conduct
+    from sim.output import ci
     from sim.studies.compare import compare
 
-    conduct(flags, targets[0], partial(compare, targets, tries or [], focus=metric or []))
+    with ci.writing_changes(markdown) as write:
+        conduct(flags, targets[0], partial(compare, targets, tries or [], focus=metric or []), write)
 
 
 @command()
@@ -68,7 +70,7 @@ def gate(
     file: Annotated[Path, Argument(metavar="FILE", help="A gate file (.toml).")],
     update: Annotated[bool, Option("--update", help="Write the baseline that drift is measured from.")] = False,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as JUnit XML.")] = None,
-    markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write the verdicts as Markdown.")] = None,
+    markdown: Markdown = None,
 ) -> None:
     """Whether balance still holds. Exits 1 if a check fails, and 3 if one cannot be decided."""
     from sim.output import ci
@@ -135,18 +137,17 @@ def train(
     conduct(flags, target, partial(train, target, effort, start))
 
 
-@command("out", "overwrite", "open", "json")
-def report(flags: Flags, folder: Annotated[Path, Argument(metavar="DIR", help="A study's folder.")]) -> None:
-    """Draw a stored study's tables, plots and page again, without playing."""
-    from sim.cli.study_runner import show, store
-    from sim.output import files, folders
+@command()
+def playtests(
+    flags: Flags,
+    target: TargetWord,
+    file: Annotated[Path, Argument(metavar="FILE", help="A sheet: players, winner, rounds, minutes, scores.")],
+) -> None:
+    """Games that people played, beside the simulation."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.playtests import playtests
 
-    summary = files.read_summary(folder)
-    home = folder if folder.is_dir() else folder.parent
-    elsewhere = flags.out is not None and os.path.realpath(flags.out) != os.path.realpath(home)
-    with folders.claimed(flags.out or home, "report", flags.overwrite or not elsewhere) as out:
-        show(summary, flags.json)
-        store(summary, out, flags.open, drawn_again=not elsewhere)
+    conduct(flags, target, partial(playtests, target, file))
 
 
 @command()

@@ -3,13 +3,14 @@
 import contextlib
 import webbrowser
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 
 from sim.cli.app import Exit
 from sim.cli.flags import Flags
-from sim.cli.resume import without
+from sim.cli.resume import from_copies, without
 from sim.contract.errors import InputError
 from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.cluster import start_workers
@@ -20,6 +21,7 @@ from sim.output.progress import showing_progress
 from sim.output.terminal import print_summary, say
 from sim.results.summary import BOT_FILE, Summary
 from sim.studies.common.options import Options
+from sim.variants.keeping import Kept
 
 
 def conduct(
@@ -37,14 +39,15 @@ def conduct(
     with contextlib.ExitStack() as stack:
         checkpoint = None
         if not flags.no_report:
-            title = f"{words[0]}-{Path(name).stem}"
+            title, options = f"{words[0]}-{flags.name or Path(name).stem}", replace(options, kept=Kept())
             checkpoint = stack.enter_context(folders.resumable(flags.out, flags.resume, flags.overwrite, title, words))
         with (
             showing_progress() as progress,
             Runner(start_workers(flags.threads, flags.scheduler), progress, checkpoint) as runner,
         ):
             summary = study(options, runner)
-        summary.repeat = command_line(["sim", *words])
+        summary.name, summary.repeat = flags.name or "", command_line(["sim", *words])
+        summary.extras.again = from_copies(words, summary.extras.targets)
         try:
             show(summary, flags.json)
         finally:  # output that cannot be printed costs no files

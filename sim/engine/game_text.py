@@ -86,6 +86,9 @@ def ending_text(arm: Arm, s: Any, actions: int) -> str:
     if s.player != OVER:
         return f"Deadlock {when}: nobody can act." if s.player == DEADLOCK else f"Timeout {when}."
     seats = [seat for seat in range(arm.rules.players) if s.winners >> seat & 1]
+    if not seats and arm.game.teams:
+        teams = dict.fromkeys(arm.game.team_names[s.team[seat]] for seat in range(arm.rules.players))
+        return f"The {' and the '.join(teams)} lose{'s' * (len(teams) == 1)}, {when}."
     if not seats:
         return f"Nobody wins, {when}."
     who = f"seat{'s' * (len(seats) > 1)} {', '.join(str(seat + 1) for seat in seats)}"

@@ -1,6 +1,7 @@
 """The plots of arms: seats, endings, length, action use and the game's own measures."""
 
 import re
+import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
@@ -9,15 +10,17 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
-from sim.output.labels import measure_unit, member, plain
 from sim.output.tables import family_of, grid_of
 from sim.results import formats
+from sim.results.labels import ending, measure_unit, member, plain
 from sim.results.summary import ArmSummary, Figure, MeasureNote, Summary
 
 MOST_SERIES: Final = 8
 MOST_ROWS: Final = 48
 MOST_PANELS: Final = 12
 FEW_ROWS: Final = 6
+NOISE_SPAN: Final = 4
+"""The least that a colour scale spans, in widths of an interval."""
 BARS: Final = "Whiskers are 95% intervals."
 
 
@@ -47,7 +50,15 @@ def family_metrics(arms: Sequence[Any], summary: Summary, family: str) -> list[s
     return [name for name in dict.fromkeys(names) if len(family_of(summary, name)) <= len(family)]
 
 
-def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], share: bool, unit: str) -> Plot:
+def _rows(
+    title: str,
+    family: str,
+    names: list[str],
+    arms: list[ArmSummary],
+    share: bool,
+    unit: str,
+    labels: dict[str, str] | None = None,
+) -> Plot:
     caption = BARS
     arms = [arm for arm in arms if any(name in arm.metrics for name in names)]
     numbered = all(re.search(r"\d", name.removeprefix(family)) for name in names)
@@ -58,7 +69,14 @@ def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], sha
         names = names[: MOST_ROWS // 2] + names[-MOST_ROWS // 2 :]
     canvas, (axes,) = drawing.panels(title, [drawing.rows_height(len(names), len(arms))], len(arms))
     series = [[arm.metrics.get(name) for name in names] for arm in arms]
-    drawing.dots(axes, [member(family, name) for name in names], series, scale_of(share), unit, bars=True)
+    drawing.dots(
+        axes,
+        [(labels or {}).get(name) or member(family, name) for name in names],
+        series,
+        scale_of(share),
+        unit,
+        bars=True,
+    )
     if family.startswith("win.by.") and len(arms) == 1:
         axes.axvline(100 * arms[0].fair_share, color=drawing.COLOURS[1], linestyle="--", linewidth=1.4)
         caption += " The dashed line is a seat's fair share."
@@ -67,14 +85,15 @@ def _rows(title: str, family: str, names: list[str], arms: list[ArmSummary], sha
 
 
 def arm_plots(summary: Summary) -> Iterator[Plot]:
+    """A game of teams leads with its matrices and its teams, since its seats mostly win together."""
     arms = [arm for arm in summary.arms if arm.games][:MOST_SERIES]
     if not arms:
         return
-    canvas, panels = drawing.panels("Wins by seat", [1.6] * len(arms))
-    for axes, arm, name in zip(panels, arms, names_of(arms)):
-        drawing.columns(axes, [arm.metrics[f"win.seat.{seat + 1}"] for seat in range(arm.players)], arm.fair_share)
-        axes.set_title(drawing.short(name, 56))
-    yield Plot("seats", canvas)
+    has_teams = bool(family_metrics(arms, summary, "win.team"))
+    leading = [each for each in measures_of(summary) if has_teams and each.plot == "matrix"]
+    for measure in leading:
+        yield from _measure(summary, measure, arms)
+    yield from [] if has_teams else [_seats(arms)]
     for family, title, unit in (
         ("win.bot", "Wins by bot", "% of games won, for each seat held"),
         ("win.team", "Wins by team", "% of games won"),
@@ -82,25 +101,41 @@ def arm_plots(summary: Summary) -> Iterator[Plot]:
     ):
         names = family_metrics(arms, summary, family)
         if len(names) > (family == "win.bot"):
-            yield _rows(title, family, names, arms, True, unit)
-    canvas, panels = drawing.panels("Game length", [1.4] * len(arms))
-    for axes, arm, name in zip(panels, arms, names_of(arms)):
-        unit = "rounds" if len(arm.lengths["rounds"]) > 2 else "actions"
-        figures = {"median": arm.metrics[f"length.{unit}.median"], "95th percentile": arm.metrics[f"length.{unit}.p95"]}
-        marks = {f"{mark} {formats.stated(figure, False)}": figure.value or 0 for mark, figure in figures.items()}
-        drawing.histogram(axes, arm.lengths[unit], marks, unit)
-        axes.set_title(drawing.short(name, 56))
-    drawing.align(panels)
-    yield Plot("length", canvas, "Timeouts are included, at the limit. In brackets: 95% intervals.")
+            yield _rows(title, family, names, arms, True, unit, {"end.none": ending(summary, "end.none")})
+    yield _lengths(arms)
     yield from _scores(arms)
     yield _rows(
         "Action use", "uses", family_metrics(arms, summary, "uses"), arms, False, "times in a game, all seats together"
     )
     for measure in measures_of(summary):
-        yield from _measure(summary, measure, arms)
+        yield from () if measure in leading else _measure(summary, measure, arms)
+    yield from [_seats(arms)] if has_teams else []
     shares = [name for name in family_metrics(arms, summary, "tension") if summary.is_share(name)]
     if shares:
         yield _rows("Tension", "tension", shares, arms, True, "%")
+
+
+def _seats(arms: list[ArmSummary]) -> Plot:
+    canvas, panels = drawing.panels("Wins by seat", [1.6] * len(arms))
+    for axes, arm, name in zip(panels, arms, names_of(arms)):
+        drawing.columns(axes, [arm.metrics[f"win.seat.{seat + 1}"] for seat in range(arm.players)], arm.fair_share)
+        axes.set_title(drawing.short(name, 56))
+    drawing.level(panels)
+    return Plot("seats", canvas)
+
+
+def _marks(arm: ArmSummary, metric: str) -> dict[str, float]:
+    figures = {"median": arm.metrics[f"{metric}.median"], "95th percentile": arm.metrics[f"{metric}.p95"]}
+    return {f"{mark} {formats.stated(each, False)}": each.value or 0 for mark, each in figures.items()}
+
+
+def _lengths(arms: list[ArmSummary]) -> Plot:
+    unit = "rounds" if any(len(arm.lengths["rounds"]) > 2 for arm in arms) else "actions"
+    canvas, panels = drawing.panels("Game length", [1.4] * len(arms))
+    drawing.histograms(panels, [(arm.lengths[unit], _marks(arm, f"length.{unit}")) for arm in arms], unit)
+    for axes, name in zip(panels, names_of(arms)):
+        axes.set_title(drawing.short(name, 56))
+    return Plot("length", canvas, "Timeouts count at the limit. In brackets: 95% intervals.")
 
 
 def _scores(arms: list[ArmSummary]) -> Iterator[Plot]:
@@ -116,13 +151,12 @@ def _scores(arms: list[ArmSummary]) -> Iterator[Plot]:
         ][:MOST_PANELS]
         if shown:
             canvas, panels = drawing.panels(title, [1.2] * len(shown))
+            drawing.histograms(
+                panels, [(arm.scores[metric], _marks(arm, metric)) for arm, metric, _ in shown], "points"
+            )
             for axes, (arm, metric, about) in zip(panels, shown):
-                figures = {"median": arm.metrics[f"{metric}.median"], "95th percentile": arm.metrics[f"{metric}.p95"]}
-                marks = {f"{mark} {formats.stated(each, False)}": each.value or 0 for mark, each in figures.items()}
-                drawing.histogram(axes, arm.scores[metric], marks, "points")
                 seat = f", seat {metric.removeprefix(family)}" * (name == "scores" and arm.players > 1)
                 axes.set_title(drawing.short(about + seat, 56))
-            drawing.align(panels)
             yield Plot(name, canvas, "To the nearest whole point. In brackets: 95% intervals.")
 
 
@@ -186,7 +220,13 @@ def matrix_plot(measure: MeasureNote, names: list[str], arms: Sequence[Any], uni
         grouped.setdefault(panel, {})[row] = name
     groups = list(grouped.items())[:MOST_PANELS]
     low, high = limits_of([arm.metrics.get(name) for arm in arms for name in names])
-    limits = (-max(-low, high), max(-low, high)) if change else (0.0, 1.0) if measure.share else (low, high)
+    widths = [each.high - each.low for arm in arms for name in names if (each := arm.metrics.get(name))]
+    spare = (
+        max(NOISE_SPAN * statistics.median(widths) - (high - low), 0) / 2
+    )  # so that chance alone shows little colour
+    limits = (-max(-low, high), max(-low, high)) if change else (low - spare, high + spare)
+    limits = (max(limits[0], 0), min(limits[1], 1)) if measure.share and not change else limits
+    shades = "RdYlBu" if measure.name.startswith("win.") else "cividis"
     tall = 0.24 if len(arms) <= 4 else 0.33
     opening = (
         "" if not change else "Change: " if len({arm.label for arm in arms}) > 1 else f"Change with {arms[0].label}: "
@@ -195,7 +235,7 @@ def matrix_plot(measure: MeasureNote, names: list[str], arms: Sequence[Any], uni
     for axes, (panel, rows) in zip(panels, groups):
         cells = [[arm.metrics.get(name) for arm in arms] for name in rows.values()]
         across = [name.replace(" players", "p") for name in names_of(arms)] if len(arms) > 4 else names_of(arms)
-        mesh = drawing.heat(axes, list(map(plain, rows)), across, cells, scale_of(measure.share), limits)
+        mesh = drawing.heat(axes, list(map(plain, rows)), across, cells, scale_of(measure.share), limits, shades=shades)
         axes.set_title(drawing.short(plain(panel)), fontweight="bold")
     canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
     return Plot(

@@ -1,14 +1,16 @@
-"""A gate's verdicts in the forms that CI systems read."""
+"""A gate's verdicts, and a comparison's, in the forms that CI systems and pull requests read."""
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 from sim import atomic
 from sim.output.folders import check_writable
-from sim.output.terminal import closing_line, harmless
+from sim.output.tables import TextTable, comparison_table
+from sim.output.terminal import closing_line, commands_for, harmless, opening_lines
+from sim.results import formats
 from sim.results.summary import Figure, Summary, Verdict
 
 
@@ -32,7 +34,7 @@ def junit_text(summary: Summary) -> str:
         )
         tag = {"failed": "failure", "undecided": "error"}.get(check.status, "system-out")
         detail = {"message": harmless(check.text), "type": check.status} if tag != "system-out" else {}
-        ElementTree.SubElement(case, tag, detail).text = harmless(check.text)
+        ElementTree.SubElement(case, tag, detail).text = harmless("\n".join([check.text, *commands_for(check)]))
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=False) + "\n"
 
@@ -43,15 +45,65 @@ def _literal(text: str) -> str:
     return re.sub(r"([\\`*\[\]|~$@#!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.)", r"\\\1", text)
 
 
+def _table(headings: list[str], rows: Iterable[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
+
+
+def _code(text: str) -> str:
+    """An indented block, which nothing in the text can end."""
+    return "\n".join(f"    {line}" for line in harmless(text).splitlines())
+
+
 def markdown_text(summary: Summary) -> str:
-    rows = [
-        f"| {check.status if check.status == 'passed' else f'**{check.status}**'} "
-        f"| {_literal(check.name)} | {_literal(check.text)} |"
-        for check in summary.checks
-    ]
-    warnings = [line for warning in summary.warnings for line in (_literal(warning), "")]
-    lines = [f"### {closing_line(summary)}", "", *warnings, "| status | check | result |", "| --- | --- | --- |", *rows]
-    return "\n".join(lines) + "\n"
+    def row(check: Verdict) -> list[str]:
+        share = summary.is_share(check.metric)
+        figures = [formats.give_or_take(each, share) if each else "" for each in (check.was, check.estimate)]
+        status = check.status if check.status == "passed" else f"**{check.status}**"
+        return [status, _literal(check.name), *figures * with_baseline, _literal(check.text)]
+
+    with_baseline = any(check.was for check in summary.checks)
+    table = _table(["status", "check", *["was", "now"] * with_baseline, "result"], map(row, summary.checks))
+    parts = [f"### {closing_line(summary)}", *map(_literal, summary.warnings), table]
+    for check in summary.checks:
+        parts += [f"**{_literal(check.name)}**", _code("\n".join(commands_for(check)))] if check.reproduce else []
+    return "\n\n".join(parts) + "\n"
+
+
+def changes_text(summary: Summary) -> str:
+    """A comparison: what was changed, what that did, and the figures that moved."""
+
+    def folded(table: TextTable) -> str:
+        rows = [list(map(_literal, row)) for row in table.rows]
+        grid = _table(list(map(_literal, table.headings)), rows)
+        inside = _literal(table.title), grid, _literal(table.note)
+        return "\n\n".join(["<details><summary>Figures</summary>", *inside, "</details>"])
+
+    parts = [f"### {_literal(summary.name or 'Balance of ' + ', '.join(summary.games))}"]
+    parts += map(_literal, filter(None, [closing_line(summary), *summary.warnings]))
+    parts += map(_literal, opening_lines(summary))
+    parts.append("\n".join(f"- {_literal(finding.text)}" for finding in summary.findings))
+    parts += [folded(comparison_table(summary, each, brief=True, in_words=True)) for each in summary.differences]
+    return "\n\n".join([*parts, *map(_literal, summary.notes)]) + "\n"
+
+
+@contextlib.contextmanager
+def writing_changes(markdown: Path | None) -> Iterator[Callable[[Summary], None]]:
+    """As `writing`, for a comparison."""
+    waiting = [markdown] if markdown else []
+    for path in waiting:
+        check_writable(path)
+
+    def write(summary: Summary) -> None:
+        while waiting:
+            atomic.write(waiting.pop(), changes_text(summary))
+
+    try:
+        yield write
+    except BaseException as error:
+        with contextlib.suppress(OSError):
+            for path in waiting:
+                atomic.write(path, f"### The comparison did not finish\n\n{_literal(str(error))}\n")
+        raise
 
 
 @contextlib.contextmanager

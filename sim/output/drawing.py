@@ -175,30 +175,49 @@ def columns(axes: Axes, cells: Cells, fair: float) -> None:
     axes.annotate(
         "fair\nshare", (1, fair * 100), (3, 0), ("axes fraction", "data"), "offset points", va="center", size=9
     )
-    axes.set_xticks(seats, [f"{seat}\n{share:.1f}%" for seat, share in zip(seats, value)], fontsize=9)
+    axes.set_xticks(
+        seats,
+        [f"{seat}\n" + (formats.value(cell, True) if cell else "") for seat, cell in zip(seats, cells)],
+        fontsize=9,
+    )
     axes.set(xlabel="seat", ylabel="% of games won")
     axes.grid(axis="y")
 
 
-def histogram(axes: Axes, counts: Mapping[int, int], marks: Mapping[str, float], unit: str) -> None:
-    lengths, games = np.array(list(counts)), np.array(list(counts.values()))
-    step = max(math.ceil((lengths.max() - lengths.min() + 1) / 100), 1)
-    edges = np.arange(lengths.min(), lengths.max() + step + 1, step) - 0.5
-    axes.stairs(np.histogram(lengths, edges, weights=games)[0] * 100 / games.sum(), edges, fill=True, color=COLOURS[0])
-    for (name, at), dashes in zip(marks.items(), ("--", ":")):
-        axes.axvline(at, color=COLOURS[1], linestyle=dashes, label=name)
-    axes.set_ylim(top=axes.get_ylim()[1] * 1.5)  # room for the legend
-    axes.legend(fontsize=8, loc="upper right", frameon=True, framealpha=1, edgecolor="white", borderaxespad=0)
-    axes.xaxis.set_major_locator(MaxNLocator(7, steps=_ROUND_STEPS, integer=True, min_n_ticks=1))
-    axes.set(xlabel=unit, ylabel="% of games")
+def _bulk_end(counts: Mapping[int, int]) -> int:
+    """The largest value that is not far out, by Tukey's fence at six times the spread of the middle half."""
+    values = np.array(sorted(counts))
+    shares = np.cumsum([counts[value] for value in values]) / sum(counts.values())
+    low, high = values[np.searchsorted(shares, (0.25, 0.75))]
+    return int(values[values <= high + 6 * max(high - low, 2)].max())
 
 
-def align(panels: Sequence[Axes]) -> None:
-    """Give one range to panels that have the same x axis."""
-    if len({axes.get_xlabel() for axes in panels}) == 1:
-        ends = [end for axes in panels for end in axes.get_xlim()]
-        for axes in panels:
-            axes.set_xlim(min(ends), max(ends))
+def histograms(
+    panels: Sequence[Axes], data: Sequence[tuple[Mapping[int, int], Mapping[str, float]]], unit: str
+) -> None:
+    """Each panel has counts and marks. They share their bins and axes, and values that are far out are only counted."""
+    first, last = min(min(counts) for counts, _ in data), max(_bulk_end(counts) for counts, _ in data)
+    step = max(math.ceil((last - first + 1) / 100), 1)
+    edges = np.arange(first, last + step + 1, step) - 0.5
+    for axes, (counts, marks) in zip(panels, data):
+        values, games = np.array(list(counts)), np.array(list(counts.values()))
+        heights = np.histogram(values, edges, weights=games)[0] * 100 / games.sum()
+        axes.stairs(heights, edges, fill=True, color=COLOURS[0])
+        for (name, at), dashes in zip(marks.items(), ("--", ":")):
+            axes.axvline(at, color=COLOURS[1], linestyle=dashes, label=name)
+        if beyond := int(games[values > edges[-1]].sum()):
+            axes.plot([], [], " ", label=f"not drawn: {beyond:,} of {games.sum():,}, up to {values.max():,}")
+        axes.legend(fontsize=8, loc="upper right", frameon=True, framealpha=1, edgecolor="white", borderaxespad=0)
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=_ROUND_STEPS, integer=True, min_n_ticks=1))
+        axes.set(xlabel=unit, ylabel="% of games", xlim=(edges[0] - step, edges[-1] + step))
+    level(panels, 1.6)  # room for the legend
+
+
+def level(panels: Sequence[Axes], room: float = 1.0) -> None:
+    """Give the panels one y axis."""
+    top = room * max(axes.get_ylim()[1] for axes in panels)
+    for axes in panels:
+        axes.set_ylim(0, top)
 
 
 def mark(axes: Axes, places: Mapping[str, float]) -> None:
@@ -268,13 +287,14 @@ def heat(
     scale: float,
     limits: tuple[float, float],
     coloured: bool = True,
+    shades: str = "cividis",
 ) -> Any:
     """A grid of figures, each written with the reach of its interval if there is room. Limits round zero diverge.
 
     A change that is not significant gets no colour.
     """
     value, low, high = np.stack([_numbers(row, scale) for row in cells], 1)
-    colours = matplotlib.colormaps["PuOr" if limits[0] == -limits[1] else "cividis"].with_extremes(bad="#F1F1F1")
+    colours = matplotlib.colormaps["PuOr" if limits[0] == -limits[1] else shades].with_extremes(bad="#F1F1F1")
     real = np.array([[coloured and _is_real(cell) for cell in row] for row in cells], bool)
     edges = np.arange(len(across) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
     mesh = axes.pcolormesh(*edges, np.where(real, value, np.nan), cmap=colours)

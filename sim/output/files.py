@@ -17,16 +17,16 @@ from sim import atomic
 from sim.contract.errors import InputError
 from sim.inputs.files import read_bytes, read_json
 from sim.inputs.problems import first_problem
+from sim.output import keepsakes
 from sim.results.summary import BOT_FILE, FORMAT, Summary
+from sim.variants.stored_studies import INPUTS, LARGEST_SUMMARY, MAIN, SUMMARY
 from sim.variants.writing import relocated
 
-SUMMARY: Final = "summary.json"
 PAGE: Final = "report.html"
 TUNED: Final = "tuned.toml"
-LARGEST_SUMMARY: Final = 500_000_000
 
 _TABLES: Final = [f"{name}.{kind}" for name in ("metrics", "differences") for kind in ("csv", "parquet")]
-OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES)
+OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, keepsakes.NOTES, keepsakes.TOTALS, f"{INPUTS}/{MAIN}")
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -46,22 +46,24 @@ def store(summary: Summary, out: Path, drawn: bool = True, drawn_again: bool = F
     if not (out / SUMMARY).exists():  # so the figures are safe even if they cannot be drawn
         for name, content in _essentials(summary, out):
             atomic.write(out / name, content)
+    keepsakes.complete(summary, drawn)
+    kept = () if drawn_again else itertools.chain(keepsakes.files_of(summary.extras), _essentials(summary, out))
+    stale |= set() if drawn_again else set(keepsakes.notes_in(out).files)
     with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as drafts:
         names: list[str] = []
-        for name, content in itertools.chain(
-            () if drawn_again else _essentials(summary, out), _drawings(summary) if drawn else ()
-        ):
+        for name, content in itertools.chain(kept, _drawings(summary, out) if drawn else ()):
             atomic.write(Path(drafts, str(len(names))), content)
             names.append(name)
         for name in _TABLES:
             _remove(out / atomic.stand_in(name))
         for number, name in enumerate(names):
-            (out / name).parent.mkdir(exist_ok=True)
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
             atomic.put_in_place(Path(drafts, str(number)), out / name)
     for name in stale - set(names):
         _remove(out / name)
-    with contextlib.suppress(OSError):
-        (out / "plots").rmdir()
+        for folder in Path(name).parents[:-1]:
+            with contextlib.suppress(OSError):
+                (out / folder).rmdir()
     return True
 
 
@@ -99,7 +101,7 @@ def _essentials(summary: Summary, out: Path) -> Files:
         yield TUNED, relocated(summary.variant, out)
 
 
-def _drawings(summary: Summary) -> Files:
+def _drawings(summary: Summary, out: Path) -> Files:
     """The tables, the plots and the page."""
     from sim.output import frames
     from sim.output.drawing import rendered
@@ -123,7 +125,15 @@ def _drawings(summary: Summary) -> Files:
     advice = [font_advice(missing)] if missing else []
     for text in advice:
         log.warning("warning: %s", text)
-    yield PAGE, page_text(summary.model_copy(update={"warnings": [*summary.warnings, *advice]}), drawn)
+    yield PAGE, page_text(summary.model_copy(update={"warnings": [*summary.warnings, *advice]}), drawn, out)
+
+
+def read_study(path: Path) -> Summary:
+    """With all that its folder keeps."""
+    summary = read_summary(path)
+    if os.path.isdir(path) or path.name == SUMMARY:
+        keepsakes.read_into(summary.extras, path if os.path.isdir(path) else path.parent)
+    return summary
 
 
 def read_summary(path: Path) -> Summary:

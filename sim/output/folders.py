@@ -13,8 +13,9 @@ from typing import Any, Final
 
 from sim.contract.errors import InputError, PlayError
 from sim.engine.execution.checkpoint import FOLDER, Checkpoint
-from sim.output.files import OURS, SUMMARY
+from sim.output.files import OURS
 from sim.results.summary import Summary
+from sim.variants.stored_studies import SUMMARY
 
 RUNS: Final = Path("reports/runs")
 
@@ -54,7 +55,7 @@ def claimed(out: Path | None, name: str, reuse: bool) -> Iterator[Path]:
     """A folder that holds no earlier run, unless `reuse`. Folders made for it go again if nothing is written."""
     made = [folder for folder in (out or RUNS, *(out or RUNS).parents) if not os.path.exists(folder)]
     if out is None:
-        stem = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{re.sub(r'[^A-Za-z0-9_-]+', '-', name)[:60]}"
+        stem = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{re.sub(r'[^A-Za-z0-9_-]+', '-', name)[:60].rstrip('-')}"
         check_writable(RUNS / SUMMARY)
         names = (RUNS / (f"{stem}-{number}" if number > 1 else stem) for number in itertools.count(1))
         out = next(path for path in names if _made(path))

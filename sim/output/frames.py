@@ -14,7 +14,7 @@ from sim import atomic
 from sim.engine.arm import Arm
 from sim.engine.derived_measures import label_names
 from sim.engine.match import ROW_FIELDS
-from sim.output.tables import shown
+from sim.results.formats import shown
 from sim.results.summary import Summary
 from sim.stats.columns import ENDINGS
 from sim.stats.totals import Ints

@@ -1,20 +1,25 @@
 """One HTML page that needs nothing else: no script, no font and no picture from outside."""
 
 import base64
+import re
 from collections.abc import Sequence
-from importlib import resources
+from functools import partial
+from pathlib import Path
 from typing import Final
 
-import jinja2
-
+from sim.inputs.shell import command_line
 from sim.output.arm_plots import Plot
-from sim.output.tables import TextTable, arm_title, shown, tables_of
-from sim.output.terminal import MOST_FINDINGS, closing_line, finding_line, harmless
+from sim.output.tables import TextTable, arm_title, tables_of
+from sim.output.templates import rendered
+from sim.output.terminal import MOST_FINDINGS, closing_line, commands_for, finding_line, opening_lines
 from sim.results import formats
+from sim.results.extras import FOLDER
+from sim.results.formats import shown
 from sim.results.summary import Summary
 
 MOST_CHANGES: Final = 40
 MOST_ARMS: Final = 12
+_ABOUT_A_SHEET: Final = re.compile(r"The \w+ sheet is ")
 
 LIMITS: Final = (
     "These are bots. People bluff, learn, bargain and blunder in other ways, so take a finding to a playtest.",
@@ -60,14 +65,15 @@ def _rule_tables(summary: Summary) -> list[tuple[str, list[dict[str, str]]]]:
     return tables
 
 
-def page_text(summary: Summary, drawn: Sequence[tuple[Plot, bytes]]) -> str:
-    environment = jinja2.Environment(
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: harmless(value) if type(value) is str else value,
-    )
+def _from_the_folder(summary: Summary, folder: Path, command: str) -> str:
+    """A finding's command, on the study's own copy of its target."""
+    if not (summary.extras.again and summary.arms):
+        return command
+    old, new = (command_line([word]) for word in (summary.arms[0].target[0], folder.as_posix()))
+    return re.sub(rf"^(sim \w+) {re.escape(old)} ", lambda found: f"{found[1]} {new} ", command)
+
+
+def page_text(summary: Summary, drawn: Sequence[tuple[Plot, bytes]], folder: Path) -> str:
     pictures = [
         {
             "name": plot.name,
@@ -77,10 +83,16 @@ def page_text(summary: Summary, drawn: Sequence[tuple[Plot, bytes]]) -> str:
         }
         for plot, svg in drawn
     ]
-    template = environment.from_string(resources.files("sim.output").joinpath("page.jinja").read_text("utf-8"))
-    return template.render(
+    return rendered(
+        "page.jinja",
+        again=command_line(word.replace(FOLDER, folder.as_posix()) for word in summary.extras.again),
+        as_it_was=partial(_from_the_folder, summary, folder),
+        notes=[note for note in summary.notes if not _ABOUT_A_SHEET.match(note)],
+        sheet_notes=[note for note in summary.notes if _ABOUT_A_SHEET.match(note)],
+        opening=opening_lines(summary),
+        commands=[(check.name, commands_for(check)) for check in summary.checks if check.reproduce],
         summary=summary,
-        title=f"{', '.join(summary.games)}: {summary.command}",
+        title=summary.name or f"{', '.join(summary.games)}: {summary.command}",
         games=f"{sum(arm.games for arm in summary.arms):,}",
         verdict=closing_line(summary),
         findings=[(finding_line(summary, finding), finding) for finding in summary.findings],

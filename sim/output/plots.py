@@ -9,6 +9,7 @@ from matplotlib.figure import Figure as Canvas
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
 from sim.output.study_plots import (
+    agreements,
     card_worths,
     changed_matrices,
     contests,
@@ -26,6 +27,8 @@ def plots_of(summary: Summary) -> list[Plot]:
     """The study's own plots, and then those of its arms. Tension comes last."""
     makers: dict[str, list[Callable[[Summary], Iterator[Plot]]]] = {
         "compare": [forests, changed_matrices, arm_plots],
+        "diff": [forests, changed_matrices, arm_plots],
+        "playtests": [agreements],
         "sweep": [sweep],
         "gate": [verdicts],
         "cards": [card_worths],

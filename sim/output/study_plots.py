@@ -7,6 +7,7 @@ from typing import Any
 from sim.output import drawing
 from sim.output.arm_plots import (
     BARS,
+    FEW_ROWS,
     MOST_PANELS,
     MOST_SERIES,
     Plot,
@@ -17,9 +18,10 @@ from sim.output.arm_plots import (
     scale_of,
     widest_reach,
 )
-from sim.output.labels import member, named, unit_of
-from sim.output.tables import baseline_name, card_groups, shown, step_name
+from sim.output.tables import baseline_name, card_groups, step_name
 from sim.results import formats
+from sim.results.formats import shown
+from sim.results.labels import member, named, plain, unit_of
 from sim.results.summary import Change, Contest, Figure, Summary
 from sim.stats.intervals import USUAL, normal_reach
 
@@ -33,30 +35,73 @@ def forests(summary: Summary) -> Iterator[Plot]:
             shown_here = everyone[start : start + MOST_SERIES]
             names = list(dict.fromkeys(name for each in shown_here for name in each.metrics))
             moved = {name for each in shown_here for name, change in each.metrics.items() if change.significant}
-            usual = [name for name in names if name.startswith(("win.seat.", "win.team.", "seat_gap", "stalls"))]
+            wins = ("win.team.",) if any(name.startswith("win.team.") for name in names) else ("win.seat.", "seat_gap")
+            usual = [name for name in names if name.startswith((*wins, "stalls"))]
             usual += [name for name in names if name in moved and name.startswith(("win.bot.", "end."))]
             groups = {
                 "change, in points": usual,
                 "change, in rounds": [name for name in names if name.startswith("length.rounds")],
                 "change, in uses a game": [name for name in names if name.startswith("uses.")],
             }
+            own = [
+                name for name in names if name in moved and getattr(summary.measure_of(name), "plot", "none") != "none"
+            ]
+            own = [name for name in own if summary.is_share(name)]
+            own.sort(
+                key=lambda name: -max(abs(each.metrics[name].value or 0) for each in shown_here if name in each.metrics)
+            )
+            groups = ({"the game's own figures that moved most, in points": own[:FEW_ROWS]} if own else {}) | groups
             title = f"{shown_here[0].label if len(shown_here) == 1 else 'Change'} against {baseline_name(summary)}, "
             heights = [drawing.rows_height(len(rows), len(shown_here)) for rows in groups.values()]
             canvas, panels = drawing.panels(title + formats.plural(players, "player"), heights, len(shown_here))
             for axes, (unit, rows) in zip(panels, groups.items()):
                 series = [[each.metrics.get(name) for name in rows] for each in shown_here]
-                labels = [member("uses", name) if name.startswith("uses.") else named(summary, name) for name in rows]
+                labels = [_row_label(summary, name) for name in rows]
                 drawing.dots(axes, labels, series, scale_of(unit.endswith("points")), unit)
                 axes.axvline(0, color=drawing.INK, linewidth=0.8, zorder=1)
             drawing.legend(canvas, [each.label for each in shown_here])
             yield Plot(f"forest-{players}p", canvas, "Lines are 95% intervals. Hollow marks are not significant.")
 
 
+def _row_label(summary: Summary, metric: str) -> str:
+    measure = summary.measure_of(metric)
+    if measure:
+        return plain(metric.removeprefix("win.by.").replace(".", ": ", 1))
+    return member("uses", metric) if metric.startswith("uses.") else named(summary, metric)
+
+
+def agreements(summary: Summary) -> Iterator[Plot]:
+    questions = list(dict.fromkeys(each.about for each in summary.agreements))
+    groups = [[each for each in summary.agreements if each.about == about] for about in questions]
+    if groups:
+        canvas, panels = drawing.panels(
+            "Your table among the bots", [drawing.rows_height(len(each), 1) for each in groups]
+        )
+        for axes, group in zip(panels, groups):
+            first, scale = group[0], scale_of(group[0].share)
+            drawing.dots(
+                axes,
+                [each.bot for each in group],
+                [[each.bots for each in group]],
+                scale,
+                first.about + " (%)" * first.share,
+            )
+            axes.axvline(first.people * scale, color=drawing.COLOURS[1], linestyle="--", linewidth=1.4)
+        yield Plot(
+            "playtests",
+            canvas,
+            "The dashed line is your table. As few games of each bot fall on its line 19 times in 20.",
+        )
+
+
 def changed_matrices(summary: Summary) -> Iterator[Plot]:
     comparisons = summary.differences[:MOST_SERIES]
     for measure in measures_of(summary):
         names = family_metrics(comparisons, summary, measure.name)
-        if measure.plot == "matrix" and names and all("." in name[len(measure.name) + 1 :] for name in names):
+        moved = any(
+            change.significant for each in comparisons for name, change in each.metrics.items() if name in names
+        )
+        if measure.plot == "matrix" and moved and all("." in name[len(measure.name) + 1 :] for name in names):
             yield matrix_plot(
                 measure, names, comparisons, "change, in points" if measure.share else "change", change=True
             )
@@ -116,7 +161,13 @@ def verdicts(summary: Summary) -> Iterator[Plot]:
         canvas, panels = drawing.panels("Each figure against its bounds", [0.42] * len(checks))
         for axes, check in zip(panels, checks):
             scale = scale_of(summary.is_share(check.metric))
-            drawing.dots(axes, [""], [[check.estimate]], scale, drawing.short(check.metric, 50) + " (%)" * (scale > 1))
+            drawing.dots(
+                axes,
+                [""],
+                [[check.estimate]],
+                scale,
+                drawing.short(named(summary, check.metric), 50) + " (%)" * (scale > 1),
+            )
             marks = [
                 end * scale
                 for end in (check.min, check.max, check.estimate.low, check.estimate.high)

@@ -1,12 +1,14 @@
 """A summary as tables of text, which the terminal and the page both show."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, Final
+from dataclasses import dataclass, field, replace
+from typing import Final
 
 from sim.results import formats
+from sim.results.comparison_text import largest_first, what_changed
+from sim.results.formats import shown
+from sim.results.labels import named
 from sim.results.summary import ArmSummary, CardWorth, Comparison, Effect, MeasureNote, Summary, Training
-from sim.variants.syntax import written
 
 STOPS: Final = {
     "games": "played the games asked for",
@@ -30,10 +32,6 @@ class TextTable:
     numeric: tuple[int, ...] = ()
     """The columns that align to the right."""
     note: str = ""
-
-
-def shown(value: Any) -> str:
-    return "(none)" if value is None else value if isinstance(value, str) else written(value)
 
 
 def family_of(summary: Summary, metric: str) -> str:
@@ -72,32 +70,43 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
             table.rows.append([name, formats.value(figure, share), formats.interval(figure, share)])
     if left_out:
         table.note += f" {len(left_out)} more figures are left out; --metric shows any."
-    return table
+    return table if brief else _in_words(summary, table)
+
+
+def _in_words(summary: Summary, table: TextTable) -> TextTable:
+    """Each row's metric is named in words. Its key, which commands and gates take, goes last."""
+    rows = [[named(summary, key), *rest, key] for key, *rest in table.rows]
+    return replace(table, headings=["", *table.headings[1:], "key"], rows=rows)
 
 
 def baseline_name(summary: Summary) -> str:
+    if summary.command == "diff":
+        return summary.arms[0].label.split(": ")[0]
     return f"{summary.arms[0].label}, each in every seat" if summary.training else "the baseline"
 
 
-def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> TextTable:
-    sides = [arm.label for arm in summary.arms] if summary.training else ["baseline", "variant"]
+def comparison_table(summary: Summary, comparison: Comparison, brief: bool, in_words: bool = False) -> TextTable:
+    before, after = summary.sides_of(comparison)
+    sides = (
+        [before.label, after.label]
+        if summary.training
+        else ["first", "second"]
+        if summary.command == "diff"
+        else ["baseline", "variant"]
+    )
     title = f"{comparison.label} against {baseline_name(summary)}, {formats.plural(comparison.players, 'player')}"
     table = TextTable(title, ["metric", *sides, "change", "95% interval", ""], numeric=(1, 2, 3, 4))
-    arms = [arm for arm in summary.arms if arm.players == comparison.players]
-    before, after = arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
+    own = [name for name in largest_first(summary, before, comparison.metrics) if summary.measure_of(name)]
     for name, change in comparison.metrics.items():
-        usual = change.significant or (family_of(summary, name) in _ALWAYS_COMPARED and not summary.training)
+        large = change.significant and name not in own[LONGEST_FAMILY:]
+        usual = large or (family_of(summary, name) in _ALWAYS_COMPARED and not summary.training)
         if not brief or (name in summary.focus if summary.focus else usual):
             share = summary.is_share(name)
             levels = [formats.give_or_take(arm.metrics[name], share) for arm in (before, after)]
             moved = [formats.value(change, share, signed=True), formats.interval(change, share, signed=True)]
             table.rows.append([name, *levels, *moved, "*" * change.significant])
-    differs = "; ".join(
-        f"{key}: {shown(old)} → {shown(new)}" for key, (old, new) in list(comparison.changes.items())[:12]
-    )
-    more = f"; and {len(comparison.changes) - 12} more" if len(comparison.changes) > 12 else ""
     table.note = (
-        f"What differs: {differs or 'nothing'}{more}. {formats.plural(after.games, 'game')}; {STOPS[after.stopped]}."
+        f"What differs: {what_changed(comparison)}. {formats.plural(after.games, 'game')}; {STOPS[after.stopped]}."
     )
     table.note += " ± is the reach of a 95% interval. Shares change in points;"
     table.note += " * is significant after correction for the number of differences."
@@ -106,12 +115,16 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool) -> T
     if comparison.pairing:
         times = formats.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
         table.note += f" Pairing: unrelated deals would have needed {times} times as many games."
-    return table
+    return _in_words(summary, table) if in_words or not brief else table
 
 
-def points_table(summary: Summary) -> TextTable:
+def points_table(summary: Summary, brief: bool) -> TextTable:
     metrics = summary.headline_metrics()
-    table = TextTable("Points", ["point", "players", "games", *metrics], numeric=tuple(range(1, 3 + len(metrics))))
+    table = TextTable(
+        "Points",
+        ["point", "players", "games", *_headings(summary, metrics, brief)],
+        numeric=tuple(range(1, 3 + len(metrics))),
+    )
     for arm in summary.arms:
         cells = [formats.stated(arm.metrics[n], summary.is_share(n)) if n in arm.metrics else "" for n in metrics]
         table.rows.append([arm.label, str(arm.players), f"{arm.games:,}", *cells])
@@ -120,7 +133,11 @@ def points_table(summary: Summary) -> TextTable:
     return table
 
 
-def counts_table(summary: Summary) -> TextTable:
+def _headings(summary: Summary, metrics: list[str], brief: bool) -> list[str]:
+    return metrics if brief else [named(summary, name) for name in metrics]
+
+
+def counts_table(summary: Summary, brief: bool) -> TextTable:
     """The main figures of a run at several player counts, side by side."""
     counts = [formats.plural(arm.players, "player") for arm in summary.arms]
     table = TextTable("By player count", ["metric", *counts], numeric=tuple(range(1, 1 + len(counts))))
@@ -131,7 +148,7 @@ def counts_table(summary: Summary) -> TextTable:
         figures = [arm.metrics.get(name) for arm in summary.arms]
         table.rows.append([name, *(formats.give_or_take(f, summary.is_share(name)) if f else "" for f in figures)])
     table.note = "± is the reach of a 95% interval."
-    return table
+    return table if brief else _in_words(summary, table)
 
 
 def verdict_table(summary: Summary) -> TextTable:
@@ -157,7 +174,11 @@ def contests_table(summary: Summary) -> TextTable:
 
 def effects_table(summary: Summary, brief: bool) -> TextTable:
     metrics = list(summary.effects[0].metrics)
-    table = TextTable("What one step in each rule does", ["step", *metrics], numeric=tuple(range(1, 1 + len(metrics))))
+    table = TextTable(
+        "What one step in each rule does",
+        ["step", *_headings(summary, metrics, brief)],
+        numeric=tuple(range(1, 1 + len(metrics))),
+    )
     for effect in summary.effects[: 8 if brief else None]:
         cells = [
             formats.stated(change, summary.is_share(name), signed=True) + " *" * change.significant
@@ -191,7 +212,9 @@ def card_tables(summary: Summary) -> Iterator[TextTable]:
         table = TextTable(title, headings, numeric=tuple(range(1, len(headings) - 1)))
         for card in cards:
             use = [
-                formats.give_or_take(each, share) if each and each.value is not None else ""
+                formats.give_or_take(each, share)
+                if each and each.value is not None and each.high - each.low < 100
+                else ""
                 for each, share in ((card.taken, True), (card.round, False))
             ]
             worth = formats.value(card.worth, card.share, True), formats.interval(card.worth, card.share, True)
@@ -210,6 +233,19 @@ def card_groups(summary: Summary) -> dict[tuple[str, int], list[CardWorth]]:
     for card in sorted(summary.cards, key=lambda card: -(card.worth.value or 0)):
         groups[card.group, card.players].append(card)
     return groups
+
+
+def agreements_table(summary: Summary) -> TextTable:
+    bots = list(dict.fromkeys(each.bot for each in summary.agreements))
+    table = TextTable("Your table and the bots", ["", "games", "people", *bots], numeric=tuple(range(1, 3 + len(bots))))
+    for about in dict.fromkeys(each.about for each in summary.agreements):
+        first, *_ = row = [each for each in summary.agreements if each.about == about]
+        people = formats.number(first.people, first.share, formats.decimals(first.bots, first.share))
+        cells = [formats.stated(each.bots, each.share) + " *" * each.differs for each in row]
+        table.rows.append([about, str(first.games), people, *cells])
+    table.note = "In brackets: what as few games of the bots give, 19 times in 20."
+    table.note += " * differs from your table beyond chance, allowing for the number of questions."
+    return table
 
 
 def sights_table(summary: Summary) -> TextTable:
@@ -250,12 +286,12 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
             yield arm_table(summary, arm, brief)
             yield from () if brief and summary.focus else grid_tables(summary, arm)
     if summary.command == "run" and len(summary.arms) > 1:
-        yield counts_table(summary)
+        yield counts_table(summary, brief)
     if summary.command in ("sweep", "tune") and summary.arms:
-        yield points_table(summary)
+        yield points_table(summary, brief)
     if summary.training:
         yield from training_tables(summary.training)
-    if summary.command in ("compare", "train"):
+    if summary.command in ("compare", "diff", "train"):
         yield from (comparison_table(summary, comparison, brief) for comparison in summary.differences)
     if summary.checks:
         yield verdict_table(summary)
@@ -264,6 +300,8 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
     if summary.effects:
         yield effects_table(summary, brief)
     yield from card_tables(summary)
+    if summary.agreements:
+        yield agreements_table(summary)
     if summary.sights:
         yield sights_table(summary)
     if summary.skipped:

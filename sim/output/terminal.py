@@ -11,8 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.output.tables import TextTable, tables_of
+from sim.results.comparison_text import what_changed
 from sim.results.formats import would_settle
-from sim.results.summary import Finding, Summary
+from sim.results.summary import Finding, Summary, Verdict
 
 MOST_FINDINGS = 5
 _UNLIMITED_WIDTH = 200
@@ -95,11 +96,39 @@ def closing_line(summary: Summary) -> str:
     return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."
 
 
+def commands_for(check: Verdict) -> list[str]:
+    return [f"To reproduce it: {check.reproduce}", f"To accept it: {check.accept}"] * bool(check.reproduce)
+
+
+def opening_lines(summary: Summary) -> list[str]:
+    """What each variant of a comparison changes."""
+    changed = {each.label: what_changed(each) for each in summary.differences if summary.command in ("compare", "diff")}
+    return [f"Changed{f' in {label}' * (len(changed) > 1)}: {text}" for label, text in changed.items()]
+
+
 def print_summary(summary: Summary) -> None:
     for warning in summary.warnings:
         say(warning + "\n", "bold")
+    verdict_first = summary.command in ("compare", "diff", "playtests")
+    for line in opening_lines(summary):
+        say(line, "bold")
+    if verdict_first:
+        _print_findings(summary)
+        say("")
     for table in tables_of(summary, brief=True):
         print_table(table)
+    if not verdict_first:
+        _print_findings(summary)
+    for check in summary.checks:
+        if check.reproduce:
+            say("\n    ".join([check.name, *commands_for(check)]))
+    for note in (*summary.notes, *filter(None, ["\n" * bool(summary.variant) + summary.variant])):
+        say(note)
+    if closing_line(summary):
+        say(closing_line(summary), "bold")
+
+
+def _print_findings(summary: Summary) -> None:
     for finding in shown_findings(summary):
         say(f"• {finding_line(summary, finding)}")
         for command in (finding.command if summary.command in ("audit", "cards") else "", finding.example):
@@ -107,10 +136,6 @@ def print_summary(summary: Summary) -> None:
                 say(f"    {command}", "dim")
         if finding.next:
             say(f"    next: {finding.next}", "dim")
-    for note in (*summary.notes, *filter(None, ["\n" * bool(summary.variant) + summary.variant])):
-        say(note)
-    if closing_line(summary):
-        say(closing_line(summary), "bold")
 
 
 def summary_text(summary: Summary) -> str:

@@ -108,6 +108,12 @@ def load_module(path: Path) -> types.ModuleType:
         return _loaded[path][0]
 
 
+def sources_of(path: Path) -> dict[Path, str]:
+    """The text of a file and of its helpers, as they are run."""
+    load_module(path)
+    return dict(_loaded[Path(os.path.realpath(path))][1])
+
+
 def _run(path: Path) -> tuple[types.ModuleType, dict[Path, str]]:
     finder = _FromSource(path.parent)
     for name, known in list(sys.modules.items()):

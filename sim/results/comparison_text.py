@@ -1,49 +1,102 @@
-"""A comparison in one sentence."""
+"""A comparison in words: what was changed, and what that did."""
 
 import math
-from typing import Final
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, Final
 
 from sim.results import formats
-from sim.results.summary import Change
-from sim.stats.differences import Differences
+from sim.results.labels import named
+from sim.results.summary import ArmSummary, Change, Comparison, Summary
 from sim.stats.intervals import games_to_settle
 from sim.stats.metrics import GAP, STALLS
 
 STRICTER: Final = 1.7
 """About how much wider than the one shown is the interval that significance rests on."""
+OUTCOMES_TOLD: Final = 3
 OTHERS_TOLD: Final = 3
+SAME_GAMES: Final = "nothing changes: the games are the same"
+CHANGES_TOLD: Final = 12
+LONGEST_NAME: Final = 60
+_FINGERPRINTS: Final = ("game code", "the sheets")
 CLOSE_GAP: Final = 0.03
 CLOSE_LENGTH: Final = 0.05
 """Of the baseline's length."""
 
 
-def in_words(pair: Differences, changes: dict[str, Change]) -> str:
-    """What moved, and then what did not. A move in length comes first only if players would notice it."""
-    length, gap, teams = changes["length.rounds"], changes[GAP], pair.after.metrics.teams
-    close = CLOSE_LENGTH * (pair.before.estimate("length.rounds").value or 0)
-    parts, games = [], pair.after.totals.games
-    if gap.significant:
+def what_changed(comparison: Comparison, most: int = CHANGES_TOLD) -> str:
+    changes = [
+        key if key in _FINGERPRINTS else f"{key}: {formats.shown(old)} → {formats.shown(new)}"
+        for key, (old, new) in comparison.changes.items()
+    ]
+    return "; ".join(changes[:most]) + f"; and {len(changes) - most} more" * (len(changes) > most) or "nothing"
+
+
+def name_for(changes: Mapping[str, tuple[Any, Any]]) -> str:
+    """A label for a variant that has none but its game's."""
+    parts = [
+        f"other {key.split()[-1]}" if key in _FINGERPRINTS else f"{key}={formats.shown(new)}"
+        for key, (_, new) in changes.items()
+    ]
+    if len(";".join(parts)) <= LONGEST_NAME:
+        return ";".join(parts) or "unchanged"
+    groups = Counter(key.split(".")[0] for key in changes)
+    names = [name + f" ({count} changes)" * (count > 1) for name, count in groups.items()]
+    return ", ".join(names[:2]) + f" and {len(names) - 2} more" * (len(names) > 2)
+
+
+def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Mapping[str, Change]) -> str:
+    """What moved most, and then what did not. `about` has the game's measures."""
+    length, gap, games = changes["length.rounds"], changes[GAP], min(before.games, after.games)
+    close = CLOSE_LENGTH * (before.metrics["length.rounds"].value or 0)
+    teams = [name for name in changes if name.startswith("win.team.")]
+    outcomes = ("win.team.", STALLS, "end.shared", *["win.bot."] * (len(set(after.bots)) > 1))
+    outcomes += () if teams else ("win.seat.", "end.none")
+    moved = largest_first(about, before, changes)
+    own = [name for name in moved if about.measure_of(name) or name.startswith(("uses.", "tension."))]
+    own.sort(key=lambda name: getattr(about.measure_of(name), "plot", "none") == "none")
+    told = [*[name for name in moved if name.startswith(outcomes)][:OUTCOMES_TOLD], *own[:OTHERS_TOLD]]
+    told += [name for name in (GAP, "length.rounds") if name in moved]
+    parts = [
+        _move(about, name, changes[name], name in own) for name in [each for each in moved if each in told] or moved[:1]
+    ]
+    if len(own) > OTHERS_TOLD:
+        parts.append(f"{formats.plural(len(own) - OTHERS_TOLD, 'smaller figure')} of the game's own moved too")
+    if not length.significant and (length.value or any(len(arm.lengths["rounds"]) > 1 for arm in (before, after))):
+        parts.append(_steady("mean game length", length, False, close, games))
+    if teams and not changes[teams[0]].significant:
         parts.append(
-            f"the gap between the best and worst seats {_way(gap, 'widens', 'narrows')} by {formats.amount(gap, True)}"
+            _steady(f"the {teams[0].removeprefix('win.team.')}'s win rate", changes[teams[0]], True, CLOSE_GAP, games)
         )
-    told = ("win.team.", STALLS, "end.shared", *(["win.bot."] * (len(set(pair.after.metrics.bots)) > 1)))
-    told += () if teams else ("win.seat.", "end.none")
-    moved = [name for name, change in changes.items() if change.significant and name.startswith(told)]
-    for name in sorted(moved, key=lambda name: -abs(changes[name].value or 0))[:OTHERS_TOLD]:
-        parts.append(
-            f"{_subject(name)} {formats.amount(changes[name], True)} {_way(changes[name], 'more', 'less')} often"
-        )
-    if length.significant:
-        text = f"games get {formats.amount(length, False, 'rounds')} {_way(length, 'longer', 'shorter')}"
-        parts.insert(0 if abs(length.value or 0) > close else len(parts), text)
-    elif length.value or pair.before.length_varies or pair.after.length_varies:
-        parts.append(_steady("game length", length, False, close, games))
-    wins = changes.get(f"win.team.{teams[0]}") if teams else None
-    if wins and not wins.significant:
-        parts.append(_steady(f"the {teams[0]}'s win rate", wins, True, CLOSE_GAP, games))
-    elif not wins and not gap.significant:
+    elif not teams and not gap.significant and not any(name.startswith("win.seat.") for name in told):
         parts.append(_steady("seat balance", gap, True, CLOSE_GAP, games))
     return "; ".join(parts)
+
+
+def largest_first(about: Summary, before: ArmSummary, changes: Mapping[str, Change]) -> list[str]:
+    """The metrics that moved beyond chance."""
+    moved = [name for name, change in changes.items() if change.significant]
+    return sorted(moved, key=lambda name: -_size(about, name, changes[name], before))
+
+
+def _size(about: Summary, name: str, change: Change, before: ArmSummary) -> float:
+    """The least that it surely is. A mean that doubles counts as a share that moves by a quarter.
+
+    The uses of an action count for less, since they mostly follow the length of the game.
+    """
+    sure = max(change.low, -change.high, 0) / (10 if name.startswith("uses.") else 1)
+    return sure if about.is_share(name) else min(sure / max(abs(before.metrics[name].value or 0), 1), 1) / 4
+
+
+def _move(about: Summary, name: str, change: Change, own: bool) -> str:
+    amount = formats.amount(change, about.is_share(name), "rounds" * name.startswith("length.rounds"))
+    if name == GAP:
+        return f"the gap between the best and worst seats {_way(change, 'widens', 'narrows')} by {amount}"
+    if name == "length.rounds":
+        return f"games get {amount} {_way(change, 'longer', 'shorter')}"
+    if not own and (subject := _subject(name)):
+        return f"{subject} {amount} {_way(change, 'more', 'less')} often"
+    return f"“{named(about, name)}” {_way(change, 'rises', 'falls')} by {amount}"
 
 
 def _way(change: Change, up: str, down: str) -> str:
@@ -74,4 +127,4 @@ def _subject(name: str) -> str:
     for prefix, phrase in (("win.seat.", "seat {} wins"), ("win.team.", "the {} wins"), ("win.bot.", "{} wins")):
         if name.startswith(prefix):
             return phrase.format(name.removeprefix(prefix))
-    return phrases[name]
+    return phrases.get(name, "")

@@ -1,9 +1,10 @@
 """Figures in a designer's language."""
 
 import math
-from typing import Protocol
+from typing import Any, Protocol
 
 from sim.contract.measures import WIDEST_MEASURE
+from sim.variants.syntax import written
 
 
 class Interval(Protocol):
@@ -25,7 +26,7 @@ def decimals(figure: Interval, share: bool) -> int:
     width = (figure.high - figure.low) * (100 if share else 1)
     if not share and all(float(end or 0).is_integer() for end in (figure.value, figure.low, figure.high)):
         return 0
-    return min(max(math.ceil(-math.log10(width) + 0.7), 1), 3) if width > 0 else 1
+    return min(max(math.ceil(-math.log10(width) + 0.7), 0), 3) if width > 0 else 1
 
 
 def number(value: float | None, share: bool, places: int = 1, signed: bool = False) -> str:
@@ -66,6 +67,11 @@ def amount(figure: Interval, share: bool, unit: str = "") -> str:
     ends = sign * (figure.value or 0), *sorted((sign * figure.low, sign * figure.high))
     size, low, high = (number(end, share, decimals(figure, share)).rstrip("%") for end in ends)
     return f"{size}{' points' if share else f' {unit}'.rstrip()} ({low} to {high})"
+
+
+def shown(value: Any) -> str:
+    """A rule's value, or a cell's."""
+    return "(none)" if value is None else value if isinstance(value, str) else written(value)
 
 
 def plural(count: int, noun: str) -> str:

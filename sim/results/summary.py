@@ -1,9 +1,12 @@
 """What a study returns. It is stored as summary.json, and every table and plot is drawn from it alone."""
 
+from collections.abc import Callable
 from typing import Any, Final, Literal
 
 import pydantic
 
+from sim.results.extras import Aside, Extras
+from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
 from sim.stats.metrics import is_share
 from sim.version import VERSION
@@ -67,6 +70,11 @@ class ArmSummary(Data):
     """For each measure that has them, the places that its plot points out."""
     scores: dict[str, dict[int, int]] = {}
     """For each metric of a declared score, how often it was each whole number."""
+    _estimates: Aside[Estimates] = pydantic.PrivateAttr(default_factory=Aside)
+
+    @property
+    def estimates(self) -> Aside[Estimates]:
+        return self._estimates
 
 
 class Comparison(Data):
@@ -103,6 +111,12 @@ class Finding(Data):
     """A setting that mends it, which was confirmed on fresh deals."""
     next: str = ""
     """The command to try next."""
+    _steps: Aside[Callable[[], list[str]]] = pydantic.PrivateAttr(default_factory=Aside)
+
+    @property
+    def steps(self) -> Aside[Callable[[], list[str]]]:
+        """Plays its example, if a page is to show it."""
+        return self._steps
 
 
 class Verdict(Data):
@@ -116,6 +130,13 @@ class Verdict(Data):
     max: float | None
     games: int
     text: str
+    was: Figure | None = None
+    """In the gate's baseline."""
+    changed: list[str] = []
+    """The rules, cells, code and bots that differ from the baseline's."""
+    reproduce: str = ""
+    accept: str = ""
+    """The commands that play a check that did not pass, and that make its figure the baseline."""
 
 
 class Effect(Data):
@@ -214,6 +235,19 @@ class CardWorth(Data):
     command: str
 
 
+class Agreement(Data):
+    """One figure of some real games, beside the same figure of one bot's."""
+
+    bot: str
+    about: str
+    share: bool
+    games: int
+    people: float
+    bots: Figure
+    """Its interval holds the bots' mean over as few games, 19 times in 20."""
+    differs: bool
+
+
 class Sight(Data):
     field: str
     seen_by: str
@@ -223,6 +257,7 @@ class Summary(Data):
     format: int = FORMAT
     command: str
     seed: int
+    name: str = ""
     arms: list[ArmSummary] = []
     differences: list[Comparison] = []
     findings: list[Finding] = []
@@ -234,6 +269,7 @@ class Summary(Data):
     """What is said before any figure."""
     training: Training | None = None
     cards: list[CardWorth] = []
+    agreements: list[Agreement] = []
     sights: list[Sight] = []
     """In a check, who sees each field of the state."""
     focus: list[str] = []
@@ -244,12 +280,25 @@ class Summary(Data):
     status: Literal["done", "passed", "failed", "undecided"] = "done"
     games: dict[str, GameNotes] = {}
     repeat: str = ""
-    """The command that plays the study again."""
+    """The command that made the study."""
     variant: str = ""
     """The variant file that a tuning arrived at."""
     version: str = VERSION
     seconds: dict[str, float] = pydantic.Field(default={}, exclude=True, repr=False)
     """The playing time of each of a gate's checks. It is not stored, so that a summary depends only on its command."""
+    _extras: Extras = pydantic.PrivateAttr(default_factory=Extras)
+
+    @property
+    def extras(self) -> Extras:
+        return self._extras
+
+    def sides_of(self, comparison: Comparison) -> tuple[ArmSummary, ArmSummary]:
+        """The arm that it is measured from, and its own."""
+        if self.command == "diff":
+            at = 2 * next(at for at, each in enumerate(self.differences) if each is comparison)
+            return self.arms[at], self.arms[at + 1]
+        arms = [arm for arm in self.arms if arm.players == comparison.players]
+        return arms[0], next(arm for arm in arms[1:] if arm.label == comparison.label)
 
     def measure_of(self, metric: str) -> MeasureNote | None:
         """The game's own measure that a metric belongs to."""

@@ -67,7 +67,7 @@ def find_header(grids: list[Grid], name: str, kind: type[Row], renamed: Mapping[
 
 
 def _known_titles(kind: type[Row], renamed: Mapping[str, str]) -> dict[str, str]:
-    known = dict.fromkeys(_COPIES_HEADERS, COPIES)
+    known = dict.fromkeys(_COPIES_HEADERS if kind.key_columns else (), COPIES)
     for field, info in kind.model_fields.items():
         known |= {heading(title): field for title in (field, *about(info).aliases)}
     for field in renamed.values():
@@ -113,7 +113,8 @@ def _check_columns(header: Header, kind: type[Row]) -> None:
             raise InputError(f"{header.place}, column '{name}': two columns have this meaning; remove one")
         close = get_close_matches(name, others, n=1, cutoff=0.7)
         optional = not info.is_required() and (name == COPIES or info.annotation is str)
-        if name not in found and (close or not optional):
+        is_a_log = not kind.key_columns and not info.is_required()  # such as playtests, where any fact may be unknown
+        if name not in found and (close or not optional) and not is_a_log:
             hint = f"; is '{close[0]}' meant to be it?" if close else "."
             hint += f' A variant can name it: columns = {{ "YOUR TITLE" = "{name}" }}'
             raise InputError(f"{header.place}: the column '{name}' is missing{hint}")

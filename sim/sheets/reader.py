@@ -47,8 +47,12 @@ class Sheet:
     """The numbers of the rows that hold something, and were not read."""
 
 
+def header_of(source: SheetFile, name: str, kind: type[Row]) -> Header:
+    return find_header(_grids(source), name, kind, dict(source.columns))
+
+
 def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Sheet:
-    header = find_header(_grids(source), name, kind, dict(source.columns))
+    header = header_of(source, name, kind)
     grid, rows, skipped = header.grid, dict[str, Row](), list[int]()
     lines = range(header.line + 1, len(grid.rows))
     numeric = [
@@ -61,7 +65,8 @@ def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Shee
         _check_quotes(header, line, kind)
         row = None if _is_total(header, line, list(rows.values())) else _read_row(header, line, kind, marks)
         if row is not None:
-            rows[row.row_key] = _merged(rows[row.row_key], row, header) if row.row_key in rows else row
+            key = row.row_key if kind.key_columns else str(line)
+            rows[key] = _merged(rows[key], row, header) if key in rows else row
         elif any(cleaned(cell) != "" for cell in grid.rows[line]):
             skipped.append(line + 1)
         if len(rows) > most:

@@ -6,14 +6,16 @@ from dataclasses import replace
 from typing import Any, Final
 
 from sim.contract.errors import InputError
+from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.results import formats
-from sim.results.summary import Comparison, Finding, Summary
+from sim.results.comparison_text import name_for
+from sim.results.summary import Finding, Summary
 from sim.studies.common.findings import ranked
 from sim.studies.common.metrics import as_one_training, chosen_metrics, estimates_of, metrics_of, win_names
 from sim.studies.common.options import Options, read_settings
-from sim.studies.common.pairs import compared, paired
+from sim.studies.common.pairs import compared, differing, paired, size_of
 from sim.studies.common.play import play_enough
 from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arm, player_counts
@@ -39,7 +41,7 @@ def compare(
     estimates = {series: estimates_of(series) for group in groups for series in group}
     comparisons = compared([(group[0], series) for group in groups for series in group[1:]], estimates)
     findings = [
-        Finding(kind="difference", text=f"With {each.label}, {each.text}.", players=each.players, size=_size(each))
+        Finding(kind="difference", text=f"With {each.label}, {each.text}.", players=each.players, size=size_of(each))
         for each in comparisons
     ]
     arms = [arm_summary(series, estimates[series], stopped) for series in estimates]
@@ -81,13 +83,21 @@ def _variants(targets: Sequence[Target], tries: Sequence[Try], options: Options)
         settings = read_settings(each, "--try")
         if not settings or any(setting.key == "players" for setting in settings):
             raise InputError(f"--try {each!r}: change a rule or the bots; --players sets the counts for all arms")
-        others.append(
-            baseline.changed(settings, each.strip() if isinstance(each, str) else ";".join(map(str, settings)))
-        )
+        label = each.strip() if isinstance(each, str) else ";".join(map(str, settings))
+        others.append(options.keeping(baseline.changed(settings, label)))
+    baseline, *others = _own_bots([baseline, *others])
     labels: list[str] = []
-    for label in ("baseline", *(other.label for other in others)):
+    for label in ("baseline", *(_label(baseline, other, others) for other in others)):
         labels.append(f"{label} ({len(labels)})" if label in labels else label)
-    return _own_bots([replace(variant, label=label) for variant, label in zip([baseline, *others], labels)])
+    return [replace(variant, label=label) for variant, label in zip([baseline, *others], labels)]
+
+
+def _label(baseline: Variant, variant: Variant, others: list[Variant]) -> str:
+    """Its own, unless that says nothing of its change."""
+    taken = [baseline.label, *(each.label for each in others if each is not variant)]
+    if variant.label not in taken and slug(variant.label) not in (slug(variant.source.game.name), "variant"):
+        return variant.label
+    return name_for(differing(*(make_arm(each, player_counts(baseline)[0]) for each in (baseline, variant))))
 
 
 def _own_bots(variants: list[Variant]) -> list[Variant]:
@@ -104,8 +114,3 @@ def _widest(group: Sequence[Series]) -> float:
     estimates = {series: as_one_training(series) for series in group}
     pairs = [paired(group[0], series, estimates) for series in group[1:]]
     return max(pair.estimate(name).half_width for pair in pairs for name in win_names(pair.names))
-
-
-def _size(comparison: Comparison) -> float:
-    shares = [name for name in comparison.metrics if name.startswith(("win.", "end."))]
-    return max(abs(comparison.metrics[name].value or 0) * comparison.metrics[name].significant for name in shares)

@@ -13,6 +13,7 @@ from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.inputs.problems import WrongAtAnyValue
 from sim.results.formats import stated
+from sim.results.labels import named
 from sim.results.summary import ArmSummary, Finding, Stopped, Summary
 from sim.stats.columns import BATCHES
 from sim.stats.intervals import USUAL, student_reach
@@ -114,4 +115,4 @@ def _extremes(summary: Summary, name: str) -> Finding:
         f"{stated(arm.metrics[name], summary.is_share(name))} at {arm.label}{f', {arm.players} players' * several}"
         for arm in (arms[0], arms[-1])
     )
-    return Finding(kind="range", text=f"{name} runs from {lowest} to {highest}.", metric=name)
+    return Finding(kind="range", text=f"“{named(summary, name)}” runs from {lowest} to {highest}.", metric=name)

@@ -12,9 +12,10 @@ from sim.contract.game import Game
 from sim.engine.adapter import AnyGame
 from sim.engine.start import Start
 from sim.inputs.files import only_keys, read_toml
-from sim.plugins.catalog import Source, bots_for, game_in, installed_game
+from sim.plugins.catalog import Source, bots_for, game_in, game_names, installed_game
 from sim.plugins.loader import load_module
 from sim.variants.paths import from_folder, moved_bots, moved_settings, real
+from sim.variants.stored_studies import INPUTS, MAIN, is_study, remembered
 from sim.variants.syntax import Setting, players_of, settings_of, specs_of
 
 
@@ -57,6 +58,8 @@ class Variant:
     bot_files: dict[str, bytes] = field(default_factory=dict)
     """.bot files that are not on disk yet, by name."""
     start: Start | None = None
+    made_here: bool = False
+    """One of its bots has no file."""
 
     def adapted(self, baseline: "Variant", seed: int, repeats: int = REPEATS) -> "Variant":
         return replace(self, adaptation=Adaptation(baseline, seed, repeats))
@@ -77,7 +80,9 @@ class Variant:
             if name in new and (bot or known.get(name, new[name])) is not new[name]:
                 raise InputError(f"two different bots are called '{name}'; give yours another name")
         source = replace(self.source, own_bots=(*self.source.own_bots, *new.values()))
-        return replace(self, source=source, bots=specs_of([getattr(each, "name", each) for each in listed]))
+        return replace(
+            self, source=source, made_here=True, bots=specs_of([getattr(each, "name", each) for each in listed])
+        )
 
     def changed(self, settings: Iterable[Setting], label: str | None = None) -> "Variant":
         """With these settings on top. `bots` and `players` count as keys too."""
@@ -100,9 +105,13 @@ def load_variant(target: Target, folder: Path = Path(), trail: tuple[Path, ...] 
         return target._as_variant()
     word = os.fspath(target)
     path = Path(from_folder(folder)(word))
+    if word not in game_names() and is_study(path):
+        return _of_study(path, trail)
     if path.suffix.lower() == ".toml":
         return _read(path, trail)
     if path.suffix.lower() != ".py":
+        if word not in game_names() and os.path.isdir(path):
+            raise InputError(f"{path}: this folder holds no study; name a .toml or a .py file in it")
         source = installed_game(word)
     elif isinstance(position := getattr(module := load_module(path), "POSITION", None), Built) and not hasattr(
         module, "GAME"
@@ -111,6 +120,18 @@ def load_variant(target: Target, folder: Path = Path(), trail: tuple[Path, ...] 
     else:
         source = game_in(module, path)
     return Variant(source, source.word, source.game.name)
+
+
+def _of_study(folder: Path, trail: tuple[Path, ...]) -> Variant:
+    label = real(folder).name
+    if (folder / INPUTS / MAIN).is_file():
+        return replace(_read(folder / INPUTS / MAIN, trail), word=str(folder), label=label)
+    was = remembered(folder, game_names())
+    if real(Path(was.target)) in trail or len(trail) > _DEEPEST:
+        raise InputError(f"{folder}: this study was made from itself, and has no copy of its inputs")
+    base = load_variant(was.target, Path(), (*trail, real(Path(was.target))) if is_study(Path(was.target)) else trail)
+    settings = (*base.settings, *(replace(each, where=str(folder)) for each in was.settings))
+    return replace(base, word=str(folder), label=label, players=was.players, bots=was.bots, settings=settings)
 
 
 def _read(path: Path, trail: tuple[Path, ...]) -> Variant:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,14 @@ from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
 from sim.contract.values import about, item_type, span
 from sim.inputs.files import read_bytes
+from sim.learning.stored import LARGEST_BOT
 from sim.sheets.reader import SheetFile
 from sim.sheets.writer import tab_title, workbook_bytes
 from sim.variants.arms import first_arm
-from sim.variants.paths import Move, absolute, moved_bots, moved_settings, moved_target, to_folder
+from sim.variants.paths import Move, absolute, moved_bots, moved_settings, moved_target, real, to_folder
 from sim.variants.rules import declared, rule_values
 from sim.variants.sheet_files import is_about_a_file, load_sheet, own_sheet, sheet_fields, sheet_files
+from sim.variants.stored_studies import INPUTS, is_study
 from sim.variants.syntax import Setting, settings_of
 from sim.variants.variant import Variant
 
@@ -55,19 +58,19 @@ def _last_of_each(settings: Iterable[Setting]) -> dict[str, Any]:
     return values
 
 
-def variant_text(variant: Variant, title: str) -> str:
-    """A file that gives the same rules wherever it is put, since its paths are absolute."""
-    document = _document(variant, title, absolute)
+def variant_text(variant: Variant, title: str, move: Move = absolute, every_sheet: bool = False) -> str:
+    """A file that gives the same rules. Unless they are moved otherwise, its paths are absolute."""
+    document = _document(variant, title, move)
     others = [setting for setting in variant.settings if not is_about_a_file(setting)]
-    document["rules"] = _table(_last_of_each(moved_settings(others, absolute)))
+    document["rules"] = _table(_last_of_each(moved_settings(others, move)))
     model = variant.source.game.rules
     files = {
         name: file
         for name, file in sheet_files(model, variant.settings).items()
-        if file != SheetFile(own_sheet(model, name))
+        if every_sheet or file != SheetFile(own_sheet(model, name))
     }
     if files:
-        document["sheets"] = {name: _sheet_entry(file, absolute(str(file.path))) for name, file in files.items()}
+        document["sheets"] = {name: _sheet_entry(file, move(str(file.path))) for name, file in files.items()}
     return document.as_string()
 
 
@@ -105,13 +108,15 @@ def _sheet_entry(file: SheetFile, path: str) -> Any:
 
 def init(variant: Variant, folder: Path, xlsx: bool = False) -> list[Path]:
     """Write a commented variant file and copies of the sheets. Returns the files, the variant file first."""
-    arm, move = first_arm(variant), to_folder(folder)
+    arm, restored = first_arm(variant), dict[Path, bytes]()
+    move = partial(_restoring, folder, restored)
     path = folder / f"{re.sub(r'[^A-Za-z0-9_-]', '_', arm.game.name)}.toml"
     document = _document(variant, arm.game.summary or arm.game.name, move)
     for key, value in (("players", arm.rules.players), ("bots", arm.specs[:1])):
         if key not in document:
             document.add(_comment(tomlkit.dumps({key: value})))
-    document["rules"] = _commented_rules(moved_settings(variant.settings, move), arm.rules)
+    others = [setting for setting in variant.settings if not is_about_a_file(setting)]
+    document["rules"] = _commented_rules(moved_settings(others, move), arm.rules)
     model = arm.game.rules
     files = sheet_files(model, variant.settings)
     if xlsx and not files:
@@ -119,8 +124,22 @@ def init(variant: Variant, folder: Path, xlsx: bool = False) -> list[Path]:
     entries, copies = _as_workbook(model, files, path.with_suffix(".xlsx")) if xlsx else _as_copies(files, folder)
     if files:
         document["sheets"] = _commented_sheets(model, entries)
-    _write_new({path: (document.as_string().rstrip() + "\n").encode()} | copies)
-    return [path, *copies]
+    _write_new({path: (document.as_string().rstrip() + "\n").encode()} | restored | copies)
+    return [path, *(restored | copies)]
+
+
+def _restoring(folder: Path, restored: dict[Path, bytes], name: str) -> str:
+    """A study's own copy of a game or a bot must not be edited, so it is copied out, with all that lies beside it."""
+    path = real(Path(name))
+    home = next((each for each in path.parents if each.parent.name == INPUTS and is_study(each.parent.parent)), None)
+    if home is None:
+        return to_folder(folder)(name)
+    restored |= {
+        folder / each.relative_to(home): read_bytes(each, LARGEST_BOT)
+        for each in sorted(home.rglob("*"))
+        if each.is_file()
+    }
+    return path.relative_to(home).as_posix()
 
 
 Written = tuple[dict[str, Any], dict[Path, bytes]]

@@ -8,7 +8,7 @@ from sim import copy
 from sim.engine.session import Session
 from sim.plugins.catalog import bots_for, game_names, installed_game
 from sim.studies.check import check
-from sim.studies.replay import replay
+from sim.studies.common.narration import replay
 from tests.helpers import ROOT, arm, metrics, new_rng, study
 
 GAMES = game_names()

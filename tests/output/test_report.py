@@ -49,13 +49,13 @@ def test_report_draws_the_same_files_again_without_the_game(cli, folder):
     cli("compare", "offers.py", "--try", "knight=2", "--tension", "--games", 500, "--out", "out")
     files = {path: path.read_bytes() for path in (folder / "out").rglob("*.*")}
     for path in (folder / "offers.py", *files):
-        if path.name != "summary.json":
+        if path.suffix in (".html", ".png", ".svg", ".csv", ".parquet") or path.parent == folder:
             path.unlink()
     assert cli("report", "out").status == 0
     assert {path: path.read_bytes() for path in (folder / "out").rglob("*.*")} == files
     page = files[folder / "out/report.html"].decode()
-    sections = ["Findings", "Results", "Tension", "Rules", "How this was made", "What this cannot tell"]
-    assert re.findall("<h2>(.*?)</h2>", page) == sections
+    sections = ["Findings", "Results", "Tables", "Tension", "Rules", "How this was made", "What this cannot tell"]
+    assert re.findall("<h2.*?>(.*?)</h2>", page) == sections
     assert "0; 2 (changed)" in page
     assert "sim compare offers.py --try knight=2 --tension --games 500<" in page
 
@@ -142,6 +142,24 @@ def test_a_browser_finds_no_console_error_and_makes_no_request(cli, folder, nast
     errors, asked = browse(folder / "bad.html", folder)
     assert errors
     assert asked == {"http://example.invalid/x.png"}
+
+
+def test_arms_share_their_axes_and_a_few_timeouts_do_not_stretch_them(folder):
+    stalls = "if s.round == 1 and rng.below(100) == 0: s.stuck = 1\nif s.stuck: action = 0"
+    game = game_file(folder, fields="stuck: I8", apply=stalls)
+    result = sim.compare(game, tries=["goal=5"], set={"max_rounds": 500}, games=2000)
+    assert max(result.arms[0].lengths["rounds"]) == 500
+    for name in ("length", "seats"):
+        first, second = result.plots()[name].axes
+        assert (first.get_xlim(), first.get_ylim()) == (second.get_xlim(), second.get_ylim())
+    assert result.plots()["length"].axes[0].get_xlim()[1] < 20
+
+
+def test_the_heist_leads_with_its_snafus_and_says_who_loses(folder):
+    assert next(iter(sim.run("heist", games=500, out="out").plots())) == "win-by-snafu"
+    page = (folder / "out/report.html").read_text("utf-8")
+    assert "the crew loses" in page
+    assert "nobody wins" not in page.lower()
 
 
 def test_a_measure_that_was_seen_once_does_not_flatten_its_plot(folder):

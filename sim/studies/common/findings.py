@@ -1,7 +1,7 @@
 """What stands out in one arm's figures. A finding needs its whole interval beyond a threshold that matters in play."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Final
 
 from sim.engine.adapter import OTHER
@@ -9,11 +9,13 @@ from sim.engine.faults import replay_command
 from sim.engine.series import Series
 from sim.inputs.shell import command_line
 from sim.results import formats
+from sim.results.labels import plain
 from sim.results.summary import Figure, Finding
 from sim.stats import columns
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import USUAL, Estimate, games_to_settle, pooled
 from sim.stats.metrics import GAP, STALLS, TIES
+from sim.studies.common.narration import steps_of
 
 THRESHOLDS: Final = {
     "seat_advantage": 0.02,  # between the best seat and the worst
@@ -64,7 +66,7 @@ class Reader:
         """`example` is a place in the tally's examples."""
         series = self.series
         number = int(series.totals.examples[example]) if example >= 0 else columns.NO_EXAMPLE
-        return Finding(
+        finding = Finding(
             kind=kind,
             text=text,
             size=size,
@@ -74,6 +76,8 @@ class Reader:
             command=run_command(series) + " --tension" * metric.startswith("tension."),
             example=replay_command(self.arm, series.seed, number) if number != columns.NO_EXAMPLE else "",
         )
+        finding.steps.value = partial(steps_of, self.arm, series.seed, number) if finding.example else None
+        return finding
 
     def gauge(self, kind: str, metric: str, alpha: float) -> Estimate:
         """How much of a problem there is, on the scale of its threshold."""
@@ -164,7 +168,7 @@ class Reader:
             name = max(names, key=lambda name: self.gauge("uneven_content", name, self.alpha / among).low)
             if self.beyond("uneven_content", name, among):
                 lead, rate = self.lead(name, USUAL), self.estimates.estimate(name)
-                text = f"With {group.removeprefix('win.by.')} '{name.removeprefix(group + '.')}' the win rate is "
+                text = f"With {plain(group.removeprefix('win.by.'))} '{plain(name.removeprefix(group + '.'))}' the win rate is "
                 text += f"{formats.stated(rate, True)}, {formats.amount(lead, True)} "
                 text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
                 if group not in {f"win.by.{trait.name}" for trait in self.arm.game.traits}:

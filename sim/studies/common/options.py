@@ -8,6 +8,7 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.variants.arms import first_arm, player_counts
+from sim.variants.keeping import Kept
 from sim.variants.syntax import (
     Setting,
     count_of,
@@ -47,6 +48,8 @@ class Options:
     precision: float | str | None = None
     seed: int | None = None
     tension: bool = False
+    kept: Kept | None = None
+    """Takes a copy of each variant, for the study's folder."""
 
     def __post_init__(self) -> None:
         if self.games is not None and self.precision is not None:
@@ -76,7 +79,12 @@ class Options:
     def applied(self, variant: Variant) -> Variant:
         players = variant.players if self.players is None else players_of(self.players)
         variant = variant if self.bots is None else variant.with_bots(self.bots)
-        return replace(variant, players=players, rotate=self.rotate).changed(read_settings(self.set))
+        return self.keeping(replace(variant, players=players, rotate=self.rotate).changed(read_settings(self.set)))
+
+    def keeping(self, variant: Variant) -> Variant:
+        if self.kept:
+            self.kept.add(variant)
+        return variant
 
 
 def is_slow(arm: Arm) -> bool:

@@ -1,16 +1,18 @@
 """The differences between two arms that were played on the same deals."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from sim.engine.arm import Arm
 from sim.engine.series import Series
-from sim.results.comparison_text import in_words
-from sim.results.summary import Change, Comparison
+from sim.results.comparison_text import SAME_GAMES, in_words
+from sim.results.summary import Change, Comparison, Summary
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import USUAL
 from sim.studies.common.metrics import estimates_of, win_names
+from sim.studies.common.summaries import arm_summary, game_notes
 from sim.variants.rules import differences, everything, rule_values
 
 
@@ -30,6 +32,8 @@ def change_of(pair: Differences, name: str, among: int) -> Change:
 def compared(pairs: Sequence[tuple[Series, Series]], estimates: Mapping[Series, Estimates]) -> list[Comparison]:
     found = [paired(before, after, estimates) for before, after in pairs]
     among = sum(len(pair.names) for pair in found)
+    about = Summary(command="compare", seed=0, games=game_notes([side.arm for pair in pairs for side in pair]))
+    sides = {side: arm_summary(side, estimates[side], "games") for side in dict.fromkeys(chain(*pairs))}
     comparisons = []
     for (before, after), pair in zip(pairs, found):
         changes = {name: change_of(pair, name, among) for name in pair.names}
@@ -37,15 +41,21 @@ def compared(pairs: Sequence[tuple[Series, Series]], estimates: Mapping[Series, 
             label=after.arm.label,
             players=after.arm.rules.players,
             metrics=changes,
-            changes=_differing(before.arm, after.arm),
-            text="nothing changes: the games are the same" if pair.identical else in_words(pair, changes),
+            changes=differing(before.arm, after.arm),
+            text=SAME_GAMES if pair.identical else in_words(about, sides[before], sides[after], changes),
             pairing=pair.saving([name for name in win_names(pair.names) if not name.startswith("win.bot.")]),
         )
         comparisons.append(comparison)
     return comparisons
 
 
-def _differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
+def size_of(comparison: Comparison) -> float:
+    """For ranking."""
+    shares = [change for name, change in comparison.metrics.items() if name.startswith(("win.", "end."))]
+    return max(abs(change.value or 0) * change.significant for change in shares)
+
+
+def differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
     both = set(before.specs) & set(after.specs)
 
     def setting(arm: Arm) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Builds the `Summary` that a study returns."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Final
 
 from sim.contract.values import about
 from sim.engine.arm import Arm
@@ -12,9 +12,11 @@ from sim.stats import columns
 from sim.stats.estimates import Estimates
 from sim.studies.common.bot_notes import bot_notes, bot_warnings
 from sim.studies.common.options import Options
-from sim.variants.rules import declared, fingerprint, rule_values
+from sim.variants.rules import cells_of, declared, fingerprint, rule_values
 from sim.variants.sheet_files import sheet_fields
 
+MOST_TOTALS: Final = 24
+"""The arms whose totals are stored, so that `sim diff` can pair their games."""
 _UNUSED = {
     "check": ("--precision", "--tension"),
     "gate": ("--tension",),
@@ -22,6 +24,7 @@ _UNUSED = {
     "tune": ("--tension",),
     "audit": ("--no-rotate",),
     "train": ("--no-rotate",),
+    "playtests": ("--no-rotate", "--precision", "--tension"),
 }
 """Options that every study takes, but that some have no use for."""
 
@@ -32,7 +35,7 @@ def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: 
         name: dict(zip(each.lows.tolist(), each.counts.sum(1).tolist())) for name, each in estimates.histograms.items()
     }
     names = [f"end.{ending}" for ending in columns.ENDINGS] + [f"win.seat.{n + 1}" for n in range(arm.rules.players)]
-    return ArmSummary(
+    summary = ArmSummary(
         label=more.pop("label", arm.label),
         game=arm.game.name,
         players=arm.rules.players,
@@ -55,14 +58,12 @@ def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: 
         marks=arm.marks,
         **more,
     )
+    summary.estimates.value = None if summary.point else estimates  # a sweep has too many to hold
+    return summary
 
 
 def summary_of(command: str, options: Options, runner: Runner, played: Iterable[Arm], **fields: Any) -> Summary:
     arms = list(played)
-    games = {arm.game.name: arm.game for arm in arms}
-    measures = {
-        name: {each.name: each for arm in arms if arm.game.name == name for each in arm.measures} for name in games
-    }
     fields["notes"] = [
         *fields.get("notes", ()),
         *dict.fromkeys(text for arm in arms for text in arm.sheets_read),
@@ -74,7 +75,23 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
         *_unused(command, options),
         *fields.get("warnings", ()),
     ]
-    notes = {
+    summary = Summary(
+        command=command, seed=options.base_seed, partial=runner.interrupted, games=game_notes(arms), **fields
+    )
+    if options.kept:
+        extras, found = summary.extras, [arm.estimates.value for arm in summary.arms[:MOST_TOTALS]]
+        extras.files, extras.targets = options.kept.files, options.kept.variants
+        extras.cells = cells_of(arms[0].rules) if arms else {}
+        extras.totals = [each for each in found if each] if all(found) else []
+    return summary
+
+
+def game_notes(arms: Sequence[Arm]) -> dict[str, GameNotes]:
+    games = {arm.game.name: arm.game for arm in arms}
+    measures = {
+        name: {each.name: each for arm in arms if arm.game.name == name for each in arm.measures} for name in games
+    }
+    return {
         name: GameNotes(
             summary=game.summary,
             rules=_notes(declared(game.rules)),
@@ -88,7 +105,6 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
         )
         for name, game in games.items()
     }
-    return Summary(command=command, seed=options.base_seed, partial=runner.interrupted, games=notes, **fields)
 
 
 def _unused(command: str, options: Options) -> list[str]:

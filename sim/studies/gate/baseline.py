@@ -3,7 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 import pydantic
 
@@ -22,6 +22,15 @@ FORMAT: Final = 1
 CHANGES_TOLD: Final = 10
 
 
+def _is_a_row(text: str) -> str:
+    if not isinstance(json.loads(text), dict):
+        raise ValueError("this must be a row's cells")
+    return text
+
+
+_Cells = Annotated[str, pydantic.AfterValidator(_is_a_row)]
+
+
 class Entry(Data):
     game: str
     players: int
@@ -36,6 +45,8 @@ class Entry(Data):
 class Baseline(Data):
     format: int = FORMAT
     checks: dict[str, Entry]
+    sheets: dict[str, dict[str, _Cells]] = {}
+    """The rows of each sheet, as JSON, by the fingerprint that the checks know it by."""
 
 
 def baseline_path(gate: Path) -> Path:
@@ -48,12 +59,34 @@ def bot_names(arm: Arm) -> list[str]:
     return names if len(set(names)) > 1 else names[:1]
 
 
+def _sheets(arm: Arm) -> dict[str, dict[str, Any]]:
+    cells = cells_of(arm.rules).items()
+    return {
+        f"the {sheet} sheet": {key: value for key, value in cells if key.startswith(f"{sheet}.")}
+        for sheet in sheet_fields(arm.game.rules)
+    }
+
+
+def _fingerprint(cells: dict[str, Any]) -> str:
+    return hashlib.sha256(repr(list(cells.items())).encode()).hexdigest()[:12]
+
+
+def sheets_of(arm: Arm) -> dict[str, dict[str, str]]:
+    """One line for each row, so that a baseline's diff reads like the sheet's."""
+    found = {}
+    for cells in _sheets(arm).values():
+        rows: dict[str, dict[str, Any]] = {}
+        for key, value in cells.items():
+            row, _, column = key.rpartition(".")
+            rows.setdefault(row, {})[column] = value
+        found[_fingerprint(cells)] = {row: json.dumps(own, ensure_ascii=False) for row, own in rows.items()}
+    return found
+
+
 def setting_of(arm: Arm) -> dict[str, Any]:
     cells = cells_of(arm.rules)
     setting = rule_values(arm.rules)
-    for sheet in sheet_fields(arm.game.rules):
-        own = [item for item in cells.items() if item[0].startswith(f"{sheet}.")]
-        setting[f"the {sheet} sheet"] = hashlib.sha256(repr(own).encode()).hexdigest()[:12]
+    setting |= {name: _fingerprint(own) for name, own in _sheets(arm).items()}
     setting |= {key: value for key, value in arm.changes.items() if key in cells}
     setting |= {f"version of {player.bot.name}": player.bot.version for player in arm.players}
     if stored := [model.key for model in arm.plan.models if isinstance(model, Trained)]:
@@ -61,18 +94,25 @@ def setting_of(arm: Arm) -> dict[str, Any]:
     return setting | {"the game's code": arm.plan.unit.fingerprint}
 
 
-def changes_since(entry: Entry, arm: Arm) -> str:
+def changes_since(entry: Entry, baseline: Baseline, arm: Arm) -> list[str]:
+    """A sheet is named as a whole only if the baseline does not have its cells."""
+    before, now = dict(entry.setting), setting_of(arm)
+    for name, cells in _sheets(arm).items():
+        if rows := baseline.sheets.get(before.get(name, "")):
+            before |= {
+                f"{row}.{column}": value for row, own in rows.items() for column, value in json.loads(own).items()
+            }
+            now |= json.loads(json.dumps(cells))
+            del before[name], now[name]
+
     def shown(value: Any) -> str:
-        return "(default)" if value is None else written(value)
+        return "(none)" if value is None and baseline.sheets else "(default)" if value is None else written(value)
 
     changes = [
         key if key.startswith("the ") else f"{key} {shown(old)} → {shown(new)}"
-        for key, (old, new) in differences(entry.setting, setting_of(arm)).items()
+        for key, (old, new) in differences(before, now).items()
     ]
-    if not changes:
-        return "No rule has changed since the baseline."
-    more = f", and {len(changes) - CHANGES_TOLD} more" if len(changes) > CHANGES_TOLD else ""
-    return f"Changed since the baseline: {', '.join(changes[:CHANGES_TOLD])}{more}."
+    return [*changes[:CHANGES_TOLD], *[f"and {len(changes) - CHANGES_TOLD} more"] * (len(changes) > CHANGES_TOLD)]
 
 
 def read_baseline(path: Path) -> Baseline:

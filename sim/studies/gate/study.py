@@ -3,7 +3,7 @@
 import math
 import os
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
@@ -17,8 +17,9 @@ from sim.results.summary import Figure, Finding, Summary, Verdict
 from sim.stats.intervals import Estimate
 from sim.stats.stopping import next_look
 from sim.studies.common.bounds import Bound, settle
+from sim.studies.common.findings import run_command
 from sim.studies.common.metrics import as_one_training, check_metric, estimates_of, metrics_of
-from sim.studies.common.options import Options, is_slow
+from sim.studies.common.options import Options, is_slow, read_settings
 from sim.studies.common.seeds import Fresh
 from sim.studies.common.summaries import arm_summary, summary_of
 from sim.studies.gate.baseline import (
@@ -29,6 +30,7 @@ from sim.studies.gate.baseline import (
     changes_since,
     read_baseline,
     setting_of,
+    sheets_of,
     write_baseline,
 )
 from sim.variants.arms import make_arms
@@ -50,6 +52,7 @@ class _Item:
     check: Check
     bound: Bound
     entry: Entry | None = None
+    changed: list[str] = field(default_factory=list)
 
     @property
     def arm(self) -> Arm:
@@ -73,9 +76,11 @@ def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
     settle([item.bound for item in items if item not in measured], WRONG, runner)
     imprecise = _measure(measured, runner)
     if update and not runner.interrupted and not imprecise:
-        write_baseline(stored, Baseline(checks={item.name: _entry(item) for item in items}))
+        sheets = {key: rows for item in items for key, rows in sheets_of(item.arm).items()}
+        write_baseline(stored, Baseline(checks={item.name: _entry(item) for item in items}, sheets=sheets))
 
-    verdicts = [_updated(item, imprecise, runner) if item in measured else _verdict(item) for item in items]
+    again = ["sim", "gate", str(path), *(word for each in read_settings(options.set) for word in ("--set", str(each)))]
+    verdicts = [_updated(item, imprecise, runner) if item in measured else _verdict(item, again) for item in items]
     statuses = {verdict.status for verdict in verdicts}
     status = "failed" if "failed" in statuses else "undecided" if "undecided" in statuses else "passed"
     arms = [
@@ -147,12 +152,12 @@ def _attach_baseline(items: list[_Item], path: Path, stored: Path) -> None:
         if any(item.check.drift for item in items):
             raise InputError(f"{stored}: the baseline is missing; {advice}")
         return
-    entries = read_baseline(stored).checks
+    baseline = read_baseline(stored)
     for item in items:
-        entry, arm = entries.get(item.name), item.arm
+        entry, arm = baseline.checks.get(item.name), item.arm
         ours = arm.game.name, arm.rules.players, bot_names(arm), item.check.metric
         if entry and (entry.game, entry.players, entry.bots, entry.metric) == ours:
-            item.entry = entry
+            item.entry, item.changed = entry, changes_since(entry, baseline, arm)
         if item.check.drift is None:
             continue
         if not entry:
@@ -213,12 +218,19 @@ def _updated(item: _Item, imprecise: list[_Item], runner: Runner) -> Verdict:
     )
 
 
-def _verdict(item: _Item) -> Verdict:
+def _verdict(item: _Item, again: list[str]) -> Verdict:
     bound, entry, share = item.bound, item.entry, item.share
     verdict = bound.verdict(item.name, share)
+    if entry:
+        verdict.was, verdict.changed = entry.estimate, item.changed
+        verdict.text += f" In the baseline it was {formats.stated(entry.estimate, share)}." * (not bound.origin)
+        changed = f" Changed since the baseline: {', '.join(item.changed)}."
+        verdict.text += changed if item.changed else " No rule has changed since the baseline."
+    elif verdict.status != "passed" and item.arm.changes:
+        verdict.text += f" Rules changed: {', '.join(f'{k}={v}' for k, v in list(item.arm.changes.items())[:10])}."
     if verdict.status != "passed":
-        if entry and not bound.origin:
-            verdict.text += f" In the baseline it was {formats.stated(entry.estimate, share)}."
-        own = ", ".join(f"{key}={value}" for key, value in list(item.arm.changes.items())[:10])
-        verdict.text += f" {changes_since(entry, item.arm)}" if entry else f" Rules changed: {own}." * bool(own)
+        verdict.reproduce = run_command(bound.series) + " --tension" * bound.series.tension
+        verdict.accept = command_line([*again, "--update"])
+        if not item.check.drift:
+            verdict.accept += "  # after moving this check's bound in that file"
     return verdict

@@ -1,4 +1,4 @@
-"""Metrics as a plot names them: in words, where a table has the name that a command or a gate takes."""
+"""Metrics in words, for plots, pages and sentences."""
 
 import re
 from typing import Final
@@ -25,6 +25,20 @@ def plain(label: str) -> str:
     return re.sub(r"(?<=\w)_(?=\w)|(?<=[a-z])\.(?=[a-z\d])", " ", label)
 
 
+def _loss(summary: Summary) -> str:
+    """What it means that nobody wins, if the first team loses that way more often than to a rival."""
+    arm = next((arm for arm in summary.arms if "end.none" in arm.metrics), None)
+    teams = {name: each.value or 0 for name, each in arm.metrics.items() if name.startswith("win.team.")} if arm else {}
+    first, *rivals = teams or [""]
+    beaten_by_the_game = arm and (arm.metrics["end.none"].value or 0) >= sum(teams[name] for name in rivals)
+    text = f"the {plain(first.removeprefix('win.team.'))} loses" + " to the game" * bool(rivals)
+    return text if first and beaten_by_the_game else ""
+
+
+def ending(summary: Summary, metric: str) -> str:
+    return (_loss(summary) if metric == "end.none" else "") or _WHOLE.get(metric, plain(metric))
+
+
 def member(family: str, metric: str) -> str:
     """A metric's name beside the rest of its family."""
     label = metric.removeprefix(f"{family}.")
@@ -38,7 +52,7 @@ def named(summary: Summary, metric: str) -> str:
     for prefix, phrase in _FAMILIES.items():
         if metric.startswith(prefix):
             return phrase.format(member(prefix.rstrip("."), metric))
-    return _WHOLE.get(metric, plain(metric))
+    return ending(summary, metric)
 
 
 def measure_unit(measure: MeasureNote) -> str:

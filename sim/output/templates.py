@@ -1,0 +1,19 @@
+"""Fills in a page. Users' text is escaped, and its control characters are shown."""
+
+from importlib import resources
+from typing import Any
+
+import jinja2
+
+from sim.output.terminal import harmless
+
+
+def rendered(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: harmless(value) if type(value) is str else value,
+    )
+    return environment.from_string(resources.files("sim.output").joinpath(template).read_text("utf-8")).render(values)
