@@ -1,4 +1,4 @@
-"""`python -m benchmarks.planted [NAME...]`: whether `sim cards` names a card that was broken on purpose.
+"""`python -m benchmarks.planted [NAME[@SEED]...]`: whether `sim cards` names a card that was broken on purpose.
 
 Each case takes up to three minutes. The one that was planted should be the first finding, and with none there is none.
 """
@@ -11,6 +11,7 @@ import sim
 from benchmarks.timing import heading, row
 
 BAZAAR = Path(__file__).parent / "games" / "bazaar.py"
+OFFERS = Path(__file__).parent.parent / "tests" / "fixtures" / "offers.py"
 CASES = {
     "millrace": ("millrace", {}),
     "millrace-coins": ("millrace", {"cards.carter.coins": 9}),
@@ -23,13 +24,16 @@ CASES = {
     "bazaar": (BAZAAR, {}),
     "bazaar-cheap": (BAZAAR, {"goods.spice.points": 12}),
     "bazaar-useless": (BAZAAR, {"goods.silk.points": 0}),
+    "bazaar-income": (BAZAAR, {"goods.cart.income": 6}),
+    "offers": (OFFERS, {}),
+    "offers-role": (OFFERS, {"knight": 6}),
 }
 
 if __name__ == "__main__":
     heading("case", "planted", "findings on cards, in order", "seconds")
     for name in sys.argv[1:] or CASES:
-        target, changes = CASES[name]
-        start, result = time.perf_counter(), sim.cards(target, set=changes)
+        target, changes = CASES[name.partition("@")[0]]
+        start, result = time.perf_counter(), sim.cards(target, set=changes, seed=int(name.partition("@")[2] or 0))
         found = [
             f"{each.card} {each.kind}" + f" (`{each.fix}`)" * bool(each.fix) for each in result.findings if each.card
         ]

@@ -47,6 +47,7 @@ class Ban(Record):
     places: int
     seat_step: int
     wanted: int
+    until: int
 
 
 class GameCode(Record):
@@ -182,6 +183,8 @@ def take_seat(agent: Agent, seat: int) -> None:
 
 
 def is_banned(game: GameCode, ban: Ban, s: BaseState, action: int) -> bool:
+    if 0 < ban.until <= s.round:
+        return False
     if action & ban.mask != ban.value or ban.places == 0:
         return action & ban.mask == ban.value
     place = action >> ban.shift & 255

@@ -18,7 +18,7 @@ from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
 from sim.engine.abi import MAX_BANS, PICTURE, SearchParams, choose_uniformly
 from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, mode_for
-from sim.engine.bans import Pattern, Thing
+from sim.engine.bans import Pattern, Thing, for_a_while
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.dialects import is_ordinary, kind_names, unit_of
 from sim.engine.routines import Mode, Unit, mode_in_use
@@ -282,6 +282,7 @@ class Arm:
     def bans(self) -> list[Thing]:
         named = {slug(key) for player in self.players for key in player.params.forbid} - set(self.kinds)
         known = {thing.key: thing for thing in self.things}
+        known |= {key: thing for key in sorted(named - known.keys()) if (thing := for_a_while(key, self.kinds, known))}
         for key in sorted(named - known.keys()):
             raise InputError(f"forbid: {unknown('action on a named thing', key, known)}")
         bans = list(dict.fromkeys([*self.practised, *(known[key] for key in sorted(named))]))

@@ -1,6 +1,14 @@
 """A named thing that actions are taken on, and the pattern by which the engine denies it to a bot."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Mapping, Sequence
+from typing import Final, NamedTuple
+
+from sim.contract.play import KIND_SHIFT
+
+KIND_BITS: Final = 31 << KIND_SHIFT
+UNTIL: Final = r"(.+)@([1-9]\d{0,7})"
+"""As in `forbid=stage@12`."""
 
 
 class Pattern(NamedTuple):
@@ -17,6 +25,8 @@ class Pattern(NamedTuple):
     places: int = 0
     seat_step: int = 0
     wanted: int = 0
+    until: int = 0
+    """If not 0, the round in which the ban ends."""
 
     def looked_up(self, code: int, state: bytes, seat: int) -> int | None:
         place = code >> self.shift & 255
@@ -38,3 +48,15 @@ class Thing(NamedTuple):
     pattern: Pattern
     primary: bool = False
     """This is the kind of action by which a player comes by it."""
+
+
+def for_a_while(key: str, kinds: Sequence[str], things: Mapping[str, Thing]) -> Thing | None:
+    """What `KIND@ROUND` or `KIND.NAME@ROUND` stands for."""
+    name, until = found.groups() if (found := re.fullmatch(UNTIL, key)) else ("", "")
+    whole = (
+        Thing(name, name, name, name, "", None, Pattern(KIND_BITS, kinds.index(name) << KIND_SHIFT))
+        if name in kinds
+        else None
+    )
+    thing = things.get(name, whole)
+    return thing and thing._replace(key=key, pattern=thing.pattern._replace(until=int(until)))

@@ -223,6 +223,7 @@ def card_tables(summary: Summary) -> Iterator[TextTable]:
             )
         unit = "points of wins" if cards[0].share else "points of score"
         how = "by which a seat that may not take it falls behind" if chosen else "that each copy in the deck adds"
+        how = "by which a seat that is dealt it leads one dealt another" if cards[0].how == "role" else how
         table.note = f"The worth is in {unit} {how}, over {cards[0].games:,} games a table."
         yield table
 

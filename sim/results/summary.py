@@ -220,9 +220,9 @@ class CardWorth(Data):
     group: str
     """Its sheet, or else the kind of action that takes it."""
     players: int
-    how: Literal["denied", "dealt"]
+    how: Literal["denied", "dealt", "role"]
     worth: Figure
-    """What a seat that is denied it loses against the others; or what a copy in the deck adds to the players' wins."""
+    """What a seat that is denied it loses; what a copy in the deck adds to the players' wins; or its holder's lead."""
     share: bool
     """The worth is a share of the wins, and not a score."""
     cost: float | None

@@ -96,6 +96,6 @@ def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
     except pydantic.ValidationError as error:
         raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
     for kind in params.forbid:
-        if not {kind, kind.partition(".")[0]} & set(kind_names(source.game)):
+        if not {kind, kind.partition(".")[0], kind.partition("@")[0]} & set(kind_names(source.game)):
             raise InputError(f"forbid: {unknown('kind of action', kind, kind_names(source.game))}")
     return params

@@ -16,7 +16,7 @@ from sim.contract.errors import PlayError
 from sim.contract.play import KIND_SHIFT
 from sim.contract.sheets import slug
 from sim.engine.arm import Arm
-from sim.engine.bans import Pattern, Thing
+from sim.engine.bans import KIND_BITS, Pattern, Thing
 from sim.engine.game_text import action_text
 from sim.engine.likeness import fields_of
 from sim.engine.routines import CompiledFault
@@ -31,7 +31,6 @@ MOST_DESCRIBED: Final = 8000
 COMMON: Final = 0.9
 """A word in this share of a kind's descriptions names nothing."""
 COSTS: Final = ("cost", "price")
-_KIND: Final = 31 << KIND_SHIFT
 _LANES: Final = (0xFF, 0xFF00, 0xFF_0000, 0xFFFF, 0xFF_00FF, 0xFF_FF00, 0xFF_FFFF)
 
 
@@ -55,7 +54,9 @@ def things_in(arms: Sequence[Arm]) -> list[Thing]:
     found = {kind: list(_of_kind(arm, kind, seen[kind], rows)) for kind in sorted(seen)}
     cards = [kind for kind in found if arm.kinds[kind] in held | rows.keys()]
     if len(cards) > 1:
-        whole = [_thing(arm, kind, arm.kinds[kind], Pattern(_KIND, kind << KIND_SHIFT), None, rows) for kind in cards]
+        whole = [
+            _thing(arm, kind, arm.kinds[kind], Pattern(KIND_BITS, kind << KIND_SHIFT), None, rows) for kind in cards
+        ]
         return [each._replace(key=each.name, primary=True) for each in whole] + [*itertools.chain(*found.values())]
 
     first: dict[str, tuple[int, int]] = {}
@@ -179,18 +180,18 @@ def _thing(arm: Arm, kind: int, name: str, pattern: Pattern, part: Any, rows: di
 
 def _by_code(own: set[int], others: set[int]) -> Pattern | None:
     for lanes in _LANES:
-        values = {code & (_KIND | lanes) for code in own}
-        if len(values) == 1 and not any(code & (_KIND | lanes) in values for code in others):
-            return Pattern(_KIND | lanes, values.pop())
+        values = {code & (KIND_BITS | lanes) for code in own}
+        if len(values) == 1 and not any(code & (KIND_BITS | lanes) in values for code in others):
+            return Pattern(KIND_BITS | lanes, values.pop())
     return None
 
 
 def _by_lookup(state: Struct, sightings: list[Sighting], names: list[str]) -> dict[str, Pattern]:
     """Where a detail is only a place in a row or a hand, the state says what lies there."""
-    kind = sightings[0].code & _KIND
+    kind = sightings[0].code & KIND_BITS
     for (offset, steps), shift in itertools.product(_arrays(state, 0, ()), (0, 8)):
         (seat_step, _), (step, places) = ((0, 0), *steps)[-2:]
-        probe = Pattern(_KIND, kind, offset, step, shift, places, seat_step)
+        probe = Pattern(KIND_BITS, kind, offset, step, shift, places, seat_step)
         pairs = {(probe.looked_up(each.code, each.state, each.seat), name) for each, name in zip(sightings, names)}
         if len(pairs) == len(dict(pairs)) == len(set(names)) and None not in dict(pairs):
             return {name: probe._replace(wanted=byte or 0) for byte, name in sorted(pairs, key=lambda pair: pair[1])}

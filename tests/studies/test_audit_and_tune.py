@@ -6,6 +6,7 @@ import sim
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.studies.audit.probes import Probes
+from sim.studies.audit.stalling import stalling
 from sim.studies.common.options import Options
 from tests.helpers import COIN, FIXTURES, arm, game_file
 
@@ -46,6 +47,14 @@ def test_a_finding_is_tried_again_with_stronger_bots():
 
 def test_a_fair_game_of_skill_raises_no_finding():
     assert sum(not sim.audit(OFFERS, effort=EFFORT, seed=seed).findings for seed in range(20)) >= 19
+
+
+@pytest.mark.parametrize(("game", "bot", "kinds"), [("agents", "heuristic", ["'stage'"]), ("pig", "hold", [])])
+def test_a_game_that_players_can_stall_for_free_is_found_by_its_usual_bot(game, bot, kinds):
+    with Runner() as runner:
+        runner.play([(base := Series(arm(game, bots=bot), 0), 500)])
+        found = stalling(Probes(Options(bots=bot).variant(game), base, bot, bot, runner, 10, 100, 0.001))
+        assert [finding.text.split()[7] for finding in found] == kinds
 
 
 def test_the_tornado_puts_the_strongest_rule_first():

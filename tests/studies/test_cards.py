@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 import sim
-from tests.helpers import FIXTURES, near
+from tests.helpers import FIXTURES, game_file, near
 
 FAIR = FIXTURES / "fair.py"
 EFFORT = 0.02
@@ -66,3 +66,33 @@ def test_tune_aims_at_a_worth():
 def test_a_card_that_winners_happen_to_hold_is_not_said_to_cause_it():
     (finding,) = [each for each in sim.run(FIXTURES / "inert_card.py").findings if each.kind == "uneven_content"]
     assert "correlation" in finding.text
+
+
+def test_a_card_that_a_cheaper_one_outdoes_comes_before_the_card_that_fills_its_place():
+    changes = {"goods.drum.bonus": 0, "goods.bell.bonus": 3}
+    found = [(each.kind, each.card) for each in sim.cards(FAIR, set=changes, effort=EFFORT).findings if each.card]
+    assert found[0] == ("underpowered", "Drum")
+
+
+def test_a_role_that_is_dealt_is_valued_and_named():
+    result = sim.cards(FIXTURES / "offers.py", set={"knight": 6}, effort=EFFORT)
+    knight = next(card for card in result.cards if card.name == "knight")
+    rates = [result.metrics[f"win.by.role.{name}"].value for name in ("knight", "thief", "monk")]
+    assert knight.worth.value == pytest.approx(rates[0] - (rates[1] + rates[2]) / 2)
+    assert [(each.kind, each.card) for each in result.findings if each.card] == [("overpowered", "knight")]
+
+
+def test_a_title_that_follows_the_winner_is_not_valued_as_a_role(folder):
+    top = "M = Measure('win.by.role', 'Wins by title', ['king', 'fool', 'guest'])\ndef record(s, rules, tally):\n"
+    top += "    for seat in range(2): tally.note_win(M, seat, 0 if s.winners >> seat & 1 else 1)\n"
+    top += "    tally.note_win(M, 0, 2)"
+    game = game_file(folder, top=top, more="measures=[M], record=record")
+    result = sim.cards(game, bots="random", effort=EFFORT)
+    assert result.metrics["win.by.role.king"].value == 1
+    assert result.cards == []
+
+
+def test_a_kind_can_be_forbidden_until_a_round():
+    steps = sim.replay("pig", bots="random:forbid=hold@3", boards="end").split("Round 3")
+    assert ": hold" not in steps[0]
+    assert ": hold" in steps[1]

@@ -17,6 +17,7 @@ from sim.stats.intervals import USUAL, Estimate
 from sim.stats.metrics import GAP, STALLS
 from sim.studies.audit.challenger import challenge
 from sim.studies.audit.probes import Probes, retested
+from sim.studies.audit.stalling import stalling
 from sim.studies.common.appraisal.conduct import Appraisal, sparing_learner
 from sim.studies.common.duels import seated, spend, with_parameters
 from sim.studies.common.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
@@ -127,7 +128,14 @@ class _Audit:
         if estimates_of(base).estimate(STALLS).low > MOSTLY_STALLED:
             self.skipped["actions, styles, skill and cards"] = "nearly every game is unfinished"
         else:
-            for probe in (probes.prices, probes.styles, probes.exploit, probes.skill, self.appraise):
+            for probe in (
+                probes.prices,
+                partial(stalling, probes),
+                probes.styles,
+                probes.exploit,
+                probes.skill,
+                self.appraise,
+            ):
                 self.findings += probe()
         problems = [each for each in problems if not each.text.startswith(ONLY_WITH)]
         steps = self.play_steps(problems)

@@ -9,7 +9,7 @@ from sim.engine.faults import replay_command
 from sim.engine.series import Series
 from sim.inputs.shell import command_line
 from sim.results import formats
-from sim.results.labels import plain
+from sim.results.labels import member, plain
 from sim.results.summary import Figure, Finding
 from sim.stats import columns
 from sim.stats.estimates import Estimates
@@ -168,7 +168,7 @@ class Reader:
             name = max(names, key=lambda name: self.gauge("uneven_content", name, self.alpha / among).low)
             if self.beyond("uneven_content", name, among):
                 lead, rate = self.lead(name, USUAL), self.estimates.estimate(name)
-                text = f"With {plain(group.removeprefix('win.by.'))} '{plain(name.removeprefix(group + '.'))}' the win rate is "
+                text = f"With {plain(group.removeprefix('win.by.'))} '{member(group, name)}' the win rate is "
                 text += f"{formats.stated(rate, True)}, {formats.amount(lead, True)} "
                 text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
                 if group not in {f"win.by.{trait.name}" for trait in self.arm.game.traits}:

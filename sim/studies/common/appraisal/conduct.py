@@ -1,7 +1,7 @@
 """The appraisal of one player count."""
 
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Final
 
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
@@ -9,9 +9,10 @@ from sim.engine.series import Series
 from sim.inputs.shell import command_line, with_setting, without_bots
 from sim.results import formats
 from sim.results.summary import CardWorth, Figure, Finding
-from sim.stats.intervals import USUAL, Estimate
+from sim.stats.intervals import USUAL
 from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment, Table, changed
 from sim.studies.common.appraisal.judging import NOT_MISSED, STRONG, Card, Judge, numbers_of
+from sim.studies.common.appraisal.roles import Allotment, allotments, role_groups
 from sim.studies.common.appraisal.usage import usage_of
 from sim.studies.common.bot_notes import late_gain
 from sim.studies.common.duels import seated, seconds_per_game, spend
@@ -60,19 +61,21 @@ class Appraisal:
         things = [each for each in things_of(variant, arm.rules) if each.primary and each.sheet not in self._dealt]
         self._things = [each for each in things if each.sheet in decks or not decks]
         usual = HEURISTIC if default_bot(variant.source) == HEURISTIC and not self._things else sparing_learner(effort)
-        self.has_cards = bool(self._things or self._dealt)
+        self.has_cards = bool(self._things or self._dealt or role_groups(arm))
+        self._sheets = sheets
         self.table = Table(variant, players, bot or (usual if self.has_cards else "random"), seed)
         self.base = Series(seated(variant, players, [self.table.bot]), seed)
         self.cards: list[CardWorth] = []
         self.findings: list[Finding] = []
         self.notes: list[str] = []
-        self.skipped = dict(self._untested(sheets))
+        self.skipped = dict(self._untested([]))
 
-    def _untested(self, sheets: dict[str, Any]) -> Iterator[tuple[str, str]]:
-        named = {(each.sheet, each.name) for each in self._things}
+    def _untested(self, roles: list[Allotment]) -> Iterator[tuple[str, str]]:
+        sheets, named = self._sheets, {(each.sheet, each.name) for each in self._things}
+        named |= {(each.sheet, each.name) for each in roles}
         whole = [sheet for sheet in sheets if sheet not in self._dealt and all(sheet != its for its, _ in named)]
         if whole:
-            why = "no seat is seen to choose among the rows, and they are no deck that one side plays against"
+            why = "no seat chooses among the rows, no `win.by.` measure says who is dealt each, and they are no deck"
             yield f"the sheet{'s' * (len(whole) > 1)} {', '.join(whole)}", f"{why}; try `sim sweep` on their cells"
         for sheet in sorted(sheets.keys() - {*whole, *self._dealt}):
             rows = [row for row in sheets[sheet] if (sheet, row.row_key) not in named and getattr(row, "copies", True)]
@@ -96,12 +99,19 @@ class Appraisal:
         spend(self.runner, [self.base], 0.02 * self.seconds, self.actions)
         if not self.has_cards or not self._bots_will_do():
             return
+        taken = {each.name for each in self._things}
+        roles = [each for each in allotments(self.table, self.base, self.runner) if each.name not in taken]
+        self.skipped = dict(self._untested(roles))
         cards = self._experiments()
         self.spend([card.experiment for card in cards], 0.55, games)
+        self.spend(list(roles[:1]), 0.05 if cards else 0.3, games)
+        cards += [Card(each, None, 1 if self.base.arm.game.teams else max(self.table.players / 2, 1)) for each in roles]
         judge = Judge(cards, FALSE_ALARMS / max(len(cards), 1))
         strong = sorted(filter(judge.is_overpowered, cards), key=lambda card: -(card.size(USUAL).value or 0))
         self.cards = [self._listed(card, judge) for card in cards]
-        self.findings += [self._underpowered(card, why) for card in cards if (why := judge.why_underpowered(card))]
+        self.findings += [
+            self._underpowered(card, why, judge) for card in cards if (why := judge.why_underpowered(card))
+        ]
         for place, card in enumerate(strong):
             self.findings.append(finding := self._overpowered(card, judge))
             if place < MENDED:
@@ -181,9 +191,9 @@ class Appraisal:
             name=experiment.title,
             group=card.group,
             players=self.table.players,
-            how="denied" if card.is_chosen else "dealt",
+            how="denied" if card.is_chosen else "role" if card.is_role else "dealt",
             worth=Figure.of(experiment.worth()),
-            share=self.is_share,
+            share=self.is_share or card.is_role,
             cost=card.cost,
             taken=usage and Figure.of(usage.taken),
             round=usage and Figure.of(usage.round),
@@ -196,8 +206,9 @@ class Appraisal:
     def is_share(self) -> bool:
         return not self.base.arm.goal.startswith("score")
 
-    def _points(self, worth: Estimate) -> str:
-        return f"{formats.stated(worth, self.is_share, signed=True)} points" + " of score" * (not self.is_share)
+    def _points(self, experiment: Experiment) -> str:
+        share = self.is_share or isinstance(experiment, Allotment)
+        return f"{formats.stated(experiment.worth(), share, signed=True)} points" + " of score" * (not share)
 
     def _finding(self, kind: str, card: Card, text: str, size: float) -> Finding:
         experiment = card.experiment
@@ -224,16 +235,18 @@ class Appraisal:
     def _overpowered(self, card: Card, judge: Judge) -> Finding:
         own, other = card.experiment, judge.next_best(card).experiment
         effect = "being able to take it is worth" if card.is_chosen else "each copy in the deck is worth"
+        effect = "being dealt it is worth" if card.is_role else effect
         text = f"{own.title} is too strong{' for its cost' * (card.cost is not None)}: "
-        text += f"{effect} {self._points(own.worth())}. "
-        text += f"The next is {other.title}, at {self._points(other.worth())}."
+        text += f"{effect} {self._points(own)}. "
+        text += f"The next is {other.title}, at {self._points(other)}."
         return self._finding("overpowered", card, text, 0.5 + min(card.size(USUAL).value or 0, 1) / 2)
 
-    def _underpowered(self, card: Card, why: str) -> Finding:
+    def _underpowered(self, card: Card, why: str, judge: Judge) -> Finding:
         own = card.experiment
         taken = f"is taken at {formats.stated(card.usage.taken, True)} of its chances, and " if card.usage else ""
-        text = f"{own.title} is too weak: it {taken}is worth {self._points(own.worth())}. {why}."
-        return self._finding("underpowered", card, text, 0.05)
+        text = f"{own.title} is too weak: it {taken}is worth {self._points(own)}. {why}."
+        # A card that is plainly outdone leaves a gap, which can make a sound one look strong. So it comes before those.
+        return self._finding("underpowered", card, text, 0.5 + STRONG if judge.outdone_by(card) else 0.05)
 
     def _mend(self, card: Card, judge: Judge, finding: Finding) -> None:
         """Bisect along each promising column for the smallest change that does, and confirm that on fresh deals."""
@@ -260,9 +273,7 @@ class Appraisal:
             for value in values[high : high + 2] if found else ():
                 if confirmed := tried(column, value, Fresh.TUNING.seed(self.table.seed)):
                     finding.fix = str(card.experiment.setting(column, value))
-                    finding.text += (
-                        f" With {column} {value:g}, it is worth {self._points(confirmed.worth())}, on fresh deals."
-                    )
+                    finding.text += f" With {column} {value:g}, it is worth {self._points(confirmed)}, on fresh deals."
                     finding.next = command_line(
                         ["sim", "cards", *with_setting(without_bots(self.base.arm.words), finding.fix)]
                     )

@@ -7,7 +7,9 @@ from typing import Any, Final
 
 from sim.stats.intervals import Estimate
 from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment
+from sim.studies.common.appraisal.roles import Allotment
 from sim.studies.common.appraisal.usage import Usage
+from sim.variants.things import COSTS
 
 STRONG: Final = 0.30
 """The least worth of a chosen card that is too strong. 1 is a seat that never wins without it."""
@@ -15,6 +17,9 @@ DECISIVE: Final = 0.95
 TIMES_THE_NEXT: Final = 2.0
 NOT_MISSED: Final = 0.04
 RARELY: Final = 0.03
+SELDOM: Final = 0.25
+LEAST_ROLE: Final = 0.15
+"""How far from its peers a role must be, with two players."""
 LEAST_DEALT: Final = 0.02
 """Of a copy, that can make a dealt card stand out."""
 FEWEST_PEERS: Final = 2
@@ -29,11 +34,17 @@ class Card:
 
     @property
     def group(self) -> str:
+        if isinstance(self.experiment, Allotment):
+            return self.experiment.group
         return self.experiment.sheet or (self.experiment.thing.kind if self.is_chosen else "")  # type: ignore[attr-defined]
 
     @property
     def is_chosen(self) -> bool:
         return isinstance(self.experiment, Denial)
+
+    @property
+    def is_role(self) -> bool:
+        return isinstance(self.experiment, Allotment)
 
     @property
     def cost(self) -> float | None:
@@ -57,7 +68,7 @@ class Judge:
         self._sizes = {card: card.size(alpha) for card in cards}
 
     def peers(self, card: Card) -> list[Card]:
-        same = [each for each in self.cards if each is not card and each.is_chosen == card.is_chosen]
+        same = [each for each in self.cards if each is not card and type(each.experiment) is type(card.experiment)]
         return (
             [each for each in same if each.group == card.group]
             if sum(each.group == card.group for each in same)
@@ -79,7 +90,9 @@ class Judge:
     def bar(self, card: Card) -> float:
         """The most that it may be worth."""
         next_best = TIMES_THE_NEXT * max(self._sizes[self.next_best(card)].value or 0, 0)
-        return min(max(next_best, STRONG), DECISIVE) if card.is_chosen else max(next_best, LEAST_DEALT)
+        if card.is_chosen:
+            return min(max(next_best, STRONG), DECISIVE)
+        return max(next_best, LEAST_ROLE if card.is_role else LEAST_DEALT)
 
     def is_overpowered(self, card: Card) -> bool:
         """Two cards that cannot be done without are both staples."""
@@ -101,20 +114,36 @@ class Judge:
             and self._sizes[card].high < NOT_MISSED
         )
 
+    def outdone_by(self, card: Card) -> Card | None:
+        """For a card that is seldom taken and never missed. If its better outdoes others too, the fault lies there."""
+        if not card.usage or card.usage.taken.high > SELDOM or self._sizes[card].high > NOT_MISSED or card.cost == 0:
+            return None
+        for better in self.peers(card):
+            beaten = [each for each in self.peers(better) if _outdoes(better.experiment.row, each.experiment.row)]
+            if beaten == [card] and not self.is_overpowered(better):
+                return better
+        return None
+
+    def is_used(self, card: Card) -> bool:
+        return bool(card.usage and card.usage.taken.low > RARELY) or self._sizes[card].low > NOT_MISSED / 2
+
     def why_underpowered(self, card: Card) -> str:
         """Most games have cards that good play passes over, so being idle is not enough. Empty if it is not."""
         peers = self.peers(card)
         if len(peers) < FEWEST_PEERS or self.is_overpowered(card):
             return ""
+        if card.is_role:
+            next_worst = TIMES_THE_NEXT * min(self._sizes[each].value or 0 for each in peers)
+            return "No other is half as far behind" if self._sizes[card].high < min(-LEAST_ROLE, next_worst) else ""
         if not card.is_chosen:
             return self._why_weak_when_dealt(card, peers)
+        if better := self.outdone_by(card):
+            return f"{better.experiment.title} gives as much or more in every column, for no more"
         if not self.is_idle(card) or card.cost == 0:
             return ""
-        if better := next((each for each in peers if _outdoes(each.experiment.row, card.experiment.row)), None):
-            return f"{better.experiment.title} gives as much or more in every column, for no more"
         if self.is_top(card):
             return "Yet no card costs as much"
-        others_used = all(not self.is_idle(each) or each.cost == 0 for each in peers)
+        others_used = all(self.is_used(each) or each.cost == 0 for each in peers)
         return "Every other card is taken or missed" if others_used else ""
 
     def _why_weak_when_dealt(self, card: Card, peers: list[Card]) -> str:
@@ -136,8 +165,8 @@ def _outdoes(better: Any, worse: Any) -> bool:
         return False
     ours, theirs = numbers_of(better), numbers_of(worse)
     rest = [name for name, _ in worse if name not in theirs and name not in ("copies", *worse.key_columns)]
-    gains = [(theirs[name] - ours[name]) * (1 if name in ("cost", "price") else -1) for name in ours]
+    gains = [(theirs[name] - ours[name]) * (1 if name in COSTS else -1) for name in ours]
     alike = all(
         getattr(better, name) == getattr(worse, name) for name in rest if not isinstance(getattr(worse, name), str)
     )
-    return alike and len(gains) > 1 and min(gains) >= 0 < max(gains)
+    return alike and bool(ours.keys() - set(COSTS)) and min(gains) >= 0 < max(gains)
