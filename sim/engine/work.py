@@ -34,11 +34,12 @@ def work_of(plan: Plan, agent: AgentPlan | None) -> float:
         )
         session = Session(replace(plan, agents=(plain,) * len(plan.agents), rotations=1), 0)
         heap, number = session.table.heap, 0
+        before = heap.made + heap.top - heap.start  # setting the table may have played games
         with contextlib.suppress(CompiledFault):  # the study will come to it
             for _ in range(ACTIONS):
                 if not number or session.state.player < 0:
                     session.begin(number := number + 1)
                 else:
                     session.advance(session.decide())
-        known[key] = SECONDS_A_BYTE * (heap.made + heap.top - heap.start) / ACTIONS
+        known[key] = SECONDS_A_BYTE * (heap.made + heap.top - heap.start - before) / ACTIONS
     return known.get(key, 0.0)

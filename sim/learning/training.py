@@ -174,7 +174,7 @@ def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * min(options, 8))
     if job.plan.contents:
         rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
-        cost += PICTURING + actions * (rules + guided * guide) + (2 + evaluates * min(options, 8)) * rules
+        cost += PICTURING + actions * (rules + guided * guide) + evaluates * min(options, 8) * rules
     return Pace(decisions / max(shop.total("seatings"), 1), cost)
 
 
