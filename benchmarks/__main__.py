@@ -2,9 +2,10 @@
 
 import sys
 
-from benchmarks import calibration, footprint, learning, speed, strength, threads
+from benchmarks import calibration, footprint, learning, speed, strength, threads, waiting
 
 PARTS = {
+    "waiting": waiting.report,
     "peers": speed.against_peers,
     "bots": speed.bots,
     "threads": threads.report,

@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import ROOT
 
 LAYERS = [
-    "version", "atomic", "contract", "inputs", "compiler", "ordinary", "stats", "engine", "learning", "games",
+    "version", "atomic", "forks", "contract", "inputs", "compiler", "ordinary", "stats", "engine", "learning", "games",
     "strategies", "plugins", "sheets", "variants", "results", "studies", "output", "api", "cli", "__main__",
 ]  # fmt: skip
 

@@ -6,9 +6,9 @@ import importlib.metadata
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 import platformdirs
@@ -16,11 +16,14 @@ import platformdirs
 from sim import atomic
 from sim.compiler.layout import Code
 from sim.compiler.program import Program
+from sim.compiler.subset import CompileError
 from sim.compiler.target import processor, target_machine
 from sim.contract.errors import PlayError
+from sim.forks import side_by_side
 
 _engines: dict[str, Any] = {}
-"""Each object file has an execution engine of its own, kept for the life of the process."""
+"""Each set of object files has an execution engine of its own, kept for the life of the process."""
+_files: dict[str, bytes] = {}
 
 
 def folder() -> Path:
@@ -35,17 +38,53 @@ def toolchain() -> bytes:
     return repr((versions, llvm.get_process_triple(), processor())).encode() + sources
 
 
-def load(program: Program, entries: Mapping[str, tuple[str, Code]], on_miss: Callable[[], None]) -> dict[str, int]:
-    """The address of each entry, compiled if need be. `entries` maps a symbol to a function's name and signature."""
-    contents = repr([(symbol, name, code.key) for symbol, (name, code) in entries.items()])
+class Piece(NamedTuple):
+    """What goes into one object file. `entries` maps a symbol to a function's name and signature."""
 
-    def compile_it() -> bytes:
-        on_miss()
+    program: Program
+    entries: Mapping[str, tuple[str, Code]]
+
+    @property
+    def key(self) -> str:
+        return key_of(repr([(symbol, name, code.key) for symbol, (name, code) in self.entries.items()]).encode())
+
+    @property
+    def is_missing(self) -> bool:
+        return self.key not in _files and not os.path.exists(folder() / f"{self.key}.o")
+
+    def compiled(self) -> bytes:
         from sim.compiler.native import object_file
 
-        return object_file(program, entries)
+        return object_file(self.program, self.entries)
 
-    return linked({key_of(contents.encode()): compile_it}, list(entries))
+
+def load(pieces: Sequence[Piece], on_miss: Callable[[], None]) -> dict[str, int]:
+    """The address of each entry, compiled if need be."""
+
+    def compiled(piece: Piece) -> bytes:
+        on_miss()
+        return piece.compiled()
+
+    makers = {piece.key: partial(compiled, piece) for piece in pieces}
+    return linked(makers, [symbol for piece in pieces for symbol in piece.entries])
+
+
+def compile_ahead(batches: Sequence[Sequence[Piece]]) -> None:
+    """Each batch on a core of its own. A piece that is refused is left for `load` to explain."""
+    from sim.compiler.native import get_ready
+
+    def compiled(batch: Sequence[Piece]) -> dict[str, bytes]:
+        made = {}
+        with contextlib.suppress(CompileError):
+            for piece in batch:
+                made[piece.key] = piece.compiled()
+        return made
+
+    get_ready()
+    for made in side_by_side([partial(compiled, batch) for batch in batches]):
+        for key, data in made.items():
+            _files[key] = data
+            _write(folder() / f"{key}.o", data)
 
 
 def key_of(contents: bytes) -> str:
@@ -59,10 +98,10 @@ def linked(makers: Mapping[str, Callable[[], bytes]], symbols: Sequence[str]) ->
         files = []
         for key, make in makers.items():
             path = folder() / f"{key}.o"
-            if (data := _read(path)) is None:
+            if (data := _files.get(key) or _read(path)) is None:
                 _write(path, data := make())
-            files.append(data)
-        check_symbols(files[-1], symbols[0], *files[:-1])
+            files.append(_files.setdefault(key, data))
+        check_symbols(files, symbols)
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
         for data in files:
             engine.add_object_file(llvm.ObjectFileRef.from_data(data))
@@ -71,17 +110,19 @@ def linked(makers: Mapping[str, Callable[[], bytes]], symbols: Sequence[str]) ->
     return {symbol: _engines[name].get_function_address(symbol) for symbol in symbols}
 
 
-def check_symbols(data: bytes, entry: str, *others: bytes) -> None:
+def check_symbols(files: Sequence[bytes], entries: Sequence[str]) -> None:
     """Refuse an object file that calls a function which this process lacks.
 
     MCJIT, which runs our code, aborts the process at such a symbol. ORC, LLVM's other linker, only reports it.
     """
     linker = llvm.create_lljit_compiler(target_machine())
     builder = llvm.JITLibraryBuilder()
-    for each in (data, *others):
+    for each in files:
         builder.add_object_img(each)
+    for entry in entries:
+        builder.export_symbol(entry)
     try:
-        builder.add_current_process().export_symbol(entry).link(linker, "trial")
+        builder.add_current_process().link(linker, "trial")
     except RuntimeError as error:
         raise PlayError(f"the compiled code calls a function that this machine lacks: {error}") from None
 

@@ -8,11 +8,13 @@ from numba import types
 
 from sim.compiler.frontend import lower
 from sim.compiler.layout import Code
-from sim.compiler.numba_internals import global_compiler_lock, linked_module
+from sim.compiler.numba_internals import get_ready, global_compiler_lock, linked_module
 from sim.compiler.numba_types import value_type
 from sim.compiler.program import Program
 from sim.compiler.subset import CompileError
 from sim.compiler.target import avoid_guesses, target_machine
+
+__all__ = ["get_ready", "object_file"]
 
 _C_LIBRARY: Final = ("sqrt", "exp", "exp2", "log", "log2", "pow", "tanh", "floor", "ceil", "fmod", "ldexp", "bcmp")
 

@@ -175,6 +175,12 @@ class Lowered:
         return context.call_internal(builder, self.description, self.signature, args)
 
 
+def get_ready() -> None:
+    """Load Numba's tables now, so that processes that are forked later need not each do so."""
+    cpu_target.typing_context.refresh()
+    cpu_target.target_context.refresh()
+
+
 def lower_function(function: Any, args: Any, result: Any, settings: Settings) -> Lowered:
     """Type and lower a function. `result` is the type that it must return, or None."""
     flags = compiler.Flags()

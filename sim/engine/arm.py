@@ -21,7 +21,7 @@ from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, mode_
 from sim.engine.bans import Pattern, Thing, for_a_while
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.dialects import is_ordinary, kind_names, unit_of
-from sim.engine.routines import Mode, Unit, mode_in_use
+from sim.engine.routines import Mode, Unit, compile_together, mode_in_use
 from sim.engine.start import Start, packed_state
 from sim.stats.columns import MEASURES, SCORES
 
@@ -176,12 +176,22 @@ class Plan:
             parts += (self.contents.image.words, self.contents.facts, [bot.seat_key for bot in self.bots])  # type: ignore[assignment]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
-    def compile(self, mode: Mode | None = None) -> None:
-        """Compile now, so that a mistake in the code is reported before any game is played."""
+    @property
+    def plays_out(self) -> bool:
+        """Whether it may need the game's own loop for random play."""
+        return all(agent.uniform for agent in self.agents) or any(bot.searches for bot in self.bots)
+
+    def compile(self, mode: Mode | None = None, *along: Unit) -> None:
+        """Compile now, so that a mistake in the code is reported before any game is played.
+
+        `along` is code of ours that will be needed too, and can be compiled meanwhile.
+        """
+        wanted = [(unit, mode_in_use(mode, usual)) for unit, usual in self.units]
+        compile_together([*wanted, *((unit, "fast") for unit in along)], self.plays_out)
         for unit, usual in self.units:
             if usual == "checked":
                 unit.require_unchanged()
-            unit.routines(mode_in_use(mode, usual))
+            unit.routines(mode_in_use(mode, usual), self.plays_out)
 
     @property
     def batch_mode(self) -> Mode | None:

@@ -13,7 +13,7 @@ from typing import Any
 from sim.compiler.layout import NotFixed, layout_of
 from sim.contract.bot import Bot
 from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, game_unit, mode_for
-from sim.engine.routines import Unit
+from sim.engine.routines import Unit, compile_together
 
 _for_a_bot: "weakref.WeakSet[AnyGame]" = weakref.WeakSet()
 _beyond_numba: "weakref.WeakKeyDictionary[AnyGame, Unit]" = weakref.WeakKeyDictionary()
@@ -42,9 +42,18 @@ def _has_layout(*classes: Any) -> bool:
 
 def for_bots(game: AnyGame, bots: Iterable[Bot]) -> AnyGame:
     """The game; or a twin that counts as ordinary, if one of these bots of its own is written so."""
+    own = [bot for bot in bots if bot_mode(bot, game) == "checked"]
+    if (
+        own
+        and not game.counted
+        and _has_layout(game.state, game.rules, *(bot.params for bot in own))
+        and mode_for(game) != "fast"
+    ):
+        units = [game_unit(game), *(bot_unit(bot, game) for bot in own)]
+        if units[0].is_untried:  # trying them in turn would leave a core idle
+            compile_together([(unit, "narrow") for unit in units if unit.is_untried], whole=False)
     if is_ordinary(game):
         return game
-    own = [bot for bot in bots if bot_mode(bot, game) == "checked"]
     return _twin(game) if any(not _has_layout(bot.params) or bot_unit(bot, game).is_refused for bot in own) else game
 
 

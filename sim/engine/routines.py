@@ -5,9 +5,10 @@ import hashlib
 import logging
 import pickle
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, cast
+from pathlib import Path
+from typing import Any, Final, Literal, cast
 
 from sim.compiler import cache
 from sim.compiler.bindings import Bindings
@@ -22,6 +23,10 @@ from sim.inputs.problems import WrongAtAnyValue
 Mode = Literal["fast", "checked", "narrow", "plain"]
 """`narrow` is checked code that is faster for having no numbers of 128 bits, and stops if it needs one."""
 Flattened = tuple[Program, dict[str, tuple[str, Code]]]
+
+APART: Final = {"apply": "apply", "legal": "legal", "sample": "legal", "play_out": "play_out"}
+"""A game's entries that have object files of their own, so that an edit to one leaves the others in the cache."""
+SELDOM_NEEDED: Final = "play_out"
 
 log = logging.getLogger("sim")
 one_at_a_time = threading.RLock()
@@ -78,12 +83,13 @@ class Plain:
 
 
 class Unit:
-    """Functions that are compiled together, and cached as one object file."""
+    """Functions that belong together: those of a game, of a bot or of the engine."""
 
     def __init__(self, title: str, entries: Mapping[str, tuple[Callable[..., Any], Code]], wide: bool = False) -> None:
         self._title, self.wide = title, wide
         self._bindings: list[Bindings] = []
         self._entries = entries
+        self._announced = False
         self.has_outgrown = False
         """Whether its narrow code has had to stop."""
         self._routines: dict[Mode, dict[str, Any]] = {}
@@ -96,12 +102,43 @@ class Unit:
         programs = {mode: self._flattened(mode) for mode in modes[: 3 if self.may_be_narrow else 2]}
         return vars(self) | {"_entries": entries, "_routines": {}, "_bindings": [], "_programs": programs}
 
-    def routines(self, mode: Mode) -> dict[str, Any]:
+    def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
+        """Unless they are to be `whole`, they may lack the loop for random play."""
         with one_at_a_time:
-            mode = "checked" if mode == "narrow" and not self.may_be_narrow else mode
-            if mode not in self._routines:
-                self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode)
-            return self._routines[mode]
+            mode = self._settled(mode)
+            known = self._routines.get(mode)
+            if known is None or (whole and len(known) < len(self._entries)):
+                known = self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode, whole)
+            return known
+
+    def _settled(self, mode: Mode) -> Mode:
+        return "checked" if mode == "narrow" and not self.may_be_narrow else mode
+
+    def _pieces(self, mode: Mode, whole: bool) -> list[cache.Piece]:
+        program, named = self._flattened(mode)
+        groups: dict[str, dict[str, tuple[str, Code]]] = {}
+        for name in self._entries:
+            if whole or name != SELDOM_NEEDED:
+                groups.setdefault(APART.get(name, ""), {})[f"sim_{name}"] = named[f"sim_{name}"]
+        return [cache.Piece(program, entries) for entries in groups.values()]
+
+    def missing(self, mode: Mode, whole: bool) -> list[cache.Piece]:
+        """What has yet to be compiled, if it can be flattened at all."""
+        try:
+            if (
+                mode == "plain"
+                or not self._entries
+                or len(self._routines.get(self._settled(mode), ())) == len(self._entries)
+            ):
+                return []
+            return [piece for piece in self._pieces(self._settled(mode), whole) if piece.is_missing]
+        except CompileError:
+            return []
+
+    def announce(self) -> None:
+        if not self._announced:
+            log.info("Compiling %s (first use)", self._title)
+        self._announced = True
 
     @cached_property
     def fingerprint(self) -> str:
@@ -130,19 +167,28 @@ class Unit:
     def is_refused(self) -> bool:
         """Whether it is beyond Numba. That can take seconds to find out, so it is noted in the cache."""
         try:
-            mark = cache.folder() / "ordinary" / cache.key_of(self.fingerprint.encode())
+            mark = self._mark
         except CompileError as error:
             return not isinstance(error, Mistake)
         if mark.exists():
             return True
         try:
-            self.routines("narrow")
+            self.routines("narrow", whole=False)
         except Mistake:
             return False
         except CompileError:
             cache.leave_mark(mark)
             return True
         return False
+
+    @property
+    def _mark(self) -> Path:
+        return cache.folder() / "ordinary" / cache.key_of(self.fingerprint.encode())
+
+    @property
+    def is_untried(self) -> bool:
+        """It can be flattened, and Numba is not known to refuse it."""
+        return self.changed() is not None and "is_refused" not in vars(self) and not self._mark.exists()
 
     def changed(self) -> list[str] | None:
         """The helpers and constants that are no longer what was flattened; or None if it cannot be flattened."""
@@ -170,9 +216,22 @@ class Unit:
     def _plain(self) -> dict[str, Any]:
         return {name: Plain(function) for name, (function, _) in self._entries.items()}
 
-    def _compiled(self, mode: Mode) -> dict[str, Any]:
-        addresses = cache.load(*self._flattened(mode), lambda: log.info("Compiling %s (first use)", self._title))
-        return {name: Compiled(addresses[f"sim_{name}"], code) for name, (_, code) in self._entries.items()}
+    def _compiled(self, mode: Mode, whole: bool) -> dict[str, Any]:
+        addresses = cache.load(self._pieces(mode, whole), self.announce)
+        return {symbol[4:]: Compiled(at, self._entries[symbol[4:]][1]) for symbol, at in addresses.items()}
+
+
+def compile_together(units: Iterable[tuple[Unit, Mode]], whole: bool) -> None:
+    """Side by side, if more than one of them needs it. Their errors wait until each is asked for its routines."""
+    with one_at_a_time:
+        missing = {unit: pieces for unit, mode in dict.fromkeys(units) if (pieces := unit.missing(mode, whole))}
+        batches = list({pieces[0].key: pieces for pieces in missing.values()}.values())
+        if len(batches) == 1:
+            batches = [half for half in (batches[0][::2], batches[0][1::2]) if half]
+        if len(batches) > 1:
+            for unit in missing:
+                unit.announce()
+            cache.compile_ahead(batches)
 
 
 def mode_in_use(asked: Mode | None, usual: Mode) -> Mode:

@@ -97,7 +97,7 @@ class Session:
         m.tally._sums = allocate(Vector(INT, BATCHES * m.width))
         self._prepare_standings(m.standings)
         as_numbers(m.examples)[:] = NO_EXAMPLE
-        self._moves = allocate(layout_of(Moves))
+        self._moves, self._row_cells = allocate(layout_of(Moves)), 0
         self.run_as(mode)
         if plan.facts["for_score"] and any(bot.searches for bot in plan.bots):
             self._scale_scores()
@@ -166,7 +166,7 @@ class Session:
                 seats = [] if holder is self.code else [holder.fresh, holder.me]
                 routines = self.table.routines(unit, mode_in_use(mode, usual), seats)
             else:
-                routines = unit.routines(mode_in_use(mode, usual))
+                routines = unit.routines(mode_in_use(mode, usual), self.plan.plays_out or mode == "checked")
             for name, routine in routines.items():
                 setattr(holder, name, routine)
 
@@ -176,8 +176,9 @@ class Session:
         m.lists_games, m.listed_columns = listed, self.plan.listed_columns * full
         width = match.FIRST_USE + self.code.kinds + m.listed_columns + full * standings.traits * standings.players
         m.row_width = width
-        if listed:
-            m.rows = allocate(Vector(INT, deals * m.rotations * width))
+        if listed and deals * m.rotations * width > self._row_cells:  # a record never lets go of what it has linked to
+            self._row_cells = 2 * deals * m.rotations * width
+            m.rows = allocate(Vector(INT, self._row_cells))
         done = self._engine["play"](m, first, deals)
         sums = as_numbers(m.tally._sums).reshape(BATCHES, -1)
         lengths = as_numbers(standings.lengths).reshape(-1, standings.series, LENGTH_BATCHES)[: standings.top_bin + 1]
@@ -186,7 +187,7 @@ class Session:
         totals = Totals(done, sums.copy(), lengths.copy(), examples.copy(), seen[MEASURES::2].copy())
         seen[:] = 0
         sums[:], lengths[:], examples[:], standings.top_bin = 0, 0, np.full(EXAMPLES, NO_EXAMPLE), 0
-        return totals, as_numbers(m.rows).reshape(-1, width)[: done * m.rotations] if listed else None
+        return totals, as_numbers(m.rows)[: done * m.rotations * width].reshape(-1, width).copy() if listed else None
 
     def begin(self, number: int) -> None:
         """Set up the game of this number."""

@@ -7,7 +7,9 @@ import logging
 import os
 import re
 import tempfile
+from collections import ChainMap
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +17,7 @@ import pydantic
 
 from sim import atomic
 from sim.contract.errors import InputError
+from sim.forks import side_by_side, usable_cores
 from sim.inputs.files import read_bytes, read_json
 from sim.inputs.problems import first_problem
 from sim.output import keepsakes
@@ -24,6 +27,7 @@ from sim.variants.writing import relocated
 
 PAGE: Final = "report.html"
 TUNED: Final = "tuned.toml"
+MOST_PAINTERS: Final = 4
 
 _TABLES: Final = [f"{name}.{kind}" for name in ("metrics", "differences") for kind in ("csv", "parquet")]
 OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, keepsakes.NOTES, keepsakes.TOTALS, f"{INPUTS}/{MAIN}")
@@ -101,13 +105,8 @@ def _essentials(summary: Summary, out: Path) -> Files:
         yield TUNED, relocated(summary.variant, out)
 
 
-def _drawings(summary: Summary, out: Path) -> Files:
-    """The tables, the plots and the page."""
+def _tables(summary: Summary) -> Files:
     from sim.output import frames
-    from sim.output.drawing import rendered
-    from sim.output.fonts import font_advice
-    from sim.output.page import page_text
-    from sim.output.plots import plots_of
 
     tables = {"metrics": frames.metrics_frame(summary)}
     if summary.differences:
@@ -117,14 +116,32 @@ def _drawings(summary: Summary, out: Path) -> Files:
         data = io.BytesIO()
         frame.write_parquet(data)
         yield f"{name}.parquet", data.getvalue()
-    drawn, missing = [], set[str]()
-    for plot in plots_of(summary):
-        images = rendered(plot.canvas, missing)
-        yield from ((f"plots/{plot.name}.{kind}", image) for kind, image in images.items())
-        drawn.append((plot, images["svg"]))
+
+
+def _drawings(summary: Summary, out: Path) -> Files:
+    """The tables, the plots and the page."""
+    from sim.output.drawing import rendered
+    from sim.output.fonts import font_advice
+    from sim.output.page import page_text
+    from sim.output.plots import plots_of
+
+    plots, tables = plots_of(summary), list[tuple[str, str | bytes]]()
+    shares = max(min(usable_cores(), len(plots), MOST_PAINTERS), 1)
+
+    def draw(share: int) -> tuple[dict[str, dict[str, bytes]], set[str]]:
+        """The first share is the smallest. It stays in this process, and so can use Polars and its threads."""
+        tables.extend(() if share else _tables(summary))
+        missing = set[str]()
+        return {plot.name: rendered(plot.canvas, missing) for plot in plots[shares - 1 - share :: shares]}, missing
+
+    parts = side_by_side([partial(draw, share) for share in range(shares)])
+    images, missing = ChainMap(*(own for own, _ in parts)), set().union(*(letters for _, letters in parts))
+    yield from tables
+    yield from ((f"plots/{name}.{kind}", image) for name, own in images.items() for kind, image in own.items())
     advice = [font_advice(missing)] if missing else []
     for text in advice:
         log.warning("warning: %s", text)
+    drawn = [(plot, images[plot.name]["svg"]) for plot in plots]
     yield PAGE, page_text(summary.model_copy(update={"warnings": [*summary.warnings, *advice]}), drawn, out)
 
 

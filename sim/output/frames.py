@@ -20,7 +20,7 @@ from sim.stats.columns import ENDINGS
 from sim.stats.totals import Ints
 
 _FIGURE: Final = dict.fromkeys(("value", "low", "high"), pl.Float64)
-CELLS_IN_A_PART: Final = 5_000_000
+CELLS_IN_A_PART: Final = 400_000
 
 
 def metrics_frame(summary: Summary) -> pl.DataFrame:

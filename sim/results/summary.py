@@ -15,6 +15,8 @@ FORMAT: Final = 1
 BOT_FILE: Final = "learned.bot"
 """In the folder of a training, and so the name of its bot in the figures."""
 
+_FIGURE_FIELDS: Final = {"value", "low", "high"}
+
 Stopped = Literal["games", "precision", "decided", "max_games", "interrupted"]
 
 
@@ -31,7 +33,9 @@ class Figure(Data):
 
     @classmethod
     def of(cls, estimate: Estimate) -> "Figure":
-        return cls(value=estimate.value, low=estimate.low, high=estimate.high)
+        """A large sweep has some 100,000, so they share one set of their fields' names."""
+        value = None if estimate.value is None else float(estimate.value)
+        return cls.model_construct(_FIGURE_FIELDS, value=value, low=float(estimate.low), high=float(estimate.high))
 
 
 class Change(Figure):

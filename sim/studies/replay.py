@@ -7,6 +7,7 @@ from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.match import ROW_FIELDS
 from sim.engine.series import Series
+from sim.engine.session import engine_unit
 from sim.stats.columns import ENDINGS
 from sim.stats.totals import Ints
 from sim.studies.common.metrics import estimates_of
@@ -47,6 +48,6 @@ def game_to_show(arm: Arm, game: int | None, pick: str | None, plain: bool, opti
         raise InputError("give --game or --pick, not both")
     number = pick_game(arm, pick, options, runner) if pick else game or 0
     if not plain:
-        arm.plan.compile()
+        arm.plan.compile(None, engine_unit())
     runner.prepare([arm.plan])
     return number

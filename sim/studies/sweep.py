@@ -1,8 +1,10 @@
 """How the metrics move across a range or a grid of rules."""
 
+import gc
 import itertools
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from functools import partial
 from typing import Any, Final
@@ -29,7 +31,8 @@ MOST_POINTS: Final = 2000
 GAMES: Final = 20_000
 FALSE_ALARMS: Final = 0.05
 """The chance that a sweep of rules that do nothing has any finding."""
-AT_ONCE: Final = 32
+MOST_HELD: Final = 100
+AT_ONCE: Final = 16
 """Points that are played together. Their totals are summed up and let go while the next ones are played."""
 
 
@@ -39,34 +42,43 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
     size = math.prod(map(len, ranges.values())) * (1 if "players" in ranges else len(player_counts(variant)))
     if size > MOST_POINTS:
         raise InputError(f"the grid has {size:,} points, and the most is {MOST_POINTS:,}; try `sim tune` on it")
-    points: list[tuple[dict[str, Any], Arm]] = []
-    skipped = {}
+    points: list[tuple[dict[str, Any], Callable[[], Arm]]] = []
+    skipped, held, planned = {}, dict[object, Arm](), Counter[int]()
     for values in itertools.product(*ranges.values()):
         point = dict(zip(ranges, values))
         changed = at_point(variant, point)
         for players in player_counts(changed):
             try:
-                points.append((point, make_arm(changed, players)))
+                arm = make_arm(changed, players)
             except WrongAtAnyValue:
                 raise
             except InputError as error:
                 skipped[changed.label + f", {players} players" * (len(player_counts(changed)) > 1)] = str(error)
+                continue
+            # In a large grid, a point that is like an earlier one is let go, and made again when it is played.
+            likeness = repr((arm.labels, arm.specs, arm.sheets_read, arm.sheets_unread))
+            kept = held.setdefault(len(points) if len(points) < MOST_HELD or arm.plan.models else likeness, arm)
+            points.append((point, partial(_itself, arm) if kept is arm else partial(make_arm, changed, players)))
+            planned[arm.rotations] += 1
     if not points:
         raise InputError("no point of the sweep is valid; at {}: {}".format(*next(iter(skipped.items()))))
-    arms = [arm for _, arm in points]
+    arms = list(held.values())
     tension = options.tension or any(name.startswith("tension.") for name in focus)
     focus = chosen_metrics(focus, arms, tension)
 
     games = options.games_for(arms, GAMES)
-    runner.expect(0 if options.half_width else sum(arm.deals_for(games) * arm.rotations for arm in arms))
+    runner.expect(
+        0 if options.half_width else sum(-(-games // turns) * turns * count for turns, count in planned.items())
+    )
     summing = []
     with runner.interruptible():
         for start in range(0, len(points), AT_ONCE):
             batch = [
-                (point, Series(arm, options.base_seed, tension=tension)) for point, arm in points[start:][:AT_ONCE]
+                (point, Series(make(), options.base_seed, tension=tension)) for point, make in points[start:][:AT_ONCE]
             ]
             stopped = play_enough(runner, [[series] for _, series in batch], options, usual=games)
             summing.append(runner.workers.aside(partial(_summed_up, batch, stopped)))
+            gc.collect(1)  # a table's memory is large, and is in cycles too few for Python to notice
             if runner.interrupted:
                 break
         wait(summing)  # here, so that a Ctrl-C during the wait loses no point
@@ -80,6 +92,10 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
             0, f"No metric shown differs between the points beyond chance, at {done[0].games:,} games each."
         )
     return summary
+
+
+def _itself(arm: Arm) -> Arm:
+    return arm
 
 
 def _summed_up(batch: Sequence[tuple[dict[str, Any], Series]], stopped: Stopped) -> list[ArmSummary]:

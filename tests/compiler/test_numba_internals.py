@@ -109,7 +109,7 @@ def test_a_missing_symbol_is_an_error_and_not_an_abort(capfd):
         text += f"define double @entry(double %a) {{ %b = call double @{name}(double %a)\n ret double %b }}"
         return target_machine().emit_object(llvm.parse_assembly(text))
 
-    cache.check_symbols(calling("exp"), "entry")
+    cache.check_symbols([calling("exp")], ["entry"])
     with pytest.raises(sim.PlayError, match="a function that this machine lacks"):
-        cache.check_symbols(calling("no_such_function"), "entry")
+        cache.check_symbols([calling("no_such_function")], ["entry"])
     assert "no_such_function" in capfd.readouterr().err

@@ -132,5 +132,7 @@ def test_a_bot_in_a_file_of_its_own_plays_a_built_in_game(folder):
         "BOT = Bot(name='mine', choose=choose, params=Params)\n"
     )
     assert metrics("pig", 1000, bots="mine.py:at=20")["win.seat.1"] == metrics("pig", 1000, bots="hold")["win.seat.1"]
-    with pytest.raises(sim.InputError, match=r"mine\.py, line 6: (unknown field|no class here has the field) '(total|score)'"):
+    with pytest.raises(
+        sim.InputError, match=r"mine\.py, line 6: (unknown field|no class here has the field) '(total|score)'"
+    ):
         arm("jim", bots="mine.py").plan.compile()

@@ -26,6 +26,8 @@ from sim.stats.totals import Totals
 FORMAT: Final = 1
 FOLDER: Final = "checkpoint"
 SECONDS_BETWEEN_SAVES: Final = 2.0
+MOST_UNSAVED: Final = 32
+"""Series whose totals are held only to be saved."""
 
 _PARTS: Final = ("the code of the game or of a bot has", "the rules have", "the options have")
 
@@ -97,7 +99,7 @@ class Checkpoint:
 
     def save(self, now: bool = False) -> None:
         start = time.monotonic()
-        if start < self._due and not now:
+        if start < self._due and not now and len(self._unsaved) < MOST_UNSAVED:
             return
         self._note_progress()
         try:

@@ -76,7 +76,7 @@ class Runner:
         if self.interrupted:
             return
         for series, _ in targets:
-            series.arm.plan.compile(series.mode or series.arm.plan.batch_mode)
+            series.arm.plan.compile(series.mode or series.arm.plan.batch_mode, engine_unit())
         engine_unit().routines("fast")
         if self._checkpoint:
             self._checkpoint.begin(targets)

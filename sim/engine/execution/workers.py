@@ -1,6 +1,5 @@
 """Plays one chunk of deals on a thread."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from sim.contract.errors import InputError
 from sim.engine.arm import Plan
 from sim.engine.routines import CompiledFault, CompiledLimit, Mode
 from sim.engine.session import Session, new_stop
+from sim.forks import usable_cores
 from sim.stats.totals import Ints, Totals
 
 T = TypeVar("T")
@@ -78,10 +78,6 @@ def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
             return play_chunk(plan, chunk, stop)
         return Played(Totals.empty(1), None, 0, _local.session.match.number)
     return Played(totals, rows, time.perf_counter() - start)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Threads:

@@ -62,7 +62,7 @@ class OrdinaryUnit(Unit):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"program": None, "exports": {}, "_bindings": []}
 
-    def routines(self, mode: Mode) -> dict[str, Any]:
+    def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
         if mode != "plain":
             self.addresses()
         return {name: entry_points()[name] for name in self._calls}

@@ -1,0 +1,134 @@
+"""`python -m benchmarks.waiting [PART...]`: how long a designer waits for strong play, training and the compiler.
+
+With OTHER_PYTHON set to the interpreter of another version, the first run and the warm run are set against that.
+"""
+
+import contextlib
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import sim
+from benchmarks.speed import FIVE, ours, sized
+from benchmarks.timing import Rate, heading, process, ratio, row, timed
+
+ROOT = Path(__file__).parent.parent
+EDITS = {
+    "in arrays": (ROOT / "benchmarks" / "games" / "lots.py", "matcher"),
+    "in ordinary Python": (ROOT / "sim" / "games" / "court.py", "random"),
+}
+ROUNDS = 3
+
+
+def seconds(*words: str, python: str = sys.executable, cold: bool = False) -> Rate:
+    def run() -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            environment, start = os.environ | ({"BALANCE_SIM_CACHE": folder} if cold else {}), time.perf_counter()
+            subprocess.run([python, *words], env=environment, cwd=folder, capture_output=True, check=True)
+            return time.perf_counter() - start
+
+    return run
+
+
+def play() -> None:
+    heading("games a second, one core", "this", "that", "ratio", "at least")
+    learned, search = (ours("jim", **sized("jim", players=3, bots=bots)) for bots in ("learned", "mcts:sims=12"))
+    ratio("three-player Jim: `learned`, against `mcts:sims=12`", learned, search, "80", ROUNDS)
+    ratio(
+        "Millrace between two written bots, against pyminion",
+        ours("millrace", **sized("millrace", bots="money")),
+        timed(pyminion_games),
+        "200",
+        ROUNDS,
+    )
+
+
+def pyminion_games(games: int = 200) -> int:
+    """Two bots that buy only money, as `money` does."""
+    import logging
+
+    from pyminion.bots.examples import BigMoney
+    from pyminion.expansions.base import base_set
+    from pyminion.game import Game
+    from pyminion.simulator import Simulator
+
+    logging.disable(logging.INFO)
+    table = Game(players=[BigMoney("a"), BigMoney("b")], expansions=[base_set], log_stdout=False)
+    Simulator(table, iterations=games).run()
+    return games
+
+
+def training() -> None:
+    """Each round trains from a seed of its own, so that the cache has no answer."""
+    seeds = itertools.count(time.time_ns() % 10**6)
+
+    def on(threads: int) -> Rate:
+        def train() -> float:
+            sim.run("jim", players=3, bots=f"learned:effort=0.1:seed={next(seeds)}", games=1, threads=threads)
+            return 60
+
+        return timed(train)
+
+    heading("trainings a minute", "two threads", "one", "ratio", "at least")
+    ratio("three-player Jim at effort 0.1", on(2), on(1), "1.7", ROUNDS)
+
+
+def edits() -> None:
+    heading("seconds from an edit of `apply` to figures", "this", "`import numba`", "ratio", "at most")
+    numbers = itertools.count(time.time_ns() % 10**9)
+    for name, (file, bots) in EDITS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            game = Path(folder, "game.py")
+
+            def edited(game: Path = game, text: str = file.read_text(), bots: str = bots) -> float:
+                start = text.index("\n", text.index("def apply(")) + 1
+                game.write_text(f"{text[:start]}    assert s.round != -{next(numbers)}\n{text[start:]}")
+                return seconds("-m", "sim", "run", str(game), "--bots", bots, "--games", "10k", "--no-report")()
+
+            lines = len(file.read_text().splitlines())
+            ratio(f"a game of {lines} lines, {name}", edited, seconds("-c", "import numba"), "7", ROUNDS)
+
+
+def starts() -> None:
+    other = os.environ.get("OTHER_PYTHON", sys.executable)
+    heading("seconds, two cores", "this version", "the other", "ratio", "at most")
+    warm = "-m", "sim", "run", "jim", "--games", "1000"
+    seconds(*warm, python=other)()
+    ratio("a warm run of Jim with its report", seconds(*warm), seconds(*warm, python=other), "0.6", ROUNDS)
+    for game in FIVE:
+        words = "-m", "sim", "run", game, "--games", "1", "--no-report"
+        this, that = (seconds(*words, python=python, cold=True)() for python in (sys.executable, other))
+        row(f"the first run of {game}", f"{this:.0f}", f"{that:.0f}", f"{this / that:.2f}", "0.5")
+
+
+def memory() -> None:
+    heading("peak memory", "MB", "at most")
+    cases = {
+        "a sweep of 2,000 points": "sweep jim --vary bank=61..100 --vary start_particles=1..50 --games 20",
+        "`--rows` of 5 million games": "run tictactoe --games 5M --rows rows.parquet",
+        "training Pig at effort 0.05": f"run pig --games 1 --bots learned:effort=0.05:seed={time.time_ns() % 10**6}",
+        "the same at effort 0.5": f"run pig --games 1 --bots learned:effort=0.5:seed={time.time_ns() % 10**6}",
+    }
+    for game, bots in (("jim", "heuristic"), ("tictactoe", "random"), ("pig", "learned:effort=0.001")):
+        seconds("-m", "sim", "run", game, "--bots", bots, "--games", "1", "--no-report")()  # compiles
+    for name, command in cases.items():
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            row(name, f"{process('-m', 'sim', *command.split())[1]:.0f}", "300")
+
+
+PARTS = {each.__name__: each for each in (play, training, edits, starts, memory)}
+
+
+def report(*names: str) -> None:
+    for name in names or PARTS:
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"the parts are {', '.join(PARTS)}")
+    report(*sys.argv[1:])
