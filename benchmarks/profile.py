@@ -82,8 +82,8 @@ def main(game: str, bots: str) -> None:
         os.environ["BALANCE_SIM_CACHE"] = folder
         addresses = sample(game, sized(game, SECONDS, bots=bots), Path(folder, "samples"))
         shares: Counter[str] = Counter()
-        for key, engine in cache._engines.items():
-            Path(folder, "code.o").write_bytes(cache._read(Path(folder, f"{key}.o")) or b"")
+        for key, engine in ((key, engine) for keys, engine in cache._engines.items() for key in keys.split()):
+            Path(folder, "code.o").write_bytes(cache._files[key])
             for address, functions in callers(Path(folder, "code.o"), engine, addresses).items():
                 shares.update(dict.fromkeys(["(compiled code)", *functions], addresses[address]))
     heading("function", "share of the time")

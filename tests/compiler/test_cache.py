@@ -77,3 +77,12 @@ def test_sets_of_bits_work_on_a_processor_without_special_instructions(folder):
     code += f"llvm.get_host_cpu_name = lambda: 'generic'\nimport sim\nprint(sim.run('{path}', games=999).metrics)"
     assert in_a_new_process(code, folder / "cache") == str(sim.run(path, games=999).metrics).split()
     assert sim.check(path, games=50).status == "passed"
+
+
+def test_an_edit_compiles_only_the_entries_that_reach_it(folder, monkeypatch):
+    monkeypatch.setenv("BALANCE_SIM_CACHE", str(folder / "cache"))
+    bots, counts = "random:forbid=move", []
+    for number in (31, 32):
+        sim.run(game_file(folder, apply=f"action = {number} - 30"), bots=bots, games=10)
+        counts.append(len(list((folder / "cache").glob("*.o"))))
+    assert counts[1] == counts[0] + 1

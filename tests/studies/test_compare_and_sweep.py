@@ -147,3 +147,9 @@ def test_bad_input_is_refused(cli, words, cause):
     done = cli(*words)
     assert (done.status, done.out) == (2, "")
     assert cause in done.err
+
+
+def test_a_point_that_was_let_go_and_made_again_gives_the_same_figures(monkeypatch):
+    held = sim.sweep("pig", {"goal": "10..15"}, games=200)
+    monkeypatch.setattr("sim.studies.sweep.MOST_HELD", 1)
+    assert sim.sweep("pig", {"goal": "10..15"}, games=200) == held
