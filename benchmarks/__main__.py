@@ -2,14 +2,13 @@
 
 import sys
 
-from benchmarks import calibration, footprint, learning, speed, strength, threads, waiting
+from benchmarks import calibration, learning, speed, strength, threads, waiting
 
 PARTS = {
     "waiting": waiting.report,
     "peers": speed.against_peers,
     "bots": speed.bots,
     "threads": threads.report,
-    "footprint": footprint.report,
     "strength": strength.report,
     "learning": learning.report,
     "calibration": calibration.report,

@@ -108,6 +108,8 @@ def starts() -> None:
 def memory() -> None:
     heading("peak memory", "MB", "at most")
     cases = {
+        "5 million games of tic-tac-toe": "run tictactoe --games 5M --no-report",
+        "50 million": "run tictactoe --games 50M --no-report",
         "a sweep of 2,000 points": "sweep jim --vary bank=61..100 --vary start_particles=1..50 --games 20",
         "`--rows` of 5 million games": "run tictactoe --games 5M --rows rows.parquet",
         "training Pig at effort 0.05": f"run pig --games 1 --bots learned:effort=0.05:seed={time.time_ns() % 10**6}",
