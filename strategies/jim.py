@@ -14,12 +14,16 @@ from sim.games.jim.rules import ACTION, NEVER, WARY, Rules
 from sim.games.jim.state import MAX_SEATS, ROTATION, Kind, Seat, State
 
 WIN = 1000.0
-EARN = 0.8
-"""Earning what the plan lacks: worth a little less than a step of the plan itself."""
+EARN = 1.1
+"""Earning what the plan lacks comes before a step of the plan, which would take a token from the generator."""
+STIR = 0.5
+"""Buying an unwanted connector to turn over a stock that offers nothing. That comes before saving for no purpose."""
 SAVE = 0.3
-STIR = 0.2
-"""Buying an unwanted card, to turn over a stock that offers nothing."""
 IDLE = 0.1
+WAIT = 6 * ACTION
+"""The effort of waiting for a suit. It is high so that a card on offer, with a detour, beats a better one to come."""
+SPARE_BUYS = 2
+"""For each token still to connect, it keeps the price of so many more cards than the plan needs."""
 MOST_REPULSES = 4
 """Once it has had to force its way back into circles so often, it goes round other players' homes."""
 
@@ -43,7 +47,7 @@ class Plan(Record):
     """What `buying` would be with one more card of each suit, or 0 until that is needed."""
     rivals: Array[Rival] = array(MAX_SEATS)
     short: int
-    """The particles that the plan needs beyond those in hand."""
+    """The particles that the plan and its spare cards need, beyond those in hand."""
     threat: Rival
     """The rival who is nearest to winning, if any is near."""
     urgency: float
@@ -71,9 +75,9 @@ def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
     if plan.goal == 0 or plan.placed != seat.placed or plan.hand != hand:
         plan.placed, plan.hand, plan.goal = seat.placed, hand, rules.goal[seat.homes]
         plan.moving, plan.unmatched = board_effort(seat.placed, plan.goal, rules, plan.route)
-        plan.buying = card_effort(hand, seat.homes, plan.unmatched, rules, plan.route)
+        plan.buying = buying_effort(seat, rules, plan, hand, plan.unmatched)
         clear(plan.purchases)
-    plan.short = particles_in(plan.moving + plan.buying) - seat.particles
+    plan.short = particles_in(plan.moving + plan.buying) + spare_particles(rules, plan.unmatched) - seat.particles
     watch_rivals(s, rules, me)
     for index in range(len(moves)):
         moves.weigh(index, worth(s, rules, me, moves[index]))
@@ -82,6 +86,14 @@ def choose(s: State, rules: Rules, me: Params, moves: Moves, rng: Rng) -> int:
     if kind == Kind.MOVE and taken(s) >> end & 1:
         note_swap(plan, end)
     return action
+
+
+def buying_effort(seat: Seat, rules: Rules, plan: Plan, hand: int, circles: int) -> int:
+    return card_effort(hand, seat.homes, circles, rules, plan.route, WAIT)
+
+
+def spare_particles(rules: Rules, circles: int) -> int:
+    return SPARE_BUYS * rules.connector_price * circles.bit_count()
 
 
 def note_swap(plan: Plan, end: int) -> None:
@@ -176,13 +188,11 @@ def board_worth(seat: Seat, rules: Rules, me: Params, placed: int, rival: int, c
     if plan.goal & ~placed == 0:
         return WIN
     moving, unmatched = board_effort(placed, plan.goal, rules, plan.route)
-    buying = (
-        plan.buying if unmatched == plan.unmatched else card_effort(plan.hand, seat.homes, unmatched, rules, plan.route)
-    )
+    buying = plan.buying if unmatched == plan.unmatched else buying_effort(seat, rules, plan, plan.hand, unmatched)
     gain = saved(plan.moving + plan.buying - moving - buying, cost, rules)
     if gain > 0:
-        short = particles_in(moving + buying) - (seat.particles - cost) + me.reserve
-        if short > 0 and (contested or too_soon(seat, rules, me, placed)):
+        needed = particles_in(moving + buying) + spare_particles(rules, unmatched) + me.reserve
+        if needed > seat.particles - cost and (contested or too_soon(seat, rules, me, placed)):
             gain = min(gain, IDLE)  # save up first
     return gain + setback(rules, me, rival)
 
@@ -200,7 +210,7 @@ def connection_worth(seat: Seat, rules: Rules, me: Params, circle: int) -> float
     placed = seat.placed | 1 << circle
     moving, unmatched = board_effort(placed, plan.goal, rules, plan.route)
     hand = plan.hand - (rules.connect_cards << 8 * rules.reality_of[circle])
-    buying = card_effort(hand, seat.homes, unmatched, rules, plan.route)
+    buying = buying_effort(seat, rules, plan, hand, unmatched)
     gain = saved(plan.moving + plan.buying - moving - buying, rules.connect_cost, rules)
     # A token on the outer ring can raise the wage, and one token fewer for the generator can lower it.
     gain += max(plan.short, 0) * (wage(seat.placed, rules) - wage(placed, rules))
@@ -218,14 +228,16 @@ def purchase_worth(s: State, rules: Rules, me: Params, card: int) -> float:
     elif plan.unmatched:
         if plan.purchases[card] == 0:
             hand = plan.hand + (1 << 8 * card)
-            plan.purchases[card] = card_effort(hand, seat.homes, plan.unmatched, rules, plan.route)
+            plan.purchases[card] = buying_effort(seat, rules, plan, hand, plan.unmatched)
         gain = saved(plan.buying - plan.purchases[card], cost, rules)
     else:
         return -1.0
     if wage(seat.placed, rules) == NEVER and seat.particles - cost < rules.connect_cost:
         return -1.0  # with no income yet, the last particles are for connecting
-    stuck = plan.unmatched != 0 and plan.short + cost <= 0
-    return gain if gain > 0 or not stuck else STIR + gain / 100
+    stuck = plan.unmatched != 0 and plan.short + cost <= spare_particles(rules, plan.unmatched)
+    if gain > 0 or not stuck:
+        return gain
+    return IDLE if card == ROTATION else STIR + max(gain / 100, -IDLE)
 
 
 def earning_worth(s: State, rules: Rules, me: Params, collecting: bool) -> float:
@@ -249,7 +261,7 @@ def earning_worth(s: State, rules: Rules, me: Params, collecting: bool) -> float
 
 
 def style(name: str, summary: str, **values: object) -> Bot:
-    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=2)
+    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=3)
 
 
 BOTS = (

@@ -24,13 +24,19 @@ from sim.games.telltale.play import primary_of, scoring, step
 from sim.games.telltale.rows import MAX_CHARACTERS, MAX_PLACES, Condition, Effect
 from sim.games.telltale.rules import ANYWHERE, MAX_ROUNDS, PRIMARIES, RISING, Rules, Script
 from sim.games.telltale.state import NOTHING, PRIMARY, SECONDARY, Kind, Stage, State, Town
-from sim.games.telltale.town import cast_of, gap, move, put
+from sim.games.telltale.town import BOTH, cast_of, gap, move, put
 
 MOST_AIMS = 16
 """Six secondaries, a primary, two decoys and five rivals' fates fit."""
 STEP_KINDS = 3
 EFFORT = 0.001
 """A step that gains nothing is better left out."""
+FICKLE = 0.3
+"""The share of a lead's part in an unfinished scene that it writes off. Everyone moves the leads, so they go last."""
+WHOLE_SCENE = 0.4
+"""What setting its scene in one turn adds to the worth of the steps, as a share of the scene's worth."""
+SAVED_MOVE = 0.3
+"""What a card is worth for each move that it leaves free, if it is kept until pushes count for more."""
 ALL = -1
 
 
@@ -44,6 +50,8 @@ class Plan(Record):
 
     aims: Array[Aim] = array(MOST_AIMS)
     count: int
+    scene: float
+    """The worth of setting the scene of its own fate."""
     town: Town
     gains: Array[Array[Array[float]]] = array(STEP_KINDS, MAX_CHARACTERS, MAX_PLACES)
     """By kind of step, from MOVE; then by piece, and by target."""
@@ -204,8 +212,8 @@ def set_aims(s: State, rules: Rules, me: Params) -> None:
     plan.count = 0
     copy(plan.town, s.story.town)
     own = primary_of(seat)
-    # A scene that is set can serve again next turn.
-    add_aim(plan, own, 1.5 * total_worth(s, rules, me, own, s.story.totals[own], weight))
+    plan.scene = 1.5 * total_worth(s, rules, me, own, s.story.totals[own], weight)  # it can serve again next turn
+    add_aim(plan, own, plan.scene)
     if rules.points.secondary + rules.reward.secondary > 0:
         for objective in members(scoring(seat, rules)):
             add_aim(plan, objective, 1.0)
@@ -242,6 +250,15 @@ def pieces_that_matter(town: Town, goal: Script, cast: int, kind: int) -> int:
     return cast
 
 
+def lasting_nearness(s: State, town: Town, goal: Script, cast: int) -> float:
+    """How near a goal is, allowing that a lead will seldom stay where it is put."""
+    steps = gap(town, goal, cast)
+    if steps == 0 or goal.sort != Condition.TOGETHER or goal.place == ANYWHERE:
+        return nearness(steps)
+    leads_there = (cast & s.leads[BOTH] & town.crowd[goal.place]).bit_count()
+    return (1 - FICKLE) * nearness(steps) + FICKLE * nearness(steps + leads_there)
+
+
 def try_steps(s: State, rules: Rules, plan: Plan, kind: int, pieces: int, targets: int) -> None:
     """Fill in what each of these steps gains, by taking it on a copy of the town."""
     town, gains = plan.town, plan.gains[kind - Kind.MOVE]
@@ -250,14 +267,14 @@ def try_steps(s: State, rules: Rules, plan: Plan, kind: int, pieces: int, target
         aim = plan.aims[index]
         goal = rules.goals[aim.objective]
         cast = cast_of(s, goal)
-        now = nearness(gap(town, goal, cast))
+        now = lasting_nearness(s, town, goal, cast)
         for piece in members(pieces & pieces_that_matter(town, goal, cast, kind)):
             origin = town.place[piece] if kind == Kind.MOVE else town.spot[piece]
             places = elsewhere(town, kind, piece, targets)
             while places:
                 alike = like_first(goal, kind, places)
                 step(town, kind, piece, first_bit(places))
-                gain = aim.worth * (nearness(gap(town, goal, cast)) - now)
+                gain = aim.worth * (lasting_nearness(s, town, goal, cast) - now)
                 places &= ~alike
                 if gain != 0:
                     for place in members(alike):
@@ -329,13 +346,24 @@ def weigh_cards(s: State, rules: Rules, me: Params, moves: Moves) -> None:
         elif demand.sort == Effect.MEET:
             steps = pieces.bit_count() - 1
         worth = best_steps(plan, kind, pieces, targets, steps) + 0.8 * free_move * rules.actions[card].free_moves
+        anywhere = demand.sort == Effect.MOVE and pieces == rules.everyone and targets == rules.everywhere
+        worth += freedom_worth(s, rules, plan, rules.actions[card].free_moves + (steps if anywhere else 0))
         if demand.sort == Effect.DRAW and s.round < len(rules.phase):
             worth += 0.6 * demand.number / s.seats[s.player].cards
         moves.weigh(index, worth)
 
 
+def freedom_worth(s: State, rules: Rules, plan: Plan, free_moves: int) -> float:
+    """Of playing a card now that can move so many characters anywhere."""
+    scene, town = rules.goals[primary_of(s.seats[s.player])], plan.town
+    props_can_come = scene.props & ~town.held & ~town.props_at[scene.place] == 0
+    sets_scene = props_can_come and 2 <= gap(town, scene, cast_of(s, scene)) <= free_moves
+    worth = WHOLE_SCENE * plan.scene if sets_scene else 0.0
+    return worth - SAVED_MOVE * free_moves if rules.phase[s.round - 1] == RISING else worth
+
+
 def style(name: str, summary: str, **values: object) -> Bot:
-    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values)
+    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=2)
 
 
 BOTS = (

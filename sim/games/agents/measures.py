@@ -78,13 +78,14 @@ TURNS = Measure(
     unit="turns",
 )
 HAND = Measure("final_hand", "Cards in a hand at the end", share=False, range=lambda rules: (0, sum(rules.copies)))
+DRY_TURNS = Measure("dry_turns", "Turns that begin with too few cards left for the draw")
 STALL = Measure(
     "stalled_at", "Games that stall with the present here", lambda rules: [*stages(rules), "tiebreak"], plot="line"
 )
 
 MEASURES = (
     DOOM, GOAL, ENDING, WINNING_GOALS, TIE, COMEBACK, TIEBREAK_TURN, LAST_CHANGE, SETTLED_TURNS, LAST_TURN, CHANGER,
-    CLOSER, LEAD_HOLDS, SYNCED, SYNC_DICE, TURNS, HAND, STALL,
+    CLOSER, LEAD_HOLDS, SYNCED, SYNC_DICE, TURNS, HAND, DRY_TURNS, STALL,
 )  # fmt: skip
 
 MOST_NOTED = 1_000_000
@@ -102,6 +103,7 @@ def record(s: State, rules: Rules, tally: Tally) -> None:
         tally.note(HAND, seat.cards)
     for card in range(DIE_CARDS):
         tally.note(SYNCED, min(s.history.synced[card], MOST_NOTED), card)
+    tally.note(DRY_TURNS, s.history.dry_turns / max(s.turn, 1))
     tally.note(SYNC_DICE, min(s.history.synced_dice, MOST_NOTED))
     for stage in range(rules.stages + 1):
         tally.note(STALL, s.player != OVER and s.present == stage, stage)

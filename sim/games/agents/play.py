@@ -60,11 +60,12 @@ def apply(s: State, rules: Rules, action: int, rng: Rng) -> None:
 
 def draw_cards(s: State, count: int, rng: Rng) -> None:
     seat = s.seats[s.player]
-    for _ in range(count):
+    for drawn in range(count):
         if sum(s.deck) == 0:
             copy(s.shuffled, s.discards)
         card = draw_or_reshuffle(s.deck, s.discards, rng)
         if card == NO_CARD:
+            s.history.undrawn += count - drawn
             return
         seat.hand[card] += 1
         seat.cards += 1
@@ -154,6 +155,8 @@ def play_stage(s: State, rules: Rules, rng: Rng) -> None:
 def begin_turn(s: State, rules: Rules, rng: Rng) -> None:
     s.turn += 1
     s.phase, s.plays_left, s.suspends = Phase.PLAYING, rules.plays_per_turn, 0
+    if sum(s.deck) + sum(s.discards) < rules.turn_draw:
+        s.history.dry_turns += 1
     draw_cards(s, rules.turn_draw, rng)
 
 

@@ -54,10 +54,14 @@ class Seat(Record):
 
 
 class History(Record):
-    """What only the measures read."""
+    """What only the measures and the replay read."""
 
     synced: Array[I32] = array(DIE_CARDS)
     synced_dice: I32
+    dry_turns: I32
+    """Turns that began with too few cards to draw."""
+    undrawn: I32
+    """Cards that were due, as bonuses too, and were not there."""
     changed_turn: I32
     """The turn in which the ending last changed; then who changed it, and where the present stood."""
     changed_by: I8

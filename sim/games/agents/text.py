@@ -1,6 +1,6 @@
 """Quantum Entanglement Agents in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sim import OVER, unpack
 from sim.games.agents.board import in_tiebreak, open_dice, preview, preview_place
@@ -18,10 +18,17 @@ def pile(counts: Iterable[int]) -> str:
     return ", ".join(f"{count} {CARDS[card]}" for card, count in enumerate(counts) if count > 0)
 
 
+def deck_size(s: State) -> int:
+    """A view's deck also holds the hands that it hides."""
+    return sum(s.deck) - sum(seat.cards - sum(seat.hand) for seat in s.seats)
+
+
 def effect(s: State, sums: tuple[int, int, int, int]) -> str:
     treaty, death, love, bonus = sums
-    changes = {"treaty": treaty - s.treaty, "death": death - s.death, "love": love - s.love, "cards": bonus}
-    return ", ".join(f"{name} {change:+}" for name, change in changes.items() if change) or "no pull"
+    cards = min(bonus, deck_size(s) + sum(s.discards))
+    changes = {"treaty": treaty - s.treaty, "death": death - s.death, "love": love - s.love, "cards": cards}
+    words = ", ".join(f"{name} {change:+}" for name, change in changes.items() if change) or "no pull"
+    return words if cards == bonus else f"{words}; too few cards left for a bonus of {bonus}"
 
 
 def play_words(s: State, action: int) -> str:
@@ -47,6 +54,27 @@ def describe(s: State, rules: Rules, action: int) -> str:
     return {Kind.SUSPEND: "Suspend, for an extra play", Kind.PASS: "pass", Kind.FINISH: "end the turn"}[Kind(kind)]
 
 
+def spent(s: State, action: int) -> list[int]:
+    kind, discard, _, card = unpack(action)
+    if kind <= Kind.SYNC:
+        return [card, Card.SYNC] if kind == Kind.SYNC else [card]
+    if s.phase == Phase.DISCARDING:
+        return [discard]
+    return [Card.SUSPEND] if kind == Kind.SUSPEND else [Card.STAGE] if kind == Kind.STAGE else []
+
+
+def draws(before: State, after: State, rules: Rules, action: int) -> Iterator[str]:
+    """What the mover drew as a bonus, and the next seat for its turn. Cards are named if the hand is in view."""
+    for step in range(rules.players):
+        player = (before.player + step) % rules.players
+        was, now, gone = before.seats[player], after.seats[player], [] if step else spent(before, action)
+        if count := now.cards - was.cards + len(gone):
+            cards = pile(now.hand[card] - was.hand[card] + gone.count(card) for card in Card)
+            yield f"seat {player + 1} draws {cards if sum(now.hand) == now.cards else count}"
+    if lacking := after.history.undrawn - before.history.undrawn:
+        yield f"the deck and discards are empty, with {lacking} still to draw"
+
+
 def outcome(before: State, after: State, rules: Rules, action: int) -> str:
     news = []
     if after.ending != before.ending:
@@ -58,7 +86,7 @@ def outcome(before: State, after: State, rules: Rules, action: int) -> str:
     if after.player != OVER and after.tiebreak_turns > before.tiebreak_turns:
         scores = ", ".join(str(announced(after, rules, player)) for player in range(rules.players))
         news.append(f"a tie, with goals of {scores}: one more round, with every stage open")
-    return "; ".join(news)
+    return "; ".join([*news, *draws(before, after, rules, action)])
 
 
 def announced(s: State, rules: Rules, player: int) -> int:
@@ -88,7 +116,6 @@ def show(s: State, rules: Rules) -> str:
         f"treaty {s.treaty} (needs {least.treaty}), death {s.death} (one at {least.one_dead}, both at "
         f"{least.both_dead}), love {s.love} (needs {least.love}): {ending_words(s.ending)}",
     ]
-    unseen = 0
     for player in range(rules.players):
         seat = s.seats[player]
         doom = "Doom hidden"
@@ -96,9 +123,8 @@ def show(s: State, rules: Rules) -> str:
             goals = rules.goals[seat.doom]
             doom = f"wants {ending_words(goals.index(max(goals)))}; has {goals[s.ending]}"
         hidden = seat.cards - sum(seat.hand)
-        unseen += hidden
         lines.append(f"seat {player + 1} ({doom}): {f'{hidden} hidden' if hidden else pile(seat.hand) or 'no cards'}")
-    lines.append(f"deck: {sum(s.deck) - unseen}; discards: {pile(s.discards) or 'none'}")
+    lines.append(f"deck: {deck_size(s)}; discards: {pile(s.discards) or 'none'}")
     if s.player >= 0 and in_tiebreak(s, rules):
         lines.append(f"tiebreak: any die may count as the present one; turns left: {s.tiebreak_turns}")
     if s.player >= 0 and s.phase == Phase.DISCARDING:

@@ -52,10 +52,12 @@ class Need(RuleGroup):
 
 
 class Noise(RuleGroup):
+    """The designer states that three actions raise no detection, so `fumble`, `seen` and `blast` are 0."""
+
     risk: int = rule(1, "Detection for a risky action that fails its nerve roll", 0, 20, origin="invented")
-    fumble: int = rule(1, "Detection for an unlock, attack or hack that rolls only ones", 0, 20, origin="invented")
-    seen: int = rule(1, "Detection for being seen by guards", 0, 20, origin="invented")
-    blast: int = rule(2, "Detection for blasting a wall", 0, 20, origin="invented")
+    fumble: int = rule(0, "Detection for an unlock, attack or hack that rolls only ones", 0, 20, origin="invented")
+    seen: int = rule(0, "Detection for being seen by guards", 0, 20, origin="invented")
+    blast: int = rule(0, "Detection for blasting a wall", 0, 20, origin="invented")
     trouble: int = rule(2, "Detection for trouble while a traitor is hidden", 0, 20, origin="invented")
 
 

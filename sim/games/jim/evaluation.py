@@ -48,9 +48,9 @@ def packed_hand(seat: Seat, rules: Rules) -> int:
     return sum(seat.hand[suit] << 8 * suit for suit in range(MAX_REALITIES))
 
 
-def card_effort(hand: int, homes: int, circles: int, rules: Rules, route: int = DIRECT) -> int:
+def card_effort(hand: int, homes: int, circles: int, rules: Rules, route: int = DIRECT, wait: int = WAIT) -> int:
     """The effort of buying and connecting a token for each of these circles of the homes, in the cheapest suits."""
-    purchase = ACTION + WAIT + rules.connector_price * rules.particle
+    purchase = ACTION + wait + rules.connector_price * rules.particle
     effort = circles.bit_count() * (ACTION + rules.connect_cost * rules.particle)
     for home in rules.home_goals[homes]:
         for circle in members(circles & home):

@@ -116,10 +116,10 @@ class Rules(BaseRules):
     wrong_guess: Forfeit = Forfeit()
     guessed: Forfeit = Forfeit()
     guesses_per_turn: int = rule(1, "Guesses that each player may make after a turn", 0, 10, origin="invented")
-    guess_needs_stake: bool = rule(False, "Whether a player who has nothing to forfeit is barred from guessing")
+    guess_needs_stake: bool = rule(False, "Whether a player with nothing to forfeit may not guess", origin="inferred")
     guess_after_skip: bool = rule(False, "Whether guesses follow a skipped turn too", origin="invented")
     vetoed_turn: VetoedTurn = rule("lost", "Whether a vetoed player plays another card", origin="inferred")
-    guessed_secondary: GuessedSecondary = rule("scores", "Whether a guessed secondary still counts", origin="inferred")
+    guessed_secondary: GuessedSecondary = rule("scores", "Whether a guessed secondary still counts", origin="invented")
 
     places: tuple[Place, ...] = sheet("sheets/places.csv", "The places; seven are stated", most=MAX_PLACES)
     characters: tuple[Piece, ...] = sheet(
