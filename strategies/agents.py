@@ -55,8 +55,8 @@ class Outlook(Record):
 
 
 class Params(BaseParams):
-    save: float = rule(5.0, "What its only Sync or Suspend card must gain to be spent before the last stage", 0, 100)
-    bonus: float = rule(0.8, "Worth of a bonus card, before the last stage", 0, 100)
+    save: float = rule(30.0, "What its only Sync or Suspend card must gain to be spent before the last stage", 0, 100)
+    bonus: float = rule(4.0, "Worth of a bonus card, before the last stage", 0, 100)
     nerve: float = rule(0.8, "The chance of winning that counts as being ahead", 0, 1)
     patience: int = rule(3, "Rounds that it waits at the last stage before it ends a game it is not ahead in", 0, 1000)
     stall: bool = rule(False, "Hold every Stage card until its chance of winning reaches nerve")
@@ -182,7 +182,7 @@ def keeping_worth(s: State, me: Params, card: int) -> float:
 
 
 def style(name: str, summary: str, **values: object) -> Bot:
-    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=2)
+    return Bot(name=name, summary=summary, choose=choose, params=Params, preset=values, version=3)
 
 
 BOTS = (

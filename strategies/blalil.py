@@ -20,7 +20,7 @@ URGE = 0.5
 """The chance that a rival who wants the other way trumps, before the last step. On the last, it is certain."""
 ALLY_URGE = 0.5
 """An ally is this much as likely to."""
-LEAST_GAIN, LEAST_EARLY_GAIN = 0.05, 0.25
+LEAST_GAIN, LEAST_EARLY_GAIN = 0.01, 0.2
 """What a trump must add to the chance of getting its way: on the last step, and while it could still be kept."""
 
 

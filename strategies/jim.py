@@ -9,7 +9,7 @@ from sim.games.jim.actions import move_cost, price, taken
 from sim.games.jim.board import MAX_REALITIES, OUTER
 from sim.games.jim.evaluation import actions_in, board_effort, card_effort, packed_hand, particles_in, wage
 from sim.games.jim.hidden import likeliest_homes
-from sim.games.jim.play import chart_column, income, rotated, swapped
+from sim.games.jim.play import chart_column, evicts, income, rotated, swapped
 from sim.games.jim.rules import ACTION, NEVER, WARY, Rules
 from sim.games.jim.state import MAX_SEATS, ROTATION, Kind, Seat, State
 
@@ -173,6 +173,8 @@ def setback(rules: Rules, me: Params, rival: int) -> float:
 def move_worth(s: State, rules: Rules, me: Params, start: int, end: int) -> float:
     seat, plan = s.seats[s.player], me.plan
     placed, rival = swapped(seat.placed, start, end), swapped(plan.threat.placed, start, end)
+    if evicts(seat, rules, start, end):
+        rival = plan.threat.placed & ~(1 << end)
     contested = taken(s) >> end & 1 == 1
     if rival == plan.threat.placed:  # most moves can be judged without a new plan
         leaves_home = plan.goal >> start & ~plan.goal >> end & 1

@@ -59,7 +59,7 @@ class Plan(Record):
 
 
 class Params(BaseParams):
-    confidence: float = rule(0.5, "The chance of being right, as it judges, at which it guesses", 0, 1)
+    confidence: float = rule(0.4, "The chance of being right, as it judges, at which it guesses", 0, 1)
     free_guesses: bool = rule(True, "Whether it guesses at any odds when it has nothing to forfeit")
     ambition: float = rule(20.0, "What its primary objective is worth, in secondaries", 0, 100)
     spite: float = rule(0.35, "What spoiling a leader's primary objective is worth, against its own", 0, 10)

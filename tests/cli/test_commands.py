@@ -40,7 +40,8 @@ def test_a_run_writes_its_files_and_never_overwrites_them_silently(cli, folder):
     (out,) = (folder / "reports/runs").iterdir()
     plots = {f"plots/{name}.{kind}" for name in ("seats", "end", "length", "uses") for kind in ("png", "svg")}
     written = {str(path.relative_to(out)) for path in out.rglob("*.*")}
-    assert written == {"summary.json", "metrics.csv", "metrics.parquet", "report.html", *plots}
+    kept = {"study.json", "totals.zip", "inputs/variant.toml"}
+    assert written == {"summary.json", "metrics.csv", "metrics.parquet", "report.html", *kept, *plots}
     assert pl.read_csv(out / "metrics.csv").equals(pl.read_parquet(out / "metrics.parquet"))
 
     refused = cli("run", "pig", "--games", 200, "--out", out)

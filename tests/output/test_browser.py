@@ -53,8 +53,9 @@ def test_the_index_leads_to_each_page_whose_contents_and_tables_work_and_fit(she
         for link in page.locator("nav a").all():
             link.click()
             api.expect(page.locator(link.get_attribute("href"))).to_be_in_viewport()
-        for fold in page.locator("body > details:not([open]):has(table)").all():
-            fold.locator("summary").click()
+        for fold in page.locator("body > details:has(table)").all():
+            if fold.get_attribute("open") is None:
+                fold.locator("summary").click()
             assert fold.locator("table").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
     assert errors == []

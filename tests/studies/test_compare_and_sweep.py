@@ -1,3 +1,5 @@
+import re
+
 import polars as pl
 import pytest
 
@@ -27,7 +29,7 @@ def test_a_comparison_says_what_differs_and_what_it_does():
         {"bots": ("heuristic", "racer")},
     ]
     assert "rounds" in result.differences[0].text
-    assert "shorter; the change in seat balance is not settled" in result.differences[3].text
+    assert re.match(r"games get .* shorter;.* the change in seat balance is not settled", result.differences[3].text)
     change = result.differences[0].metrics["length.rounds"].value
     assert change == pytest.approx(
         result.arms[1].metrics["length.rounds"].value - result.metrics["length.rounds"].value

@@ -100,13 +100,18 @@ def discard(s: State, seat: Seat, card: int, count: int) -> None:
 def connect(s: State, rules: Rules, seat: Seat, circle: int) -> None:
     discard(s, seat, rules.reality_of[circle], rules.connect_cards)
     pay(s, seat, rules.connect_cost)
+    send_back(s, circle)
+    seat.placed |= 1 << circle
+    seat.free -= 1
+
+
+def send_back(s: State, circle: int) -> None:
+    """Return any token on the circle to its owner."""
     occupant = owner(s, circle)
     if occupant != NOBODY:
         s.seats[occupant].placed &= ~(1 << circle)
         s.seats[occupant].free += 1
         forget_swaps(s, 1 << circle)
-    seat.placed |= 1 << circle
-    seat.free -= 1
 
 
 def rotated(circles: int, rules: Rules, ring: int, clockwise: int) -> int:
@@ -134,8 +139,15 @@ def swapped(circles: int, start: int, end: int) -> int:
     return circles ^ (1 << start | 1 << end)
 
 
+def evicts(seat: Seat, rules: Rules, start: int, end: int) -> bool:
+    """Whether this move sends back the token that it lands on."""
+    return rules.evict and seat.placed >> start & 1 == 1 and rules.goal[seat.homes] >> end & 1 == 1
+
+
 def move(s: State, rules: Rules, seat: Seat, start: int, end: int) -> None:
     pay(s, seat, move_cost(rules, start, end))
+    if evicts(seat, rules, start, end):
+        send_back(s, end)
     if rules.swap_back == SwapBack.FORBIDDEN:
         forget_swaps(s, 1 << start | 1 << end)
         if taken(s) >> end & 1:

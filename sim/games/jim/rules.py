@@ -120,6 +120,7 @@ class Rules(BaseRules):
     movable: Movable = rule("own", "Whose tokens a player may move", origin="inferred")
     occupied: Occupied = rule("blocked", "Connecting onto a rival's token; a bump sends it back", origin="invented")
     swap_back: SwapBack = rule("allowed", "Undoing a swap before its victim has had a turn", origin="inferred")
+    evict: bool = rule(False, "Whether moving into your own home sends a rival's token there back, in place of a swap")
     max_rounds: int = rule(200, "Rounds after which a game is a timeout", 1, 1_000_000, origin="invented")
 
     def check(self) -> None:

@@ -3,7 +3,7 @@
 from sim import Array, unpack
 from sim.games.jim.actions import move_cost, owner, price
 from sim.games.jim.board import RINGS
-from sim.games.jim.play import income
+from sim.games.jim.play import evicts, income
 from sim.games.jim.rules import Rules
 from sim.games.jim.state import NOBODY, ROTATION, Kind, State
 
@@ -29,7 +29,8 @@ def describe(s: State, rules: Rules, action: int) -> str:
         return f"rotate the {RING_NAMES[a]} ring {'clockwise' if b else 'anticlockwise'}"
     if kind == Kind.MOVE:
         whose = "" if owner(s, a) == s.player else f"seat {owner(s, a) + 1}'s token from "
-        swap = f", swapping with seat {owner(s, b) + 1}" if owner(s, b) != NOBODY else ""
+        verb = "evicting" if evicts(seat, rules, a, b) else "swapping with"
+        swap = f", {verb} seat {owner(s, b) + 1}" if owner(s, b) != NOBODY else ""
         return f"move {whose}{circle_name(rules, a)} to {circle_name(rules, b)} for {move_cost(rules, a, b)}{swap}"
     if kind == Kind.BUY:
         return f"buy {'a rotation card' if a == ROTATION else SUITS[a]} for {price(rules, a)}"
