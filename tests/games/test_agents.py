@@ -11,6 +11,7 @@ from sim.contract.play import TIMEOUT
 from sim.games.agents.board import ending_of, open_dice, set_die
 from sim.games.agents.rules import ENDINGS, Bond, Card, Fate, World
 from sim.games.agents.state import Kind, Phase
+from sim.games.agents.text import describe, outcome
 from tests.helpers import arm, fill, new_rng, position, states
 
 SWITCH, SHIFT, SPIN, SYNC, SUSPEND, STAGE = Card
@@ -119,6 +120,25 @@ def test_a_turn_begins_with_two_cards_and_may_be_passed():
     session, s = board(FIVE, 0, turn_draw=2)
     take(session, PASS)
     assert (s.player, s.seats[1].cards, numbers(s)) == (1, 2, FIVE)
+
+
+def test_a_dry_deck_is_counted_and_the_replay_says_what_was_drawn():
+    session, s = board(FIVE, 0, turn_draw=2)
+    fill(s.deck, [1])
+    before = session.copy_of()
+    take(session, PASS)
+    said = outcome(before, s, session.rules, PASS)
+    assert said == "seat 2 draws 1 Switch; the deck and discards are empty, with 1 still to draw"
+    assert s.history.dry_turns == 1
+
+
+def test_a_bonus_that_cannot_be_drawn_is_not_promised():
+    session, s = board(FIVE, 0, [SPIN], bonus_cards=True)
+    assert any("cards +" in describe(s, session.rules, action) for action in session.legal())
+    fill(s.deck, [])
+    words = [describe(s, session.rules, action) for action in session.legal()]
+    assert not any("cards +" in each for each in words)
+    assert any("too few cards left" in each for each in words)
 
 
 def test_the_discards_are_reshuffled_when_the_deck_runs_out():

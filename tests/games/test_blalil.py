@@ -8,7 +8,7 @@ from sim import OVER, copy, members, pack, unpack
 from sim.contract.play import TIMEOUT
 from sim.games.blalil.scroll import BLANK
 from sim.games.blalil.state import Cause, Face, Kind, Phase
-from tests.helpers import arm, fill, new_rng, position, states
+from tests.helpers import arm, fill, metrics, new_rng, position, states
 
 UP, DOWN, CHANGE, TRUMP = (pack(kind) for kind in (Kind.UP, Kind.DOWN, Kind.CHANGE, Kind.TRUMP))
 UP_B, DOWN_B, CHANGE_B, TRUMP_B = (pack(kind, 1) for kind in (Kind.UP, Kind.DOWN, Kind.CHANGE, Kind.TRUMP))
@@ -74,6 +74,15 @@ def test_points_rise_toward_the_edges_and_with_each_stage():
     pay = [stage[:13] for stage in arm("blalil").rules.pay]
     assert all(stage == stage[::-1] and stage[6:] == sorted(set(stage)) for stage in pay)
     assert all(list(row) == sorted(set(row)) for row in zip(*pay))
+
+
+@pytest.mark.parametrize("reading", ["continue", "recentre"])
+def test_a_later_event_pays_more_at_the_least_and_at_the_most(reading):
+    rules = arm("blalil", rules={"stage_start": reading}).rules
+    pay = [[rules.pay[stage][row] for row in members(each.outcomes)] for stage, each in enumerate(rules.sections)]
+    for extreme in (min, max):
+        points = [extreme(stage) for stage in pay]
+        assert points == sorted(set(points))
 
 
 def test_an_outcome_can_be_drafted_twice_and_no_more():
@@ -328,9 +337,12 @@ def test_a_guess_weighs_the_votes_that_were_shown():
     assert sum(first < 6 < second for first, second in cards) > 150
 
 
-def bot_at(path, card, bots="heuristic:eager=1"):
-    session, s = drafted(bots=bots)
+def bot_at(path, card, bots="heuristic:eager=1", rivals=()):
+    """Seat 1's vote. Earlier votes have shown the pre-school cards of `rivals`."""
+    session, s = drafted(len(rivals) + 1 if rivals else 4, bots=bots)
     place(s, path)
+    for player, shown in enumerate(rivals, 1):
+        s.seats[player].spurned = s.seats[player].spurned_twice = (1 << 13) - 1 ^ 1 << shown
     fill(s.seats[0].cards, [card, 5, 7, 6])
     return session.decide()
 
@@ -339,10 +351,15 @@ def test_the_heuristic_votes_toward_its_card_and_keeps_its_trump_while_there_is_
     assert (bot_at("", 4), bot_at("", 8)) == (UP, DOWN)
 
 
-def test_the_heuristic_trumps_when_a_wrong_step_would_lose_its_card():
-    assert bot_at("d", 4) == TRUMP
-    assert bot_at("d", 4, "heuristic:trump_at=last") == bot_at("d", 4, "heuristic:eager=0") == UP
-    assert bot_at("uud", 4, "heuristic:eager=0") == TRUMP
+def test_the_heuristic_trumps_when_it_would_be_outvoted_on_a_step_that_loses_its_card():
+    assert bot_at("d", 4, rivals=(8, 8)) == TRUMP
+    assert bot_at("d", 4, "heuristic:trump_at=last", (8, 8)) == bot_at("d", 4, "heuristic:eager=0", (8, 8)) == UP
+    assert bot_at("uud", 4, "heuristic:eager=0", (6, 6)) == TRUMP
+
+
+def test_allies_who_have_a_sure_majority_do_not_trump_it_into_a_roll():
+    assert bot_at("uud", 4, rivals=(4, 10)) == UP
+    assert metrics("blalil", 3000, players=3)["settled_by.clash"].high < 0.04
 
 
 def test_the_heuristic_changes_a_card_that_is_out_of_reach():

@@ -20,7 +20,7 @@ from sim.games.heist.pieces import add_guards, add_wounds, enter, gain
 from sim.games.heist.rules import ALERTS, EVENTS, face_of
 from sim.games.heist.state import ALARM, CAMERAS, SECURE, Kind, Loss
 from sim.games.heist.terms import INDOORS, NONE, OUTSIDE, Chit, Effect, Skill
-from tests.helpers import arm, fill, new_rng, position
+from tests.helpers import ROOT, arm, fill, new_rng, position, states
 
 LIBRARY, OFFICE, BEDROOM, SECURITY, KITCHEN, DINING, CELLAR, GARAGE, LOUNGE = range(9)
 ALWAYS, NEVER = 1, 7
@@ -31,7 +31,6 @@ QUIET = {
     **{f"need.{name}": ALWAYS for name in SKILLED},
     "need.harm": NEVER,
     "need.mishap": NEVER,
-    "noise.fumble": 0,
     "events_per_turn": 0,
     "start_items": 0,
     "mission": "president",
@@ -145,8 +144,8 @@ def test_guards_stop_all_work_until_they_are_attacked():
     assert (h.can(Kind.SEARCH), h.can(Kind.HACK), h.can(Kind.ATTACK)) == ([0], [CAMERAS], [])
 
 
-def test_slipping_past_guards_can_raise_detection():
-    h = House(at=4, need__sneak=NEVER)
+def test_slipping_past_guards_can_raise_detection_under_the_noisy_reading():
+    h = House(at=4, need__sneak=NEVER, noise__seen=1)
     add_guards(h.s, 4, 1)
     h.do(Kind.MOVE, 7)
     h.do(Kind.MOVE, 6)
@@ -185,7 +184,7 @@ def test_three_actions_are_safe_and_a_fourth_risks_detection(nerve, detection):
 
 @pytest.mark.parametrize(("level", "alerts"), [(0, 0), (1, 1), (2, 3)])
 def test_a_turn_ends_with_one_event_and_then_the_levels_alerts(level, alerts):
-    h = House(events_per_turn=1, alerts_by_level=[0, 1, 3], alerts__false_alarm__copies=5)
+    h = House(events_per_turn=1, alerts_by_level=[0, 1, 3], alerts__false_alarm__copies=5, events__all_quiet__copies=3)
     h.s.detection = level
     fill(h.s.decks[EVENTS], [0b111])
     fill(h.s.decks[ALERTS], [0b11111])
@@ -202,7 +201,7 @@ def test_an_empty_event_deck_is_shuffled_again():
 
 
 def test_a_deck_of_the_largest_size_gives_each_card_once():
-    copies = {"events__all_quiet__copies": 50, "events__floor_plan__copies": 50, "events__second_wind__copies": 0}
+    copies = {"events__all_quiet__copies": 44, "events__floor_plan__copies": 50, "events__second_wind__copies": 0}
     h = House(events_per_turn=1, missions__president__turns=200, health=20, **copies, events__dropped_key__copies=2)
     drawn = Counter()
     for _ in range(120):
@@ -227,7 +226,7 @@ def test_patrols_walk_their_route_and_can_be_attacked():
 
 
 def test_guards_see_and_wound_whoever_ends_a_turn_among_them_and_aid_revives():
-    h = House(at=7, need__dodge=NEVER)
+    h = House(at=7, need__dodge=NEVER, noise__seen=1)
     add_guards(h.s, 7, 2)
     h.end_turns(3)
     assert (h.me.wounds, h.s.detection, h.session.legal()) == (2, 1, [pack(Kind.END)])
@@ -327,10 +326,19 @@ def test_a_briefing_gives_only_the_next_player_more_safe_actions():
     assert h.s.safe_left == 3
 
 
-def test_a_blast_makes_an_exit_and_a_noise():
-    h = as_role("blast", 4)
+def test_a_blast_makes_an_exit_and_any_noise_that_the_rules_give_it():
+    h = as_role("blast", 4, noise__blast=2)
     h.do(Kind.BLAST)
     assert (OUTSIDE in h.can(Kind.MOVE), h.s.detection) == (True, 2)
+
+
+@pytest.mark.parametrize(("target", "raised"), [("heist", False), (ROOT / "configs/heist/noisy-actions.toml", True)])
+def test_three_actions_raise_no_detection_of_themselves(target, raised):
+    """Cards and SNAFUs, which may, are taken out."""
+    rules = {"risky_actions": 0, "events_per_turn": 0, "alerts_by_level": [0] * 11, "noise.trouble": 0}
+    rules |= {"mission": "president"} | {f"snafus.{row.row_key}.detection": 0 for row in arm("heist").rules.snafus}
+    sessions = (position(target, 4, rules, bots="heuristic", game=game, mode="fast") for game in range(40))
+    assert any(s.detection > 0 for session in sessions for s in states(session)) == raised
 
 
 def test_a_patch_heals_everyone_in_the_room():

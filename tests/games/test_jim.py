@@ -156,6 +156,40 @@ def test_a_move_swaps_with_a_rival_but_never_with_an_own_token():
     assert (circles(me), circles(s.seats[1])) == ({1, 15}, {0})
 
 
+@pytest.mark.parametrize(("start", "end", "theirs", "free"), [(0, 15, set(), 6), (3, 17, {3}, 5)])
+def test_a_rival_is_evicted_only_from_the_movers_own_home(start, end, theirs, free):
+    session, s, me = bare(evict=True)
+    place(s, 0, start)
+    place(s, 1, end)
+    session.advance(pack(Kind.MOVE, start, end))
+    assert (circles(me), circles(s.seats[1]), s.seats[1].free) == ({end}, theirs, free)
+
+
+def test_eviction_ends_the_standoff_of_two_players_who_never_give_way():
+    table = {"players": 2, "bots": "heuristic:patience=1000"}
+    assert metrics("jim", 2000, **table)["stalls"].low > 0.05
+    assert metrics("jim", 2000, set={"evict": True}, **table)["stalls"].high < 0.015
+
+
+def longest_wait(session):
+    """The most rounds for which a seat had 12 particles and too few tokens, and neither bought nor connected."""
+    since, longest = {}, 0
+    while (s := session.state).player >= 0:
+        seat, action = s.seats[s.player], session.decide()
+        waits = seat.particles >= 12 and seat.placed.bit_count() < 3
+        if waits and unpack(action)[0] not in (Kind.BUY, Kind.CONNECT):
+            longest = max(longest, s.round - since.setdefault(s.player, s.round))
+        else:
+            since.pop(s.player, None)
+        session.advance(action)
+    return longest
+
+
+def test_a_heuristic_with_particles_to_spare_does_not_wait_long_for_its_suit():
+    waits = [longest_wait(position("jim", 3, bots="heuristic", game=game, mode="fast")) for game in range(100)]
+    assert max(waits) <= 15  # saving for a whole plan can take a dozen
+
+
 def test_when_any_token_is_movable_each_swap_is_listed_once():
     session, s, me = bare(movable="any")
     place(s, 0, 2)

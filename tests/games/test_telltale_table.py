@@ -234,6 +234,13 @@ def test_the_heuristic_sets_its_fates_scene_and_pushes():
     assert told(Story("move two"), "heuristic").story.totals[fate(PRISON)] == 1
 
 
+def test_with_one_move_the_heuristic_fetches_its_scenes_companion_before_the_lead_whom_all_contest():
+    story = Story("move one").arrange({"sheriff": "forest", HERO: "school"})
+    session = seated(story, "heuristic")
+    session.advance(story.card)
+    assert session.decide() == move("sheriff", "jail house")
+
+
 @pytest.mark.parametrize(
     ("bot", "round_", "choice"), [("heuristic", 8, VETO), ("hoarder", 8, ALLOW), ("hoarder", 9, VETO)]
 )
