@@ -67,10 +67,10 @@ def test_the_jim_ladder():
 
 
 def test_a_small_search_is_no_weaker_than_the_heuristic_that_guides_it():
-    def change(bot):
-        return sim.compare("heist", tries=[f"bots={bot}"], games=3000).differences[0].metrics["win.team.crew"]
+    def change(bot, games=3000):
+        return sim.compare("heist", tries=[f"bots={bot}"], games=games).differences[0].metrics["win.team.crew"]
 
-    assert change("mcts:sims=24").low > -0.01
+    assert change("mcts:sims=24", 12_000).low > -0.01
     assert change("mcts:sims=24:trust=0").high < -0.01
 
 
