@@ -1,14 +1,13 @@
 """One thing to be played many times: a game, its checked rules and a bot for each seat."""
 
-import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Final
 
-from sim.compiler.layout import LARGEST_STATE, Struct, Vector, layout_for, layout_of
+from sim.compiler.layout import LARGEST_STATE, Vector, layout_for, layout_of
 from sim.compiler.packing import to_bytes
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError, unknown
@@ -16,38 +15,20 @@ from sim.contract.measures import WIDEST_MEASURE, Measure
 from sim.contract.play import MAX_KINDS
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
-from sim.engine.abi import MAX_BANS, PICTURE, SearchParams, choose_uniformly
+from sim.engine.abi import MAX_BANS, SearchParams, choose_uniformly
 from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, mode_for
-from sim.engine.bans import Pattern, Thing, for_a_while
+from sim.engine.bans import Thing, for_a_while
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.dialects import is_ordinary, kind_names, unit_of
-from sim.engine.routines import Mode, Unit, compile_together, mode_in_use
+from sim.engine.plan import AgentPlan, Model, Plan, Standings
 from sim.engine.start import Start, packed_state
-from sim.stats.columns import MEASURES, SCORES
+from sim.stats.columns import MEASURES
 
 if TYPE_CHECKING:
     from sim.engine.ordinary.contents import Contents
     from sim.engine.ordinary.secrets import Secrets
 
 MAX_LABELS: Final = 2000
-
-
-class Model(Protocol):
-    """The data that a bot plays from, which may yet have to be trained."""
-
-    @property
-    def key(self) -> str:
-        """The same for two models exactly when they play alike. It is known before any training."""
-
-    @property
-    def repeats(self) -> int:
-        """How many separate trainings it holds. Deal d is played by number d mod `repeats`."""
-
-    def prepare(self, models: Sequence[Any], runner: Any) -> None:
-        """Make those of the models that are of its own class ready to play, side by side."""
-
-    def link(self, params: Any) -> None:
-        """Put the data's addresses in a bot's packed parameters."""
 
 
 @dataclass(frozen=True)
@@ -76,138 +57,6 @@ class Player:
     def with_guides(self) -> Iterator["Player"]:
         yield self
         yield from self.guide.with_guides() if self.guide else ()
-
-
-@dataclass(frozen=True)
-class AgentPlan:
-    unit: Unit
-    mode: Mode
-    layout: Struct
-    packed: bytes
-    forbidden: int
-    uniform: bool
-    observes: bool
-    searches: bool
-    workspaces: dict[str, Vector]
-    guide: "AgentPlan | None"
-    model: Model | None
-    seat_key: str
-    """For an ordinary game's own bot, what the plan's contents know it by."""
-
-    def with_guides(self) -> Iterator["AgentPlan"]:
-        yield self
-        yield from self.guide.with_guides() if self.guide else ()
-
-
-class Standings(NamedTuple):
-    """What `sim.engine.standings` needs to know."""
-
-    bots: tuple[int, ...]
-    """For each agent, its place among the different bots."""
-    events: tuple[tuple[int, bool], ...]
-    """The labels of each, and whether it is counted by seat."""
-    traits: tuple[int, ...]
-    trait_measures: int
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """All that a worker needs to play an arm: code and bytes. It can be pickled without the game's own file."""
-
-    unit: Unit
-    mode: Mode
-    state: Struct
-    rules: Struct
-    packed: bytes
-    facts: dict[str, int]
-    """The fields of GameCode that are not functions."""
-    agents: tuple[AgentPlan, ...]
-    features: Unit | None
-    rotations: int
-    measure_columns: tuple[int, ...]
-    """Where each measure starts, and then the number of columns."""
-    ranges: tuple[tuple[float, float], ...]
-    """What each of the game's own measures may be given."""
-    standings: "Standings"
-    contents: "Contents | None"
-    """If the game is in ordinary Python."""
-    start: bytes | None
-    """The state that every game starts from, if not from its set-up. An ordinary game's is among its contents."""
-    seen_by: int | None
-    bans: tuple[Pattern, ...]
-
-    @property
-    def seen(self) -> Struct:
-        """What the learned bot reads."""
-        return PICTURE if self.contents else self.state
-
-    @property
-    def histograms(self) -> int:
-        players = len(self.agents)
-        return SCORES + self.facts["has_scores"] * (players + len(set(self.standings.bots)) + (players > 1))
-
-    @property
-    def listed_columns(self) -> int:
-        """Those of the measures that are given for each game: all but the traits' win rates."""
-        return self.measure_columns[-1 - self.standings.trait_measures] - MEASURES
-
-    @cached_property
-    def bots(self) -> list[AgentPlan]:
-        """The agents, each followed by its guides."""
-        return [bot for agent in self.agents for bot in agent.with_guides()]
-
-    @cached_property
-    def models(self) -> list[Model]:
-        return list({bot.model.key: bot.model for bot in self.bots if bot.model}.values())
-
-    @property
-    def repeats(self) -> int:
-        """How many separate trainings of its learned bots share the deals. It is a power of two."""
-        return max((model.repeats for model in self.models), default=1)
-
-    @cached_property
-    def key(self) -> str:
-        """The same for two arms exactly when they play the same games."""
-        bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
-        code = [unit.fingerprint for unit in (self.unit, self.features) if unit]
-        parts = code, self.packed, self.facts, bots, self.rotations, self.measure_columns, self.start, self.seen_by
-        parts += (self.bans,)  # type: ignore[assignment]
-        if self.contents:
-            parts += (self.contents.image.words, self.contents.facts, [bot.seat_key for bot in self.bots])  # type: ignore[assignment]
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-    @property
-    def plays_out(self) -> bool:
-        """Whether it may need the game's own loop for random play."""
-        return all(agent.uniform for agent in self.agents) or any(bot.searches for bot in self.bots)
-
-    def compile(self, mode: Mode | None = None, *along: Unit) -> None:
-        """Compile now, so that a mistake in the code is reported before any game is played.
-
-        `along` is code of ours that will be needed too, and can be compiled meanwhile.
-        """
-        wanted = [(unit, mode_in_use(mode, usual)) for unit, usual in self.units]
-        compile_together([*wanted, *((unit, "fast") for unit in along)], self.plays_out)
-        for unit, usual in self.units:
-            if usual == "checked":
-                unit.require_unchanged()
-            unit.routines(mode_in_use(mode, usual), self.plays_out)
-
-    @property
-    def batch_mode(self) -> Mode | None:
-        """Games are first played narrow, unless that is known not to do. The figures are the same either way."""
-        checked = [unit for unit, usual in self.units if usual == "checked"]
-        hopeless = any(unit.must_be_wide or unit.has_outgrown for unit in checked)
-        return "narrow" if not hopeless and any(unit.may_be_narrow for unit in checked) else None
-
-    def give_up_narrow(self) -> None:
-        for unit, usual in self.units:
-            unit.has_outgrown = usual == "checked"
-
-    @property
-    def units(self) -> list[tuple[Unit, Mode]]:
-        own = [(unit, self.mode) for unit in (self.unit, self.features) if unit]
-        return [*own, *((bot.unit, bot.mode) for bot in self.bots)]
 
 
 @dataclass(frozen=True, eq=False)

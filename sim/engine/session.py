@@ -14,8 +14,8 @@ from sim.contract.primitives import copy
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
 from sim.engine.abi import SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, seed_streams
-from sim.engine.arm import AgentPlan, Plan
 from sim.engine.memory import allocate, as_numbers
+from sim.engine.plan import AgentPlan, Plan
 from sim.engine.routines import Mode, Unit, mode_in_use
 from sim.stats.columns import BATCHES, BINS, EXAMPLES, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
 from sim.stats.totals import Ints, Totals

@@ -6,10 +6,11 @@ import time
 from typing import Any, Final
 
 from sim.compiler import cache
-from sim.engine.arm import Arm, Plan
+from sim.engine.arm import Arm
 from sim.engine.faults import GameFault, replay_command
 from sim.engine.likeness import alike, first_difference
 from sim.engine.memory import ArrayView, RecordView, as_numbers
+from sim.engine.plan import Plan
 from sim.engine.routines import CompiledFault, CompiledLimit
 from sim.engine.session import Session, readable
 

@@ -8,7 +8,8 @@ import weakref
 from dataclasses import replace
 from typing import Final
 
-from sim.engine.arm import AgentPlan, Arm, Plan, Player
+from sim.engine.arm import Arm, Player
+from sim.engine.plan import AgentPlan, Plan
 from sim.engine.routines import CompiledFault
 from sim.engine.session import Session
 

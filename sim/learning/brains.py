@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from sim.compiler.layout import Vector, layout_of
 from sim.compiler.vectors import LANES, Lanes
 from sim.contract.primitives import signed
-from sim.engine.arm import Model, Plan
 from sim.engine.memory import Block, allocate, read
+from sim.engine.plan import Model, Plan
 from sim.learning.features import FIRST_FIELD_ROW, Field, Probe, Reading, rows_of
 from sim.learning.policy import Brain
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Final
 
-from sim.engine.arm import AgentPlan
+from sim.engine.plan import AgentPlan
 from sim.engine.routines import CompiledFault
 from sim.engine.session import Session
 from sim.learning.brains import Network, Trained

@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.compiler.vectors import LANES
 from sim.contract.primitives import scramble, stride
-from sim.engine.arm import Plan
+from sim.engine.plan import Plan
 from sim.engine.work import work_of
 from sim.learning import network as table
 from sim.learning.brains import Feature, Network, Weights, rows_for

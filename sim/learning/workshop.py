@@ -10,8 +10,8 @@ import numpy as np
 from sim.compiler.layout import INT, Code, Scalar, Vector, layout_of
 from sim.contract.play import OVER, start_stream
 from sim.contract.primitives import stride
-from sim.engine.arm import Plan
 from sim.engine.memory import allocate
+from sim.engine.plan import Plan
 from sim.engine.routines import CompiledFault, Unit
 from sim.engine.session import Session
 from sim.learning import optimiser

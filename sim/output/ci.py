@@ -22,7 +22,7 @@ def junit_text(summary: Summary) -> str:
     root = ElementTree.Element("testsuites")
     totals = {"tests": str(len(summary.checks)), "failures": counts["failed"], "errors": counts["undecided"]}
     suite = ElementTree.SubElement(
-        root, "testsuite", totals, name="balance", time=f"{sum(summary.seconds.values()):.3f}"
+        root, "testsuite", totals, name="balance", time=f"{sum(summary.extras.seconds.values()):.3f}"
     )
     for check in summary.checks:
         case = ElementTree.SubElement(
@@ -30,7 +30,7 @@ def junit_text(summary: Summary) -> str:
             "testcase",
             name=harmless(check.name),
             classname="balance",
-            time=f"{summary.seconds.get(check.name, 0):.3f}",
+            time=f"{summary.extras.seconds.get(check.name, 0):.3f}",
         )
         tag = {"failed": "failure", "undecided": "error"}.get(check.status, "system-out")
         detail = {"message": harmless(check.text), "type": check.status} if tag != "system-out" else {}

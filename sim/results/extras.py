@@ -36,6 +36,8 @@ class Extras:
     """Of its first arms."""
     games: dict[str, list[str]] = field(default_factory=dict)
     """The steps of its example games, by the command that replays each."""
+    seconds: dict[str, float] = field(default_factory=dict)
+    """The playing time of each of a gate's checks."""
 
     def __eq__(self, other: object) -> bool:
         """Two summaries are equal whatever these are."""

@@ -288,8 +288,6 @@ class Summary(Data):
     variant: str = ""
     """The variant file that a tuning arrived at."""
     version: str = VERSION
-    seconds: dict[str, float] = pydantic.Field(default={}, exclude=True, repr=False)
-    """The playing time of each of a gate's checks. It is not stored, so that a summary depends only on its command."""
     _extras: Extras = pydantic.PrivateAttr(default_factory=Extras)
 
     @property

@@ -13,8 +13,8 @@ from typing import Any, Final, cast
 
 from sim import version
 from sim.contract.errors import InputError, PlayError
-from sim.engine.arm import Plan
 from sim.engine.execution.workers import Chunk, Played, T, Threads, Workers, play_chunk
+from sim.engine.plan import Plan
 from sim.engine.session import engine_unit
 
 CONNECT_SECONDS: Final = 5

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from sim.contract.errors import InputError
-from sim.engine.arm import Plan
+from sim.engine.plan import Plan
 from sim.engine.routines import CompiledFault, CompiledLimit, Mode
 from sim.engine.session import Session, new_stop
 from sim.forks import usable_cores

@@ -100,21 +100,13 @@ def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
         if each.status in ("failed", "undecided")
     ]
     notes = [f"The baseline is now in {stored}."] if update and not runner.interrupted and not imprecise else []
-    sharing = Counter(item.bound.series for item in items)
-    seconds = {item.name: item.bound.series.seconds / sharing[item.bound.series] for item in items}
     played = [item.arm for item in items]
-    return summary_of(
-        "gate",
-        options,
-        runner,
-        played,
-        arms=arms,
-        checks=verdicts,
-        findings=findings,
-        status=status,
-        notes=notes,
-        seconds=seconds,
+    summary = summary_of(
+        "gate", options, runner, played, arms=arms, checks=verdicts, findings=findings, status=status, notes=notes
     )
+    sharing = Counter(item.bound.series for item in items)
+    summary.extras.seconds = {item.name: item.bound.series.seconds / sharing[item.bound.series] for item in items}
+    return summary
 
 
 def _items(path: Path, update: bool, options: Options) -> list[_Item]:
