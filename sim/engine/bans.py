@@ -37,6 +37,9 @@ class Pattern(NamedTuple):
         return code & self.mask == self.value and (not self.places or self.looked_up(code, state, seat) == self.wanted)
 
 
+NO_ACTION: Final = Pattern(0, 1)
+
+
 class Thing(NamedTuple):
     key: str
     """As in `forbid=buy.market`."""

@@ -12,7 +12,8 @@ ROUNDING: Final = 1e-9
 
 def fields_of(value: Any) -> dict[str, Any]:
     slots = [name for level in type(value).__mro__ for name in vars(level).get("__slots__", ())]
-    return {name: getattr(value, name) for name in (*getattr(value, "__dict__", ()), *slots) if hasattr(value, name)}
+    names = (*getattr(value, "__dict__", ()), *slots)
+    return {name: getattr(value, name) for name in names if not name.startswith("__") and hasattr(value, name)}
 
 
 def alike(a: Any, b: Any, met: set[tuple[int, int]] | None = None) -> bool:

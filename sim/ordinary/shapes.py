@@ -13,6 +13,7 @@ from typing import Any, Final, Literal
 
 from sim.contract.records import BaseState, Record, blank_fields, hints_of
 from sim.contract.rules import RuleGroup
+from sim.contract.sheets import Row
 from sim.ordinary import words
 from sim.ordinary.sources import definition
 
@@ -137,7 +138,10 @@ def _described(form: Form, source: Any) -> tuple[tuple[str, ...], int, int]:
     if issubclass(source, RuleGroup):
         source.model_rebuild()
         cached = [name for name in dir(source) if isinstance(_static(source, name), functools.cached_property)]
-        return (*source.model_fields, *cached), words.FROZEN | words.BY_VALUE, len(source.model_fields)
+        key = source.key_columns if issubclass(source, Row) and len(source.key_columns) == 1 else ()
+        columns = sorted(source.model_fields, key=lambda name: name not in key)
+        named = words.NAMED * any(name in key for name in columns)
+        return (*columns, *cached), words.FROZEN | words.BY_VALUE | named, len(columns)
     header = [*hints_of(BaseState)] if issubclass(source, BaseState) else []
     names = [*hints_of(source), *_assigned_to_self(source)]
     if not dataclasses.is_dataclass(source) or header:

@@ -56,6 +56,8 @@ MEMBER: Final = 1 << 11
 VARIETY: Final = 15 << 12
 MOVES, DEQUE, KEYS, COUNTER, OF_INTS, OF_FLOATS, OF_LISTS, OF_SETS, OF_DICTS = (n << 12 for n in range(1, 10))
 """Two varieties of list; a set that keeps the order of a dict's keys; a Counter; and each defaultdict."""
+NAMED: Final = 10 << 12
+"""A sheet's row. Its digest is that of its first field, its key, so bots know it when its numbers have changed."""
 
 SIZE_SHIFT: Final = 16
 COMPARED_SHIFT: Final = 24

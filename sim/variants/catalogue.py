@@ -7,7 +7,7 @@ from typing import Final
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm
-from sim.engine.bans import Thing
+from sim.engine.bans import NO_ACTION, Thing
 from sim.engine.dialects import unit_of
 from sim.variants.bot_specs import HEURISTIC, default_bot, make_player
 from sim.variants.rules import build_rules, fingerprint
@@ -20,14 +20,26 @@ MOST_PRACTISED: Final = 28
 
 
 def things_of(variant: Variant, rules: BaseRules) -> list[Thing]:
-    """A variant has those of the baseline that it is compared with, so that a learned bot knows them alike."""
+    """A variant has those of the baseline that it is compared with, so that a learned bot knows them alike.
+
+    Each is told by the variant's own pattern, since a card's code may follow its numbers or its place in a sheet.
+    """
+    own = _found(variant, rules)
     baseline = variant.adaptation.baseline if variant.adaptation else variant
-    if baseline is not variant and baseline.source.game.name == variant.source.game.name:
-        try:
-            changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
-            rules = build_rules(variant.source.game.rules, rules.players, changes)
-        except InputError:
-            pass  # a sweep's baseline need not be playable
+    if baseline is variant or baseline.source.game.name != variant.source.game.name:
+        return own
+    try:
+        changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
+        theirs = _found(variant, build_rules(variant.source.game.rules, rules.players, changes))
+    except InputError:
+        return own  # a sweep's baseline need not be playable
+    patterns = {thing.key: thing.pattern for thing in own}
+    # One that was not seen may only be rare, so it keeps its pattern unless that now means another.
+    unseen = {thing.key: NO_ACTION if thing.pattern in patterns.values() else thing.pattern for thing in theirs}
+    return [thing._replace(pattern=(unseen | patterns)[thing.key]) for thing in theirs]
+
+
+def _found(variant: Variant, rules: BaseRules) -> list[Thing]:
     source = replace(variant.source, own_bots=tuple(bot for bot in variant.source.own_bots if bot.name == HEURISTIC))
     known = _known(source, unit_of(source.game), rules.players, fingerprint(rules))
     if not known:

@@ -20,6 +20,7 @@ from sim.learning.stored import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
 from sim.learning.training import Job
 from sim.plugins.catalog import Source
 from sim.variants.bot_specs import is_stored, learner
+from sim.variants.catalogue import things_of
 from sim.variants.rules import build_rules
 from sim.variants.syntax import COLON
 from sim.variants.variant import Variant
@@ -49,6 +50,9 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules, practised: tuple
         changes = [setting for setting in baseline.settings if not setting.key.startswith("bot.")]
         try:
             theirs = build_rules(baseline.source.game.rules, rules.players, changes)
+            if practised:
+                there = {thing.key: thing for thing in things_of(baseline, theirs)}
+                practised = tuple(there.get(thing.key, thing) for thing in practised)
             start = lesson_for(baseline.source, theirs, settings["effort"], settings["seed"], None, practised)
         except InputError:
             pass  # a sweep's baseline need not be playable, least of all at every player count

@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim.engine.session import readable
 from sim.games.court import COPIES
-from tests.helpers import FIXTURES, arm, game_file, near, new_rng, position, states
+from tests.helpers import FIXTURES, ROOT, arm, game_file, near, new_rng, position, states
 
 NATURAL = FIXTURES / "natural"
 PENNIES = {
@@ -80,6 +80,12 @@ def test_a_guess_that_breaks_the_rules_stops_no_study_and_is_warned_of(folder):
 def test_a_secret_that_cannot_be_kept_is_refused(folder, fields, message):
     with pytest.raises(sim.InputError, match=message):
         sim.run(game_file(folder, top="from typing import Annotated", fields=fields), games=10)
+
+
+def test_a_row_of_cards_as_long_as_the_table_belongs_to_no_seat():
+    result = sim.check(ROOT / "examples" / "town.py", games=50)
+    assert [sight.field for sight in result.sights] == ["deck", "row", "seats[].coins", "seats[].owns"]
+    assert result.findings == []
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@ import shlex
 import pytest
 
 import sim
-from tests.helpers import FIXTURES, game_file, near
+from sim.engine.session import Session
+from tests.helpers import FIXTURES, ROOT, arm, game_file, near
 
 FAIR = FIXTURES / "fair.py"
+TOWN = ROOT / "examples" / "town.py"
 EFFORT = 0.02
 
 
@@ -47,6 +49,31 @@ def test_random_bots_are_called_too_weak_first():
 def test_forbid_denies_one_named_thing():
     result = sim.run(FAIR, set={"goods.bell.bonus": 4}, bots="random:forbid=move.bell,random", games=40_000)
     assert near(result.metrics["win.bot.random"], 0.5 + edge(3) / 8)
+
+
+def test_a_card_is_still_denied_when_it_has_moved_in_its_sheet(folder):
+    (folder / "moved.csv").write_text("name,copies,bonus\nApple,2,1\nCandle,2,1\nDrum,2,1\nBell,2,4\n")
+    (folder / "moved.toml").write_text(f'game = "{FAIR.as_posix()}"\n[sheets]\ngoods = "moved.csv"\n')
+    result = sim.compare(FAIR, "moved.toml", bots="random:forbid=move.bell,random", games=40_000)
+    assert near(result.arms[1].metrics["win.bot.random"], 0.5 + edge(3) / 8)
+
+
+def test_a_card_that_is_in_its_action_is_still_denied_when_its_numbers_change():
+    tried = "buildings.mint.points=30"
+    result = sim.compare(TOWN, tries=[tried], bots="random:forbid=buy.mint,random", games=2000)
+    assert result.arms[1].metrics["win.bot.random"].low > 0.7
+
+
+def test_bots_know_a_card_by_the_same_code_when_its_numbers_change():
+    def codes(**changes):
+        session = Session(arm(TOWN, rules={"wage": 9} | changes).plan, 0)
+        session.begin(0)
+        return session.legal()
+
+    assert len(codes()) > 2
+    assert (
+        codes(**{f"buildings.{name}.points": 30 for name in ("cottage", "garden", "bakery", "inn", "mint")}) == codes()
+    )
 
 
 def test_a_thing_that_the_game_lacks_is_refused_with_a_hint():

@@ -26,6 +26,7 @@ from sim.ordinary.words import (
     DICT,
     FLOAT,
     FROZEN,
+    NAMED,
     ORDERED,
     PREFIX_SHIFT,
     RECORD,
@@ -197,7 +198,7 @@ def other_word(h: Heap, key: Word) -> int:
 
 @inline
 def digest(h: Heap, x: Word) -> int:
-    """A hash of all that a value holds."""
+    """A hash of all that a value holds, but for a row's cells."""
     return object_digest(h, x) if is_object(x) else int(x)
 
 
@@ -210,7 +211,7 @@ def object_digest(h: Heap, x: Word) -> int:
         return total
     x.header = header | VISITING
     if sort >= RECORD:
-        for at in range(size_of(x) if sort == RECORD else 0):
+        for at in range(0 if sort != RECORD else 1 if header & VARIETY == NAMED else size_of(x)):
             total = mix(total, digest(h, fields(x)[at]))
         if sort == FLOAT:
             total = mix(total, x.bits)

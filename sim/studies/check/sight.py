@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any, Final, NamedTuple
 
 from sim.contract.records import BaseState, hints_of
+from sim.contract.sheets import Row
 from sim.engine.likeness import fields_of
 from sim.engine.memory import ArrayView, RecordView
 from sim.engine.session import Session, readable
@@ -55,17 +56,18 @@ def _parts(value: Any) -> dict[str, Any]:
 
 
 def _is_record(value: Any) -> bool:
-    return not isinstance(value, str | Enum | ArrayView | tuple) and bool(_parts(value))
+    return not isinstance(value, str | Enum | ArrayView | tuple | Row) and bool(_parts(value))
 
 
 class Sights:
-    def __init__(self, session: Session, rng: Any, most_players: int) -> None:
+    def __init__(self, session: Session, rng: Any, most_players: int, smaller: "Sights | None" = None) -> None:
+        """`smaller` is a look at a table of fewer seats."""
         self.players, self._most = session.rules.players, most_players
         self.samples: list[Sample] = []
         self.starts: list[Fields] = []
         self.changes: set[str] = set()
         self.shrinks: set[str] = set()
-        self._uneven: set[str] = set()
+        self._uneven: set[str] = set(smaller._uneven if smaller else ())
         """Lists that only happen to have as many items as there are seats."""
         self._look(session, rng)
         if self._uneven & {
@@ -99,7 +101,9 @@ class Sights:
         return {place: value for name, each in own.items() for place, value in self._split(name, None, each)}
 
     def _split(self, name: str, owner: int | None, value: Any, depth: int = 0) -> Iterator[tuple[Place, Any]]:
-        listed = isinstance(value, ArrayView | list) and self.players > 1 and len(value) in (self.players, self._most)
+        cards = isinstance(value, list) and any(isinstance(item, Row) for item in value)
+        sizes = (self.players,) if cards else (self.players, self._most)
+        listed = isinstance(value, ArrayView | list) and self.players > 1 and len(value) in sizes
         if isinstance(value, list) and not listed:
             self._uneven.add(name)
         if (

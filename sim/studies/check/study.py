@@ -135,7 +135,11 @@ class _Suite:
     def check_sights(self, arm: Arm) -> None:
         inspector = Inspector(arm, self.seed)
         with contextlib.suppress(CompiledFault):
-            sights = Sights(inspector.session, inspector.rng, arm.game.players[1])
+            most, smaller = arm.game.players[1], None
+            if arm.plan.contents and (fewer := [count for count in self.counts[:-1] if count > 1]):
+                other = Inspector(self.arm(("random",), fewer[0]), self.seed)
+                smaller = Sights(other.session, other.rng, most)
+            sights = Sights(inspector.session, inspector.rng, most, smaller)
             self.sights = sights.table()
             for field, text in sights.leaks() if mode_for(arm.game) == "checked" else ():
                 self.report("leak", text, arm, 0, fault=False, topic=field)
