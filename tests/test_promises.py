@@ -64,3 +64,21 @@ def test_a_stored_gate_its_baseline_its_variant_and_its_sheet_of_format_1_still_
     moved = sim.gate(gate, set={"max_rounds": 5}).checks[0]
     assert moved.status == "failed"
     assert "max_rounds 10000 → 5" in moved.text
+
+
+def test_stored_folders_open_and_play_again_from_their_own_copies(cli, folder):
+    shutil.copytree(STORED / "folders-1", "kept")
+    assert {study["name"] for study in sim.list_studies("kept")} == {"A dearer Mint", ""}
+    stored, again = sim.load("kept/compare"), sim.run("kept/compare", games=2000)
+    assert again.metrics["win.seat.1"] == stored.arms[0].metrics["win.seat.1"]
+    assert sim.diff("kept/compare", "kept/cards").differences[0].paired
+    assert len(sim.load("kept/cards").cards) == 8
+    assert cli("report", "kept/cards").status == 0
+    assert (folder / "kept/cards/plots/worth-buildings.png").exists()
+    assert sim.playtests("kept/compare", "kept/playtests.csv", games=100).agreements[0].games == 3
+
+
+def test_a_stored_baseline_names_the_cell_that_has_changed():
+    gate = STORED / "folders-1" / "gate.toml"
+    assert sim.gate(gate).status == "passed"
+    assert "buildings.mint.cost 3 → 30" in sim.gate(gate, set={"buildings.mint.cost": 30, "wage": 1}).checks[0].text

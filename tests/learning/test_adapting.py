@@ -106,7 +106,7 @@ def test_a_study_played_at_random_for_want_of_a_heuristic_says_so_first(cli, fol
     assert done.out.startswith("These games were played at random")
     assert "--bots learned" in done.out
     page = (folder / "out/report.html").read_text("utf-8")
-    assert page.index("played at random") < page.index("<h2>")
+    assert page.index("played at random") < page.index("<h2")
     assert sim.compare("pig", tries=["goal=9"], games=100).warnings
     assert not sim.run("pig", bots="random", games=100).warnings
     assert not sim.run(FIXTURES / "offers.py", games=100).warnings
