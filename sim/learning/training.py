@@ -56,7 +56,8 @@ class Schedule:
 
 
 FROM_NOTHING: Final = Schedule((2e-3, 1e-4), (0.3, 0.01), (0.3, 0.001))
-FURTHER: Final = Schedule((2e-3, 1e-4), (0.03, 0.01), (0.6, 0.002))
+FURTHER: Final = Schedule((2e-3, 1e-4), (0.03, 0.01), (0.15, 0.001))
+"""A higher barrier adapts no better, and blunts the play more than a short training can sharpen it again."""
 
 
 @dataclass(frozen=True, eq=False)

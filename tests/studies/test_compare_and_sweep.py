@@ -155,3 +155,11 @@ def test_a_point_that_was_let_go_and_made_again_gives_the_same_figures(monkeypat
     held = sim.sweep("pig", {"goal": "10..15"}, games=200)
     monkeypatch.setattr("sim.studies.sweep.MOST_HELD", 1)
     assert sim.sweep("pig", {"goal": "10..15"}, games=200) == held
+
+
+def test_games_that_were_cut_off_are_not_said_to_end():
+    def length(**rules):
+        return next(each.text for each in sim.run("pig", set=rules, games=500).findings if each.kind == "length")
+
+    assert "19 in 20 end within" in length()
+    assert "at least" in length(max_rounds=25) and "end within" not in length(max_rounds=25)

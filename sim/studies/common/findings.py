@@ -224,7 +224,10 @@ class Reader:
         mean, longest = estimates.estimate("length.rounds"), estimates.estimate("length.rounds.p95")
         text = f"A game lasts {formats.stated(mean, False)} rounds on average, "
         text += f"and 19 in 20 end within {formats.stated(longest, False)}."
-        if not estimates.length_varies:
+        if (cut := estimates.estimate("end.timeout")).high >= 0.05 and cut.value:
+            text = f"A game lasts at least {formats.stated(mean, False)} rounds on average, "
+            text += f"since {formats.stated(cut, True)} are cut off unfinished."
+        elif not estimates.length_varies:
             text = f"Every game lasted {formats.plural(round(mean.value or 0), 'round')}."
         yield self.finding("length", text, 0, "length.rounds", mean)
 
