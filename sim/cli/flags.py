@@ -1,11 +1,12 @@
 """The options that every command that plays games takes."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 from typer import Option
@@ -53,9 +54,20 @@ class Flags:
         )
 
 
-def command(*only: str) -> Callable[[Callable[..., None]], None]:
-    """Add a command whose first parameter is a Flags. Each of its fields, or `only` these, becomes an option."""
+def _reworded(annotation: Any, words: str | None) -> Any:
+    kind, option = get_args(annotation)
+    option = copy.copy(option)
+    option.help, option.hidden = words, words is None
+    return Annotated[kind, option]
+
+
+def command(*only: str, **helps: str | None) -> Callable[[Callable[..., None]], None]:
+    """Add a command whose first parameter is a Flags. Each of its fields, or `only` these, becomes an option.
+
+    `helps` says what an option means here. With None it is of no use here: it is taken, but not listed.
+    """
     shared = [each for each in fields(Flags) if each.name in only or (not only and each.name != "words")]
+    kinds = {each.name: _reworded(each.type, helps[each.name]) if each.name in helps else each.type for each in shared}
     keyword = inspect.Parameter.KEYWORD_ONLY
 
     def add(function: Callable[..., None]) -> None:
@@ -67,7 +79,10 @@ def command(*only: str) -> Callable[[Callable[..., None]], None]:
         parameters = [
             inspect.Parameter("context", keyword, annotation=typer.Context),
             *(each.replace(kind=keyword) for each in list(inspect.signature(function).parameters.values())[1:]),
-            *(inspect.Parameter(each.name, keyword, default=each.default, annotation=each.type) for each in shared),
+            *(
+                inspect.Parameter(each.name, keyword, default=each.default, annotation=kinds[each.name])
+                for each in shared
+            ),
         ]
         vars(wrapper)["__signature__"] = inspect.Signature(parameters)
         wrapper.__annotations__ = {each.name: each.annotation for each in parameters}

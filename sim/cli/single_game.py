@@ -12,9 +12,10 @@ from sim.cli.app import Exit
 from sim.cli.flags import Flags, TargetWord, command
 
 _ARM = ("players", "bots", "rotate", "set", "seed", "threads", "no_report")
+_HELPS = {"players": "The number of players.", "no_report": None}
 
 
-@command(*_ARM, "games")
+@command(*_ARM, "games", **_HELPS, games="The games among which --pick chooses.")
 def replay(
     flags: Flags,
     target: TargetWord,
@@ -48,7 +49,7 @@ def replay(
         print(harmless(line))
 
 
-@command(*_ARM)
+@command(*_ARM, **_HELPS)
 def play(
     flags: Flags,
     target: TargetWord,

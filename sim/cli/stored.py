@@ -13,7 +13,7 @@ from sim.inputs.shell import command_line
 Folder = Annotated[Path, Argument(metavar="DIR", help="A study's folder.")]
 
 
-@command("out", "overwrite", "open", "json")
+@command("out", "overwrite", "open", "json", out="[default: the study's own folder]")
 def report(flags: Flags, folder: Folder) -> None:
     """Draw a stored study's tables, plots and page again, without playing."""
     from sim.cli.study_runner import show, store

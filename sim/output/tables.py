@@ -111,7 +111,8 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool, in_w
     table.note += " ± is the reach of a 95% interval. Shares change in points;"
     table.note += " * is significant after correction for the number of differences."
     if len(table.rows) < len(comparison.metrics):
-        table.note += f" {len(comparison.metrics) - len(table.rows)} more are left out; --metric shows any."
+        where = "--metric shows any" if summary.command in ("compare", "sweep") else "--json has them all"
+        table.note += f" {len(comparison.metrics) - len(table.rows)} more are left out; {where}."
     if comparison.pairing:
         times = formats.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
         table.note += f" Pairing: unrelated deals would have needed {times} times as many games."

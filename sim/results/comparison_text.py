@@ -54,6 +54,7 @@ def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Map
     outcomes += () if teams else ("win.seat.", "end.none")
     moved = largest_first(about, before, changes)
     own = [name for name in moved if about.measure_of(name) or name.startswith(("uses.", "tension."))]
+    own = [name for name in own if not name.startswith("grid.seat.place.")]  # the seats' wins have said it
     own.sort(key=lambda name: getattr(about.measure_of(name), "plot", "none") == "none")
     told = [*[name for name in moved if name.startswith(outcomes)][:OUTCOMES_TOLD], *own[:OTHERS_TOLD]]
     told += [name for name in (GAP, "length.rounds") if name in moved]

@@ -84,7 +84,8 @@ class Appraisal:
         if not (self.has_cards or sheets):
             yield (
                 "every card",
-                "no action names one. Put the card in the action, as in ('buy', card), or name it in `describe`",
+                "no action names one, and a bare number is no name. Put a row of a sheet or a name in the action, as in"
+                " ('buy', card), or name it in `describe`",
             )
 
     def spend(self, experiments: list[Experiment], share: float, games: int = 0) -> None:
@@ -184,7 +185,7 @@ class Appraisal:
         verdicts = {
             "overpowered": judge.is_overpowered,
             "underpowered": judge.why_underpowered,
-            "strong for its cost": judge.is_a_bargain,
+            "bargain": judge.is_a_bargain,
             "staple": judge.is_staple,
         }
         return CardWorth(
@@ -238,7 +239,8 @@ class Appraisal:
         effect = "being dealt it is worth" if card.is_role else effect
         text = f"{own.title} is too strong{' for its cost' * (card.cost is not None)}: "
         text += f"{effect} {self._points(own)}. "
-        text += f"The next is {other.title}, at {self._points(other)}."
+        apart = ", apart from the dearest," * (len(judge.rivals(card)) < len(judge.peers(card)))
+        text += f"The next{apart} is {other.title}, at {self._points(other)}."
         return self._finding("overpowered", card, text, 0.5 + min(card.size(USUAL).value or 0, 1) / 2)
 
     def _underpowered(self, card: Card, why: str, judge: Judge) -> Finding:
