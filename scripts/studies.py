@@ -5,6 +5,7 @@ results. What a sentence claims is stated beside it with `holds`. If that is no 
 """
 
 import argparse
+import re
 import shlex
 import shutil
 import subprocess
@@ -120,7 +121,7 @@ def write(reports: Path, game: str, keep: bool = False) -> None:
     page = Page(reports, game, keep)
     calls = {"sim": page.sim, "plot": page.plot, "holds": holds, "commands": page.commands, "game": game}
     text = templates.get_template(f"{game}.md.jinja").render(calls)
-    (reports / f"{game}.md").write_text(text, "utf-8")
+    (reports / f"{game}.md").write_text(re.sub(r"\n{3,}", "\n\n", text), "utf-8")
 
 
 if __name__ == "__main__":
