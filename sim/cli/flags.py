@@ -12,6 +12,7 @@ import typer
 from typer import Option
 
 from sim.cli.app import app
+from sim.studies.common.unused_options import UNUSED
 
 if TYPE_CHECKING:
     from sim.studies.common.options import Options
@@ -64,13 +65,17 @@ def _reworded(annotation: Any, words: str | None) -> Any:
 def command(*only: str, **helps: str | None) -> Callable[[Callable[..., None]], None]:
     """Add a command whose first parameter is a Flags. Each of its fields, or `only` these, becomes an option.
 
-    `helps` says what an option means here. With None it is of no use here: it is taken, but not listed.
+    `helps` says what an option means here. With None, or if it is `UNUSED`, it is taken but not listed.
     """
     shared = [each for each in fields(Flags) if each.name in only or (not only and each.name != "words")]
-    kinds = {each.name: _reworded(each.type, helps[each.name]) if each.name in helps else each.type for each in shared}
     keyword = inspect.Parameter.KEYWORD_ONLY
 
     def add(function: Callable[..., None]) -> None:
+        said = dict.fromkeys(UNUSED.get(function.__name__, ())) | helps
+        kinds = {
+            each.name: _reworded(each.type, said[each.name]) if each.name in said else each.type for each in shared
+        }
+
         @functools.wraps(function)
         def wrapper(context: typer.Context, **values: Any) -> None:
             flags = Flags(**{each.name: values.pop(each.name) for each in shared}, words=context.obj)

@@ -64,7 +64,7 @@ def sweep(
     conduct(flags, target, partial(sweep, target, vary or [], metric or []))
 
 
-@command(precision=None, tension=None, games="The most games for each check.")
+@command(games="The most games for each check.")
 def gate(
     flags: Flags,
     file: Annotated[Path, Argument(metavar="FILE", help="A gate file (.toml).")],
@@ -82,7 +82,7 @@ def gate(
         conduct(flags, str(file), partial(gate, file, update), write)
 
 
-@command(rotate=None)
+@command()
 def audit(
     flags: Flags,
     target: TargetWord,
@@ -95,7 +95,7 @@ def audit(
     conduct(flags, target, partial(audit, target, effort))
 
 
-@command(rotate=None, precision=None, tension=None, games="Games for each experiment.")
+@command(games="Games for each experiment.")
 def cards(
     flags: Flags,
     target: TargetWord,
@@ -108,7 +108,7 @@ def cards(
     conduct(flags, target, partial(cards, target, effort))
 
 
-@command(precision=None, tension=None, games="The most games for each candidate.")
+@command(games="The most games for each candidate.")
 def tune(
     flags: Flags,
     target: TargetWord,
@@ -123,7 +123,7 @@ def tune(
     conduct(flags, target, partial(tune, target, vary or [], goal or [], trials))
 
 
-@command(rotate=None, games="Games for each rung of the ladder.")
+@command(games="Games for each rung of the ladder.")
 def train(
     flags: Flags,
     target: TargetWord,
@@ -137,7 +137,7 @@ def train(
     conduct(flags, target, partial(train, target, effort, start))
 
 
-@command(rotate=None, precision=None, tension=None)
+@command()
 def playtests(
     flags: Flags,
     target: TargetWord,
@@ -150,7 +150,7 @@ def playtests(
     conduct(flags, target, partial(playtests, target, file))
 
 
-@command(precision=None, tension=None, out="Write files here.  [default: none]")
+@command(out="Write files here.  [default: none]")
 def check(flags: Flags, target: TargetWord) -> None:
     """Whether a game is sound. Exits 1 on a fault, and writes files only with --out."""
     from sim.cli.study_runner import conduct

@@ -12,21 +12,12 @@ from sim.stats import columns
 from sim.stats.estimates import Estimates
 from sim.studies.common.bot_notes import bot_notes, bot_warnings
 from sim.studies.common.options import Options
+from sim.studies.common.unused_options import UNUSED
 from sim.variants.rules import cells_of, declared, fingerprint, rule_values
 from sim.variants.sheet_files import sheet_fields
 
 MOST_TOTALS: Final = 24
 """The arms whose totals are stored, so that `sim diff` can pair their games."""
-_UNUSED = {
-    "check": ("--precision", "--tension"),
-    "gate": ("--tension",),
-    "cards": ("--no-rotate", "--precision", "--tension"),
-    "tune": ("--tension",),
-    "audit": ("--no-rotate",),
-    "train": ("--no-rotate",),
-    "playtests": ("--no-rotate", "--precision", "--tension"),
-}
-"""Options that every study takes, but that some have no use for."""
 
 
 def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: Any) -> ArmSummary:
@@ -109,11 +100,11 @@ def game_notes(arms: Sequence[Arm]) -> dict[str, GameNotes]:
 
 def _unused(command: str, options: Options) -> list[str]:
     given = {
-        "--precision": options.precision is not None,
-        "--tension": options.tension,
-        "--no-rotate": not options.rotate,
+        "precision": options.precision is not None and "--precision",
+        "tension": options.tension and "--tension",
+        "rotate": not options.rotate and "--no-rotate",
     }
-    return [f"{option} does nothing in `sim {command}`." for option in _UNUSED.get(command, ()) if given[option]]
+    return [f"{given[name]} does nothing in `sim {command}`." for name in UNUSED.get(command, ()) if given[name]]
 
 
 def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:
