@@ -19,7 +19,14 @@ from sim.engine.session import engine_unit
 
 CONNECT_SECONDS: Final = 5
 WAIT_FOR_WORKERS: Final = 30
-_DASKS_LOGS: Final = ("distributed.client", "distributed.batched", "distributed.utils", "distributed.core")
+_DASKS_LOGS: Final = (
+    "distributed.client",
+    "distributed.batched",
+    "distributed.utils",
+    "distributed.core",
+    "tornado.application",  # if a result is on its way at that moment
+    "asyncio",
+)
 
 
 def start_workers(threads: int | None, scheduler: str | None) -> Workers:
