@@ -19,7 +19,7 @@ CONNECT4_MOVES = 21.315
 def sized(game: str, seconds: float = 2.0, **options: Any) -> dict[str, Any]:
     """The options, with a number of games that takes one thread about this long."""
     games, rate = 1, 0.0
-    while games < rate * seconds / 8 or not rate:
+    while games < rate * seconds / 2 or not rate:
         games = max(games * 4, 4)
         rate = ours(game, **options | {"games": games})()
         rate = ours(game, **options | {"games": games})() if games == 4 else rate

@@ -14,6 +14,7 @@ An object begins with a header: its kind, its flags, a record's number of fields
     record   header  fields…
     float    header  bits
     big      header  four words                    a whole number beyond 62 bits
+    walk     0  0  cells  table  items  size       a loop over a table; see `other_walk`
 
 A constant also has a word before its header, where its digest is kept.
 """
@@ -31,12 +32,16 @@ BIG_BITS: Final = 250
 
 FALSE, NONE, TRUE, MISSING, RNG, TALLY = 3, 6, 7, 11, 14, 22
 
-OFFSETS: Final = {"digest": -8, "header": 0, "count": 8, "bits": 8, "cells": 16, "room": 24, "hashed": 32}
+OFFSETS: Final = {
+    "digest": -8, "header": 0, "class_number": 4, "count": 8, "bits": 8, "cells": 16, "room": 24, "hashed": 32,
+    "table": 24, "items": 32, "size": 40,
+}  # fmt: skip
 LIST_HEAD, TUPLE_HEAD, TABLE_HEAD = 4, 3, 5
 """In words."""
 
 KIND: Final = 15
-LIST, TUPLE, SET, DICT, RECORD, FLOAT, BIG, MOVED = range(1, 9)
+LIST, TUPLE, SET, DICT, RECORD, FLOAT, BIG, MOVED = 1, 3, 4, 6, 8, 10, 12, 14
+"""Only a sequence's is odd, and only a container's is under 8. So either is told by one bit."""
 
 CONSTANT: Final = 1 << 4
 """It belongs to the rules or to the top of a file, so it is never changed, copied or moved."""

@@ -262,7 +262,8 @@ def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit:
         h = enter(s)
         try:
             action = sampled(h, s, streams.seats[s.player])
-            streams.uses[kind_of(h, s.host.kinds, s.host.packed, action)] += 1
+            used = kind_of(h, s.host.kinds, s.host.packed, action)
+            streams.uses[used] += 1
             take(h, s, rules, action, streams.chance)
         except Exception:
             excuse(s)

@@ -17,6 +17,12 @@ def inline(function: F) -> F:
     return function
 
 
+def apart(function: F) -> F:
+    """A long path, which would make its caller save registers on the short one too."""
+    ATTRIBUTES[function] = "noinline"
+    return function
+
+
 def rare(function: F) -> F:
     """A path that is kept out of the way."""
     ATTRIBUTES[function] = "cold noinline"
@@ -57,6 +63,10 @@ def overflow_of(operation: str) -> Instruction:
 below = Instruction("{t}a = icmp ult i64 {0}, {1}\nzext i1 {t}a to i64")
 """Whether 0 <= the first < the second."""
 shift_down = Instruction("lshr i64 {0}, {1}")
+rotate_down = Instruction(
+    "call i64 @llvm.fshr.i64(i64 {0}, i64 {0}, i64 {1})", needs="declare i64 @llvm.fshr.i64(i64, i64, i64)"
+)
+is_likely = Instruction("call i64 @llvm.expect.i64(i64 {0}, i64 1)", needs="declare i64 @llvm.expect.i64(i64, i64)")
 high_product = Instruction(
     "{t}a = zext i64 {0} to i128\n{t}b = zext i64 {1} to i128\n{t}c = mul i128 {t}a, {t}b\n"
     "{t}d = lshr i128 {t}c, 64\ntrunc i128 {t}d to i64"
@@ -71,7 +81,6 @@ equal_of_four = Instruction(
 )
 """One bit for each of the four words at an address that equals a word."""
 odd_of_four = Instruction(_FOUR + "{t}x = trunc <4 x i64> {t}b to <4 x i1>\n" + _AS_BITS)
-min_unsigned = Instruction("call i64 @llvm.umin.i64(i64 {0}, i64 {1})", needs="declare i64 @llvm.umin.i64(i64, i64)")
 lowest_bit = Instruction("call i64 @llvm.cttz.i64(i64 {0}, i1 false)", needs="declare i64 @llvm.cttz.i64(i64, i1)")
 as_bits = Instruction("bitcast double {0} to i64", "double")
 from_bits = Instruction("bitcast i64 {0} to double", gives="double")

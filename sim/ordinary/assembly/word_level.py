@@ -37,6 +37,8 @@ _COMPARISONS: Final = {
     ast.Gt: ("sgt", "ogt"), ast.GtE: ("sge", "oge"),
 }  # fmt: skip
 _STORED: Final = {"b": "i8", "?": "i8", "h": "i16", "i": "i32", "q": WORD, "d": REAL}
+_LASTING: Final = ("header", "field constants")
+"""These stay as they are while an author's code runs, so LLVM need not read them again after a call."""
 
 Kind = str | Layout
 """An LLVM type, or the layout of what a word is the address of."""
@@ -199,8 +201,11 @@ class _Function(Flow):
             layout, offset, region = field.layout, str(field.offset), f"field {node.attr}"
         else:
             offset, region = str(OFFSETS[node.attr] - 1), node.attr
+            if node.attr == "class_number":
+                layout, region = Scalar("i"), "header"
         pointer = self.body.op(f"getelementptr i8, ptr {self.body.op(f'inttoptr i64 {owner} to ptr')}, i64 {offset}")
-        return Place(pointer, layout, self.module.region(region))
+        lasts = region in _LASTING and not self.whole
+        return Place(pointer, layout, self.module.region(region) + ", !invariant.group !{}" * lasts)
 
     def load(self, place: Place) -> Value:
         pointer, layout, region = place
@@ -293,7 +298,8 @@ class _Function(Flow):
             f"{held_as(kind)} {self.converted(arg, kind)}" for arg, kind in zip(args, params.values(), strict=True)
         ]
         long_way = ATTRIBUTES.get(self.function) == "alwaysinline" != ATTRIBUTES.get(function)
-        return Value(self.body.call(symbol(function), typed, self.failure, held_as(result), long_way), result)
+        value = Value(self.body.call(symbol(function), typed, self.failure, held_as(result), long_way), result)
+        return self.built_in(bool, [value]) if function.__annotations__["return"] is bool else value
 
     def built_in(self, function: Any, args: list[Value]) -> Value:
         if function in (int, float, round):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sim.ordinary.library import HEAP
-from sim.ordinary.runtime import lists, methods, operators, tables
+from sim.ordinary.runtime import lists, methods, objects, operators, tables
 from sim.ordinary.words import ABSENT, DEQUE, FROZEN
 
 
@@ -109,10 +109,10 @@ def backward(items: Any) -> Iterator[Any]:
 
 
 def numbered(items: Iterable[Any], start: Any = 0) -> Iterator[Any]:
-    number = start + 0
+    first, number = start + 0, 0
     for item in items:
-        yield number, item
-        number += 1
+        yield first + number, item
+        number = objects.successor(number)
 
 
 def pairs(firsts: Iterable[Any], seconds: Any, *, strict: bool = False) -> Iterator[Any]:

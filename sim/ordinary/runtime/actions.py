@@ -19,6 +19,7 @@ from sim.ordinary.runtime.memory import (
     is_sequence,
     is_text,
     kind,
+    ordinal,
     plain,
     size_of,
     values_of,
@@ -61,7 +62,7 @@ def outline(h: Heap, x: Word, depth: int) -> int:
     """A hash that stays out of whatever can change, but for its own numbers and names: the rest may be secret."""
     if not is_object(x) or x.header & CONSTANT or kind(x) > RECORD:
         return digest(h, x)
-    total, cells = mix(kind(x), class_of(x)), fields(x) if kind(x) == RECORD else x.cells
+    total, cells = mix(ordinal(kind(x)), class_of(x)), fields(x) if kind(x) == RECORD else x.cells
     whole = kind(x) != RECORD or x.header & FROZEN
     for at in range(size_of(x) if kind(x) == RECORD else x.count):
         if depth > 0 and (whole or not is_object(cells[at])):

@@ -1,7 +1,7 @@
 """Equality, order and hashes, and with them the search for a key. No hash depends on where an object lies."""
 
 from sim.contract.primitives import GAMMA
-from sim.ordinary.assembly.markers import equal_of_four, high_product, inline, lowest_bit, rare, shift_down
+from sim.ordinary.assembly.markers import apart, equal_of_four, high_product, inline, lowest_bit, rare, shift_down
 from sim.ordinary.runtime.letters import order_texts
 from sim.ordinary.runtime.memory import (
     Heap,
@@ -11,8 +11,10 @@ from sim.ordinary.runtime.memory import (
     descend,
     fields,
     is_object,
+    is_sequence,
     is_text,
     kind,
+    ordinal,
     plain,
     size_of,
     values_of,
@@ -26,9 +28,11 @@ from sim.ordinary.words import (
     DICT,
     FLOAT,
     FROZEN,
+    MEMBER,
     NAMED,
     ORDERED,
     PREFIX_SHIFT,
+    PURE,
     RECORD,
     SET,
     TUPLE,
@@ -50,6 +54,21 @@ def same(h: Heap, a: Word, b: Word) -> bool:
 
 
 def equal_objects(h: Heap, a: Word, b: Word) -> bool:
+    """Most are two cards, places or members of one class, which their numbers and texts settle."""
+    if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
+        if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
+            return bool(a == b)
+        if kind(a) == RECORD or (is_sequence(a) and a.count == b.count):
+            ours, theirs = a.cells if is_sequence(a) else fields(a), b.cells if is_sequence(a) else fields(b)
+            for at in range(a.count if is_sequence(a) else compared_of(a)):
+                if ours[at] != theirs[at]:
+                    return (ours[at] | theirs[at]) & 1 != 0 and equal_others(h, a, b)
+            return True
+    return equal_others(h, a, b)
+
+
+@apart
+def equal_others(h: Heap, a: Word, b: Word) -> bool:
     a, b = plain(a), plain(b)
     if is_number(a) and is_number(b):
         return bool(a == b) if (a | b) & 3 == 0 else order_numbers(h, a, b) == 0
@@ -130,7 +149,11 @@ def sorts_before(h: Heap, a: Word, b: Word) -> bool:
 
 def order(h: Heap, a: Word, b: Word) -> int:
     """-1, 0, 1 or UNORDERED."""
-    a, b = plain(a), plain(b)
+    return order_texts(h, a, b) if is_text(a) & is_text(b) else order_others(h, plain(a), plain(b))
+
+
+@apart
+def order_others(h: Heap, a: Word, b: Word) -> int:
     if (a | b) & 3 == 0:
         return int((a > b) - (a < b))
     if is_number(a) and is_number(b):
@@ -206,7 +229,7 @@ def object_digest(h: Heap, x: Word) -> int:
     header, sort = x.header, kind(x)
     if header & CONSTANT and x.digest:
         return int(x.digest)
-    total = mix(sort, class_of(x))
+    total = mix(ordinal(sort), class_of(x))
     if header & VISITING:
         return total
     x.header = header | VISITING
@@ -253,6 +276,16 @@ def find(h: Heap, table: Word, key: Word) -> int:
 
 
 def find_hashed(h: Heap, table: Word, key: Word) -> int:
+    """A number or a text is mostly in the first slot that is tried, or nowhere."""
+    if not key & 1:
+        place = index_of_table(table)[first_slot(table, mix(0, key))] - 1
+        if place < 0 or table.cells[place] == key:
+            return int(place)
+    return probe(h, table, key)
+
+
+@apart
+def probe(h: Heap, table: Word, key: Word) -> int:
     slot = first_slot(table, key_hash(h, key))
     if not table.hashed:
         return find_among_few(h, table, key)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from sim.ordinary.assembly.markers import below, equal_of_four, inline, lowest_bit, move_bytes, odd_of_four, rare
+from sim.ordinary.assembly.markers import apart, below, equal_of_four, inline, lowest_bit, move_bytes, odd_of_four, rare
 from sim.ordinary.runtime.comparing import same, sorts_before
 from sim.ordinary.runtime.letters import letters_of, text_from, text_of
 from sim.ordinary.runtime.memory import (
@@ -12,6 +12,7 @@ from sim.ordinary.runtime.memory import (
     allocate,
     can_change,
     copy_cells,
+    is_container,
     is_sequence,
     is_text,
     kind,
@@ -21,7 +22,7 @@ from sim.ordinary.runtime.memory import (
     wrong_type,
 )
 from sim.ordinary.runtime.numbers import index_of, is_number
-from sim.ordinary.words import DICT, FALSE, KEYS, LIST, MISSING, NONE, SET, TUPLE, VARIETY, Word
+from sim.ordinary.words import FALSE, KEYS, LIST, MISSING, NONE, SET, TUPLE, VARIETY, Word
 
 SHORT_RUN: Final = 12
 
@@ -69,7 +70,7 @@ def append(h: Heap, items: Word, item: Word) -> None:
 @inline
 def members_of(h: Heap, x: Word) -> Word:
     """An object whose `count` and `cells` are what a loop over x would give, in any order."""
-    return x if below(kind(x) - LIST, DICT) else single_letters(h, x)
+    return x if is_container(x) else single_letters(h, x)
 
 
 @inline
@@ -281,6 +282,7 @@ def repeated(h: Heap, x: Word, times: Word) -> Word:
     return like(h, x, new)
 
 
+@inline
 def sort(h: Heap, items: Word, keys: Word, backward: Word = FALSE) -> None:
     """`keys` has the key of each item, and may be the list itself. Equal items keep their order."""
     need_list(h, items)
@@ -291,6 +293,7 @@ def sort(h: Heap, items: Word, keys: Word, backward: Word = FALSE) -> None:
         reverse_both(h, items, keys)
 
 
+@apart
 def reverse_both(h: Heap, items: Word, keys: Word) -> None:
     reverse(h, items)
     if keys != items:
@@ -299,15 +302,19 @@ def reverse_both(h: Heap, items: Word, keys: Word) -> None:
 
 @inline
 def sort_by(h: Heap, items: Word, keys: Word) -> None:
-    merge_sort(h, items.cells, keys.cells, items.count)
+    if items.count == 2:
+        sort_two(h, items.cells, keys.cells)
+    else:
+        merge_sort(h, items.cells, keys.cells, items.count)
+
+
+def sort_two(h: Heap, items: Word, keys: Word) -> None:
+    first = sorts_before(h, keys[1], keys[0])
+    a, b, c, d = items[first], items[1 - first], keys[first], keys[1 - first]
+    items[0], items[1], keys[0], keys[1] = a, b, c, d
 
 
 def merge_sort(h: Heap, items: Word, keys: Word, count: int) -> None:
-    if count == 2:
-        first = sorts_before(h, keys[1], keys[0])
-        a, b, c, d = items[first], items[1 - first], keys[first], keys[1 - first]
-        items[0], items[1], keys[0], keys[1] = a, b, c, d
-        return
     if count <= SHORT_RUN:
         for end in range(1, count):
             item, key, at = items[end], keys[end], end

@@ -11,7 +11,6 @@ from sim.contract.records import Array, Link, Record
 from sim.ordinary.assembly.markers import below, inline, move_bytes, rare
 from sim.ordinary.words import (
     BIG,
-    CLASS_SHIFT,
     COMPARED_SHIFT,
     CONSTANT,
     DICT,
@@ -111,7 +110,18 @@ def kind(x: Word) -> int:
 
 @inline
 def is_sequence(x: Word) -> bool:
-    return bool(below(kind(x) - LIST, 2))
+    return is_object(x) and x.header & LIST != 0
+
+
+@inline
+def is_container(x: Word) -> bool:
+    return is_object(x) and x.header & RECORD == 0
+
+
+@inline
+def ordinal(sort: int) -> int:
+    """Of a kind, for hashes. Stored bots know actions and texts by those, so it must never change."""
+    return (sort >> 1) + 1
 
 
 @inline
@@ -121,7 +131,7 @@ def can_change(x: Word, wanted: int) -> bool:
 
 @inline
 def class_of(x: Word) -> int:
-    return int(x.header >> CLASS_SHIFT) if is_object(x) else 0
+    return int(x.class_number) if is_object(x) else 0
 
 
 @inline

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from sim.ordinary.assembly.markers import inline, rare
+from sim.ordinary.assembly.markers import inline, is_likely, rare
 from sim.ordinary.runtime.comparing import find
 from sim.ordinary.runtime.letters import text_of
-from sim.ordinary.runtime.lists import need_list
+from sim.ordinary.runtime.lists import need_list, other_items
 from sim.ordinary.runtime.memory import (
     Heap,
     allocate,
@@ -14,7 +14,9 @@ from sim.ordinary.runtime.memory import (
     deep_copy,
     descend,
     fields,
+    is_container,
     is_object,
+    is_sequence,
     is_text,
     kind,
     new_table,
@@ -24,7 +26,6 @@ from sim.ordinary.runtime.memory import (
 )
 from sim.ordinary.runtime.methods import clear, shallow_copy
 from sim.ordinary.runtime.numbers import index_of, is_whole, real
-from sim.ordinary.runtime.operators import check_size
 from sim.ordinary.runtime.tables import become, need, put, reindex
 from sim.ordinary.words import (
     CONSTANT,
@@ -92,9 +93,38 @@ def value_of(table: Word, place: Word) -> Word:
 
 
 @inline
-def has_item(h: Heap, x: Word, items: Word, size: int, place: int) -> bool:
-    check_size(h, x, size)
-    return bool(place < items.count)
+def walk_over(h: Heap, x: Word) -> Word:
+    """What `has_item` and `item_at` take, in a loop over x."""
+    return x if is_sequence(x) else other_walk(h, x)
+
+
+def other_walk(h: Heap, x: Word) -> Word:
+    """For a dict or a set, a stand-in that seems empty. So only the end of a loop over a list has to allow for them."""
+    items = other_items(h, x)
+    if not is_container(x):
+        return items
+    walk = allocate(h, 3 + 3)
+    walk.header, walk.count, walk.cells = 0, 0, items.cells
+    walk.table, walk.items, walk.size = x, items, x.count
+    return walk
+
+
+@inline
+def has_item(h: Heap, walk: Word, place: int) -> bool:
+    if place < walk.count:
+        return True
+    if is_likely(walk.header != 0):
+        return False
+    if walk.table.count != walk.size:
+        raise RuntimeError("a dict or a set changed size during a loop over it")
+    walk.cells = walk.items.cells
+    return bool(place < walk.size)
+
+
+@inline
+def successor(number: Word) -> Word:
+    """Of a count from 0, which cannot overflow."""
+    return number + 4
 
 
 @inline

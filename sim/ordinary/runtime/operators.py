@@ -4,10 +4,9 @@ from sim.ordinary.assembly.markers import (
     below,
     difference_overflows,
     inline,
-    min_unsigned,
     product_overflows,
     rare,
-    shift_down,
+    rotate_down,
     sum_overflows,
 )
 from sim.ordinary.runtime.comparing import find, less
@@ -17,6 +16,7 @@ from sim.ordinary.runtime.memory import (
     Heap,
     as_truth,
     can_change,
+    is_container,
     is_object,
     is_sequence,
     is_text,
@@ -47,7 +47,6 @@ from sim.ordinary.runtime.tables import become, combined, default_for, delete, n
 from sim.ordinary.words import (
     COUNTER,
     DICT,
-    EMPTY_TEXT,
     FALSE,
     FLOAT,
     FROZEN,
@@ -61,15 +60,12 @@ from sim.ordinary.words import (
     Word,
 )
 
-FALSY = sum(1 << word for word in (0, EMPTY_TEXT, FALSE, NONE))
-"""One bit for each word that is false."""
-
 
 @inline
 def truth(h: Heap, x: Word) -> bool:
     if not is_object(x):
-        return bool(shift_down(FALSY, min_unsigned(x, 63)) & 1 == 0)
-    if x.header & KIND < RECORD:
+        return bool(below(FALSE, x) & (x != NONE))  # only 0 and the empty text come before False
+    if is_container(x):
         return bool(x.count != 0)
     return x.header & (KIND | STANDS_IN) == RECORD or other_truth(h, x)
 
@@ -171,13 +167,19 @@ def identical(h: Heap, a: Word, b: Word) -> bool:
 
 @inline
 def length(h: Heap, x: Word) -> Word:
-    return (x.count if below(kind(x) - LIST, DICT) else letters_of(h, x).count) << 2
+    return (x.count if is_container(x) else letters_of(h, x).count) << 2
+
+
+@inline
+def is_place(items: Word, index: Word) -> bool:
+    """Any word but a whole number from 0 up has one of its top three bits set, once it is rotated."""
+    return bool(below(rotate_down(index, 2), items.count))
 
 
 @inline
 def item(h: Heap, x: Word, index: Word) -> Word:
-    if is_sequence(x) and index & 3 == 0 and below(index >> 2, x.count):
-        return x.cells[index >> 2]
+    if is_sequence(x) and is_place(x, index):
+        return x.cells[rotate_down(index, 2)]
     return other_item(h, x, index)
 
 
@@ -206,8 +208,8 @@ def value_at(h: Heap, table: Word, key: Word) -> Word:
 
 @inline
 def set_item(h: Heap, x: Word, index: Word, value: Word) -> None:
-    if can_change(x, LIST) and index & 3 == 0 and below(index >> 2, x.count):
-        x.cells[index >> 2] = value
+    if can_change(x, LIST) and is_place(x, index):
+        x.cells[rotate_down(index, 2)] = value
     else:
         set_other_item(h, x, index, value)
 
@@ -241,18 +243,6 @@ def other_contains(h: Heap, x: Word, sought: Word) -> bool:
     if SET <= kind(x) <= DICT:
         return find(h, x, sought) >= 0
     return bool(position_of(h, x, sought) >= 0)
-
-
-@inline
-def size_to_keep(x: Word) -> int:
-    """A dict or a set may not change in size while a loop goes over it."""
-    return int(x.count) if SET <= kind(x) <= DICT else -1
-
-
-@inline
-def check_size(h: Heap, x: Word, size: int) -> None:
-    if size >= 0 and x.count != size:
-        raise RuntimeError("a dict or a set changed size during a loop over it")
 
 
 @inline

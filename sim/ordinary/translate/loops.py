@@ -9,7 +9,7 @@ from enum import EnumType
 from functools import partial
 from typing import Final
 
-from sim.ordinary.runtime import lists, memory, objects, operators
+from sim.ordinary.runtime import lists, memory, objects
 from sim.ordinary.translate.frames import Frames, targets_of
 from sim.ordinary.translate.values import Consumer, Lazy, Mismatch, Static, Thunk, Value
 
@@ -43,13 +43,14 @@ class Loops(Frames):
             if isinstance(source, Lazy):
                 source.run(consume)
                 return
-            x = self.iterable(source)
-            items, size = self.runtime(lists.items_of, x), self.runtime(operators.size_to_keep, x)
+            walk = self.iterable(source)
+            if not (isinstance(source, Static) and type(source.value) in (list, tuple)):
+                walk = self.runtime(objects.walk_over, walk)
             self.count(
                 "0",
                 "1",
-                lambda at: self.holds(objects.has_item, x, items, size, at),
-                lambda at: consume(self.runtime(objects.item_at, items, at)),
+                lambda at: self.holds(objects.has_item, walk, at),
+                lambda at: consume(self.runtime(objects.item_at, walk, at)),
             )
 
     def looped_over(self, node: ast.expr) -> Value:
