@@ -1,42 +1,55 @@
 """`python -m benchmarks.planted [NAME[@SEED]...]`: whether `sim cards` names a card that was broken on purpose.
 
-Each case takes up to three minutes. The one that was planted should be the first finding, and with none there is none.
+Each case takes about three minutes. The card that was planted should be the first finding, and a sound game should have
+none. Without a name, each planted case is run once, and each sound game with 20 seeds.
 """
 
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import sim
 from benchmarks.timing import heading, row
 
-BAZAAR = Path(__file__).parent / "games" / "bazaar.py"
-OFFERS = Path(__file__).parent.parent / "tests" / "fixtures" / "offers.py"
-CASES = {
+ROOT = Path(__file__).parent.parent
+BAZAAR, TOWN = ROOT / "benchmarks" / "games" / "bazaar.py", ROOT / "examples" / "town.py"
+FAIR = ROOT / "tests" / "fixtures" / "fair.py"
+SEEDS = 20
+MENDED_TOWN = {"buildings.mint.cost": 7}
+
+Case = tuple[str | Path, dict[str, Any]]
+SOUND: dict[str, Case] = {
     "millrace": ("millrace", {}),
+    "heist": ("heist", {}),
+    "bazaar": (BAZAAR, {}),
+    "town": (TOWN, MENDED_TOWN),
+    "inert": (FAIR, {f"goods.{name}.bonus": 0 for name in ("apple", "bell", "candle", "drum")}),
+}
+PLANTED: dict[str, Case] = {
     "millrace-coins": ("millrace", {"cards.carter.coins": 9}),
     "millrace-points": ("millrace", {"cards.shutters.points": 5}),
     "millrace-blank": ("millrace", {"cards.millwheel.cards": 0, "cards.millwheel.actions": 0}),
-    "heist": ("heist", {}),
     "heist-event": ("heist", {"events.silent_alarm.amount": 9}),
     "heist-alert": ("heist", {"alerts.sirens.amount": 6}),
-    "heist-item": ("heist", {"items.laptop.dice": 6}),
-    "bazaar": (BAZAAR, {}),
-    "bazaar-cheap": (BAZAAR, {"goods.spice.points": 12}),
-    "bazaar-useless": (BAZAAR, {"goods.silk.points": 0}),
+    "heist-item": ("heist", {"items.police_radio.amount": 9}),
+    "heist-blank": ("heist", {"items.laptop.dice": 0}),
+    "bazaar-points": (BAZAAR, {"goods.spice.points": 12}),
     "bazaar-income": (BAZAAR, {"goods.cart.income": 6}),
-    "offers": (OFFERS, {}),
-    "offers-role": (OFFERS, {"knight": 6}),
+    "bazaar-dearest": (BAZAAR, {"goods.jewel.points": 40}),
+    "bazaar-blank": (BAZAAR, {"goods.silk.points": 0}),
+    "town-income": (TOWN, {}),
+    "town-blank": (TOWN, MENDED_TOWN | {"buildings.library.points": 0}),
 }
 
 if __name__ == "__main__":
-    heading("case", "planted", "findings on cards, in order", "seconds")
-    for name in sys.argv[1:] or CASES:
-        target, changes = CASES[name.partition("@")[0]]
+    heading("case", "changes", "findings on cards, in order", "seconds")
+    for name in sys.argv[1:] or [*PLANTED, *(f"{name}@{seed}" for name in SOUND for seed in range(SEEDS))]:
+        target, changes = (SOUND | PLANTED)[name.partition("@")[0]]
         start, result = time.perf_counter(), sim.cards(target, set=changes, seed=int(name.partition("@")[2] or 0))
         found = [
             f"{each.card} {each.kind}" + f" (`{each.fix}`)" * bool(each.fix) for each in result.findings if each.card
         ]
         planted = "; ".join(f"{key}={value}" for key, value in changes.items())
-        row(name, planted or "nothing", "; ".join(found) or "none", f"{time.perf_counter() - start:.0f}")
+        row(name, planted or "none", "; ".join(found) or "none", f"{time.perf_counter() - start:.0f}")
         print(result, file=sys.stderr)

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from collections import Counter
 from pathlib import Path
@@ -51,6 +52,7 @@ def output(*command: object, given: str = "") -> str:
 def sample(game: str, options: dict[str, Any], data: Path) -> Counter[int]:
     """How often a run was found at each address."""
     perf = subprocess.Popen(["perf", "record", "-q", "-e", "cpu-clock", "-o", data, "-p", str(os.getpid())])
+    time.sleep(1)  # perf misses a thread that starts while it is attaching
     sim.run(game, threads=1, **options)
     perf.send_signal(signal.SIGINT)
     perf.wait()

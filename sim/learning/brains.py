@@ -2,7 +2,7 @@
 
 import hashlib
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Final, NamedTuple
@@ -98,13 +98,16 @@ class Linked:
         params.brain = self.brain
 
 
+_blocks: "weakref.WeakValueDictionary[tuple[str, int], Block]" = weakref.WeakValueDictionary()
+"""Tables with the same networks share one block, which lasts only as long as they do."""
+
+
 class Trained:
     """A `Model` that is ready to play: one network, or several trainings of one."""
 
     def __init__(self, networks: Sequence[Network], state_size: int) -> None:
         self.networks, self._state_size = tuple(networks), state_size
         self.key, self.repeats = "+".join(network.digest for network in networks), len(networks)
-        self._block: Callable[[], Block | None] = lambda: None
 
     def __reduce__(self) -> Any:
         return Trained, (self.networks, self._state_size)
@@ -113,13 +116,12 @@ class Trained:
         """It needs no training."""
 
     def link(self, params: Any) -> None:
-        """Tables share one block, which lasts only as long as they do."""
-        block = self._block()
+        block = _blocks.get((self.key, self._state_size))
         if block is None:
             brain = new_brain(self.networks[0].features, self._state_size, self.repeats)
             as_weights(brain.weights)[:] = np.concatenate([network.weights for network in self.networks])
             brain.follows, block = self.networks[0].follows, brain._block
-            self._block = weakref.ref(block)
+            _blocks[self.key, self._state_size] = block
         params.brain = read(block, 0, layout_of(Brain))
 
 

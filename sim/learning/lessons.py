@@ -19,7 +19,7 @@ from sim.learning import shelf
 from sim.learning.brains import Linked, Network, Trained, new_brain, with_model
 from sim.learning.selection import select
 from sim.learning.stored import History, Shape, StoredBot
-from sim.learning.training import Job, Progress, Pulse, begin, train_stage
+from sim.learning.training import WORK, Job, Progress, Pulse, begin, train_stage
 from sim.learning.workshop import BATCH, GameFailed, training_unit
 
 FURTHER_EFFORT: Final = 1 / 12
@@ -71,6 +71,12 @@ class Lesson:
     @property
     def bot(self) -> StoredBot:
         return self.bots[self.keys[0]]
+
+    @property
+    def seconds_per_decision(self) -> float:
+        """As its training was sized by, from counts alone. An action in play takes about as long."""
+        history = self.bot.history
+        return 1e-6 * WORK * history.effort / history.decisions if history.decisions else 0.0
 
     @cached_property
     def trained(self) -> Trained:

@@ -20,6 +20,9 @@ from sim.engine.session import MOST_LISTED, engine_unit
 from sim.engine.twin import verify_once
 
 GROWTH: Final = 16
+TIMES_SETTING_UP: Final = 20
+"""A worker sets a table for each change of series. With a large network, that can take as long as a usual chunk."""
+LONGEST_CHUNK: Final = 2.0
 PATIENCE: Final = 0.3
 """Seconds to wait, after Ctrl-C, for the chunks in hand."""
 
@@ -162,6 +165,7 @@ class Runner:
             if series.on_rows and played.rows is not None:
                 series.on_rows(played.rows)
             self._done += played.totals.deals * series.arm.rotations
-            fitting = int(chunk.deals * self.workers.seconds / max(played.seconds, 1e-6))
+            seconds = max(self.workers.seconds, min(TIMES_SETTING_UP * played.setting_up, LONGEST_CHUNK))
+            fitting = int(chunk.deals * seconds / max(played.seconds, 1e-6))
             largest = GROWTH * max(chunk.deals, self._chunk_sizes.get(job.pace_key, 1) // GROWTH)
             self._chunk_sizes[job.pace_key] = max(1, min(fitting, largest))

@@ -36,6 +36,8 @@ class Played:
     seconds: float
     failed: int | None = None
     """The number of a game that raised an error. The totals are then of no use."""
+    setting_up: float = 0.0
+    """Seconds, before the first game."""
 
 
 class Workers(Protocol):
@@ -63,7 +65,7 @@ _local = threading.local()
 
 
 def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
-    mode = chunk.mode or plan.batch_mode
+    mode, called = chunk.mode or plan.batch_mode, time.perf_counter()
     setting = plan, chunk.seed, chunk.salt, chunk.tension, mode, stop
     if getattr(_local, "setting", None) != setting:
         _local.session = Session(plan, chunk.seed, mode=mode, salt=chunk.salt, tension=chunk.tension, stop=stop)
@@ -77,7 +79,7 @@ def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
             plan.give_up_narrow()
             return play_chunk(plan, chunk, stop)
         return Played(Totals.empty(1), None, 0, _local.session.match.number)
-    return Played(totals, rows, time.perf_counter() - start)
+    return Played(totals, rows, time.perf_counter() - start, None, start - called)
 
 
 class Threads:

@@ -9,6 +9,7 @@ from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.engine.work import work_per_action
+from sim.learning.lessons import Lesson
 from sim.results.summary import Contest, Figure
 from sim.stats.intervals import USUAL, Estimate
 from sim.studies.common.findings import run_command
@@ -39,7 +40,10 @@ def seconds_per_game(arm: Arm, actions: float) -> float:
         factor = params.cost_factor(guided, evaluates, actions) if isinstance(params, SearchParams) else 1
         rules, adviser = (work_per_action(arm, each) for each in (None, player.guide if player.generic else player))
         if player.model:
-            total += THOUGHT * player.cost + (4 * rules + adviser + PICTURING) * bool(rules)
+            measured = (
+                player.model.seconds_per_decision if isinstance(player.model, Lesson) and player.model.ready else 0
+            )
+            total += max(THOUGHT * player.cost + (4 * rules + adviser + PICTURING) * bool(rules), measured)
         else:
             total += (
                 max(THOUGHT, (adviser or 14 * rules) if player.cost > 1 else adviser or rules) * player.cost * factor
@@ -50,8 +54,13 @@ def seconds_per_game(arm: Arm, actions: float) -> float:
 def spend(runner: Runner, series: Iterable[Series], seconds: float, actions: float, most: int = MOST_GAMES) -> None:
     """Play every series to the same number of games, for about this many seconds of one core in all."""
     everyone = list(dict.fromkeys(series))
+    runner.prepare(each.arm.plan for each in everyone)  # a learned bot's cost is known once it is trained
     cost = sum(seconds_per_game(each.arm, actions) for each in everyone)
     games = min(max(round(seconds / cost), FEWEST_GAMES), most) if everyone else 0
+    play_each(runner, everyone, games)
+
+
+def play_each(runner: Runner, everyone: Iterable[Series], games: int) -> None:
     runner.play([(each, each.arm.deals_for(games)) for each in everyone])
     if runner.interrupted:
         raise KeyboardInterrupt

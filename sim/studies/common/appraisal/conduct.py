@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from typing import Final
 
+import numpy as np
+
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.inputs.shell import command_line, with_setting, without_bots
 from sim.results import formats
+from sim.results.labels import plain
 from sim.results.summary import CardWorth, Figure, Finding
 from sim.stats.intervals import USUAL
 from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment, Table, changed
-from sim.studies.common.appraisal.judging import NOT_MISSED, STRONG, Card, Judge, numbers_of
+from sim.studies.common.appraisal.judging import NOT_MISSED, OUTSIZED, STRONG, Card, Judge, numbers_of
 from sim.studies.common.appraisal.roles import Allotment, allotments, role_groups
 from sim.studies.common.appraisal.usage import usage_of
 from sim.studies.common.bot_notes import late_gain
-from sim.studies.common.duels import seated, seconds_per_game, spend
+from sim.studies.common.duels import play_each, seated, seconds_per_game, spend
 from sim.studies.common.findings import MOSTLY_STALLED
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.seeds import Fresh
@@ -90,8 +93,10 @@ class Appraisal:
 
     def spend(self, experiments: list[Experiment], share: float, games: int = 0) -> None:
         series = [each for experiment in experiments for each in experiment.series]
-        seconds = games * sum(seconds_per_game(each.arm, self.actions) for each in series) or share * self.seconds
-        spend(self.runner, series, seconds, self.actions)
+        if games:
+            play_each(self.runner, dict.fromkeys(series), games)
+        else:
+            spend(self.runner, series, share * self.seconds, self.actions)
 
     def run(self, games: int = 0) -> None:
         """`games` is for each table; without it, they are sized by the budget."""
@@ -108,6 +113,8 @@ class Appraisal:
         self.spend(list(roles[:1]), 0.05 if cards else 0.3, games)
         cards += [Card(each, None, 1 if self.base.arm.game.teams else max(self.table.players / 2, 1)) for each in roles]
         judge = Judge(cards, FALSE_ALARMS / max(len(cards), 1))
+        for card in filter(judge.is_dead_weight, cards):
+            card.is_inert = self._is_inert(card.experiment)
         strong = sorted(filter(judge.is_overpowered, cards), key=lambda card: -(card.size(USUAL).value or 0))
         self.cards = [self._listed(card, judge) for card in cards]
         self.findings += [
@@ -180,6 +187,20 @@ class Appraisal:
                     self.skipped[f"{sheet}: {row.row_key}"] = str(refusal)
         return cards
 
+    def _is_inert(self, experiment: Experiment) -> bool:
+        """With every number in its row at 0, each game goes just as it did."""
+        blanks = [
+            experiment.setting(name, type(value)()) for name, value in numbers_of(experiment.row).items() if value
+        ]
+        try:
+            blank = Series(
+                seated(self.table.variant.changed(blanks), self.table.players, [self.table.bot]), self.table.seed
+            )
+        except InputError:
+            return False
+        play_each(self.runner, [blank], self.base.totals.games)
+        return np.array_equal(blank.totals.sums, self.base.totals.sums)
+
     def _listed(self, card: Card, judge: Judge) -> CardWorth:
         experiment, usage = card.experiment, card.usage
         verdicts = {
@@ -240,15 +261,19 @@ class Appraisal:
         text = f"{own.title} is too strong{' for its cost' * (card.cost is not None)}: "
         text += f"{effect} {self._points(own)}. "
         apart = ", apart from the dearest," * (len(judge.rivals(card)) < len(judge.peers(card)))
-        text += f"The next{apart} is {other.title}, at {self._points(other)}."
-        return self._finding("overpowered", card, text, 0.5 + min(card.size(USUAL).value or 0, 1) / 2)
+        if column := judge.outsized_in(card):
+            text += f"For its cost, it has over {OUTSIZED:g} times the {plain(column)} of any other. "
+        text += f"The best of the rest{apart} is {other.title}, at {self._points(other)}."
+        return self._finding("overpowered", card, text, 1 if column else 0.5 + min(card.size(USUAL).value or 0, 1) / 2)
 
     def _underpowered(self, card: Card, why: str, judge: Judge) -> Finding:
         own = card.experiment
         taken = f"is taken at {formats.stated(card.usage.taken, True)} of its chances, and " if card.usage else ""
         text = f"{own.title} is too weak: it {taken}is worth {self._points(own)}. {why}."
         # A card that is plainly outdone leaves a gap, which can make a sound one look strong. So it comes before those.
-        return self._finding("underpowered", card, text, 0.5 + STRONG if judge.outdone_by(card) else 0.05)
+        return self._finding(
+            "underpowered", card, text, 0.5 + STRONG if card.is_inert or judge.outdone_by(card) else 0.05
+        )
 
     def _mend(self, card: Card, judge: Judge, finding: Finding) -> None:
         """Bisect along each promising column for the smallest change that does, and confirm that on fresh deals."""

@@ -15,6 +15,7 @@ STRONG: Final = 0.30
 """The least worth of a chosen card that is too strong. 1 is a seat that never wins without it."""
 DECISIVE: Final = 0.95
 TIMES_THE_NEXT: Final = 2.0
+OUTSIZED: Final = 3.0
 NOT_MISSED: Final = 0.04
 RARELY: Final = 0.03
 SELDOM: Final = 0.25
@@ -31,6 +32,8 @@ class Card:
     usage: Usage | None = None
     scale: float = 1.0
     """What brings its worth to the scale of the thresholds."""
+    is_inert: bool = False
+    """It is dead weight, and no number in its row has any effect."""
 
     @property
     def group(self) -> str:
@@ -95,10 +98,25 @@ class Judge:
         return max(next_best, LEAST_ROLE if card.is_role else LEAST_DEALT)
 
     def is_overpowered(self, card: Card) -> bool:
-        """Two cards that cannot be done without are both staples."""
+        """Two cards that cannot be done without are both staples, unless the row of one shows why."""
+        if self.outsized_in(card):
+            return True
         if self.is_top(card) or len(self.rivals(card)) < FEWEST_PEERS:
             return False
         return self._sizes[card].low > max(self.bar(card), self._sizes[self.next_best(card)].high)
+
+    def outsized_in(self, card: Card) -> str:
+        """If it is much missed: a column in which it has far more than any peer, and far more for its cost."""
+        if not card.cost or len(self.rivals(card)) < FEWEST_PEERS or self._sizes[card].low <= STRONG:
+            return ""
+        rows = [(numbers_of(each.experiment.row), each.cost) for each in self.peers(card) if each.cost]
+        for column, own in numbers_of(card.experiment.row).items():
+            others = [(row[column], row[column] / cost) for row, cost in rows if row.get(column, 0) > 0]
+            if column not in COSTS and others:
+                most, best_rate = map(max, zip(*others))
+                if own >= TIMES_THE_NEXT * most and own / card.cost > OUTSIZED * best_rate:
+                    return column
+        return ""
 
     def is_a_bargain(self, card: Card) -> bool:
         """It is worth more than every dearer card but the dearest. Many a good game has one, so it is no finding."""
@@ -146,8 +164,17 @@ class Judge:
         others_used = all(self.is_used(each) or each.cost == 0 for each in peers)
         return "Every other card is taken or missed" if others_used else ""
 
+    def is_dead_weight(self, card: Card) -> bool:
+        """Each copy that is dealt costs wins, and no peer's clearly costs more. Every peer's row has some number."""
+        own, peers = card.experiment.worth(self.alpha), [each.experiment for each in self.peers(card)]
+        if not isinstance(card.experiment, Dealing) or own.high >= 0 or len(peers) < FEWEST_PEERS:
+            return False
+        return all(any(numbers_of(each.row).values()) and each.worth(self.alpha).high >= own.low for each in peers)
+
     def _why_weak_when_dealt(self, card: Card, peers: list[Card]) -> str:
-        """It stands well below a deck of cards that all help about as much."""
+        """It does nothing, or it stands well below a deck of cards that all help about as much."""
+        if card.is_inert:
+            return "No number in its row changes any game, so it only takes the place of a card that helps"
         own, others = card.experiment.worth(self.alpha), [each.experiment.worth(self.alpha) for each in peers]
         values = [each.value or 0 for each in others]
         gap = min(each.low for each in others) - own.high
