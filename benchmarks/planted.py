@@ -33,6 +33,7 @@ PLANTED: dict[str, Case] = {
     "heist-event": ("heist", {"events.silent_alarm.amount": 9}),
     "heist-alert": ("heist", {"alerts.sirens.amount": 6}),
     "heist-item": ("heist", {"items.police_radio.amount": 9}),
+    "heist-jammer": ("heist", {"items.jammer.amount": 9}),
     "heist-blank": ("heist", {"items.laptop.dice": 0}),
     "bazaar-points": (BAZAAR, {"goods.spice.points": 12}),
     "bazaar-income": (BAZAAR, {"goods.cart.income": 6}),

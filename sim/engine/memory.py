@@ -4,6 +4,7 @@ Compiled code and plain Python work on the same bytes. The views here return Pyt
 (whose arithmetic wraps silently), and refuse an index or a value that does not fit.
 """
 
+import mmap
 import operator
 from collections.abc import Iterator
 from enum import IntEnum
@@ -21,6 +22,11 @@ from sim.contract.values import is_a
 SPACING: Final = 128
 """Blocks are kept this far apart, so that two threads never write to one cache line."""
 _CODES: Final[Any] = "bhiqfd?"
+MAPPED: Final = range(128 << 10, 4 << 20)
+"""Blocks of these sizes come straight from the system, since malloc would keep them when they are freed.
+
+NumPy asks for huge pages for larger ones.
+"""
 
 
 class _WideNumbers:
@@ -43,7 +49,13 @@ class Block:
 
     def __init__(self, size: int) -> None:
         size += -size % 8
-        raw = np.zeros(size + 3 * SPACING, np.uint8)
+        length = size + 3 * SPACING
+        mapped = length in MAPPED
+        raw = (
+            np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), np.uint8)
+            if mapped
+            else np.zeros(length, np.uint8)
+        )
         skip = SPACING + -raw.ctypes.data % SPACING
         self.address: int = raw.ctypes.data + skip
         self.bytes = raw[skip : skip + size].data

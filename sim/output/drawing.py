@@ -21,6 +21,7 @@ from sim.results import formats
 from sim.results.summary import Figure
 
 WIDTH: Final = 5.6
+DPI: Final = 150
 COLOURS: Final = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 """Okabe and Ito's, for every kind of colour vision."""
 MARKERS: Final = "osD^vP*X"
@@ -47,6 +48,8 @@ _STYLE: Final[dict[Any, Any]] = {
     "legend.frameon": False,
     "figure.constrained_layout.h_pad": 0.07,
     "figure.constrained_layout.w_pad": 0.07,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "svg.hashsalt": "sim",
 }
 
@@ -69,15 +72,19 @@ def rendered(canvas: Canvas, missing: set[str]) -> dict[str, bytes]:
     """As PNG and SVG. Letters that no font has are added to `missing`."""
     images = {}
     with style(), warnings.catch_warnings(record=True, action="always") as caught:
+        if engine := canvas.get_layout_engine():  # laid out once for both, and without savefig's trial drawing
+            usual, canvas.dpi = canvas.dpi, DPI
+            engine.execute(canvas)
+            canvas.set_layout_engine(None)
+            canvas.dpi = usual
         for kind in ("png", "svg"):
             data = io.BytesIO()
             canvas.savefig(
                 data,
                 format=kind,
-                dpi=150,
+                dpi=DPI,
                 metadata={"Date": None, "Creator": None} if kind == "svg" else {"Software": None},
             )
-            canvas.set_layout_engine("none")  # laid out once, for both
             images[kind] = data.getvalue()
     missing |= {chr(int(code)) for each in caught for code in re.findall(r"Glyph (\d+) .*missing", str(each.message))}
     return images

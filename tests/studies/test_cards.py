@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -8,7 +9,9 @@ from tests.helpers import FIXTURES, ROOT, arm, game_file, near
 
 FAIR = FIXTURES / "fair.py"
 TOWN = ROOT / "examples" / "town.py"
+BAZAAR = ROOT / "benchmarks" / "games" / "bazaar.py"
 EFFORT = 0.02
+LEARNER = "learned:effort=0.001"
 
 
 def edge(bonus):
@@ -99,6 +102,36 @@ def test_a_card_that_a_cheaper_one_outdoes_comes_before_the_card_that_fills_its_
     changes = {"goods.drum.bonus": 0, "goods.bell.bonus": 3}
     found = [(each.kind, each.card) for each in sim.cards(FAIR, set=changes, effort=EFFORT).findings if each.card]
     assert found[0] == ("underpowered", "Drum")
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, None),
+        ({"rope.bonus": 0}, "too weak.*No number in its row changes any game"),
+        ({"lamp.bonus": 4, "axe.bonus": 4, "map.bonus": 4}, "too weak.*helps far less"),
+        ({"rope.bonus": 2, "rope.curse": 9}, "too strong"),
+    ],
+)
+def test_a_dealt_card_that_costs_wins_is_weak_or_harmful_by_what_its_numbers_do(changes, expected):
+    changes = {f"items.{key}": value for key, value in changes.items()}
+    result = sim.cards(FIXTURES / "loot.py", set=changes, bots="random", games=20_000)
+    assert min(result.cards, key=lambda card: card.worth.value).name == "Rope"
+    found = [each.text for each in result.findings if each.card]
+    assert [bool(re.match(f"Rope is {expected}", text)) for text in found] == [True] * bool(expected)
+
+
+@pytest.mark.parametrize(("points", "expected"), [(50, [("overpowered", "Jewel")]), (13, [])])
+def test_the_dearest_card_is_too_strong_only_if_it_gives_far_more_for_its_cost(points, expected):
+    changes = {"goods.jewel.points": points, "goods.jewel.copies": 12}
+    result = sim.cards(BAZAAR, set=changes, bots="learned:effort=0.02", effort=EFFORT)
+    assert next(card for card in result.cards if card.name == "Jewel").worth.low > 0.3
+    assert [(each.kind, each.card) for each in result.findings if each.card == "Jewel"] == expected
+
+
+def test_tables_with_the_same_learned_bot_share_its_network():
+    tables = [Session(arm(FAIR, bots=[bot, "random"]).plan, 0) for bot in (LEARNER, f"{LEARNER}:forbid=move.bell")]
+    assert len({table.match.agents[0].me.brain._address for table in tables}) == 1
 
 
 def test_a_role_that_is_dealt_is_valued_and_named():

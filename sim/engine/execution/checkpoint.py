@@ -26,7 +26,7 @@ from sim.stats.totals import Totals
 FORMAT: Final = 1
 FOLDER: Final = "checkpoint"
 SECONDS_BETWEEN_SAVES: Final = 2.0
-MOST_UNSAVED: Final = 32
+MOST_UNSAVED: Final = 16
 """Series whose totals are held only to be saved."""
 
 _PARTS: Final = ("the code of the game or of a bot has", "the rules have", "the options have")

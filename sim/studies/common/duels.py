@@ -15,6 +15,7 @@ from sim.stats.intervals import USUAL, Estimate
 from sim.studies.common.findings import run_command
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.pairs import paired
+from sim.studies.common.play import play_games
 from sim.variants.arms import make_arm
 from sim.variants.bot_specs import key_prefix
 from sim.variants.variant import Variant
@@ -61,7 +62,7 @@ def spend(runner: Runner, series: Iterable[Series], seconds: float, actions: flo
 
 
 def play_each(runner: Runner, everyone: Iterable[Series], games: int) -> None:
-    runner.play([(each, each.arm.deals_for(games)) for each in everyone])
+    play_games(runner, everyone, games)
     if runner.interrupted:
         raise KeyboardInterrupt
 

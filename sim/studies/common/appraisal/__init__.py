@@ -2,6 +2,7 @@
 
 experiments     a card denied to one seat, or taken out of a deck and put into it
 roles           what the deal alone gives to a seat
+blanks          whether a dealt card that costs wins does harm, or does too little
 usage           how often a card is taken when it is offered, and how early
 judging         which cards are out of line
 conduct         the whole appraisal of one player count, with the search for a number that mends a card

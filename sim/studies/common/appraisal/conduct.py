@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Final
 
-import numpy as np
-
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
@@ -13,12 +11,13 @@ from sim.results import formats
 from sim.results.labels import plain
 from sim.results.summary import CardWorth, Figure, Finding
 from sim.stats.intervals import USUAL
+from sim.studies.common.appraisal.blanks import why_feeble
 from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment, Table, changed
 from sim.studies.common.appraisal.judging import NOT_MISSED, OUTSIZED, STRONG, Card, Judge, numbers_of
 from sim.studies.common.appraisal.roles import Allotment, allotments, role_groups
 from sim.studies.common.appraisal.usage import usage_of
 from sim.studies.common.bot_notes import late_gain
-from sim.studies.common.duels import play_each, seated, seconds_per_game, spend
+from sim.studies.common.duels import MOST_GAMES, play_each, seated, seconds_per_game, spend
 from sim.studies.common.findings import MOSTLY_STALLED
 from sim.studies.common.metrics import estimates_of
 from sim.studies.common.seeds import Fresh
@@ -30,6 +29,8 @@ from sim.variants.variant import Variant
 
 FALSE_ALARMS: Final = 0.02
 PILOT_GAMES: Final = 64
+ENOUGH: Final = 40_000
+"""Games at a table of learned bots. With more, the luck of their training would far outweigh that of the deals."""
 DECISIONS: Final = 30_000
 """That are watched, to see what is taken."""
 MENDED: Final = 2
@@ -93,10 +94,11 @@ class Appraisal:
 
     def spend(self, experiments: list[Experiment], share: float, games: int = 0) -> None:
         series = [each for experiment in experiments for each in experiment.series]
+        most = round(ENOUGH * max(self.effort, 1)) if self.base.arm.plan.models else MOST_GAMES
         if games:
             play_each(self.runner, dict.fromkeys(series), games)
         else:
-            spend(self.runner, series, share * self.seconds, self.actions)
+            spend(self.runner, series, share * self.seconds, self.actions, most)
 
     def run(self, games: int = 0) -> None:
         """`games` is for each table; without it, they are sized by the budget."""
@@ -114,7 +116,8 @@ class Appraisal:
         cards += [Card(each, None, 1 if self.base.arm.game.teams else max(self.table.players / 2, 1)) for each in roles]
         judge = Judge(cards, FALSE_ALARMS / max(len(cards), 1))
         for card in filter(judge.is_dead_weight, cards):
-            card.is_inert = self._is_inert(card.experiment)
+            peers = [each.experiment for each in judge.peers(card)]
+            card.why_feeble = why_feeble(card.experiment, peers, self.base, self.runner, judge.is_overpowered(card))
         strong = sorted(filter(judge.is_overpowered, cards), key=lambda card: -(card.size(USUAL).value or 0))
         self.cards = [self._listed(card, judge) for card in cards]
         self.findings += [
@@ -187,20 +190,6 @@ class Appraisal:
                     self.skipped[f"{sheet}: {row.row_key}"] = str(refusal)
         return cards
 
-    def _is_inert(self, experiment: Experiment) -> bool:
-        """With every number in its row at 0, each game goes just as it did."""
-        blanks = [
-            experiment.setting(name, type(value)()) for name, value in numbers_of(experiment.row).items() if value
-        ]
-        try:
-            blank = Series(
-                seated(self.table.variant.changed(blanks), self.table.players, [self.table.bot]), self.table.seed
-            )
-        except InputError:
-            return False
-        play_each(self.runner, [blank], self.base.totals.games)
-        return np.array_equal(blank.totals.sums, self.base.totals.sums)
-
     def _listed(self, card: Card, judge: Judge) -> CardWorth:
         experiment, usage = card.experiment, card.usage
         verdicts = {
@@ -272,7 +261,7 @@ class Appraisal:
         text = f"{own.title} is too weak: it {taken}is worth {self._points(own)}. {why}."
         # A card that is plainly outdone leaves a gap, which can make a sound one look strong. So it comes before those.
         return self._finding(
-            "underpowered", card, text, 0.5 + STRONG if card.is_inert or judge.outdone_by(card) else 0.05
+            "underpowered", card, text, 0.5 + STRONG if card.why_feeble or judge.outdone_by(card) else 0.05
         )
 
     def _mend(self, card: Card, judge: Judge, finding: Finding) -> None:

@@ -32,8 +32,8 @@ class Card:
     usage: Usage | None = None
     scale: float = 1.0
     """What brings its worth to the scale of the thresholds."""
-    is_inert: bool = False
-    """It is dead weight, and no number in its row has any effect."""
+    why_feeble: str = ""
+    """For a dealt card that costs wins without doing harm."""
 
     @property
     def group(self) -> str:
@@ -101,7 +101,7 @@ class Judge:
         """Two cards that cannot be done without are both staples, unless the row of one shows why."""
         if self.outsized_in(card):
             return True
-        if self.is_top(card) or len(self.rivals(card)) < FEWEST_PEERS:
+        if card.why_feeble or self.is_top(card) or len(self.rivals(card)) < FEWEST_PEERS:
             return False
         return self._sizes[card].low > max(self.bar(card), self._sizes[self.next_best(card)].high)
 
@@ -154,7 +154,7 @@ class Judge:
             next_worst = TIMES_THE_NEXT * min(self._sizes[each].value or 0 for each in peers)
             return "No other is half as far behind" if self._sizes[card].high < min(-LEAST_ROLE, next_worst) else ""
         if not card.is_chosen:
-            return self._why_weak_when_dealt(card, peers)
+            return card.why_feeble or self._why_weak_when_dealt(card, peers)
         if better := self.outdone_by(card):
             return f"{better.experiment.title} gives as much or more in every column, for no more"
         if not self.is_idle(card) or card.cost == 0:
@@ -165,16 +165,14 @@ class Judge:
         return "Every other card is taken or missed" if others_used else ""
 
     def is_dead_weight(self, card: Card) -> bool:
-        """Each copy that is dealt costs wins, and no peer's clearly costs more. Every peer's row has some number."""
+        """Each copy that is dealt costs wins, and no peer's clearly costs more."""
         own, peers = card.experiment.worth(self.alpha), [each.experiment for each in self.peers(card)]
         if not isinstance(card.experiment, Dealing) or own.high >= 0 or len(peers) < FEWEST_PEERS:
             return False
-        return all(any(numbers_of(each.row).values()) and each.worth(self.alpha).high >= own.low for each in peers)
+        return all(each.worth(self.alpha).high >= own.low for each in peers)
 
     def _why_weak_when_dealt(self, card: Card, peers: list[Card]) -> str:
-        """It does nothing, or it stands well below a deck of cards that all help about as much."""
-        if card.is_inert:
-            return "No number in its row changes any game, so it only takes the place of a card that helps"
+        """It stands well below a deck of cards that all help about as much."""
         own, others = card.experiment.worth(self.alpha), [each.experiment.worth(self.alpha) for each in peers]
         values = [each.value or 0 for each in others]
         gap = min(each.low for each in others) - own.high
