@@ -5,7 +5,8 @@ roles           what the deal alone gives to a seat
 blanks          whether a dealt card that costs wins does harm, or does too little
 usage           how often a card is taken when it is offered, and how early
 judging         which cards are out of line
-conduct         the whole appraisal of one player count, with the search for a number that mends a card
+mending         the number that brings a strong card into line
+conduct         the whole appraisal of one player count
 """
 
 from sim.studies.common.appraisal.conduct import Appraisal

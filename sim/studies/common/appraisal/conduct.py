@@ -12,15 +12,15 @@ from sim.results.labels import plain
 from sim.results.summary import CardWorth, Figure, Finding
 from sim.stats.intervals import USUAL
 from sim.studies.common.appraisal.blanks import why_feeble
-from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment, Table, changed
-from sim.studies.common.appraisal.judging import NOT_MISSED, OUTSIZED, STRONG, Card, Judge, numbers_of
+from sim.studies.common.appraisal.experiments import Dealing, Denial, Experiment, Table
+from sim.studies.common.appraisal.judging import NOT_MISSED, OUTSIZED, STRONG, Card, Judge
+from sim.studies.common.appraisal.mending import remedy_for
 from sim.studies.common.appraisal.roles import Allotment, allotments, role_groups
 from sim.studies.common.appraisal.usage import usage_of
 from sim.studies.common.bot_notes import late_gain
 from sim.studies.common.duels import MOST_GAMES, play_each, seated, seconds_per_game, spend
 from sim.studies.common.findings import MOSTLY_STALLED
 from sim.studies.common.metrics import estimates_of
-from sim.studies.common.seeds import Fresh
 from sim.variants.bot_specs import HEURISTIC, default_bot
 from sim.variants.catalogue import things_of
 from sim.variants.sheet_files import sheet_fields
@@ -35,7 +35,6 @@ DECISIONS: Final = 30_000
 """That are watched, to see what is taken."""
 MENDED: Final = 2
 """The most cards for which a number is sought."""
-TRIES: Final = 4
 SCORE_SCALE: Final = 2
 """Where the bots play for score, a card that brings half of it counts as one that cannot be done without."""
 
@@ -265,36 +264,14 @@ class Appraisal:
         )
 
     def _mend(self, card: Card, judge: Judge, finding: Finding) -> None:
-        """Bisect along each promising column for the smallest change that does, and confirm that on fresh deals."""
-        bar, adapts = judge.bar(card), card.is_chosen
-        bar = min(bar, max(STRONG, judge.next_best(card).size(USUAL).value or 0)) if card.is_chosen else bar
-
-        def tried(column: str, value: float, seed: int) -> Experiment | None:
-            try:
-                experiment = card.experiment.at(
-                    changed(self.table, card.experiment.setting(column, value), seed, adapts)
-                )
-            except InputError:
-                return None
-            self.spend([experiment], 0.03)
-            return experiment if card.size(USUAL, experiment).high < bar else None
-
-        for column, values in _changes(card, judge):
-            low, high, found = 0, len(values), False
-            for _ in range(TRIES):
-                if low < high and tried(column, values[middle := (low + high) // 2], self.table.seed):
-                    high, found = middle, True
-                elif low < high:
-                    low = middle + 1
-            for value in values[high : high + 2] if found else ():
-                if confirmed := tried(column, value, Fresh.TUNING.seed(self.table.seed)):
-                    finding.fix = str(card.experiment.setting(column, value))
-                    finding.text += f" With {column} {value:g}, it is worth {self._points(confirmed)}, on fresh deals."
-                    finding.next = command_line(
-                        ["sim", "cards", *with_setting(without_bots(self.base.arm.words), finding.fix)]
-                    )
-                    return
-        finding.text += " No number in its row that was tried brings it into line." * bool(card.experiment.row)
+        remedy = remedy_for(card, judge, lambda experiment: self.spend([experiment], 0.03))
+        if remedy is None:
+            finding.text += " No number in its row that was tried brings it into line." * bool(card.experiment.row)
+            return
+        column, value, confirmed = remedy
+        finding.fix = str(card.experiment.setting(column, value))
+        finding.text += f" With {column} {value:g}, it is worth {self._points(confirmed)}, on fresh deals."
+        finding.next = command_line(["sim", "cards", *with_setting(without_bots(self.base.arm.words), finding.fix)])
 
     def _reach(self, cards: list[Card], judge: Judge) -> Iterator[str]:
         """What was tested, and how large a fault would have been seen."""
@@ -303,22 +280,3 @@ class Appraisal:
         yield text + f"{widest * (100 if self.is_share else 1):.1f} points; a smaller fault would not have been seen."
         if self._things and "sparing=true" not in self.table.bot:
             yield f"{self.table.bot} has not learned to do without each card, so it may overstate their worth."
-
-
-def _changes(card: Card, judge: Judge) -> Iterator[tuple[str, list[float]]]:
-    """Its cost, and then the column in which it most outdoes its peers; each with ever larger changes."""
-    own, peers = numbers_of(card.experiment.row), [numbers_of(each.experiment.row) for each in judge.peers(card)]
-    for column in own.keys() & set(COSTS):
-        dearest = max(own[column], *(peer.get(column, 0) for peer in peers))
-        yield column, [own[column] + step for step in range(1, round(1.5 * dearest - own[column]) + 2)][: 2**TRIES - 1]
-    others = {name: value for name, value in own.items() if name not in COSTS and type(value) is int and value > 1}
-    if others:
-        column = max(others, key=lambda name: others[name] / max(1, *(peer.get(name, 0) for peer in peers)))
-        steps = min(others[column], 2**TRIES - 1)
-        yield (
-            column,
-            [
-                int(others[column] * (1 - step / steps) ** (1 + (others[column] > steps)))
-                for step in range(1, steps + 1)
-            ],
-        )

@@ -109,14 +109,18 @@ class Judge:
         """If it is much missed: a column in which it has far more than any peer, and far more for its cost."""
         if not card.cost or len(self.rivals(card)) < FEWEST_PEERS or self._sizes[card].low <= STRONG:
             return ""
-        rows = [(numbers_of(each.experiment.row), each.cost) for each in self.peers(card) if each.cost]
         for column, own in numbers_of(card.experiment.row).items():
-            others = [(row[column], row[column] / cost) for row, cost in rows if row.get(column, 0) > 0]
-            if column not in COSTS and others:
-                most, best_rate = map(max, zip(*others))
-                if own >= TIMES_THE_NEXT * most and own / card.cost > OUTSIZED * best_rate:
-                    return column
+            offers = self.offers(card, column) if column not in COSTS else []
+            if offers and all(
+                own >= TIMES_THE_NEXT * each and own / card.cost > OUTSIZED * each / cost for each, cost in offers
+            ):
+                return column
         return ""
+
+    def offers(self, card: Card, column: str) -> list[tuple[float, float]]:
+        """What each peer has in this column, if anything, and what it costs."""
+        found = ((numbers_of(each.experiment.row).get(column, 0), each.cost) for each in self.peers(card))
+        return [(value, cost) for value, cost in found if value > 0 and cost]
 
     def is_a_bargain(self, card: Card) -> bool:
         """It is worth more than every dearer card but the dearest. Many a good game has one, so it is no finding."""
