@@ -19,7 +19,9 @@ class BaseParams(RuleGroup):
     """What every bot's parameters begin with. A bot's functions receive its parameters as `me`."""
 
     mistakes: float = rule(0.0, "Share of actions taken at random, as a casual player would", 0, 1)
-    forbid: tuple[str, ...] = rule((), "Kinds of action avoided unless nothing else is legal (a+b)", most=MAX_KINDS)
+    forbid: tuple[str, ...] = rule(
+        (), "Avoided unless nothing else is legal: KIND, or KIND.NAME for one card (a+b)", most=MAX_KINDS
+    )
 
     seat = remember(int)
     """The seat that the bot holds in this game, from 0."""

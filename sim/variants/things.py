@@ -165,7 +165,8 @@ def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tup
         name: _by_code(own, set().union(*(v for k, v in codes.items() if k != name))) for name, own in codes.items()
     }
     if not all(patterns.values()) and not arm.plan.contents:
-        patterns = _by_lookup(arm.plan.state, sightings, names) or patterns  # type: ignore[assignment]
+        state = arm.plan.state
+        patterns = _by_lookup(state, sightings, names) or _by_phase(state, sightings, names) or patterns  # type: ignore[assignment]
     for name, pattern in patterns.items():
         if name and pattern:
             yield _thing(arm, kind, name, pattern, _named_part(sightings[names.index(name)].action), rows)
@@ -195,6 +196,18 @@ def _by_lookup(state: Struct, sightings: list[Sighting], names: list[str]) -> di
         pairs = {(probe.looked_up(each.code, each.state, each.seat), name) for each, name in zip(sightings, names)}
         if len(pairs) == len(dict(pairs)) == len(set(names)) and None not in dict(pairs):
             return {name: probe._replace(wanted=byte or 0) for byte, name in sorted(pairs, key=lambda pair: pair[1])}
+    return {}
+
+
+def _by_phase(state: Struct, sightings: list[Sighting], names: list[str]) -> dict[str, Pattern]:
+    """Where one code means another thing in each phase, a number in the state says which phase it is."""
+    for offset in (field.offset for field in state.fields.values() if isinstance(field.layout, Scalar)):
+        pairs = {((each.code, each.state[offset]), name) for each, name in zip(sightings, names)}
+        if len(pairs) == len(dict(pairs)) == len(set(names)):
+            return {
+                name: Pattern(KIND_BITS | _LANES[-1], code, offset, places=256, wanted=phase)
+                for (code, phase), name in sorted(pairs, key=lambda pair: pair[1])
+            }
     return {}
 
 

@@ -79,6 +79,14 @@ def test_bots_know_a_card_by_the_same_code_when_its_numbers_change():
     )
 
 
+def test_a_card_is_denied_where_one_code_means_another_card_in_each_phase(folder):
+    top = "def describe(s, rules, action):\n"
+    top += "    return 'buy ' + [['apple', 'bell'], ['candle', 'drum']][s.late][action - 1]"
+    game = game_file(folder, top=top, fields="late: bool", apply="s.late = s.round > 2", more="describe=describe")
+    steps = "".join(sim.replay(game, bots="random:forbid=move.bell", game=number) for number in range(4))
+    assert set(re.findall(r"buy (\w+)", steps)) == {"apple", "candle", "drum"}
+
+
 def test_a_thing_that_the_game_lacks_is_refused_with_a_hint():
     with pytest.raises(sim.InputError, match="bell"):
         sim.run(FAIR, bots="random:forbid=move.belll", games=10)

@@ -10,7 +10,8 @@ from sim.compiler.subset import CompileError
 from sim.contract.bot import BaseParams
 from sim.contract.rules import BaseRules
 from sim.engine.adapter import AnyGame
-from sim.engine.ordinary.entries import Handle, Seat
+from sim.engine.ordinary.bot_entries import Seat
+from sim.engine.ordinary.entries import Handle
 from sim.engine.ordinary.units import OrdinaryUnit, seated
 from sim.ordinary.images import Encoder, Image
 from sim.ordinary.runtime.memory import NURSERY

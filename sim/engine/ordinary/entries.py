@@ -1,36 +1,31 @@
-"""The entry points of every ordinary game and bot, in word-level Python. They reach an author's code by its address."""
+"""The entry points of every ordinary game, in word-level Python. They reach an author's code by its address."""
 
 from typing import Any, Final
 
-from sim.contract.bot import BaseParams, remember
 from sim.contract.measures import Tally
 from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng
 from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 from sim.engine.abi import MAX_FEATURES, Streams
 from sim.ordinary.assembly.markers import below, call_own, inline, zero_bytes
-from sim.ordinary.runtime.actions import SEEN_BITS, code_of, head_of, kind_of, unlike_others
-from sim.ordinary.runtime.comparing import digest, mix, same
-from sim.ordinary.runtime.letters import letters_of, tidy
+from sim.ordinary.runtime.actions import SEEN_BITS, code_of, kind_of, unlike_others
+from sim.ordinary.runtime.comparing import digest, mix
+from sim.ordinary.runtime.letters import tidy
 from sim.ordinary.runtime.lists import push, search
 from sim.ordinary.runtime.memory import (
     Heap,
     Roots,
     begin_copy,
     copied,
-    deep_copy,
     end_copy,
     fields,
     kind,
     new_list,
-    new_table,
 )
 from sim.ordinary.runtime.numbers import index_of, real, real_of
-from sim.ordinary.runtime.objects import settle
 from sim.ordinary.runtime.picture import PICTURE, draw, draw_pools
-from sim.ordinary.runtime.secrets import end_of, hide, places, pools_digest, refill
-from sim.ordinary.runtime.tables import count_in, put
-from sim.ordinary.words import DICT, LIST, MISSING, MOVES, RNG, TALLY, Word
+from sim.ordinary.runtime.secrets import hide, pools_digest, refill
+from sim.ordinary.words import LIST, MISSING, MOVES, RNG, TALLY, Word
 
 PLAYER, TEAM, WINNERS, ROUND = range(4)
 """The first fields of every state."""
@@ -77,17 +72,6 @@ class Handle(BaseState):
     guessed: bool
     """We have filled in its secrets, so it may be a state that no game can reach."""
     broken: bool
-
-
-class Seat(BaseParams):
-    """What the engine takes for a bot's parameters."""
-
-    roots = remember(Link[Roots])
-    template = remember(int)
-    constants = remember(int)
-    choose = remember(int)
-    observe = remember(int)
-    begun = remember(bool)
 
 
 @inline
@@ -366,97 +350,7 @@ def picture(seen: Handle, target: Array[I16]) -> None:
     draw_pools(h, target, seen.roots.pools, seen.player)
 
 
-def seated(seen: Handle, me: Seat) -> Word:
-    """The bot's own `me`, whose first field is its seat."""
-    h = seen.host.heap
-    if not me.begun:
-        me.roots.value, me.begun = deep_copy(h, me.template), True
-        fields(me.roots.value)[0] = me.seat << 2
-    h.constants = me.constants
-    return me.roots.value
-
-
-def choose(seen: Handle, rules: BaseRules, me: Seat, moves: Moves, rng: Rng) -> int:
-    try:
-        return ask(seen, me, moves, rng)
-    except Exception:
-        excuse(seen)
-    return moves._items[0]
-
-
-def ask(seen: Handle, me: Seat, moves: Moves, rng: Rng) -> int:
-    h = enter(seen)
-    actions, shown = new_list(h, moves._count), new_list(h, moves._count, LIST | MOVES)
-    for at in range(moves._count):
-        unchanged = (
-            seen.roots.codes and at < seen.roots.codes.count and seen.roots.codes.cells[at] == moves._items[at] << 2
-        )
-        push(h, actions, seen.roots.offered.cells[at] if unchanged else action_of(seen, moves._items[at]))
-        push(h, shown, actions.cells[at])
-    h.rng, h.moves = rng, moves
-    chosen = own(h, me.choose, seen.roots.value, seen.host.rules, seated(seen, me), shown, RNG)
-    for at in range(actions.count):
-        if actions.cells[at] == chosen:
-            return moves._items[at]
-    for at in range(actions.count):
-        if same(h, actions.cells[at], chosen):
-            return moves._items[at]
-    raise ValueError("a bot chose an action which is not among its legal moves")
-
-
-def observe(seen: Handle, rules: BaseRules, me: Seat, code: int) -> None:
-    h = enter(seen)
-    action = action_of(seen, code)
-    own(h, me.observe, seen.roots.value, seen.host.rules, seated(seen, me), action)
-
-
-def count_heads(s: Handle, rules: BaseRules, rng: Rng, actions: int) -> None:
-    """Play at random, and count in `s.roots.pools` how often each head of an action is offered."""
-    h = s.host.heap
-    heads = s.roots.pools = s.roots.pools if s.roots.pools else new_table(h, DICT)
-    for _ in range(actions):
-        if s.player >= 0:
-            enter(s)
-            offered, heads = listed(h, s), s.roots.pools
-            for at in range(offered.count):
-                put(h, heads, head_of(offered.cells[at]), count_in(h, heads, head_of(offered.cells[at])) + 4)
-            take(h, s, rules, offered.cells[rng.below(offered.count)], rng)
-
-
-def secret_items(s: Handle, number: int) -> Word:
-    """Each item of one of the secrets, followed by its owner and by the ends of its list that it is at."""
-    h = enter(s)
-    found = places(h, s.roots.value, s.host.secrets.cells[number])
-    items = new_list(h, 2 * found.count)
-    for at in range(0, found.count, 2):
-        push(h, items, found.cells[at][0])
-        push(h, items, found.cells[at + 1])
-        push(h, items, end_of(found, at) << 2)
-    return items
-
-
-def adopted(s: Handle) -> Word:
-    return adopt(s)
-
-
-def refresh(s: Handle) -> None:
-    """After Python has put another state in its place."""
-    publish(s.host.heap, s)
-    publish_teams(s.host.heap, s)
-
-
-def finish_image(s: Handle, root: Array[int]) -> None:
-    settle(s.host.heap, root[1], root[2])
-
-
-def spelling(s: Handle, text: Word) -> Word:
-    return letters_of(s.host.heap, text)
-
-
 GAME_ENTRIES: Final = (
     setup, legal, apply, sample, play_out, view, determinize, infoset_hash, evaluate, record, features, scores,
     clone, picture,
-)  # fmt: skip
-OTHER_ENTRIES: Final = (
-    choose, observe, action_of, state_hash, count_heads, secret_items, adopted, refresh, finish_image, spelling,
 )  # fmt: skip

@@ -15,6 +15,8 @@ from sim.contract.records import blank
 from sim.contract.rules import Derived, Slot
 from sim.engine.adapter import AnyGame, current
 from sim.engine.ordinary import entries
+from sim.engine.ordinary.bot_entries import BOT_ENTRIES
+from sim.engine.ordinary.inspection import INSPECTION
 from sim.engine.routines import Compiled, Mode, Unit, one_at_a_time
 from sim.ordinary.assembly.word_level import signature
 from sim.ordinary.images import Encoder
@@ -23,7 +25,7 @@ from sim.ordinary.shapes import Shapes, Unsupported
 from sim.ordinary.translate.build import Export, translated
 from sim.ordinary.translate.program import SITES_OF_BOTS, Place, Program
 
-_ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *entries.OTHER_ENTRIES)}
+_ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *BOT_ENTRIES, *INSPECTION)}
 RUNTIME: Final = Runtime(_ENTRIES, layout_of(entries.Handle).fields["host"].offset)
 
 PARAMS: Final = {
