@@ -269,7 +269,8 @@ def turn_worth(s: State, rules: Rules) -> float:
 def item_worth(s: State, rules: Rules, plan: Plan, effect: int, amount: int) -> float:
     seat = s.seats[s.player]
     if effect == Effect.CALM:
-        return plan.noise * amount if s.detection >= min(amount, rules.top_level) else 0.0
+        # It waits a little so as to waste none, but a larger amount is no reason to let the alarm rise.
+        return plan.noise * min(amount, s.detection) if s.detection >= min(amount, 2, rules.top_level) else 0.0
     if effect == Effect.HEAL:
         return 1.5 * min(amount, seat.wounds)
     if effect == Effect.SMOKE:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import sim
 from sim import InputError
 from sim.games.heist.rules import ALERTS
 from sim.games.heist.terms import Effect
@@ -224,3 +225,8 @@ def assert_sets_agree(s, rules):
         role, held = rules.roles[seat.role], [item for at, item in enumerate(rules.items) if seat.items >> at & 1]
         for skill, dice in enumerate(seat.extra_dice):
             assert dice == role.dice * (role.perk == skill) + sum(item.dice for item in held if item.skill == skill)
+
+
+def test_the_heuristic_does_better_with_a_stronger_jammer():
+    result = sim.compare("heist", tries=["items.jammer.amount=9"], games=8000)
+    assert result.differences[0].metrics["win.team.crew"].low > 0
