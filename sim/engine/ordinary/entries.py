@@ -8,7 +8,7 @@ from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Recor
 from sim.contract.rules import BaseRules
 from sim.engine.abi import MAX_FEATURES, Streams
 from sim.ordinary.assembly.markers import below, call_own, inline, zero_bytes
-from sim.ordinary.runtime.actions import SEEN_BITS, code_of, kind_of, unlike_others
+from sim.ordinary.runtime.actions import SEEN_BITS, Kinds, code_of, kind_of, unlike_others
 from sim.ordinary.runtime.comparing import digest, mix
 from sim.ordinary.runtime.letters import tidy
 from sim.ordinary.runtime.lists import push, search
@@ -52,13 +52,12 @@ class Host(Record):
 
     constants: int
     rules: int
-    kinds: int
-    packed: int
     secrets: Word
     teams: int
     counts_rounds: bool
     stamp: int
     seen: Array[int] = array(1 << SEEN_BITS)
+    kinds: Kinds
 
 
 class Handle(BaseState):
@@ -134,6 +133,9 @@ def excuse(s: Handle) -> None:
 def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
     roots = s.roots
     roots.value = roots.offered = roots.codes = roots.pools = 0
+    h = s.host.heap
+    if 16 * (h.top - h.start) > h.due - h.start:
+        h.due = 0
     h, s.guessed, s.broken = enter(s), False, False
     roots.value = own(h, s.host.create)
     fields(roots.value)[ROUND] = 4
@@ -166,7 +168,7 @@ def offer(h: Heap, s: Handle, offered: Word) -> Word:
         host.stamp = 1
         zero_bytes(host.seen, 8 << SEEN_BITS)
     for at in range(offered.count):
-        code = code_of(h, host.kinds, host.packed, offered.cells[at])
+        code = code_of(h, host.kinds, offered.cells[at])
         codes.cells[at] = unlike_others(code, host.seen, host.stamp) << 2
     codes.count, s.roots.offered, s.roots.codes = offered.count, offered, codes
     return codes
@@ -246,7 +248,7 @@ def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit:
         h = enter(s)
         try:
             action = sampled(h, s, streams.seats[s.player])
-            used = kind_of(h, s.host.kinds, s.host.packed, action)
+            used = kind_of(h, s.host.kinds, action)
             streams.uses[used] += 1
             take(h, s, rules, action, streams.chance)
         except Exception:

@@ -66,6 +66,10 @@ shift_down = Instruction("lshr i64 {0}, {1}")
 rotate_down = Instruction(
     "call i64 @llvm.fshr.i64(i64 {0}, i64 {0}, i64 {1})", needs="declare i64 @llvm.fshr.i64(i64, i64, i64)"
 )
+is_usual = Instruction(
+    "call i64 @llvm.expect.with.probability.i64(i64 {0}, i64 1, double 0.875)",
+    needs="declare i64 @llvm.expect.with.probability.i64(i64, i64, double)",
+)
 is_likely = Instruction("call i64 @llvm.expect.i64(i64 {0}, i64 1)", needs="declare i64 @llvm.expect.i64(i64, i64)")
 high_product = Instruction(
     "{t}a = zext i64 {0} to i128\n{t}b = zext i64 {1} to i128\n{t}c = mul i128 {t}a, {t}b\n"

@@ -8,8 +8,8 @@ from typing import Final
 
 from sim.contract.play import KIND_SHIFT, MAX_KINDS
 from sim.contract.primitives import GAMMA
-from sim.contract.records import Array
-from sim.ordinary.assembly.markers import below, inline, shift_down
+from sim.contract.records import Array, Record, array
+from sim.ordinary.assembly.markers import below, inline, rare, shift_down
 from sim.ordinary.runtime.comparing import digest, find, mix
 from sim.ordinary.runtime.memory import (
     Heap,
@@ -29,6 +29,21 @@ from sim.ordinary.words import CONSTANT, FROZEN, MEMBER, NONE, RECORD, Word
 DETAILS: Final = (1 << KIND_SHIFT) - 1
 NO_DETAIL: Final = 255
 SEEN_BITS: Final = 11
+RECENT: Final = 1024
+
+
+class Known(Record):
+    head: Word
+    number: int
+
+
+class Kinds(Record):
+    by_head: Word
+    """A dict, whose first value is for every other action."""
+    packed: int
+    """The number of kinds, if the game declares them."""
+    recent: Array[Known] = array(RECENT)
+    """A direct-mapped cache of that dict."""
 
 
 @inline
@@ -47,15 +62,27 @@ def head_of(action: Word) -> Word:
 
 
 @inline
-def kind_of(h: Heap, kinds: Word, packed: int, action: Word) -> int:
-    """`kinds` is a dict from heads, whose first value is for every other action. `packed` is the number declared."""
-    if packed and action & 3 == 0:
-        number = action >> KIND_SHIFT + 2
-    else:
-        number = values_of(kinds)[max(find(h, kinds, head_of(action)), 0)] >> 2
-    if not below(number, packed if packed else MAX_KINDS):
+def kind_of(h: Heap, kinds: Kinds, action: Word) -> int:
+    if kinds.packed and action & 3 == 0:
+        return declared(h, kinds, action >> KIND_SHIFT + 2)
+    head = head_of(action)
+    known = kinds.recent[head >> 3 & RECENT - 1]
+    if known.head != head:
+        look_up(h, kinds, head, known)
+    return known.number
+
+
+@rare
+def look_up(h: Heap, kinds: Kinds, head: Word, known: Known) -> None:
+    known.number = declared(h, kinds, values_of(kinds.by_head)[max(find(h, kinds.by_head, head), 0)] >> 2)
+    known.head = head if not is_object(head) or head.header & CONSTANT else 0  # any other may be moved
+
+
+@inline
+def declared(h: Heap, kinds: Kinds, number: int) -> int:
+    if not below(number, kinds.packed if kinds.packed else MAX_KINDS):
         raise ValueError("an action is of no declared kind")
-    return int(number)
+    return number
 
 
 def outline(h: Heap, x: Word, depth: int) -> int:
@@ -78,9 +105,9 @@ def detail(h: Heap, x: Word) -> int:
     return NO_DETAIL if x == NONE else int(16 + shift_down(mix(0, outline(h, x, 4)), 32) % (NO_DETAIL - 16))
 
 
-def code_of(h: Heap, kinds: Word, packed: int, action: Word) -> int:
-    number = kind_of(h, kinds, packed, action)
-    if action & 3 == 0 and below(action >> 2, MAX_KINDS << KIND_SHIFT if packed else 1 << KIND_SHIFT):
+def code_of(h: Heap, kinds: Kinds, action: Word) -> int:
+    number = kind_of(h, kinds, action)
+    if action & 3 == 0 and below(action >> 2, MAX_KINDS << KIND_SHIFT if kinds.packed else 1 << KIND_SHIFT):
         return int(number << KIND_SHIFT | action >> 2)
     details, used = 0, 0
     if is_name(action) or not 0 < kind(action) <= RECORD:
@@ -92,7 +119,7 @@ def code_of(h: Heap, kinds: Word, packed: int, action: Word) -> int:
             details ^= detail(h, cells[at]) << 8 * min(used, 2)
             used += 1
         if first:  # several names may share a kind
-            details ^= (detail(h, cells[0]) if number == values_of(kinds)[0] >> 2 else 0) << 16
+            details ^= (detail(h, cells[0]) if number == values_of(kinds.by_head)[0] >> 2 else 0) << 16
     if used < 3:
         details ^= shift_down(mix(0, outline(h, action, 8)), 32) << 8 * max(used, 1) & DETAILS
     return int(number << KIND_SHIFT | details)

@@ -269,8 +269,6 @@ def find(h: Heap, table: Word, key: Word) -> int:
     """The key's place, or -1. Up to eight numbers and texts are compared at once; all else has an index."""
     if table.hashed | key & 1:
         return find_hashed(h, table, key)
-    if table.count == 0:
-        return -1
     found = (equal_of_four(table.cells, key) | equal_of_four(table.cells + 32, key) << 4) & (1 << table.count) - 1
     return int(lowest_bit(found) | -(found == 0))
 

@@ -52,13 +52,19 @@ def push(h: Heap, items: Word, item: Word) -> None:
 
 
 @inline
-def push_when(h: Heap, items: Word, item: Word, wanted: int) -> None:
-    """With no branch on `wanted`, which is 0 or 1."""
-    count = items.count
+def push_when(h: Heap, items: Word, count: int, item: Word, wanted: int) -> int:
+    """For a list that no one else has yet, whose count is kept by the caller. `wanted` is 0 or 1, and takes no branch."""
     if count == items.room:
+        items.count = count
         grow(h, items, count)
     items.cells[count] = item
-    items.count = count + wanted
+    return count + wanted
+
+
+@inline
+def close(items: Word, count: int) -> Word:
+    items.count = count
+    return items
 
 
 @inline

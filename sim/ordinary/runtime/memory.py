@@ -126,7 +126,8 @@ def ordinal(sort: int) -> int:
 
 @inline
 def can_change(x: Word, wanted: int) -> bool:
-    return is_object(x) and x.header & (KIND | CONSTANT | FROZEN) == wanted
+    """Only a record can have another flag in its lowest byte and not be frozen. A whole byte is quicker to test."""
+    return is_object(x) and x.header & (KIND | CONSTANT | FROZEN if wanted == RECORD else 255) == wanted
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from sim.ordinary.assembly.markers import inline, is_likely, rare
+from sim.ordinary.assembly.markers import inline, is_likely, is_usual, rare
 from sim.ordinary.runtime.comparing import find
 from sim.ordinary.runtime.letters import text_of
 from sim.ordinary.runtime.lists import need_list, other_items
@@ -111,7 +111,7 @@ def other_walk(h: Heap, x: Word) -> Word:
 
 @inline
 def has_item(h: Heap, walk: Word, place: int) -> bool:
-    if place < walk.count:
+    if is_usual(place < walk.count):
         return True
     if is_likely(walk.header != 0):
         return False

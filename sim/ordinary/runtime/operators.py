@@ -56,6 +56,7 @@ from sim.ordinary.words import (
     RECORD,
     SET,
     STANDS_IN,
+    TRUE,
     VARIETY,
     Word,
 )
@@ -68,6 +69,17 @@ def truth(h: Heap, x: Word) -> bool:
     if is_container(x):
         return bool(x.count != 0)
     return x.header & (KIND | STANDS_IN) == RECORD or other_truth(h, x)
+
+
+@inline
+def flag(h: Heap, x: Word) -> bool:
+    """The same, where x is likely to be True or False."""
+    return bool(x & 4) if x | 4 == TRUE else any_truth(h, x)
+
+
+@rare
+def any_truth(h: Heap, x: Word) -> bool:
+    return truth(h, x)
 
 
 @rare
@@ -179,7 +191,7 @@ def is_place(items: Word, index: Word) -> bool:
 @inline
 def item(h: Heap, x: Word, index: Word) -> Word:
     if is_sequence(x) and is_place(x, index):
-        return x.cells[rotate_down(index, 2)]
+        return (x.cells + 2 * index)[0]
     return other_item(h, x, index)
 
 
@@ -209,7 +221,7 @@ def value_at(h: Heap, table: Word, key: Word) -> Word:
 @inline
 def set_item(h: Heap, x: Word, index: Word, value: Word) -> None:
     if can_change(x, LIST) and is_place(x, index):
-        x.cells[rotate_down(index, 2)] = value
+        (x.cells + 2 * index)[0] = value
     else:
         set_other_item(h, x, index, value)
 

@@ -119,10 +119,17 @@ class Emitter(Flow):
         """For whatever would at once take all the items of an iterator."""
         return self.listed(value) if isinstance(value, Lazy) else self.word(value)
 
-    def listed(self, source: Value) -> str:
-        items = self.runtime(memory.new_list, 2 * memory.SLACK)
-        self.each(source, lambda item: self.push(items, item))
-        return items
+    def listed(self, source: Value, filtered: bool = False) -> str:
+        """If `filtered`, the source gives pairs: an item, and 1 if it is wanted or else 0."""
+        items, count = self.runtime(memory.new_list, 2 * memory.SLACK), self.body.variable()
+
+        def push(given: Any) -> None:
+            item, wanted = given.parts if filtered else (self.word(given), "1")
+            self.body.put(count, self.runtime(lists.push_when, items, self.body.get(count), item, wanted))
+
+        self.body.put(count, "0")
+        self.each(source, push)
+        return self.runtime(lists.close, items, self.body.get(count))
 
     def push(self, items: str, item: Value) -> None:
         self.runtime(lists.push, items, self.word(item))

@@ -9,9 +9,9 @@ from enum import EnumType
 from functools import partial
 from typing import Final
 
-from sim.ordinary.runtime import lists, memory, objects
+from sim.ordinary.runtime import objects
 from sim.ordinary.translate.frames import Frames, targets_of
-from sim.ordinary.translate.values import Consumer, Lazy, Mismatch, Static, Thunk, Value
+from sim.ordinary.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
 
 MOST_FOLDED: Final = 1000
 _PURE: Final = {list, tuple, sorted, reversed, enumerate, zip, range, len}
@@ -127,14 +127,12 @@ class Loops(Frames):
         test = last.ifs[-1]
         *earlier, final = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
         clauses.append(ast.comprehension(last.target, last.iter, [*last.ifs[:-1], *earlier], 0))
-        items = self.runtime(memory.new_list, 2 * memory.SLACK)
 
-        def push() -> Value:
+        def candidate() -> Value:
             wanted = self.body.op(f"zext i1 {self.truth(final)} to i64")
-            return self.runtime(lists.push_when, items, self.word(self.value(node.elt)), wanted)
+            return Items([self.word(self.value(node.elt)), wanted])
 
-        self.each(self.comprehension(clauses, push), lambda _: None)
-        return items
+        return self.listed(self.comprehension(clauses, candidate), filtered=True)
 
     def comprehension(self, clauses: Sequence[ast.comprehension], item: Thunk) -> Lazy:
         first, outer = self.looped_over(clauses[0].iter), self.frame
