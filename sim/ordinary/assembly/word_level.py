@@ -13,7 +13,7 @@ import struct
 import typing
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, NoReturn
 
 from sim.compiler.layout import Layout, Pointer, Scalar, Struct, Vector, layout_for
 from sim.contract.primitives import signed
@@ -299,6 +299,8 @@ class _Function(Flow):
         ]
         long_way = ATTRIBUTES.get(self.function) == "alwaysinline" != ATTRIBUTES.get(function)
         value = Value(self.body.call(symbol(function), typed, self.failure, held_as(result), long_way), result)
+        if function.__annotations__["return"] is NoReturn:
+            self.body.jump(self.failure)
         return self.built_in(bool, [value]) if function.__annotations__["return"] is bool else value
 
     def built_in(self, function: Any, args: list[Value]) -> Value:

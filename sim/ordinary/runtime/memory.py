@@ -4,7 +4,7 @@ Objects are taken one after another from one half of the heap. Between two calls
 piled up, those that a state still reaches are copied to the other half (a semispace collector).
 """
 
-from typing import Final
+from typing import Final, NoReturn
 
 from sim.contract.play import Moves, Rng
 from sim.contract.records import Array, Link, Record
@@ -169,7 +169,7 @@ def plain(x: Word) -> Word:
 
 
 @rare
-def wrong_type(h: Heap, x: Word) -> Word:
+def wrong_type(h: Heap, x: Word) -> NoReturn:
     if is_object(x) and x.header & CONSTANT and kind(x) != TUPLE:
         raise TypeError(IS_CONSTANT)
     raise TypeError("this cannot be done with a value of this type")
