@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import llvmlite.binding as llvm
 
@@ -28,6 +28,8 @@ from sim.ordinary.runtime import (
 
 _CALLABLE = (comparing, engine_calls, letters, lists, memory, methods, numbers, objects, operators, tables)
 """Translated code may call any function of these."""
+INLINED: Final = 1000
+"""Four times LLVM's usual size, since most of a translated function is checks that are seldom failed."""
 
 
 class Runtime:
@@ -105,6 +107,7 @@ def object_file(text: str) -> bytes:
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = options.slp_vectorization = False
+    options.inlining_threshold = INLINED
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
     return bytes(target_machine().emit_object(module))

@@ -88,6 +88,13 @@ def test_kinds_and_words_come_from_the_actions(folder):
     assert said == {"Step Up", "run 2", "Leap 3"}
 
 
+def test_each_of_very_many_names_keeps_its_kind(folder):
+    top = "BUYS, SELLS = [f'buy_{n}' for n in range(500)], [f'sell_{n}' for n in range(500)]"
+    legal = "for name in SELLS if s.player else BUYS: moves.add(name)"
+    figures = sim.run(game_file(folder, top=top, legal=legal, apply="action = 1"), games=300).metrics
+    assert (figures["uses.buy"].value, figures["uses.sell"].value) == (10, 9)
+
+
 def test_two_like_cards_that_can_change_are_two_actions(folder):
     top = "from dataclasses import dataclass\n@dataclass\nclass Unit:\n    life: int = 1"
     parts = {"fields": "units: list[Unit]", "more": "setup=lambda s, rules, rng: s.units.extend([Unit(), Unit()])"}

@@ -136,6 +136,8 @@ return f"{Suit.RED} {Rank.HIGH} {[1, 'a', (2,), None]} {Archer('b')}", "the o'ld
 odd = (n for n in range(9) if n % 2); return total(n * n for n in odd), sum(doubled([1, 2])), list(Archer("a").ranges())
 ranks = [1, 3, 3]; bisect.insort(ranks, 2); return ranks, bisect.bisect(ranks, 3), statistics.mean(ranks), math.hypot(3, 4)
 return list(itertools.zip_longest("ab", [1])), list(itertools.islice(itertools.cycle("ab"), 3)), heapq.nlargest(2, [1, 3, 2])
+return [not Town(walls=held).walls for held in (True, False, None, 0, 1, "", "a", [], [0], 0.0, Rank.LOW, Seat())]
+return [n for n in range(40) if n % 3], [n for row in ([0, 1] * 9, [2]) for n in row if n], list(n * n for n in range(19))
 x = [1, 2]; x.append(x); return len(x[2][2]), x == x, Seat(note="a") == Seat(note="b"), Spot(1, 2) == (1, 2), Spot(1).y
 """.strip().splitlines()
 SAME += [

@@ -52,6 +52,7 @@ class Contents:
     bots: tuple[Hashable, ...]
     facts: dict[str, int]
     """The fields of a Host that are neither addresses nor words."""
+    declared_kinds: int
     players: int
     size: int
     """Of each half of the heap, in bytes."""
@@ -120,13 +121,9 @@ def contents_of(
         )
     except Unsupported as problem:
         raise CompileError(unit.problem or f"{game.name}: {problem}") from None
-    facts = {
-        "packed": len(game.kinds or ()),
-        "teams": len(game.team_names),
-        "counts_rounds": game.counts_rounds,
-    }
+    facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds}
     size = max(game.max_megabytes << 20, 4 * NURSERY)
-    return Contents(unit, image, tuple(bots), facts, rules.players, size, count, originals)
+    return Contents(unit, image, tuple(bots), facts, len(game.kinds or ()), rules.players, size, count, originals)
 
 
 def _singletons(shapes: Mapping[Shape, None]) -> list[Any]:

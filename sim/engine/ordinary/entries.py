@@ -8,7 +8,7 @@ from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Recor
 from sim.contract.rules import BaseRules
 from sim.engine.abi import MAX_FEATURES, Streams
 from sim.ordinary.assembly.markers import below, call_own, inline, zero_bytes
-from sim.ordinary.runtime.actions import SEEN_BITS, Kinds, code_of, kind_of, unlike_others
+from sim.ordinary.runtime.actions import SEEN_BITS, KindTable, code_of, kind_of, unlike_others
 from sim.ordinary.runtime.comparing import digest, mix
 from sim.ordinary.runtime.letters import tidy
 from sim.ordinary.runtime.lists import push, search
@@ -19,6 +19,7 @@ from sim.ordinary.runtime.memory import (
     copied,
     end_copy,
     fields,
+    hasten,
     kind,
     new_list,
 )
@@ -57,7 +58,7 @@ class Host(Record):
     counts_rounds: bool
     stamp: int
     seen: Array[int] = array(1 << SEEN_BITS)
-    kinds: Kinds
+    kinds: KindTable
 
 
 class Handle(BaseState):
@@ -133,9 +134,7 @@ def excuse(s: Handle) -> None:
 def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
     roots = s.roots
     roots.value = roots.offered = roots.codes = roots.pools = 0
-    h = s.host.heap
-    if 16 * (h.top - h.start) > h.due - h.start:
-        h.due = 0
+    hasten(s.host.heap)
     h, s.guessed, s.broken = enter(s), False, False
     roots.value = own(h, s.host.create)
     fields(roots.value)[ROUND] = 4

@@ -66,7 +66,7 @@ class Space:
         self._roots = h.roots = allocate(Vector(layout_of(Roots), MOST_STATES))
         self._free: list[int] = []
         for name, value in contents.facts.items():
-            setattr(host.kinds if name == "packed" else host, name, value)
+            setattr(host, name, value)
         _spaces[id(self)] = self
         self._pickled = pickle.dumps(_Failure(id(self)))
         self._info = ErrorInfo(ctypes.cast(ctypes.c_char_p(self._pickled), ctypes.c_void_p), len(self._pickled))
@@ -77,7 +77,8 @@ class Space:
         self._parts = self.items(self._load(contents.image, image))
         h.first_letters, h.lasting_letters, h.texts_due = letters, h.letters, h.text_count + TEXTS_BETWEEN
         host.constants, host.rules = self._cells(self._parts[PARTS.constants]), self._parts[PARTS.rules]
-        host.kinds.by_head, host.secrets, h.labels = (self._parts[at] for at in (PARTS.kinds, PARTS.secrets, PARTS.labels))
+        host.secrets, h.labels = self._parts[PARTS.secrets], self._parts[PARTS.labels]
+        host.kinds.by_head, host.kinds.packed = self._parts[PARTS.kinds], contents.declared_kinds
         self.constants = {image + word: value for word, value in contents.originals.items()}
         self._known = {id(value): word for word, value in self.constants.items()}
 

@@ -37,7 +37,7 @@ class Known(Record):
     number: int
 
 
-class Kinds(Record):
+class KindTable(Record):
     by_head: Word
     """A dict, whose first value is for every other action."""
     packed: int
@@ -62,7 +62,7 @@ def head_of(action: Word) -> Word:
 
 
 @inline
-def kind_of(h: Heap, kinds: Kinds, action: Word) -> int:
+def kind_of(h: Heap, kinds: KindTable, action: Word) -> int:
     if kinds.packed and action & 3 == 0:
         return declared(h, kinds, action >> KIND_SHIFT + 2)
     head = head_of(action)
@@ -73,13 +73,13 @@ def kind_of(h: Heap, kinds: Kinds, action: Word) -> int:
 
 
 @rare
-def look_up(h: Heap, kinds: Kinds, head: Word, known: Known) -> None:
+def look_up(h: Heap, kinds: KindTable, head: Word, known: Known) -> None:
     known.number = declared(h, kinds, values_of(kinds.by_head)[max(find(h, kinds.by_head, head), 0)] >> 2)
     known.head = head if not is_object(head) or head.header & CONSTANT else 0  # any other may be moved
 
 
 @inline
-def declared(h: Heap, kinds: Kinds, number: int) -> int:
+def declared(h: Heap, kinds: KindTable, number: int) -> int:
     if not below(number, kinds.packed if kinds.packed else MAX_KINDS):
         raise ValueError("an action is of no declared kind")
     return number
@@ -105,7 +105,7 @@ def detail(h: Heap, x: Word) -> int:
     return NO_DETAIL if x == NONE else int(16 + shift_down(mix(0, outline(h, x, 4)), 32) % (NO_DETAIL - 16))
 
 
-def code_of(h: Heap, kinds: Kinds, action: Word) -> int:
+def code_of(h: Heap, kinds: KindTable, action: Word) -> int:
     number = kind_of(h, kinds, action)
     if action & 3 == 0 and below(action >> 2, MAX_KINDS << KIND_SHIFT if kinds.packed else 1 << KIND_SHIFT):
         return int(number << KIND_SHIFT | action >> 2)

@@ -53,7 +53,7 @@ def push(h: Heap, items: Word, item: Word) -> None:
 
 @inline
 def push_when(h: Heap, items: Word, count: int, item: Word, wanted: int) -> int:
-    """For a list that no one else has yet, whose count is kept by the caller. `wanted` is 0 or 1, and takes no branch."""
+    """For a new list, whose count the caller keeps until `close`. There is no branch on `wanted`, which is 0 or 1."""
     if count == items.room:
         items.count = count
         grow(h, items, count)

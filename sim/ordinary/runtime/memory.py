@@ -33,6 +33,7 @@ from sim.ordinary.words import (
 
 NURSERY: Final = 128 << 10
 """Bytes that are used between two collections, at least. They stay in the processor's cache."""
+EARLY_NURSERY: Final = 8 << 10
 DEEPEST: Final = 900
 SLACK: Final = 4
 TOO_FULL: Final = "the game's lists and other objects have outgrown their memory; raise Game(max_megabytes=...)"
@@ -312,6 +313,13 @@ def deep_copy(h: Heap, x: Word) -> Word:
     new = copied(h, x)
     end_copy(h)
     return new
+
+
+@inline
+def hasten(h: Heap) -> None:
+    """Between games next to nothing is alive. Collecting early then is cheap, and keeps to the nearest cache."""
+    if h.top > h.due - NURSERY + EARLY_NURSERY:
+        h.due = h.start
 
 
 def collect(h: Heap) -> None:
