@@ -18,9 +18,9 @@ PENNIES = {
 
 
 def test_a_view_of_court_hides_the_cards_and_a_guess_keeps_what_was_shown():
-    rng, shown = new_rng(), 0
+    session, rng, shown = position("court", mode=None), new_rng(), 0
     for game in range(60):
-        session = position("court", game=game, mode=None)
+        session.begin(game)
         for s in states(session):
             if s.player < 0:
                 continue

@@ -9,7 +9,7 @@ from typing import Final
 from sim.contract.records import MAX_PLAYERS
 from sim.ordinary.assembly.markers import inline
 from sim.ordinary.runtime.comparing import digest, find, mix
-from sim.ordinary.runtime.lists import copy_of, push, search
+from sim.ordinary.runtime.lists import copy_of, grow, push, search
 from sim.ordinary.runtime.memory import (
     Heap,
     deep_copy,
@@ -42,6 +42,8 @@ def gather(h: Heap, found: Word, cell: Word, path: Word, step: int, owner: int) 
     field = path.cells[step] >> 2
     if field != EACH and kind(x) == RECORD and field < size_of(x):
         gather(h, found, fields(x) + 8 * field, path, step + 1, owner)
+    elif field == EACH and kind(x) == LIST and step + 1 == path.count:
+        gather_items(h, found, x.cells, x.count, owner)
     elif field == EACH and kind(x) == LIST:
         for at in range(x.count):
             gather(h, found, x.cells + 8 * at, path, step + 1, at if owner == NOBODY else owner)
@@ -51,6 +53,19 @@ def gather(h: Heap, found: Word, cell: Word, path: Word, step: int, owner: int) 
             gather(h, found, values_of(x) + 8 * at, path, step + 1, seat)
     else:
         raise TypeError("a secret field, or one on the way to it, does not hold what its annotation says")
+
+
+@inline
+def gather_items(h: Heap, found: Word, cells: Word, count: int, owner: int) -> None:
+    """The same for a whole list at the path's end, such as a deck."""
+    end = found.count
+    if end + 2 * count > found.room:
+        grow(h, found, end + 2 * count)
+    target = found.cells
+    for at in range(count):
+        target[end], target[end + 1] = cells + 8 * at, (at if owner == NOBODY else owner) << 2
+        end += 2 * (cells[at] != NONE)
+    found.count = end
 
 
 def places(h: Heap, state: Word, secret: Word) -> Word:
@@ -72,16 +87,25 @@ def hide(h: Heap, state: Word, secrets: Word, seat: int) -> Word:
     pools = new_table(h, DICT)
     for number in range(secrets.count):
         secret = secrets.cells[number]
-        found = places(h, state, secret)
+        found, pool, key = places(h, state, secret), 0, NONE
+        viewer, pooled = seat << 2 if secret.cells[PRIVATE] else NONE, secret.cells[POOL] != NONE
         for at in range(0, found.count, 2):
             cell, owner = found.cells[at], found.cells[at + 1]
-            if cell[0] != UNSEEN_WORD and not (secret.cells[PRIVATE] and owner >> 2 == seat):
-                if secret.cells[POOL] != NONE:
-                    if find(h, pools, pool_key(secret, owner)) < 0:
-                        put(h, pools, pool_key(secret, owner), new_list(h, found.count))
-                    push(h, values_of(pools)[find(h, pools, pool_key(secret, owner))], cell[0])
+            if cell[0] != UNSEEN_WORD and owner != viewer:
+                if pooled:
+                    if pool_key(secret, owner) != key:
+                        key = pool_key(secret, owner)
+                        pool = opened(h, pools, key, found.count)
+                    push(h, pool, cell[0])
                 cell[0] = UNSEEN_WORD
     return pools
+
+
+def opened(h: Heap, pools: Word, key: Word, room: int) -> Word:
+    """The pool of this key, which is made if there is none."""
+    if find(h, pools, key) < 0:
+        put(h, pools, key, new_list(h, room))
+    return values_of(pools)[find(h, pools, key)]
 
 
 def refill(h: Heap, state: Word, secrets: Word, pools: Word, seat: int) -> None:
