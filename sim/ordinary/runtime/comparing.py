@@ -149,7 +149,16 @@ def sorts_before(h: Heap, a: Word, b: Word) -> bool:
 
 def order(h: Heap, a: Word, b: Word) -> int:
     """-1, 0, 1 or UNORDERED."""
-    return order_texts(h, a, b) if is_text(a) & is_text(b) else order_others(h, plain(a), plain(b))
+    if is_text(a) & is_text(b):
+        return order_texts(h, a, b)
+    if kind(a) == TUPLE and kind(b) == TUPLE:  # mostly of numbers, such as a score and what breaks a tie
+        for at in range(min(a.count, b.count)):
+            ours, theirs = a.cells[at], b.cells[at]
+            if (ours | theirs) & 3 != 0:
+                break
+            if ours != theirs:
+                return int((ours > theirs) - (ours < theirs))
+    return order_others(h, plain(a), plain(b))
 
 
 @apart

@@ -227,10 +227,15 @@ def new_record(h: Heap, header: int) -> Word:
 
 @inline
 def copy_cells(target: Word, source: Word, count: int) -> None:
-    """Four at a time, so that the usual short list takes no guess at its length. Both must have room for that."""
+    """Four at a time, so that the usual short list takes no guess at its length. Both must have room for that.
+
+    Each is read by itself: a wider read of words that have just been written would wait for them to reach the cache.
+    """
     for at in range(0, count, 4):
-        target[at], target[at + 1] = source[at], source[at + 1]
-        target[at + 2], target[at + 3] = source[at + 2], source[at + 3]
+        target[at] = source[at]
+        target[at + 1] = source[at + 1]
+        target[at + 2] = source[at + 2]
+        target[at + 3] = source[at + 3]
 
 
 @inline
