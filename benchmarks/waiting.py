@@ -68,13 +68,13 @@ def training() -> None:
 
     def on(threads: int) -> Rate:
         def train() -> float:
-            sim.run("jim", players=3, bots=f"learned:effort=0.1:seed={next(seeds)}", games=1, threads=threads)
+            sim.run("jim", players=3, bots=f"learned:effort=0.5:seed={next(seeds)}", games=1, threads=threads)
             return 60
 
         return timed(train)
 
     heading("trainings a minute", "two threads", "one", "ratio", "at least")
-    ratio("three-player Jim at effort 0.1", on(2), on(1), "1.7", ROUNDS)
+    ratio("three-player Jim at effort 0.5", on(2), on(1), "1.7", ROUNDS)
 
 
 def edits() -> None:

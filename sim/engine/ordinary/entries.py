@@ -107,9 +107,12 @@ def publish(h: Heap, s: Handle) -> None:
 
 def publish_teams(h: Heap, s: Handle) -> None:
     teams = fields(s.roots.value)[TEAM]
+    known = teams.count if kind(teams) == LIST else 0
     for seat in range(MAX_PLAYERS):
-        team = index_of(h, teams.cells[seat]) if seat < h.players and kind(teams) == LIST and seat < teams.count else -1
-        if seat < h.players and s.player < 0 and not below(team, s.host.teams if s.host.teams else MAX_PLAYERS):
+        s.team[seat] = -1
+    for seat in range(h.players):
+        team = index_of(h, teams.cells[seat]) if seat < known else -1
+        if s.player < 0 and not below(team, s.host.teams if s.host.teams else MAX_PLAYERS):
             raise AssertionError("s.team must hold one of the game's teams for each seat")
         s.team[seat] = team
 
