@@ -138,10 +138,12 @@ ranks = [1, 3, 3]; bisect.insort(ranks, 2); return ranks, bisect.bisect(ranks, 3
 return list(itertools.zip_longest("ab", [1])), list(itertools.islice(itertools.cycle("ab"), 3)), heapq.nlargest(2, [1, 3, 2])
 return [not Town(walls=held).walls for held in (True, False, None, 0, 1, "", "a", [], [0], 0.0, Rank.LOW, Seat())]
 return [n for n in range(40) if n % 3], [n for row in ([0, 1] * 9, [2]) for n in row if n], list(n * n for n in range(19))
+xs = [1, 2]; xs.insert(2**61, 3); xs.insert(-(2**62), 0); xs.insert(True, 9); return xs, xs[2**62:], xs[1::2**63 - 1], xs[-(2**62)::-(2**62)]
 x = [1, 2]; x.append(x); return len(x[2][2]), x == x, Seat(note="a") == Seat(note="b"), Spot(1, 2) == (1, 2), Spot(1).y
 """.strip().splitlines()
 SAME += [
     "total = 0\ndef add(n):\n    nonlocal total\n    total += n\nadd(2)\nadd(3)\nreturn total",
+    "if False:\n    return sorted([2, 1], key=lambda n: -n)\nreturn (lambda: 1)() if False else (lambda: 2)()",
     "def walk(n):\n    return [] if n == 0 else [n, *walk(n - 1)]\nreturn walk(4)",
     "size = 2\ndef cells():\n    for x in range(size):\n        yield from ((x, y) for y in range(x))\n    yield 9\nreturn list(cells())",
     "n = 5\nwhile n:\n    n -= 1\n    if n == 9:\n        break\nelse:\n    n = 'done'\nreturn n",
@@ -150,6 +152,7 @@ SAME += [
 ]
 RAISE = """
 return [][0]
+return [1].insert(None, 2)
 return {}["x"]
 return [1].index(2)
 return next(n for n in [])

@@ -187,7 +187,8 @@ def extend(h: Heap, items: Word, more: Word) -> None:
 
 def insert(h: Heap, items: Word, index: Word, item: Word) -> None:
     need_list(h, items)
-    at, cell = clamped(h, index_of(h, index) << 2, items.count, 0, 0), allocate(h, 1) - 1
+    index_of(h, index)  # unlike the end of a slice, it may not be None
+    at, cell = clamped(h, index, items.count, 0, 0), allocate(h, 1) - 1
     cell[0] = item
     splice(h, items, at, at, cell, 1)
 
@@ -237,6 +238,7 @@ def slice_of(h: Heap, x: Word, start: Word, stop: Word, step: Word) -> Word:
     if stride == 0:
         raise ValueError("slice step cannot be zero")
     count, low = items.count, -(stride < 0)
+    stride = min(max(stride, -count - 1), count + 1)  # so that no step overflows
     at = clamped(h, start, count, low, count - 1 if low else 0)
     end = clamped(h, stop, count, low, -1 if low else count)
     new = new_list(h, abs(end - at) + SLACK)

@@ -164,9 +164,15 @@ class Calls(Arguments):
     def closure(self, tree: Definition) -> str:
         """A function that is made here: the cells of the variables that it uses, and its defaults."""
         function = self.frame.function
-        code = next((each for each in inner_code(function.__code__) if definition(function, each) is tree), None)
+        namesakes = [
+            each for each in inner_code(function.__code__) if each.co_name == getattr(tree, "name", "<lambda>")
+        ]
+        code = next((each for each in namesakes if definition(function, each) is tree), None)
         if code is None:
-            raise Unsupported("this function cannot be compiled; write it with `def`, on lines of its own")
+            problem = "this function cannot be compiled; write it with `def`, on lines of its own"
+            if all(definition(function, each) for each in namesakes):  # Python drops code that cannot be reached
+                return self.fail(f"NotImplementedError: {problem}")
+            raise Unsupported(problem)
         outermost = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         cells = [
             self.frame.names[name].cell if name in self.frame.names else self.word(Static(outermost[name]))
