@@ -56,7 +56,6 @@ from sim.ordinary.words import (
     RECORD,
     SET,
     STANDS_IN,
-    TRUE,
     VARIETY,
     Word,
 )
@@ -69,17 +68,6 @@ def truth(h: Heap, x: Word) -> bool:
     if is_container(x):
         return bool(x.count != 0)
     return x.header & (KIND | STANDS_IN) == RECORD or other_truth(h, x)
-
-
-@inline
-def flag(h: Heap, x: Word) -> bool:
-    """The same, where x is likely to be True or False."""
-    return bool(x & 4) if x | 4 == TRUE else any_truth(h, x)
-
-
-@rare
-def any_truth(h: Heap, x: Word) -> bool:
-    return truth(h, x)
 
 
 @rare

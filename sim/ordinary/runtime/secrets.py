@@ -88,24 +88,19 @@ def hide(h: Heap, state: Word, secrets: Word, seat: int) -> Word:
     for number in range(secrets.count):
         secret = secrets.cells[number]
         found, pool, key = places(h, state, secret), 0, NONE
-        viewer, pooled = seat << 2 if secret.cells[PRIVATE] else NONE, secret.cells[POOL] != NONE
+        viewer = seat << 2 if secret.cells[PRIVATE] else NONE
         for at in range(0, found.count, 2):
             cell, owner = found.cells[at], found.cells[at + 1]
             if cell[0] != UNSEEN_WORD and owner != viewer:
-                if pooled:
+                if secret.cells[POOL] != NONE:
                     if pool_key(secret, owner) != key:
-                        key = pool_key(secret, owner)
-                        pool = opened(h, pools, key, found.count)
+                        key, pool = pool_key(secret, owner), pool_of(h, pools, secret, owner)
+                    if not pool:
+                        pool = new_list(h, found.count)
+                        put(h, pools, key, pool)
                     push(h, pool, cell[0])
                 cell[0] = UNSEEN_WORD
     return pools
-
-
-def opened(h: Heap, pools: Word, key: Word, room: int) -> Word:
-    """The pool of this key, which is made if there is none."""
-    if find(h, pools, key) < 0:
-        put(h, pools, key, new_list(h, room))
-    return values_of(pools)[find(h, pools, key)]
 
 
 def refill(h: Heap, state: Word, secrets: Word, pools: Word, seat: int) -> None:

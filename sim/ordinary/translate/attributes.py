@@ -9,7 +9,6 @@ from typing import Any
 
 from sim.compiler import bindings
 from sim.contract.errors import unknown
-from sim.contract.records import hints_of
 from sim.contract.rules import RuleGroup
 from sim.ordinary.library.table import METHODS
 from sim.ordinary.runtime import memory, objects
@@ -47,11 +46,6 @@ class Attributes(Calls):
         """The classes that have this field, by where they keep it."""
         having = [shape for shape in self.program.shapes if shape.form == "instance" and name in shape.fields]
         return grouped(((shape.fields.index(name), shape.is_tuple), shape) for shape in having)
-
-    def is_declared(self, name: str, kind: type) -> bool:
-        """Whether every field of this name is annotated so. Python does not hold it to that, so this is only a hint."""
-        hints = [hints_of(shape.source).get(name) for shapes in self.holders(name) for shape in shapes]
-        return bool(hints) and all(hint is kind for hint in hints)
 
     def definers(self, name: str) -> list[list[Shape]]:
         return grouped(

@@ -121,11 +121,11 @@ class BuiltIns(Attributes):
         _arity("bool", args, named, 0, 1)
         return self.as_word(self.is_true(args[0])) if args else Static(False)
 
-    def is_true(self, value: Value, test: Any = operators.truth) -> str:
+    def is_true(self, value: Value) -> str:
         if isinstance(value, Static) and words.immediate(value.value) is not None:
             return "true" if value.value else "false"
         x = self.overloaded("__bool__", value, [], lambda x: self.overloaded("__len__", x, [], lambda x: x))
-        return self.holds(test, self.word(x))
+        return self.holds(operators.truth, self.word(x))
 
     def _min(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         if len(args) > 1 and not named:

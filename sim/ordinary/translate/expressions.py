@@ -47,8 +47,7 @@ class Expressions(BuiltIns):
             return self.comparison(node)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             return self.body.op(f"xor i1 {self.truth(node.operand)}, true")
-        is_flag = isinstance(node, ast.Attribute) and self.is_declared(node.attr, bool)
-        return self.is_true(self.value(node), operators.flag if is_flag else operators.truth)
+        return self.is_true(self.value(node))
 
     def _value(self, node: ast.expr) -> Value:
         match node:
