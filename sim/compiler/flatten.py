@@ -311,6 +311,8 @@ class _Flattener(ast.NodeTransformer):
         args = [self.visit(arg) for arg in node.args]
         if alias == "float" or (self.program.checked and alias not in LEFT_TO_NUMBA):
             return dispatch(alias, args, node)
+        if alias in ("min", "max", "int"):  # Numba's own are compiled afresh for each constant that they are given
+            return dispatch(f"unguarded_{alias}", args, node)
         if self.program.checked and alias in ("range", "enumerate"):
             first = int(alias == "enumerate")
             args[first:] = [

@@ -127,18 +127,18 @@ def lower(program: Program, name: str, args: tuple[Any, ...], result: Any = None
     """
     key = name, args, result, entry
     if key not in _lowered:
-        function = program.functions[name]
         _programs.append(program)
         try:
-            _lowered[key] = _compile(name, function, args, result, program.checked, entry)
+            _lowered[key] = _compile(program, name, args, result, entry)
         except errors.NumbaError as error:
-            raise _explained(error, function) from None
+            raise _explained(error, program.functions[name]) from None
         finally:
             _programs.pop()
     return _lowered[key]
 
 
-def _compile(name: str, function: Function, args: tuple[Any, ...], result: Any, checked: bool, entry: bool) -> Lowered:
+def _compile(program: Program, name: str, args: tuple[Any, ...], result: Any, entry: bool) -> Lowered:
+    function = program.functions[name]
     tree = function.tree
     if len(tree.args.args) != len(args):
         wanted = ", ".join(str(arg).strip("<>").replace("int64", "int") for arg in args)
@@ -148,16 +148,15 @@ def _compile(name: str, function: Function, args: tuple[Any, ...], result: Any, 
     blocks = [arg.layout.size if isinstance(arg, Place) else 0 for arg in args if entry]
     settings = Settings(
         name,
-        checked,
+        program.checked,
         function.inlined and not entry,
         partial(_check_statement, function, args),
         blocks,
         lists_variables=function.has_scratch,
+        dialect=(program.checked, program.wide, program.narrow),
     )
-    if checked:
-        settings = replace(
-            settings, operator=partial(_exact_operator, function.trusted, _programs[-1].narrow), unify=either
-        )
+    if program.checked:
+        settings = replace(settings, operator=partial(_exact_operator, function.trusted, program.narrow), unify=either)
     return lower_function(namespace[tree.name], args, result, settings)
 
 

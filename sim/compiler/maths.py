@@ -64,6 +64,17 @@ def _extreme(sign: str, *given: Any) -> Typed:
     return operation(kind, given, (kind,) * len(given), emit)
 
 
+def _unguarded_extreme(sign: str, *given: Any) -> Typed:
+    kind = types.float64 if any(map(is_fraction, given)) else types.int64
+    return _extreme(sign, *[kind] * len(given))
+
+
+def _unguarded_whole(given: Any) -> Typed:
+    if is_whole(given):
+        return _as(types.int64, given)
+    return operation(types.int64, (given,), (given,), lambda builder, x: builder.fptosi(x, WORD))
+
+
 def _to_whole(rounding: str, *given: Any) -> Typed:
     kind = _one_number(given)
 
@@ -189,6 +200,9 @@ FUNCTIONS: Final[dict[str, Callable[..., Typed]]] = {
     "min": partial(_extreme, "<"),
     "max": partial(_extreme, ">"),
     "int": partial(_to_whole, ""),
+    "unguarded_min": partial(_unguarded_extreme, "<"),
+    "unguarded_max": partial(_unguarded_extreme, ">"),
+    "unguarded_int": _unguarded_whole,
     "round": _round,
     "divmod": _divmod,
     "float": partial(_as, types.float64),

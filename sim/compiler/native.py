@@ -32,6 +32,7 @@ def object_file(program: Program, entries: Mapping[str, tuple[str, Code]]) -> by
             exported[lowered.symbol] = symbol
             functions.append(lowered)
         module = linked_module(functions)
+        module.verify()
         for function in module.functions:
             if function.name in exported:
                 function.name, function.linkage = exported[function.name], "external"

@@ -1,36 +1,47 @@
 """Every private name of Numba that the compiler uses. No other module imports from `numba.core`.
 
-Numba's own dispatcher optimises and assembles each function with all that it calls, again at every level. We drive
-its passes directly instead: each function is only typed and lowered, and LLVM optimises the whole program once.
+Numba's own dispatcher optimises and assembles each function with all that it calls, again at every level. We call
+its stages directly instead: each function is only typed and lowered, and LLVM optimises the whole program once. Nothing
+here counts references, so Numba's analysis of lifetimes is left out too.
 When a new Numba breaks something here, tests/compiler/test_numba_internals.py says what.
 """
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import llvmlite.binding as llvm
 from numba.core import (
+    bytecode,
     cgutils,
     codegen,
     compiler,
-    compiler_machinery,
     errors,
+    funcdesc,
     imputils,
+    interpreter,
     ir,
     ir_utils,
     lowering,
+    ssa,
+    targetconfig,
+    transforms,
     typed_passes,
-    untyped_passes,
 )
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.rewrites import static_binop, static_getitem
+from numba.core.rewrites.static_raise import RewriteConstRaises
 from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 
 from sim.compiler.program import OutOfReach
 
 __all__ = ["Conversion", "cgutils", "errors", "global_compiler_lock", "imputils", "ir", "templates"]
+
+_signatures: dict[Hashable, dict[Any, Any]] = {}
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,8 @@ class Settings:
     """The type of a variable that is given two others, or None for Numba's own rule."""
     lists_variables: bool = False
     """Whether `variables` may be called."""
+    dialect: Hashable = None
+    """All that a call's signature depends on, beyond the function and its arguments."""
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -59,60 +72,83 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     settings: Settings
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    def add_ir_module(self, module: Any) -> None:
+        self._final_module = llvm.parse_assembly(cgutils.normalize_ir_text(str(module)))
+        self._final_module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
         self._finalized = True
 
 
-@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
-class _CheckStatements(compiler_machinery.AnalysisPass):  # type: ignore[misc]
-    _name = "check_statements"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for statement in block.body:
-                try:
-                    state.library.settings.check(statement, state.typemap)
-                except errors.TypingError as error:
-                    error.loc = statement.loc
-                    raise
-        return False
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def post_process(self, peepholes: list[Any], code: Any) -> Any:
+        """The slowest is for `with`, which is never compiled."""
+        return super().post_process([each for each in peepholes if "with_exit" not in each.__name__], code)
 
 
-@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
-class _ReplaceOperators(compiler_machinery.FunctionPass):  # type: ignore[misc]
+def _translated(function: Any, settings: Settings) -> Any:
+    """Numba's IR of a function, with one assignment to each variable."""
+    identity = bytecode.FunctionIdentity.from_function(function)
+    code = _Interpreter(identity).interpret(bytecode.ByteCode(identity))
+    code.blocks = transforms.canonicalize_cfg(code.blocks)
+    for rewrite in (static_binop.DetectStaticBinops(), static_getitem.RewriteConstGetitems(), RewriteConstRaises()):
+        for label, block in code.blocks.items():
+            if rewrite.match(code, block, None, None):
+                code.blocks[label] = rewrite.apply()
+    if settings.checked:
+        _replace_operators(code, settings)
+    code = ssa.reconstruct_ssa(code)
+    code._definitions = ir_utils.build_definitions(code.blocks)
+    return code
+
+
+def _replace_operators(code: Any, settings: Settings) -> None:
     """Done here and not on the syntax tree, so that Python's own compiler decides the order of evaluation."""
+    entry = code.blocks[min(code.blocks)]
+    constants: dict[Any, Any] = {}
 
-    _name = "replace_operators"
+    def constant(value: Any) -> Any:
+        if value not in constants:
+            source = ir.Const(value, entry.loc) if isinstance(value, str) else ir.Global("", value, entry.loc)
+            constants[value] = ir.Assign(source, entry.scope.redefine("$operator", entry.loc), entry.loc)
+        return constants[value].target
 
-    def __init__(self) -> None:
-        super().__init__()
+    for statement in (each for block in code.blocks.values() for each in block.find_insts(ir.Assign)):
+        old = statement.value
+        if isinstance(old, ir.Expr) and old.op in ("unary", "binop", "inplace_binop"):
+            new = settings.operator(old.immutable_fn if old.op == "inplace_binop" else old.fn)
+            if new:
+                operands = [old.value] if old.op == "unary" else [old.lhs, old.rhs]
+                statement.value = ir.Expr.call(constant(new[0]), [constant(new[1]), *operands], (), old.loc)
+    entry.body[:0] = constants.values()
 
-    def run_pass(self, state: Any) -> bool:
-        entry = state.func_ir.blocks[min(state.func_ir.blocks)]
-        constants: dict[Any, Any] = {}
 
-        def constant(value: Any) -> Any:
-            if value not in constants:
-                source = ir.Const(value, entry.loc) if isinstance(value, str) else ir.Global("", value, entry.loc)
-                constants[value] = ir.Assign(source, entry.scope.redefine("$operator", entry.loc), entry.loc)
-            return constants[value].target
+def _typing_context(settings: Settings) -> Any:
+    """Numba's, but with our way to unify, and remembering each call's signature: it would search again every time."""
+    usual, signatures = cpu_target.typing_context, _signatures.setdefault(settings.dialect, {})
+    typing = copy.copy(usual)
 
-        for statement in (each for block in state.func_ir.blocks.values() for each in block.find_insts(ir.Assign)):
-            old = statement.value
-            if isinstance(old, ir.Expr) and old.op in ("unary", "binop", "inplace_binop"):
-                new = state.library.settings.operator(old.immutable_fn if old.op == "inplace_binop" else old.fn)
-                if new:
-                    operands = [old.value] if old.op == "unary" else [old.lhs, old.rhs]
-                    statement.value = ir.Expr.call(constant(new[0]), [constant(new[1]), *operands], (), old.loc)
-        entry.body[:0] = constants.values()
-        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
-        return True
+    def resolve(function: Any, args: Any, keywords: Any) -> Any:
+        key = function, tuple(args)
+        if keywords or key not in signatures:
+            found = type(usual).resolve_function_type(typing, function, args, keywords)
+            if keywords or found is None:
+                return found
+            signatures[key] = found
+        return signatures[key]
+
+    typing.resolve_function_type = resolve
+    typing.unify_pairs = lambda a, b: settings.unify(a, b) or type(usual).unify_pairs(typing, a, b)
+    return typing
+
+
+def _check_statements(code: Any, kinds: Any, settings: Settings) -> None:
+    for statement in (each for block in code.blocks.values() for each in block.body):
+        try:
+            settings.check(statement, kinds)
+        except errors.TypingError as error:
+            error.loc = statement.loc
+            raise
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
@@ -127,34 +163,21 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def _disable_sroa_like_opt(self) -> bool:
         return bool(self.library.settings.lists_variables)
 
+    def lower_binop(self, result: Any, expr: Any, function: Any) -> Any:
+        if expr.static_rhs is not ir.UNDEFINED:
+            return super().lower_binop(result, expr, function)
+        return self._operation(result, function, self.fndesc.calltypes[expr], expr.lhs, expr.rhs)
 
-@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
-class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
-    _name = "lowering_with_places"
-    lowering_class = _Lower
+    def lower_getitem(self, result: Any, expr: Any, items: Any, index: Any, signature: Any) -> Any:
+        return self._operation(result, operator.getitem, signature, items, index)
 
-
-class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler_machinery.PassManager("kernel")
-        for step in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.GenericRewrites,
-            *[_ReplaceOperators] * self.state.library.settings.checked,
-            untyped_passes.ReconstructSSA,
-            typed_passes.NopythonTypeInference,
-            _CheckStatements,
-            typed_passes.PreLowerStripPhis,
-            typed_passes.IRLegalization,
-            typed_passes.AnnotateTypes,
-            _Lowering,
-            typed_passes.NoPythonBackend,
-        ):
-            passes.add_pass(step, step.__name__)
-        passes.finalize()
-        return [passes]
+    def _operation(self, result: Any, function: Any, signature: Any, *operands: Any) -> Any:
+        """As Numba lowers one, but with a signature that is remembered."""
+        typing = self.context.typing_context
+        callee = typing.resolve_value_type(function)
+        emit = self.context.get_function(callee, typing.resolve_function_type(callee, signature.args, {}))
+        value = emit(self.builder, tuple(map(self._cast_var, operands, signature.args)))
+        return self.context.cast(self.builder, value, signature.return_type, result)
 
 
 @dataclass(frozen=True)
@@ -183,19 +206,23 @@ def get_ready() -> None:
 
 def lower_function(function: Any, args: Any, result: Any, settings: Settings) -> Lowered:
     """Type and lower a function. `result` is the type that it must return, or None."""
+    get_ready()
     flags = compiler.Flags()
-    flags.nrt, flags.noalias, flags.forceinline = False, bool(settings.blocks), settings.inline
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.error_model = "python" if settings.checked else "numpy"
-    library = _Library(cpu_target.target_context.codegen(), function.__name__)
+    flags.nrt, flags.error_model = False, "python" if settings.checked else "numpy"
+    context = compiler._make_subtarget(cpu_target.target_context, flags)
+    context.typing_context = _typing_context(settings)
+    library = _Library(context.codegen(), function.__name__)
     library.settings = settings
-    usual = cpu_target.typing_context
-    typing = copy.copy(usual)
-    typing.unify_pairs = lambda a, b: settings.unify(a, b) or type(usual).unify_pairs(typing, a, b)
-    done = compiler.compile_extra(
-        typing, cpu_target.target_context, function, args, result, flags, {}, library, _Pipeline
-    )
-    return Lowered(done.fndesc, done.signature, library)
+    with targetconfig.ConfigStack().enter(flags), context.push_code_library(library):
+        code = _translated(function, settings)
+        kinds, result, calls, _ = typed_passes.type_inference_stage(context.typing_context, context, code, args, result)
+        _check_statements(code, kinds, settings)
+        code = typed_passes.PreLowerStripPhis()._strip_phi_nodes(code)
+        description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+            code, kinds, result, calls, context.mangler, settings.inline, bool(settings.blocks), ()
+        )
+        _Lower(context, library, description, code).lower()
+    return Lowered(description, result(*args), library)
 
 
 def linked_module(functions: list[Lowered]) -> Any:
