@@ -12,6 +12,7 @@ import typer
 from typer import Option
 
 from sim.cli.app import app
+from sim.output import painter
 from sim.studies.common.unused_options import UNUSED
 
 if TYPE_CHECKING:
@@ -79,6 +80,8 @@ def command(*only: str, **helps: str | None) -> Callable[[Callable[..., None]], 
         @functools.wraps(function)
         def wrapper(context: typer.Context, **values: Any) -> None:
             flags = Flags(**{each.name: values.pop(each.name) for each in shared}, words=context.obj)
+            if not (only or flags.no_report):
+                painter.get_ready()
             function(flags, **values)
 
         parameters = [

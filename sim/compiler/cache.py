@@ -5,7 +5,7 @@ import hashlib
 import importlib.metadata
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,7 +41,8 @@ def toolchain() -> bytes:
 class Piece(NamedTuple):
     """What goes into one object file. `entries` maps a symbol to a function's name and signature."""
 
-    program: Program
+    flattened: Callable[[], tuple[Program, Mapping[str, tuple[str, Code]]]]
+    """Called only if it has to be compiled."""
     entries: Mapping[str, tuple[str, Code]]
 
     @property
@@ -52,10 +53,16 @@ class Piece(NamedTuple):
     def is_missing(self) -> bool:
         return self.key not in _files and not os.path.exists(folder() / f"{self.key}.o")
 
+    @property
+    def size(self) -> int:
+        program, named = self.flattened()
+        return sum(program.functions[named[symbol][0]].size for symbol in self.entries)
+
     def compiled(self) -> bytes:
         from sim.compiler.native import object_file
 
-        return object_file(self.program, self.entries)
+        program, named = self.flattened()
+        return object_file(program, {symbol: named[symbol] for symbol in self.entries})
 
 
 def load(pieces: Sequence[Piece], on_miss: Callable[[], None]) -> dict[str, int]:
@@ -69,22 +76,21 @@ def load(pieces: Sequence[Piece], on_miss: Callable[[], None]) -> dict[str, int]
     return linked(makers, [symbol for piece in pieces for symbol in piece.entries])
 
 
-def compile_ahead(batches: Sequence[Sequence[Piece]]) -> None:
-    """Each batch on a core of its own. A piece that is refused is left for `load` to explain."""
+def compile_ahead(pieces: Iterable[Piece]) -> None:
+    """Side by side, the largest first. A piece that is refused is left for `load` to explain."""
     from sim.compiler.native import get_ready
 
-    def compiled(batch: Sequence[Piece]) -> dict[str, bytes]:
-        made = {}
+    def compiled(piece: Piece) -> bytes | None:
         with contextlib.suppress(CompileError):
-            for piece in batch:
-                made[piece.key] = piece.compiled()
-        return made
+            return piece.compiled()
+        return None
 
+    ordered = sorted(pieces, key=lambda piece: -piece.size)
     get_ready()
-    for made in side_by_side([partial(compiled, batch) for batch in batches]):
-        for key, data in made.items():
-            _files[key] = data
-            _write(folder() / f"{key}.o", data)
+    for piece, data in zip(ordered, side_by_side([partial(compiled, piece) for piece in ordered])):
+        if data:
+            _files[piece.key] = data
+            _write(folder() / f"{piece.key}.o", data)
 
 
 def key_of(contents: bytes) -> str:
@@ -127,6 +133,14 @@ def check_symbols(files: Sequence[bytes], entries: Sequence[str]) -> None:
         raise PlayError(f"the compiled code calls a function that this machine lacks: {error}") from None
 
 
+def remembered(question: bytes, answer: Callable[[], list[str]]) -> list[str]:
+    """Some words, which are worked out only if they are not in the cache."""
+    path = folder() / "names" / key_of(question)
+    if (data := _read(path)) is None:
+        _write(path, data := " ".join(answer()).encode())
+    return data.decode().split()
+
+
 def leave_mark(path: Path) -> None:
     """An empty file, which notes that something has been found out."""
     with contextlib.suppress(OSError):
@@ -135,7 +149,7 @@ def leave_mark(path: Path) -> None:
 
 
 def _read(path: Path) -> bytes | None:
-    """The stored object file, unless it is missing or damaged."""
+    """What was stored, unless it is missing or damaged."""
     try:
         stored = path.read_bytes()
     except OSError:

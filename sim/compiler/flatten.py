@@ -30,7 +30,7 @@ from sim.contract.measures import Tally
 from sim.contract.play import Moves, Rng
 from sim.contract.primitives import WORD, local_floats, local_ints, wrap64
 
-_METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in vars(cls).items() if name[0] != "_"}
+METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in vars(cls).items() if name[0] != "_"}
 _INT_METHODS: Final = ("bit_count", "bit_length")
 _TRUSTED: Final = ("sim.contract.", "sim.engine.")
 _LOCAL: Final = object()
@@ -57,7 +57,7 @@ class Gatherer:
             raise CompileError(f"{function!r} cannot be compiled; write an undecorated function with `def`")
         code = function.__code__
         if code.co_filename not in self._sources:
-            if not _is_ours(function):
+            if not is_ours(function):
                 linecache.checkcache(code.co_filename)  # its module may have been edited and reloaded
             module = ast.parse("".join(linecache.getlines(code.co_filename, function.__globals__)))
             self._sources[code.co_filename] = {node.lineno: node for node in _definitions(module.body)}
@@ -65,10 +65,10 @@ class Gatherer:
         if tree is None or tree.name != code.co_name:
             problem = f"the source of {code.co_name} was not found; write an undecorated function with `def`, in a file"
             raise refusal(code.co_filename, code.co_firstlineno, problem)
-        return tree if _is_ours(function) and "<locals>" not in function.__qualname__ else copy.deepcopy(tree)
+        return tree if is_ours(function) and "<locals>" not in function.__qualname__ else copy.deepcopy(tree)
 
 
-def _is_ours(function: types.FunctionType) -> bool:
+def is_ours(function: types.FunctionType) -> bool:
     return str(function.__module__).startswith("sim.")
 
 
@@ -294,10 +294,10 @@ class _Flattener(ast.NodeTransformer):
     def method_call(self, node: ast.Call, method: ast.Attribute) -> ast.expr:
         if method.attr in _INT_METHODS:
             return dispatch(method.attr, [self.visit(method.value)], node)
-        if method.attr not in _METHODS:
+        if method.attr not in METHODS:
             advice = "arrays and records have no methods, so index the array, or write a function that takes it"
             raise self.refuse(node, f".{method.attr}() cannot be compiled; {advice}")
-        return self.function_call(_METHODS[method.attr], [method.value, *node.args], node)
+        return self.function_call(METHODS[method.attr], [method.value, *node.args], node)
 
     def member(self, kind: EnumType, node: ast.Call) -> ast.expr:
         number: ast.expr = self.visit(node.args[0])

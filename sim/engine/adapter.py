@@ -175,7 +175,9 @@ def game_unit(game: AnyGame) -> Unit:
 def _game_unit(game: AnyGame, wide: bool) -> Unit:
     actual = {BaseState: game.state, BaseRules: game.rules}
     entries = {name: (entry, _specialised(GameCode, name, actual, wide)) for name, entry in _entries(game).items()}
-    return Unit(game.name, entries, wide)
+    # Any function of an author's may be beyond Numba, which must be known at once.
+    guessing = ("sample", "determinize", "infoset_hash") if mode_for(game) == "fast" else ()
+    return Unit(game.name, entries, wide, ("play_out", *guessing))
 
 
 def features_unit(game: AnyGame) -> Unit | None:

@@ -51,7 +51,7 @@ def for_bots(game: AnyGame, bots: Iterable[Bot]) -> AnyGame:
     ):
         units = [game_unit(game), *(bot_unit(bot, game) for bot in own)]
         if units[0].is_untried:  # trying them in turn would leave a core idle
-            compile_together([(unit, "narrow") for unit in units if unit.is_untried], whole=False)
+            compile_together([(unit, "narrow", False) for unit in units if unit.is_untried])
     if is_ordinary(game):
         return game
     return _twin(game) if any(not _has_layout(bot.params) or bot_unit(bot, game).is_refused for bot in own) else game

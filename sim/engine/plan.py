@@ -133,21 +133,23 @@ class Plan:
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     @property
-    def plays_out(self) -> bool:
-        """Whether it may need the game's own loop for random play."""
-        return all(agent.uniform for agent in self.agents) or any(bot.searches for bot in self.bots)
+    def guesses(self) -> bool:
+        """Whether it may need the game's functions for random play, and for filling in what is hidden."""
+        return self.seen_by is not None or any(bot.uniform or bot.searches for bot in self.bots)
 
-    def compile(self, mode: Mode | None = None, *along: Unit) -> None:
+    def compile(self, mode: Mode | None = None, *along: Unit, stepped: bool = False) -> None:
         """Compile now, so that a mistake in the code is reported before any game is played.
 
-        `along` is code of ours that will be needed too, and can be compiled meanwhile.
+        `along` is code of ours that will be needed too, and can be compiled meanwhile. It is needed whole if some
+        games will be `stepped` through, as an author's always are beside their plain twins.
         """
-        wanted = [(unit, mode_in_use(mode, usual)) for unit, usual in self.units]
-        compile_together([*wanted, *((unit, "fast") for unit in along)], self.plays_out)
+        wanted = [(unit, mode_in_use(mode, usual), self.guesses) for unit, usual in self.units]
+        stepped |= any(usual == "checked" for _, usual in self.units)
+        compile_together([*wanted, *((unit, "fast", stepped) for unit in along)])
         for unit, usual in self.units:
             if usual == "checked":
                 unit.require_unchanged()
-            unit.routines(mode_in_use(mode, usual), self.plays_out)
+            unit.routines(mode_in_use(mode, usual), self.guesses)
 
     @property
     def batch_mode(self) -> Mode | None:

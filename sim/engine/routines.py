@@ -5,8 +5,8 @@ import hashlib
 import logging
 import pickle
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Final, Literal, cast
 
@@ -15,6 +15,7 @@ from sim.compiler.bindings import Bindings
 from sim.compiler.desugar import RunawayLoop
 from sim.compiler.flatten import Gatherer
 from sim.compiler.layout import Code, narrowed
+from sim.compiler.outline import outline
 from sim.compiler.program import OutOfReach, Program, at_node
 from sim.compiler.subset import CompileError, Mistake
 from sim.engine.memory import View
@@ -24,9 +25,8 @@ Mode = Literal["fast", "checked", "narrow", "plain"]
 """`narrow` is checked code that is faster for having no numbers of 128 bits, and stops if it needs one."""
 Flattened = tuple[Program, dict[str, tuple[str, Code]]]
 
-APART: Final = {"apply": "apply", "legal": "legal", "sample": "legal", "play_out": "play_out"}
+APART: Final = {"apply": "apply", "legal": "legal", "sample": "legal"}
 """A game's entries that have object files of their own, so that an edit to one leaves the others in the cache."""
-SELDOM_NEEDED: Final = "play_out"
 
 log = logging.getLogger("sim")
 one_at_a_time = threading.RLock()
@@ -83,10 +83,19 @@ class Plain:
 
 
 class Unit:
-    """Functions that belong together: those of a game, of a bot or of the engine."""
+    """Functions that belong together: those of a game, of a bot or of the engine.
 
-    def __init__(self, title: str, entries: Mapping[str, tuple[Callable[..., Any], Code]], wide: bool = False) -> None:
-        self._title, self.wide = title, wide
+    The `seldom` ones are compiled only when the whole unit is asked for.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        entries: Mapping[str, tuple[Callable[..., Any], Code]],
+        wide: bool = False,
+        seldom: Collection[str] = (),
+    ) -> None:
+        self._title, self.wide, self._seldom = title, wide, seldom
         self._bindings: list[Bindings] = []
         self._entries = entries
         self._announced = False
@@ -103,7 +112,6 @@ class Unit:
         return vars(self) | {"_entries": entries, "_routines": {}, "_bindings": [], "_programs": programs}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
-        """Unless they are to be `whole`, they may lack the loop for random play."""
         with one_at_a_time:
             mode = self._settled(mode)
             known = self._routines.get(mode)
@@ -115,12 +123,24 @@ class Unit:
         return "checked" if mode == "narrow" and not self.may_be_narrow else mode
 
     def _pieces(self, mode: Mode, whole: bool) -> list[cache.Piece]:
-        program, named = self._flattened(mode)
+        named = self._fast_names if mode == "fast" else self._flattened(mode)[1]
         groups: dict[str, dict[str, tuple[str, Code]]] = {}
         for name in self._entries:
-            if whole or name != SELDOM_NEEDED:
-                groups.setdefault(APART.get(name, ""), {})[f"sim_{name}"] = named[f"sim_{name}"]
-        return [cache.Piece(program, entries) for entries in groups.values()]
+            if whole or name not in self._seldom:
+                group = "seldom" if name in self._seldom else APART.get(name, "")
+                groups.setdefault(group, {})[f"sim_{name}"] = named[f"sim_{name}"]
+        return [cache.Piece(partial(self._flattened, mode), entries) for entries in groups.values()]
+
+    @cached_property
+    def _fast_names(self) -> dict[str, tuple[str, Code]]:
+        """For our own code they are kept in the cache, since flattening would be an eighth of a warm run."""
+        digest = None if "fast" in self._programs else outline(function for function, _ in self._entries.values())
+        if digest is None:
+            return self._flattened("fast")[1]
+        names = cache.remembered(
+            digest + bytes(self.wide), lambda: [name for name, _ in self._flattened("fast")[1].values()]
+        )
+        return {f"sim_{entry}": (name, code) for (entry, (_, code)), name in zip(self._entries.items(), names)}
 
     def missing(self, mode: Mode, whole: bool) -> list[cache.Piece]:
         """What has yet to be compiled, if it can be flattened at all."""
@@ -143,8 +163,8 @@ class Unit:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the code does, but not with its comments or with the machine."""
-        named = self._flattened("fast")[1]
-        return hashlib.sha256(repr([(name, code.key) for name, code in named.values()]).encode()).hexdigest()[:16]
+        named = [(name, code.key) for name, code in self._fast_names.values()]
+        return hashlib.sha256(repr(named).encode()).hexdigest()[:16]
 
     @property
     def uses_top_bit(self) -> bool:
@@ -221,17 +241,15 @@ class Unit:
         return {symbol[4:]: Compiled(at, self._entries[symbol[4:]][1]) for symbol, at in addresses.items()}
 
 
-def compile_together(units: Iterable[tuple[Unit, Mode]], whole: bool) -> None:
-    """Side by side, if more than one of them needs it. Their errors wait until each is asked for its routines."""
+def compile_together(units: Iterable[tuple[Unit, Mode, bool]]) -> None:
+    """Each in this mode, and whole or not. Their errors wait until each is asked for its routines."""
     with one_at_a_time:
-        missing = {unit: pieces for unit, mode in dict.fromkeys(units) if (pieces := unit.missing(mode, whole))}
-        batches = list({pieces[0].key: pieces for pieces in missing.values()}.values())
-        if len(batches) == 1:
-            batches = [half for half in (batches[0][::2], batches[0][1::2]) if half]
-        if len(batches) > 1:
+        missing = {unit: pieces for unit, mode, whole in dict.fromkeys(units) if (pieces := unit.missing(mode, whole))}
+        different = {piece.key: piece for pieces in missing.values() for piece in pieces}
+        if len(different) > 1:
             for unit in missing:
                 unit.announce()
-            cache.compile_ahead(batches)
+            cache.compile_ahead(different.values())
 
 
 def mode_in_use(asked: Mode | None, usual: Mode) -> Mode:

@@ -36,7 +36,7 @@ def engine_unit() -> Unit:
         "advance": (match.advance, Code((layout, INT), False)),
         "count": (match.count, Code((layout, INT, INT, INT), False)),
     }
-    return Unit("the engine", entries)
+    return Unit("the engine", entries, seldom=entries.keys() - {"play"})
 
 
 def new_stop() -> Any:
@@ -156,9 +156,9 @@ class Session:
         agent.size, agent.observes, agent.uniform = plan.layout.size, plan.observes, plan.uniform
         self._agents.append((agent, plan))
 
-    def run_as(self, mode: Mode | None) -> None:
+    def run_as(self, mode: Mode | None, whole: bool = False) -> None:
         """Switch between compiled and plain functions. It can be done in the middle of a game."""
-        self._engine = engine_unit().routines("plain" if mode == "plain" else "fast")
+        self._mode, self._whole = mode, whole or self.plan.guesses or mode == "checked"
         holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
         holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
         for holder, unit, usual in holders:
@@ -166,9 +166,12 @@ class Session:
                 seats = [] if holder is self.code else [holder.fresh, holder.me]
                 routines = self.table.routines(unit, mode_in_use(mode, usual), seats)
             else:
-                routines = unit.routines(mode_in_use(mode, usual), self.plan.plays_out or mode == "checked")
+                routines = unit.routines(mode_in_use(mode, usual), self._whole)
             for name, routine in routines.items():
                 setattr(holder, name, routine)
+
+    def _engine(self, name: str) -> Any:
+        return engine_unit().routines("plain" if self._mode == "plain" else "fast", name != "play")[name]
 
     def play(self, first: int, deals: int, listed: bool = False, full: bool = False) -> tuple[Totals, Ints | None]:
         """Play these deals, or fewer if stopped. If `listed`, also give a row for each game."""
@@ -179,7 +182,7 @@ class Session:
         if listed and deals * m.rotations * width > self._row_cells:  # a record never lets go of what it has linked to
             self._row_cells = 2 * deals * m.rotations * width
             m.rows = allocate(Vector(INT, self._row_cells))
-        done = self._engine["play"](m, first, deals)
+        done = self._engine("play")(m, first, deals)
         sums = as_numbers(m.tally._sums).reshape(BATCHES, -1)
         lengths = as_numbers(standings.lengths).reshape(-1, standings.series, LENGTH_BATCHES)[: standings.top_bin + 1]
         examples = as_numbers(m.examples)
@@ -191,7 +194,7 @@ class Session:
 
     def begin(self, number: int) -> None:
         """Set up the game of this number."""
-        self._engine["begin"](self.match, *divmod(number, self.plan.rotations))
+        self._engine("begin")(self.match, *divmod(number, self.plan.rotations))
 
     @property
     def state(self) -> Any:
@@ -201,7 +204,7 @@ class Session:
         """What the bot to move chooses."""
         self.match.moves._count = 0
         self.match.moves._weights[0] = math.nan
-        return int(self._engine["decide"](self.match))
+        return int(self._engine("decide")(self.match))
 
     def weights(self) -> dict[int, float]:
         """The weight of each action that the last decision weighed."""
@@ -212,11 +215,11 @@ class Session:
         return {action: weight for action, weight in weights.items() if math.isfinite(weight)}
 
     def advance(self, action: int) -> None:
-        self._engine["advance"](self.match, action)
+        self._engine("advance")(self.match, action)
 
     def count(self) -> None:
         """Tally the game that has just ended."""
-        self._engine["count"](self.match, *divmod(self.match.number, self.plan.rotations), 0)
+        self._engine("count")(self.match, *divmod(self.match.number, self.plan.rotations), 0)
 
     def legal(self, state: Any = None) -> list[int]:
         self.code.legal(self.state if state is None else state, self.rules, self._moves)
@@ -258,6 +261,8 @@ class Session:
 
     def determinize(self, seen: Any, seat: int, rng: Any) -> Any:
         """A whole state that agrees with a seat's view."""
+        if not self._whole:
+            self.run_as(self._mode, whole=True)
         whole = self.new_state()
         self.code.determinize(whole, seen, self.rules, seat, rng)
         return whole

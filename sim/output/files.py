@@ -7,9 +7,7 @@ import logging
 import os
 import re
 import tempfile
-from collections import ChainMap
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final
 
@@ -17,17 +15,16 @@ import pydantic
 
 from sim import atomic
 from sim.contract.errors import InputError
-from sim.forks import side_by_side, usable_cores
 from sim.inputs.files import read_bytes, read_json
 from sim.inputs.problems import first_problem
 from sim.output import keepsakes
+from sim.output.painter import Painted, start_painting
 from sim.results.summary import BOT_FILE, FORMAT, Summary
 from sim.variants.stored_studies import INPUTS, LARGEST_SUMMARY, MAIN, SUMMARY
 from sim.variants.writing import relocated
 
 PAGE: Final = "report.html"
 TUNED: Final = "tuned.toml"
-MOST_PAINTERS: Final = 4
 
 _TABLES: Final = [f"{name}.{kind}" for name in ("metrics", "differences") for kind in ("csv", "parquet")]
 OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, keepsakes.NOTES, keepsakes.TOTALS, f"{INPUTS}/{MAIN}")
@@ -50,12 +47,13 @@ def store(summary: Summary, out: Path, drawn: bool = True, drawn_again: bool = F
     if not (out / SUMMARY).exists():  # so the figures are safe even if they cannot be drawn
         for name, content in _essentials(summary, out):
             atomic.write(out / name, content)
+    drawings = _drawings(summary, out, start_painting(summary)) if drawn else ()
     keepsakes.complete(summary, drawn)
     kept = () if drawn_again else itertools.chain(keepsakes.files_of(summary.extras), _essentials(summary, out))
     stale |= set() if drawn_again else set(keepsakes.notes_in(out).files)
     with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as drafts:
         names: list[str] = []
-        for name, content in itertools.chain(kept, _drawings(summary, out) if drawn else ()):
+        for name, content in itertools.chain(kept, drawings):
             atomic.write(Path(drafts, str(len(names))), content)
             names.append(name)
         for name in _TABLES:
@@ -118,31 +116,17 @@ def _tables(summary: Summary) -> Files:
         yield f"{name}.parquet", data.getvalue()
 
 
-def _drawings(summary: Summary, out: Path) -> Files:
+def _drawings(summary: Summary, out: Path, painting: Callable[[], Painted]) -> Files:
     """The tables, the plots and the page."""
-    from sim.output.drawing import rendered
-    from sim.output.fonts import font_advice
-    from sim.output.page import page_text
-    from sim.output.plots import plots_of
+    yield from _tables(summary)
+    from sim.output.page import get_ready, page_text
 
-    plots, tables = plots_of(summary), list[tuple[str, str | bytes]]()
-    shares = max(min(usable_cores(), len(plots), MOST_PAINTERS), 1)
-
-    def draw(share: int) -> tuple[dict[str, dict[str, bytes]], set[str]]:
-        """The first share is the smallest. It stays in this process, and so can use Polars and its threads."""
-        tables.extend(() if share else _tables(summary))
-        missing = set[str]()
-        return {plot.name: rendered(plot.canvas, missing) for plot in plots[shares - 1 - share :: shares]}, missing
-
-    parts = side_by_side([partial(draw, share) for share in range(shares)])
-    images, missing = ChainMap(*(own for own, _ in parts)), set().union(*(letters for _, letters in parts))
-    yield from tables
-    yield from ((f"plots/{name}.{kind}", image) for name, own in images.items() for kind, image in own.items())
-    advice = [font_advice(missing)] if missing else []
+    get_ready()
+    pictures, advice = painting()
+    yield from ((f"plots/{each.name}.{kind}", image) for each in pictures for kind, image in each.images.items())
     for text in advice:
         log.warning("warning: %s", text)
-    drawn = [(plot, images[plot.name]["svg"]) for plot in plots]
-    yield PAGE, page_text(summary.model_copy(update={"warnings": [*summary.warnings, *advice]}), drawn, out)
+    yield PAGE, page_text(summary.model_copy(update={"warnings": [*summary.warnings, *advice]}), pictures, out)
 
 
 def read_study(path: Path) -> Summary:

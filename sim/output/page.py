@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Final
 
 from sim.inputs.shell import command_line
-from sim.output.arm_plots import Plot
+from sim.output.painter import Picture
 from sim.output.tables import TextTable, arm_title, tables_of
-from sim.output.templates import rendered
+from sim.output.templates import compiled, rendered
 from sim.output.terminal import MOST_FINDINGS, closing_line, commands_for, finding_line, opening_lines
 from sim.results import formats
 from sim.results.extras import FOLDER
@@ -19,6 +19,7 @@ from sim.results.summary import Summary
 
 MOST_CHANGES: Final = 40
 MOST_ARMS: Final = 12
+_TEMPLATE: Final = "page.jinja"
 _ABOUT_A_SHEET: Final = re.compile(r"The \w+ sheet is ")
 
 LIMITS: Final = (
@@ -73,18 +74,22 @@ def _from_the_folder(summary: Summary, folder: Path, command: str) -> str:
     return re.sub(rf"^(sim \w+) {re.escape(old)} ", lambda found: f"{found[1]} {new} ", command)
 
 
-def page_text(summary: Summary, drawn: Sequence[tuple[Plot, bytes]], folder: Path) -> str:
+def get_ready() -> None:
+    compiled(_TEMPLATE)
+
+
+def page_text(summary: Summary, drawn: Sequence[Picture], folder: Path) -> str:
     pictures = [
         {
             "name": plot.name,
             "caption": plot.caption,
-            "alt": plot.canvas.get_suptitle(),
-            "data": base64.b64encode(svg).decode(),
+            "alt": plot.title,
+            "data": base64.b64encode(plot.images["svg"]).decode(),
         }
-        for plot, svg in drawn
+        for plot in drawn
     ]
     return rendered(
-        "page.jinja",
+        _TEMPLATE,
         again=command_line(word.replace(FOLDER, folder.as_posix()) for word in summary.extras.again),
         as_it_was=partial(_from_the_folder, summary, folder),
         notes=[note for note in summary.notes if not _ABOUT_A_SHEET.match(note)],

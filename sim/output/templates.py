@@ -1,5 +1,6 @@
 """Fills in a page. Users' text is escaped, and its control characters are shown."""
 
+from functools import cache
 from importlib import resources
 from typing import Any
 
@@ -8,7 +9,8 @@ import jinja2
 from sim.output.terminal import harmless
 
 
-def rendered(template: str, **values: Any) -> str:
+@cache
+def compiled(template: str) -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -16,4 +18,8 @@ def rendered(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    return environment.from_string(resources.files("sim.output").joinpath(template).read_text("utf-8")).render(values)
+    return environment.from_string(resources.files("sim.output").joinpath(template).read_text("utf-8"))
+
+
+def rendered(template: str, **values: Any) -> str:
+    return compiled(template).render(values)

@@ -48,6 +48,6 @@ def game_to_show(arm: Arm, game: int | None, pick: str | None, plain: bool, opti
         raise InputError("give --game or --pick, not both")
     number = pick_game(arm, pick, options, runner) if pick else game or 0
     if not plain:
-        arm.plan.compile(None, engine_unit())
+        arm.plan.compile(None, engine_unit(), stepped=True)
     runner.prepare([arm.plan])
     return number

@@ -86,3 +86,14 @@ def test_an_edit_compiles_only_the_entries_that_reach_it(folder, monkeypatch):
         sim.run(game_file(folder, apply=f"action = {number} - 30"), bots=bots, games=10)
         counts.append(len(list((folder / "cache").glob("*.o"))))
     assert counts[1] == counts[0] + 1
+
+
+def test_a_warm_run_of_a_built_in_game_reads_no_source_unless_one_of_its_constants_was_changed(folder):
+    code = "import sim, sim.games.jim.hidden as hidden\nfrom sim.compiler.flatten import Gatherer\n{}\n"
+    code += "from sim.engine.adapter import game_unit\nfrom sim.games.jim import GAME\n"
+    code += "read, usual = [], Gatherer.add\nGatherer.add = lambda *args: read.append(1) or usual(*args)\n"
+    code += "print(game_unit(GAME).fingerprint, bool(read))"
+    edits = "", "", "hidden.TRUST = 0.4", "hidden.board_effort.__defaults__ = (1,)", "hidden.FAR += 1"
+    first, warm, *changed, unreached = (in_a_new_process(code.format(edit), folder / "cache") for edit in edits)
+    assert first[1] == "True" and warm == unreached == [first[0], "False"]
+    assert all(fingerprint != first[0] and read == "True" for fingerprint, read in changed)

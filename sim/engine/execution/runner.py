@@ -79,8 +79,9 @@ class Runner:
         if self.interrupted:
             return
         for series, _ in targets:
-            series.arm.plan.compile(series.mode or series.arm.plan.batch_mode, engine_unit())
-        engine_unit().routines("fast")
+            plan = series.arm.plan  # a stored study has example games
+            plan.compile(series.mode or plan.batch_mode, engine_unit(), stepped=self._checkpoint is not None)
+        engine_unit().routines("fast", whole=False)
         if self._checkpoint:
             self._checkpoint.begin(targets)
         jobs = [_Job(series, deals, series.totals.deals) for series, deals in targets if deals > series.totals.deals]

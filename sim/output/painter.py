@@ -1,0 +1,63 @@
+"""Draws plots on several cores. A command loads Matplotlib in another process while its games are played."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from sim.forks import Waiter, side_by_side
+
+if TYPE_CHECKING:
+    from sim.results.summary import Summary
+
+_waiting: list[Waiter] = []
+
+
+class Picture(NamedTuple):
+    name: str
+    caption: str
+    title: str
+    images: dict[str, bytes]
+    """By the kind of file."""
+
+
+Painted = tuple[list[Picture], list[str]]
+"""With any advice on fonts."""
+
+
+def get_ready() -> None:
+    """To be called before any thread is started."""
+    if not _waiting and "matplotlib" not in sys.modules:
+        _waiting.append(Waiter(_load))
+
+
+def _load() -> None:
+    """Matplotlib spends a third of its start on the help of each class, which nobody reads in that process."""
+    from matplotlib.artist import Artist
+
+    setattr(Artist, "_update_set_signature_and_docstring", lambda: None)  # noqa: B010
+    from matplotlib.backends import backend_agg, backend_svg  # noqa: F401
+
+    from sim.output import plots  # noqa: F401
+
+
+def start_painting(summary: "Summary") -> Callable[[], Painted]:
+    """What it returns gives the pictures, once they are ready."""
+    task = partial(_painted, summary)
+    return _waiting.pop().start(task) if _waiting else task
+
+
+def _painted(summary: "Summary") -> Painted:
+    from sim.output.drawing import rendered
+    from sim.output.fonts import font_advice
+    from sim.output.plots import plots_of
+
+    plots = plots_of(summary)
+
+    def draw(number: int) -> tuple[Picture, set[str]]:
+        plot, missing = plots[number], set[str]()
+        return Picture(plot.name, plot.caption, plot.canvas.get_suptitle(), rendered(plot.canvas, missing)), missing
+
+    drawn = side_by_side([partial(draw, number) for number in range(len(plots))])
+    pictures, missing = [picture for picture, _ in drawn], set[str]().union(*(letters for _, letters in drawn))
+    return pictures, [font_advice(missing)] if missing else []
