@@ -259,7 +259,10 @@ class _Flattener(ast.NodeTransformer):
         self.depth += 1
         self.generic_visit(node)
         self.depth -= 1
-        if not self.program.checked or (isinstance(node, ast.For) and _is_short(node.iter)):
+        short = isinstance(node, ast.For) and _is_short(node.iter)
+        if isinstance(node, ast.For) and len(bounds := _range_bounds(node.iter)) in (1, 2):
+            node.iter = dispatch("span", [ast.Constant(0), *bounds][-2:], node.iter)
+        if short or not self.program.checked:
             return node
         self.loops += 1
         return desugar.guarded(node, self.loops, self.function.__name__)
@@ -369,8 +372,14 @@ def _assigned(node: ast.AST) -> set[str]:
     return set().union(*map(_assigned, ast.iter_child_nodes(node)))
 
 
+def _range_bounds(items: ast.expr) -> list[ast.expr]:
+    """None, unless it is a call of `range`."""
+    called = isinstance(items, ast.Call) and isinstance(items.func, ast.Name) and items.func.id == f"{OURS}range"
+    return cast(ast.Call, items).args if called else []
+
+
 def _is_short(items: ast.expr) -> bool:
     """Whether a for loop is sure to end soon: it runs over an array, or over a range of small constants."""
-    if not (isinstance(items, ast.Call) and isinstance(items.func, ast.Name) and items.func.id == f"{OURS}range"):
-        return True
-    return all(isinstance(arg, ast.Constant) and abs(cast(int, arg.value)) < desugar.LAPS for arg in items.args)
+    return all(
+        isinstance(arg, ast.Constant) and abs(cast(int, arg.value)) < desugar.LAPS for arg in _range_bounds(items)
+    )

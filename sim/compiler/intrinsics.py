@@ -15,6 +15,7 @@ from sim.compiler.numba_internals import call_address, cgutils
 from sim.compiler.numba_types import ADDRESS, Place, Typed, advise, on_words, value_type
 from sim.compiler.number_types import DOUBLE_WORD, WORD
 from sim.compiler.simd import VECTOR_INTRINSICS
+from sim.compiler.spans import span
 from sim.contract.primitives import GAMMA, MIXERS, signed
 
 _int: Final = types.int64
@@ -159,6 +160,7 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "prefetch": _prefetch,
     "add_at_once": _add_at_once,
     "hand_of": _hand_of,
+    "span": span,
     "call": _call,
     "digest": _digest,
     "stride": on_words(2, _stride),

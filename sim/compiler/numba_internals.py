@@ -284,7 +284,8 @@ def call_address(context: Any, builder: Any, address: Any, result: Any, kinds: A
 
 
 def new_struct(context: Any, builder: Any, kind: Any, **fields: Any) -> Any:
-    struct = context.make_helper(builder, kind)
+    model = context.data_model_manager[kind]
+    struct = model.get_value_type()(None)
     for name, value in fields.items():
-        setattr(struct, name, value)
-    return struct._getvalue()
+        struct = model.set(builder, struct, value, name)
+    return struct
