@@ -26,7 +26,7 @@ class Scalar:
     code: str
     """As in the `struct` module; or "w" for a whole number of 128 bits, and "n" for one that is read as 64."""
 
-    @property
+    @cached_property
     def size(self) -> int:
         return 16 if self.code in "wn" else struct.calcsize(self.code)
 
@@ -50,7 +50,7 @@ class Vector:
     length: int
     frozen: bool = False
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.item.size * self.length
 
@@ -58,7 +58,7 @@ class Vector:
     def align(self) -> int:
         return self.item.align
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{self.item.key}[{self.length}{'!' * self.frozen}]"
 

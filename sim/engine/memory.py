@@ -9,7 +9,7 @@ import operator
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
-from typing import Any, Final, get_type_hints
+from typing import Any, Final, cast, get_type_hints
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from sim.contract.values import is_a
 
 SPACING: Final = 128
 """Blocks are kept this far apart, so that two threads never write to one cache line."""
-_CODES: Final[Any] = "bhiqfd?"
 MAPPED: Final = range(128 << 10, 4 << 20)
 """Blocks of these sizes come straight from the system, since malloc would keep them when they are freed.
 
@@ -44,6 +43,14 @@ class _WideNumbers:
         self._data[8 * word : 8 * word + 16] = operator.index(value).to_bytes(16, "little", signed=True)
 
 
+class _Numbers(dict[str, Any]):
+    """A block as an array of each kind of number, by its code."""
+
+    def __missing__(self, code: str) -> Any:
+        self[code] = _WideNumbers(self["bytes"]) if code == "w" else self["bytes"].cast(code)
+        return self[code]
+
+
 class Block:
     """Zeroed, aligned memory, which keeps alive whatever has been linked from it."""
 
@@ -56,11 +63,11 @@ class Block:
             if mapped
             else np.zeros(length, np.uint8)
         )
-        skip = SPACING + -raw.ctypes.data % SPACING
-        self.address: int = raw.ctypes.data + skip
+        start = raw.ctypes.data
+        skip = SPACING + -start % SPACING
+        self.address: int = start + skip
         self.bytes = raw[skip : skip + size].data
-        self.numbers: dict[str, Any] = {code: self.bytes.cast(code) for code in _CODES}
-        self.numbers["w"] = _WideNumbers(self.bytes)
+        self.numbers = _Numbers(bytes=self.bytes)
         self.links: dict[int, Any] = {}
         self.owner: Any = None
         """If it is only the handle of a state, the space that holds the true one."""
@@ -93,7 +100,15 @@ class ArrayView(View):
         return int(self._layout.length)
 
     def __iter__(self) -> Iterator[Any]:
-        return (self[index] for index in range(len(self)))
+        return self._first(self._layout.length)
+
+    def _first(self, count: int) -> Iterator[Any]:
+        """Each is read only when its turn comes."""
+        item = self._layout.item
+        if type(item) is not Scalar or item.size > 8 or count > self._layout.length:
+            return (self[index] for index in range(count))
+        start = self._at // item.size
+        return iter(self._block.numbers[item.code][start : start + max(count, 0)])
 
     def __getitem__(self, index: int) -> Any:
         return read(self._block, self._offset(index), self._layout.item)
@@ -104,9 +119,11 @@ class ArrayView(View):
         write(self._block, self._offset(index), self._layout.item, value, "this array")
 
     def _offset(self, index: int) -> int:
-        if not 0 <= operator.index(index) < self._layout.length:
-            raise IndexError(f"index {index} is outside an array of {self._layout.length}")
-        return int(self._at + operator.index(index) * self._layout.item.size)
+        layout, place = self._layout, operator.index(index)
+        if not 0 <= place < layout.length:
+            raise IndexError(f"index {index} is outside an array of {layout.length}")
+        offset: int = self._at + place * layout.item.size
+        return offset
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -129,7 +146,7 @@ class ListView(RecordView):
         return int(self._count)
 
     def __iter__(self) -> Iterator[Any]:
-        return (self._items[index] for index in range(self._count))
+        return cast(ArrayView, self._items)._first(self._count)
 
     def __getitem__(self, index: int) -> Any:
         if not 0 <= index < self._count:
@@ -187,12 +204,21 @@ def _view_class(layout: Struct) -> type[RecordView]:
             value = read(self._block, self._at + offset, kind)
             return members.get(value, value) if members else value
 
+        def get_number(self: View) -> Any:
+            return self._block.numbers[code][(self._at + offset) // step]
+
+        def get_array(self: View) -> Any:
+            return ArrayView(self._block, self._at + offset, kind)
+
         def put(self: View, value: Any) -> None:
             if frozen:
                 raise TypeError("rules cannot be changed during a game")
             write(self._block, self._at + offset, kind, value, f"{layout.name}.{name}")
 
-        return property(get, put)
+        if isinstance(kind, Scalar) and not members:  # the usual kinds have a shorter way
+            code, step = kind.code, kind.align
+            return property(get_number, put)
+        return property(get_array if isinstance(kind, Vector) else get, put)
 
     source = vars(layout.source) if is_a(layout.source, Record) else {}
     methods = {name: value for name, value in source.items() if callable(value) and not name.startswith("_")}

@@ -15,7 +15,7 @@ from sim.compiler.vectors import LANES, Lanes
 from sim.contract.primitives import signed
 from sim.engine.memory import Block, allocate, read
 from sim.engine.plan import Model, Plan
-from sim.learning.features import FIRST_FIELD_ROW, Field, Probe, Reading, rows_of
+from sim.learning.features import FIRST_FIELD_ROW, OUTLOOK, Field, Probe, Reading, rows_of
 from sim.learning.policy import Brain
 
 Weights = NDArray[np.floating[Any]]
@@ -68,6 +68,7 @@ def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) ->
     brain, players = allocate(layout_of(Brain)), len(features[0].offsets) if features else 0
     brain.rows, brain.repeats, brain.state_size = rows_for(features), repeats, state_size
     brain.weights = allocate(rows_layout(repeats * brain.rows))
+    brain.has_outlook = any(feature.offsets[0] in OUTLOOK for feature in features)
     encoding, row = brain.encoding, FIRST_FIELD_ROW
     encoding.count = len(features)
     encoding.fields = allocate(Vector(layout_of(Field), len(features)))

@@ -44,6 +44,7 @@ class Senses(Record):
 
 
 VIEW: Final = layout_of(Senses).fields["view"].offset
+OUTLOOK: Final = range(layout_of(Senses).fields["outlook"].offset, layout_of(Senses).fields["declared"].offset)
 
 
 class Reading(IntEnum):

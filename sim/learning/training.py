@@ -16,6 +16,7 @@ from sim.contract.primitives import scramble, stride
 from sim.engine.plan import Plan
 from sim.engine.work import work_of
 from sim.learning import network as table
+from sim.learning import policy
 from sim.learning.brains import Feature, Network, Weights, rows_for
 from sim.learning.features import VIEW
 from sim.learning.selfplay import SHARDS
@@ -170,7 +171,7 @@ def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
     inputs, options, actions = (
         shop.total(name) / max(decisions, 1) for name in ("inputs_seen", "options_seen", "actions")
     )
-    guided, evaluates = job.plan.agents[0].guide is not None, job.plan.facts["evaluates"]
+    guided, evaluates = job.plan.agents[0].guide is not None, policy.evaluates(shop.shards[0].learners[0].me)
     cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * min(options, 8))
     if job.plan.contents:
