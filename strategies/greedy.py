@@ -2,9 +2,9 @@
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
 from sim.compiler.low_level import call
-from sim.engine.abi import SearchParams, seed_streams
+from sim.engine.abi import SearchParams
 
-from .outcomes import appraise
+from .outcomes import appraise, guess
 
 
 class Params(SearchParams):
@@ -17,8 +17,7 @@ def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng
     for index in range(len(moves)):
         total = 0.0
         for sample in range(me.samples):
-            seed_streams(world.streams, 0, key + sample, 0)  # every action meets the same guesses
-            call(world.game.determinize, s, view, rules, me.seat, world.streams.chance)
+            guess(world, s, view, rules, key + sample)  # every action meets the same guesses
             call(world.game.apply, s, rules, moves[index], world.streams.chance)
             appraise(world, s, rules)
             total += world.values[me.seat]

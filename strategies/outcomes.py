@@ -1,9 +1,9 @@
 """What a position is worth to each seat, for the bots that look ahead."""
 
-from sim import OVER, BaseRules, BaseState, Moves
+from sim import OVER, BaseRules, BaseState, Moves, copy
 from sim.compiler.low_level import call
 from sim.contract.play import winning_sides
-from sim.engine.abi import World, seed_streams, value_scores
+from sim.engine.abi import World, copy_state, seed_streams, value_scores
 
 SPITE = 0.2
 SURE = 64
@@ -37,15 +37,31 @@ def win_in_hand(world: World, view: BaseState, rules: BaseRules, moves: Moves, l
 
     Where a win can wait, waiting is worth just as much to a bot that counts only wins. A person would end the game.
     """
-    for index in range(0 if world.game.for_score else len(moves)):
-        if all(wins_at_once(world, view, rules, moves[index], luck + guess) for guess in range(SURE)):
+    if world.game.for_score:
+        return -1
+    guess(world, world.view, view, rules, luck)  # the first guess rules out most actions, and serves for them all
+    copy(world.streams.seats[0], world.streams.chance)
+    for index in range(len(moves)):
+        copy_state(world.game, world.state, world.view)
+        copy(world.streams.chance, world.streams.seats[0])
+        if wins(world, rules, view.player, moves[index]) and all(
+            wins_on_a_guess(world, view, rules, moves[index], luck + number) for number in range(1, SURE)
+        ):
             return index
     return -1
 
 
-def wins_at_once(world: World, view: BaseState, rules: BaseRules, action: int, luck: int) -> bool:
-    s = world.state
+def guess(world: World, s: BaseState, view: BaseState, rules: BaseRules, luck: int) -> None:
     seed_streams(world.streams, 0, luck, 0)
     call(world.game.determinize, s, view, rules, view.player, world.streams.chance)
+
+
+def wins_on_a_guess(world: World, view: BaseState, rules: BaseRules, action: int, luck: int) -> bool:
+    guess(world, world.state, view, rules, luck)
+    return wins(world, rules, view.player, action)
+
+
+def wins(world: World, rules: BaseRules, seat: int, action: int) -> bool:
+    s = world.state
     call(world.game.apply, s, rules, action, world.streams.chance)
-    return s.player == OVER and s.winners >> view.player & 1 == 1 and winning_sides(s) == 1
+    return s.player == OVER and s.winners >> seat & 1 == 1 and winning_sides(s) == 1

@@ -75,8 +75,10 @@ def weighted(weights: Array[float], rng: Rng) -> int:
     left = rng.fraction() * sum(weights)
     chosen = -1
     for index in range(len(weights)):
-        if weights[index] > 0 and left >= 0:
+        if weights[index] > 0:
             chosen = index
             left -= weights[index]
+            if left < 0:
+                break
     assert chosen >= 0, "weighted needs a weight above zero"
     return chosen

@@ -176,6 +176,13 @@ def value_scores(game: GameCode, s: BaseState, rules: BaseRules, values: Array[f
         values[seat] = (values[seat] - game.score_origin) * game.score_worth
 
 
+def copy_state(game: GameCode, target: BaseState, source: BaseState) -> None:
+    if game.on_heap:
+        call(game.clone, target, source)
+    else:
+        copy_bytes(target, source, game.state_size)
+
+
 def take_seat(agent: Agent, seat: int) -> None:
     """Wipe the bot's memory and tell it where it sits."""
     copy_bytes(agent.me, agent.fresh, agent.size)

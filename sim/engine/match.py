@@ -2,13 +2,24 @@
 
 from typing import Final
 
-from sim.compiler.low_level import call, copy_bytes, prefetch
+from sim.compiler.low_level import call, prefetch
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
 from sim.contract.primitives import members, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
-from sim.engine.abi import Agent, GameCode, Shared, Stop, Streams, consult, restrict, seed_streams, take_seat
+from sim.engine.abi import (
+    Agent,
+    GameCode,
+    Shared,
+    Stop,
+    Streams,
+    consult,
+    copy_state,
+    restrict,
+    seed_streams,
+    take_seat,
+)
 from sim.engine.standings import Standings, add_to_histogram, count_events, count_scores, count_traits, label_of
 from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
@@ -91,10 +102,8 @@ def begin(m: Match, deal: int, rotation: int) -> None:
         call(m.game.setup, live.state, m.rules, live.streams.chance)
     elif m.seen_by >= 0:
         call(m.game.determinize, live.state, m.start, m.rules, m.seen_by, live.streams.chance)
-    elif m.game.on_heap:
-        call(m.game.clone, live.state, m.start)
     else:
-        copy_bytes(live.state, m.start, m.start_size)
+        copy_state(m.game, live.state, m.start)
     if m.follows_tension:
         start_tension(live.tension)
 

@@ -108,7 +108,8 @@ class ArrayView(View):
         if type(item) is not Scalar or item.size > 8 or count > self._layout.length:
             return (self[index] for index in range(count))
         start = self._at // item.size
-        return iter(self._block.numbers[item.code][start : start + max(count, 0)])
+        numbers: memoryview = self._block.numbers[item.code]
+        return iter(numbers[start : start + max(count, 0)])
 
     def __getitem__(self, index: int) -> Any:
         return read(self._block, self._offset(index), self._layout.item)

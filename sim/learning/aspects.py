@@ -3,12 +3,12 @@
 import math
 from typing import Final
 
-from sim.compiler.low_level import call, copy_bytes
+from sim.compiler.low_level import call
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, OVER, Moves, start_stream, unpack, winning_sides
 from sim.contract.primitives import local_floats, local_ints
 from sim.contract.records import Array, BaseState
 from sim.contract.rules import BaseRules
-from sim.engine.abi import World
+from sim.engine.abi import World, copy_state
 from sim.learning.network import ASPECT_ROWS, Option
 
 PRIOR: Final = (1.0, 0.08, 0.04, 0.02, 0.012, 0.008, 0.02)
@@ -87,29 +87,26 @@ def add_advice(options: Array[Option], first: int, moves: Moves, advised: int) -
 
 
 def add_outcomes(
-    options: Array[Option], first: int, moves: Moves, advised: int, world: World, rules: BaseRules, size: int, luck: int
+    options: Array[Option], first: int, moves: Moves, advised: int, world: World, rules: BaseRules, luck: int
 ) -> None:
     """What the likelier actions gain by the game's evaluation: on the heuristic's choice, or else on the present.
 
-    `world.state` is a guess at the whole state, which takes `size` bytes, and `world.values` is its evaluation.
+    `world.state` is a guess at the whole state, and `world.values` is its evaluation.
     """
     seat, tried = world.state.player, 0
-    usual = worth_after(world, rules, moves[advised], size, luck) if advised >= 0 else world.values[seat]
+    usual = worth_after(world, rules, moves[advised], luck) if advised >= 0 else world.values[seat]
     for index in range(len(moves)):
         option = options[first + index]
         if index != advised and option.rank < RANKS_TRIED and tried < MOST_TRIED:
-            gain = signed_magnitude(16 * (worth_after(world, rules, moves[index], size, luck) - usual))
+            gain = signed_magnitude(16 * (worth_after(world, rules, moves[index], luck) - usual))
             add(option, GAIN_ROWS + GAINS // 2 + min(max(gain, -(GAINS // 2)), GAINS // 2))
             add_hashed(option, 5, (moves[index] >> KIND_SHIFT) << 8 | gain + 64 >> 1)
             tried += 1
 
 
-def worth_after(world: World, rules: BaseRules, action: int, size: int, luck: int) -> float:
+def worth_after(world: World, rules: BaseRules, action: int, luck: int) -> float:
     s, seat = world.view, world.state.player
-    if world.game.on_heap:
-        call(world.game.clone, s, world.state)
-    else:
-        copy_bytes(s, world.state, size)
+    copy_state(world.game, s, world.state)
     start_stream(world.streams.chance, luck)
     call(world.game.apply, s, rules, action, world.streams.chance)
     if s.player < 0:

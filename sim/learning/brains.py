@@ -15,7 +15,8 @@ from sim.compiler.vectors import LANES, Lanes
 from sim.contract.primitives import signed
 from sim.engine.memory import Block, allocate, read
 from sim.engine.plan import Model, Plan
-from sim.learning.features import FIRST_FIELD_ROW, OUTLOOK, Field, Probe, Reading, rows_of
+from sim.learning.aspects import GAIN_ROWS, HASHED_ROWS
+from sim.learning.features import FIRST_FIELD_ROW, Field, Probe, Reading, rows_of
 from sim.learning.policy import Brain
 
 Weights = NDArray[np.floating[Any]]
@@ -68,7 +69,6 @@ def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) ->
     brain, players = allocate(layout_of(Brain)), len(features[0].offsets) if features else 0
     brain.rows, brain.repeats, brain.state_size = rows_for(features), repeats, state_size
     brain.weights = allocate(rows_layout(repeats * brain.rows))
-    brain.has_outlook = any(feature.offsets[0] in OUTLOOK for feature in features)
     encoding, row = brain.encoding, FIRST_FIELD_ROW
     encoding.count = len(features)
     encoding.fields = allocate(Vector(layout_of(Field), len(features)))
@@ -84,6 +84,11 @@ def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) ->
             probe.word, probe.shift = offset // 8, shift
             probe.mask, probe.usual = signed(mask << shift), signed((usual & mask) << shift)
     return brain
+
+
+def set_weights(brain: Any, weights: Weights) -> None:
+    as_weights(brain.weights)[:] = weights
+    brain.has_tried = bool(weights[GAIN_ROWS:HASHED_ROWS].any())
 
 
 class Linked:
@@ -120,7 +125,7 @@ class Trained:
         block = _blocks.get((self.key, self._state_size))
         if block is None:
             brain = new_brain(self.networks[0].features, self._state_size, self.repeats)
-            as_weights(brain.weights)[:] = np.concatenate([network.weights for network in self.networks])
+            set_weights(brain, np.concatenate([network.weights for network in self.networks]))
             brain.follows, block = self.networks[0].follows, brain._block
             _blocks[self.key, self._state_size] = block
         params.brain = read(block, 0, layout_of(Brain))

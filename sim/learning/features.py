@@ -18,6 +18,8 @@ MOST_FIELDS: Final = 4096
 MOST_INPUTS: Final = 2048
 """At one decision. If more has changed, the fields that come last wait for the next."""
 MOST_FOR_A_FIELD: Final = 66
+FIELDS_AT_ONCE: Final = 63
+"""Are searched for changes, as the bits of one word."""
 TAIL: Final = 4
 """A number has this many knots beyond each end of the range that was seen, at doubling distances."""
 FARTHEST: Final = 4.0
@@ -44,7 +46,6 @@ class Senses(Record):
 
 
 VIEW: Final = layout_of(Senses).fields["view"].offset
-OUTLOOK: Final = range(layout_of(Senses).fields["outlook"].offset, layout_of(Senses).fields["declared"].offset)
 
 
 class Reading(IntEnum):
@@ -95,8 +96,6 @@ class Recollection(Record):
 
     words: Array[int] = array(MOST_FIELDS)
     """Each field's part of its word."""
-    changed: Array[I16] = array(MOST_FIELDS + 1)
-    """Scratch space."""
 
 
 def rows_of(reading: int, knots: int) -> int:
@@ -112,29 +111,32 @@ def forget(encoding: Encoding, last: Recollection, seat: int, inputs: Array[Inpu
 
 def encode(encoding: Encoding, senses: Senses, last: Recollection, seat: int, inputs: Array[Input], end: int) -> int:
     """Add, from place `end` on, the inputs that turn the seat's last view into this one."""
-    first, found = seat * encoding.count, 0
-    for index in range(encoding.count):  # without a branch, since which fields have changed is a guess
-        probe = encoding.probes[first + index]
-        last.changed[found] = index
-        found += word_at(senses, probe.word) & probe.mask != last.words[index]
-    limit = end + MOST_INPUTS - MOST_FOR_A_FIELD
-    for place in range(found):
-        if end > limit:
-            break
-        index = last.changed[place]
-        field, probe = encoding.fields[index], encoding.probes[first + index]
-        old, new = last.words[index], word_at(senses, probe.word) & probe.mask
-        last.words[index] = new
-        if field.reading == Reading.SET:
-            end = add_bits(inputs, end, field, (old ^ new) >> probe.shift, (new ^ probe.usual) >> probe.shift)
-            continue
-        before, now = number_in(old, field, probe), number_in(new, field, probe)
-        if field.slope:
-            end = add(inputs, end, field.row, distance(field, now) - distance(field, before))
-        if old != probe.usual:
-            end = add_knots(inputs, end, field, before, -1.0)
-        if new != probe.usual:
-            end = add_knots(inputs, end, field, now, 1.0)
+    first, limit = seat * encoding.count, end + MOST_INPUTS - MOST_FOR_A_FIELD
+    for start in range(0, encoding.count, FIELDS_AT_ONCE):
+        changed = 0
+        for index in range(min(start + FIELDS_AT_ONCE, encoding.count) - 1, start - 1, -1):
+            probe = encoding.probes[first + index]  # without a branch, since which fields have changed is a guess
+            changed = 2 * changed + (word_at(senses, probe.word) & probe.mask != last.words[index])
+        for place in members(changed):
+            if end > limit:
+                return end
+            index = start + place
+            probe, old = encoding.probes[first + index], last.words[index]
+            last.words[index] = word_at(senses, probe.word) & probe.mask
+            end = add_change(inputs, end, encoding.fields[index], probe, old, last.words[index])
+    return end
+
+
+def add_change(inputs: Array[Input], end: int, field: Field, probe: Probe, old: int, new: int) -> int:
+    if field.reading == Reading.SET:
+        return add_bits(inputs, end, field, (old ^ new) >> probe.shift, (new ^ probe.usual) >> probe.shift)
+    before, now = number_in(old, field, probe), number_in(new, field, probe)
+    if field.slope:
+        end = add(inputs, end, field.row, distance(field, now) - distance(field, before))
+    if old != probe.usual:
+        end = add_knots(inputs, end, field, before, -1.0)
+    if new != probe.usual:
+        end = add_knots(inputs, end, field, now, 1.0)
     return end
 
 

@@ -26,8 +26,8 @@ class Brain(Record):
     state_size: int
     follows: bool
     """Training found nothing better than the heuristic, so it plays the heuristic's choice."""
-    has_outlook: bool
-    """The game's evaluation is among its inputs."""
+    has_tried: bool
+    """It has learned from trying actions out, as some stored bots did even beside a heuristic."""
 
 
 class Desk(Record):
@@ -68,9 +68,9 @@ def advice(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, r
     return consult(me.world.guide, view, rules, moves, rng)
 
 
-def evaluates(me: LearnerParams) -> bool:
-    """Beside a heuristic, an evaluation adds no strength for the time that it takes. An older stored bot has both."""
-    return me.world.game.evaluates and (me.brain.has_outlook or not me.world.guided)
+def tries_actions(me: LearnerParams) -> bool:
+    """Beside a heuristic's ranking, that teaches less than the training that it would cost."""
+    return me.world.game.evaluates and (me.brain.has_tried or not me.world.guided)
 
 
 def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
@@ -86,7 +86,7 @@ def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, ad
     if advised >= 0:
         senses.advice = moves[advised] >> KIND_SHIFT
         senses.conviction = signed_magnitude(moves._weights[advised])
-    if evaluates(me):  # on a guess at what is hidden, since an evaluation needs a whole state
+    if world.game.evaluates:  # on a guess at what is hidden, since an evaluation needs a whole state
         call(world.game.determinize, world.state, view, rules, view.player, rng)
         call(world.game.evaluate, world.state, rules, world.values)
         for place in range(rules.players):
@@ -120,8 +120,8 @@ def weigh(me: LearnerParams, rules: BaseRules, moves: Moves, advised: int, optio
         add_numbers(options[p.first_option + index], moves[index], me.seat, rules.players)
     if advised >= 0:
         add_advice(options, p.first_option, moves, advised)
-    if evaluates(me):
-        add_outcomes(options, p.first_option, moves, advised, world, rules, brain.state_size, rng.below(1 << 62))
+    if tries_actions(me):
+        add_outcomes(options, p.first_option, moves, advised, world, rules, rng.below(1 << 62))
     highest, total = -math.inf, 0.0
     for index in range(p.first_option, p.end_option):
         options[index].logit = logit(brain.weights, base_row(brain, world), p.layers, options[index])

@@ -16,9 +16,9 @@ from sim.contract.primitives import scramble, stride
 from sim.engine.plan import Plan
 from sim.engine.work import work_of
 from sim.learning import network as table
-from sim.learning import policy
-from sim.learning.brains import Feature, Network, Weights, rows_for
+from sim.learning.brains import Feature, Network, Weights, rows_for, set_weights
 from sim.learning.features import VIEW
+from sim.learning.policy import tries_actions
 from sim.learning.selfplay import SHARDS
 from sim.learning.survey import survey
 from sim.learning.workshop import BATCH, Workshop
@@ -159,7 +159,7 @@ def _first_weights(rows: int, random: np.random.Generator) -> Weights:
 
 def _trial(job: Job, features: tuple[Feature, ...], weights: Weights) -> Pace:
     shop = Workshop(job.plan, job.max_moves, features, job.seed_for(0))
-    shop.tables[0][:] = weights
+    set_weights(shop.brain, weights)
     for _ in range(4 * SHARDS):
         shop.play_first_shard()
     return _pace(job, shop, len(features))
@@ -171,12 +171,13 @@ def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
     inputs, options, actions = (
         shop.total(name) / max(decisions, 1) for name in ("inputs_seen", "options_seen", "actions")
     )
-    guided, evaluates = job.plan.agents[0].guide is not None, policy.evaluates(shop.shards[0].learners[0].me)
+    guided, evaluates = job.plan.agents[0].guide is not None, job.plan.facts["evaluates"]
+    tried = min(options, 8) * tries_actions(shop.shards[0].learners[0].me)
     cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
-    cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * min(options, 8))
+    cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * tried)
     if job.plan.contents:
         rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
-        cost += PICTURING + actions * (rules + guided * guide) + evaluates * min(options, 8) * rules
+        cost += PICTURING + actions * (rules + guided * guide) + evaluates * max(tried, 1) * rules
     return Pace(decisions / max(shop.total("seatings"), 1), cost)
 
 
@@ -187,7 +188,8 @@ def _between(start: float, end: float, done: float) -> float:
 
 def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progress:
     shop = Workshop(job.plan, job.max_moves, before.features, job.seed_for(before.stage + 1))
-    for here, stored in zip((*shop.tables, shop.updates), (*before.tables, before.updates)):
+    set_weights(shop.brain, before.tables[0])
+    for here, stored in zip((*shop.tables[1:], shop.updates), (*before.tables[1:], before.updates)):
         here[:] = stored
     tuning, schedule, length = shop.tuning, FURTHER if job.start else FROM_NOTHING, max(before.pace.length, 1)
     tuning.discount, tuning.magnet = 1 - HASTE / max(length, SHORTEST_HORIZON), MAGNET / math.sqrt(length)

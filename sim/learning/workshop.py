@@ -56,7 +56,7 @@ class Workshop:
         t.weights, t.magnet, t.means, t.squares, *self._gradients = allocate(
             Vector(rows_layout(brain.rows), 4 + SHARDS)
         )
-        brain.weights = t.weights
+        self.brain, brain.weights = brain, t.weights
         t.updates = allocate(Vector(Scalar("i"), brain.rows))
         self.tables = [as_weights(session) for session in (t.weights, t.magnet, t.means, t.squares)]
         self.updates = np.frombuffer(t.updates._bytes, np.int32)

@@ -8,12 +8,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.learning.aspects import GAIN_ROWS, HASHED_ROWS
 from sim.learning.stored import LARGEST_BOT, decoded
 from tests.helpers import ROOT, game_file
 
@@ -51,6 +53,13 @@ def test_a_stored_bot_of_format_1_plays_the_games_that_it_did():
         == ((STORED / "game-3.txt").read_text("utf-8").splitlines()[1:])
     )
     assert [check.status for check in sim.gate(STORED / "gate.toml").checks] == ["passed", "passed"]
+
+
+def test_a_stored_bot_that_tried_out_actions_beside_its_heuristic_still_does(monkeypatch):
+    monkeypatch.chdir(STORED.with_name("bot-2"))
+    assert decoded(Path("offers.bot").read_bytes(), "").network.weights[GAIN_ROWS:HASHED_ROWS].any()
+    played = sim.replay("offers.py", 3, players=2, bots="offers.bot", explain=True)
+    assert played + "\n" == Path("game-3.txt").read_text("utf-8")
 
 
 def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
