@@ -61,7 +61,7 @@ class Match(Record):
     rotations: int
     seed: int
     salt: int
-    """Changes the bots' random streams and leaves the deals alone."""
+    """Changes the bots' random streams and leaves the deals alone. Both it and the seed come scrambled."""
     all_uniform: bool
     observed: bool
     follows_tension: bool
@@ -87,8 +87,8 @@ def begin(m: Match, deal: int, rotation: int) -> None:
     m.number, m.rotation = deal * m.rotations + rotation, rotation
     m.shared.deal = deal
     live, players = m.live[rotation], m.rules.players
-    key = scramble(stride(scramble(m.seed), deal + 1))
-    seed_streams(live.streams, players, key, key ^ scramble(m.salt))
+    key = scramble(stride(m.seed, deal + 1))
+    seed_streams(live.streams, players, key, key ^ m.salt)
     for kind in range(m.game.kinds):
         live.streams.uses[kind] = 0
     for place in range(m.counts):

@@ -10,7 +10,7 @@ import numpy as np
 from sim.compiler.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
 from sim.contract.counts import COUNTS_PER_LABEL
 from sim.contract.play import Moves
-from sim.contract.primitives import copy
+from sim.contract.primitives import copy, scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
 from sim.engine.abi import SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, seed_streams
@@ -73,7 +73,7 @@ class Session:
         m.counts = COUNTS_PER_LABEL * plan.contents.counts if plan.contents else 0
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
         m.shared = allocate(layout_of(Shared))
-        m.seed, m.salt, m.rotations, m.follows_tension = seed, salt, plan.rotations, tension
+        m.seed, m.salt, m.rotations, m.follows_tension = scramble(seed), scramble(salt), plan.rotations, tension
         m.all_uniform = all(agent.uniform for agent in plan.agents)
         m.observed = any(agent.observes for agent in plan.agents)
         for rotation in range(plan.rotations):

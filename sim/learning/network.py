@@ -125,8 +125,9 @@ def push_value(weights: Array[Lanes], gradient: Gradient, p: Pass, place: int, p
 
 def push_option(weights: Array[Lanes], gradient: Gradient, p: Pass, option: Option, push: float) -> Vector:
     """The same for one action's logit."""
+    each = load(p.layers.top) * push
     for aspect in range(option.aspects):
-        add_to(gradient, option.rows[aspect], load(p.layers.top) * push)
+        add_to(gradient, option.rows[aspect], each)
     return embedding(weights, 0, option) * push
 
 
