@@ -2,12 +2,11 @@
 
 import errno
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
-
-import pytest
 
 import sim
 from tests.helpers import POSIX, game_file
@@ -37,17 +36,18 @@ def test_ctrl_c_reports_the_games_that_were_finished(folder):
 
 
 @POSIX
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli, how):
+def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli):
     words = ["compare", "jim", "--try", "stock=4", "--precision", "0.8pp"]
-    process = started(folder, *words)
-    process.send_signal(getattr(signal, how))
-    process.communicate(timeout=60)
-    resumed = cli("compare", "--resume", "out", "--json")
-    assert resumed.status == 0
     unbroken = cli(*words, "--json", "--no-report").json()
-    assert resumed.json() | {"repeat": ""} == unbroken | {"repeat": ""}
-    assert not (folder / "out/checkpoint").exists()
+    for how in (signal.SIGINT, signal.SIGKILL):
+        process = started(folder, *words)
+        process.send_signal(how)
+        process.communicate(timeout=60)
+        resumed = cli("compare", "--resume", "out", "--json")
+        assert resumed.status == 0
+        assert resumed.json() | {"repeat": ""} == unbroken | {"repeat": ""}
+        assert not (folder / "out/checkpoint").exists()
+        shutil.rmtree(folder / "out")
 
 
 def interrupted(cli, monkeypatch, *words):

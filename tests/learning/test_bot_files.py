@@ -58,8 +58,10 @@ def test_a_stored_bot_of_format_1_plays_the_games_that_it_did():
 def test_a_stored_bot_that_tried_out_actions_beside_its_heuristic_still_does(monkeypatch):
     monkeypatch.chdir(STORED.with_name("bot-2"))
     assert decoded(Path("offers.bot").read_bytes(), "").network.weights[GAIN_ROWS:HASHED_ROWS].any()
-    played = sim.replay("offers.py", 3, players=2, bots="offers.bot", explain=True)
-    assert played + "\n" == Path("game-3.txt").read_text("utf-8")
+    figures = sim.run("offers.py", players=2, bots="offers.bot", games=20_000).metrics
+    assert {name: figures[name].value for name in ("uses.gamble", "win.seat.1")} == json.loads(
+        Path("figures.json").read_text("utf-8")
+    )
 
 
 def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):

@@ -30,7 +30,9 @@ def test_it_beats_holding_at_twenty_in_pig():
 
 
 def test_it_improves_on_a_heuristic():
-    assert metrics("jim", 3000, bots="learned:effort=0.2,heuristic,heuristic")["win.bot.learned:effort=0.2"].low > 1 / 3
+    assert (
+        metrics("jim", 3000, bots="learned:effort=0.12,heuristic,heuristic")["win.bot.learned:effort=0.12"].low > 1 / 3
+    )
 
 
 def test_it_cooperates_with_its_team(folder):

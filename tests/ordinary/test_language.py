@@ -244,7 +244,8 @@ def test_a_log_of_ever_new_texts_does_not_fill_the_memory(folder):
     assert sim.run(game_file(folder, fields="log: list[str]", apply=apply), games=20_000, threads=1).arms[0].games
 
 
-def test_garbage_is_collected_and_a_larger_heap_can_be_asked_for(folder):
+def test_garbage_is_collected_and_a_larger_heap_can_be_asked_for(folder, monkeypatch):
+    monkeypatch.setattr("sim.engine.twin.FEWEST_ACTIONS", 2)  # plain Python is slow over a state of this size
     parts = {"fields": "hand: list[int]", "apply": "s.hand = [action] * 200_000 + s.hand[:3]"}
     with pytest.raises(sim.PlayError, match="max_megabytes"):
         sim.run(game_file(folder, "small", **parts, more="max_megabytes=1"), games=10)

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import sim
+from sim.engine.ordinary import secrets
 from sim.engine.session import readable
 from sim.games.court import COPIES
 from tests.helpers import FIXTURES, ROOT, arm, game_file, near, new_rng, position, states
@@ -110,3 +111,16 @@ def test_check_shows_who_sees_what_and_warns_of_leaks(target, leaks):
     assert ("Sound" in str(result)) == (not leaks)
     if not leaks:
         assert {"field": "seats[].hand", "seen_by": "its owner"} in [sight.model_dump() for sight in result.sights]
+
+
+def test_arms_with_the_same_rules_share_a_survey_but_each_guesses_with_its_own_cards(monkeypatch):
+    surveys, play = [], secrets._Survey.play
+    monkeypatch.setattr(secrets._Survey, "play", lambda survey: surveys.append(1) or play(survey))
+    town = ROOT / "examples" / "town.py"
+    cases = ("random", 11), ("greedy", 11), ("random", 12)
+    arms = [arm(town, bots=bots, rules={"buildings.mint.cost": cost}) for bots, cost in cases]
+    for each in arms:
+        guessed = {id(card) for secret in each.secrets.refills for cards in secret.guesses for card in cards}
+        assert guessed and guessed <= set(map(id, each.rules.buildings))
+    assert len(surveys) == 2
+    assert set(map(id, arms[0].rules.buildings)) != set(map(id, arms[1].rules.buildings))

@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from tests.helpers import KUHN, arm, game_file, metrics, near, position
+from tests.helpers import FIXTURES, KUHN, arm, game_file, metrics, near, position
 
 
 def test_mcts_never_loses_tictactoe_to_random_play():
@@ -63,15 +63,17 @@ def test_the_jim_ladder():
 
     assert share("heuristic", "greedy", 1500).low > 1 / 3
     assert min(share(bot, "random", 600).low for bot in ("heuristic", "greedy")) > 0.95
-    assert share("mcts", "heuristic", 240).low > 0.45
+    assert share("mcts", "heuristic", 90).low > 0.45
 
 
 def test_a_small_search_is_no_weaker_than_the_heuristic_that_guides_it():
-    def change(bot, games=3000):
-        return sim.compare("heist", tries=[f"bots={bot}"], games=games).differences[0].metrics["win.team.crew"]
+    """`benchmarks.strength` holds the heist to the same bound, which takes minutes."""
 
-    assert change("mcts:sims=24", 12_000).low > -0.01
-    assert change("mcts:sims=24:trust=0").high < -0.01
+    def share(bot):
+        return metrics(FIXTURES / "offers.py", 20_000, bots=[bot, "heuristic"])[f"win.bot.{bot}"]
+
+    assert share("mcts:sims=24").low > 0.5 - 0.01
+    assert share("mcts:sims=24:trust=0").high < 0.5 - 0.01
 
 
 def test_the_agents_heuristic_beats_greedy_one_to_one():

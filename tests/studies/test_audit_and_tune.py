@@ -12,6 +12,7 @@ from tests.helpers import COIN, FIXTURES, arm, game_file
 
 OFFERS = FIXTURES / "offers.py"
 EFFORT = 0.01
+NO_VETOES = {"vetoes": 0, "reward.secondary": 0, "reward.guess": 0}
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_bad_goal_is_refused(goal, cause):
         ("jim", "stalls", {"set": {"generator_limit": 0, "max_rounds": 20}}),
         ("heist", "uneven_content", {"set": {"mission": "president"}, "games": 5000}),
         ("agents", "stalls", {"bots": "staller", "set": {"max_rounds": 10}}),
-        ("telltale", "unused_action", {"set": {"vetoes": 0, "reward.secondary": 0, "reward.guess": 0}, "games": 2000}),
+        ("telltale", "unused_action", {"set": NO_VETOES | {"rounds.rising": 1}, "games": 2000}),
         ("blalil", "ties", {"players": 2, "games": 2000}),
     ],
 )

@@ -6,14 +6,18 @@ put in a *pool* and dealt out again. A secret bid or die cannot be worked out so
 """
 
 import contextlib
+import copy
 import dataclasses
 import itertools
+import weakref
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from enum import Enum
 from random import Random
 from typing import Any, Final, NamedTuple
 
+from sim.compiler.layout import layout_of
+from sim.compiler.packing import to_bytes
 from sim.contract.errors import InputError
 from sim.contract.play import KIND_SHIFT
 from sim.contract.records import BaseState, hints_of
@@ -32,6 +36,9 @@ LONGEST: Final = 80
 TRIED: Final = 4
 """Actions at each step, each with two throws of the dice."""
 GUESSES: Final = 200
+SURVEYS_KEPT: Final = 8
+"""For each game. Most arms of a study differ only in their bots."""
+_PLAIN: Final = (int, str, float, type(None), Enum)
 
 Items = list[list[tuple[Hashable, int]]]
 """For each secret, what each of its items is, and whose."""
@@ -44,12 +51,30 @@ class Secrets(NamedTuple):
     """The kinds of action that a bystander cannot tell from some other action."""
 
 
+_last_surveys: "weakref.WeakKeyDictionary[OrdinaryUnit, dict[Any, tuple[Secrets, dict[int, Any]]]]"
+_last_surveys = weakref.WeakKeyDictionary()
+
+
 def secrets_of(game: AnyGame, unit: OrdinaryUnit, rules: BaseRules, kinds: Mapping[Any, int]) -> Secrets:
     fields = [] if game.hide else secret_fields(game.state, unit.program.registry)
     bare = [Secret(field.path, field.private) for field in fields]
     if not fields or unit.problem:
         return Secrets(fields, [each._replace(pool=at) for at, each in enumerate(bare)], frozenset())
-    survey = _Survey(Trial(contents_of(game, unit, rules, kinds, bare), rules), fields, game.players[1])
+    contents = contents_of(game, unit, rules, kinds, bare)
+    key = game, contents.image, to_bytes(layout_of(BaseRules), rules)
+    last = _last_surveys.setdefault(unit, {})
+    if key not in last:
+        if len(last) == SURVEYS_KEPT:
+            del last[next(iter(last))]
+        last[key] = _surveyed(_Survey(Trial(contents, rules), fields, game.players[1]), bare), contents.originals
+    secrets, originals = last[key]
+    # A guess may hold a card of the rules that were surveyed. It must hold the same card of these.
+    swaps = {id(old): contents.originals[word] for word, old in originals.items()}
+    return secrets._replace(refills=copy.deepcopy(secrets.refills, swaps))
+
+
+def _surveyed(survey: "_Survey", bare: list[Secret]) -> Secrets:
+    fields = survey.fields
     with contextlib.suppress(CompiledFault):  # the study will come to it
         survey.play()
     refills = [each._replace(guesses=survey.guesses(at)) for at, each in enumerate(bare)]
@@ -65,7 +90,7 @@ def secrets_of(game: AnyGame, unit: OrdinaryUnit, rules: BaseRules, kinds: Mappi
 
 def likeness(value: Any) -> Hashable:
     """The same for two values that hold the same."""
-    if isinstance(value, Enum | str | int | float | None):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, dict):
         return frozenset((likeness(key), likeness(item)) for key, item in value.items())
@@ -125,31 +150,34 @@ class _Survey:
             outcomes[trial.public_hash(new)].append((code, new, trial.space.call("state_hash", new)))
         for group in outcomes.values():
             if len(unlike := {whole: new for _, new, whole in group}) > 1:
-                self.alike.append([self.items(new) for new in (s, *unlike.values())])
-                for (a, first, _), (b, second, _) in itertools.combinations(group[: TRIED + 1], 2):
-                    if a != b and self.tells(s, (a, first), (b, second)):
+                before, after = self.items(s), {whole: self.items(new) for whole, new in unlike.items()}
+                self.alike.append([before, *after.values()])
+                for (a, _, first), (b, _, second) in itertools.combinations(group[: TRIED + 1], 2):
+                    if a != b and self.tells(s, before, (a, after[first]), (b, after[second])):
                         self.secret_kinds |= {a >> KIND_SHIFT, b >> KIND_SHIFT}
         chosen = next(iter(outcomes.values()))[0][1]
         self.items(chosen, True)
         return chosen
 
-    def tells(self, s: Any, *outcomes: tuple[int, Any]) -> bool:
+    def tells(self, s: Any, before: Items, *outcomes: tuple[int, Items]) -> bool:
         """Whether knowing which of two actions was taken would give away a secret that it has just set."""
         (a, first), (b, second) = outcomes
         if {a >> KIND_SHIFT, b >> KIND_SHIFT} <= self.secret_kinds:
             return False
         changed = {
             item
-            for field, *held in zip(self.fields, *map(self.items, (s, first, second)), strict=True)
-            if not isinstance(field.mark, Shown)
+            for field, *held in zip(self.fields, before, first, second, strict=True)
+            if held[1] != held[2] and not isinstance(field.mark, Shown)
             for item, _ in _brought_in(*map(Counter, held))
         }
+        if not changed:
+            return False
         _, *actions = self.trial.space.read(s, a, b)
         parts = [
             {likeness(part) for part in (action, *_in_view([action]), *(action if type(action) is tuple else ()))}
             for action in actions
         ]
-        return bool(changed) and (a >> KIND_SHIFT != b >> KIND_SHIFT or bool(changed & (parts[0] ^ parts[1])))
+        return a >> KIND_SHIFT != b >> KIND_SHIFT or bool(changed & (parts[0] ^ parts[1]))
 
     def guesses(self, at: int) -> tuple[tuple[Any, ...], ...]:
         found, random = [], Random(0)
@@ -206,7 +234,7 @@ def _all_equal(counts: list[Counter[Hashable]]) -> bool:
 
 def _in_view(value: Any, top: bool = False, depth: int = 0) -> Iterator[Any]:
     """Everything in a state that could be a card: what its lists hold, and its fields other than numbers."""
-    if isinstance(value, Enum | str | int | float | None) or depth > 6:
+    if isinstance(value, _PLAIN) or depth > 6:
         return
     if isinstance(value, dict):
         parts, listed = list(value.values()), False
