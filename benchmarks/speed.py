@@ -48,7 +48,7 @@ def against_peers() -> None:
         ours("connect4", games="5M"),
         timed(partial(peers.openspiel_games, "connect_four", 50_000)),
     )
-    ratio("Connect Four random games, against OpenSpiel", connect4, their_connect4, "30")
+    ratio("Connect Four random games, against OpenSpiel", connect4, their_connect4, "55")
     ratio("the same, against Pgx", connect4, peers.pgx_rate, "", rounds=3)
     with tempfile.TemporaryDirectory() as folder:
         ratio("the same, against C", connect4, partial(peers.c_rate, peers.compiled_c(Path(folder)), 5_000_000), "")

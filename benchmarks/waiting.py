@@ -10,11 +10,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import sim
 from benchmarks.speed import FIVE, ours, sized
 from benchmarks.timing import Rate, heading, process, ratio, row, timed
+from sim.learning.training import Job, Progress, Pulse, begin, train_stage
+from sim.studies.common.options import Options, one_arm
 
 ROOT = Path(__file__).parent.parent
 EDITS = {
@@ -22,6 +28,7 @@ EDITS = {
     "in ordinary Python": (ROOT / "sim" / "games" / "court.py", "random"),
 }
 ROUNDS = 3
+BATCHES = 150
 
 
 def seconds(*words: str, python: str = sys.executable, cold: bool = False) -> Rate:
@@ -68,13 +75,32 @@ def training() -> None:
 
     def on(threads: int) -> Rate:
         def train() -> float:
-            sim.run("jim", players=3, bots=f"learned:effort=0.5:seed={next(seeds)}", games=1, threads=threads)
+            sim.run("jim", players=3, bots=f"learned:effort=0.25:seed={next(seeds)}", games=1, threads=threads)
             return 60
 
         return timed(train)
 
     heading("trainings a minute", "two threads", "one", "ratio", "at least")
-    ratio("three-player Jim at effort 0.5", on(2), on(1), "1.7", ROUNDS)
+    ratio("three-player Jim at effort 0.25", on(2), on(1), "1.7", ROUNDS)
+
+
+def batches() -> None:
+    """Two trainings that share nothing show what the machine's second core can give."""
+    heading("decisions trained a second", "two threads", "one", "ratio", "at least")
+    for game, players in (("jim", 3), ("millrace", 2)):
+        job = one_arm(game, Options(players=players, bots="learned")).plan.models[0].jobs[0]
+        job.plan.compile()
+        progress = train_stage(job, replace(begin(job), batches=BATCHES), 2, Pulse())
+
+        def train(threads: int, job: Job = job, progress: Progress = progress) -> int:
+            return train_stage(job, progress, threads, Pulse()).decisions - progress.decisions
+
+        def apart(train: Callable[[int], int] = train) -> int:
+            with ThreadPoolExecutor(2) as pool:
+                return sum(pool.map(train, (1, 1)))
+
+        ratio(f"{game}, one training", timed(partial(train, 2)), timed(partial(train, 1)), "1.7")
+        ratio(f"{game}, a training on each thread", timed(apart), timed(partial(train, 1)), "")
 
 
 def edits() -> None:
@@ -102,7 +128,7 @@ def starts() -> None:
     for game in FIVE:
         words = "-m", "sim", "run", game, "--games", "1", "--no-report"
         this, that = (seconds(*words, python=python, cold=True)() for python in (sys.executable, other))
-        row(f"the first run of {game}", f"{this:.0f}", f"{that:.0f}", f"{this / that:.2f}", "0.5")
+        row(f"the first run of {game}", f"{this:.1f}", f"{that:.1f}", f"{this / that:.2f}", "0.5")
 
 
 def memory() -> None:
@@ -122,7 +148,7 @@ def memory() -> None:
             row(name, f"{process('-m', 'sim', *command.split())[1]:.0f}", "300")
 
 
-PARTS = {each.__name__: each for each in (play, training, edits, starts, memory)}
+PARTS = {each.__name__: each for each in (play, training, batches, edits, starts, memory)}
 
 
 def report(*names: str) -> None:

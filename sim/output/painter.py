@@ -39,12 +39,22 @@ def _load() -> None:
     from matplotlib.backends import backend_agg, backend_svg  # noqa: F401
 
     from sim.output import plots  # noqa: F401
+    from sim.results.summary import Summary
+
+    Summary.model_rebuild()
 
 
 def start_painting(summary: "Summary") -> Callable[[], Painted]:
     """What it returns gives the pictures, once they are ready."""
-    task = partial(_painted, summary)
-    return _waiting.pop().start(task) if _waiting else task
+    if _waiting:
+        return _waiting.pop().start(partial(_painted_from, summary.model_dump_json()))
+    return partial(_painted, summary)
+
+
+def _painted_from(text: str) -> Painted:
+    from sim.results.summary import Summary
+
+    return _painted(Summary.model_validate_json(text))
 
 
 def _painted(summary: "Summary") -> Painted:

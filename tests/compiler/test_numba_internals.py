@@ -18,11 +18,13 @@ cgutils.alloca_once cgutils.alloca_once_value cgutils.false_bit cgutils.true_bit
 cgutils.get_or_insert_function cgutils.make_bytearray cgutils.memset cgutils.raw_memcpy cgutils.raw_memmove
 errors.NumbaError errors.TypingError imputils.RefType.UNTRACKED imputils.iternext_impl imputils.lower_getattr_generic
 imputils.lower_setattr_generic ir.Assign ir.Return ir.SetAttr templates.AbstractTemplate templates.AttributeTemplate
-templates.infer_getattr templates.infer_global codegen.JITCodeLibrary._optimize_functions
+templates.infer_getattr templates.infer_global codegen.JITCodeLibrary.add_ir_module
 codegen.JITCodeLibrary._get_module_for_linking cpu_target.target_context.call_conv.return_user_exc
 cpu_target.target_context.call_conv.return_status_propagate cpu_target.target_context.call_internal
 lowering.Lower._alloca_var lowering.Lower._disable_sroa_like_opt lowering.Lower.setup_function
-cpu_target.target_context.insert_unique_const cpu_target.target_context.make_helper
+cpu_target.target_context.insert_unique_const cpu_target.target_context.make_helper compiler._make_subtarget
+lowering.Lower.lower_binop lowering.Lower.lower_getitem lowering.Lower._cast_var interpreter.Interpreter.post_process
+typed_passes.type_inference_stage typed_passes.PreLowerStripPhis._strip_phi_nodes transforms.canonicalize_cfg
 """
 
 
