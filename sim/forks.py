@@ -66,11 +66,11 @@ class Waiter:
         os.close(reading)
         atexit.register(self._child.close)
 
-    def start(self, task: Callable[[], T]) -> Callable[[], T]:
-        """The task must pickle. What this returns waits for its result."""
+    def start(self, task: Callable[[], T], otherwise: Callable[[], T]) -> Callable[[], T]:
+        """The task must pickle. What this returns waits for its result, or if there is none does `otherwise` here."""
         with contextlib.suppress(OSError), open(self._orders, "wb") as orders:
             orders.write(pickle.dumps(task) if self._child.number else b"")
-        return lambda: self._child.result(task)
+        return lambda: self._child.result(otherwise)
 
 
 class _Child:

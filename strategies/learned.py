@@ -47,4 +47,5 @@ LEARNED = Bot(
     observe=observe,
     params=Params,
     cost=4,
+    version=2,
 )

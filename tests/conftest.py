@@ -25,6 +25,12 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def brief_twins(monkeypatch):
+    """For a test of another part of `sim check`, which would compare compiled and plain play for seconds."""
+    monkeypatch.setattr("sim.studies.check.study.PLAIN_SECONDS", 0.05)
+
+
+@pytest.fixture
 def cli(folder, capsys):
     """Runs a `sim` command in an empty folder, and gives its status and output."""
 

@@ -31,8 +31,8 @@ def test_results_keep_their_order_and_an_error_elsewhere_is_raised_here():
 
 @forking
 def test_a_waiter_gets_ready_in_its_own_process_and_then_does_its_task(tmp_path):
-    assert Waiter(partial(os.chdir, tmp_path)).start(os.getcwd)() == str(tmp_path) != os.getcwd()
+    assert Waiter(partial(os.chdir, tmp_path)).start(os.getcwd, str)() == str(tmp_path) != os.getcwd()
 
 
 def test_the_task_of_a_waiter_that_has_died_is_done_here():
-    assert Waiter(partial(os._exit, 1)).start(os.getpid)() == os.getpid()
+    assert Waiter(partial(os._exit, 1)).start(int, os.getpid)() == os.getpid()

@@ -62,7 +62,9 @@ class Piece(NamedTuple):
         from sim.compiler.native import object_file
 
         program, named = self.flattened()
-        return object_file(program, {symbol: named[symbol] for symbol in self.entries})
+        if any(named[symbol][0] != name for symbol, (name, _) in self.entries.items()):
+            raise PlayError("balance-sim's own files have changed since it was started; start it again")
+        return object_file(program, self.entries)
 
 
 def load(pieces: Sequence[Piece], on_miss: Callable[[], None]) -> dict[str, int]:
@@ -90,7 +92,7 @@ def compile_ahead(pieces: Iterable[Piece]) -> None:
     for piece, data in zip(ordered, side_by_side([partial(compiled, piece) for piece in ordered])):
         if data:
             _files[piece.key] = data
-            _write(folder() / f"{piece.key}.o", data)
+            write(folder() / f"{piece.key}.o", data)
 
 
 def key_of(contents: bytes) -> str:
@@ -104,8 +106,8 @@ def linked(makers: Mapping[str, Callable[[], bytes]], symbols: Sequence[str]) ->
         files = []
         for key, make in makers.items():
             path = folder() / f"{key}.o"
-            if (data := _files.get(key) or _read(path)) is None:
-                _write(path, data := make())
+            if (data := _files.get(key) or read(path)) is None:
+                write(path, data := make())
             files.append(_files.setdefault(key, data))
         check_symbols(files, symbols)
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
@@ -133,14 +135,6 @@ def check_symbols(files: Sequence[bytes], entries: Sequence[str]) -> None:
         raise PlayError(f"the compiled code calls a function that this machine lacks: {error}") from None
 
 
-def remembered(question: bytes, answer: Callable[[], list[str]]) -> list[str]:
-    """Some words, which are worked out only if they are not in the cache."""
-    path = folder() / "names" / key_of(question)
-    if (data := _read(path)) is None:
-        _write(path, data := " ".join(answer()).encode())
-    return data.decode().split()
-
-
 def leave_mark(path: Path) -> None:
     """An empty file, which notes that something has been found out."""
     with contextlib.suppress(OSError):
@@ -148,7 +142,7 @@ def leave_mark(path: Path) -> None:
         atomic.write(path, b"")
 
 
-def _read(path: Path) -> bytes | None:
+def read(path: Path) -> bytes | None:
     """What was stored, unless it is missing or damaged."""
     try:
         stored = path.read_bytes()
@@ -157,7 +151,7 @@ def _read(path: Path) -> bytes | None:
     return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
 
 
-def _write(path: Path, data: bytes) -> None:
+def write(path: Path, data: bytes) -> None:
     with contextlib.suppress(OSError):  # without a cache, every run compiles
         path.parent.mkdir(parents=True, exist_ok=True)
         atomic.write(path, hashlib.sha256(data).digest() + data)

@@ -5,14 +5,15 @@ in a function is looked up in its scope, among the methods, and as an attribute 
 """
 
 import contextlib
-import hashlib
+import linecache
 import operator
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import EnumType
 from inspect import ismodule
 from typing import Any, cast
 
+from sim.compiler import cache
 from sim.compiler.bindings import MISSING, Bindings
 from sim.compiler.flatten import METHODS, is_ours
 from sim.compiler.low_level import BUILT_IN
@@ -22,15 +23,29 @@ class _NotOurs(Exception):
     """An author's file may have been edited since it was loaded, so its source is always read."""
 
 
-def outline(functions: Iterable[Any]) -> bytes | None:
-    """None, unless all the code that they reach is ours."""
+def flattened_names(functions: Iterable[Any], wide: bool, flatten: Callable[[], list[str]]) -> list[str]:
+    """What `flatten` returns. It is kept in the cache if all the code that these functions reach is ours."""
     tracer = _Tracer()
     try:
         for function in functions:
             tracer.add(function, ())
     except _NotOurs:
-        return None
-    return hashlib.sha256(repr(tracer.parts).encode()).digest()
+        return flatten()
+    path = cache.folder() / "names" / cache.key_of(repr((tracer.parts, wide)).encode())
+    if stored := cache.read(path):
+        return stored.decode().split()
+    names = flatten()
+    if _match_their_source(tracer.functions):
+        cache.write(path, " ".join(names).encode())
+    return names
+
+
+def _match_their_source(functions: list[types.FunctionType]) -> bool:
+    """They do not if balance-sim was edited or upgraded after they were loaded."""
+    files = {function.__code__.co_filename: function.__globals__ for function in functions}
+    texts = {file: "".join(linecache.getlines(file, scope)) for file, scope in files.items()}
+    written = {code for file, text in texts.items() for code in _codes(compile(text, file, "exec", dont_inherit=True))}
+    return all(function.__code__ in written for function in functions)
 
 
 def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
@@ -45,7 +60,7 @@ def _as_constant(value: Any) -> Any:
     if hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()
     if isinstance(value, tuple | list | range | EnumType):
-        return [_as_constant(each) for each in value]
+        return getattr(value, "_fields", ()), [_as_constant(each) for each in value]
     if value is None or isinstance(value, bool | float | str):
         return value
     with contextlib.suppress(TypeError, ValueError):
@@ -56,6 +71,7 @@ def _as_constant(value: Any) -> Any:
 class _Tracer:
     def __init__(self) -> None:
         self.parts: list[Any] = []
+        self.functions: list[types.FunctionType] = []
         self._bindings = Bindings()
         self._met: dict[tuple[int, tuple[str, ...]], tuple[int, Any]] = {}
 
@@ -84,6 +100,7 @@ class _Tracer:
             return
         if not is_ours(function):
             raise _NotOurs
+        self.functions.append(function)
         codes = list(_codes(function.__code__))
         for code in codes:
             constants = [each for each in code.co_consts if not isinstance(each, types.CodeType)]

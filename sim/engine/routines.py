@@ -15,7 +15,7 @@ from sim.compiler.bindings import Bindings
 from sim.compiler.desugar import RunawayLoop
 from sim.compiler.flatten import Gatherer
 from sim.compiler.layout import Code, narrowed
-from sim.compiler.outline import outline
+from sim.compiler.outline import flattened_names
 from sim.compiler.program import OutOfReach, Program, at_node
 from sim.compiler.subset import CompileError, Mistake
 from sim.engine.memory import View
@@ -134,12 +134,10 @@ class Unit:
     @cached_property
     def _fast_names(self) -> dict[str, tuple[str, Code]]:
         """For our own code they are kept in the cache, since flattening would be an eighth of a warm run."""
-        digest = None if "fast" in self._programs else outline(function for function, _ in self._entries.values())
-        if digest is None:
-            return self._flattened("fast")[1]
-        names = cache.remembered(
-            digest + bytes(self.wide), lambda: [name for name, _ in self._flattened("fast")[1].values()]
-        )
+        if "fast" in self._programs:
+            return self._programs["fast"][1]
+        functions = [function for function, _ in self._entries.values()]
+        names = flattened_names(functions, self.wide, lambda: [name for name, _ in self._flattened("fast")[1].values()])
         return {f"sim_{entry}": (name, code) for (entry, (_, code)), name in zip(self._entries.items(), names)}
 
     def missing(self, mode: Mode, whole: bool) -> list[cache.Piece]:

@@ -46,9 +46,8 @@ def _load() -> None:
 
 def start_painting(summary: "Summary") -> Callable[[], Painted]:
     """What it returns gives the pictures, once they are ready."""
-    if _waiting:
-        return _waiting.pop().start(partial(_painted_from, summary.model_dump_json()))
-    return partial(_painted, summary)
+    here = partial(_painted, summary)
+    return _waiting.pop().start(partial(_painted_from, summary.model_dump_json()), here) if _waiting else here
 
 
 def _painted_from(text: str) -> Painted:

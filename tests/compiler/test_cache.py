@@ -97,3 +97,36 @@ def test_a_warm_run_of_a_built_in_game_reads_no_source_unless_one_of_its_constan
     first, warm, *changed, unreached = (in_a_new_process(code.format(edit), folder / "cache") for edit in edits)
     assert first[1] == "True" and warm == unreached == [first[0], "False"]
     assert all(fingerprint != first[0] and read == "True" for fingerprint, read in changed)
+
+
+OURS = """import sys, sim
+from pathlib import Path
+from sim.compiler.layout import INT, Code
+from sim.engine.routines import Unit
+sim.__path__.append('.')
+from sim.extra import cost
+{}
+try:
+    print(Unit('test', {{'cost': (cost, Code((INT,), True))}}).routines('fast')['cost'](0))
+except sim.PlayError:
+    print('refused')
+"""
+EXTRA = "import typing\nCard = typing.NamedTuple('Card', [(name, int) for name in '{}'.split()])\n"
+EXTRA += "CARDS = (Card(1, 5), Card(2, 7))\ndef cost(at):\n    return CARDS[at].cost + {}\n"
+
+
+def test_our_own_code_never_goes_stale_even_if_it_is_edited_while_it_runs(folder, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+    def cost(fields="cost power", meanwhile=""):
+        (folder / "extra.py").write_text(EXTRA.format(fields, 10))
+        return in_a_new_process(OURS.format(meanwhile), folder / "cache")
+
+    edit = f"Path('extra.py').write_text({EXTRA.format('cost power', 20)!r})"
+    cost(meanwhile=edit)
+    assert cost() == ["11"]
+    for each in (folder / "cache").glob("*.o"):
+        each.unlink()
+    assert cost(meanwhile=edit) == ["refused"]
+    assert cost() == ["11"]
+    assert cost("power cost") == ["15"]

@@ -52,7 +52,9 @@ def test_a_stored_bot_of_format_1_plays_the_games_that_it_did():
         sim.replay("pig", 3, bots=[STORED.joinpath("pig.bot").as_posix(), "hold"], explain=True).split("\n")[1:]
         == ((STORED / "game-3.txt").read_text("utf-8").splitlines()[1:])
     )
-    assert [check.status for check in sim.gate(STORED / "gate.toml").checks] == ["passed", "passed"]
+    gated = sim.gate(STORED / "gate.toml")
+    assert [check.status for check in gated.checks] == ["passed", "passed"]
+    assert "version of learned" not in gated.model_dump_json()
 
 
 def test_a_stored_bot_that_tried_out_actions_beside_its_heuristic_still_does(monkeypatch):

@@ -40,7 +40,7 @@ CARDS = (
         ("text", {"top": "def show(s, rules): return s.missing", "more": "show=show"}),
     ],
 )
-def test_a_planted_fault_is_named(folder, cli, kind, parts):
+def test_a_planted_fault_is_named(folder, cli, brief_twins, kind, parts):
     done = cli("check", game_file(folder, **parts), "--json", "--games", 300)
     faults = [finding for finding in done.json()["findings"] if finding["fault"]]
     assert (done.status, {fault["kind"] for fault in faults}) == (1, {kind})
@@ -54,7 +54,7 @@ def test_sound_games_pass(folder):
         assert sim.check(path, games=300).findings == []
 
 
-def test_a_refill_that_deals_a_card_twice_is_found(folder):
+def test_a_refill_that_deals_a_card_twice_is_found(folder, brief_twins):
     text = KUHN.read_text().replace("= other_card(s.cards[seat], rng)", "= rng.below(3)")
     (folder / "kuhn.py").write_text(text)
     assert [finding.kind for finding in sim.check("kuhn.py").findings] == ["hidden_information"]

@@ -7,6 +7,7 @@ from sim.contract.values import about
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.learning.brains import Trained
 from sim.results.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
 from sim.stats import columns
 from sim.stats.estimates import Estimates
@@ -18,6 +19,11 @@ from sim.variants.sheet_files import sheet_fields
 
 MOST_TOTALS: Final = 24
 """The arms whose totals are stored, so that `sim diff` can pair their games."""
+
+
+def bot_versions(arm: Arm) -> dict[str, int]:
+    """A stored bot plays as it always has, however the way of training changes."""
+    return {player.bot.name: 1 if isinstance(player.model, Trained) else player.bot.version for player in arm.players}
 
 
 def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: Any) -> ArmSummary:
@@ -41,7 +47,7 @@ def arm_summary(series: Series, estimates: Estimates, stopped: Stopped, **more: 
         changes=arm.changes,
         fingerprint=fingerprint(arm.rules),
         code=arm.plan.unit.fingerprint,
-        bot_versions={player.bot.name: player.bot.version for player in arm.players},
+        bot_versions=bot_versions(arm),
         lengths={unit: counts[f"length.{unit}"] for unit in ("actions", "rounds")},
         scores={name: each for name, each in counts.items() if name.startswith("score.")},
         examples={name: int(game) for name, game in zip(names, totals.examples) if game != columns.NO_EXAMPLE},

@@ -14,6 +14,7 @@ from sim.inputs.files import read_json
 from sim.inputs.problems import first_problem
 from sim.learning.brains import Trained
 from sim.results.summary import Data, Figure
+from sim.studies.common.summaries import bot_versions
 from sim.variants.rules import cells_of, differences, rule_values
 from sim.variants.sheet_files import sheet_fields
 from sim.variants.syntax import written
@@ -88,7 +89,7 @@ def setting_of(arm: Arm) -> dict[str, Any]:
     setting = rule_values(arm.rules)
     setting |= {name: _fingerprint(own) for name, own in _sheets(arm).items()}
     setting |= {key: value for key, value in arm.changes.items() if key in cells}
-    setting |= {f"version of {player.bot.name}": player.bot.version for player in arm.players}
+    setting |= {f"version of {name}": version for name, version in bot_versions(arm).items()}
     if stored := [model.key for model in arm.plan.models if isinstance(model, Trained)]:
         setting["the stored bot"] = "+".join(stored)
     return setting | {"the game's code": arm.plan.unit.fingerprint}
