@@ -69,7 +69,7 @@ def advice(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, r
 
 
 def tries_actions(me: LearnerParams) -> bool:
-    """Beside a heuristic's ranking, that teaches less than the training that it would cost."""
+    """Beside a heuristic's ranking, that gains no strength for the time that it takes."""
     return me.world.game.evaluates and (me.brain.has_tried or not me.world.guided)
 
 
