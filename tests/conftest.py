@@ -1,4 +1,3 @@
-import gc
 import json
 from types import SimpleNamespace
 
@@ -6,8 +5,6 @@ import hypothesis
 import pytest
 
 from sim.cli import invoke
-
-gc.set_threshold(100_000)  # as the `sim` command does
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 hypothesis.settings.load_profile("seeded")
