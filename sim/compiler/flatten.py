@@ -373,7 +373,7 @@ def _assigned(node: ast.AST) -> set[str]:
 
 
 def _range_bounds(items: ast.expr) -> list[ast.expr]:
-    """None, unless it is a call of `range`."""
+    """Empty, unless it is a call of `range`."""
     called = isinstance(items, ast.Call) and isinstance(items.func, ast.Name) and items.func.id == f"{OURS}range"
     return cast(ast.Call, items).args if called else []
 

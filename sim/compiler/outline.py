@@ -8,13 +8,13 @@ import contextlib
 import linecache
 import operator
 import types
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from enum import EnumType
 from inspect import ismodule
 from typing import Any, cast
 
 from sim.compiler import cache
-from sim.compiler.bindings import MISSING, Bindings
+from sim.compiler.bindings import MISSING, Bindings, inner_code
 from sim.compiler.flatten import METHODS, is_ours
 from sim.compiler.low_level import BUILT_IN
 
@@ -44,15 +44,9 @@ def _match_their_source(functions: list[types.FunctionType]) -> bool:
     """They do not if balance-sim was edited or upgraded after they were loaded."""
     files = {function.__code__.co_filename: function.__globals__ for function in functions}
     texts = {file: "".join(linecache.getlines(file, scope)) for file, scope in files.items()}
-    written = {code for file, text in texts.items() for code in _codes(compile(text, file, "exec", dont_inherit=True))}
+    modules = [compile(text, file, "exec", dont_inherit=True) for file, text in texts.items()]
+    written = {code for module in modules for code in inner_code(module)}
     return all(function.__code__ in written for function in functions)
-
-
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _codes(constant)
 
 
 def _as_constant(value: Any) -> Any:
@@ -101,7 +95,7 @@ class _Tracer:
         if not is_ours(function):
             raise _NotOurs
         self.functions.append(function)
-        codes = list(_codes(function.__code__))
+        codes = [function.__code__, *inner_code(function.__code__)]
         for code in codes:
             constants = [each for each in code.co_consts if not isinstance(each, types.CodeType)]
             self.parts.append((code.co_code, code.co_linetable, constants, code.co_names, code.co_varnames))

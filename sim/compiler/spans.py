@@ -1,4 +1,4 @@
-"""The machine code of a loop over `range(start, stop)`. Numba's allows for any step, and is thrice as long."""
+"""The machine code of a loop over `range(start, stop)`. Numba's allows for any step, and is slower to compile."""
 
 from typing import Any, Final
 

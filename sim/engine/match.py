@@ -55,8 +55,8 @@ class Match(Record):
     seated: Array[I8] = array(MAX_PLAYERS)
     live: Array[LiveGame] = array(MAX_PLAYERS)
     start: Link[BaseState]
-    """If `start_size` is not 0, every game starts from this state; or from this view of the seat `seen_by`."""
-    start_size: int
+    """If `has_start`, every game starts from this state; or from this view of the seat `seen_by`."""
+    has_start: bool
     seen_by: int
     rotations: int
     seed: int
@@ -98,7 +98,7 @@ def begin(m: Match, deal: int, rotation: int) -> None:
         m.seated[seat] = listed
         if not m.agents[listed].uniform:
             take_seat(m.agents[listed], seat)
-    if m.start_size == 0:
+    if not m.has_start:
         call(m.game.setup, live.state, m.rules, live.streams.chance)
     elif m.seen_by >= 0:
         call(m.game.determinize, live.state, m.start, m.rules, m.seen_by, live.streams.chance)

@@ -104,7 +104,7 @@ class Session:
         if plan.start is not None:
             start = self.table.start() if self.table else allocate(plan.state, plan.start)
             m.start = start if plan.seen_by is None else self.view(plan.seen_by, start)
-            m.start_size, m.seen_by = plan.state.size, -1 if plan.seen_by is None else plan.seen_by
+            m.has_start, m.seen_by = True, -1 if plan.seen_by is None else plan.seen_by
 
     def _prepare_standings(self, standings: Any) -> None:
         plan, facts = self.plan, self.plan.standings
@@ -159,6 +159,7 @@ class Session:
     def run_as(self, mode: Mode | None, whole: bool = False) -> None:
         """Switch between compiled and plain functions. It can be done in the middle of a game."""
         self._mode, self._whole = mode, whole or self.plan.guesses or mode == "checked"
+        self._entries: dict[str, Any] = {}
         holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
         holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
         for holder, unit, usual in holders:
@@ -171,7 +172,9 @@ class Session:
                 setattr(holder, name, routine)
 
     def _engine(self, name: str) -> Any:
-        return engine_unit().routines("plain" if self._mode == "plain" else "fast", name != "play")[name]
+        if name not in self._entries:
+            self._entries = engine_unit().routines("plain" if self._mode == "plain" else "fast", whole=name != "play")
+        return self._entries[name]
 
     def play(self, first: int, deals: int, listed: bool = False, full: bool = False) -> tuple[Totals, Ints | None]:
         """Play these deals, or fewer if stopped. If `listed`, also give a row for each game."""

@@ -38,14 +38,6 @@ def _spans(node: Any, code: types.CodeType) -> bool:
     return all(start <= (line, column) and (last, past) <= end for line, last, column, past in places)
 
 
-def inner_code(code: types.CodeType) -> list[types.CodeType]:
-    """Of every function inside this one, at any depth."""
-    found = [code]
-    for each in found:
-        found += [constant for constant in each.co_consts if isinstance(constant, types.CodeType)]
-    return found[1:]
-
-
 def own_nodes(node: ast.AST) -> list[ast.AST]:
     """All that is under a node, but not inside the functions and classes that it defines."""
     found = list(ast.iter_child_nodes(node))

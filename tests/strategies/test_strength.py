@@ -67,7 +67,7 @@ def test_the_jim_ladder():
 
 
 def test_a_small_search_is_no_weaker_than_the_heuristic_that_guides_it():
-    """`benchmarks.strength` holds the heist to the same bound, which takes minutes."""
+    """`benchmarks.strength` prints the heist's figure beside the same bound, which takes minutes."""
 
     def share(bot):
         return metrics(FIXTURES / "offers.py", 20_000, bots=[bot, "heuristic"])[f"win.bot.{bot}"]

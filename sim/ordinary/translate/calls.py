@@ -10,6 +10,7 @@ from enum import Enum
 from functools import partial
 from typing import Any, Final, NamedTuple
 
+from sim.compiler.bindings import inner_code
 from sim.contract.records import Record, blank_fields
 from sim.ordinary import words
 from sim.ordinary.assembly.word_level import signature
@@ -17,7 +18,7 @@ from sim.ordinary.images import is_thing
 from sim.ordinary.library import HEAP, containers
 from sim.ordinary.runtime import lists, memory, methods, objects
 from sim.ordinary.shapes import Shape, Unsupported, is_written
-from sim.ordinary.sources import Definition, definition, inner_code
+from sim.ordinary.sources import Definition, definition
 from sim.ordinary.translate.arguments import SPREAD, Arguments, Named, Param, defaults_of, signature_for, signature_of
 from sim.ordinary.translate.emitter import NONE
 from sim.ordinary.translate.frames import Frame, Variable
