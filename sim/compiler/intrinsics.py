@@ -69,11 +69,26 @@ def _copy_bytes(checked: bool, target: Any, source: Any, size: Any) -> Typed:
     return types.none(target, source, _int), lambda context, builder, args: cgutils.raw_memcpy(builder, *args, 1)
 
 
-def _word_at(checked: bool, record: Any, index: Any) -> Typed:
-    def emit(context: Any, builder: Any, args: Any) -> Any:
-        return builder.load(builder.gep(builder.bitcast(args[0], WORD.as_pointer()), [args[1]]))
+def _word_address(builder: Any, block: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(block, WORD.as_pointer()), [index])
 
-    return _int(record, _int), emit
+
+def _word_at(checked: bool, record: Any, index: Any) -> Typed:
+    return _int(record, _int), lambda context, builder, args: builder.load(_word_address(builder, *args))
+
+
+def _add_shared(checked: bool, words: Any, *_: Any) -> Typed:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        return builder.atomic_rmw("add", _word_address(builder, *args[:2]), args[2], "seq_cst")
+
+    return _int(words, _int, _int), emit
+
+
+def _replace_shared(checked: bool, words: Any, *_: Any) -> Typed:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        return builder.extract_value(builder.cmpxchg(_word_address(builder, *args[:2]), *args[2:], "seq_cst"), 1)
+
+    return types.boolean(words, _int, _int, _int), emit
 
 
 def _as_float(checked: bool, word: Any) -> Typed:
@@ -158,6 +173,8 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "word_at": _word_at,
     "as_float": _as_float,
     "prefetch": _prefetch,
+    "add_shared": _add_shared,
+    "replace_shared": _replace_shared,
     "add_at_once": _add_at_once,
     "hand_of": _hand_of,
     "span": span,

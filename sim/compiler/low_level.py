@@ -1,6 +1,7 @@
 """Built-in operations that only the engine and the generic bots use. These are their plain-Python twins."""
 
 import struct
+import threading
 from collections.abc import Callable
 from typing import Any, Final, ParamSpec, TypeVar, cast
 
@@ -17,6 +18,8 @@ from sim.contract.records import Array
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_sharing: Final = threading.Lock()
 
 
 def call(code: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -43,6 +46,24 @@ def prefetch(words: Array[int], index: int) -> None:
     """Have the processor fetch an item that will soon be needed."""
 
 
+def add_shared(words: Array[int], index: int, amount: int) -> int:
+    """Add to an item that other threads use too, and return what it was.
+
+    A thread that sees the new value also sees all that this one wrote before it.
+    """
+    with _sharing:
+        words[index] += amount
+        return words[index] - amount
+
+
+def replace_shared(words: Array[int], index: int, old: int, new: int) -> bool:
+    """Likewise replace an item if it is still `old`, and say whether it was."""
+    with _sharing:
+        if unchanged := words[index] == old:
+            words[index] = new
+        return unchanged
+
+
 def digest(record: object, salt: int) -> int:
     """A 64-bit hash of a record's bytes."""
     words = cast(Any, record)._bytes.cast("Q")
@@ -55,5 +76,6 @@ def fold(word: int) -> int:
     return (product ^ product >> 64) & WORD
 
 
-BUILT_IN: Final = (*PRIMITIVES, *VECTOR_PRIMITIVES, call, copy_bytes, word_at, as_float, prefetch, digest)
+_OWN: Final = call, copy_bytes, word_at, as_float, prefetch, add_shared, replace_shared, digest
+BUILT_IN: Final = (*PRIMITIVES, *VECTOR_PRIMITIVES, *_OWN)
 """Every function whose machine code is written in `intrinsics`, and not compiled from its source."""

@@ -5,9 +5,9 @@ Every weight lies in one table of 64-lane rows, so the optimiser and the .bot fi
 
 from typing import Final
 
-from sim.compiler.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
+from sim.compiler.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive
 from sim.contract.primitives import members
-from sim.contract.records import I16, I32, MAX_PLAYERS, Array, Link, Record, array
+from sim.contract.records import I16, I32, MAX_PLAYERS, Array, Record, array
 
 BANKS: Final = 2
 """The first layer is this many vectors wide, so each input has as many rows."""
@@ -34,6 +34,8 @@ class Option(Record):
     logit: float
     drift: float
     """In training, how far its logit is above the magnet's."""
+    push: float
+    """In training, how much higher its logit should be."""
     prior: float
     """Its odds before any training."""
     chance: float
@@ -58,16 +60,6 @@ class Pass(Record):
     end_input: int
     first_option: int
     end_option: int
-
-
-class Gradient(Record):
-    """The direction in which the weights should move. One bit of `touched` marks each row that is not zero."""
-
-    rows: Link[Array[Lanes]]
-    touched: Link[Array[I32]]
-
-
-ROWS_IN_A_WORD: Final = 16
 
 
 def exp(x: float) -> float:
@@ -110,44 +102,3 @@ def embedding(weights: Array[Lanes], base: int, option: Option) -> Vector:
 
 def logit(weights: Array[Lanes], base: int, layers: Layers, option: Option) -> float:
     return lane_sum(load(layers.top) * embedding(weights, base, option))
-
-
-def add_to(gradient: Gradient, row: int, vector: Vector) -> None:
-    store(gradient.rows[row], load(gradient.rows[row]) + vector)
-    gradient.touched[row >> 4] |= 1 << (row & ROWS_IN_A_WORD - 1)
-
-
-def push_value(weights: Array[Lanes], gradient: Gradient, p: Pass, place: int, push: float) -> Vector:
-    """Backpropagate a push on one value's logit as far as the top layer, and return the push on that."""
-    add_to(gradient, VALUE_HEADS + place, load(p.layers.top) * push)
-    return load(weights[VALUE_HEADS + place]) * push
-
-
-def push_option(weights: Array[Lanes], gradient: Gradient, p: Pass, option: Option, push: float) -> Vector:
-    """The same for one action's logit."""
-    each = load(p.layers.top) * push
-    for aspect in range(option.aspects):
-        add_to(gradient, option.rows[aspect], each)
-    return embedding(weights, 0, option) * push
-
-
-def push_layers(
-    weights: Array[Lanes], gradient: Gradient, inputs: Array[Input], p: Pass, push: Vector, later: Layers
-) -> None:
-    """Backpropagate a push on the top layer through both layers.
-
-    An input stays in the first layer's sum, so it also gets the pushes of the seat's `later` decisions.
-    """
-    scratch = later.top
-    push = where_positive(load(p.layers.top), push, push * LEAK)
-    add_to(gradient, SECOND_BIAS, push)
-    for bank in range(BANKS):
-        store(scratch, zeros())
-        for unit in members(positive_lanes(load(p.layers.hidden[bank]))):
-            row = SECOND_LAYER + bank * LANES + unit
-            scratch.values[unit] = lane_sum(load(weights[row]) * push)
-            add_to(gradient, row, push * p.layers.hidden[bank].values[unit])
-        below = load(scratch) + load(later.hidden[bank])
-        store(later.hidden[bank], below)
-        for index in range(p.first_input, p.end_input):
-            add_to(gradient, inputs[index].row + bank, below * inputs[index].size)

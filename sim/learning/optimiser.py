@@ -5,8 +5,8 @@ from typing import Final
 from sim.compiler.vectors import Lanes, load, roots, store, zeros
 from sim.contract.primitives import members
 from sim.contract.records import I32, Array, Link, Record, array
-from sim.learning.network import ROWS_IN_A_WORD
-from sim.learning.selfplay import SHARDS, Shard, Tuning, play_shard
+from sim.learning.gradient import ROWS_IN_A_WORD
+from sim.learning.selfplay import SHARDS, Shard, Tuning
 
 MOMENTUM: Final = 0.9
 EPSILON: Final = 0.01
@@ -34,7 +34,7 @@ class Trainer(Record):
 
 
 def update(t: Trainer, part: int, parts: int) -> None:
-    """Add up the shards' gradients and apply them, for one thread's part of the rows."""
+    """Add up the shards' gradients and apply them, for one part of the rows."""
     for word in range(part, t.words, parts):
         rows = 0
         for linked in t.shards:
@@ -63,9 +63,3 @@ def update_row(t: Trainer, word: int, bit: int) -> None:
     store(t.squares[row], square)
     store(t.weights[row], weights)
     store(t.magnet[row], magnet + (weights - magnet) * AVERAGING)
-
-
-def play(t: Trainer, part: int, parts: int) -> None:
-    """Play one thread's part of the shards."""
-    for index in range(part, SHARDS, parts):
-        play_shard(t.shards[index].shard)

@@ -8,26 +8,15 @@ it exploring, and toward a slowly moving copy of itself, which stops it from cyc
 from typing import Final
 
 from sim.compiler.low_level import call
-from sim.compiler.vectors import Lanes, zeros
+from sim.compiler.vectors import Lanes
 from sim.contract.play import MAX_KINDS, Rng
 from sim.contract.primitives import clear, copy
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.engine.abi import SCORE_ZOOM, restrict, value_scores
 from sim.engine.match import Match, advance, begin
 from sim.learning.aspects import payoff, seat_at
-from sim.learning.network import (
-    Gradient,
-    Input,
-    Layers,
-    Option,
-    Pass,
-    forward,
-    judge,
-    logit,
-    push_layers,
-    push_option,
-    push_value,
-)
+from sim.learning.gradient import Gradient, Step, Stretch, backpropagate
+from sim.learning.network import Layers, Option, forward, judge, logit
 from sim.learning.policy import LearnerParams, advice, draw_option, sense, take_in, weigh
 
 SHARDS: Final = 8
@@ -43,7 +32,6 @@ TRACE: Final = 0.8
 VALUE_WEIGHT: Final = 0.5
 RIVAL_VALUES: Final = 0.25
 """How much an error in another seat's value counts, against one in its own."""
-NEGLIGIBLE: Final = 1e-5
 
 
 class Tuning(Record):
@@ -61,29 +49,21 @@ class Tuning(Record):
     """The most actions of a random opening."""
 
 
-class Step(Record):
-    p: Pass
-    seat: int
-    chosen: int
-
-
 class Seated(Record):
     me: Link[LearnerParams]
     layers: Layers
-    """The magnet's layers on the way forward, and the sum of the pushes on the way back."""
+    """The magnet's."""
     returns: Array[float] = array(MAX_PLAYERS)
 
 
 class Shard(Record):
+    stretch: Stretch
     match: Link[Match]
     tuning: Link[Tuning]
     weights: Link[Array[Lanes]]
     magnet: Link[Array[Lanes]]
     gradient: Gradient
     learners: Array[Seated] = array(MAX_PLAYERS)
-    steps: Link[Array[Step]]
-    inputs: Link[Array[Input]]
-    options: Link[Array[Option]]
     rng: Rng
     next_deal: int
     advised: int
@@ -95,7 +75,6 @@ class Shard(Record):
     playing: bool
     """Still true after an error."""
     stretches: int
-    """A stretch is the part of one game that lies in one batch."""
     last_seat: int
     payoffs: Array[float] = array(MAX_PLAYERS)
 
@@ -157,22 +136,22 @@ def play_shard(shard: Shard) -> None:
 
 
 def decide(shard: Shard, me: LearnerParams, taken: int, advised: int, rng: Rng) -> int:
-    m, step, p, seat = shard.match, shard.steps[taken], me.desk[0].now, shard.match.view.player
-    p.first_input = shard.steps[taken - 1].p.end_input if taken else 0
-    p.first_option = shard.steps[taken - 1].p.end_option if taken else 0
+    m, step, p, seat = shard.match, shard.stretch.steps[taken], me.desk[0].now, shard.match.view.player
+    p.first_input = shard.stretch.steps[taken - 1].p.end_input if taken else 0
+    p.first_option = shard.stretch.steps[taken - 1].p.end_option if taken else 0
     sense(me, m.view, m.rules, m.moves, advised, rng)
-    take_in(me, seat, shard.inputs)
-    weigh(me, m.rules, m.moves, advised, shard.options, rng)
+    take_in(me, seat, shard.stretch.inputs)
+    weigh(me, m.rules, m.moves, advised, shard.stretch.options, rng)
     judge(shard.weights, 0, p, m.rules.players)
     attracted, magnets = shard.stretches % MAGNET_EVERY == 0, shard.learners[seat].layers
     if attracted:
-        forward(shard.magnet, 0, shard.inputs, p, magnets)
+        forward(shard.magnet, 0, shard.stretch.inputs, p, magnets)
     for index in range(p.first_option, p.end_option):
-        option = shard.options[index]
+        option = shard.stretch.options[index]
         option.drift = option.logit - logit(shard.magnet, 0, magnets, option) if attracted else 0.0
     copy(step.p, p)
     shard.last_seat = seat
-    step.seat, step.chosen = seat, draw_option(p, shard.options, rng)
+    step.seat, step.chosen = seat, draw_option(p, shard.stretch.options, rng)
     return step.chosen
 
 
@@ -191,14 +170,14 @@ def learn(shard: Shard, s: BaseState, taken: int, ended: bool) -> None:
     discount = 1.0 if m.game.for_score else tuning.discount
     value_ending(shard, s, ended and taken > 0)
     for seat in range(players):
-        clear(shard.learners[seat].layers)
         for place in range(players):
             shard.learners[seat].returns[place] = shard.payoffs[seat_at(seat, place, players)]
     for index in range(taken - 1, -1, -1):
-        step = shard.steps[index]
+        step = shard.stretch.steps[index]
         returns, trace = shard.learners[step.seat].returns, 0.0
-        if known >> step.seat & 1:
-            backward(shard, step, returns)
+        step.judged = known >> step.seat & 1 == 1
+        if step.judged:
+            find_pushes(shard, step, returns)
             trace = TRACE
         known |= 1 << step.seat
         for place in range(players):
@@ -206,27 +185,25 @@ def learn(shard: Shard, s: BaseState, taken: int, ended: bool) -> None:
         shard.decisions += 1
         shard.inputs_seen += step.p.end_input - step.p.first_input
         shard.options_seen += step.p.end_option - step.p.first_option
+    backpropagate(shard.weights, shard.gradient, shard.stretch, taken, players)
     for seat in range(players):
         clear(shard.learners[seat].layers)
         shard.learners[seat].me.recalls = False  # the weights may be about to change
     shard.stretches += taken > 0
 
 
-def backward(shard: Shard, step: Step, returns: Array[float]) -> None:
-    p, weights, options, push = step.p, shard.weights, shard.options, zeros()
+def find_pushes(shard: Shard, step: Step, returns: Array[float]) -> None:
+    p, options = step.p, shard.stretch.options
     for place in range(shard.match.rules.players):
         error = (returns[place] - p.values[place]) * (RIVAL_VALUES if place else 1.0)
-        push += push_value(weights, shard.gradient, p, place, VALUE_WEIGHT * error)
+        step.value_pushes[place] = VALUE_WEIGHT * error
     advantage = (returns[0] - p.values[0]) * (SCORE_ZOOM if shard.match.game.for_score else 1)
     even = 1 / (p.end_option - p.first_option)
     usual = sum(options[at].chance * penalty(shard, options[at]) for at in range(p.first_option, p.end_option))
     for index in range(p.first_option, p.end_option):
         option, taken = options[index], index == p.first_option + step.chosen
         nudge = advantage * (taken - option.chance) - option.chance * (penalty(shard, option) - usual)
-        nudge += shard.tuning.barrier * (even - option.chance)
-        if abs(nudge) > NEGLIGIBLE:
-            push += push_option(weights, shard.gradient, p, option, nudge)
-    push_layers(weights, shard.gradient, shard.inputs, p, push, shard.learners[step.seat].layers)
+        option.push = nudge + shard.tuning.barrier * (even - option.chance)
 
 
 def penalty(shard: Shard, option: Option) -> float:

@@ -5,7 +5,6 @@ and use any number of threads, and still end with the same bits.
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -195,13 +194,13 @@ def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progr
     tuning.discount, tuning.magnet = 1 - HASTE / max(length, SHORTEST_HORIZON), MAGNET / math.sqrt(length)
     tuning.opening = min(int(length), LONGEST_OPENING)
     (fast, slow), least = schedule.rate, LOYALTY if job.plan.agents[0].guide else 0.0
-    with ThreadPoolExecutor(threads) as pool:
+    with shop.batches(threads) as train:
         for batch in range(before.batches):
             done = (before.stage + batch / before.batches) / job.stages
             tuning.rate = fast + (slow - fast) * done
             tuning.entropy = max(_between(*schedule.entropy, done) / length, least)
             tuning.barrier = _between(*schedule.barrier, done) / length
-            shop.train_batch(pool, min(threads, SHARDS))
+            train()
             pulse.beat(BATCH)
     stage, checkpoints = before.stage + 1, before.checkpoints
     if stage * (CHECKPOINTS if job.measured else 1) % job.stages == 0:

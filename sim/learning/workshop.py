@@ -1,6 +1,10 @@
 """The memory that one stage of a training works in, and the threads that share its batches."""
 
-from concurrent.futures import Executor, wait
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final
@@ -14,15 +18,18 @@ from sim.engine.memory import allocate
 from sim.engine.plan import Plan
 from sim.engine.routines import CompiledFault, Unit
 from sim.engine.session import Session
-from sim.learning import optimiser
+from sim.learning import crew, optimiser
 from sim.learning.brains import Feature, Linked, as_weights, new_brain, rows_layout, with_model
 from sim.learning.features import MOST_INPUTS
-from sim.learning.network import ROWS_IN_A_WORD, Input, Option
-from sim.learning.selfplay import SHARDS, Shard, Step, Tuning
+from sim.learning.gradient import ROWS_IN_A_WORD, Step
+from sim.learning.network import Input, Option
+from sim.learning.selfplay import SHARDS, Shard, Tuning
 
 STEPS: Final = 128
 """Decisions in one shard of a batch."""
 BATCH: Final = SHARDS * STEPS
+NAP: Final = 1e-4
+"""Seconds, for a thread that has run out of patience."""
 
 
 @dataclass
@@ -40,8 +47,12 @@ class GameFailed(Exception):
 
 @cache
 def training_unit() -> Unit:
-    code = Code((layout_of(optimiser.Trainer), INT, INT), False)
-    return Unit("the trainer", {"play": (optimiser.play, code), "update": (optimiser.update, code)})
+    layout = layout_of(crew.Crew)
+    entries: dict[str, Any] = {
+        "work": (crew.work, Code((layout, INT, INT), True)),
+        "play_alone": (crew.play_alone, Code((layout,), False)),
+    }
+    return Unit("the trainer", entries)
 
 
 class Workshop:
@@ -50,6 +61,8 @@ class Workshop:
     def __init__(self, plan: Plan, max_moves: int, features: tuple[Feature, ...], seed: int) -> None:
         brain, t = new_brain(features, plan.seen.size), allocate(layout_of(optimiser.Trainer))
         self._trainer, self._seed, self._routines = t, seed, training_unit().routines("fast")
+        self._crew = allocate(layout_of(crew.Crew))
+        self._crew.trainer, self._crew.tasks = t, allocate(Vector(INT, crew.COUNTS))
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         t.words = -(-brain.rows // ROWS_IN_A_WORD)
         # One block for all the rows is large enough to get huge pages, which are a tenth faster here.
@@ -71,30 +84,46 @@ class Workshop:
         shard.gradient.touched = allocate(Vector(Scalar("i"), t.words))
         for seat in range(len(plan.agents)):
             shard.learners[seat].me = session.match.agents[seat].me
-        shard.steps = allocate(Vector(layout_of(Step), STEPS))
-        shard.inputs = allocate(Vector(layout_of(Input), STEPS * (MOST_INPUTS + 2)))
-        shard.options = allocate(Vector(layout_of(Option), STEPS * max_moves))
+        shard.stretch.steps = allocate(Vector(layout_of(Step), STEPS))
+        shard.stretch.inputs = allocate(Vector(layout_of(Input), STEPS * (MOST_INPUTS + 2)))
+        shard.stretch.options = allocate(Vector(layout_of(Option), STEPS * max_moves))
         start_stream(shard.rng, stride(~self._seed, number << 48))
         shard.next_deal, shard.stretches, session.state.player = number, number, OVER
         return shard
 
     def play_first_shard(self) -> None:
-        self._run("play", None, SHARDS)
+        with self._explaining():
+            self._routines["play_alone"](self._crew)
 
-    def train_batch(self, pool: Executor, threads: int) -> None:
-        self._run("play", pool, threads)
-        self._run("update", pool, threads)
+    @contextlib.contextmanager
+    def batches(self, threads: int) -> Iterator[Callable[[], None]]:
+        """Gives a function that trains on one batch, with the help of other threads."""
+        work, over = self._routines["work"], threading.Event()
 
-    def _run(self, name: str, pool: Executor | None, parts: int) -> None:
-        routine = self._routines[name]
-        others = [pool.submit(routine, self._trainer, part, parts) for part in range(1, parts)] if pool else []
-        try:
+        def assist() -> None:
+            while not over.is_set():
+                work(self._crew, 0, False)
+                time.sleep(NAP)
+
+        def train() -> None:
+            finished = work(self._crew, crew.TASKS, True)
+            while not finished:
+                for failed in filter(Future.done, helpers):
+                    failed.result()
+                time.sleep(NAP)
+                finished = work(self._crew, 0, True)
+
+        with self._explaining(), ThreadPoolExecutor(threads) as pool:
             try:
-                routine(self._trainer, 0, parts)
+                helpers = [pool.submit(assist) for _ in range(min(threads, SHARDS) - 1)]
+                yield train
             finally:
-                wait(others)
-            for other in others:
-                other.result()
+                over.set()
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
         except CompiledFault as fault:
             shard = next(shard for shard in self.shards if shard.playing)
             actions = [shard.history[index] for index in range(shard.noted)]
