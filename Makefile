@@ -8,7 +8,7 @@ run: $(VENV)/installed
 	$(BIN)/sim run jim --games 1M
 
 test: $(VENV)/installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
@@ -22,7 +22,9 @@ bench: $(VENV)/installed
 studies: $(VENV)/installed
 	$(BIN)/python scripts/studies.py
 
+# pip would compile every module on one core, with the libraries' own tests. Like pip, go on past any that fails.
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q --no-compile -e '.[dev]'
+	$(BIN)/python -m compileall -qq -j 0 -x '/tests/' $(VENV)/lib sim strategies || true
 	touch $@

@@ -1,4 +1,6 @@
+import gc
 import json
+import os
 from types import SimpleNamespace
 
 import hypothesis
@@ -8,10 +10,25 @@ from sim.cli import invoke
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 hypothesis.settings.load_profile("seeded")
+gc.set_threshold(20_000)
 
 
 def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="write the recorded playthroughs again")
+
+
+@pytest.fixture(autouse=True)
+def one_core(request, monkeypatch):
+    """Test workers fill the cores already. A test that names its threads, or starts a process, still gets them all."""
+    if "PYTEST_XDIST_WORKER" in os.environ and not request.node.get_closest_marker("all_cores"):
+        for module in ("sim.forks", "sim.engine.execution.workers"):
+            monkeypatch.setattr(f"{module}.usable_cores", lambda: 1)
+
+
+def pytest_runtest_logfinish():
+    """What outlives a test is mostly the compilers' caches, which the collector need not search again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import pytest
 
 from sim.forks import Waiter, side_by_side, usable_cores
 
+pytestmark = pytest.mark.all_cores
 forking = pytest.mark.skipif(sys.platform != "linux" or usable_cores() < 2, reason="tasks are done in turn here")
 
 

@@ -6,8 +6,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from tests.helpers import ROOT
 
 FIVE = "jim", "heist", "agents", "telltale", "blalil"
@@ -19,20 +17,26 @@ def pip(*words):
     )
 
 
-@pytest.mark.parametrize("how", ["wheel", "git"])
-def test_an_installed_copy_plays_every_game_and_a_new_one(tmp_path, how):
+def contents(site):
+    """Without the notes of how it was installed, and the compiled modules."""
+    files = (path for part in ("sim", "strategies", "bin") for path in (site / part).rglob("*") if path.is_file())
+    return {path.relative_to(site): path.read_bytes() for path in files if path.suffix != ".pyc"} | {
+        "entry points": next(site.glob("*.dist-info/entry_points.txt")).read_text()
+    }
+
+
+def test_a_copy_installed_from_a_wheel_or_from_git_plays_every_game_and_a_new_one(tmp_path):
     source, site, empty = tmp_path / "source", tmp_path / "site", tmp_path / "empty"
     for name in ("sim", "strategies"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
-    if how == "wheel":
-        pip("wheel", source, "-w", tmp_path)
-        pip("install", "--target", site, *tmp_path.glob("*.whl"))
-    else:
-        for words in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m all"):
-            subprocess.run(["git", *words.split()], cwd=source, check=True, capture_output=True)
-        pip("install", "--target", site, f"git+{source.as_uri()}")
+    for words in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m all"):
+        subprocess.run(["git", *words.split()], cwd=source, check=True, capture_output=True)
+    pip("install", "--no-compile", "--target", tmp_path / "from-git", f"git+{source.as_uri()}")
+    pip("wheel", source, "-w", tmp_path)
+    pip("install", "--target", site, *tmp_path.glob("*.whl"))
+    assert contents(site) == contents(tmp_path / "from-git")
     shutil.rmtree(source)
     installed = {path: path.stat().st_mtime_ns for path in site.rglob("*")}
     for path in installed:

@@ -35,13 +35,21 @@ class Bindings:
 
     def changed(self) -> list[str]:
         """The names whose values are no longer what they were."""
-        return [name for (_, name), (read, _, then) in self._seen.items() if _contents(read()) != then]
+        return [name for (_, name), (read, was, then) in self._seen.items() if _differs(read(), was, then)]
+
+
+def _differs(value: Any, was: Any, then: Any) -> bool:
+    """This is asked of every name for each arm of a study, so the usual cases come first."""
+    if value is was and (then == id(value) or isinstance(value, int)):
+        return False
+    return bool(_contents(value) != then)
 
 
 def _contents(value: Any) -> Any:
     """What compiled code takes from a value. Anything else, such as a module, counts by its identity."""
     if isinstance(value, types.FunctionType):
-        return id(value), value.__code__, repr((value.__defaults__, value.__kwdefaults__))
+        defaults = value.__defaults__, value.__kwdefaults__
+        return id(value), value.__code__, any(defaults) and repr(defaults)
     if hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()
     by_value = (int, float, str, tuple, list, dict, set, frozenset, range, types.MethodType, types.BuiltinFunctionType)

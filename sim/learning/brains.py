@@ -87,7 +87,9 @@ def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) ->
 
 
 def set_weights(brain: Any, weights: Weights) -> None:
-    as_weights(brain.weights)[:] = weights
+    """Of a new brain."""
+    used = np.flatnonzero(weights.view(np.int64).any(1))  # most rows are zero, and so need no memory
+    as_weights(brain.weights)[used] = weights[used]
     brain.has_tried = bool(weights[GAIN_ROWS:HASHED_ROWS].any())
 
 

@@ -11,10 +11,16 @@ import time
 import sim
 from tests.helpers import POSIX, game_file
 
+SAVING_OFTEN = """
+import sim.cli, sim.engine.execution.checkpoint as checkpoint
+checkpoint.SECONDS_BETWEEN_SAVES = 0.1
+sim.cli.main()
+"""
+
 
 def started(folder, *words):
     """A `sim` process that has saved some games."""
-    command = [sys.executable, "-m", "sim", *map(str, words), "--out", "out", "--json"]
+    command = [sys.executable, "-c", SAVING_OFTEN, *map(str, words), "--out", "out", "--json"]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     while not list(folder.glob("out/checkpoint/*.npz")):
         assert process.poll() is None, process.communicate()
@@ -37,7 +43,7 @@ def test_ctrl_c_reports_the_games_that_were_finished(folder):
 
 @POSIX
 def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli):
-    words = ["compare", "jim", "--try", "stock=4", "--precision", "0.8pp"]
+    words = ["compare", "jim", "--try", "stock=4", "--precision", "1.5pp", "--threads", 1]
     unbroken = cli(*words, "--json", "--no-report").json()
     for how in (signal.SIGINT, signal.SIGKILL):
         process = started(folder, *words)

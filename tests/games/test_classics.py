@@ -10,17 +10,19 @@ from tests.helpers import FIXTURES, KUHN, ROOT, arm, metrics, near, position
 
 def walk(session, depth):
     """From the table's position: the number of move sequences of this length, and of endings by winners' bits."""
+    pairs = [(session.new_state(), session.new_state()) for _ in range(depth + 1)]
+    apply, rng = session.code.apply, session.match.live[0].streams.chance
 
     @cache
     def count(data, depth):
-        s = session.new_state()
+        s, after = pairs[depth]
         s._bytes[:] = data
         if s.player < 0 or depth == 0:
             return depth == 0, *(s.player < 0 and s.winners == bits for bits in range(3))
-        totals, after = [], session.new_state()
+        totals = []
         for action in session.legal(s):
             copy(after, s)
-            session.code.apply(after, session.rules, action, session.match.live[0].streams.chance)
+            apply(after, session.rules, action, rng)
             totals.append(count(bytes(after._bytes), depth - 1))
         return tuple(map(sum, zip(*totals)))
 

@@ -1,5 +1,7 @@
 """In a study of several rules the bot adapts to each, and the luck of its training is in the intervals."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -52,7 +54,7 @@ def test_a_change_of_the_random_stream_alone_is_seldom_significant(doors, monkey
     def false_alarms():
         options = {"tries": ["burn=1"], "set": {"second": 58}, "bots": "learned:effort=0.001", "games": "300k"}
         results = (sim.compare(doors, **options, seed=seed) for seed in range(10))
-        return sum(any(change.significant for change in each.differences[0].metrics.values()) for each in results)
+        return (each for each in results if any(change.significant for change in each.differences[0].metrics.values()))
 
     doors.write_text(
         doors.read_text().replace("moves.add(1)\n    moves.add(2)", "moves.add(1)\n    moves.add(pack(1))")
@@ -61,9 +63,9 @@ def test_a_change_of_the_random_stream_alone_is_seldom_significant(doors, monkey
         doors.read_text().replace("players=(1, 1)", "players=(1, 1), kinds=IntEnum('Door', 'A B', start=0)")
     )
     doors.write_text("from enum import IntEnum\n" + doors.read_text())
-    assert false_alarms() <= 1
+    assert len(list(false_alarms())) <= 1
     monkeypatch.setattr("sim.stats.estimates.training_margin", lambda *_: 0.0)
-    assert false_alarms() >= 3
+    assert len(list(islice(false_alarms(), 3))) == 3
 
 
 def test_precision_does_not_wait_for_a_spread_that_more_games_cannot_narrow():

@@ -132,7 +132,7 @@ def test_shut_the_box_has_its_exact_scores():
     tiles = tuple(range(1, 10))
     at_random, best = 45 - box_mean(tiles, average), 45 - box_mean(tiles, min)
     assert near(metrics("shut_the_box", 400_000)["score.seat.1"], at_random)
-    for bots, games in (("mcts", 600), ("learned:effort=0.2", 40_000)):
+    for bots, games in (("mcts", 600), ("learned:effort=0.13", 40_000)):
         score = metrics("shut_the_box", games, bots=bots)["score.seat.1"]
         assert best - 1 < score.value
         assert score.low < best

@@ -110,7 +110,8 @@ def test_a_bad_goal_is_refused(goal, cause):
         ("blalil", "ties", {"players": 2, "games": 2000}),
     ],
 )
-def test_a_fault_in_each_of_the_five_games_is_found(game, kind, options):
+def test_a_fault_in_each_of_the_five_games_is_found(monkeypatch, game, kind, options):
+    monkeypatch.setattr("sim.studies.common.duels.FEWEST_GAMES", 12)  # no fault here is found by a duel of searches
     assert kind in {finding.kind for finding in sim.audit(game, effort=0.001, **options).findings}
 
 
