@@ -25,6 +25,7 @@ studies: $(VENV)/installed
 # pip would compile every module on one core, with the libraries' own tests. Like pip, go on past any that fails.
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q --upgrade pip
 	$(BIN)/pip install -q --no-compile -e '.[dev]'
 	$(BIN)/python -m compileall -qq -j 0 -x '/tests/' $(VENV)/lib sim strategies || true
 	touch $@

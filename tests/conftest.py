@@ -45,6 +45,13 @@ def brief_twins(monkeypatch):
 
 
 @pytest.fixture
+def blank_images(monkeypatch):
+    """For tests that write reports and never look at a picture. Each plot is still built, but not rendered."""
+    images = {"png": b"", "svg": b'<svg xmlns="http://www.w3.org/2000/svg"/>'}
+    monkeypatch.setattr("sim.output.drawing.rendered", lambda canvas, missing: images)
+
+
+@pytest.fixture
 def cli(folder, capsys):
     """Runs a `sim` command in an empty folder, and gives its status and output."""
 

@@ -18,10 +18,11 @@ def blocks(page, language):
     )
 
 
-def test_the_tutorial_finds_its_balance_problem_and_fixes_it(cli, folder):
+def test_the_tutorial_finds_its_balance_problem_and_fixes_it(cli, folder, brief_twins):
     (folder / "tricks.py").write_text("\n\n".join(blocks("tutorial.md", "python")))
     for line in "".join(blocks("tutorial.md", "sh")).splitlines():
-        assert cli(*shlex.split(line)[1:]).status == 0, line
+        fewer = ["--games", 50] * ("--no-report" in line)  # nothing below rests on those figures
+        assert cli(*shlex.split(line)[1:], *fewer).status == 0, line
     before = json.loads((folder / "first-run/summary.json").read_text())["arms"][0]["metrics"]
     assert before["win.seat.3"]["low"] > before["win.seat.1"]["high"] + 0.1
     assert sim.run("fix/tuned.toml", seed=99).metrics["seat_gap"].high < 0.08

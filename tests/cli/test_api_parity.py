@@ -9,6 +9,8 @@ import sim
 from sim.api import Common
 from sim.cli import app
 
+pytestmark = pytest.mark.usefixtures("blank_images")
+
 COMMANDS = typer.main.get_command(app).commands
 ONLY_PRINTING = {"json", "open", "no_report"}
 IN_PYTHON = {"metric": {"metrics"}, "goal": {"goals"}, "targets": {"baseline", "variants"}}

@@ -8,8 +8,12 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 import sim
 from tests.helpers import POSIX, game_file
+
+pytestmark = pytest.mark.usefixtures("blank_images")
 
 SAVING_OFTEN = """
 import sim.cli, sim.engine.execution.checkpoint as checkpoint

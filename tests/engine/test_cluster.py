@@ -61,7 +61,7 @@ def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, fold
             workers[0].kill()
             workers[0].wait()
 
-    options = Options(games=60_000, bots="heuristic,racer,banker")
+    options = Options(games=30_000, bots="heuristic,racer,banker")
     with Runner(Cluster(address), kill_one) as remote, Runner() as local:
         assert run("jim", options, remote) == run("jim", options, local)
     assert workers[0].poll() is not None

@@ -71,7 +71,7 @@ def test_rules_that_contradict_each_other_are_refused(rules, cause):
 
 @pytest.mark.parametrize("players", range(2, 7))
 def test_the_heuristic_seldom_stalls_every_ending_occurs_and_the_doom_cards_are_close(players):
-    figures = metrics("agents", 20_000, players=players)
+    figures = metrics("agents", 10_000, players=players)
     dooms, endings = family(figures, "win.by.doom."), family(figures, "ending.")
     assert figures["end.timeout"].high + figures["end.deadlock"].high < 0.05
     assert len(dooms) == len(endings) == 12

@@ -13,6 +13,8 @@ from sim.stats.metrics import Metrics
 from sim.stats.totals import Totals
 from tests.helpers import FIXTURES, KUHN, game_file
 
+pytestmark = pytest.mark.usefixtures("blank_images")
+
 BOT = "learned:effort=0.02"
 
 

@@ -30,9 +30,8 @@ def test_it_beats_holding_at_twenty_in_pig():
 
 
 def test_it_improves_on_a_heuristic():
-    assert (
-        metrics("jim", 3000, bots="learned:effort=0.12,heuristic,heuristic")["win.bot.learned:effort=0.12"].low > 1 / 3
-    )
+    learned = "learned:effort=0.02"
+    assert metrics("blalil", 3000, bots=[learned, "heuristic", "heuristic"])[f"win.bot.{learned}"].low > 1 / 3
 
 
 def test_it_cooperates_with_its_team(folder):

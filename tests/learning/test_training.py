@@ -17,6 +17,8 @@ from sim.learning.selection import select
 from sim.learning.stored import decoded
 from tests.helpers import FIXTURES, arm, game_file
 
+pytestmark = pytest.mark.usefixtures("blank_images")
+
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
 
 

@@ -10,6 +10,8 @@ from sim.variants.rules import fingerprint
 from sim.variants.sheet_files import own_sheet
 from tests.helpers import FIXTURES, arm, game_file
 
+pytestmark = pytest.mark.usefixtures("blank_images")
+
 DECK = "switch,12\nshift,14\nspin,14\nsync,8\nsuspend,8\nstage,16\n"
 ROWS = [["name", "copies"], *([name, int(count)] for name, count in (line.split(",") for line in DECK.split()))]
 DOOMS = own_sheet(arm("agents").game.rules, "dooms").read_text("utf-8")

@@ -10,6 +10,8 @@ from sim.studies.audit.stalling import stalling
 from sim.studies.common.options import Options
 from tests.helpers import COIN, FIXTURES, arm, game_file
 
+pytestmark = pytest.mark.usefixtures("blank_images")
+
 OFFERS = FIXTURES / "offers.py"
 EFFORT = 0.01
 NO_VETOES = {"vetoes": 0, "reward.secondary": 0, "reward.guess": 0}

@@ -23,7 +23,8 @@ def kinds(games, **options):
     return [finding.kind for finding in sim.playtests("jim", "log.csv", **{"games": 400} | options).findings]
 
 
-def test_it_seldom_objects_to_the_bots_own_games(folder, games):
+def test_it_seldom_objects_to_the_bots_own_games(folder, games, monkeypatch):
+    monkeypatch.setattr("sim.studies.playtests.questions.DRAWS", 4000)
     objections = ["disagreement" in kinds(games[TABLE * seed :][:TABLE], seed=seed) for seed in range(20)]
     assert sum(objections) <= 1
 

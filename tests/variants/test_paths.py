@@ -8,6 +8,8 @@ import sim
 from sim.inputs.shell import command_line
 from tests.helpers import POSIX, ROOT, arm, game_file
 
+pytestmark = pytest.mark.usefixtures("blank_images")
+
 DECK = "name,copies\nswitch,12\nshift,14\nspin,14\nsync,8\nsuspend,8\nstage,{}\n"
 
 
