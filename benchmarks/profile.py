@@ -1,4 +1,4 @@
-"""`python -m benchmarks.profile GAME BOTS` shows which functions a run spends its time in.
+"""`python -m benchmarks.profile GAME BOTS` shows which functions a run spends its time in; or a training, for `train`.
 
 It needs Linux's `perf` and binutils. The code is compiled as usual but with debugging records, so that a sample in an
 inlined function counts for that function and for each one that it was inlined into.
@@ -13,6 +13,8 @@ import tempfile
 import time
 import warnings
 from collections import Counter
+from collections.abc import Callable
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,8 @@ import sim
 from benchmarks.speed import sized
 from benchmarks.timing import heading, row
 from sim.compiler import cache
+from sim.learning.training import Pulse, begin, train_stage
+from sim.studies.common.options import Options, one_arm
 
 SECONDS = 5
 SHOWN = 45
@@ -49,11 +53,19 @@ def output(*command: object, given: str = "") -> str:
     return subprocess.run(list(map(str, command)), input=given, capture_output=True, text=True, check=True).stdout
 
 
-def sample(game: str, options: dict[str, Any], data: Path) -> Counter[int]:
-    """How often a run was found at each address."""
+def workload(game: str, bots: str) -> Callable[[], object]:
+    """With its code compiled."""
+    if bots != "train":
+        return partial(sim.run, game, threads=1, **sized(game, SECONDS, bots=bots))
+    job = one_arm(game, Options(bots="learned:effort=0.05")).plan.models[0].jobs[0]
+    return partial(reduce, lambda progress, _: train_stage(job, progress, 1, Pulse()), range(job.stages), begin(job))
+
+
+def sample(work: Callable[[], object], data: Path) -> Counter[int]:
+    """How often it was found at each address."""
     perf = subprocess.Popen(["perf", "record", "-q", "-e", "cpu-clock", "-o", data, "-p", str(os.getpid())])
     time.sleep(1)  # perf misses a thread that starts while it is attaching
-    sim.run(game, threads=1, **options)
+    work()
     perf.send_signal(signal.SIGINT)
     perf.wait()
     return Counter(int(address, 16) for address in output("perf", "script", "-i", data, "-F", "ip").split())
@@ -68,7 +80,7 @@ def callers(file: Path, engine: Any, addresses: Counter[int]) -> dict[int, list[
     inside = [address for address in addresses if start <= address < end]
     frames = output("addr2line", "-afip", "-e", file, given="".join(f"{address - start:x}\n" for address in inside))
     return {
-        address: [f"{Path(path).stem}.{plain(name)}" for name, path in re.findall(r"(_ZN6kernel\S+) at (\S+):", text)]
+        address: [plain(name) for name in re.findall(r"_ZN6kernel\S+", text)]
         for address, text in zip(inside, re.split(r"^0x", frames, flags=re.MULTILINE)[1:], strict=True)
     }
 
@@ -82,7 +94,7 @@ def main(game: str, bots: str) -> None:
     keep_inlined_names()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["BALANCE_SIM_CACHE"] = folder
-        addresses = sample(game, sized(game, SECONDS, bots=bots), Path(folder, "samples"))
+        addresses = sample(workload(game, bots), Path(folder, "samples"))
         shares: Counter[str] = Counter()
         for key, engine in ((key, engine) for keys, engine in cache._engines.items() for key in keys.split()):
             Path(folder, "code.o").write_bytes(cache._files[key])

@@ -127,8 +127,8 @@ def starts() -> None:
     ratio("a warm run of Jim with its report", seconds(*warm), seconds(*warm, python=other), "0.6", ROUNDS)
     for game in FIVE:
         words = "-m", "sim", "run", game, "--games", "1", "--no-report"
-        this, that = (seconds(*words, python=python, cold=True)() for python in (sys.executable, other))
-        row(f"the first run of {game}", f"{this:.1f}", f"{that:.1f}", f"{this / that:.2f}", "0.5")
+        this, that = (seconds(*words, python=python, cold=True) for python in (sys.executable, other))
+        ratio(f"the first run of {game}", this, that, "0.5", ROUNDS)
 
 
 def memory() -> None:

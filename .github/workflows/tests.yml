@@ -17,5 +17,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[dev]"
-      - run: python -m pytest -q -n auto
+      - run: python -m pytest -q -n auto --dist worksteal
       - run: sim gate configs/gate.toml --no-report

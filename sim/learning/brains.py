@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -64,31 +65,37 @@ def as_weights(rows: Any) -> Weights:
     return np.frombuffer(rows._bytes, np.float32).reshape(-1, LANES)
 
 
-def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1) -> Any:
-    """A `Brain` whose weights are all zero."""
+def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1, used: Any = None) -> Any:
+    """A `Brain` whose weights are all zero. Told which rows will be `used`, it reads no field that has none of them."""
     brain, players = allocate(layout_of(Brain)), len(features[0].offsets) if features else 0
     brain.rows, brain.repeats, brain.state_size = rows_for(features), repeats, state_size
     brain.weights = allocate(rows_layout(repeats * brain.rows))
-    encoding, row = brain.encoding, FIRST_FIELD_ROW
-    encoding.count = len(features)
-    encoding.fields = allocate(Vector(layout_of(Field), len(features)))
-    encoding.probes = allocate(Vector(layout_of(Probe), players * len(features)))
-    for index, feature in enumerate(features):
+    spans = pairwise(accumulate((rows_of(each.reading, each.knots) for each in features), initial=FIRST_FIELD_ROW))
+    kept = [(each, row) for each, (row, end) in zip(features, spans) if used is None or used[row:end].any()]
+    encoding = brain.encoding
+    encoding.count = len(kept)
+    encoding.fields = allocate(Vector(layout_of(Field), len(kept)))
+    encoding.probes = allocate(Vector(layout_of(Probe), players * len(kept)))
+    for index, (feature, row) in enumerate(kept):
         field = encoding.fields[index]
         for name in Feature._fields[1:]:
             setattr(field, name, getattr(feature, name))
-        field.row, row = row, row + rows_of(feature.reading, feature.knots)
+        field.row = row
         mask, usual = (1 << 8 * feature.size) - 1, 0 if feature.reading == Reading.FRACTION else feature.usual
         for seat, offset in enumerate(feature.offsets):
-            probe, shift = encoding.probes[seat * len(features) + index], offset % 8 * 8
+            probe, shift = encoding.probes[seat * len(kept) + index], offset % 8 * 8
             probe.word, probe.shift = offset // 8, shift
             probe.mask, probe.usual = signed(mask << shift), signed((usual & mask) << shift)
     return brain
 
 
+def _used_rows(weights: Weights) -> Any:
+    return weights.view(np.int64).any(-1)
+
+
 def set_weights(brain: Any, weights: Weights) -> None:
     """Of a new brain."""
-    used = np.flatnonzero(weights.view(np.int64).any(1))  # most rows are zero, and so need no memory
+    used = _used_rows(weights)  # the others need no memory
     as_weights(brain.weights)[used] = weights[used]
     brain.has_tried = bool(weights[GAIN_ROWS:HASHED_ROWS].any())
 
@@ -126,8 +133,9 @@ class Trained:
     def link(self, params: Any) -> None:
         block = _blocks.get((self.key, self._state_size))
         if block is None:
-            brain = new_brain(self.networks[0].features, self._state_size, self.repeats)
-            set_weights(brain, np.concatenate([network.weights for network in self.networks]))
+            weights = np.stack([network.weights for network in self.networks])
+            brain = new_brain(self.networks[0].features, self._state_size, self.repeats, _used_rows(weights).any(0))
+            set_weights(brain, weights.reshape(-1, LANES))
             brain.follows, block = self.networks[0].follows, brain._block
             _blocks[self.key, self._state_size] = block
         params.brain = read(block, 0, layout_of(Brain))

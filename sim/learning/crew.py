@@ -21,39 +21,46 @@ COUNTS: Final = 3
 ORDERED, TAKEN, FINISHED = range(COUNTS)
 
 
-class Crew(Record):
+class Hand(Record):
+    """One thread."""
+
     trainer: Link[Trainer]
     tasks: Link[Array[int]]
-    """Counted over all the batches."""
+    """The counts, over all the batches. Every hand has the same ones."""
+    leads: bool
+    shard: int
+    """The last that it began."""
 
 
-def work(crew: Crew, more: int, leads: int) -> int:
-    """Order `more` tasks, and do what there is to do. Returns whether all that were ordered are finished.
-
-    The thread that `leads` comes back as soon as they are.
-    """
-    tasks, patience = crew.tasks, 1
+def work(hand: Hand, more: int) -> int:
+    """Order `more` tasks, and do those that can be done. The hand that leads returns 1 once all are finished."""
+    tasks, patience = hand.tasks, 1
     add_shared(tasks, ORDERED, more)
     while patience:
-        ordered, task, finished = (
-            add_shared(tasks, ORDERED, 0),
-            add_shared(tasks, TAKEN, 0),
-            add_shared(tasks, FINISHED, 0),
-        )
-        place = task % TASKS
-        if leads and finished == ordered:
+        ordered, task, finished = count(tasks, ORDERED), count(tasks, TAKEN), count(tasks, FINISHED)
+        if hand.leads and finished == ordered:
             return 1
-        if task >= ordered or finished < task - place + (SHARDS if place >= SHARDS else 0):
+        if task >= ordered or finished < tasks_needed(task):
             patience -= 1
         elif replace_shared(tasks, TAKEN, task, task + 1):
-            if place < SHARDS:
-                play_shard(crew.trainer.shards[place].shard)
-            else:
-                update(crew.trainer, place - SHARDS, UPDATES)
+            do(hand, task % TASKS)
             add_shared(tasks, FINISHED, 1)
             patience = PATIENCE
     return 0
 
 
-def play_alone(crew: Crew) -> None:
-    play_shard(crew.trainer.shards[0].shard)
+def count(tasks: Array[int], which: int) -> int:
+    return add_shared(tasks, which, 0)
+
+
+def tasks_needed(task: int) -> int:
+    """A shard waits for all the earlier batches, and an update for its own batch's shards too."""
+    return task - task % TASKS + (SHARDS if task % TASKS >= SHARDS else 0)
+
+
+def do(hand: Hand, place: int) -> None:
+    if place < SHARDS:
+        hand.shard = place
+        play_shard(hand.trainer.shards[place].shard)
+    else:
+        update(hand.trainer, place - SHARDS, UPDATES)

@@ -29,8 +29,9 @@ class Step(Record):
     """One decision of a training."""
 
     p: Pass
-    push: Lanes
-    """On the layer that backpropagation has reached."""
+    top_push: Lanes
+    bank_push: Lanes
+    """On the bank of the first layer that is in hand."""
     value_pushes: Array[float] = array(MAX_PLAYERS)
     seat: int
     chosen: int
@@ -100,22 +101,22 @@ def push_top(weights: Array[Lanes], gradient: Gradient, options: Array[Option], 
         if abs(options[index].push) > NEGLIGIBLE:
             push += embedding(weights, 0, options[index]) * options[index].push
     push = where_positive(load(step.p.layers.top), push, push * LEAK)
-    store(step.p.layers.top, push)
+    store(step.top_push, push)
     add_to(gradient, SECOND_BIAS, push)
 
 
 def push_second_layer(weights: Array[Lanes], gradient: Gradient, step: Step, bank: int) -> None:
-    push, hidden = load(step.p.layers.top), step.p.layers.hidden[bank]
-    store(step.push, zeros())
+    push, hidden = load(step.top_push), step.p.layers.hidden[bank]
+    store(step.bank_push, zeros())
     for unit in members(positive_lanes(load(hidden))):
         row = SECOND_LAYER + bank * LANES + unit
-        step.push.values[unit] = lane_sum(load(weights[row]) * push)
+        step.bank_push.values[unit] = lane_sum(load(weights[row]) * push)
         add_to(gradient, row, push * hidden.values[unit])
 
 
 def push_first_layer(gradient: Gradient, stretch: Stretch, step: Step, bank: int) -> None:
     """An input stays in the first layer's sum, so it also gets the pushes of the seat's later decisions."""
-    push, inputs = load(step.push) + load(stretch.later[step.seat]), stretch.inputs
+    push, inputs = load(step.bank_push) + load(stretch.later[step.seat]), stretch.inputs
     store(stretch.later[step.seat], push)
     for index in range(step.p.first_input, step.p.end_input):
         add_to(gradient, inputs[index].row + bank, push * inputs[index].size)

@@ -72,8 +72,6 @@ class Shard(Record):
     history: Array[I32] = array(LONGEST_GAME)
     """This game's actions, so that a failure can be played again."""
     noted: int
-    playing: bool
-    """Still true after an error."""
     stretches: int
     last_seat: int
     payoffs: Array[float] = array(MAX_PLAYERS)
@@ -106,7 +104,7 @@ def play_shard(shard: Shard) -> None:
     """Play on from where the last batch stopped."""
     m = shard.match
     s, streams = m.live[0].state, m.live[0].streams
-    left, taken, shard.playing = shard.tuning.decisions, 0, True
+    left, taken = shard.tuning.decisions, 0
     for _ in range(left * ACTIONS_PER_DECISION):
         if s.player < 0 or shard.noted == LONGEST_GAME:
             learn(shard, s, taken, True)
@@ -132,7 +130,6 @@ def play_shard(shard: Shard) -> None:
         shard.actions += 1
         advance(m, m.moves[chosen])
     learn(shard, s, taken, s.player < 0)
-    shard.playing = False
 
 
 def decide(shard: Shard, me: LearnerParams, taken: int, advised: int, rng: Rng) -> int:

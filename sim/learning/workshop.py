@@ -4,7 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final
@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.compiler.layout import INT, Code, Scalar, Vector, layout_of
 from sim.contract.play import OVER, start_stream
-from sim.contract.primitives import stride
+from sim.contract.primitives import clear, stride
 from sim.engine.memory import allocate
 from sim.engine.plan import Plan
 from sim.engine.routines import CompiledFault, Unit
@@ -47,12 +47,7 @@ class GameFailed(Exception):
 
 @cache
 def training_unit() -> Unit:
-    layout = layout_of(crew.Crew)
-    entries: dict[str, Any] = {
-        "work": (crew.work, Code((layout, INT, INT), True)),
-        "play_alone": (crew.play_alone, Code((layout,), False)),
-    }
-    return Unit("the trainer", entries)
+    return Unit("the trainer", {"work": (crew.work, Code((layout_of(crew.Hand), INT), True))})
 
 
 class Workshop:
@@ -60,9 +55,9 @@ class Workshop:
 
     def __init__(self, plan: Plan, max_moves: int, features: tuple[Feature, ...], seed: int) -> None:
         brain, t = new_brain(features, plan.seen.size), allocate(layout_of(optimiser.Trainer))
-        self._trainer, self._seed, self._routines = t, seed, training_unit().routines("fast")
-        self._crew = allocate(layout_of(crew.Crew))
-        self._crew.trainer, self._crew.tasks = t, allocate(Vector(INT, crew.COUNTS))
+        self._trainer, self._seed, self._routine = t, seed, training_unit().routines("fast")["work"]
+        self._tasks, self._faults = allocate(Vector(INT, crew.COUNTS)), dict[int, CompiledFault]()
+        self._leader = self._hand(leads=True)
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         t.words = -(-brain.rows // ROWS_IN_A_WORD)
         # One block for all the rows is large enough to get huge pages, which are a tenth faster here.
@@ -91,43 +86,58 @@ class Workshop:
         shard.next_deal, shard.stretches, session.state.player = number, number, OVER
         return shard
 
+    def _hand(self, leads: bool) -> Any:
+        hand = allocate(layout_of(crew.Hand))
+        hand.trainer, hand.tasks, hand.leads = self._trainer, self._tasks, leads
+        return hand
+
     def play_first_shard(self) -> None:
-        with self._explaining():
-            self._routines["play_alone"](self._crew)
+        """As the first task of a batch that goes no further."""
+        self._work(self._leader, 1)
+        clear(self._tasks)
+        self._raise_failure()
 
     @contextlib.contextmanager
     def batches(self, threads: int) -> Iterator[Callable[[], None]]:
         """Gives a function that trains on one batch, with the help of other threads."""
-        work, over = self._routines["work"], threading.Event()
+        over = threading.Event()
 
-        def assist() -> None:
-            while not over.is_set():
-                work(self._crew, 0, False)
+        def assist(hand: Any) -> None:
+            while not (over.is_set() or self._faults):
+                self._work(hand, 0)
                 time.sleep(NAP)
 
         def train() -> None:
-            finished = work(self._crew, crew.TASKS, True)
-            while not finished:
-                for failed in filter(Future.done, helpers):
-                    failed.result()
+            more = crew.TASKS
+            while not self._work(self._leader, more):
+                if self._faults or any(helper.done() for helper in helpers):
+                    over.set()
+                    for helper in helpers:
+                        helper.result()
+                    self._raise_failure()
+                more = 0
                 time.sleep(NAP)
-                finished = work(self._crew, 0, True)
 
-        with self._explaining(), ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(threads) as pool:
             try:
-                helpers = [pool.submit(assist) for _ in range(min(threads, SHARDS) - 1)]
+                helpers = [pool.submit(assist, self._hand(leads=False)) for _ in range(min(threads, SHARDS) - 1)]
                 yield train
             finally:
                 over.set()
 
-    @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _work(self, hand: Any, more: int) -> bool:
         try:
-            yield
+            return bool(self._routine(hand, more))
         except CompiledFault as fault:
-            shard = next(shard for shard in self.shards if shard.playing)
+            self._faults[hand.shard] = fault
+            return False
+
+    def _raise_failure(self) -> None:
+        """Of the first shard that failed, which is the same on any number of threads."""
+        if self._faults:
+            shard = self.shards[first := min(self._faults)]
             actions = [shard.history[index] for index in range(shard.noted)]
-            raise GameFailed(fault, self._seed, shard.match.number, actions) from None
+            raise GameFailed(self._faults[first], self._seed, shard.match.number, actions)
 
     def total(self, count: str) -> int:
         return sum(getattr(shard, count) for shard in self.shards)

@@ -14,7 +14,9 @@ import sim
 from sim.compiler import cache
 from sim.learning import lessons, shelf, training
 from sim.learning.selection import select
+from sim.learning.selfplay import SHARDS
 from sim.learning.stored import decoded
+from sim.learning.workshop import GameFailed, Workshop
 from tests.helpers import FIXTURES, arm, game_file
 
 pytestmark = pytest.mark.usefixtures("blank_images")
@@ -158,6 +160,22 @@ def test_a_game_that_fails_in_training_gives_the_authors_traceback(folder):
     with pytest.raises(sim.PlayError, match="failed while the learned bot was training: IndexError") as caught:
         sim.run(path, bots="learned:effort=0.002")
     assert isinstance(caught.value.__cause__, IndexError)
+
+
+def test_the_same_game_is_blamed_on_any_number_of_threads(folder):
+    """It fails in about every other shard, so several threads fail at once."""
+    path = game_file(folder, apply="s.score[2 * (rng.below(200) == 0)] += 0")
+    job = arm(path, bots="learned").plan.models[0].jobs[0]
+
+    def blamed(seed, threads):
+        with pytest.raises(GameFailed) as caught, Workshop(job.plan, job.max_moves, (), seed).batches(threads) as train:
+            for _ in range(20):
+                train()
+        return caught.value.deal, tuple(caught.value.actions)
+
+    games = [{blamed(seed, threads) for threads in (1, 2, 8)} for seed in range(10)]
+    assert all(len(each) == 1 for each in games)
+    assert len({deal % SHARDS for ((deal, _),) in games}) > 1
 
 
 def test_a_heuristic_that_observes_is_still_told_of_each_action(folder):
