@@ -44,6 +44,13 @@ def test_users_text_stays_text_everywhere(cli, folder, nasty):
     assert NASTY[1] in [label.get_text() for label in labels]
 
 
+def test_letters_that_no_font_has_get_the_name_of_one(folder, monkeypatch):
+    monkeypatch.setattr("sim.output.drawing.families", lambda: ["DejaVu Sans"])
+    top = "M = Measure('mine', 'Mine', ['戦争'])\ndef record(s, rules, tally): tally.note(M, 1)"
+    page = sim.run(game_file(folder, top=top, more="measures=[M], record=record"), games=9).save("out")
+    assert "Install Noto Sans CJK" in page.read_text("utf-8")
+
+
 def test_report_draws_the_same_files_again_without_the_game(cli, folder):
     shutil.copy(FIXTURES / "offers.py", folder)
     cli("compare", "offers.py", "--try", "knight=2", "--tension", "--games", 500, "--out", "out")

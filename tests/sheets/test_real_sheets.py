@@ -160,13 +160,6 @@ def test_a_variant_can_name_the_encoding(folder):
         arm("agents", rules=[*settings, "sheets.dooms.encoding=polish"])
 
 
-def test_letters_that_no_font_has_get_the_name_of_one(folder, monkeypatch):
-    monkeypatch.setattr("sim.output.drawing.families", lambda: ["DejaVu Sans"])
-    top = "M = Measure('mine', 'Mine', ['戦争'])\ndef record(s, rules, tally): tally.note(M, 1)"
-    page = sim.run(game_file(folder, top=top, more="measures=[M], record=record"), games=9).save("out")
-    assert "Install Noto Sans CJK" in page.read_text("utf-8")
-
-
 @pytest.mark.parametrize("row", ["Dr. Who", '"Dr. Who"', "dr._who"])
 def test_a_key_reaches_a_row_with_a_dot_in_its_name(folder, row):
     file = written(folder, DOOMS.replace("war none dead enmity", "Dr. Who"))
