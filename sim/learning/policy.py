@@ -122,9 +122,9 @@ def weigh(me: LearnerParams, rules: BaseRules, moves: Moves, advised: int, optio
         add_advice(options, p.first_option, moves, advised)
     if tries_actions(me):
         add_outcomes(options, p.first_option, moves, advised, world, rules, rng.below(1 << 62))
-    highest, total = -math.inf, 0.0
+    highest, total, weights, base = -math.inf, 0.0, brain.weights, base_row(brain, world)
     for index in range(p.first_option, p.end_option):
-        options[index].logit = logit(brain.weights, base_row(brain, world), p.layers, options[index])
+        options[index].logit = logit(weights, base, p.layers, options[index])
         highest = max(highest, options[index].logit)
     for index in range(p.first_option, p.end_option):
         options[index].chance = options[index].prior * exp(options[index].logit - highest)
