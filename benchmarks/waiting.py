@@ -124,7 +124,7 @@ def starts() -> None:
     heading("seconds, two cores", "this version", "the other", "ratio", "at most")
     warm = "-m", "sim", "run", "jim", "--games", "1000"
     seconds(*warm, python=other)()
-    ratio("a warm run of Jim with its report", seconds(*warm), seconds(*warm, python=other), "0.6", ROUNDS)
+    ratio("a warm run of Jim with its report", seconds(*warm), seconds(*warm, python=other), "0.6")
     for game in FIVE:
         words = "-m", "sim", "run", game, "--games", "1", "--no-report"
         this, that = (seconds(*words, python=python, cold=True) for python in (sys.executable, other))

@@ -32,8 +32,9 @@ def replay(
     """One game of a run, move by move. Give the run's own --players, --bots, --set and --seed."""
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
+    from sim.output.escapes import harmless
     from sim.output.progress import showing_progress
-    from sim.output.terminal import harmless, say
+    from sim.output.terminal import say
     from sim.studies.common.narration import replay
     from sim.studies.common.options import one_arm
     from sim.studies.replay import game_to_show
@@ -60,8 +61,8 @@ def play(
     """Take a seat against the bots. You see only what that seat may see."""
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
+    from sim.output.escapes import harmless
     from sim.output.progress import showing_progress
-    from sim.output.terminal import harmless
     from sim.studies.common.narration import replay
     from sim.studies.common.options import one_arm
     from sim.studies.replay import game_to_show
@@ -95,7 +96,7 @@ def _adding_to(sheet: Path) -> Callable[[Any, Any], None]:
 
 
 def _ask(choices: list[str]) -> int:
-    from sim.output.terminal import harmless
+    from sim.output.escapes import harmless
 
     for number, text in enumerate(choices, 1):
         print(harmless(f"  {number:3}. {text}"))

@@ -7,9 +7,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from sim import atomic
+from sim.output.escapes import harmless
 from sim.output.folders import check_writable
 from sim.output.tables import TextTable, comparison_table
-from sim.output.terminal import closing_line, commands_for, harmless, opening_lines
+from sim.output.terminal import closing_line, commands_for, opening_lines
 from sim.results import formats
 from sim.results.summary import Figure, Summary, Verdict
 

@@ -15,8 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
+from sim.output.escapes import harmless
 from sim.output.fonts import families
-from sim.output.terminal import harmless
 from sim.results import formats
 from sim.results.summary import Figure
 

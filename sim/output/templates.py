@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from sim.output.terminal import harmless
+from sim.output.escapes import harmless
 
 
 @cache

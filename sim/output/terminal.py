@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import re
 import sys
 
 from rich import box
@@ -10,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from sim.output.escapes import harmless
 from sim.output.tables import TextTable, tables_of
 from sim.results.comparison_text import what_changed
 from sim.results.formats import would_settle
@@ -17,14 +17,6 @@ from sim.results.summary import Finding, Summary, Verdict
 
 MOST_FINDINGS = 5
 _UNLIMITED_WIDTH = 200
-
-
-def harmless(text: str) -> str:
-    return re.sub(
-        r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
-        lambda m: ascii(m[0])[1:-1],
-        text,
-    )
 
 
 def console(errors: bool = False) -> Console:
