@@ -14,7 +14,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ import sim
 from benchmarks.speed import sized
 from benchmarks.timing import heading, row
 from sim.compiler import cache
-from sim.learning.training import Pulse, begin, train_stage
+from sim.learning.training import Progress, Pulse, begin, train_stage
 from sim.studies.common.options import Options, one_arm
 
 SECONDS = 5
@@ -58,7 +58,12 @@ def workload(game: str, bots: str) -> Callable[[], object]:
     if bots != "train":
         return partial(sim.run, game, threads=1, **sized(game, SECONDS, bots=bots))
     job = one_arm(game, Options(bots="learned:effort=0.05")).plan.models[0].jobs[0]
-    return partial(reduce, lambda progress, _: train_stage(job, progress, 1, Pulse()), range(job.stages), begin(job))
+
+    def train(progress: Progress) -> None:
+        while progress.stage < job.stages:
+            progress = train_stage(job, progress, 1, Pulse())
+
+    return partial(train, begin(job))
 
 
 def sample(work: Callable[[], object], data: Path) -> Counter[int]:
