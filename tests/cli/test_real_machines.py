@@ -14,8 +14,6 @@ import sim
 from sim.output import folders
 from tests.helpers import COIN, POSIX, game_file
 
-pytestmark = pytest.mark.usefixtures("blank_images")
-
 SIM = [sys.executable, "-m", "sim"]
 
 

@@ -19,8 +19,6 @@ from sim.learning.stored import decoded
 from sim.learning.workshop import GameFailed, Workshop
 from tests.helpers import FIXTURES, arm, game_file
 
-pytestmark = pytest.mark.usefixtures("blank_images")
-
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
 
 

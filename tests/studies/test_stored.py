@@ -17,8 +17,6 @@ from sim.variants.rules import everything
 from sim.variants.variant import load_variant
 from tests.helpers import FIXTURES, ROOT
 
-pytestmark = pytest.mark.usefixtures("blank_images")
-
 OLD = ROOT / "tests" / "stored" / "format-1" / "run"
 
 
