@@ -41,11 +41,16 @@ def conduct(
         if not flags.no_report:
             title, options = f"{words[0]}-{flags.name or Path(name).stem}", replace(options, kept=Kept())
             checkpoint = stack.enter_context(folders.resumable(flags.out, flags.resume, flags.overwrite, title, words))
-        with (
-            showing_progress() as progress,
-            Runner(start_workers(flags.threads, flags.scheduler), progress, checkpoint) as runner,
-        ):
-            summary = study(options, runner)
+        try:
+            with (
+                showing_progress() as progress,
+                Runner(start_workers(flags.threads, flags.scheduler), progress, checkpoint) as runner,
+            ):
+                summary = study(options, runner)
+        except KeyboardInterrupt:
+            if checkpoint and checkpoint.can_resume:
+                _offer_resuming(words[0], checkpoint)
+            raise
         summary.name, summary.repeat = flags.name or "", command_line(["sim", *words])
         summary.extras.again = from_copies(words, summary.extras.targets)
         try:
@@ -80,16 +85,16 @@ def _finish(summary: Summary, checkpoint: Checkpoint, browse: bool) -> None:
             say(f"The finished study in {out} was left as it is.", errors=True)
     except (OSError, KeyboardInterrupt):
         say("The files could not all be written.", errors=True)
-        _offer_resuming(summary, checkpoint)
+        _offer_resuming(summary.command, checkpoint)
         raise
     if summary.partial:
-        _offer_resuming(summary, checkpoint)
+        _offer_resuming(summary.command, checkpoint)
 
 
-def _offer_resuming(summary: Summary, checkpoint: Checkpoint) -> None:
+def _offer_resuming(command: str, checkpoint: Checkpoint) -> None:
     checkpoint.save(now=True)
     if checkpoint.can_resume:
-        say(f"Go on with: {command_line(['sim', summary.command, '--resume', str(checkpoint.out)])}", errors=True)
+        say(f"Go on with: {command_line(['sim', command, '--resume', str(checkpoint.out)])}", errors=True)
 
 
 def store(summary: Summary, out: Path, browse: bool, drawn_again: bool = False) -> None:

@@ -12,6 +12,7 @@ from typing import Any, Final
 from sim.contract.errors import PlayError
 from sim.contract.primitives import scramble, stride
 from sim.engine.execution.runner import Runner
+from sim.engine.execution.signals import uninterrupted
 from sim.engine.faults import error_after
 from sim.engine.routines import CompiledRunaway
 from sim.engine.session import Session, engine_unit
@@ -155,7 +156,8 @@ def _teach(pupils: list[_Pupil], runner: Runner) -> None:
     def start(pupil: _Pupil) -> None:
         threads = 1 if workers.stop is None else max(workers.size // (len(running) + len(waiting) + 1), 1)
         pupil.pulse.stop = workers.stop
-        running[workers.call(step, pupil.job, pupil.progress, threads, pupil.pulse)] = pupil
+        with uninterrupted():
+            running[workers.call(step, pupil.job, pupil.progress, threads, pupil.pulse)] = pupil
 
     try:
         while waiting or running:
@@ -164,7 +166,9 @@ def _teach(pupils: list[_Pupil], runner: Runner) -> None:
                 if saved := shelf.find_progress(pupil.key):
                     pupil.take(saved)
                 start(pupil)
-            for future in wait(running, 0.1, FIRST_COMPLETED).done:
+            with uninterrupted():
+                finished = wait(running, 0.1, FIRST_COMPLETED).done
+            for future in finished:
                 pupil = running.pop(future)
                 if pupil.take(_result(future, pupil.job)):
                     start(pupil)

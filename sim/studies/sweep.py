@@ -12,6 +12,7 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
+from sim.engine.execution.signals import uninterrupted
 from sim.engine.series import Series
 from sim.inputs.problems import WrongAtAnyValue
 from sim.results.formats import stated
@@ -77,11 +78,13 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
                 (point, Series(make(), options.base_seed, tension=tension)) for point, make in points[start:][:AT_ONCE]
             ]
             stopped = play_enough(runner, [[series] for _, series in batch], options, usual=games)
-            summing.append(runner.workers.aside(partial(_summed_up, batch, stopped)))
+            with uninterrupted():
+                summing.append(runner.workers.aside(partial(_summed_up, batch, stopped)))
             gc.collect(1)  # a table's memory is large, and is in cycles too few for Python to notice
             if runner.interrupted:
                 break
-        wait(summing)  # here, so that a Ctrl-C during the wait loses no point
+        with uninterrupted():
+            wait(summing)  # here, so that a Ctrl-C during the wait loses no point
     done = [arm for future in summing for arm in future.result()]
     summary = summary_of("sweep", options, runner, arms, arms=done, skipped=skipped, focus=list(focus))
     names, batches = summary.headline_metrics(), max(arm.plan.repeats for arm in arms)

@@ -91,6 +91,17 @@ def test_an_interrupted_sweep_keeps_the_points_that_it_had_played(folder, cli, m
     assert len(kept) < len(whole)
 
 
+def test_ctrl_c_after_the_last_game_still_offers_to_resume(folder, cli, monkeypatch):
+    def summing_up(series):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("sim.studies.run.estimates_of", summing_up)
+        done = cli("run", "pig", "--games", 100, "--out", "out")
+    assert (done.status, "sim run --resume out" in done.err) == (130, True)
+    assert cli("run", "--resume", "out", "--json").json()["arms"][0]["games"] == 100
+
+
 def test_resuming_is_refused_after_a_change(folder, cli, monkeypatch):
     words = "run", game_file(folder), "--games", "2M"
     interrupted(cli, monkeypatch, *words)

@@ -79,13 +79,14 @@ class Checkpoint:
             if then != now:
                 raise InputError(f"{self.out}: cannot resume, since {part} changed; start a new run")
         self._step += 1
-        # A series that lists its games is played again, since its rows were not kept.
-        self._current = {key: series for key, (series, _) in zip(keys, targets) if series.on_rows is None}
-        for key, series in self._current.items():
-            stored = self._load(key)
-            if stored and stored.deals > series.totals.deals:
-                series.totals = stored
-            self._saved[key] = series.totals.deals
+        self._current = {}
+        for key, (series, _) in zip(keys, targets):
+            if series.on_rows is None:  # one that lists its games is played again, since its rows were not kept
+                stored = self._load(key)
+                if stored and stored.deals > series.totals.deals:
+                    series.totals = stored
+                self._saved[key] = series.totals.deals
+                self._current[key] = series  # last, since a Ctrl-C here is followed by a save
 
     def _load(self, key: str) -> Totals | None:
         try:

@@ -12,6 +12,7 @@ from typing import Any, Final, Self
 
 from sim.contract.errors import PlayError
 from sim.engine.execution.checkpoint import Checkpoint
+from sim.engine.execution.signals import uninterrupted
 from sim.engine.execution.workers import Chunk, Played, Threads, Workers
 from sim.engine.faults import diagnose
 from sim.engine.plan import Plan
@@ -33,6 +34,8 @@ class _Job:
     target: int
     issued: int
     pending: deque[tuple[Chunk, Future[Played]]] = field(default_factory=deque)
+    failed: int | None = None
+    """The number of a game that raised an error."""
 
     @property
     def pace_key(self) -> tuple[Any, ...]:
@@ -60,7 +63,8 @@ class Runner:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.workers.close()
+        with uninterrupted():
+            self.workers.close()
 
     @contextlib.contextmanager
     def interruptible(self) -> Iterator[None]:
@@ -69,6 +73,7 @@ class Runner:
             yield
         except KeyboardInterrupt:
             self.interrupted = True
+            self._save()
 
     def expect(self, games: int) -> None:
         """Tell the progress bar of games that several calls of `play` will ask for."""
@@ -92,15 +97,21 @@ class Runner:
             for series in (job.series for job in jobs):
                 verify_once(series.arm, series.seed)
             self._drive(jobs)
+            self._save()
         except KeyboardInterrupt:
             self.interrupted = True
             self.workers.halt()
-            wait([future for job in jobs for _, future in job.pending], PATIENCE)
-            for job in jobs:
-                self._collect(job)
+            with uninterrupted():
+                wait([future for job in jobs for _, future in job.pending], PATIENCE)
+                for job in jobs:
+                    self._collect(job)
+            self._explain_failure(jobs)
+            self._save()
         except BaseException:
             self.workers.halt()
             raise
+
+    def _save(self) -> None:
         if self._checkpoint:
             self._checkpoint.save(now=self.interrupted)
 
@@ -108,13 +119,15 @@ class Runner:
         running: set[Future[Played]] = set()
         while jobs := [job for job in jobs if job.pending or job.issued < job.target]:
             unissued = [job for job in jobs if job.issued < job.target]
-            while unissued and len(running) < 2 * self.workers.size:
-                job = min(unissued, key=lambda job: job.issued / job.target)
-                running.add(self._issue(job, alone=len(unissued) <= self.workers.size))
-                unissued = [job for job in unissued if job.issued < job.target]
-            running = wait(running, 0.1, FIRST_COMPLETED).not_done
-            for job in jobs:
-                self._collect(job)
+            with uninterrupted():
+                while unissued and len(running) < 2 * self.workers.size:
+                    job = min(unissued, key=lambda job: job.issued / job.target)
+                    running.add(self._issue(job, alone=len(unissued) <= self.workers.size))
+                    unissued = [job for job in unissued if job.issued < job.target]
+                running = wait(running, 0.1, FIRST_COMPLETED).not_done
+                for job in jobs:
+                    self._collect(job)
+            self._explain_failure(jobs)
             self.keep_watch(self._done, self._expected, "games")
 
     def prepare(self, plans: Iterable[Plan]) -> None:
@@ -127,8 +140,7 @@ class Runner:
         """What must be done a few times a second while workers are busy."""
         self._progress(done, planned, unit)
         self.workers.watch()
-        if self._checkpoint:
-            self._checkpoint.save()
+        self._save()
 
     def _issue(self, job: _Job, alone: bool) -> Future[Played]:
         series, left = job.series, job.target - job.issued
@@ -150,7 +162,7 @@ class Runner:
 
     def _collect(self, job: _Job) -> None:
         series = job.series
-        while job.pending and job.pending[0][1].done():
+        while job.failed is None and job.pending and job.pending[0][1].done():
             chunk, future = job.pending.popleft()
             if self.interrupted and (future.cancelled() or chunk.first != series.totals.deals):
                 return  # an unfinished chunk left a gap
@@ -158,9 +170,8 @@ class Runner:
                 raise PlayError("the work was cancelled from outside; was the scheduler shut down?")
             played = future.result()
             if played.failed is not None:
-                self.workers.halt()
-                salt, tension = series.salt, series.tension
-                raise diagnose(series.arm, series.seed, played.failed, salt=salt, tension=tension, mode=series.mode)
+                job.failed = played.failed
+                return
             series.totals += played.totals
             series.seconds += played.seconds
             if series.on_rows and played.rows is not None:
@@ -170,3 +181,13 @@ class Runner:
             fitting = int(chunk.deals * seconds / max(played.seconds, 1e-6))
             largest = GROWTH * max(chunk.deals, self._chunk_sizes.get(job.pace_key, 1) // GROWTH)
             self._chunk_sizes[job.pace_key] = max(1, min(fitting, largest))
+
+    def _explain_failure(self, jobs: list[_Job]) -> None:
+        """This plays the game again as plain Python, so it can take long, and Ctrl-C must be able to end it."""
+        for job in jobs:
+            if job.failed is not None:
+                self.workers.halt()
+                series, game, job.failed = job.series, job.failed, None
+                raise diagnose(
+                    series.arm, series.seed, game, salt=series.salt, tension=series.tension, mode=series.mode
+                )
