@@ -1,10 +1,12 @@
 """The `sim` command. Its commands only parse, call a study and print; each imports what it needs when it runs."""
 
+import _thread
 import gc
 import logging
 import os
 import signal
 import sys
+import threading
 
 from sim.cli import (
     listings,  # noqa: F401  (importing them adds their commands)
@@ -24,6 +26,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as CI sends when it cancels a job
+    sys.unraisablehook = _interrupt_again
     # Start-up makes many objects and little garbage, and nothing needs collecting at the exit.
     gc.set_threshold(100_000)
     status = invoke(sys.argv[1:])
@@ -31,6 +34,16 @@ def main() -> None:
     if status == Exit.BROKE:  # output that found no room would fail again at the exit, with a traceback
         sys.stdout = None
     sys.exit(status)
+
+
+def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finalizer, and would drop one that was raised here."""
+    if isinstance(dropped.exc_value, KeyboardInterrupt):
+        later = threading.Timer(0.05, _thread.interrupt_main, [signal.SIGTERM])
+        later.daemon = True
+        later.start()
+    else:
+        sys.__unraisablehook__(dropped)
 
 
 def invoke(words: list[str]) -> int:

@@ -21,6 +21,18 @@ checkpoint.SECONDS_BETWEEN_SAVES = 0.1
 sim.cli.main()
 """
 
+INTERRUPTED_IN_A_FINALIZER = """
+import signal, sim.cli, sim.output.progress as progress
+
+class Litter:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+litter = [Litter()]
+progress._Pace.log = lambda *_: litter.clear()
+sim.cli.main()
+"""
+
 
 def started(folder, *words):
     """A `sim` process that has saved some games."""
@@ -58,6 +70,12 @@ def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli):
         assert resumed.json() | {"repeat": ""} == unbroken | {"repeat": ""}
         assert not (folder / "out/checkpoint").exists()
         shutil.rmtree(folder / "out")
+
+
+def test_a_signal_that_lands_in_a_finalizer_still_stops_the_study(folder):
+    command = [sys.executable, "-c", INTERRUPTED_IN_A_FINALIZER, "run", "pig", "--games", "1e12", "--no-report"]
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    assert (done.returncode, b"Traceback" in done.stderr) == (130, False)
 
 
 def interrupted(cli, monkeypatch, *words):
