@@ -8,8 +8,9 @@ import pytest
 from tests.helpers import ROOT
 
 LAYERS = [
-    "version", "atomic", "forks", "contract", "inputs", "compiler", "ordinary", "stats", "engine", "learning", "games",
-    "strategies", "plugins", "sheets", "variants", "results", "studies", "output", "api", "cli", "__main__",
+    "version", "atomic", "forks", "signals", "contract", "inputs", "compiler", "ordinary", "stats", "engine",
+    "learning", "games", "strategies", "plugins", "sheets", "variants", "results", "studies", "output",
+    "api", "cli", "__main__",
 ]  # fmt: skip
 
 

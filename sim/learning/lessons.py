@@ -12,7 +12,6 @@ from typing import Any, Final
 from sim.contract.errors import PlayError
 from sim.contract.primitives import scramble, stride
 from sim.engine.execution.runner import Runner
-from sim.engine.execution.signals import uninterrupted
 from sim.engine.faults import error_after
 from sim.engine.routines import CompiledRunaway
 from sim.engine.session import Session, engine_unit
@@ -22,6 +21,7 @@ from sim.learning.selection import select
 from sim.learning.stored import History, Shape, StoredBot
 from sim.learning.training import WORK, Job, Progress, Pulse, begin, train_stage
 from sim.learning.workshop import BATCH, GameFailed, training_unit
+from sim.signals import uninterrupted
 
 FURTHER_EFFORT: Final = 1 / 12
 """Of the first training's effort, for each repeat of an adaptation."""

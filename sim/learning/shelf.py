@@ -17,6 +17,7 @@ from sim.contract.errors import InputError
 from sim.learning.brains import Feature
 from sim.learning.stored import StoredBot, decoded, encoded
 from sim.learning.training import Pace, Progress
+from sim.signals import uninterrupted
 
 IN_MEMORY: Final = 24
 
@@ -72,5 +73,8 @@ def keep_progress(key: str, progress: Progress) -> None:
         "pace": asdict(progress.pace)
     }
     data, checkpoints = io.BytesIO(), np.array(progress.checkpoints)
-    np.savez(data, facts=json.dumps(facts), tables=progress.tables, updates=progress.updates, checkpoints=checkpoints)
+    with uninterrupted():
+        np.savez(
+            data, facts=json.dumps(facts), tables=progress.tables, updates=progress.updates, checkpoints=checkpoints
+        )
     _write(_path(key, "npz"), data.getvalue())

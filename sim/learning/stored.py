@@ -23,6 +23,7 @@ from sim.engine.adapter import AnyGame, features_unit, game_unit
 from sim.engine.dialects import is_ordinary, kind_names
 from sim.learning.brains import MOST_ROWS, Feature, Network, rows_for
 from sim.learning.features import LARGEST, MOST_FIELDS, VIEW, Reading
+from sim.signals import uninterrupted
 from sim.stats.intervals import Estimate
 
 FORMAT: Final = 1
@@ -145,7 +146,7 @@ def encoded(bot: StoredBot) -> bytes:
     header = _Header(
         format=FORMAT, shape=bot.shape, history=bot.history, follows=network.follows, features=network.features
     )
-    with zipfile.ZipFile(data, "w") as archive:
+    with uninterrupted(), zipfile.ZipFile(data, "w") as archive:
         parts = {_HEADER: header.model_dump_json().encode(), _WEIGHTS: network.weights.astype("<f2").tobytes()}
         for name, content in parts.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)

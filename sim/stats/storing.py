@@ -10,6 +10,7 @@ from typing import Any, Final
 
 import numpy as np
 
+from sim.signals import uninterrupted
 from sim.stats.estimates import Estimates
 from sim.stats.metrics import Label, Metrics
 from sim.stats.totals import Totals
@@ -23,7 +24,7 @@ _ABOUT: Final = "arms.json"
 def encoded(arms: Sequence[Estimates]) -> bytes:
     """A zip file of JSON and of NumPy's .npy files. The same totals give the same bytes."""
     about = [dataclasses.asdict(arm.metrics) | {"deals": arm.totals.deals} for arm in arms]
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+    with uninterrupted(), zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr(zipfile.ZipInfo(_ABOUT), json.dumps({"format": FORMAT, "arms": about}), zipfile.ZIP_DEFLATED)
         for at, arm in enumerate(arms):
             for name in _ARRAYS:

@@ -12,12 +12,12 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
-from sim.engine.execution.signals import uninterrupted
 from sim.engine.series import Series
 from sim.inputs.problems import WrongAtAnyValue
 from sim.results.formats import stated
 from sim.results.labels import named
 from sim.results.summary import ArmSummary, Finding, Stopped, Summary
+from sim.signals import uninterrupted
 from sim.stats.columns import BATCHES
 from sim.stats.intervals import USUAL, student_reach
 from sim.studies.common.metrics import chosen_metrics, estimates_of

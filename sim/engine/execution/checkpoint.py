@@ -21,6 +21,7 @@ from sim import atomic
 from sim.contract.errors import InputError
 from sim.engine.series import Series
 from sim.engine.session import engine_unit
+from sim.signals import uninterrupted
 from sim.stats.totals import Totals
 
 FORMAT: Final = 1
@@ -90,7 +91,7 @@ class Checkpoint:
 
     def _load(self, key: str) -> Totals | None:
         try:
-            with np.load(self.folder / f"{key}.npz") as data:
+            with uninterrupted(), np.load(self.folder / f"{key}.npz") as data:
                 return Totals(int(data["deals"]), data["sums"], data["lengths"], data["examples"], data["noted"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None  # never saved, or damaged: those deals are played again
@@ -108,7 +109,8 @@ class Checkpoint:
             atomic.write(self.folder / "manifest.json", json.dumps(self._manifest))
             for key, totals in self._unsaved.items():
                 data = io.BytesIO()
-                np.savez_compressed(data, **vars(totals))
+                with uninterrupted():
+                    np.savez_compressed(data, **vars(totals))
                 atomic.write(self.folder / f"{key}.npz", data.getvalue())
                 self._saved[key] = totals.deals
         except OSError as error:

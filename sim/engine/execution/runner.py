@@ -12,13 +12,13 @@ from typing import Any, Final, Self
 
 from sim.contract.errors import PlayError
 from sim.engine.execution.checkpoint import Checkpoint
-from sim.engine.execution.signals import uninterrupted
 from sim.engine.execution.workers import Chunk, Played, Threads, Workers
 from sim.engine.faults import diagnose
 from sim.engine.plan import Plan
 from sim.engine.series import Series
 from sim.engine.session import MOST_LISTED, engine_unit
 from sim.engine.twin import verify_once
+from sim.signals import uninterrupted
 
 GROWTH: Final = 16
 TIMES_SETTING_UP: Final = 20

@@ -1,7 +1,7 @@
 """Keeps Ctrl-C out of the places where it would do harm.
 
-Python raises KeyboardInterrupt between any two steps. So games could be counted and not listed, or a future could be
-left locked, and its worker would then keep the process from ending.
+Python raises KeyboardInterrupt between any two steps. So games could be counted and not listed; a zip file could fail
+to close, with an error of its own; or a future could be left locked, and its worker keep the process from ending.
 """
 
 import contextlib
@@ -30,5 +30,5 @@ def uninterrupted() -> Iterator[None]:
     finally:
         for number in raising:
             signal.signal(number, signal.default_int_handler)
-    if pressed:
-        raise KeyboardInterrupt
+        if pressed:
+            raise KeyboardInterrupt

@@ -1,6 +1,7 @@
 """Ctrl-C is safe at any moment. Python handles a signal on entering a function, and after calling one written in C."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -12,12 +13,12 @@ import pytest
 
 from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.runner import Runner
-from sim.engine.execution.signals import uninterrupted
 from sim.engine.execution.workers import Threads
 from sim.engine.series import Series
+from sim.signals import uninterrupted
 from tests.helpers import arm
 
-WATCHED = os.path.join("engine", "execution"), os.path.join("concurrent", "futures")
+WATCHED = [os.path.normpath(part) for part in ("sim/signals.py", "engine/execution", "concurrent/futures", "zipfile")]
 LOOKS = 20, 60
 
 
@@ -41,11 +42,13 @@ def ctrl_c_at(moment):
             if (place, passes[place]) == moment:
                 signal.raise_signal(signal.SIGINT)
 
+    gc.disable()  # it could run the finalizers of another test's objects
     sys.setprofile(watch)
     try:
         yield passes
     finally:
         sys.setprofile(None)
+        gc.enable()
 
 
 def study(pig, checkpoint, moment=None):
