@@ -7,10 +7,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model
 
+from sim.compiler import target
 from sim.compiler.numba_internals import cgutils, imputils, stop_if
 from sim.compiler.numba_types import Typed, advise
 from sim.compiler.number_types import DOUBLE_WORD, WIDE, WORD, is_whole, magnitude
-from sim.compiler.target import processor
 
 
 class _Members(types.SimpleIteratorType):  # type: ignore[misc]
@@ -86,7 +86,7 @@ def _first_bit(builder: Any, word: Any) -> Any:
 def _nth_bit(builder: Any, word: Any, index: Any) -> Any:
     """One instruction where the processor has it. A loop of random length costs a mispredicted branch."""
     word, index = _set_of(builder, word), builder.and_(index, WORD(63))
-    if "+bmi2" in processor()[1]:
+    if "+bmi2" in target.host().features:
         kind = ir.FunctionType(WORD, [WORD, WORD])
         deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
         return _first_bit(builder, builder.call(deposit, [builder.shl(WORD(1), index), word]))

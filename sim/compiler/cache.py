@@ -15,9 +15,10 @@ import platformdirs
 
 from sim import atomic
 from sim.compiler.layout import Code
+from sim.compiler.machine_code import is_optimised, link
 from sim.compiler.program import Program
 from sim.compiler.subset import CompileError
-from sim.compiler.target import processor, target_machine
+from sim.compiler.target import host
 from sim.contract.errors import PlayError
 from sim.forks import side_by_side
 
@@ -35,7 +36,7 @@ def toolchain() -> bytes:
     """Everything but the program that decides what an object file holds."""
     versions = sys.version_info[:2], importlib.metadata.version("numba"), llvm.llvm_version_info
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return repr((versions, llvm.get_process_triple(), processor())).encode() + sources
+    return repr((versions, host(), is_optimised())).encode() + sources
 
 
 class Piece(NamedTuple):
@@ -109,30 +110,8 @@ def linked(makers: Mapping[str, Callable[[], bytes]], symbols: Sequence[str]) ->
             if (data := _files.get(key) or read(path)) is None:
                 write(path, data := make())
             files.append(_files.setdefault(key, data))
-        check_symbols(files, symbols)
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-        for data in files:
-            engine.add_object_file(llvm.ObjectFileRef.from_data(data))
-        engine.finalize_object()
-        _engines[name] = engine
+        _engines[name] = link(files)
     return {symbol: _engines[name].get_function_address(symbol) for symbol in symbols}
-
-
-def check_symbols(files: Sequence[bytes], entries: Sequence[str]) -> None:
-    """Refuse an object file that calls a function which this process lacks.
-
-    MCJIT, which runs our code, aborts the process at such a symbol. ORC, LLVM's other linker, only reports it.
-    """
-    linker = llvm.create_lljit_compiler(target_machine())
-    builder = llvm.JITLibraryBuilder()
-    for each in files:
-        builder.add_object_img(each)
-    for entry in entries:
-        builder.export_symbol(entry)
-    try:
-        builder.add_current_process().link(linker, "trial")
-    except RuntimeError as error:
-        raise PlayError(f"the compiled code calls a function that this machine lacks: {error}") from None
 
 
 def leave_mark(path: Path) -> None:

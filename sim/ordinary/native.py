@@ -1,15 +1,14 @@
 """LLVM text to machine code. The runtime is one object file, made once; each program is another, linked with it."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Final
 
-import llvmlite.binding as llvm
-
 from sim.compiler import cache as stored
-from sim.compiler.target import avoid_guesses, target_machine
+from sim.compiler import machine_code
 from sim.ordinary.assembly.markers import ATTRIBUTES
 from sim.ordinary.assembly.module import Module
 from sim.ordinary.assembly.word_level import add_function, signature, symbol
@@ -28,8 +27,9 @@ from sim.ordinary.runtime import (
 
 _CALLABLE = (comparing, engine_calls, letters, lists, memory, methods, numbers, objects, operators, tables)
 """Translated code may call any function of these."""
-INLINED: Final = 1000
-"""Four times LLVM's usual size, since most of a translated function is checks that are seldom failed."""
+_FROM_THE_RUNTIME: Final = re.compile(r'^declare [^@]*@"(.+?)"', re.MULTILINE)
+PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)
+"""It inlines four times LLVM's usual size, since most of a translated function is checks that are seldom failed."""
 
 
 class Runtime:
@@ -48,7 +48,7 @@ class Runtime:
     def linked_with(self, text: str, exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
         def compile_it() -> bytes:
             on_miss()
-            return object_file(text)
+            return machine_code.object_file(text, PIPELINE, _FROM_THE_RUNTIME.findall(text))
 
         makers = self._makers(on_miss) | {stored.key_of(text.encode()): compile_it}
         return dict(zip(exports, stored.linked(makers, [f"own_{name}" for name in exports]).values(), strict=True))
@@ -56,7 +56,7 @@ class Runtime:
     def _makers(self, on_miss: Callable[[], None]) -> dict[str, Callable[[], bytes]]:
         def compile_it() -> bytes:
             on_miss()
-            return object_file(self._text())
+            return machine_code.object_file(self._text(), PIPELINE)
 
         return {_key(*sorted({inspect.getfile(entry) for entry in self._entries.values()})): compile_it}
 
@@ -97,17 +97,3 @@ def _key(*files: str) -> str:
     paths = [*sorted(here.rglob("*.py")), *sorted((here.parent / "contract").glob("*.py")), *map(Path, files)]
     paths += sorted({path for file in files for path in Path(file).parents[1].glob("abi.py")})
     return stored.key_of(b"".join(path.read_bytes() for path in paths))
-
-
-def object_file(text: str) -> bytes:
-    avoid_guesses()
-    machine = target_machine(generic=True)
-    module = llvm.parse_assembly(text)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
-    options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = options.slp_vectorization = False
-    options.inlining_threshold = INLINED
-    builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
-    return bytes(target_machine().emit_object(module))

@@ -13,7 +13,11 @@ class Module:
         self._texts: dict[str, str] = {}
 
     def region(self, name: str) -> str:
-        """What to add to a load or a store, to tell LLVM that it cannot overlap one of another region."""
+        """What to add to a load or a store, to tell LLVM that it cannot overlap one of another region.
+
+        Never add `!invariant.group`. On a load that is not of a pointer, LLVM 22's GVN pass reads freed memory
+        (llvm/llvm-project#219885).
+        """
         return f", !tbaa !{2 + 2 * self._regions.setdefault(name, len(self._regions))}"
 
     def address_of(self, text: str) -> str:

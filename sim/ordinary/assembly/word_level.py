@@ -37,8 +37,6 @@ _COMPARISONS: Final = {
     ast.Gt: ("sgt", "ogt"), ast.GtE: ("sge", "oge"),
 }  # fmt: skip
 _STORED: Final = {"b": "i8", "?": "i8", "h": "i16", "i": "i32", "q": WORD, "d": REAL}
-_LASTING: Final = ("header", "field constants")
-"""These stay as they are while an author's code runs, so LLVM need not read them again after a call."""
 
 Kind = str | Layout
 """An LLVM type, or the layout of what a word is the address of."""
@@ -204,8 +202,7 @@ class _Function(Flow):
             if node.attr == "class_number":
                 layout, region = Scalar("i"), "header"
         pointer = self.body.op(f"getelementptr i8, ptr {self.body.op(f'inttoptr i64 {owner} to ptr')}, i64 {offset}")
-        lasts = region in _LASTING and not self.whole
-        return Place(pointer, layout, self.module.region(region) + ", !invariant.group !{}" * lasts)
+        return Place(pointer, layout, self.module.region(region))
 
     def load(self, place: Place) -> Value:
         pointer, layout, region = place
@@ -222,6 +219,7 @@ class _Function(Flow):
 
     def converted(self, value: Value, kind: Kind) -> str:
         old, new = held_as(value.kind), held_as(kind)
+        assert {old, new} != {WIDE, REAL}, "LLVM cannot convert between these on Arm"
         how = "sitofp" if new == REAL else "fptosi" if old == REAL else "sext" if new == WIDE else "trunc"
         return value.text if old == new else self.body.op(f"{how} {old} {value.text} to {new}")
 

@@ -33,6 +33,8 @@ ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, LEFT, RIGHT, AND, 
 UNORDERED: Final = 2
 INFINITY: Final = math.inf
 EXACT: Final = 2**53
+FRACTION_BITS, EXPONENT_BIAS = 52, 1023
+BEYOND_BIG: Final = 2.0**BIG_BITS
 MOST_DIGITS: Final = 22
 TOO_LARGE: Final = "a whole number has outgrown 250 bits; if it is a hash, put the sum inside wrap64()"
 
@@ -60,6 +62,20 @@ def wide_of(x: Word) -> Wide:
 @inline
 def length_of(n: Wide) -> int:
     return 256 - int(leading_zeros(abs(n)))
+
+
+def wide_to_real(n: Wide) -> float:
+    """Its top 62 bits, the last of which is set if any later one is, round as the whole number does."""
+    size, dropped = abs(n), max(length_of(n) - 62, 0)
+    top = int(size >> dropped) | (size >> dropped << dropped != size)
+    return float((-top if n < 0 else top) * from_bits(EXPONENT_BIAS + dropped << FRACTION_BITS))
+
+
+def real_to_wide(value: float) -> Wide:
+    """For 2**53 or more."""
+    bits = as_bits(abs(value))
+    digits = widen(bits & (1 << FRACTION_BITS) - 1 | 1 << FRACTION_BITS)
+    return (-digits if value < 0 else digits) << (bits >> FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS  # type: ignore[no-any-return]
 
 
 def whole(h: Heap, n: Wide) -> Word:
@@ -91,7 +107,7 @@ def real_of(h: Heap, x: Word) -> float:
 def other_real(h: Heap, x: Word) -> float:
     if not is_whole(x):
         raise TypeError("a number is needed here")
-    return float(x >> 2) if x & 3 == 0 else float(wide_of(x))
+    return float(x >> 2) if x & 3 == 0 else wide_to_real(wide_of(x))
 
 
 @inline
@@ -132,13 +148,15 @@ def whole_arithmetic(h: Heap, op: int, a: Wide, b: Wide) -> Word:
             raise OverflowError(TOO_LARGE)
         return whole(h, a << min(b, 255) if op == LEFT else a >> min(b, 255))
     if op == POWER:
-        return real(h, real_arithmetic(h, op, float(a), float(b))) if b < 0 else whole(h, power(h, a, b))
+        if b < 0:
+            return real(h, real_arithmetic(h, op, wide_to_real(a), wide_to_real(b)))
+        return whole(h, power(h, a, b))
     if b == 0:
         raise ZeroDivisionError("division by zero")
     if op == DIVIDE:
         if max(length_of(a), length_of(b)) > 53 and ones(abs(b)) != 1:
             raise OverflowError("a whole number of 2**53 or more is divided with /, which would lose its last digits")
-        return real(h, float(a) / float(b))
+        return real(h, wide_to_real(a) / wide_to_real(b))
     quotient = widen(int(a) // int(b)) if max(length_of(a), length_of(b)) < 63 else a // b
     if a != quotient * b and (a ^ b) < 0:
         quotient -= 1
@@ -204,9 +222,9 @@ def truncated(h: Heap, value: float) -> Word:
         return int(value) << 2
     if not abs(value) < INFINITY:
         raise ValueError("infinity and NaN have no whole value")
-    if abs(value) >= float(widen(1) << BIG_BITS):
+    if abs(value) >= BEYOND_BIG:
         raise OverflowError(TOO_LARGE)
-    return whole(h, widen(value))
+    return whole(h, real_to_wide(value))
 
 
 def to_int(h: Heap, x: Word) -> Word:
@@ -233,7 +251,7 @@ def rounded(h: Heap, number: Word, ndigits: Word = NONE) -> Word:
         raise OverflowError("too many digits: round takes 0 to 22; for tens, write round(x / 10) * 10")
     if kind(number) != FLOAT:
         return to_int(h, number)
-    x, scale = real_of(h, number), float(power(h, 10, index_of(h, ndigits)))
+    x, scale = real_of(h, number), wide_to_real(power(h, 10, index_of(h, ndigits)))
     if abs(x) < INFINITY and not abs(x * scale) < EXACT / 2:
         raise OverflowError("this number has too many digits to round exactly")
     lost, near = fused_multiply_add(x, scale, -(x * scale)), nearest(x * scale)
