@@ -10,6 +10,12 @@ import threading
 from collections.abc import Iterator
 
 
+def interrupting() -> list[int]:
+    """The signals that raise KeyboardInterrupt in this thread."""
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    return [number for number in numbers if signal.getsignal(number) is signal.default_int_handler]
+
+
 @contextlib.contextmanager
 def uninterrupted() -> Iterator[None]:
     """For a short block. A Ctrl-C during it is raised at its end, and a second one at once."""
@@ -21,8 +27,7 @@ def uninterrupted() -> Iterator[None]:
             raise KeyboardInterrupt
         pressed = True
 
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    raising = [number for number in numbers if signal.getsignal(number) is signal.default_int_handler]
+    raising = interrupting()
     try:
         for number in raising:
             signal.signal(number, note)

@@ -1,12 +1,9 @@
 """The `sim` command. Its commands only parse, call a study and print; each imports what it needs when it runs."""
 
-import _thread
 import gc
 import logging
 import os
-import signal
 import sys
-import threading
 
 from sim.cli import (
     listings,  # noqa: F401  (importing them adds their commands)
@@ -16,6 +13,7 @@ from sim.cli import (
     templates,  # noqa: F401  (importing them adds their commands)
 )
 from sim.cli.app import Exit, app
+from sim.cli.interrupts import prepare_signals
 from sim.cli.resume import completed
 from sim.cli.streams import prepare_streams
 from sim.contract.errors import InputError, PlayError
@@ -25,8 +23,7 @@ def main() -> None:
     # Our threads have the cores, and NumPy's own would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as CI sends when it cancels a job
-    sys.unraisablehook = _interrupt_again
+    prepare_signals()
     # Start-up makes many objects and little garbage, and nothing needs collecting at the exit.
     gc.set_threshold(100_000)
     status = invoke(sys.argv[1:])
@@ -34,16 +31,6 @@ def main() -> None:
     if status == Exit.BROKE:  # output that found no room would fail again at the exit, with a traceback
         sys.stdout = None
     sys.exit(status)
-
-
-def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a finalizer, and would drop one that was raised here."""
-    if isinstance(dropped.exc_value, KeyboardInterrupt):
-        later = threading.Timer(0.05, _thread.interrupt_main, [signal.SIGTERM])
-        later.daemon = True
-        later.start()
-    else:
-        sys.__unraisablehook__(dropped)
 
 
 def invoke(words: list[str]) -> int:

@@ -12,6 +12,7 @@ import typer
 from typer import Option
 
 from sim.cli.app import app
+from sim.cli.interrupts import interruptible
 from sim.output import painter
 from sim.studies.common.unused_options import UNUSED
 
@@ -82,7 +83,8 @@ def command(*only: str, **helps: str | None) -> Callable[[Callable[..., None]], 
             flags = Flags(**{each.name: values.pop(each.name) for each in shared}, words=context.obj)
             if not (only or flags.no_report):
                 painter.get_ready()
-            function(flags, **values)
+            with interruptible():
+                function(flags, **values)
 
         parameters = [
             inspect.Parameter("context", keyword, annotation=typer.Context),

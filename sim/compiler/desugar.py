@@ -8,7 +8,6 @@ OURS: Final = "@"
 """Every name that we generate begins with this, which no name of an author's can."""
 DISPATCH: Final = f"{OURS}kernel"
 """Every call in a flattened function becomes `DISPATCH("name", arguments...)`."""
-LAPS: Final = 10_000_000
 
 _REDUCTIONS: Final = {
     "sum": ("_total = 0", "_total += _item", "return _total"),
@@ -36,10 +35,6 @@ _COMPENSATED_SUM: Final = (
 REDUCERS: Final = frozenset(_REDUCTIONS)
 
 _WRAPPING: Final = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "shl"}
-
-
-class RunawayLoop(RuntimeError):
-    """A loop in checked code ran LAPS times. Plain Python would hang in it, so it is never run that way."""
 
 
 def parsed(text: str, like: ast.AST) -> list[Any]:
@@ -120,10 +115,10 @@ def _make_private(items: ast.GeneratorExp | ast.ListComp) -> set[str]:
     return {f"{OURS}{OURS}{name}" for name in bound}
 
 
-def guarded(loop: ast.While | ast.For, number: int, function: str) -> list[ast.stmt]:
+def guarded(loop: ast.While | ast.For, number: int) -> list[ast.stmt]:
     """The loop, made to raise an error when it has run too often."""
-    counter, message = f"_laps{number}", f"a loop in {function}() ran {LAPS:,} times without ending"
-    loop.body[:0] = parsed(f"{counter} += 1\nif {counter} > {LAPS}: raise _RunawayLoop({message!r})", loop)
+    counter = f"_laps{number}"
+    loop.body[:0] = parsed(f"{counter} = _kernel('count_lap', {counter})", loop)
     return [*parsed(f"{counter} = 0", loop), loop]
 
 

@@ -20,6 +20,7 @@ from sim.compiler import desugar
 from sim.compiler.bindings import MISSING, Bindings
 from sim.compiler.constants import folded, table_layout, with_wide_constants
 from sim.compiler.desugar import OURS, dispatch
+from sim.compiler.laps import LAPS
 from sim.compiler.layout import NoLayout, has_wide
 from sim.compiler.low_level import BUILT_IN
 from sim.compiler.packing import to_bytes
@@ -265,7 +266,7 @@ class _Flattener(ast.NodeTransformer):
         if short or not self.program.checked:
             return node
         self.loops += 1
-        return desugar.guarded(node, self.loops, self.function.__name__)
+        return desugar.guarded(node, self.loops)
 
     visit_For = visit_While
 
@@ -380,6 +381,4 @@ def _range_bounds(items: ast.expr) -> list[ast.expr]:
 
 def _is_short(items: ast.expr) -> bool:
     """Whether a for loop is sure to end soon: it runs over an array, or over a range of small constants."""
-    return all(
-        isinstance(arg, ast.Constant) and abs(cast(int, arg.value)) < desugar.LAPS for arg in _range_bounds(items)
-    )
+    return all(isinstance(arg, ast.Constant) and abs(cast(int, arg.value)) < LAPS for arg in _range_bounds(items))

@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import lower_builtin
 
 from sim.compiler import intrinsics, layout
-from sim.compiler.desugar import OURS, RunawayLoop
+from sim.compiler.desugar import OURS
 from sim.compiler.maths import FUNCTIONS
 from sim.compiler.numba_internals import Lowered, Settings, errors, ir, lower_function, templates
 from sim.compiler.numba_types import ADVICE, Place, Typed, advise, check_assignment
@@ -34,8 +34,7 @@ def _dispatch(*args: Any) -> Any:
 
 
 _NAMESPACE: Final = {
-    OURS + name: value
-    for name, value in (LIBRARY | {"kernel": _dispatch, "Failure": ValueError, "RunawayLoop": RunawayLoop}).items()
+    OURS + name: value for name, value in (LIBRARY | {"kernel": _dispatch, "Failure": ValueError}).items()
 }
 
 

@@ -9,9 +9,10 @@ from typing import Any, Final
 from llvmlite import ir
 from numba import types
 
+from sim.compiler import laps
 from sim.compiler.bit_sets import BIT_INTRINSICS
 from sim.compiler.layout import FLOAT, INT, Code, Layout, Vector
-from sim.compiler.numba_internals import call_address, cgutils
+from sim.compiler.numba_internals import call_address, cgutils, stop_if
 from sim.compiler.numba_types import ADDRESS, Place, Typed, advise, on_words, value_type
 from sim.compiler.number_types import DOUBLE_WORD, WORD
 from sim.compiler.simd import VECTOR_INTRINSICS
@@ -157,6 +158,17 @@ def _call(checked: bool, code: Any, *given: Any) -> Typed:
     return result(code, *kinds), emit
 
 
+def _count_lap(checked: bool, so_far: Any) -> Typed:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        with cgutils.if_unlikely(builder, builder.icmp_signed(">=", args[0], WORD(laps.FEW_LAPS))):
+            word = builder.module.globals.get(laps.SYMBOL) or ir.GlobalVariable(builder.module, WORD, laps.SYMBOL)
+            reached = builder.icmp_signed(">=", args[0], builder.load_atomic(word, "monotonic", 8))
+            stop_if(builder, reached, f"a loop {laps.RUNAWAY}", laps.RunawayLoop)
+        return builder.add(args[0], WORD(1))
+
+    return _int(_int), emit
+
+
 def table(checked: bool, name: str, layout: Layout, data: bytes) -> Typed:
     def emit(context: Any, builder: Any, args: Any) -> Any:
         constant = context.insert_unique_const(builder.module, name, cgutils.make_bytearray(data or b"\0"))
@@ -178,6 +190,7 @@ INTRINSICS: Final[dict[str, Callable[..., Typed]]] = {
     "add_at_once": _add_at_once,
     "hand_of": _hand_of,
     "span": span,
+    "count_lap": _count_lap,
     "call": _call,
     "digest": _digest,
     "stride": on_words(2, _stride),

@@ -4,6 +4,7 @@ LLVM ends its process at any fault of its own, and at a symbol that it cannot fi
 another process, and is linked there once on trial.
 """
 
+import ctypes
 import os
 from collections.abc import Collection, Iterable
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Any, Final, NamedTuple
 
 import llvmlite.binding as llvm
 
+from sim.compiler import laps
 from sim.compiler.subset import CompileError
 from sim.compiler.target import Target, host
 from sim.contract.errors import PlayError
@@ -83,12 +85,13 @@ def _check_self_contained(module: Any, provided: Collection[str]) -> None:
     """The object file is loaded without Numba, so it must not call into Numba's own runtime."""
     for symbol in (*module.functions, *module.global_variables):
         name = symbol.name
-        if symbol.is_declaration and not (name.startswith("llvm.") or name in C_LIBRARY or name in provided):
+        if symbol.is_declaration and not (name.startswith("llvm.") or name in {*C_LIBRARY, laps.SYMBOL, *provided}):
             raise CompileError(f"the code needs '{name}', which compiled games cannot use; keep to arithmetic")
 
 
 def link(files: Iterable[bytes]) -> Any:
     """An execution engine that holds their code. On Arm, llvmlite keeps its sections within reach of each other."""
+    llvm.add_symbol(laps.SYMBOL, ctypes.addressof(laps.limit))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host().machine())
     for data in files:
         engine.add_object_file(llvm.ObjectFileRef.from_data(data))

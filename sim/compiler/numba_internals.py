@@ -251,13 +251,11 @@ def raise_if(context: Any, builder: Any, condition: Any, error: type[Exception])
         context.call_conv.return_user_exc(builder, error)
 
 
-def stop_if(builder: Any, condition: Any, problem: str) -> None:
+def stop_if(builder: Any, condition: Any, problem: str, error: type[Exception] = OutOfReach) -> None:
     """Emit a test that raises an error which knows its place in the source."""
     lower = builder.lowering
     with cgutils.if_unlikely(builder, condition):
-        lower.context.call_conv.return_user_exc(
-            builder, OutOfReach, (lower.library.settings.name, lower.loc.line, problem)
-        )
+        lower.context.call_conv.return_user_exc(builder, error, (lower.library.settings.name, lower.loc.line, problem))
 
 
 def variables(builder: Any, wanted: Callable[[Any], bool]) -> list[tuple[str, Any, Any]]:

@@ -52,12 +52,15 @@ class _Numbers(dict[str, Any]):
 
 
 class Block:
-    """Zeroed, aligned memory, which keeps alive whatever has been linked from it."""
+    """Zeroed, aligned memory, which keeps alive whatever has been linked from it.
 
-    def __init__(self, size: int) -> None:
+    Little of a `sparse` one is ever used, so it gets no huge pages.
+    """
+
+    def __init__(self, size: int, sparse: bool = False) -> None:
         size += -size % 8
         length = size + 3 * SPACING
-        mapped = length in MAPPED
+        mapped = sparse or length in MAPPED
         raw = (
             np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), np.uint8)
             if mapped
@@ -227,9 +230,9 @@ def _view_class(layout: Struct) -> type[RecordView]:
     return type(layout.name, (ListView if layout.is_list else RecordView,), {"__slots__": (), **methods, **fields})
 
 
-def allocate(layout: Layout, data: bytes = b"") -> Any:
+def allocate(layout: Layout, data: bytes = b"", sparse: bool = False) -> Any:
     """A view of a new block, which begins with `data`."""
-    block = Block(layout.size)
+    block = Block(layout.size, sparse)
     block.bytes[: len(data)] = data
     return read(block, 0, layout)
 

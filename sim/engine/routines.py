@@ -10,9 +10,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Final, Literal, cast
 
-from sim.compiler import cache
+from sim.compiler import cache, laps
 from sim.compiler.bindings import Bindings
-from sim.compiler.desugar import RunawayLoop
 from sim.compiler.flatten import Gatherer
 from sim.compiler.layout import Code, narrowed
 from sim.compiler.outline import flattened_names
@@ -31,6 +30,8 @@ APART: Final = {"apply": "apply", "legal": "legal", "sample": "legal"}
 log = logging.getLogger("sim")
 one_at_a_time = threading.RLock()
 """One thread at a time flattens, compiles and loads. Neither Python 3.11's parser nor LLVM allows more."""
+stopped_loops: set[str] = set()
+"""Where compiled code was, when it was made to leave a loop after Ctrl-C."""
 
 
 class CompiledFault(Exception):
@@ -62,13 +63,25 @@ class Compiled:
     def __call__(self, *args: Any) -> int:
         result, error = ctypes.c_int64(), ctypes.POINTER(ErrorInfo)()
         words = [arg._address if isinstance(arg, View) else arg for arg in args]
-        status = self._function(ctypes.byref(result), ctypes.byref(error), *words)
-        if status > 0:
-            kind, details, *_ = pickle.loads(ctypes.string_at(error.contents.pickled, error.contents.size))
-            if kind is OutOfReach:
-                raise CompiledLimit(at_node(*details))
-            raise (CompiledRunaway if kind is RunawayLoop else CompiledFault)(details[0] if details else kind.__name__)
+        try:
+            self._function(ctypes.byref(result), ctypes.byref(error), *words)
+        finally:  # a Ctrl-C that came meanwhile is raised here
+            fault = _fault(error.contents) if error else None
+        if fault:
+            raise fault
         return result.value
+
+
+def _fault(error: ErrorInfo) -> CompiledFault:
+    kind, details, *_ = pickle.loads(ctypes.string_at(error.pickled, error.size))
+    if kind is OutOfReach:
+        return CompiledLimit(at_node(*details))
+    if kind is not laps.RunawayLoop:
+        return CompiledFault(details[0] if details else kind.__name__)
+    if laps.is_lowered():
+        stopped_loops.add(at_node(*details).replace(f"a loop {laps.RUNAWAY}", "it was stopped here"))
+        raise KeyboardInterrupt
+    return CompiledRunaway(at_node(*details))
 
 
 class Plain:

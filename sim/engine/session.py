@@ -69,7 +69,8 @@ class Session:
         if plan.contents:
             from sim.engine.ordinary.tables import Table
 
-            self.table = Table(plan.contents, m.tally)
+            self._table = Table(plan.contents, m.tally)
+            self.table = self._table.space
         m.counts = COUNTS_PER_LABEL * plan.contents.counts if plan.contents else 0
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
         m.shared = allocate(layout_of(Shared))
@@ -110,7 +111,7 @@ class Session:
         plan, facts = self.plan, self.plan.standings
         standings.first_column, standings.series = plan.measure_columns[len(plan.ranges)], plan.histograms
         standings.lengths = allocate(
-            Vector(INT, BINS * (1 + plan.facts["has_scores"]) * plan.histograms * LENGTH_BATCHES)
+            Vector(INT, BINS * (1 + plan.facts["has_scores"]) * plan.histograms * LENGTH_BATCHES), sparse=True
         )
         standings.players, standings.bots = self.rules.players, len(set(facts.bots))
         standings.events, standings.traits = len(facts.events), len(facts.traits)
@@ -165,7 +166,7 @@ class Session:
         for holder, unit, usual in holders:
             if self.table and (holder is self.code or isinstance(unit, type(self.plan.unit))):
                 seats = [] if holder is self.code else [holder.fresh, holder.me]
-                routines = self.table.routines(unit, mode_in_use(mode, usual), seats)
+                routines = self._table.routines(unit, mode_in_use(mode, usual), seats)
             else:
                 routines = unit.routines(mode_in_use(mode, usual), self._whole)
             for name, routine in routines.items():

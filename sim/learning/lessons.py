@@ -1,5 +1,6 @@
 """A bot that is trained on first use, and the sharing of several trainings among a runner's workers."""
 
+import contextlib
 import hashlib
 import logging
 from collections.abc import Sequence
@@ -136,7 +137,17 @@ class _Pupil:
 
 
 def step(job: Job, progress: Progress | None, threads: int, pulse: Pulse) -> Progress | Outcome:
-    """The next piece of a training. It may run on another machine."""
+    """The next piece of a training. It may run on another machine.
+
+    Each of its shards reserves a heap, so it is first tried with small ones. The result is the same either way.
+    """
+    if job.plan.contents:
+        with contextlib.suppress(GameFailed):
+            return _step(replace(job, reduced=True), progress, threads, pulse)
+    return _step(job, progress, threads, pulse)
+
+
+def _step(job: Job, progress: Progress | None, threads: int, pulse: Pulse) -> Progress | Outcome:
     if progress is None:
         return begin(job)
     return (train_stage if progress.stage < job.stages else select)(job, progress, threads, pulse)

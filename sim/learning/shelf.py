@@ -1,13 +1,13 @@
 """The cache of trained bots, and of trainings that are under way. Whatever cannot be read is trained again."""
 
 import contextlib
-import io
 import json
 import zipfile
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Final
+from typing import Any, BinaryIO, Final
 
 import numpy as np
 
@@ -29,10 +29,11 @@ def _path(key: str, kind: str) -> Path:
     return cache.folder() / "learned" / f"{key}.{kind}"
 
 
-def _write(path: Path, data: bytes) -> None:
-    with contextlib.suppress(OSError):
+def _write(path: Path, fill: Callable[[BinaryIO], object]) -> None:
+    with contextlib.suppress(OSError), uninterrupted():
         path.parent.mkdir(parents=True, exist_ok=True)
-        atomic.write(path, data)
+        with atomic.replacing(path) as draft, draft.open("wb") as file:
+            fill(file)
 
 
 def _remember(path: Path, bot: StoredBot) -> StoredBot:
@@ -52,7 +53,8 @@ def find_bot(key: str) -> StoredBot | None:
 
 
 def keep_bot(key: str, bot: StoredBot) -> None:
-    _write(_path(key, "bot"), encoded(_remember(_path(key, "bot"), bot)))
+    _remember(_path(key, "bot"), bot)
+    _write(_path(key, "bot"), lambda file: file.write(encoded(bot)))
     with contextlib.suppress(OSError):
         _path(key, "npz").unlink()
 
@@ -62,7 +64,8 @@ def find_progress(key: str) -> Progress | None:
         with np.load(_path(key, "npz")) as data:
             facts = json.loads(data["facts"].item())
             features = tuple(Feature(tuple(offsets), *rest) for offsets, *rest in facts["features"])
-            arrays = data["tables"], data["updates"], facts["stage"], tuple(data["checkpoints"])
+            checkpoints = tuple(data[name] for name in data if name.startswith("arr_"))
+            arrays = data["tables"], data["updates"], facts["stage"], checkpoints
             return Progress(features, Pace(**facts["pace"]), facts["batches"], *arrays)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None
@@ -72,9 +75,5 @@ def keep_progress(key: str, progress: Progress) -> None:
     facts = {name: getattr(progress, name) for name in ("features", "batches", "stage")} | {
         "pace": asdict(progress.pace)
     }
-    data, checkpoints = io.BytesIO(), np.array(progress.checkpoints)
-    with uninterrupted():
-        np.savez(
-            data, facts=json.dumps(facts), tables=progress.tables, updates=progress.updates, checkpoints=checkpoints
-        )
-    _write(_path(key, "npz"), data.getvalue())
+    arrays: dict[str, Any] = {"facts": json.dumps(facts), "tables": progress.tables, "updates": progress.updates}
+    _write(_path(key, "npz"), lambda file: np.savez(file, *progress.checkpoints, **arrays))

@@ -71,6 +71,12 @@ class Job:
     start: Network | None = None
     measured: bool = True
     """Whether its checkpoints are played against each other, to keep the best."""
+    reduced: bool = False
+    """Whether its shards have small heaps."""
+
+    def workshop(self, features: tuple[Feature, ...], use: int) -> Workshop:
+        contents = self.plan.contents.reduced() if self.reduced and self.plan.contents else self.plan.contents
+        return Workshop(replace(self.plan, contents=contents), self.max_moves, features, self.seed_for(use))
 
     @property
     def stages(self) -> int:
@@ -136,7 +142,7 @@ def begin(job: Job) -> Progress:
 def _surveyed(job: Job, random: np.random.Generator) -> tuple[Feature, ...]:
     """From the play of a network of zeros: the heuristic with some mistakes, or else play at random."""
     plan, size = job.plan, VIEW + job.plan.seen.size
-    shop = Workshop(plan, job.max_moves, (), job.seed_for(-1))
+    shop = job.workshop((), -1)
     shard, players = shop.shards[0], len(plan.agents)
     senses = [np.frombuffer(shard.learners[seat].me.desk[0].senses._bytes, np.uint8) for seat in range(players)]
     samples = np.zeros((min(SAMPLES, SAMPLE_BYTES // size), size), np.uint8)
@@ -157,7 +163,7 @@ def _first_weights(rows: int, random: np.random.Generator) -> Weights:
 
 
 def _trial(job: Job, features: tuple[Feature, ...], weights: Weights) -> Pace:
-    shop = Workshop(job.plan, job.max_moves, features, job.seed_for(0))
+    shop = job.workshop(features, 0)
     set_weights(shop.brain, weights)
     for _ in range(4 * SHARDS):
         shop.play_first_shard()
@@ -186,7 +192,7 @@ def _between(start: float, end: float, done: float) -> float:
 
 
 def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progress:
-    shop = Workshop(job.plan, job.max_moves, before.features, job.seed_for(before.stage + 1))
+    shop = job.workshop(before.features, before.stage + 1)
     set_weights(shop.brain, before.tables[0])
     for here, stored in zip((*shop.tables[1:], shop.updates), (*before.tables[1:], before.updates)):
         here[:] = stored
@@ -207,5 +213,4 @@ def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progr
         known = (shop.updates > 0)[:, None] | (job.start is not None)  # an input that never came up has no effect
         checkpoints += (np.where(known, shop.tables[1], 0).astype(np.float16),)
     pace = _pace(job, shop, len(before.features)) if before.batches else before.pace
-    tables, updates = np.stack(shop.tables), shop.updates.copy()
-    return replace(before, pace=pace, tables=tables, updates=updates, stage=stage, checkpoints=checkpoints)
+    return replace(before, pace=pace, tables=shop.tables, updates=shop.updates, stage=stage, checkpoints=checkpoints)

@@ -60,13 +60,12 @@ class Workshop:
         self._leader = self._hand(leads=True)
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         t.words = -(-brain.rows // ROWS_IN_A_WORD)
-        # One block for all the rows is large enough to get huge pages, which are a tenth faster here.
-        t.weights, t.magnet, t.means, t.squares, *self._gradients = allocate(
-            Vector(rows_layout(brain.rows), 4 + SHARDS)
-        )
+        # One block for several tables is large enough to get huge pages, which are a tenth faster here.
+        t.weights, t.magnet, t.means, t.squares = tables = allocate(Vector(rows_layout(brain.rows), 4))
+        self._gradients = allocate(Vector(rows_layout(brain.rows), SHARDS))
         self.brain, brain.weights = brain, t.weights
         t.updates = allocate(Vector(Scalar("i"), brain.rows))
-        self.tables = [as_weights(session) for session in (t.weights, t.magnet, t.means, t.squares)]
+        self.tables = as_weights(tables).reshape(4, brain.rows, -1)
         self.updates = np.frombuffer(t.updates._bytes, np.int32)
         self.shards = [self._shard(with_model(plan, Linked(brain)), max_moves, number) for number in range(SHARDS)]
         self.tuning.decisions = STEPS
@@ -81,7 +80,7 @@ class Workshop:
             shard.learners[seat].me = session.match.agents[seat].me
         shard.stretch.steps = allocate(Vector(layout_of(Step), STEPS))
         shard.stretch.inputs = allocate(Vector(layout_of(Input), STEPS * (MOST_INPUTS + 2)))
-        shard.stretch.options = allocate(Vector(layout_of(Option), STEPS * max_moves))
+        shard.stretch.options = allocate(Vector(layout_of(Option), STEPS * max_moves), sparse=True)
         start_stream(shard.rng, stride(~self._seed, number << 48))
         shard.next_deal, shard.stretches, session.state.player = number, number, OVER
         return shard

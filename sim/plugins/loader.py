@@ -26,6 +26,7 @@ _RESERVED = {"sim", *sys.stdlib_module_names}
 _lock = threading.RLock()
 _loaded: dict[Path, tuple[types.ModuleType, dict[Path, str]]] = {}
 _helpers: set[str] = set()
+_files: set[str] = set()
 
 
 def _source(path: Path) -> str:
@@ -56,6 +57,7 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def exec_module(self, module: types.ModuleType) -> None:
         file = str(module.__file__)
         text = self.sources[Path(file)] = _source(Path(file))
+        _files.add(file)
         linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
         if (self.folder / "sim.py").is_file() and Path(file) != self.folder / "sim.py":
             vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
@@ -132,6 +134,11 @@ def _run(path: Path) -> tuple[types.ModuleType, dict[Path, str]]:
     finally:
         sys.meta_path.remove(finder)
     return module, finder.sources
+
+
+def last_own_line(error: BaseException) -> traceback.FrameSummary | None:
+    """Of a designer's, among those that were running."""
+    return next((each for each in traceback.extract_tb(error.__traceback__)[::-1] if each.filename in _files), None)
 
 
 def explained(error: BaseException, files: Any = None) -> InputError:

@@ -18,6 +18,7 @@ from sim.engine.plan import Plan
 from sim.engine.series import Series
 from sim.engine.session import MOST_LISTED, engine_unit
 from sim.engine.twin import verify_once
+from sim.engine.watchdog import end_long_calls, watching
 from sim.signals import uninterrupted
 
 GROWTH: Final = 16
@@ -58,12 +59,14 @@ class Runner:
         self._progress = progress or (lambda done, planned, unit: None)
         self._chunk_sizes: dict[tuple[Any, ...], int] = {}
         self._done = self._expected = 0
+        self._watch = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
+        self._watch.enter_context(watching())
         return self
 
     def __exit__(self, *error: object) -> None:
-        with uninterrupted():
+        with self._watch, uninterrupted():
             self.workers.close()
 
     @contextlib.contextmanager
@@ -101,6 +104,7 @@ class Runner:
         except KeyboardInterrupt:
             self.interrupted = True
             self.workers.halt()
+            end_long_calls()
             with uninterrupted():
                 wait([future for job in jobs for _, future in job.pending], PATIENCE)
                 for job in jobs:
@@ -164,7 +168,7 @@ class Runner:
         series = job.series
         while job.failed is None and job.pending and job.pending[0][1].done():
             chunk, future = job.pending.popleft()
-            if self.interrupted and (future.cancelled() or chunk.first != series.totals.deals):
+            if self.interrupted and (future.cancelled() or future.exception() or chunk.first != series.totals.deals):
                 return  # an unfinished chunk left a gap
             if future.cancelled():
                 raise PlayError("the work was cancelled from outside; was the scheduler shut down?")

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from sim.compiler.layout import Struct, layout_of
 from sim.compiler.subset import CompileError
@@ -17,6 +17,8 @@ from sim.ordinary.images import Encoder, Image
 from sim.ordinary.runtime.memory import NURSERY
 from sim.ordinary.shapes import Form, Shape, Unsupported
 from sim.ordinary.words import UNSEEN
+
+REDUCED: Final = 4 << 20
 
 
 class Secret(NamedTuple):
@@ -65,6 +67,10 @@ class Contents:
     def layouts(self) -> tuple[Struct, ...]:
         """Of what the engine takes for a state, for the rules and for a bot's parameters."""
         return tuple(map(layout_of, (Handle, BaseRules, Seat)))
+
+    def reduced(self) -> "Contents":
+        """With a heap that most games fit in. No failure is excused, since it may be for want of memory."""
+        return replace(self, size=min(self.size, REDUCED), facts=self.facts | {"excuses_nothing": True})
 
     def __reduce__(self) -> Any:
         return Contents, tuple(vars(replace(self, originals={})).values())

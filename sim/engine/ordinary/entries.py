@@ -2,12 +2,13 @@
 
 from typing import Any, Final
 
+from sim.compiler.laps import LAPS
 from sim.contract.measures import Tally
 from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng
 from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 from sim.engine.abi import MAX_FEATURES, Streams
-from sim.ordinary.assembly.markers import below, call_own, inline, zero_bytes
+from sim.ordinary.assembly.markers import below, call_own, inline, lap_limit, zero_bytes
 from sim.ordinary.runtime.actions import SEEN_BITS, KindTable, code_of, kind_of, unlike_others
 from sim.ordinary.runtime.comparing import digest, mix
 from sim.ordinary.runtime.letters import tidy
@@ -56,6 +57,7 @@ class Host(Record):
     secrets: Word
     teams: int
     counts_rounds: bool
+    excuses_nothing: bool
     stamp: int
     seen: Array[int] = array(1 << SEEN_BITS)
     kinds: KindTable
@@ -128,9 +130,9 @@ def adopt(s: Handle) -> Word:
 def excuse(s: Handle) -> None:
     """The rules need not work on an impossible state. A bot's guess that fails ends as a game that nobody wins."""
     h = s.host.heap
-    if not s.guessed:
+    if not s.guessed or s.host.excuses_nothing or lap_limit() < LAPS:
         raise
-    h.site = h.depth = h.problem = 0
+    h.site = h.depth = h.problem = h.laps = 0
     s.broken = True
 
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from sim.compiler.desugar import RunawayLoop
+from sim.compiler.laps import RUNAWAY, RunawayLoop
 from sim.compiler.layout import Vector, layout_of
 from sim.compiler.program import OutOfReach, at_line
 from sim.engine.memory import Block, allocate
@@ -19,7 +19,6 @@ from sim.engine.routines import CompiledFault, ErrorInfo
 from sim.ordinary.images import Decoder, Encoder, Image
 from sim.ordinary.runtime.letters import LETTER_BYTES, TEXT_SLOTS, TEXTS_BETWEEN
 from sim.ordinary.runtime.memory import NURSERY, TOO_FULL, Roots
-from sim.ordinary.runtime.objects import RUNAWAY
 from sim.ordinary.shapes import Unsupported
 from sim.ordinary.translate.program import SITES_OF_BOTS
 from sim.ordinary.words import FROZEN, KIND, LIST, LIST_HEAD, MOST_FIELDS, RECORD, SIZE_SHIFT, TABLE_HEAD
@@ -27,6 +26,11 @@ from sim.ordinary.words import FROZEN, KIND, LIST, LIST_HEAD, MOST_FIELDS, RECOR
 MOST_STATES: Final = 4096
 MARGIN: Final = 256
 """The runtime copies cells four at a time, and so may pass the end of an area."""
+MANY_LAPS: Final = 100
+FILLED_BY_A_LOOP: Final = (
+    "this loop does not end: it ran {:,} times, until its objects filled the memory."
+    " If it is only long, raise Game(max_megabytes=...)"
+)
 PARTS: Final = Parts()
 
 _spaces: "weakref.WeakValueDictionary[int, Space]" = weakref.WeakValueDictionary()
@@ -54,7 +58,7 @@ class Space:
         self._bots: dict[int, OrdinaryUnit] = {}
         self._texts: dict[int, str] = {}
         sizes = [len(contents.image.words), 16 * TEXT_SLOTS, LETTER_BYTES, contents.size, contents.size]
-        self._block = Block(sum(sizes) + MARGIN * len(sizes))
+        self._block = Block(sum(sizes) + MARGIN * len(sizes), sparse=True)
         self._words = self._block.numbers["q"]
         image, texts, letters, first, second = (
             self._block.address + sum(sizes[:at]) + MARGIN * at for at in range(len(sizes))
@@ -122,15 +126,20 @@ class Space:
     def error(self) -> tuple[type, tuple[Any, ...]]:
         """What has just failed, in the form of Numba's errors."""
         h, text = self.heap, ctypes.string_at(self.heap.problem).decode() if self.heap.problem else ""
-        unit = self._bots.get(h.constants) if h.site >= SITES_OF_BOTS else self.contents.unit
-        place, h.site, h.depth, h.problem = unit.places.get(h.site) if unit else None, 0, 0, 0
+        site, laps = h.site, h.laps
+        h.site = h.depth = h.problem = h.laps = 0
         if self.raised:
             error, self.raised = self.raised, None
             raise error
         h.top = min(h.top, h.limit)
-        endless = text.endswith((RUNAWAY, TOO_FULL))
-        text = at_line(*place, text) if place else text
-        return (RunawayLoop, (text,)) if endless else (OutOfReach, ("", 0, text))
+        kind = RunawayLoop if text.endswith((RUNAWAY, TOO_FULL)) else OutOfReach
+        if text.endswith(RUNAWAY):
+            text = text.partition(": ")[2]
+        elif text.endswith(TOO_FULL) and laps >= MANY_LAPS:
+            site, text = h.loop, FILLED_BY_A_LOOP.format(laps)
+        unit = self._bots.get(h.constants) if site >= SITES_OF_BOTS else self.contents.unit
+        place = unit.places.get(site) if unit else None
+        return kind, ("", 0, at_line(*place, text) if place else text)
 
     def at(self, address: int) -> int:
         return (address - self._block.address) // 8

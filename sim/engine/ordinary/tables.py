@@ -23,17 +23,20 @@ def prepared(
     return contents_of(game, unit, rules, kinds, secrets.refills, bots, start), secrets
 
 
-class Table(Space):
-    """A session's heap, with its bots."""
+class Table:
+    """Points a session's heap at the functions of its game and its bots.
+
+    The heap must hold nothing that leads back to it, or it would stay in memory until Python looks for such circles.
+    """
 
     def __init__(self, contents: Contents, tally: Any) -> None:
-        super().__init__(contents)
-        self._interpreter = Interpreter(self, tally)
+        self.space = Space(contents)
+        self._interpreter = Interpreter(self.space, tally)
 
     def routines(self, unit: OrdinaryUnit, mode: Mode, holders: Sequence[Any] = ()) -> dict[str, Any]:
         """The unit's entry points, once the host, or else these seats, have been pointed at its functions."""
         addresses = self._interpreter.addresses(unit) if mode == "plain" else unit.addresses()
-        for holder in holders or [self.host]:
+        for holder in holders or [self.space.host]:
             for name, address in addresses.items():
                 setattr(holder, name, address)
         return {name: PlainEntry(each) if mode == "plain" else each for name, each in unit.routines(mode).items()}

@@ -62,7 +62,7 @@ class OrdinaryUnit(Unit):
         self.fingerprint = hashlib.sha256(self.text.encode() + constants.words).hexdigest()[:16]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"program": None, "exports": {}, "_bindings": []}
+        return vars(self) | {"program": None, "exports": {}, "_bindings": [], "_routines": {}}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
         if mode != "plain":

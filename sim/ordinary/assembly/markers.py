@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
+from sim.compiler import laps
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 Wide = Annotated[int, "i256"]
@@ -101,6 +103,9 @@ move_bytes = Instruction(
 zero_bytes = Instruction(
     "{t}a = inttoptr i64 {0} to ptr\ncall void @llvm.memset.p0.i64(ptr {t}a, i8 0, i64 {1}, i1 false)\nadd i64 0, 0",
     needs="declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)",
+)
+lap_limit = Instruction(
+    f"load atomic i64, ptr @{laps.SYMBOL} monotonic, align 8", needs=f"@{laps.SYMBOL} = external global i64"
 )
 call_own = Instruction(
     "{t}a = inttoptr i64 {0} to ptr\ncall i64 {t}a(i64 {1}, i64 {2}, i64 {3}, i64 {4}, i64 {5}, i64 {6})",

@@ -70,6 +70,9 @@ class Heap(Record):
     """The address of a message, after a failure."""
     site: int
     """The number of the author's line at which it happened."""
+    laps: int
+    loop: int
+    """Of the loops that were under way then and that need not end, the line of the one with the most `laps`."""
     depth: int
     saw_set_order: bool
 

@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from sim.ordinary.assembly.markers import inline, is_likely, is_usual, rare
+from sim.compiler.laps import FEW_LAPS, RUNAWAY
+from sim.ordinary.assembly.markers import inline, is_likely, is_usual, lap_limit, rare
 from sim.ordinary.runtime.comparing import find
 from sim.ordinary.runtime.letters import text_of
 from sim.ordinary.runtime.lists import need_list, other_items
@@ -41,12 +42,12 @@ from sim.ordinary.words import (
     PURE,
     RECORD,
     SET,
+    SMALL,
     TUPLE,
     Word,
 )
 
-LAPS: Final = 10_000_000
-RUNAWAY: Final = f"a loop ran {LAPS:,} times without ending"
+ENDLESS: Final = f"a loop {RUNAWAY}"
 
 
 @inline
@@ -85,6 +86,12 @@ def fill_item(items: Word, place: int, value: Word) -> None:
 @inline
 def count_of(items: Word) -> int:
     return int(items.count)
+
+
+@inline
+def first_length(x: Word) -> int:
+    """Of what a loop is about to go over. Only a list can get longer meanwhile."""
+    return int(x.count) if is_sequence(x) else SMALL
 
 
 @inline
@@ -149,9 +156,17 @@ def assigned(h: Heap, x: Word) -> Word:
 
 @inline
 def count_lap(h: Heap, laps: int) -> int:
-    if laps >= LAPS:
-        raise RuntimeError(RUNAWAY)
+    if not is_likely(laps < FEW_LAPS) and laps >= lap_limit():
+        raise RuntimeError(ENDLESS)
     return laps + 1
+
+
+@inline
+def recurse(h: Heap) -> None:
+    """Calls that branch can take as long as a loop that never ends."""
+    descend(h)
+    if not is_likely(lap_limit() > 0):
+        raise RuntimeError(ENDLESS)
 
 
 @rare
@@ -164,6 +179,12 @@ def failed_at(h: Heap, site: int) -> None:
     """The innermost line is kept."""
     if h.site == 0:
         h.site = site
+
+
+@rare
+def failed_in_loop(h: Heap, laps: int, site: int) -> None:
+    if laps > h.laps and site != 0:
+        h.laps, h.loop = laps, site
 
 
 def thawed(h: Heap, x: Word) -> Word:

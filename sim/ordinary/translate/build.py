@@ -156,7 +156,7 @@ def _guarded(program: Program, name: str, text: str) -> str:
     head = text.partition("\n")[0]
     params = [each.removeprefix("i64 ") for each in head[head.rindex("(") + 1 : head.rindex(")")].split(", ")[1:]]
     t = Statements(program, name)
-    t.runtime(memory.descend)
+    t.runtime(objects.recurse)
     result = t.own_call(f"{name}.body", params)
     t.runtime(memory.ascend)
     t.body.give(result)

@@ -27,7 +27,10 @@ KEEP_A_LIST: Final = (
 class Emitter(Flow):
     def __init__(self, program: Program, name: str) -> None:
         self.program, self.name, self.body = program, name, Body()
-        self._failures: dict[int, str] = {}
+        self._failures: dict[tuple[int, str], str] = {}
+        self._site = self.body.variable()
+        self._failed = self._unwinding = self.body.label()
+        """Where a failure goes last, and where it goes from here."""
 
     @property
     @abstractmethod
@@ -50,14 +53,12 @@ class Emitter(Flow):
         """The function's text."""
         body = self.body
         body.end("unreachable")
-        site, common = body.variable(), body.label()
-        for number, label in self._failures.items():
+        for (number, onward), label in self._failures.items():
             body.place(label)
-            body.put(site, str(number))
-            body.jump(common)
-        body.place(common)
-        add_function(self.program.module, objects.failed_at, False)
-        body.op(f'call {{i64, i1}} @"{symbol(objects.failed_at)}"(i64 %h, i64 {body.get(site)})')
+            body.put(self._site, str(number))
+            body.jump(onward)
+        body.place(self._failed)
+        self._note(objects.failed_at, body.get(self._site))
         body.fail()
         listed = ", ".join(f"i64 {each}" for each in ("%h", *params))
         return body.text(f'internal {{i64, i1}} @"{self.name}"({listed}) nounwind {attributes}')
@@ -67,11 +68,33 @@ class Emitter(Flow):
         self.program.refused[self.name][self.place or ("", 0), str(problem)] = None
         return self.fail(f"NotImplementedError: {problem}")
 
+    def site(self) -> int:
+        return self.program.site(self.place) if self.place else 0
+
     def failure(self) -> str:
-        site = self.program.site(self.place) if self.place else 0
-        if site not in self._failures:
-            self._failures[site] = self.body.label()
-        return self._failures[site]
+        if (way := (self.site(), self._unwinding)) not in self._failures:
+            self._failures[way] = self.body.label()
+        return self._failures[way]
+
+    def _note(self, function: Any, *args: str | int) -> None:
+        """Call the runtime on the way out of a failure."""
+        add_function(self.program.module, function, False)
+        self.body.op(f'call {{i64, i1}} @"{symbol(function)}"({", ".join(f"i64 {each}" for each in ("%h", *args))})')
+
+    @contextlib.contextmanager
+    def open_ended(self, laps: str) -> Iterator[None]:
+        """For a loop that need not end. A failure in it takes note of the variable `laps`."""
+        outer, inner, site = self._unwinding, self.body.label(), self.site()
+        self._unwinding = inner
+        try:
+            yield
+        finally:
+            self._unwinding = outer
+            with self.block() as after:
+                self.body.jump(after)
+                self.body.place(inner)
+                self._note(objects.failed_in_loop, self.body.get(laps), site)
+                self.body.jump(outer)
 
     def fail(self, problem: str) -> str:
         """Stop the game here."""

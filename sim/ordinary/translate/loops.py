@@ -94,6 +94,10 @@ class Loops(Frames):
             body.put(counter, body.op(f"add nsw i64 {now}, {step}"))
             body.jump(top)
 
+    def count_lap(self, laps: str) -> None:
+        """A guard against a loop that never ends."""
+        self.body.put(laps, self.runtime(objects.count_lap, self.body.get(laps)))
+
     def range_of(self, args: Sequence[Value]) -> Lazy:
         if not 1 <= len(args) <= 3:
             raise Mismatch("range() takes one to three numbers")
@@ -111,7 +115,14 @@ class Loops(Frames):
             return self.body.op(f"select i1 {up}, i1 {below}, i1 {above}")
 
         def run(consumer: Consumer) -> None:
-            self.count(start, step, goes_on, lambda now: consumer(self.body.op(f"shl i64 {now}, 2")))
+            laps = self.body.variable()
+
+            def lap(now: str) -> None:
+                self.count_lap(laps)
+                consumer(self.body.op(f"shl i64 {now}, 2"))
+
+            self.body.put(laps, "0")
+            self.count(start, step, goes_on, lap)
 
         return Lazy(run, tuple)
 
@@ -157,23 +168,30 @@ class Loops(Frames):
         return Lazy(run)
 
     def run_for(self, node: ast.For) -> None:
-        with self.block() as done:
+        body, source = self.body, self.looped_over(node.iter)
+        with self.block() as done, contextlib.ExitStack() as stack:
+            extra = body.variable()
+            if can_grow := isinstance(source, str):  # a list is looped over for as long as items are added to it
+                source = self.iterable(source)
+                body.put(extra, body.op(f"sub i64 0, {self.runtime(objects.first_length, source)}"))
+                stack.enter_context(self.open_ended(extra))
 
             def lap(item: Value) -> None:
+                if can_grow:
+                    body.put(extra, body.op(f"add i64 {body.get(extra)}, 1"))
                 self.assign(node.target, item)
                 self.lap(node.body, done)
 
-            self.each(self.looped_over(node.iter), lap)
+            self.each(source, lap)
             self.run(node.orelse)
 
     def run_while(self, node: ast.While) -> None:
-        """With a guard against a loop that never ends."""
         body, laps, top = self.body, self.body.variable(), self.body.label()
         body.put(laps, "0")
-        body.place(top)
-        with self.block() as done:
+        with self.block() as done, self.open_ended(laps):
+            body.place(top)
             self.frame.line = node.lineno
-            body.put(laps, self.runtime(objects.count_lap, body.get(laps)))
+            self.count_lap(laps)
             with self.block() as otherwise:
                 self.require(node.test, otherwise)
                 self.lap(node.body, done)
