@@ -30,6 +30,7 @@ from sim.compiler.unset import guard_unset_variables
 from sim.contract.measures import Tally
 from sim.contract.play import Moves, Rng
 from sim.contract.primitives import WORD, local_floats, local_ints, wrap64
+from sim.contract.values import is_a
 
 METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in vars(cls).items() if name[0] != "_"}
 _INT_METHODS: Final = ("bit_count", "bit_length")
@@ -185,8 +186,13 @@ class _Flattener(ast.NodeTransformer):
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         if isinstance(node.op, ast.Invert) and isinstance(flag := self.resolve(node.operand), Flag):
             return self.constant(~flag, node)
+        if isinstance(node.op, ast.Invert) and self.knows_flags() and node not in _masks(self.tree):
+            raise self.refuse(node, "`~` on what may be a flag needs its class, which a game of arrays does not keep")
         self.generic_visit(node)
         return folded(node)
+
+    def knows_flags(self) -> bool:
+        return any(isinstance(each, Flag) or is_a(each, Flag) for each in self.function.__globals__.values())
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
@@ -371,6 +377,12 @@ def _assigned(node: ast.AST) -> set[str]:
     if isinstance(node, ast.expr) and not isinstance(node, ast.Tuple | ast.List):
         return set()
     return set().union(*map(_assigned, ast.iter_child_nodes(node)))
+
+
+def _masks(tree: ast.AST) -> set[ast.AST]:
+    """The two sides of each `&`."""
+    found = [node for node in ast.walk(tree) if isinstance(getattr(node, "op", None), ast.BitAnd)]
+    return {side for node in found for side in ast.iter_child_nodes(node)}
 
 
 def _range_bounds(items: ast.expr) -> list[ast.expr]:

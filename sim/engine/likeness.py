@@ -1,8 +1,10 @@
 """Whether two of Python's values hold the same, whatever their classes say of equality."""
 
+import gc
 import math
 import types
 from collections import deque
+from collections.abc import MappingView
 from enum import Enum
 from typing import Any, Final
 
@@ -24,7 +26,7 @@ def alike(a: Any, b: Any, met: set[tuple[int, int]] | None = None) -> bool:
         return math.isclose(a, b, rel_tol=ROUNDING) or (math.isnan(a) and math.isnan(b))
     if type(a) is not type(b):
         return False
-    if isinstance(a, str | int | Enum | type):
+    if isinstance(a, str | int | Enum | type | range):
         return bool(a == b)
     if isinstance(a, set | frozenset):
         return a == b or (len(a) == len(b) and all(any(alike(x, y) for y in b) for x in a))
@@ -35,7 +37,9 @@ def alike(a: Any, b: Any, met: set[tuple[int, int]] | None = None) -> bool:
     met.add((id(a), id(b)))
     if isinstance(a, dict):
         return len(a) == len(b) and all(alike(x, y, met) and alike(a[x], b[y], met) for x, y in zip(a, b))
-    if isinstance(a, list | tuple | deque | type({}.keys())):
+    if isinstance(a, MappingView):
+        return alike(*map(gc.get_referents, (a, b)), set(met))  # their dicts
+    if isinstance(a, list | tuple | deque):
         return len(a) == len(b) and all(alike(x, y, met) for x, y in zip(a, b))
     ours, theirs = fields_of(a), fields_of(b)
     return ours.keys() == theirs.keys() and all(alike(ours[name], theirs[name], met) for name in ours)

@@ -1,11 +1,13 @@
 """Python's objects to words that can be loaded at any address, and words back to objects."""
 
 import functools
+import gc
 import operator
 import struct
 import types
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, KeysView, Mapping, ValuesView
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum, Flag
 from typing import Any, Final, NamedTuple
 
 from sim.contract.counts import Counted
@@ -14,12 +16,16 @@ from sim.contract.primitives import signed
 from sim.ordinary import words
 from sim.ordinary.library.functions import attributes_of, items_at
 from sim.ordinary.runtime.memory import SLACK
+from sim.ordinary.runtime.methods import unnamed_header, view_header
 from sim.ordinary.runtime.tables import FEW
 from sim.ordinary.shapes import Form, Shape, Shapes, Unsupported
 
 FACTORIES: Final[dict[Any, int]] = {
     int: words.OF_INTS, float: words.OF_FLOATS, list: words.OF_LISTS, set: words.OF_SETS, dict: words.OF_DICTS,
 }  # fmt: skip
+VIEWS: Final = {words.KEYS: "keys", words.VALUES: "values", words.ITEMS: "items"}
+_VIEW_TYPES: Final = {type(getattr({}, method)()): which for which, method in VIEWS.items()}
+CACHED: Final[Any] = type(functools.cache(len))
 LONGEST_RANGE: Final = 1_000_000
 _GETTERS: Final[dict[Any, Any]] = {operator.attrgetter: attributes_of, operator.itemgetter: items_at}
 _THINGS: Final = (type, types.FunctionType, types.ModuleType, types.BuiltinFunctionType, types.MethodDescriptorType)
@@ -55,7 +61,7 @@ def slot_of(declared: Measure | Counted) -> int:
 def is_thing(value: Any) -> bool:
     if isinstance(value, types.BuiltinFunctionType):
         return isinstance(value.__self__, types.ModuleType | types.NoneType)
-    return isinstance(value, _THINGS) or hasattr(value, "cache_info")
+    return isinstance(value, (*_THINGS, CACHED, Counted))
 
 
 class Encoder:
@@ -83,7 +89,7 @@ class Encoder:
         return Image(struct.pack(f"{len(self._words)}q", *self._words), offsets, root)
 
     def word(self, value: Any) -> int:
-        if isinstance(value, Measure | Counted):
+        if isinstance(value, Measure):
             value = slot_of(value)
         elif type(value).__module__ == "numpy" and not value.shape:
             value = value.item()
@@ -109,18 +115,17 @@ class Encoder:
             return self._object(words.BIG | words.FROZEN | words.PURE, value, parts)
         if kind is range and len(value) > LONGEST_RANGE:
             raise Unsupported("this range is too long to be a constant; write it in the loop that uses it")
-        if kind in (tuple, range) or isinstance(value, ValuesView) or kind is type({}.items()):
-            return self._sequence(words.TUPLE | words.FROZEN, value, value)
+        if kind in (tuple, range):
+            return self._sequence(words.TUPLE | words.FROZEN | words.RANGE * (kind is range), value, value)
+        if kind in _VIEW_TYPES:
+            return self._fields(view_header(_VIEW_TYPES[kind]), value, gc.get_referents(value))  # which is its dict
         if kind is deque and value.maxlen is not None:
             raise Unsupported("a deque with a maxlen cannot be compiled; call popleft() when it is full")
         if kind in (list, deque) or isinstance(value, Offer) or kind.__name__ == "LocalArray":
             variety = words.DEQUE if kind is deque else words.MOVES * isinstance(value, Offer)
             return self._sequence(words.LIST | variety, value, value)
-        if kind in (set, frozenset) or isinstance(value, KeysView):
-            flags = words.KEYS if isinstance(value, KeysView) else words.FROZEN * (kind is frozenset)
-            return self._table(
-                words.SET | flags, value, dict.fromkeys(value if flags == words.KEYS else _sorted(value))
-            )
+        if kind in (set, frozenset):
+            return self._table(words.SET | words.FROZEN * (kind is frozenset), value, dict.fromkeys(_sorted(value)))
         if kind is defaultdict and value.default_factory not in FACTORIES:
             raise Unsupported("a defaultdict takes int, float, list, set or dict; for others, use setdefault")
         if kind in (dict, Counter, defaultdict, types.MappingProxyType):
@@ -145,8 +150,15 @@ class Encoder:
             shape = self._shape("instance", type(value))
             if shape.is_tuple:
                 return self._sequence(shape.header, value, value)
+            if isinstance(value, Flag) and value not in type(value).__members__.values():
+                return self._fields(
+                    unnamed_header(shape.header), value, [value.value, *[words.ABSENT] * (len(shape.fields) - 1)]
+                )
             parts = [_field(value, name) for name in shape.fields]
-        word = self._object(shape.header, value, [0] * len(parts))
+        return self._fields(shape.header, value, parts)
+
+    def _fields(self, header: int, value: Any, parts: list[Any]) -> int:
+        word = self._object(header, value, [0] * len(parts))
         self._fill(word // 8 + 1, parts)
         return word
 
@@ -200,6 +212,11 @@ def _sorted(members: Iterable[Any]) -> list[Any]:
     return sorted(members, key=repr)
 
 
+def _range_of(items: list[int]) -> range:
+    step = items[1] - items[0] if len(items) > 1 else 1
+    return range(items[0], items[-1] + step, step) if items else range(0)
+
+
 class Decoder:
     """`memory` has the words from the address `base` on. `known` gives the objects of some words, such as constants."""
 
@@ -239,15 +256,17 @@ class Decoder:
             return struct.unpack("d", struct.pack("q", count))[0]
         if kind == words.BIG:
             return int.from_bytes(struct.pack("<4q", *self._words(word + 7, 4)), "little", signed=True)
+        if kind == words.RECORD and not number:
+            return getattr(self.value(count), VIEWS[variety])()
         if kind == words.RECORD:
             return self._record(word, self._shapes.by_number[number])
         if kind == words.TUPLE:
             items = self._values(cells, count)
+            if variety == words.RANGE:
+                return _range_of(items)
             return self._shapes.by_number[number].source._make(items) if number else tuple(items)
         if kind == words.SET:
             members = self._values(cells, count)
-            if variety == words.KEYS:
-                return dict.fromkeys(members).keys()
             return frozenset(members) if header & words.FROZEN else set(members)
         if kind == words.LIST:
             made = self.objects[word] = deque() if variety == words.DEQUE else self.offer() if variety else []
@@ -270,6 +289,8 @@ class Decoder:
             *cells, defaults = self._values(word + 7, len(shape.fields))
             code, outer = shape.source
             return types.FunctionType(code, outer.__globals__, None, defaults or None, tuple(cells))
+        if issubclass(shape.source, Enum):
+            return shape.source(self._values(word + 7, 1)[0])
         made = self.objects[word] = types.CellType() if shape.source is types.CellType else object.__new__(shape.source)
         for name, value in zip(shape.fields, self._values(word + 7, len(shape.fields)), strict=True):
             if value is not words.ABSENT:

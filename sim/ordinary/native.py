@@ -13,7 +13,9 @@ from sim.ordinary.assembly.markers import ATTRIBUTES
 from sim.ordinary.assembly.module import Module
 from sim.ordinary.assembly.word_level import add_function, signature, symbol
 from sim.ordinary.runtime import (
+    caching,
     comparing,
+    copying,
     engine_calls,
     letters,
     lists,
@@ -25,7 +27,9 @@ from sim.ordinary.runtime import (
     tables,
 )
 
-_CALLABLE = (comparing, engine_calls, letters, lists, memory, methods, numbers, objects, operators, tables)
+_CALLABLE = (
+    caching, comparing, copying, engine_calls, letters, lists, memory, methods, numbers, objects, operators, tables,
+)  # fmt: skip
 """Translated code may call any function of these."""
 _FROM_THE_RUNTIME: Final = re.compile(r'^declare [^@]*@"(.+?)"', re.MULTILINE)
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)

@@ -11,10 +11,12 @@ import zlib
 from enum import Enum, Flag
 from typing import Any, Final, Literal
 
+from sim.contract.counts import Counted
 from sim.contract.records import BaseState, Record, blank_fields, hints_of
 from sim.contract.rules import RuleGroup
 from sim.contract.sheets import Row
 from sim.ordinary import words
+from sim.ordinary.library.flags import operators_of
 from sim.ordinary.sources import definition
 
 Form = Literal["instance", "thing", "closure", "method", "partial"]
@@ -26,6 +28,8 @@ _UNSUPPORTED: Final = {
     **dict.fromkeys(("__lt__", "__le__", "__gt__", "__ge__"), "use @dataclass(order=True), or give a key="),
     **dict.fromkeys(("__getattr__", "__getattribute__", "__setattr__", "__del__"), "use a property"),
     **dict.fromkeys(("__copy__", "__deepcopy__"), "give it a plain name, and call it"),
+    **dict.fromkeys(("__get__", "__set__"), "use @property, @classmethod or @staticmethod"),
+    "__new__": "use __init__, or a function that makes one",
 }
 
 
@@ -61,6 +65,8 @@ class Shape:
                     found = vars(level)[name]
                     if not (name.startswith("__") and not is_written(found)):
                         return found
+            if issubclass(self.source, Flag):
+                return operators_of(self.source).get(name, words.ABSENT)
         return words.ABSENT
 
 
@@ -74,20 +80,38 @@ class Shapes:
     def of(self, form: Form, source: Any) -> Shape:
         key = form, id(source) if form == "thing" else source[0] if form == "closure" else source
         if key not in self._known:
+            if form == "instance":
+                self.refuse_twin(source)
             fields, flags, compared = _described(form, source)
             if len(fields) > words.MOST_FIELDS:
                 raise Unsupported(f"a class can have {words.MOST_FIELDS} fields; group some in a class of their own")
             named = source[0].co_name if form == "closure" else getattr(source, "__qualname__", source)
+            named = source.name if isinstance(source, Counted) else named
             number = zlib.crc32(f"{form} {getattr(source, '__name__', named)}".encode()) >> 2 | 1
             while number in self.by_number:
                 number += 1
             self._known[key] = self.by_number[number] = Shape(form, source, number, fields, flags, compared)
         return self._known[key]
 
+    def refuse_twin(self, cls: type) -> None:
+        """A class of another game's file, or of a second run of this one's, would never match the game's own."""
+        file = sys.modules.get(cls.__module__)
+        if ("instance", cls) in self._known or not hasattr(file, "GAME") or issubclass(cls, int | str | tuple):
+            return
+        for form, known in self._known:
+            twins = form == "instance" and known.__qualname__ == cls.__qualname__ and known.__module__ != cls.__module__
+            if twins and not (issubclass(known, cls) or issubclass(cls, known)):
+                raise Unsupported(
+                    f"this {cls.__name__} is not the game's own, but that of {getattr(file, '__file__', 'another')};"
+                    " import it from the game that is being played, and give a study both as files or both as objects"
+                )
+
 
 @functools.lru_cache(maxsize=1024)
 def always_set(cls: Any) -> frozenset[str]:
     """The fields that no instance can be without."""
+    if issubclass(cls, Flag):
+        return frozenset({"value"})
     if issubclass(cls, Enum | tuple | RuleGroup):
         return frozenset(_described("instance", cls)[0])
     if issubclass(cls, Record):
@@ -107,13 +131,17 @@ def is_foreign(thing: Any) -> bool:
     )
 
 
+def is_authors(cls: type) -> bool:
+    return not (is_foreign(cls) or cls.__module__.startswith("sim.contract."))
+
+
 def is_written(function: Any) -> bool:
     """A function that somebody wrote, and that no decorator generated."""
     return (
         isinstance(function, types.FunctionType)
         and not is_foreign(function)
-        and inspect.unwrap(function).__code__.co_filename != "<string>"
-        and not function.__code__.co_filename.endswith(("dataclasses.py", "enum.py"))
+        and function.__code__.co_filename != "<string>"
+        and not function.__code__.co_filename.endswith(("dataclasses.py", "enum.py", "reprlib.py"))
     )
 
 
@@ -168,8 +196,10 @@ def _refuse_if_unsupported(cls: type) -> None:
         advice = {"ndarray": "turn it into a list with .tolist()", "Random": "use the `rng` that the function is given"}
         usable = "use numbers, text, lists, tuples, dicts, sets and classes of your own"
         raise Unsupported(f"a value of the type {name} cannot be compiled; {advice.get(name, usable)}")
-    if issubclass(cls, Flag) and not issubclass(cls, int):
-        raise Unsupported(f"{name} is a Flag, which cannot be compiled; use a set of an Enum's members")
+    if issubclass(cls, Enum) and is_foreign(mixed := _static(cls, "_member_type_")) and mixed not in (object, int, str):
+        raise Unsupported(f"{name} extends {mixed.__name__}, which cannot be compiled; make it a plain Enum")
+    for hook in filter(lambda hook: is_written(getattr(type(cls), hook, None)), ("__call__", "__instancecheck__")):
+        raise Unsupported(f"{type(cls).__name__}.{hook} cannot be compiled; use a function in place of the metaclass")
     named_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
     if not (named_tuple or issubclass(cls, Enum | RuleGroup)):
         for base in cls.__mro__[1:-1]:
@@ -177,7 +207,7 @@ def _refuse_if_unsupported(cls: type) -> None:
                 raise Unsupported(f"{name} extends {base.__name__}, which cannot be compiled; keep one in a field")
     for level in [] if issubclass(cls, RuleGroup) else cls.__mro__:
         for method, found in vars(level).items():
-            if method in _UNSUPPORTED and is_written(found):
+            if method in _UNSUPPORTED and is_written(getattr(found, "__func__", found)):
                 raise Unsupported(f"{name}.{method} cannot be compiled; {_UNSUPPORTED[method]}")
             if isinstance(found, functools.cached_property) and not _is_frozen(cls):
                 raise Unsupported(f"{name}.{method} is a cached_property, which cannot be compiled; use @property")
@@ -188,6 +218,7 @@ def _assigned_to_self(cls: type) -> list[str]:
     for level in reversed(cls.__mro__):
         for method in vars(level).values():
             method = method.fset if isinstance(method, property) else method
+            method = inspect.unwrap(method) if isinstance(method, types.FunctionType) else method
             tree = definition(method) if is_written(method) and level is not Record else None
             for node in ast.walk(tree) if tree and tree.args.args else ():
                 match node:

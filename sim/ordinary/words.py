@@ -14,7 +14,8 @@ An object begins with a header: its kind, its flags, a record's number of fields
     record   header  fields…
     float    header  bits
     big      header  four words                    a whole number beyond 62 bits
-    walk     0  0  cells  table  items  size       a loop over a table; see `other_walk`
+    view     header  dict                          a record of no class: the dict's keys, values or items
+    walk     0  0  cells  table  items  size  view    a loop over anything but a list; see `other_walk`
 
 A constant also has a word before its header, where its digest is kept.
 """
@@ -34,7 +35,7 @@ FALSE, NONE, TRUE, MISSING, RNG, TALLY = 3, 6, 7, 11, 14, 22
 
 OFFSETS: Final = {
     "digest": -8, "header": 0, "class_number": 4, "count": 8, "bits": 8, "cells": 16, "room": 24, "hashed": 32,
-    "table": 24, "items": 32, "size": 40,
+    "table": 24, "items": 32, "size": 40, "view": 48,
 }  # fmt: skip
 LIST_HEAD, TUPLE_HEAD, TABLE_HEAD = 4, 3, 5
 """In words."""
@@ -47,7 +48,10 @@ CONSTANT: Final = 1 << 4
 """It belongs to the rules or to the top of a file, so it is never changed, copied or moved."""
 FROZEN: Final = 1 << 5
 PURE: Final = 1 << 6
-"""It is frozen, and so is all that it holds. Copies of a state can share it."""
+"""Neither it nor anything that it holds can change, so copies of a state can share it.
+
+Unless it is also FROZEN, it is part of what a cached function gave.
+"""
 BY_VALUE: Final = 1 << 7
 """A record that equals another of its class with equal fields."""
 ORDERED: Final = 1 << 8
@@ -59,8 +63,14 @@ MEMBER: Final = 1 << 11
 """Of an enum; or a function or a class. There is only one of it."""
 
 VARIETY: Final = 15 << 12
-MOVES, DEQUE, KEYS, COUNTER, OF_INTS, OF_FLOATS, OF_LISTS, OF_SETS, OF_DICTS = (n << 12 for n in range(1, 10))
-"""Two varieties of list; a set that keeps the order of a dict's keys; a Counter; and each defaultdict."""
+MOVES, DEQUE, RANGE = 1 << 12, 2 << 12, 12 << 12
+"""Two varieties of list, and one of tuple. Only a deque's has its second bit set."""
+COUNTER, OF_INTS, OF_FLOATS, OF_LISTS, OF_SETS, OF_DICTS = (n << 12 for n in range(4, 10))
+"""A Counter, and each defaultdict."""
+KEYS, VALUES, ITEMS, VIEW = 3 << 12, 13 << 12, 15 << 12, 1 << 12
+"""The views of a dict, and the bit that no other record has."""
+UNNAMED: Final = 14 << 12
+"""A combination of flags that is no member. There can be several of it."""
 NAMED: Final = 10 << 12
 """A sheet's row. Its digest is that of its first field, its key, so bots know it when its numbers have changed."""
 

@@ -1,10 +1,13 @@
-"""Runs a designer's Python file, and the helper modules beside it, always from today's source."""
+"""Runs a designer's Python file, and the helper modules beside it, always from today's source.
+
+A file that is run twice has two of each class. So a bot that imports its game's files gets the game's own modules.
+"""
 
 import builtins
-import hashlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
+import itertools
 import linecache
 import logging
 import os
@@ -13,20 +16,34 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sim
 from sim.contract.errors import InputError
 from sim.inputs.files import decode, read_bytes
 
+Modules = Mapping[str, types.ModuleType]
+"""By the names that they are imported by."""
+
+
+class _Loaded(NamedTuple):
+    module: types.ModuleType
+    sources: dict[Path, str]
+    modules: Modules
+    """Itself first, and then its helpers."""
+
+
 _RESERVED = {"sim", *sys.stdlib_module_names}
 _lock = threading.RLock()
-_loaded: dict[Path, tuple[types.ModuleType, dict[Path, str]]] = {}
+_loaded: dict[tuple[Path, types.ModuleType | None], _Loaded] = {}
+"""By file, and for a bot's by its game's module."""
 _helpers: set[str] = set()
-_files: set[str] = set()
+_texts: dict[str, str] = {}
+"""Of each file, when it was last run."""
+_numbers = itertools.count()
 
 
 def _source(path: Path) -> str:
@@ -39,6 +56,7 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.sources: dict[Path, str] = {}
+        self.modules: dict[str, types.ModuleType] = {}
 
     def owns(self, name: str) -> bool:
         top = name.split(".")[0]
@@ -55,9 +73,12 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return spec
 
     def exec_module(self, module: types.ModuleType) -> None:
-        file = str(module.__file__)
-        text = self.sources[Path(file)] = _source(Path(file))
-        _files.add(file)
+        file, name = str(module.__file__), module.__name__
+        text = _texts[file] = self.sources[Path(file)] = _source(Path(file))
+        self.modules[name] = module
+        if not module.__package__:  # its classes are found through its name, which the next file may need for itself
+            module.__name__ = f"game_file_{next(_numbers)}"
+            sys.modules[module.__name__] = module
         linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
         if (self.folder / "sim.py").is_file() and Path(file) != self.folder / "sim.py":
             vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
@@ -88,57 +109,91 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     @cached_property
     def _their_sim(self) -> types.ModuleType:
-        return self.run(self.folder / "sim.py")
-
-    def run(self, path: Path) -> types.ModuleType:
-        """A file as a module with a name of its own, which no import can clash with."""
-        module = types.ModuleType(f"game_file_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-        module.__file__ = str(path)
-        _source(path)  # a file that cannot be read leaves no module behind
-        sys.modules[module.__name__] = module
-        self.exec_module(module)
+        self.exec_module(module := _new_module(self.folder / "sim.py"))
         return module
 
 
-def load_module(path: Path) -> types.ModuleType:
-    """The module of this file. It is run again whenever it, or a helper that it imports, has changed."""
+def load_module(path: Path, game: Any = None) -> types.ModuleType:
+    """The module of this file. It is run again whenever it, or a helper that it imports, has changed.
+
+    For a file of bots, give the `game` that they are to play.
+    """
+    return _load(path, game).module
+
+
+def sources_of(path: Path, game: Any = None) -> dict[Path, str]:
+    """The text of a file and of its helpers, as they are run."""
+    return dict(_load(path, game).sources)
+
+
+def _load(path: Path, game: Any) -> _Loaded:
     path = Path(os.path.realpath(path))
     with _lock:
-        module, sources = _loaded.get(path, (None, {}))
-        if module is None or any(not file.exists() or _source(file) != text for file, text in sources.items()):
-            _loaded[path] = _run(path)
-        return _loaded[path][0]
+        given = _files_of(game) if game else None
+        for module in given.modules.values() if given else ():
+            if given and given.sources and module.__file__ == str(path):
+                return given._replace(module=module)
+        loaded = _loaded.get(key := (path, given.module if given else None))
+        if not loaded or any(not file.exists() or _source(file) != text for file, text in loaded.sources.items()):
+            _loaded[key] = _run(path, given.modules if given else {})
+        return _loaded[key]
 
 
-def sources_of(path: Path) -> dict[Path, str]:
-    """The text of a file and of its helpers, as they are run."""
-    load_module(path)
-    return dict(_loaded[Path(os.path.realpath(path))][1])
+def _files_of(game: Any) -> _Loaded | None:
+    for loaded in _loaded.values():
+        if any(getattr(module, "GAME", None) is game for module in loaded.modules.values()):
+            return loaded
+    module = sys.modules.get(game.state.__module__)  # the designer has imported it, or is running it
+    file = getattr(module, "__file__", None)
+    return _Loaded(module, {}, {Path(file).stem: module}) if module and file and not module.__package__ else None
 
 
-def _run(path: Path) -> tuple[types.ModuleType, dict[Path, str]]:
+def _run(path: Path, given: Modules) -> _Loaded:
     finder = _FromSource(path.parent)
     for name, known in list(sys.modules.items()):
         beside = name.split(".")[0] not in _RESERVED and str(path.parent) in str(vars(known or sys).get("__file__"))
         if name in _helpers or ((beside or name.split(".")[0] == "strategies") and finder.owns(name)):
             del sys.modules[name]
     _helpers.clear()
+    module = _new_module(path)
+    first = next(iter(given), None)
+    shared = {name: each for name, each in given.items() if name == first or not _has_another(path.parent, name, each)}
+    lent = {name: each for name, each in ({path.stem: module} | shared).items() if name not in sys.modules}
     importlib.invalidate_caches()
     sys.meta_path.insert(0, finder)
+    sys.modules.update({name: each for name, each in lent.items() if name not in _RESERVED})
     try:
-        module = finder.run(path)
+        finder.exec_module(module)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
         raise explained(error, finder.sources) from error
     finally:
         sys.meta_path.remove(finder)
-    return module, finder.sources
+        for name in lent.keys() - _RESERVED:  # a game may have the name of a package that we have yet to import
+            if lent[name].__name__ == name:
+                _helpers.add(name)
+            else:
+                sys.modules.pop(name, None)
+    return _Loaded(module, finder.sources, finder.modules)
+
+
+def _new_module(path: Path) -> types.ModuleType:
+    module = types.ModuleType(path.stem)
+    module.__file__ = str(path)
+    return module
+
+
+def _has_another(folder: Path, name: str, module: types.ModuleType) -> bool:
+    """Whether the folder has a helper of this name that is not a copy of the module."""
+    stem = folder.joinpath(*name.split("."))
+    files = filter(Path.is_file, (stem.with_suffix(".py"), stem / "__init__.py"))
+    return any(_source(file) != _texts.get(str(module.__file__)) for file in files)
 
 
 def last_own_line(error: BaseException) -> traceback.FrameSummary | None:
     """Of a designer's, among those that were running."""
-    return next((each for each in traceback.extract_tb(error.__traceback__)[::-1] if each.filename in _files), None)
+    return next((each for each in traceback.extract_tb(error.__traceback__)[::-1] if each.filename in _texts), None)
 
 
 def explained(error: BaseException, files: Any = None) -> InputError:

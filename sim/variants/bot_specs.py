@@ -32,7 +32,8 @@ def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> 
     name, *parts = [in_file[1], *(in_file[2] or "").split(":")] if in_file else re.split(COLON, spec)
     name, parts = name.strip(), [part.strip() for part in parts if part.strip()]
     if in_file:
-        bot, generic = _bot_in_file(Path(name), parts.pop(0) if parts and "=" not in parts[0] else ""), False
+        chosen = parts.pop(0) if parts and "=" not in parts[0] else ""
+        bot, generic = _bot_in_file(source, Path(name), chosen), False
     elif is_stored(name):
         bot, generic = learned_bot(), True
     else:
@@ -76,8 +77,8 @@ def key_prefix(source: Source, spec: str) -> str:
     return f"bot.{make_player(source, spec).name}."
 
 
-def _bot_in_file(path: Path, name: str) -> Bot:
-    bots = {bot.name: bot for bot in bots_in(load_module(path))}
+def _bot_in_file(source: Source, path: Path, name: str) -> Bot:
+    bots = {bot.name: bot for bot in bots_in(load_module(path, source.game))}
     if name and name not in bots:
         raise InputError(f"{path}: {unknown('bot', name, bots)}")
     if not name and len(bots) != 1:

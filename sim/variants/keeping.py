@@ -86,9 +86,10 @@ class _Copier:
         path = real(file)
         contents = {path: read_bytes(path, LARGEST_BOT)}
         if path.suffix.lower() == ".py":
-            contents = {each: text.encode() for each, text in sources_of(path).items()}
-            model = self._variant.source.game.rules
-            for sheet in sheet_fields(model) if name == self._variant.source.word else ():
+            game, is_game = self._variant.source.game, name == self._variant.source.word
+            contents = {each: text.encode() for each, text in sources_of(path, None if is_game else game).items()}
+            model = game.rules
+            for sheet in sheet_fields(model) if is_game else ():
                 own = real(SheetFile(own_sheet(model, sheet)).file_and_tab[0])
                 contents[own] = read_bytes(own)
         root = os.path.commonpath([each.parent for each in contents])

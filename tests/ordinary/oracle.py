@@ -5,8 +5,10 @@ import hashlib
 import linecache
 import sys
 import types
+from functools import partial
+from unittest import mock
 
-from sim.engine.likeness import alike
+from sim.engine import likeness
 from sim.engine.ordinary.contents import contents_of
 from sim.engine.ordinary.trial import Trial
 from sim.engine.ordinary.units import game_unit
@@ -67,6 +69,11 @@ LIMITS = ("OverflowError", "NotImplementedError", "MemoryError")
 """Compiled code may stop with one of these where Python goes on."""
 
 
+def identical(a, b):
+    with mock.patch.object(likeness, "ROUNDING", 0):
+        return likeness.alike(a, b) and (type(a[0]) is not float or str(a[0]) == str(b[0]))
+
+
 def loaded(source):
     name = f"generated_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
     module = sys.modules[name] = types.ModuleType(name)
@@ -96,8 +103,13 @@ class Programs:
         after = space.read(self.trial.after(s, 0))[0]
         return after.result, after.given
 
-    def compare(self, which, given):
-        """Raises AssertionError at a silent difference."""
+    def compare(self, which, given, exact=False, may_stop=False):
+        """Raises AssertionError at a silent difference. `given` has the arguments, or makes them afresh.
+
+        Unless `exact`, two fractions may differ in their last digits. If it `may_stop`, any error at a line will do.
+        """
+        fresh = given if callable(given) else partial(copy.deepcopy, given)
+        given, alike = fresh(), identical if exact else likeness.alike
         about, self.trial.space.heap.saw_set_order = f"on {given} in\n{self.bodies[which]}", False
         try:
             ours = self.compiled(which, given)
@@ -107,11 +119,13 @@ class Programs:
             assert ", line " in str(ours)
             return "stopped at a limit"
         try:
-            true = self.module.FUNCTIONS[which](left := copy.deepcopy(given)), left
+            true = self.module.FUNCTIONS[which](left := fresh()), left
         except Exception as error:
             assert isinstance(ours, Exception), f"Python raises {error!r}, and compiled code gives {ours}, {about}"
             return "both raise"
-        assert not isinstance(ours, Exception), f"only compiled code fails ({ours}) {about}"
+        if may_stop and isinstance(ours, Exception) and ", line " in str(ours):
+            return "stopped at its line"
+        assert not isinstance(ours, Exception), f"only compiled code fails ({ours}), {about}"
         if self.trial.space.heap.saw_set_order and not alike(ours, true):
             return "depends on the order of a set"
         assert alike(ours, true), f"compiled code gives {ours}, and Python {true}, {about}"

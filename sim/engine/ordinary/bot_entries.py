@@ -8,13 +8,9 @@ from sim.contract.records import Link
 from sim.contract.rules import BaseRules
 from sim.engine.ordinary.entries import Handle, action_of, enter, excuse, own
 from sim.ordinary.runtime.comparing import same
+from sim.ordinary.runtime.copying import deep_copy
 from sim.ordinary.runtime.lists import push
-from sim.ordinary.runtime.memory import (
-    Roots,
-    deep_copy,
-    fields,
-    new_list,
-)
+from sim.ordinary.runtime.memory import Roots, fields, new_list
 from sim.ordinary.words import LIST, MOVES, RNG, Word
 
 

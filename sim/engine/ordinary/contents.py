@@ -14,7 +14,7 @@ from sim.engine.ordinary.bot_entries import Seat
 from sim.engine.ordinary.entries import Handle
 from sim.engine.ordinary.units import OrdinaryUnit, seated
 from sim.ordinary.images import Encoder, Image
-from sim.ordinary.runtime.memory import NURSERY
+from sim.ordinary.runtime.copying import NURSERY
 from sim.ordinary.shapes import Form, Shape, Unsupported
 from sim.ordinary.words import UNSEEN
 
@@ -62,6 +62,7 @@ class Contents:
     """The labels of all its traits and events."""
     originals: dict[int, Any] = field(repr=False)
     """The object that each constant was made from, by its word in the image."""
+    is_reduced: bool = False
 
     @property
     def layouts(self) -> tuple[Struct, ...]:
@@ -70,7 +71,7 @@ class Contents:
 
     def reduced(self) -> "Contents":
         """With a heap that most games fit in. No failure is excused, since it may be for want of memory."""
-        return replace(self, size=min(self.size, REDUCED), facts=self.facts | {"excuses_nothing": True})
+        return replace(self, size=min(self.size, REDUCED), is_reduced=True)
 
     def __reduce__(self) -> Any:
         return Contents, tuple(vars(replace(self, originals={})).values())

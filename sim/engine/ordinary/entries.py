@@ -11,22 +11,14 @@ from sim.engine.abi import MAX_FEATURES, Streams
 from sim.ordinary.assembly.markers import below, call_own, inline, lap_limit, zero_bytes
 from sim.ordinary.runtime.actions import SEEN_BITS, KindTable, code_of, kind_of, unlike_others
 from sim.ordinary.runtime.comparing import digest, mix
+from sim.ordinary.runtime.copying import begin_copy, copied, end_copy, hasten
 from sim.ordinary.runtime.letters import tidy
 from sim.ordinary.runtime.lists import push, search
-from sim.ordinary.runtime.memory import (
-    Heap,
-    Roots,
-    begin_copy,
-    copied,
-    end_copy,
-    fields,
-    hasten,
-    kind,
-    new_list,
-)
+from sim.ordinary.runtime.memory import Heap, Roots, fields, kind, new_list
 from sim.ordinary.runtime.numbers import index_of, real, real_of
 from sim.ordinary.runtime.picture import PICTURE, draw, draw_pools
 from sim.ordinary.runtime.secrets import hide, pools_digest, refill
+from sim.ordinary.runtime.visits import begin_walk, end_walk
 from sim.ordinary.words import LIST, MISSING, MOVES, RNG, TALLY, Word
 
 PLAYER, TEAM, WINNERS, ROUND = range(4)
@@ -57,7 +49,6 @@ class Host(Record):
     secrets: Word
     teams: int
     counts_rounds: bool
-    excuses_nothing: bool
     stamp: int
     seen: Array[int] = array(1 << SEEN_BITS)
     kinds: KindTable
@@ -130,7 +121,7 @@ def adopt(s: Handle) -> Word:
 def excuse(s: Handle) -> None:
     """The rules need not work on an impossible state. A bot's guess that fails ends as a game that nobody wins."""
     h = s.host.heap
-    if not s.guessed or s.host.excuses_nothing or lap_limit() < LAPS:
+    if not s.guessed or h.is_reduced or lap_limit() < LAPS:
         raise
     h.site = h.depth = h.problem = h.laps = 0
     s.broken = True
@@ -298,7 +289,11 @@ def determinize(target: Handle, seen: Handle, rules: BaseRules, seat: int, rng: 
 
 
 def state_hash(s: Handle) -> int:
-    return digest(s.host.heap, adopt(s)) + pools_digest(s.host.heap, s.roots.pools)
+    h = s.host.heap
+    begin_walk(h)
+    total = digest(h, adopt(s)) + pools_digest(h, s.roots.pools)
+    end_walk(h)
+    return total
 
 
 def infoset_hash(scratch: Handle, s: Handle, rules: BaseRules, salt: int) -> int:
@@ -352,8 +347,10 @@ def record(s: Handle, rules: BaseRules, tally: Tally) -> None:
 def picture(seen: Handle, target: Array[I16]) -> None:
     h = seen.host.heap
     zero_bytes(target, 2 * PICTURE)
+    begin_walk(h)
     draw(h, target, seen.roots.value, 0, seen.player)
     draw_pools(h, target, seen.roots.pools, seen.player)
+    end_walk(h)
 
 
 GAME_ENTRIES: Final = (

@@ -17,6 +17,7 @@ from sim.engine.ordinary.entries import (
     take,
 )
 from sim.ordinary.runtime.actions import head_of
+from sim.ordinary.runtime.comparing import digest
 from sim.ordinary.runtime.letters import letters_of
 from sim.ordinary.runtime.lists import push
 from sim.ordinary.runtime.memory import (
@@ -26,6 +27,7 @@ from sim.ordinary.runtime.memory import (
 from sim.ordinary.runtime.objects import settle
 from sim.ordinary.runtime.secrets import end_of, places
 from sim.ordinary.runtime.tables import count_in, put
+from sim.ordinary.runtime.visits import begin_walk, end_walk
 from sim.ordinary.words import DICT, Word
 
 
@@ -68,8 +70,25 @@ def finish_image(s: Handle, root: Array[int]) -> None:
     settle(s.host.heap, root[1], root[2])
 
 
+def fix_digests(s: Handle, image: Word) -> None:
+    """Where constants hold each other, each one's digest depends on which is asked for first."""
+    begin_walk(s.host.heap)
+    digest(s.host.heap, image)
+    end_walk(s.host.heap)
+
+
 def spelling(s: Handle, text: Word) -> Word:
     return letters_of(s.host.heap, text)
 
 
-INSPECTION: Final = (action_of, state_hash, count_heads, secret_items, adopted, refresh, finish_image, spelling)
+INSPECTION: Final = (
+    action_of,
+    state_hash,
+    count_heads,
+    secret_items,
+    adopted,
+    refresh,
+    finish_image,
+    fix_digests,
+    spelling,
+)

@@ -17,8 +17,9 @@ from sim.engine.ordinary.entries import Handle, Host
 from sim.engine.ordinary.units import OrdinaryUnit, entry_points
 from sim.engine.routines import CompiledFault, ErrorInfo
 from sim.ordinary.images import Decoder, Encoder, Image
+from sim.ordinary.runtime.copying import NURSERY
 from sim.ordinary.runtime.letters import LETTER_BYTES, TEXT_SLOTS, TEXTS_BETWEEN
-from sim.ordinary.runtime.memory import NURSERY, TOO_FULL, Roots
+from sim.ordinary.runtime.memory import TOO_FULL, Roots
 from sim.ordinary.shapes import Unsupported
 from sim.ordinary.translate.program import SITES_OF_BOTS
 from sim.ordinary.words import FROZEN, KIND, LIST, LIST_HEAD, MOST_FIELDS, RECORD, SIZE_SHIFT, TABLE_HEAD
@@ -67,6 +68,7 @@ class Space:
         h = self.heap = host.heap
         h.texts, h.letters, h.letters_end, h.players = texts, letters, letters + LETTER_BYTES, contents.players
         h.top, h.start, h.limit, h.spare, h.due = first, first, first + contents.size, second, first + NURSERY
+        h.is_reduced = contents.is_reduced
         self._roots = h.roots = allocate(Vector(layout_of(Roots), MOST_STATES))
         self._free: list[int] = []
         for name, value in contents.facts.items():
@@ -78,7 +80,8 @@ class Space:
         self._scratch = allocate(layout_of(Handle))
         self._scratch.host = host
 
-        self._parts = self.items(self._load(contents.image, image))
+        self._parts = self.items(root := self._load(contents.image, image))
+        self.call("fix_digests", self._scratch, root)
         h.first_letters, h.lasting_letters, h.texts_due = letters, h.letters, h.text_count + TEXTS_BETWEEN
         host.constants, host.rules = self._cells(self._parts[PARTS.constants]), self._parts[PARTS.rules]
         host.secrets, h.labels = self._parts[PARTS.secrets], self._parts[PARTS.labels]

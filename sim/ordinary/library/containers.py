@@ -1,34 +1,34 @@
 """The methods of lists, dicts, sets, Counters and deques that the runtime does not have."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from typing import Any, Final
 
 from sim.ordinary.library import HEAP
-from sim.ordinary.runtime import comparing, lists, methods, objects, operators
-from sim.ordinary.words import DICT
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def view(function: F) -> F:
-    """What it gives can be kept, as a list."""
-    function.kept_as = list  # type: ignore[attr-defined]
-    return function
+from sim.ordinary.library.iterators import is_reverse, loopable
+from sim.ordinary.runtime import comparing, lists, methods, numbers, objects, operators, tables
+from sim.ordinary.words import DICT, ITEMS, KEYS, VALUES
 
 
-@view
+def keys(table: Any) -> Iterator[Any]:
+    operators.need_dict(HEAP, table)
+    yield from table
+
+
 def values(table: Any) -> Iterator[Any]:
     operators.need_dict(HEAP, table)
     for at, _ in enumerate(table):
         yield objects.value_of(table, at)
 
 
-@view
 def items(table: Any) -> Iterator[Any]:
     operators.need_dict(HEAP, table)
     for at, key in enumerate(table):
         yield key, objects.value_of(table, at)
+
+
+VIEWS: Final[dict[Any, int]] = {keys: KEYS, values: VALUES, items: ITEMS}
+"""In a loop they are generators. Anywhere else they are objects."""
 
 
 def is_among(sought: Any, candidates: Iterable[Any]) -> bool:
@@ -37,7 +37,7 @@ def is_among(sought: Any, candidates: Iterable[Any]) -> bool:
 
 def positive(x: Any) -> Any:
     """Unary plus."""
-    return x + Counter() if methods.is_counter(x) else operators.number(HEAP, x)
+    return Counter() + x if methods.is_counter(x) else operators.number(HEAP, x)
 
 
 def member_of(members: Any, value: Any) -> Any:
@@ -48,20 +48,30 @@ def member_of(members: Any, value: Any) -> Any:
 
 
 def sort(x: Any, *, key: Any = None, reverse: Any = False) -> None:
-    lists.sort(HEAP, x, x if key is None else [key(item) for item in x], bool(reverse))
+    """In Python, the list is empty while its keys are worked out."""
+    keys = x
+    if key is not None:
+        held = x[:]
+        x.clear()
+        keys = [key(item) for item in held]
+        if x:
+            raise ValueError("list modified during sort")
+        x.extend(held)
+    lists.sort(HEAP, x, keys, is_reverse(reverse))
 
 
 def count(x: Any, item: Any) -> Any:
     if not isinstance(x, str):
         return methods.count_items(HEAP, x, item)
-    return len(x.split(item)) - 1 if item else len(x) + 1
+    return len(x) + 1 if item == "" else len(x.split(item + "")) - 1
 
 
 def update(x: Any, source: Any) -> None:
     if isinstance(x, set):
-        for member in lists.listed_anyhow(HEAP, source):
+        tables.need_set(HEAP, x)
+        for member in lists.listed_anyhow(HEAP, loopable(source)):
             x.add(member)
-    elif methods.is_counter(x):
+    elif methods.is_counter(x) and (x or not isinstance(source, dict)):
         _add_counts(x, source, 1)
     else:
         operators.need_dict(HEAP, x)
@@ -77,7 +87,7 @@ def _add_counts(x: Any, source: Any, sign: int) -> None:
     if isinstance(source, dict):
         for key, number in list(source.items()):
             x[key] += sign * number
-    else:
+    elif source is not None:
         for key in source:
             x[key] += sign
 
@@ -101,7 +111,7 @@ def elements(x: Any) -> Iterator[Any]:
 def most_common(x: Any, n: int | None = None) -> list[Any]:
     entries = list(_counter(x).items())
     lists.sort(HEAP, entries, list(x.values()), True)
-    return entries if n is None else entries[: max(n, 0)]
+    return entries if n is None else entries[: max(numbers.as_index(HEAP, n), 0)]
 
 
 def setdefault(x: Any, key: Any, default: Any = None) -> Any:
@@ -112,6 +122,7 @@ def setdefault(x: Any, key: Any, default: Any = None) -> Any:
 
 
 def popitem(x: Any) -> Any:
+    operators.need_dict(HEAP, x)
     if not x:
         raise KeyError("the dict is empty")
     key = list(x)[-1]
@@ -125,76 +136,95 @@ def fromkeys(keys: Iterable[Any], value: Any = None) -> Any:
     return table
 
 
+def _set(x: Any) -> Any:
+    if not isinstance(x, set | frozenset):
+        raise AttributeError("only a set has this method")
+    return x
+
+
 def union(x: Any, *others: Any) -> Any:
-    result = x | set()
+    result = _set(x) | set()
     for other in others:
         result = result | set(other)
     return result
 
 
 def intersection(x: Any, *others: Any) -> Any:
-    result = x | set()
+    result = _set(x) | set()
     for other in others:
         result = result & set(other)
     return result
 
 
 def difference(x: Any, *others: Any) -> Any:
-    result = x | set()
+    result = _set(x) | set()
     for other in others:
         result = result - set(other)
     return result
 
 
 def symmetric_difference(x: Any, other: Any) -> Any:
-    return x ^ set(other)
+    return _set(x) ^ set(other)
 
 
 def difference_update(x: Any, other: Any) -> None:
+    tables.need_set(HEAP, x)
     x -= set(other)
 
 
 def intersection_update(x: Any, other: Any) -> None:
+    tables.need_set(HEAP, x)
     x &= set(other)
 
 
 def issubset(x: Any, other: Any) -> Any:
-    return x <= set(other)
+    return _set(x) <= set(other)
 
 
 def issuperset(x: Any, other: Any) -> Any:
-    return x >= set(other)
+    return _set(x) >= set(other)
 
 
 def isdisjoint(x: Any, other: Any) -> bool:
     return not x & set(other)
 
 
+def _deque(x: Any) -> Any:
+    if not isinstance(x, deque):
+        raise AttributeError("only a deque has this method")
+    return x
+
+
 def popleft(x: Any) -> Any:
-    return x.pop(0)
+    first = _deque(x)[0]
+    del x[0]
+    return first
 
 
 def appendleft(x: Any, item: Any) -> None:
-    x.insert(0, item)
+    _deque(x).insert(0, item)
 
 
 def extendleft(x: Any, more: Any) -> None:
+    _deque(x)
     for item in list(more):
         x.insert(0, item)
 
 
 def rotate(x: Any, n: int = 1) -> None:
-    if x:
-        cut = -n % len(x)
-        x[:] = x[cut:] + x[:cut]
+    cut, held = -numbers.as_index(HEAP, n) % (len(_deque(x)) or 1), list(x)
+    x.clear()
+    x.extend(held[cut:] + held[:cut])
 
 
 def heappush(heap: list[Any], item: Any) -> None:
+    lists.need_plain_list(HEAP, heap)
     heap.append(item)
     _rise(heap, 0, len(heap) - 1)
 
 
 def heappop(heap: list[Any]) -> Any:
+    lists.need_plain_list(HEAP, heap)
     last = heap.pop()
     if not heap:
         return last
@@ -204,6 +234,7 @@ def heappop(heap: list[Any]) -> Any:
 
 
 def heapify(heap: list[Any]) -> None:
+    lists.need_plain_list(HEAP, heap)
     for at in range(len(heap) // 2 - 1, -1, -1):
         _sink(heap, at)
 

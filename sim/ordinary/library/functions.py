@@ -47,6 +47,8 @@ def and_(a: Any, b: Any) -> Any:
 
 
 def _place(items: Any, x: Any, key: Any, after_equals: bool) -> int:
+    if isinstance(items, dict):
+        raise TypeError("a dict is not a sequence")
     low, high = 0, len(items)
     while low < high:
         middle = (low + high) // 2

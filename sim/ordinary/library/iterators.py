@@ -1,16 +1,29 @@
 """The built-in functions that take or give an iterator, and those of `itertools` and `math` that do."""
 
+import sys
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Final
 
 from sim.ordinary.library import HEAP
-from sim.ordinary.runtime import lists, methods, objects, operators, tables
+from sim.ordinary.runtime import lists, methods, numbers, objects, operators, tables
 from sim.ordinary.words import ABSENT, DEQUE, FROZEN
+
+SORTS_BY_ANY_TRUTH: Final = sys.version_info >= (3, 12)
+COMPENSATES_ALL: Final = sys.version_info >= (3, 14)
 
 
 def gathered(items: Iterable[Any], in_order: bool = True) -> list[Any]:
     """A new list. The translator writes this one itself."""
     return list(items)
+
+
+def loopable(items: Any) -> Any:
+    """What the runtime can loop over: itself, unless its class has an `__iter__`. The translator writes this too."""
+    return items
+
+
+def extend(x: Any, items: Any) -> None:
+    lists.extend(HEAP, x, loopable(items))
 
 
 def as_list(items: Iterable[Any] = ()) -> list[Any]:
@@ -22,11 +35,11 @@ def as_tuple(items: Iterable[Any] = ()) -> Any:
 
 
 def as_set(items: Any = ()) -> Any:
-    return tables.set_of(HEAP, items)
+    return tables.set_of(HEAP, loopable(items))
 
 
 def as_frozenset(items: Any = ()) -> Any:
-    return methods.marked(tables.set_of(HEAP, items), FROZEN)
+    return methods.marked(tables.set_of(HEAP, loopable(items)), FROZEN)
 
 
 def as_deque(items: Iterable[Any] = ()) -> Any:
@@ -34,10 +47,26 @@ def as_deque(items: Iterable[Any] = ()) -> Any:
 
 
 def total(items: Iterable[Any], start: Any = 0) -> Any:
-    result = start
+    result = _not_text(start)
     for item in items:
         result = result + operators.counted(item)
     return result
+
+
+def compensated_total(items: Iterable[Any], start: Any = 0) -> Any:
+    """From 3.12 on, Python keeps what each sum of two fractions loses to rounding; from 3.14, of any two numbers."""
+    result, lost = _not_text(start), 0
+    for item in items:
+        if isinstance(result, float) and (isinstance(item, float) or (COMPENSATES_ALL and isinstance(item, int))):
+            lost = lost + numbers.lost_in_sum(HEAP, result, item)
+        result = result + operators.counted(item)
+    return result + lost if lost and abs(lost) < numbers.INFINITY else result
+
+
+def _not_text(start: Any) -> Any:
+    if isinstance(start, str):
+        raise TypeError("sum() cannot add texts; use ''.join(...)")
+    return start
 
 
 def product(items: Iterable[Any], *, start: Any = 1) -> Any:
@@ -96,12 +125,18 @@ def _instead(default: Any) -> Any:
 def in_order(items: Iterable[Any], *, key: Any = None, reverse: Any = False) -> list[Any]:
     """Without a key, the order that a set's members come in cannot matter."""
     made = gathered(items, in_order=False) if key is None else gathered(items)
-    lists.sort(HEAP, made, made if key is None else [key(item) for item in made], bool(reverse))
+    lists.sort(HEAP, made, made if key is None else [key(item) for item in made], is_reverse(reverse))
     return made
 
 
+def is_reverse(reverse: Any) -> bool:
+    return bool(reverse if SORTS_BY_ANY_TRUTH else numbers.as_index(HEAP, reverse))
+
+
 def backward(items: Any) -> Iterator[Any]:
-    sequence = items if isinstance(items, list) else list(items)
+    if isinstance(items, set | frozenset):
+        raise TypeError("a set has no order to reverse")
+    sequence = items if isinstance(items, list | tuple) or methods.class_number(items) else list(items)
     for at in range(len(sequence) - 1, -1, -1):
         if at >= len(sequence):
             return
@@ -109,14 +144,14 @@ def backward(items: Any) -> Iterator[Any]:
 
 
 def numbered(items: Iterable[Any], start: Any = 0) -> Iterator[Any]:
-    first, number = start + 0, 0
+    first, number = numbers.as_index(HEAP, start), 0
     for item in items:
         yield first + number, item
         number = objects.successor(number)
 
 
 def pairs(firsts: Iterable[Any], seconds: Any, *, strict: bool = False) -> Iterator[Any]:
-    others, at = lists.items_of(HEAP, seconds), 0
+    others, at = seconds if isinstance(seconds, list | tuple) else list(seconds), 0
     for item in firsts:
         if at >= len(others):
             at += 1
@@ -182,16 +217,16 @@ def reduced(function: Any, items: Iterable[Any], initial: Any = ABSENT) -> Any:
 
 
 def counting(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    number = start
+    whole, _ = operators.number(HEAP, start), operators.number(HEAP, step)
+    number = whole if isinstance(step, int) and step == 1 else start
     while True:
         yield number
         number += step
 
 
 def sliced(items: Iterable[Any], start: Any, stop: Any = ABSENT) -> Iterator[Any]:
-    begin, end, at = 0 if stop is ABSENT else start or 0, start if stop is ABSENT else stop, 0
-    if begin < 0 or (end is not None and end < 0):
-        raise ValueError("islice() takes no negative numbers")
+    begin, end = 0 if stop is ABSENT or start is None else _size(start), start if stop is ABSENT else stop
+    end, at = None if end is None else _size(end), 0
     if end != 0:
         for item in items:
             if at >= begin and (end is None or at < end):
@@ -210,7 +245,7 @@ def while_true(function: Any, items: Iterable[Any]) -> Iterator[Any]:
 
 def choices(*sources: Any, repeat: int = 1) -> Iterator[Any]:
     rows: list[Any] = [()]
-    for pool in [list(source) for source in sources] * repeat:
+    for pool in [list(source) for source in sources] * _size(repeat):
         rows = [(*row, item) for row in rows for item in pool]
     yield from rows
 
@@ -230,8 +265,8 @@ def _orders(pool: list[Any], size: int) -> list[Any]:
 
 
 def _size(size: int) -> int:
-    if size < 0:
-        raise ValueError("the number of items to pick cannot be negative")
+    if numbers.as_index(HEAP, size) < 0:
+        raise ValueError("this number of items cannot be negative")
     return size
 
 
@@ -249,19 +284,21 @@ def permutations(items: Any, r: int | None = None) -> Iterator[Any]:
 
 
 def grouped(items: Iterable[Any], key: Any = None) -> Iterator[Any]:
-    """Each group is a list."""
+    """Each group is a list. As in Python, it is empty once the next has been asked for."""
     group: list[Any] = []
     last = None
     for item in items:
         mark = item if key is None else key(item)
         if group and mark != last:
             yield last, group
+            group.clear()
             group = []
         if not group:
             last = mark
         group.append(item)
     if group:
         yield last, group
+        group.clear()
 
 
 def cycled(items: Any) -> Iterator[Any]:
@@ -272,7 +309,7 @@ def cycled(items: Any) -> Iterator[Any]:
 
 def repeated(item: Any, times: int | None = None) -> Iterator[Any]:
     given = 0
-    while times is None or given < times:
+    while times is None or given < numbers.as_index(HEAP, times):
         yield item
         given += 1
 
@@ -284,8 +321,8 @@ def zipped_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
 
 
 def n_largest(n: int, items: Any, key: Any = None) -> list[Any]:
-    return sorted(items, key=key, reverse=True)[: max(n, 0)]
+    return sorted(items, key=key, reverse=True)[: max(numbers.as_index(HEAP, n), 0)]
 
 
 def n_smallest(n: int, items: Any, key: Any = None) -> list[Any]:
-    return sorted(items, key=key)[: max(n, 0)]
+    return sorted(items, key=key)[: max(numbers.as_index(HEAP, n), 0)]

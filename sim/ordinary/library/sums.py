@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.contract.primitives import WORD
 from sim.ordinary.library import HEAP
-from sim.ordinary.runtime import numbers
+from sim.ordinary.runtime import methods, numbers, operators
 
 
 def as_float(x: Any = 0) -> Any:
@@ -24,36 +24,61 @@ def power(base: Any, exp: Any) -> Any:
     return base**exp
 
 
-def mean(items: Any) -> Any:
-    """Of whole numbers it is one too, if it comes out so."""
-    values = list(items)
-    total = sum(values)
-    return total // len(values) if isinstance(total, int) and total % len(values) == 0 else total / len(values)
+def member_like(member: Any, value: int) -> Any:
+    """The member of the same IntEnum that has this value. The translator writes this one itself."""
+    return type(member)(value)
 
 
-def fmean(items: Any) -> float:
-    return float(mean(items))
+def _exact_sum(values: list[Any]) -> tuple[int, int]:
+    """As a whole number, and what to divide it by."""
+    if any(isinstance(value, float) and not abs(value) < numbers.INFINITY for value in values):
+        raise OverflowError("infinity and NaN cannot be added up exactly")
+    scale = max((numbers.denominator(HEAP, value) for value in values), default=1)
+    return sum(int(operators.number(HEAP, value) * scale) for value in values), scale
 
 
-def hypot(*sides: float) -> float:
-    return math.sqrt(sum(side * side for side in sides))
+def fsum(items: Any) -> float:
+    total, scale = _exact_sum([numbers.to_float(HEAP, item) for item in items])
+    return total / scale
 
 
-def dist(a: Any, b: Any) -> float:
-    return math.sqrt(sum((x - y) * (x - y) for x, y in zip(a, b, strict=True)))
+def mean(data: Any) -> Any:
+    """It is rounded only once. Of whole numbers, or of an IntEnum's members, it is one too if it comes out so."""
+    values = list(data)
+    total, scale = _exact_sum(values)
+    if total % len(values) or any(isinstance(value, float) for value in values):
+        return total / (scale * len(values))
+    members = [value for value in values if methods.class_number(value)]
+    if any(methods.class_number(member) != methods.class_number(members[0]) for member in members):
+        raise NotImplementedError("the mean of two enums' members cannot be compiled; take their .value")
+    return member_like(members[0], total // len(values)) if members else total // len(values)
+
+
+def fmean(data: Any) -> float:
+    values = list(data)
+    return math.fsum(values) / len(values)
+
+
+def hypot(*sides: float) -> Any:
+    return numbers.hypotenuse(HEAP, sides)
+
+
+def dist(a: Any, b: Any) -> Any:
+    sides = [numbers.to_float(HEAP, x) - numbers.to_float(HEAP, y) for x, y in zip(a, b, strict=True)]
+    return numbers.hypotenuse(HEAP, sides)
 
 
 def gcd(*values: int) -> int:
     result = 0
     for value in values:
-        rest = abs(value) | 0
+        rest = abs(numbers.as_index(HEAP, value))
         while rest:
             result, rest = rest, result % rest
     return result
 
 
 def factorial(n: int) -> int:
-    if n < 0:
+    if numbers.as_index(HEAP, n) < 0:
         raise ValueError("factorial() takes no negative number")
     result = 1
     for factor in range(2, n + 1):
@@ -62,7 +87,7 @@ def factorial(n: int) -> int:
 
 
 def comb(n: int, k: int) -> int:
-    if n < 0 or k < 0:
+    if numbers.as_index(HEAP, n) < 0 or numbers.as_index(HEAP, k) < 0:
         raise ValueError("comb() takes no negative number")
     result = int(k <= n)
     for at in range(min(k, n - k)):

@@ -8,6 +8,7 @@ import itertools
 import math
 import operator
 import statistics
+import sys
 from collections import deque
 from collections.abc import Hashable
 from typing import Any, Final
@@ -21,8 +22,9 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     list: iterators.as_list, tuple: iterators.as_tuple, set: iterators.as_set, frozenset: iterators.as_frozenset,
     deque: iterators.as_deque, dict.fromkeys: containers.fromkeys,
     int: texts.as_int, float: sums.as_float, ord: texts.ordinal, chr: texts.letter_of,
-    sum: iterators.total, any: iterators.is_any, all: iterators.are_all,
-    sorted: iterators.in_order, reversed: iterators.backward, enumerate: iterators.numbered,
+    sum: iterators.compensated_total if sys.version_info >= (3, 12) else iterators.total,
+    any: iterators.is_any, all: iterators.are_all,
+    sorted: iterators.in_order, enumerate: iterators.numbered,
     map: iterators.mapped, filter: iterators.filtered, functools.reduce: iterators.reduced,
     abs: numbers.absolute, round: numbers.rounded, divmod: sums.quotient_and_rest, pow: sums.power,
     math.floor: numbers.round_down, math.ceil: numbers.round_up, math.sqrt: numbers.sqrt, math.log: numbers.log,
@@ -38,7 +40,7 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     heapq.nlargest: iterators.n_largest, heapq.nsmallest: iterators.n_smallest, itertools.groupby: iterators.grouped,
     itertools.cycle: iterators.cycled, itertools.repeat: iterators.repeated,
     itertools.zip_longest: iterators.zipped_longest, statistics.mean: sums.mean, statistics.fmean: sums.fmean,
-    math.hypot: sums.hypot, math.dist: sums.dist, math.trunc: numbers.to_int,
+    math.fsum: sums.fsum, math.hypot: sums.hypot, math.dist: sums.dist, math.trunc: numbers.to_int,
     operator.attrgetter: functions.attrgetter, operator.itemgetter: functions.itemgetter, operator.add: functions.add,
     operator.sub: functions.sub, operator.mul: functions.mul, operator.or_: functions.or_,
     operator.and_: functions.and_, bisect.bisect_left: functions.bisect_left,
@@ -56,9 +58,10 @@ def _named(module: Any, names: str) -> dict[str, Any]:
 
 
 METHODS: Final[dict[str, Any]] = {
-    **_named(lists, "append extend insert reverse"),
-    **_named(methods, "add pop remove discard get clear index keys"),
-    **_named(containers, "values items sort count update subtract total elements most_common setdefault popitem"),
+    **_named(lists, "append insert reverse"),
+    "extend": iterators.extend,
+    **_named(methods, "add pop remove discard get clear index copy"),
+    **_named(containers, "keys values items sort count update subtract total elements most_common setdefault popitem"),
     **_named(containers, "union intersection difference symmetric_difference difference_update intersection_update"),
     **_named(containers, "issubset issuperset isdisjoint popleft appendleft extendleft rotate"),
     **_named(texts, "join find startswith endswith removeprefix removesuffix split partition replace"),
@@ -66,7 +69,6 @@ METHODS: Final[dict[str, Any]] = {
     **_named(numbers, "bit_count bit_length"),
     **_named(engine_calls, "roll fraction shuffle choice weigh best note note_win note_one_of"),
     "below": engine_calls.rng_below,
-    "copy": methods.shallow_copy,
 }
 
 

@@ -7,7 +7,7 @@ from sim.ordinary.library import HEAP
 from sim.ordinary.runtime import letters, methods, numbers
 
 LAST_ASCII: Final = 127
-BLANKS: Final = " \t\n\r\x0b\x0c\x1c\x1d\x1e\x1f"
+BLANKS: Final = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 def codes(text: Any) -> Any:
@@ -33,7 +33,7 @@ def as_text(x: Any) -> Any:
         return x
     if x is None or x is True or x is False:
         return "None" if x is None else "True" if x else "False"
-    if type(x) in (list, tuple):
+    if isinstance(x, list | tuple) and not methods.class_number(x):
         inside = ", ".join(f"'{item}'" if _is_quoted(item) else as_text(item) for item in x)
         return f"[{inside}]" if isinstance(x, list) else f"({inside},)" if len(x) == 1 else f"({inside})"
     if not (methods.is_bare(x) and isinstance(x, int)):
@@ -71,8 +71,9 @@ def letter_of(code: int) -> Any:
 
 def join(separator: Any, parts: Iterable[Any]) -> Any:
     made: list[int] = []
+    between = codes(separator)
     for at, part in enumerate(parts):
-        made.extend(codes(separator) if at else ())
+        made.extend(between if at else ())
         made.extend(codes(part))
     return letters.text_of(HEAP, made)
 
@@ -81,31 +82,37 @@ def find(text: Any, part: Any, start: Any = 0) -> Any:
     return letters.position_of(HEAP, text, part, start)
 
 
+def _each(parts: Any) -> Any:
+    return parts if isinstance(parts, tuple) else (parts,)
+
+
 def startswith(text: Any, start: Any) -> bool:
-    return any(codes(text)[: len(each)] == codes(each) for each in (start if isinstance(start, tuple) else (start,)))
+    own = codes(text)
+    return any(own[: len(each)] == codes(each) for each in _each(start))
 
 
 def endswith(text: Any, end: Any) -> bool:
-    ends = end if isinstance(end, tuple) else (end,)
-    return any(len(each) <= len(text) and codes(text)[len(text) - len(each) :] == codes(each) for each in ends)
+    own = codes(text)
+    return any(own[max(len(own) - len(each), 0) :] == codes(each) for each in _each(end))
 
 
 def removeprefix(text: Any, start: Any) -> Any:
-    return text[len(start) :] if text.startswith(start) else text
+    return text[len(codes(start)) * text.startswith(start) :]
 
 
 def removesuffix(text: Any, end: Any) -> Any:
-    return text[: len(text) - len(end)] if text.endswith(end) else text
+    return text[: len(text) - len(codes(end)) * text.endswith(end)]
 
 
 def split(text: Any, sep: Any = None, maxsplit: int = -1) -> list[Any]:
+    most = numbers.as_index(HEAP, maxsplit)
     if sep is None:
-        return _words(text, maxsplit)
-    if not sep:
+        return _words(text, most)
+    if not codes(sep):
         raise ValueError("empty separator")
     parts: list[Any] = []
     start = 0
-    while len(parts) != maxsplit and (at := text.find(sep, start)) >= 0:
+    while (at := text.find(sep, start)) >= 0 and len(parts) != most:
         parts.append(text[start:at])
         start = at + len(sep)
     return [*parts, text[start:]]
@@ -122,12 +129,12 @@ def _words(text: Any, most: int) -> list[Any]:
 
 
 def partition(text: Any, sep: Any) -> Any:
-    parts = text.split(sep, 1)
+    parts = text.split(sep + "", 1)
     return (parts[0], sep, parts[1]) if len(parts) == 2 else (text, "", "")
 
 
 def replace(text: Any, old: Any, new: Any) -> Any:
-    return new.join(text.split(old) if old else ["", *text, ""])
+    return new.join(text.split(old) if codes(old) else ["", *(text + ""), ""])
 
 
 def lstrip(text: Any, chars: Any = None) -> Any:
@@ -163,11 +170,11 @@ def title(text: Any) -> Any:
 
 
 def isalpha(text: Any) -> bool:
-    return len(text) > 0 and all(97 <= code <= 122 for code in codes(text.lower()))
+    return len(codes(text)) > 0 and all(97 <= code <= 122 for code in codes(text.lower()))
 
 
 def isdigit(text: Any) -> bool:
-    return len(text) > 0 and all(48 <= code <= 57 for code in plain_codes(text))
+    return len(codes(text)) > 0 and all(48 <= code <= 57 for code in plain_codes(text))
 
 
 def isupper(text: Any) -> bool:

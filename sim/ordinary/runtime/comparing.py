@@ -13,31 +13,39 @@ from sim.ordinary.runtime.memory import (
     is_object,
     is_sequence,
     is_text,
+    is_tuple,
+    is_view,
     kind,
+    new_tuple,
     ordinal,
     plain,
     size_of,
     values_of,
+    variety,
 )
 from sim.ordinary.runtime.numbers import UNORDERED, is_number, order_numbers, real_of, truncated
+from sim.ordinary.runtime.visits import begin_visit, end_visit
 from sim.ordinary.words import (
     BIG,
     BY_VALUE,
     CONSTANT,
     COUNTER,
+    DEQUE,
     DICT,
     FLOAT,
     FROZEN,
+    ITEMS,
     MEMBER,
     NAMED,
     ORDERED,
     PREFIX_SHIFT,
     PURE,
+    RANGE,
     RECORD,
     SET,
     TUPLE,
+    VALUES,
     VARIETY,
-    VISITING,
     Word,
 )
 
@@ -57,7 +65,7 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     """Most are two cards, places or members of one class, which their numbers and texts settle."""
     if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
         if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
-            return bool(a == b)
+            return bool(a == b) or (is_view(a) and equal_others(h, a, b))
         if kind(a) == RECORD or (is_sequence(a) and a.count == b.count):
             ours, theirs = a.cells if is_sequence(a) else fields(a), b.cells if is_sequence(a) else fields(b)
             for at in range(a.count if is_sequence(a) else compared_of(a)):
@@ -73,13 +81,15 @@ def equal_others(h: Heap, a: Word, b: Word) -> bool:
     if is_number(a) and is_number(b):
         return bool(a == b) if (a | b) & 3 == 0 else order_numbers(h, a, b) == 0
     sort = kind(a)
+    if is_view(a) or is_view(b):
+        return a == b or (acts_as_set(a) and acts_as_set(b) and order_sets(h, a, b) == 0)
     if a == b or sort == 0 or sort != kind(b):
         return bool(a == b)
     if sort == RECORD:
         alike = a.header & BY_VALUE and class_of(a) == class_of(b)
         return bool(alike and first_difference(h, fields(a), fields(b), compared_of(a)) < 0)
     if sort <= TUPLE:
-        return bool(a.count == b.count and first_difference(h, a.cells, b.cells, a.count) < 0)
+        return bool(of_one_type(a, b) and a.count == b.count and first_difference(h, a.cells, b.cells, a.count) < 0)
     if are_counters(a, b):
         return is_within(h, a, b) and is_within(h, b, a)
     if a.count != b.count:
@@ -102,19 +112,70 @@ def first_difference(h: Heap, a: Word, b: Word, count: int) -> int:
 
 
 @inline
+def of_one_type(a: Word, b: Word) -> bool:
+    """For two lists or two tuples, of which one may be a deque or a range."""
+    return bool((a.header ^ b.header) & (DEQUE | RANGE) == 0)
+
+
+@inline
+def acts_as_set(x: Word) -> bool:
+    return kind(x) == SET or (is_view(x) and variety(x) != VALUES)
+
+
+@inline
+def table_of(x: Word) -> Word:
+    """A set itself, or the dict of a view."""
+    return fields(x)[0] if is_view(x) else x
+
+
+def member_at(h: Heap, x: Word, at: int) -> Word:
+    """Of a set or a view."""
+    table = table_of(x)
+    if variety(x) != ITEMS:
+        return values_of(table)[at] if variety(x) == VALUES else table.cells[at]
+    pair = new_tuple(h, 2)
+    pair.cells[0], pair.cells[1] = table.cells[at], values_of(table)[at]
+    return pair
+
+
+def has_member(h: Heap, x: Word, sought: Word) -> bool:
+    """Likewise."""
+    table = table_of(x)
+    if variety(x) == VALUES:
+        for at in range(table.count):
+            if same(h, values_of(table)[at], sought):
+                return True
+        return False
+    if variety(x) != ITEMS:
+        return find(h, table, sought) >= 0
+    place = find(h, table, sought.cells[0]) if is_tuple(sought) and sought.count == 2 else -1
+    return place >= 0 and same(h, values_of(table)[place], sought.cells[1])
+
+
+def order_sets(h: Heap, a: Word, b: Word) -> int:
+    """For sets, and for the keys or the items of dicts."""
+    sign = (table_of(a).count > table_of(b).count) - (table_of(a).count < table_of(b).count)
+    smaller, larger = b if sign > 0 else a, a if sign > 0 else b
+    descend(h)
+    at = 0
+    while at < table_of(smaller).count and has_member(h, larger, member_at(h, smaller, at)):
+        at += 1
+    ascend(h)
+    return int(sign) if at == table_of(smaller).count else UNORDERED
+
+
+@inline
 def are_counters(a: Word, b: Word) -> bool:
     return bool(a.header & VARIETY == COUNTER and b.header & VARIETY == COUNTER)
 
 
 def is_within(h: Heap, a: Word, b: Word) -> bool:
-    """For two sets, or for two Counters, in which what is missing counts as 0."""
+    """For two Counters, in which what is missing counts as 0."""
     for at in range(a.count):
         place = find(h, b, a.cells[at])
-        if kind(a) == SET and place < 0:
+        if order(h, values_of(a)[at], values_of(b)[place] if place >= 0 else 0) > 0:
             return False
-        if kind(a) == DICT and order(h, values_of(a)[at], values_of(b)[place] if place >= 0 else 0) > 0:
-            return False
-    for at in range(b.count if kind(a) == DICT else 0):
+    for at in range(b.count):
         if find(h, a, b.cells[at]) < 0 and order(h, 0, values_of(b)[at]) > 0:
             return False
     return True
@@ -144,14 +205,22 @@ def at_least(h: Heap, a: Word, b: Word) -> bool:
 def sorts_before(h: Heap, a: Word, b: Word) -> bool:
     """`less`, with a short way for texts too."""
     settled = ((a | b) & 3 == 0) | ((a & 7 == 2) & (b & 7 == 2) & ((a ^ b) >> PREFIX_SHIFT != 0))
-    return bool(a < b) if settled else order(h, a, b) < 0
+    return bool(a < b) if settled else total_order(h, a, b) < 0
+
+
+@inline
+def total_order(h: Heap, a: Word, b: Word) -> int:
+    found = order(h, a, b)
+    if found == UNORDERED:
+        raise NotImplementedError("sets and NaN have no one order, so give a key to sort by")
+    return found
 
 
 def order(h: Heap, a: Word, b: Word) -> int:
     """-1, 0, 1 or UNORDERED."""
     if is_text(a) & is_text(b):
         return order_texts(h, a, b)
-    if kind(a) == TUPLE and kind(b) == TUPLE:  # mostly of numbers, such as a score and what breaks a tie
+    if is_tuple(a) and is_tuple(b):  # mostly of numbers, such as a score and what breaks a tie
         for at in range(min(a.count, b.count)):
             ours, theirs = a.cells[at], b.cells[at]
             if (ours | theirs) & 3 != 0:
@@ -170,13 +239,15 @@ def order_others(h: Heap, a: Word, b: Word) -> int:
     if is_text(a) and is_text(b):
         return order_texts(h, a, b)
     sort = kind(a) if kind(a) == kind(b) else 0
-    if 0 < sort <= TUPLE:
+    if 0 < sort <= TUPLE and of_one_type(a, b) and variety(a) != RANGE:
         at = first_difference(h, a.cells, b.cells, min(a.count, b.count))
         return order(h, a.cells[at], b.cells[at]) if at >= 0 else (a.count > b.count) - (a.count < b.count)
     if sort == RECORD and a.header & ORDERED and class_of(a) == class_of(b):
         at = first_difference(h, fields(a), fields(b), compared_of(a))
         return order(h, fields(a)[at], fields(b)[at]) if at >= 0 else 0
-    if sort == SET or (sort == DICT and are_counters(a, b)):
+    if acts_as_set(a) and acts_as_set(b):
+        return order_sets(h, a, b)
+    if sort == DICT and are_counters(a, b):
         inside, around = is_within(h, a, b), is_within(h, b, a)
         return around - inside if inside or around else UNORDERED
     raise TypeError("these two values have no order")
@@ -204,8 +275,18 @@ def object_word(h: Heap, key: Word) -> int:
     if kind(key) != TUPLE:
         return other_word(h, plain(key))
     for at in range(key.count):
-        total = (total ^ key_word(h, key.cells[at])) * GAMMA + 1
+        total = (total ^ inner_word(h, key.cells[at])) * GAMMA + 1
     return total
+
+
+@inline
+def inner_word(h: Heap, part: Word) -> int:
+    if part & 1 == 0:
+        return int(part)
+    descend(h)
+    word = object_word(h, part)
+    ascend(h)
+    return word
 
 
 def other_word(h: Heap, key: Word) -> int:
@@ -218,13 +299,13 @@ def other_word(h: Heap, key: Word) -> int:
         return key_word(h, rounded) if equal(h, rounded, key) else digest(h, key)
     if sort >= FLOAT or (sort == RECORD and key.header & (CONSTANT | BY_VALUE) == CONSTANT):
         return digest(h, key)
-    if sort == RECORD and not key.header & BY_VALUE:
+    if sort == RECORD and not key.header & BY_VALUE and not acts_as_set(key):
         return class_of(key)
-    if not key.header & FROZEN:
+    if not key.header & FROZEN or is_view(key):
         raise TypeError("a list, a dict, a set or a dataclass that is not frozen cannot be a key")
     cells = fields(key) if sort == RECORD else key.cells
     for at in range(compared_of(key) if sort == RECORD else key.count):
-        total = total + key_hash(h, cells[at]) if sort == SET else mix(total, key_word(h, cells[at]))
+        total = total + mix(0, inner_word(h, cells[at])) if sort == SET else mix(total, inner_word(h, cells[at]))
     return total
 
 
@@ -239,9 +320,8 @@ def object_digest(h: Heap, x: Word) -> int:
     if header & CONSTANT and x.digest:
         return int(x.digest)
     total = mix(ordinal(sort), class_of(x))
-    if header & VISITING:
+    if not begin_visit(h, x):
         return total
-    x.header = header | VISITING
     if sort >= RECORD:
         for at in range(0 if sort != RECORD else 1 if header & VARIETY == NAMED else size_of(x)):
             total = mix(total, digest(h, fields(x)[at]))
@@ -256,7 +336,7 @@ def object_digest(h: Heap, x: Word) -> int:
                 total = mix(total, item)
             else:
                 total += mix(mix(0, item), digest(h, values_of(x)[at]) if sort == DICT else 0)
-    x.header = header
+    end_visit(h, x)
     if header & CONSTANT:
         x.digest = total
     return total
@@ -293,6 +373,8 @@ def find_hashed(h: Heap, table: Word, key: Word) -> int:
 
 @apart
 def probe(h: Heap, table: Word, key: Word) -> int:
+    if kind(key) == SET and kind(table) == SET and not key.header & FROZEN:
+        return find_among_few(h, table, key)  # Python looks for the frozenset
     slot = first_slot(table, key_hash(h, key))
     if not table.hashed:
         return find_among_few(h, table, key)

@@ -8,6 +8,7 @@ from sim.contract.primitives import GAMMA, MIXERS, scale, scramble, stride
 from sim.contract.records import MAX_PLAYERS
 from sim.ordinary.assembly.markers import below, high_product, inline, shift_down
 from sim.ordinary.assembly.word_level import STAND_INS
+from sim.ordinary.runtime.caching import NOT_NOW
 from sim.ordinary.runtime.comparing import find
 from sim.ordinary.runtime.lists import items_of, need_list
 from sim.ordinary.runtime.memory import Heap, is_object, kind, values_of, wrong_type
@@ -128,15 +129,22 @@ def counts_of(h: Heap, counted: Word, label: Word) -> Word:
     return h.counts + 2 * COUNTS_PER_LABEL * values_of(labels)[place]
 
 
+@inline
+def is_counting(h: Heap) -> bool:
+    if h.counts == NOT_NOW:
+        raise TypeError("a cached function cannot count an event or give a trait, since it is not run each time")
+    return bool(h.counts)
+
+
 def count_event(h: Heap, event: Word, label: Word = NONE, seat: Word = NONE, times: Word = 4) -> None:
     if index_of(h, times) < 0:
         raise ValueError("an event cannot be counted less than 0 times")
-    if h.counts:
+    if is_counting(h):
         counts_of(h, event, label)[MAX_PLAYERS if seat == NONE else seat_number(h, seat)] += index_of(h, times)
 
 
 def give_trait(h: Heap, trait: Word, seat: Word, label: Word) -> None:
-    if h.counts:
+    if is_counting(h):
         everything: Word = h.labels
         labels = everything.cells[index_of(h, trait)]
         for at in range(labels.count):

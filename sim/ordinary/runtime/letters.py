@@ -4,7 +4,8 @@ from typing import Final
 
 from sim.contract.primitives import GAMMA
 from sim.ordinary.assembly.markers import inline, move_bytes, rare, shift_down, zero_bytes
-from sim.ordinary.runtime.memory import Heap, collect, is_text, plain
+from sim.ordinary.runtime.copying import collect
+from sim.ordinary.runtime.memory import Heap, is_text, plain
 from sim.ordinary.runtime.numbers import index_of
 from sim.ordinary.words import (
     CONSTANT,

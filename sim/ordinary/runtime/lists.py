@@ -3,7 +3,7 @@
 from typing import Final
 
 from sim.ordinary.assembly.markers import apart, below, equal_of_four, inline, lowest_bit, move_bytes, odd_of_four, rare
-from sim.ordinary.runtime.comparing import same, sorts_before
+from sim.ordinary.runtime.comparing import member_at, same, sorts_before, table_of
 from sim.ordinary.runtime.letters import letters_of, text_from, text_of
 from sim.ordinary.runtime.memory import (
     SLACK,
@@ -15,14 +15,17 @@ from sim.ordinary.runtime.memory import (
     is_container,
     is_sequence,
     is_text,
+    is_tuple,
+    is_view,
     kind,
     new_list,
     new_tuple,
     plain,
+    variety,
     wrong_type,
 )
 from sim.ordinary.runtime.numbers import index_of, is_number
-from sim.ordinary.words import FALSE, KEYS, LIST, MISSING, NONE, SET, TUPLE, VARIETY, Word
+from sim.ordinary.words import DEQUE, FALSE, LIST, MISSING, NONE, RANGE, SET, Word
 
 SHORT_RUN: Final = 12
 
@@ -31,6 +34,14 @@ SHORT_RUN: Final = 12
 def need_list(h: Heap, x: Word) -> None:
     if not can_change(x, LIST):
         wrong_type(h, x)
+
+
+@inline
+def need_plain_list(h: Heap, x: Word) -> None:
+    """For what a deque cannot do."""
+    need_list(h, x)
+    if x.header & DEQUE:
+        wrong_type(h, NONE)
 
 
 @rare
@@ -76,7 +87,7 @@ def append(h: Heap, items: Word, item: Word) -> None:
 @inline
 def members_of(h: Heap, x: Word) -> Word:
     """An object whose `count` and `cells` are what a loop over x would give, in any order."""
-    return x if is_container(x) else single_letters(h, x)
+    return x if is_container(x) else other_members(h, x)
 
 
 @inline
@@ -87,7 +98,7 @@ def items_of(h: Heap, x: Word) -> Word:
 
 def other_items(h: Heap, x: Word) -> Word:
     """Python leaves the order of a set open. Here it is sorted, where its members can be."""
-    if kind(x) != SET or x.count < 2 or x.header & VARIETY == KEYS:
+    if kind(x) != SET or x.count < 2:
         return members_of(h, x)
     h.saw_set_order = True
     items = copy_of(h, x)
@@ -100,7 +111,7 @@ def other_items(h: Heap, x: Word) -> Word:
 
 def comparable(a: Word, b: Word) -> bool:
     a, b = plain(a), plain(b)
-    if kind(a) == TUPLE and kind(b) == TUPLE:
+    if is_tuple(a) and is_tuple(b):
         at = 0
         while at < a.count and a.count == b.count and comparable(a.cells[at], b.cells[at]):
             at += 1
@@ -109,6 +120,15 @@ def comparable(a: Word, b: Word) -> bool:
 
 
 @rare
+def other_members(h: Heap, x: Word) -> Word:
+    if not is_view(x):
+        return single_letters(h, x)
+    found = new_tuple(h, table_of(x).count)
+    for at in range(found.count):
+        found.cells[at] = member_at(h, x, at)
+    return found
+
+
 def single_letters(h: Heap, text: Word) -> Word:
     if not is_text(plain(text)):
         raise TypeError("a loop cannot go over a value of this type")
@@ -144,7 +164,11 @@ def as_tuple(h: Heap, items: Word) -> Word:
 
 def like(h: Heap, model: Word, items: Word) -> Word:
     """A new list as a value of the model's type."""
-    return items if kind(model) == LIST else as_tuple(h, items) if kind(model) == TUPLE else text_of(h, items)
+    if not is_sequence(model):
+        return text_of(h, items)
+    new = items if kind(model) == LIST else as_tuple(h, items)
+    new.header |= model.header & (DEQUE | RANGE)
+    return new
 
 
 def cells_of(h: Heap, x: Word) -> Word:
@@ -235,6 +259,8 @@ def reverse(h: Heap, items: Word) -> None:
 
 def slice_of(h: Heap, x: Word, start: Word, stop: Word, step: Word) -> Word:
     items, stride = cells_of(h, x), 1 if step == NONE else index_of(h, step)
+    if variety(x) == DEQUE:
+        raise TypeError("a deque cannot be sliced")
     if stride == 0:
         raise ValueError("slice step cannot be zero")
     count, low = items.count, -(stride < 0)
@@ -250,7 +276,7 @@ def slice_of(h: Heap, x: Word, start: Word, stop: Word, step: Word) -> Word:
 
 def set_slice(h: Heap, items: Word, start: Word, stop: Word, step: Word, value: Word = MISSING) -> None:
     """Without a value, delete it."""
-    need_list(h, items)
+    need_plain_list(h, items)
     new = new_list(h, 0) if value == MISSING else listed(h, value)
     if step == NONE or index_of(h, step) == 1:
         first = clamped(h, start, items.count, 0, 0)
@@ -271,6 +297,8 @@ def set_slice(h: Heap, items: Word, start: Word, stop: Word, step: Word, value: 
 
 def joined(h: Heap, a: Word, b: Word) -> Word:
     first, second = cells_of(h, a), cells_of(h, b)
+    if (variety(a) | variety(b)) & RANGE or (variety(a) ^ variety(b)) & DEQUE:
+        wrong_type(h, NONE)
     new = new_list(h, first.count + second.count + SLACK)
     copy_cells(new.cells, first.cells, first.count)
     copy_cells(new.cells + 8 * first.count, second.cells, second.count)
@@ -280,6 +308,8 @@ def joined(h: Heap, a: Word, b: Word) -> Word:
 
 def repeated(h: Heap, x: Word, times: Word) -> Word:
     items = cells_of(h, x)
+    if variety(x) == RANGE:
+        wrong_type(h, NONE)
     count = max(index_of(h, times), 0) if items.count else 0
     if count > h.limit - h.start:
         raise MemoryError(TOO_FULL)
@@ -293,7 +323,7 @@ def repeated(h: Heap, x: Word, times: Word) -> Word:
 @inline
 def sort(h: Heap, items: Word, keys: Word, backward: Word = FALSE) -> None:
     """`keys` has the key of each item, and may be the list itself. Equal items keep their order."""
-    need_list(h, items)
+    need_plain_list(h, items)
     if backward != FALSE:
         reverse_both(h, items, keys)
     sort_by(h, items, keys)

@@ -1,42 +1,37 @@
-"""The heap: making objects, copying them, and collecting the garbage.
-
-Objects are taken one after another from one half of the heap. Between two calls of an author's code, once enough have
-piled up, those that a state still reaches are copied to the other half (a semispace collector).
-"""
+"""The heap, the parts of an object, and the making of new ones."""
 
 from typing import Final, NoReturn
 
 from sim.contract.play import Moves, Rng
 from sim.contract.records import Array, Link, Record
-from sim.ordinary.assembly.markers import below, inline, move_bytes, rare
+from sim.ordinary.assembly.markers import inline, rare
 from sim.ordinary.words import (
-    BIG,
     COMPARED_SHIFT,
     CONSTANT,
-    DICT,
     FALSE,
     FROZEN,
     KIND,
     LIST,
     LIST_HEAD,
     MOST_FIELDS,
-    MOVED,
     PURE,
+    RANGE,
     RECORD,
     SIZE_SHIFT,
     STANDS_IN,
     TABLE_HEAD,
     TUPLE,
     TUPLE_HEAD,
+    UNNAMED,
+    VARIETY,
+    VIEW,
     Word,
 )
 
-NURSERY: Final = 128 << 10
-"""Bytes that are used between two collections, at least. They stay in the processor's cache."""
-EARLY_NURSERY: Final = 8 << 10
 DEEPEST: Final = 900
 SLACK: Final = 4
 TOO_FULL: Final = "the game's lists and other objects have outgrown their memory; raise Game(max_megabytes=...)"
+IS_CACHED: Final = "what a cached function gave cannot be changed, since later games get it too; change a copy"
 IS_CONSTANT: Final = "rules and constants cannot be changed during a game; change a copy, such as list(CARDS)"
 
 
@@ -65,6 +60,14 @@ class Heap(Record):
     roots_used: int
     trail: int
     """While copying, where to note the next object whose header must be put back. It is 0 while collecting."""
+    deferred: Word
+    """The first of the cells that lay too deep to be copied at once."""
+    visits: int
+    """See `end_visit`."""
+    cache: Word
+    """0, or a dict of what cached functions gave."""
+    is_reduced: bool
+    """It is smaller than the game may need, so any failure counts."""
 
     problem: int
     """The address of a message, after a failure."""
@@ -123,6 +126,27 @@ def is_container(x: Word) -> bool:
 
 
 @inline
+def variety(x: Word) -> int:
+    return int(x.header & VARIETY) if is_object(x) else 0
+
+
+@inline
+def is_tuple(x: Word) -> bool:
+    """Or a NamedTuple, but not a range."""
+    return is_object(x) and x.header & (KIND | RANGE) == TUPLE
+
+
+@inline
+def is_unnamed(x: Word) -> bool:
+    return is_object(x) and x.header & (KIND | VARIETY) == RECORD | UNNAMED
+
+
+@inline
+def is_view(x: Word) -> bool:
+    return is_object(x) and x.header & (KIND | VIEW) == RECORD | VIEW
+
+
+@inline
 def ordinal(sort: int) -> int:
     """Of a kind, for hashes. Stored bots know actions and texts by those, so it must never change."""
     return (sort >> 1) + 1
@@ -131,7 +155,7 @@ def ordinal(sort: int) -> int:
 @inline
 def can_change(x: Word, wanted: int) -> bool:
     """Only a record can have another flag in its lowest byte and not be frozen. A whole byte is quicker to test."""
-    return is_object(x) and x.header & (KIND | CONSTANT | FROZEN if wanted == RECORD else 255) == wanted
+    return is_object(x) and x.header & (KIND | CONSTANT | FROZEN | PURE if wanted == RECORD else 255) == wanted
 
 
 @inline
@@ -176,6 +200,8 @@ def plain(x: Word) -> Word:
 def wrong_type(h: Heap, x: Word) -> NoReturn:
     if is_object(x) and x.header & CONSTANT and kind(x) != TUPLE:
         raise TypeError(IS_CONSTANT)
+    if is_object(x) and x.header & (PURE | FROZEN) == PURE:
+        raise TypeError(IS_CACHED)
     raise TypeError("this cannot be done with a value of this type")
 
 
@@ -239,104 +265,3 @@ def copy_cells(target: Word, source: Word, count: int) -> None:
         target[at + 1] = source[at + 1]
         target[at + 2] = source[at + 2]
         target[at + 3] = source[at + 3]
-
-
-@inline
-def is_shared(x: Word) -> bool:
-    return not is_object(x) or x.header & (CONSTANT | PURE) != 0
-
-
-@inline
-def copied(h: Heap, x: Word) -> Word:
-    if is_object(x) and not x.header & (CONSTANT | PURE if h.trail else CONSTANT):
-        return x.header >> 8 if x.header & KIND == MOVED else copy_object(h, x)
-    return x
-
-
-def copy_object(h: Heap, x: Word) -> Word:
-    """The original's header is replaced by the address of its copy, so that what was shared stays shared."""
-    header, sort = x.header, x.header & KIND
-    count = x.count if sort < RECORD else size_of(x) if sort == RECORD else 0
-    cells = x.cells if sort < RECORD else fields(x)
-    if h.trail:
-        if header & FROZEN and all_shared(cells, count):
-            x.header = header | PURE
-            return x
-    elif not below(x - h.spare, h.limit - h.start):
-        return x
-    head, room = 1, count if sort <= RECORD else 4 if sort == BIG else 1
-    if sort == LIST:
-        head, room = LIST_HEAD, min(x.room, count + SLACK)
-    elif sort == TUPLE:
-        head = TUPLE_HEAD
-    elif sort <= DICT:
-        head, room = TABLE_HEAD, x.room * (4 if x.hashed else 2)
-    new: Word = h.top + 1
-    h.top += 8 * (head + room)
-    if h.top > h.limit:
-        return x
-    new.header, x.header, target = header, new << 8 | MOVED, new - 1 + 8 * head
-    if h.trail:
-        trail: Word = h.trail
-        trail[0], h.trail = x, trail + 8
-    if sort < RECORD:
-        new.count, new.cells = count, target
-    if sort == LIST:
-        new.room = room
-    elif TUPLE < sort <= DICT:
-        new.room, new.hashed = x.room, x.hashed
-        if x.hashed:
-            move_bytes(target + 16 * x.room, cells + 16 * x.room, 16 * x.room)
-        for at in range(x.room, x.room + (count if sort == DICT else 0)):
-            target[at] = copied(h, cells[at])
-    elif sort > RECORD:
-        move_bytes(target, cells, 8 * room)
-    for at in range(count):
-        target[at] = copied(h, cells[at])
-    return new
-
-
-def all_shared(cells: Word, count: int) -> bool:
-    at = 0
-    while at < count and is_shared(cells[at]):
-        at += 1
-    return at == count
-
-
-@inline
-def begin_copy(h: Heap) -> None:
-    h.trail = h.spare
-
-
-def end_copy(h: Heap) -> None:
-    trail: Word = h.spare
-    for at in range((h.trail - h.spare) >> 3):
-        trail[at].header = (trail[at].header >> 8).header
-    if h.top > h.limit:
-        raise MemoryError(TOO_FULL)
-
-
-def deep_copy(h: Heap, x: Word) -> Word:
-    begin_copy(h)
-    new = copied(h, x)
-    end_copy(h)
-    return new
-
-
-@inline
-def hasten(h: Heap) -> None:
-    """Between games next to nothing is alive. Collecting early then is cheap, and keeps to the nearest cache."""
-    if h.top > h.due - NURSERY + EARLY_NURSERY:
-        h.due = h.start
-
-
-def collect(h: Heap) -> None:
-    room, h.made = h.limit - h.start, h.made + h.top - h.start
-    h.start, h.spare, h.trail = h.spare, h.start, 0
-    h.top, h.limit = h.start, h.start + room
-    for at in range(h.roots_used):
-        roots = h.roots[at]
-        roots.value, roots.offered = copied(h, roots.value), copied(h, roots.offered)
-        roots.codes, roots.pools = copied(h, roots.codes), copied(h, roots.pools)
-    h.made -= h.top - h.start
-    h.due = h.start + min(NURSERY + 4 * (h.top - h.start), room // 2)

@@ -18,28 +18,33 @@ from sim.ordinary.runtime.memory import (
     Heap,
     as_truth,
     can_change,
+    class_of,
     fields,
+    is_container,
     is_object,
     is_sequence,
     is_text,
+    is_view,
     kind,
     new_record,
     new_table,
     plain,
     size_of,
     values_of,
+    variety,
     wrong_type,
 )
 from sim.ordinary.runtime.numbers import is_whole
 from sim.ordinary.runtime.operators import need_dict, truth
 from sim.ordinary.runtime.tables import delete, duplicate, need, put, reindex
 from sim.ordinary.words import (
+    BY_VALUE,
+    COMPARED_SHIFT,
     CONSTANT,
     COUNTER,
     DEQUE,
     DICT,
     FROZEN,
-    KEYS,
     KIND,
     LIST,
     MEMBER,
@@ -47,9 +52,13 @@ from sim.ordinary.words import (
     MOVES,
     NONE,
     PURE,
+    RANGE,
     RECORD,
     SET,
+    SIZE_SHIFT,
     TRUE,
+    TUPLE,
+    UNNAMED,
     VARIETY,
     Word,
 )
@@ -78,7 +87,7 @@ def pop(h: Heap, x: Word, key: Word = MISSING, default: Word = MISSING) -> Word:
 
 
 def other_pop(h: Heap, x: Word, key: Word, default: Word) -> Word:
-    if can_change(x, LIST) and default == MISSING:
+    if can_change(x, LIST) and default == MISSING and (key == MISSING or variety(x) != DEQUE):
         return take_out(x, place_in(h, x, -4 if key == MISSING else key))
     if can_change(x, SET) and key == MISSING and x.count > 0:
         first = items_of(h, x).cells[0]
@@ -128,12 +137,15 @@ def clear(h: Heap, x: Word) -> None:
         reindex(h, x)
 
 
-def index(h: Heap, x: Word, item: Word, start: Word = NONE, stop: Word = NONE) -> Word:
+def index(h: Heap, x: Word, item: Word, start: Word = MISSING, stop: Word = MISSING) -> Word:
     if is_sequence(x):
+        if start == NONE or stop == NONE or (variety(x) == RANGE and start != MISSING):
+            wrong_type(h, NONE)
+        start, stop = NONE if start == MISSING else start, NONE if stop == MISSING else stop
         at = search_from(h, x, item, clamped(h, start, x.count, 0, 0))
         at = at if at < clamped(h, stop, x.count, 0, x.count) else -1
-    elif stop == NONE:
-        at = position_of(h, x, item, 0 if start == NONE else start) >> 2
+    elif stop == NONE or stop == MISSING:
+        at = position_of(h, x, item, 0 if start == NONE or start == MISSING else start) >> 2
     else:
         raise NotImplementedError("the index of a text takes no end; slice the text first")
     if at < 0:
@@ -149,6 +161,8 @@ def count_items(h: Heap, x: Word, item: Word) -> Word:
 
 def shallow_copy(h: Heap, x: Word) -> Word:
     header = x.header & ~(CONSTANT | PURE) if is_object(x) else FROZEN
+    if is_view(x):
+        raise TypeError("a dict's view cannot be copied; wrap it in list(...)")
     if header & KIND == RECORD and not header & MEMBER:
         new = new_record(h, header)
         move_bytes(fields(new), fields(x), 8 * size_of(x))
@@ -162,9 +176,36 @@ def shallow_copy(h: Heap, x: Word) -> Word:
     return new
 
 
-def keys(h: Heap, x: Word) -> Word:
-    need_dict(h, x)
-    return duplicate(h, x, SET | KEYS)
+def copy(h: Heap, x: Word) -> Word:
+    """The method."""
+    if not is_container(x) or kind(x) == TUPLE:
+        wrong_type(h, NONE)
+    return shallow_copy(h, x)
+
+
+def view_of(h: Heap, table: Word, which: int) -> Word:
+    need_dict(h, table)
+    view = new_record(h, view_header(which))
+    fields(view)[0] = table
+    return view
+
+
+@inline
+def view_header(which: int) -> int:
+    return RECORD | FROZEN | 1 << SIZE_SHIFT | which
+
+
+def unnamed_flag(h: Heap, member: Word, value: Word) -> Word:
+    """One of the member's class. Its value tells it from others, since it is made afresh each time."""
+    new = new_record(h, unnamed_header(member.header))
+    for at in range(size_of(new)):
+        fields(new)[at] = MISSING if at else value
+    return new
+
+
+@inline
+def unnamed_header(header: int) -> int:
+    return header & ~(CONSTANT | PURE | MEMBER) | UNNAMED | BY_VALUE | 1 << COMPARED_SHIFT
 
 
 def empty(h: Heap, header: Word) -> Word:
@@ -172,14 +213,27 @@ def empty(h: Heap, header: Word) -> Word:
 
 
 def marked(x: Word, flags: Word) -> Word:
-    """Make a new list a deque, or a new set a frozenset."""
+    """Make a new list a deque, a new tuple a range, or a new set a frozenset."""
     x.header |= flags >> 2
     return x
 
 
 @inline
 def has_kind(x: Word, wanted: Word) -> Word:
-    return as_truth(kind(x) == wanted >> 2 and x.header & VARIETY != DEQUE)
+    """A kind, with FROZEN for a tuple or a frozenset, and with the variety of a deque or a range."""
+    mask = KIND | FROZEN | (DEQUE | RANGE if wanted >> 2 & LIST else 0)
+    return as_truth(is_object(x) and x.header & mask == wanted >> 2)
+
+
+@inline
+def has_defaults(x: Word) -> Word:
+    return as_truth(kind(x) == DICT and variety(x) > COUNTER)
+
+
+@inline
+def class_number(x: Word) -> Word:
+    """0 for a built-in type."""
+    return class_of(x) << 2
 
 
 @inline

@@ -3,6 +3,7 @@
 import math
 from typing import Final
 
+from sim.ordinary.words import MISSING
 from sim.ordinary.assembly.markers import (
     Wide,
     as_bits,
@@ -18,6 +19,7 @@ from sim.ordinary.assembly.markers import (
     inline,
     leading_zeros,
     logarithm,
+    lowest_bit,
     nearest,
     ones,
     rare,
@@ -154,13 +156,21 @@ def whole_arithmetic(h: Heap, op: int, a: Wide, b: Wide) -> Word:
     if b == 0:
         raise ZeroDivisionError("division by zero")
     if op == DIVIDE:
-        if max(length_of(a), length_of(b)) > 53 and ones(abs(b)) != 1:
-            raise OverflowError("a whole number of 2**53 or more is divided with /, which would lose its last digits")
-        return real(h, wide_to_real(a) / wide_to_real(b))
+        return real(h, wide_quotient(h, a, b))
     quotient = widen(int(a) // int(b)) if max(length_of(a), length_of(b)) < 63 else a // b
     if a != quotient * b and (a ^ b) < 0:
         quotient -= 1
     return whole(h, quotient if op == FLOOR_DIVIDE else a - quotient * b)
+
+
+def wide_quotient(h: Heap, a: Wide, b: Wide) -> float:
+    """Rounded once. It has 56 bits or more before that, the last of which is set if anything is left over."""
+    raised = max(56 + length_of(b) - length_of(a), 0)
+    if raised + length_of(a) > 254:
+        raise OverflowError("this divisor is too large to divide by exactly")
+    digits = (abs(a) << raised) // abs(b)
+    size = wide_to_real(digits | (digits * abs(b) != abs(a) << raised))
+    return float((-size if (a ^ b) < 0 else size) * from_bits(EXPONENT_BIAS - raised << FRACTION_BITS))
 
 
 def product(h: Heap, a: Wide, b: Wide) -> Wide:
@@ -231,6 +241,14 @@ def to_int(h: Heap, x: Word) -> Word:
     return plain(x) if is_whole(plain(x)) else truncated(h, real_of(h, x))
 
 
+@inline
+def as_index(h: Heap, x: Word) -> Word:
+    """`operator.index`."""
+    if x & 3 != 0 and not is_whole(plain(x)):
+        raise TypeError("a whole number is needed here")
+    return plain(x)
+
+
 def to_float(h: Heap, x: Word) -> Word:
     return real(h, real_of(h, x))
 
@@ -286,6 +304,37 @@ def checked_wide(h: Heap, x: Word) -> Wide:
     return wide_of(plain(x))
 
 
+def denominator(h: Heap, x: Word) -> Word:
+    """The least power of two that makes a number whole."""
+    if kind(x) != FLOAT or real_of(h, x) == 0:
+        return 4
+    bits = as_bits(abs(real_of(h, x)))
+    places = EXPONENT_BIAS + FRACTION_BITS - (bits >> FRACTION_BITS) - lowest_bit(bits | 1 << FRACTION_BITS)
+    return whole_arithmetic(h, LEFT, 1, max(places, 0))
+
+
+def hypotenuse(h: Heap, sides: Word) -> Word:
+    """As Python does, it keeps what each square and each sum loses to rounding."""
+    total = lost = 0.0
+    for at in range(sides.count):
+        side = real_of(h, sides.cells[at])
+        if side != 0 and not 1e-140 < abs(side) < 1e140:
+            raise OverflowError("this length is too large or too small to work out exactly")
+        lost += fused_multiply_add(side, side, -(side * side)) + rounding_error(total, side * side)
+        total += side * side
+    root = square_root(total)
+    return real(h, root + (fused_multiply_add(-root, root, total) + lost) / (2 * root) if root > 0 else root)
+
+
+@inline
+def rounding_error(a: float, b: float) -> float:
+    return a - (a + b) + b if abs(a) >= abs(b) else b - (a + b) + a
+
+
+def lost_in_sum(h: Heap, a: Word, b: Word) -> Word:
+    return real(h, rounding_error(real_of(h, a), real_of(h, b)))
+
+
 def positive(h: Heap, x: Word, least: float) -> float:
     if real_of(h, x) < least:
         raise ValueError("math domain error")
@@ -296,10 +345,10 @@ def sqrt(h: Heap, x: Word) -> Word:
     return real(h, square_root(positive(h, x, 0.0)))
 
 
-def log(h: Heap, x: Word, base: Word = NONE) -> Word:
+def log(h: Heap, x: Word, base: Word = MISSING) -> Word:
     natural = logarithm(positive(h, x, 5e-324))
     return real(
-        h, natural if base == NONE else real_arithmetic(h, DIVIDE, natural, logarithm(positive(h, base, 5e-324)))
+        h, natural if base == MISSING else real_arithmetic(h, DIVIDE, natural, logarithm(positive(h, base, 5e-324)))
     )
 
 

@@ -4,7 +4,8 @@ from typing import Final
 
 from sim.compiler.laps import FEW_LAPS, RUNAWAY
 from sim.ordinary.assembly.markers import inline, is_likely, is_usual, lap_limit, rare
-from sim.ordinary.runtime.comparing import find
+from sim.ordinary.runtime.comparing import find, member_at, table_of
+from sim.ordinary.runtime.copying import deep_copy
 from sim.ordinary.runtime.letters import text_of
 from sim.ordinary.runtime.lists import need_list, other_items
 from sim.ordinary.runtime.memory import (
@@ -12,17 +13,19 @@ from sim.ordinary.runtime.memory import (
     allocate,
     ascend,
     can_change,
-    deep_copy,
     descend,
     fields,
     is_container,
     is_object,
     is_sequence,
     is_text,
+    is_view,
     kind,
     new_table,
+    new_tuple,
     size_of,
     values_of,
+    variety,
     wrong_type,
 )
 from sim.ordinary.runtime.methods import clear, shallow_copy
@@ -30,11 +33,13 @@ from sim.ordinary.runtime.numbers import index_of, is_whole, real
 from sim.ordinary.runtime.tables import become, need, put, reindex
 from sim.ordinary.words import (
     CONSTANT,
+    DEQUE,
     DICT,
     EMPTY_TEXT,
     FALSE,
     FLOAT,
     FROZEN,
+    KEYS,
     LIST,
     MEMBER,
     MISSING,
@@ -68,7 +73,7 @@ def fill_field(x: Word, place: int, value: Word) -> None:
 
 @inline
 def set_field(h: Heap, x: Word, place: int, value: Word) -> None:
-    if x.header & (CONSTANT | FROZEN):
+    if x.header & (CONSTANT | FROZEN | PURE):
         wrong_type(h, x)
     fields(x)[place] = value
 
@@ -102,17 +107,19 @@ def value_of(table: Word, place: Word) -> Word:
 @inline
 def walk_over(h: Heap, x: Word) -> Word:
     """What `has_item` and `item_at` take, in a loop over x."""
-    return x if is_sequence(x) else other_walk(h, x)
+    return x if is_object(x) and x.header & (LIST | DEQUE) == LIST else other_walk(h, x)
 
 
 def other_walk(h: Heap, x: Word) -> Word:
-    """For a dict or a set, a stand-in that seems empty. So only the end of a loop over a list has to allow for them."""
-    items = other_items(h, x)
-    if not is_container(x):
+    """For what must keep its size meanwhile, a stand-in that seems empty. So only the end of a loop allows for it."""
+    table = table_of(x)
+    items = other_items(h, table if is_view(x) else x)
+    if not is_container(table):
         return items
-    walk = allocate(h, 3 + 3)
-    walk.header, walk.count, walk.cells = 0, 0, items.cells
-    walk.table, walk.items, walk.size = x, items, x.count
+    walk = allocate(h, 3 + 4)
+    walk.view = x if is_view(x) and variety(x) != KEYS else 0
+    walk.header, walk.count, walk.table, walk.size = 0, 0, table, table.count
+    walk.items = new_tuple(h, table.count) if walk.view else items
     return walk
 
 
@@ -122,10 +129,19 @@ def has_item(h: Heap, walk: Word, place: int) -> bool:
         return True
     if is_likely(walk.header != 0):
         return False
-    if walk.table.count != walk.size:
-        raise RuntimeError("a dict or a set changed size during a loop over it")
+    if walk.table.count != walk.size or walk.view:
+        look_again(h, walk, place)
     walk.cells = walk.items.cells
     return bool(place < walk.size)
+
+
+@rare
+def look_again(h: Heap, walk: Word, place: int) -> None:
+    """A view gives each value as it is when its turn comes."""
+    if walk.table.count != walk.size:
+        raise RuntimeError("a dict, a set or a deque changed size during a loop over it")
+    if place < walk.size:
+        walk.items.cells[place] = member_at(h, walk.view, place)
 
 
 @inline
@@ -194,7 +210,7 @@ def thawed(h: Heap, x: Word) -> Word:
 
 def thaw(h: Heap, x: Word, done: Word) -> Word:
     sort = kind(x)
-    if sort == 0 or sort >= FLOAT or x.header & (MEMBER | PURE):
+    if sort == 0 or sort >= FLOAT or x.header & MEMBER:
         return x
     place = find(h, done, x - 1)  # an address passes for a number
     if place >= 0:
@@ -204,7 +220,7 @@ def thaw(h: Heap, x: Word, done: Word) -> Word:
         if sort != TUPLE:
             return x
         new = allocate(h, 3 + x.count)
-        new.header, new.count, new.cells = x.header & ~CONSTANT, x.count, new + 23
+        new.header, new.count, new.cells = x.header & ~(CONSTANT | PURE), x.count, new + 23
     put(h, done, x - 1, new)
     descend(h)
     for at in range(size_of(x) if sort == RECORD else x.count):
@@ -234,6 +250,7 @@ def overwrite(h: Heap, target: Word, source: Word) -> None:
         return
     ours = fields(target) if kind(target) == RECORD else target.cells
     theirs = fields(source) if kind(target) == RECORD else source.cells
+    descend(h)
     for at in range(count):
         if is_alike(ours[at], theirs[at]):
             overwrite(h, ours[at], theirs[at])
@@ -241,6 +258,7 @@ def overwrite(h: Heap, target: Word, source: Word) -> None:
             ours[at] = deep_copy(h, theirs[at])
         else:
             ours[at] = theirs[at]
+    ascend(h)
 
 
 @inline
@@ -261,7 +279,9 @@ def zero(h: Heap, x: Word) -> None:
     for at in range(size_of(x) if kind(x) == RECORD else x.count):
         item = cells[at]
         if is_object(item) and not item.header & (CONSTANT | FROZEN):
+            descend(h)
             zero(h, item)
+            ascend(h)
         elif kind(item) == FLOAT:
             cells[at] = real(h, 0.0)
         else:

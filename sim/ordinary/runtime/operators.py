@@ -9,20 +9,24 @@ from sim.ordinary.assembly.markers import (
     rotate_down,
     sum_overflows,
 )
-from sim.ordinary.runtime.comparing import find, less
+from sim.ordinary.runtime.comparing import are_counters, equal, find, has_member, key_word, less, table_of
 from sim.ordinary.runtime.letters import letters_of, position_of, text_from
 from sim.ordinary.runtime.lists import extend, joined, need_list, place_in, repeated, search, splice, take_out
 from sim.ordinary.runtime.memory import (
     Heap,
     as_truth,
     can_change,
+    class_of,
     is_container,
     is_object,
     is_sequence,
     is_text,
+    is_unnamed,
+    is_view,
     kind,
     plain,
     values_of,
+    variety,
     wrong_type,
 )
 from sim.ordinary.runtime.numbers import (
@@ -43,7 +47,7 @@ from sim.ordinary.runtime.numbers import (
     is_whole,
     real_of,
 )
-from sim.ordinary.runtime.tables import become, combined, default_for, delete, need, put
+from sim.ordinary.runtime.tables import become, combined, default_for, delete, need, put, set_of
 from sim.ordinary.words import (
     COUNTER,
     DICT,
@@ -56,7 +60,9 @@ from sim.ordinary.words import (
     RECORD,
     SET,
     STANDS_IN,
+    VALUES,
     VARIETY,
+    VIEW,
     Word,
 )
 
@@ -67,11 +73,13 @@ def truth(h: Heap, x: Word) -> bool:
         return bool(below(FALSE, x) & (x != NONE))  # only 0 and the empty text come before False
     if is_container(x):
         return bool(x.count != 0)
-    return x.header & (KIND | STANDS_IN) == RECORD or other_truth(h, x)
+    return x.header & (KIND | STANDS_IN | VIEW) == RECORD or other_truth(h, x)
 
 
 @rare
 def other_truth(h: Heap, x: Word) -> bool:
+    if is_view(x):
+        return bool(table_of(x).count)
     return real_of(h, x) != 0 if kind(x) == FLOAT else is_object(plain(x)) or plain(x) >> 2 != 0
 
 
@@ -83,6 +91,8 @@ def operate(h: Heap, op: int, a: Word, b: Word) -> Word:
         return arithmetic(h, op, a, b)
     if op == MULTIPLY and (is_whole(a) or is_whole(b)):
         return repeated(h, b, a) if is_whole(a) else repeated(h, a, b)
+    if (is_view(a) and variety(a) != VALUES) or (is_view(b) and variety(b) != VALUES):
+        return combined(h, op, set_of(h, a), set_of(h, b))
     if kind(a) == kind(b) and SET <= kind(a) <= DICT:
         return combined(h, op, a, b)
     if op == ADD and kind(a) == kind(b):
@@ -95,7 +105,11 @@ def operate_in_place(h: Heap, op: int, a: Word, b: Word) -> Word:
     if kind(a) == LIST and op == ADD:
         extend(h, a, b)
         return a
-    result = operate(h, op, a, b)
+    if kind(a) == DICT and (kind(b) != DICT or (variety(a) == COUNTER) != are_counters(a, b)):
+        raise NotImplementedError("this takes two dicts or two Counters; use .update(...)")
+    result = combined(h, op, a, b, 1) if kind(a) == DICT else operate(h, op, a, b)
+    if is_view(b):
+        return result
     if kind(a) == LIST:
         need_list(h, a)
         splice(h, a, 0, a.count, result.cells, result.count)
@@ -166,8 +180,18 @@ def identical(h: Heap, a: Word, b: Word) -> bool:
 
 
 @inline
+def identical_or_same_flag(h: Heap, a: Word, b: Word) -> bool:
+    """Python keeps one of each combination of flags."""
+    return a == b or (is_unnamed(a) and class_of(a) == class_of(b) and equal(h, a, b))
+
+
+@inline
 def length(h: Heap, x: Word) -> Word:
-    return (x.count if is_container(x) else letters_of(h, x).count) << 2
+    return (x.count if is_container(x) else other_length(h, x)) << 2
+
+
+def other_length(h: Heap, x: Word) -> int:
+    return int(table_of(x).count if is_view(x) else letters_of(h, x).count)
 
 
 @inline
@@ -242,7 +266,14 @@ def contains(h: Heap, x: Word, sought: Word) -> bool:
 def other_contains(h: Heap, x: Word, sought: Word) -> bool:
     if SET <= kind(x) <= DICT:
         return find(h, x, sought) >= 0
-    return bool(position_of(h, x, sought) >= 0)
+    return has_member(h, x, sought) if is_view(x) else bool(position_of(h, x, sought) >= 0)
+
+
+@inline
+def need_key(h: Heap, x: Word) -> None:
+    """For what is looked for in a set that is not made."""
+    if is_object(x) and (not x.header & FROZEN or is_view(x)) and kind(x) != SET:
+        key_word(h, x)
 
 
 @inline

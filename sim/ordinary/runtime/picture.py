@@ -11,6 +11,7 @@ from sim.ordinary.assembly.markers import below, inline, shift_down
 from sim.ordinary.runtime.comparing import digest, mix
 from sim.ordinary.runtime.memory import Heap, fields, is_object, kind, plain, size_of, values_of
 from sim.ordinary.runtime.numbers import real_of
+from sim.ordinary.runtime.visits import begin_visit, end_visit
 from sim.ordinary.words import (
     BIG,
     CONSTANT,
@@ -18,11 +19,11 @@ from sim.ordinary.words import (
     FLOAT,
     FROZEN,
     LIST,
+    MEMBER,
     RECORD,
     SET,
     TUPLE,
     UNSEEN_WORD,
-    VISITING,
     Word,
 )
 
@@ -47,7 +48,7 @@ def from_mover(h: Heap, seat: int, mover: int) -> int:
 
 
 def draw(h: Heap, picture: Array[I16], x: Word, path: int, mover: int) -> None:
-    x = plain(x) if not is_object(x) else x
+    x = plain(x) if not is_object(x) or not x.header & MEMBER else x
     sort = kind(x)
     if x & 3 == 0:
         count(picture, path, min(max(x >> 2, -LARGEST), LARGEST))
@@ -63,10 +64,9 @@ def draw(h: Heap, picture: Array[I16], x: Word, path: int, mover: int) -> None:
             count(picture, mix(path, bit), fields(x)[bit >> 6] >> (bit & 63) & 1)
     elif sort == 0 or (x.header & CONSTANT and sort == RECORD):
         count(picture, mix(path, digest(h, x)), 1)
-    elif not x.header & VISITING:
-        x.header |= VISITING
+    elif begin_visit(h, x):
         draw_object(h, picture, x, path, mover)
-        x.header &= ~VISITING
+        end_visit(h, x)
 
 
 def draw_object(h: Heap, picture: Array[I16], x: Word, path: int, mover: int) -> None:

@@ -9,24 +9,20 @@ from typing import Final
 from sim.contract.records import MAX_PLAYERS
 from sim.ordinary.assembly.markers import inline
 from sim.ordinary.runtime.comparing import digest, find, mix
+from sim.ordinary.runtime.copying import deep_copy
 from sim.ordinary.runtime.lists import copy_of, grow, push, search
-from sim.ordinary.runtime.memory import (
-    Heap,
-    deep_copy,
-    fields,
-    kind,
-    new_list,
-    new_table,
-    size_of,
-    values_of,
-)
+from sim.ordinary.runtime.memory import Heap, fields, kind, new_list, new_table, size_of, values_of
 from sim.ordinary.runtime.numbers import index_of
 from sim.ordinary.runtime.tables import put
-from sim.ordinary.words import CONSTANT, DICT, FROZEN, LIST, NONE, RECORD, UNSEEN_WORD, Word
+from sim.ordinary.words import CONSTANT, DICT, FROZEN, LIST, NONE, PURE, RECORD, UNSEEN_WORD, Word
 
 PATH, PRIVATE, POOL, BY_OWNER, GUESSES, SHOWS = range(6)
 EACH: Final = -1
 NOBODY: Final = -1
+UNCHANGING: Final = (
+    "a secret cannot be inside a constant, a tuple, a frozen class or what a cached function gave;"
+    " keep it in a list of its own"
+)
 
 
 def gather(h: Heap, found: Word, cell: Word, path: Word, step: int, owner: int) -> None:
@@ -37,8 +33,8 @@ def gather(h: Heap, found: Word, cell: Word, path: Word, step: int, owner: int) 
         push(h, found, cell)  # an address is even, so it passes for a number
         push(h, found, owner << 2)
         return
-    if kind(x) and x.header & (CONSTANT | FROZEN):
-        raise TypeError("a secret cannot be inside a constant, a tuple or a frozen class; keep it in a list of its own")
+    if kind(x) and x.header & (CONSTANT | FROZEN | PURE):
+        raise TypeError(UNCHANGING)
     field = path.cells[step] >> 2
     if field != EACH and kind(x) == RECORD and field < size_of(x):
         gather(h, found, fields(x) + 8 * field, path, step + 1, owner)

@@ -15,6 +15,7 @@ from sim.ordinary.runtime.memory import (
     new_table,
     plain,
     values_of,
+    variety,
     wrong_type,
 )
 from sim.ordinary.runtime.numbers import ADD, AND, OR, SUBTRACT, XOR, arithmetic, real
@@ -40,6 +41,10 @@ FEW: Final = 8
 def need(h: Heap, x: Word, wanted: int) -> None:
     if not can_change(x, wanted):
         wrong_type(h, x)
+
+
+def need_set(h: Heap, x: Word) -> None:
+    need(h, x, SET)
 
 
 @inline
@@ -133,33 +138,40 @@ def set_of(h: Heap, x: Word) -> Word:
     return new
 
 
-def combined(h: Heap, op: int, a: Word, b: Word) -> Word:
+def combined(h: Heap, op: int, a: Word, b: Word, in_place: int = 0) -> Word:
     """`&`, `|`, `-` or `^` of two sets, `|` of two dicts, or those and `+` of two Counters."""
-    new = new_table(h, a.header & (KIND | FROZEN | (VARIETY if kind(a) == DICT else 0)))
     if kind(a) == DICT and are_counters(a, b):
-        add_counts(h, op, new, a, a, b)
-        add_counts(h, op, new, b, a, b)
+        new = new_table(h, DICT | COUNTER)
+        add_counts(h, op, in_place, new, a, a, b)
+        add_counts(h, op, in_place, new, b, a, b)
         return new
+    defaults = variety(a) if variety(a) > COUNTER else variety(b) if variety(b) > COUNTER else 0
+    new = new_table(h, a.header & (KIND | FROZEN) | defaults)
     if op != OR and (kind(a) == DICT or not (op == AND or op == SUBTRACT or op == XOR)):
         wrong_type(h, NONE)
     for at in range(a.count):
-        if op == OR or (find(h, b, a.cells[at]) >= 0) == (op == AND):
-            put(h, new, a.cells[at], values_of(a)[at] if kind(a) == DICT else NONE)
+        place = -1 if op == OR else find(h, b, a.cells[at])
+        if (place >= 0) == (op == AND):  # of two equal members, Python keeps that of the smaller set
+            key = b.cells[place] if op == AND and b.count <= a.count else a.cells[at]
+            put(h, new, key, values_of(a)[at] if kind(a) == DICT else NONE)
     for at in range(b.count if op >= OR else 0):
         if op == OR or find(h, a, b.cells[at]) < 0:
             put(h, new, b.cells[at], values_of(b)[at] if kind(a) == DICT else NONE)
     return new
 
 
-def add_counts(h: Heap, op: int, new: Word, keys: Word, a: Word, b: Word) -> None:
+def add_counts(h: Heap, op: int, in_place: int, new: Word, keys: Word, a: Word, b: Word) -> None:
     """Only counts above zero are kept."""
     for at in range(keys.count):
         key = keys.cells[at]
         mine, theirs = count_in(h, a, key), count_in(h, b, key)
-        if op == ADD or op == SUBTRACT:
+        if op <= SUBTRACT and (find(h, b, key) < 0 if in_place else op == ADD and find(h, a, key) < 0):
+            count = mine if in_place else theirs
+        elif op <= SUBTRACT:
             count = arithmetic(h, op, plain(mine), plain(theirs))
         else:
-            count = (mine if op == AND else theirs) if less(h, mine, theirs) else (theirs if op == AND else mine)
+            lower = less(h, mine, theirs) or (op == AND and in_place and not less(h, theirs, mine))
+            count = (mine if op == AND else theirs) if lower else (theirs if op == AND else mine)
         if op != AND and op != OR and op > SUBTRACT:
             wrong_type(h, NONE)
         if greater(h, count, 0):

@@ -1,18 +1,21 @@
 """Fields, properties and methods. Each use is a switch over the program's classes that have that name."""
 
+import contextlib
 import inspect
 import types
 from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from sim.compiler import bindings
+from sim.contract.counts import Counted
 from sim.contract.errors import unknown
 from sim.contract.rules import RuleGroup
+from sim.ordinary.images import CACHED
 from sim.ordinary.library.table import METHODS
 from sim.ordinary.runtime import memory, objects
-from sim.ordinary.shapes import Shape, Unsupported, always_set, is_foreign
+from sim.ordinary.shapes import Shape, Unsupported, always_set, is_authors, is_foreign, is_written
 from sim.ordinary.translate.arguments import Named
 from sim.ordinary.translate.calls import Calls
 from sim.ordinary.translate.emitter import NONE, grouped
@@ -22,7 +25,7 @@ from sim.ordinary.words import ABSENT
 
 Cases = list[tuple[list[Shape], Thunk]]
 
-_METHODS = (types.FunctionType, classmethod, staticmethod)
+_METHODS = (types.FunctionType, CACHED, classmethod, staticmethod)
 
 
 def is_namespace(value: Value) -> bool:
@@ -31,10 +34,23 @@ def is_namespace(value: Value) -> bool:
 
 def _offers(thing: Any, name: str) -> bool:
     if not isinstance(thing, type):
-        return isinstance(thing, types.ModuleType) and hasattr(thing, name)
+        return isinstance(thing, types.ModuleType | Counted) and hasattr(thing, name)
     found = inspect.getattr_static(thing, name, ABSENT)
     for_instances = hasattr(found, "__get__") and not isinstance(found, classmethod | staticmethod)
     return not (is_foreign(thing) or found is ABSENT or for_instances)
+
+
+_cached = lru_cache(maxsize=1024)(cache)
+"""The same wrapper each time."""
+
+
+def _refuse_own_descriptor(found: Any) -> None:
+    if is_written(getattr(type(found), "__get__", None)):
+        raise Unsupported(f"@{type(found).__name__} cannot be compiled; use @property, @classmethod or @staticmethod")
+
+
+def _descendants(cls: type) -> list[type]:
+    return [each for child in type.__subclasses__(cls) for each in (child, *_descendants(child))]
 
 
 def _lacks(name: str) -> str:
@@ -57,14 +73,27 @@ class Attributes(Calls):
         """The classes and modules that are used as values, and have this name in them."""
         things = [shape for shape in self.program.shapes if shape.form == "thing"]
         if name == "__name__":
-            return things
+            return [shape for shape in things if hasattr(shape.source, name)]
         return [shape for shape in things if _offers(shape.source, name)]
 
     def field_names(self) -> list[str]:
         shapes = [shape for shape in self.program.shapes if shape.form == "instance"]
         return list(dict.fromkeys(name for shape in shapes for name in shape.fields))
 
+    def meet_classes_with(self, name: str) -> None:
+        """A class that no game builds may still be allowed for. Meeting a new one has all translated again."""
+        known = [shape.source for shape in self.program.shapes if shape.form == "instance"]
+        named = (
+            [each for each in self.frame.function.__globals__.values() if isinstance(each, type)] if self.frame else []
+        )
+        for cls in (*named, *(each for base in known if is_authors(base) for each in _descendants(base))):
+            with contextlib.suppress(Unsupported):
+                shape = self.program.registry.of("instance", cls) if is_authors(cls) else None
+                if shape and (name in shape.fields or shape.own(name) is not ABSENT):
+                    self.program.shape("instance", cls)
+
     def refuse_name(self, name: str, what: str) -> str:
+        self.meet_classes_with(name)
         levels = [level for shape in self.program.shapes if shape.form == "instance" for level in shape.source.__mro__]
         known = [*self.field_names(), *(each for level in levels for each in vars(level) if self.program.having(each))]
         known += METHODS if what == "method" else ()
@@ -95,14 +124,18 @@ class Attributes(Calls):
 
     def field(self, x: str, shape: Shape, name: str) -> str:
         word = self.runtime(objects.item_at if shape.is_tuple else objects.field_at, x, shape.fields.index(name))
+        if name == "name" and self.definers("_of"):
+            with self.body.when(self.holds(memory.is_unnamed, x)):
+                self.fail("NotImplementedError: the name of a combination of flags cannot be compiled; loop over it")
         alike = next(shapes for shapes in self.holders(name) if shape in shapes)
         return word if all(name in always_set(each.source) for each in alike) else self.runtime(objects.assigned, word)
 
     def defined(self, x: str, found: Any, name: str) -> Value:
+        _refuse_own_descriptor(found)
         if isinstance(found, property | types.DynamicClassAttribute):
             return self.call(Static(found.fget), [x])
-        if isinstance(found, cached_property):  # of a frozen class, so it is the same each time
-            return self.call(Static(found.func), [x])
+        if isinstance(found, cached_property):  # of a frozen class, so it is the same for equal instances
+            return self.call(Static(_cached(found.func)), [x])
         return self.method_value(x, name) if isinstance(found, _METHODS) else Static(found)
 
     def method_value(self, x: str, name: str) -> str:
@@ -177,11 +210,12 @@ class Attributes(Calls):
 
     def call_found(self, found: Any, x: Value, cls: type, args: Sequence[Value], named: Named) -> Value:
         """Call what was found in the class of x."""
+        _refuse_own_descriptor(found)
         if isinstance(found, staticmethod | classmethod):
             return self.call(Static(found.__func__), [*[Static(cls)] * isinstance(found, classmethod), *args], named)
-        if isinstance(found, property):
-            return self.call(self.call(Static(found.fget), [x]), args, named)
-        binds = isinstance(found, types.FunctionType) or hasattr(found, "cache_info")
+        if isinstance(found, property | cached_property):
+            return self.call(self.defined(self.word(x), found, ""), args, named)
+        binds = isinstance(found, types.FunctionType | CACHED)
         return self.call(Static(found), [*[x] * binds, *args], named)
 
     def overloaded(self, name: str, x: Value, args: Sequence[Value], usual: Callable[[str], Value]) -> Value:

@@ -6,8 +6,10 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any, Final, NamedTuple
 
+from sim.contract.counts import Counted
 from sim.ordinary import words
-from sim.ordinary.runtime import memory, objects
+from sim.ordinary.images import CACHED
+from sim.ordinary.runtime import caching, memory, objects
 from sim.ordinary.shapes import Shape, Shapes, Unsupported
 from sim.ordinary.sources import definition
 from sim.ordinary.translate.attributes import Cases
@@ -95,6 +97,8 @@ def _text(program: Program, key: Hashable) -> str:
     t = Statements(program, program.symbols[key])
     if isinstance(key, CallForm):
         return _dispatcher(t, key)
+    if isinstance(key, CACHED):
+        return _cached(t, key.__wrapped__)
     outer: dict[str, Variable] = {}
     function: Any = key
     if isinstance(key, Shape):
@@ -108,6 +112,21 @@ def _text(program: Program, key: Hashable) -> str:
     args = {name: f"%a{at}" for at, name in enumerate(names_in(tree).params)}
     t.run_body(Frame(function, tree, outer, lambda value: t.body.give(t.word(value))), args)
     return t.finished([*["%self"] * isinstance(key, Shape), *args.values()])
+
+
+def _cached(t: Statements, function: Any) -> str:
+    params = [f"%a{at}" for at in range(len(names_in(source_of(function)).params))]
+    args = t.new_tuple(params)
+    key = t.runtime(caching.key_of, list(t.program.symbols.values()).index(t.name), args)
+    known = t.runtime(caching.recalled, key, args)
+    with t.body.when(t.compare("ne", known, words.MISSING)):
+        t.body.give(known)
+    counts = t.runtime(caching.swap_counts, caching.NOT_NOW)
+    result = t.own_call(t.program.symbol(function, function.__name__), params)
+    t.runtime(caching.swap_counts, counts)
+    t.runtime(caching.remember, key, args, result)
+    t.body.give(result)
+    return t.finished(params)
 
 
 def _dispatcher(t: Statements, form: CallForm) -> str:
@@ -125,7 +144,7 @@ def _dispatcher(t: Statements, form: CallForm) -> str:
         shape for shape in t.program.shapes if shape.form != "instance" or shape.own("__call__") is not words.ABSENT
     ]
     cases: Cases = [
-        ([shape], partial(call, shape)) for shape in shapes if not isinstance(shape.source, types.ModuleType)
+        ([shape], partial(call, shape)) for shape in shapes if not isinstance(shape.source, types.ModuleType | Counted)
     ]
     t.body.give(t.word(t.by_class("%f", cases, "TypeError: this value cannot be called")))
     return t.finished(["%f", *params])

@@ -6,14 +6,15 @@ import functools
 import types
 import typing
 from collections.abc import Sequence
-from enum import Enum, EnumType
+from enum import Enum, EnumType, Flag, IntEnum, IntFlag
 from functools import partial
 from typing import Any, Final
 
+from sim.contract.counts import Counted
 from sim.contract.errors import unknown
 from sim.ordinary import words
-from sim.ordinary.images import FACTORIES
-from sim.ordinary.library import containers, iterators, texts
+from sim.ordinary.images import FACTORIES, slot_of
+from sim.ordinary.library import containers, iterators, sums, texts
 from sim.ordinary.library.table import replacement_for
 from sim.ordinary.runtime import lists, memory, methods, objects, operators
 from sim.ordinary.shapes import Shape, Unsupported, is_foreign
@@ -36,8 +37,15 @@ _SPECIAL: Final[dict[Any, str]] = {
     getattr: "getattr", setattr: "setattr", hasattr: "hasattr", collections.defaultdict: "defaultdict", iter: "iter",
     dataclasses.replace: "replace", dict: "dict", collections.Counter: "dict", zip: "zip",
     iterators.gathered: "gathered", typing.cast: "cast", functools.partial: "partial", next: "next", str: "str",
+    reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable",
 }  # fmt: skip
-_BUILT_IN_TYPES: Final = (bool, int, float, str, list, tuple, dict, set)
+_KINDS: Final[dict[Any, int]] = {
+    list: words.LIST, tuple: words.TUPLE | words.FROZEN, dict: words.DICT, set: words.SET,
+    frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
+    collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
+}  # fmt: skip
+_BUILT_IN_TYPES: Final = (bool, int, str, types.NoneType, collections.Counter, collections.defaultdict, *_KINDS)
+"""Each comes before any that it extends."""
 
 
 def _arity(name: str, args: Sequence[Value], named: Named, *counts: int) -> None:
@@ -94,12 +102,38 @@ class BuiltIns(Attributes):
         x = self.word(args[0])
         cases: Cases = []
         for shape in self.instances():
-            if issubclass(shape.source, Enum) and all(str(each) == format(each) for each in shape.source):
+            if issubclass(shape.source, Flag) and shape.own("__str__") is words.ABSENT:
+                if issubclass(shape.source, IntFlag):
+                    cases.append(([shape], lambda: self.call(Static(texts.as_text), [self.runtime(memory.plain, x)])))
+            elif (
+                issubclass(shape.source, Enum)
+                and not issubclass(shape.source, Flag)
+                and all(str(each) == format(each) for each in shape.source)
+            ):
                 table = Static({each.name: str(each) for each in shape.source})
                 cases.append(([shape], lambda table=table: self.index(table, self.runtime(objects.field_at, x, 1))))  # type: ignore[misc]
             elif own := next((name for name in ("__str__", "__repr__") if shape.own(name) is not words.ABSENT), None):
                 cases.append(([shape], partial(self.call_defined, x, shape, own, [], {})))
         return self.by_class(x, cases, partial(self.call, Static(texts.as_text), [x]))
+
+    def _reversed(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("reversed", args, named, 1)
+        items = args[0]
+        if isinstance(items, Lazy) and not items.kept:
+            raise Unsupported("reversed() cannot be given a generator; wrap it in list(...)")
+        if isinstance(items, Static) and isinstance(items.value, EnumType):
+            items = Static(tuple(items.value))
+        if self.definers("__reversed__"):
+            own = self.overloaded(
+                "__reversed__", items, [], lambda x: self.forced(self.call(Static(iterators.backward), [x]))
+            )
+            return Lazy(partial(self.each, own))
+        return self.call(Static(iterators.backward), [items])
+
+    def _member_like(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        enums = [each for each in self.instances() if issubclass(each.source, IntEnum)]
+        cases: Cases = [([shape], partial(self.construct, shape.source, args[1:], {})) for shape in enums]
+        return self.by_class(self.word(args[0]), cases, "NotImplementedError: the mean of flags cannot be compiled")
 
     def _iter(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         _arity("iter", args, named, 1)
@@ -110,6 +144,9 @@ class BuiltIns(Attributes):
             return self.listed(args[0])
         in_order = not named or self.word(named["in_order"]) != str(words.FALSE)
         return self.runtime(lists.listed if in_order else lists.listed_anyhow, self.iterable(args[0]))
+
+    def _loopable(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self.iterable(args[0])
 
     def _len(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         _arity("len", args, named, 1)
@@ -176,15 +213,18 @@ class BuiltIns(Attributes):
         return found
 
     def _is_a(self, x: str, cls: Any) -> str:
-        kinds = {list: words.LIST, tuple: words.TUPLE, dict: words.DICT, set: words.SET, float: words.FLOAT}
-        if cls in kinds:
-            return self.compare("eq", self.runtime(methods.has_kind, x, kinds[cls] << 2), words.TRUE)
+        if cls in _KINDS:
+            return self.compare("eq", self.runtime(methods.has_kind, x, _KINDS[cls] << 2), words.TRUE)
+        if cls in (collections.Counter, collections.defaultdict):
+            test = methods.is_counter if cls is collections.Counter else methods.has_defaults
+            return self.compare("eq", self.runtime(test, x), words.TRUE)
         if cls in (int, str):
             return self.compare("eq", self.runtime(methods.is_int if cls is int else methods.is_str, x), words.TRUE)
         if cls in (bool, types.NoneType):
             return self.compare("eq", *((self.body.op(f"and i64 {x}, 3"), 3) if cls is bool else (x, NONE)))
         if not isinstance(cls, type) or (is_foreign(cls) and cls.__module__ != "enum"):
             raise Unsupported(f"isinstance() cannot be compiled for {getattr(cls, '__name__', cls)}; name the types")
+        self.program.registry.refuse_twin(cls)
         shapes = [shape for shape in self.program.shapes if shape.form == "instance" and issubclass(shape.source, cls)]
         return self.compare(
             "eq", self.word(self.by_class(x, [(shapes, partial(Static, True))], partial(Static, False))), words.TRUE
@@ -201,7 +241,7 @@ class BuiltIns(Attributes):
 
         def built_in(left: Sequence[type]) -> Value:
             if not left:
-                return Static(types.NoneType)
+                return self.fail("NotImplementedError: type() cannot be compiled for a function or a dict's view")
             return self.either(self._is_a(x, left[0]), partial(Static, left[0]), partial(built_in, left[1:]))
 
         cases: Cases = [([shape], partial(Static, shape.source)) for shape in self.instances()]
@@ -252,7 +292,8 @@ class BuiltIns(Attributes):
         if name == "_replace":
             return self._replace(None, [owner, *args], named)
         if isinstance(owner, Static) and (ours := replacement_for(getattr(type(owner.value), name, None))):
-            return self._call_ours(getattr(owner.value, name), ours, [owner, *args], named)
+            slot = Static(slot_of(owner.value)) if isinstance(owner.value, Counted) else owner
+            return self._call_ours(getattr(owner.value, name), ours, [slot, *args], named)
         return super().call_method(owner, name, args, named)
 
     def index(self, x: Value, key: Value) -> Value:

@@ -6,7 +6,7 @@ import inspect
 import types
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from enum import Enum
+from enum import Enum, Flag
 from functools import partial
 from typing import Any, Final, NamedTuple
 
@@ -14,7 +14,7 @@ from sim.compiler.bindings import inner_code
 from sim.contract.records import Record, blank_fields
 from sim.ordinary import words
 from sim.ordinary.assembly.word_level import signature
-from sim.ordinary.images import is_thing
+from sim.ordinary.images import CACHED, is_thing
 from sim.ordinary.library import HEAP, containers
 from sim.ordinary.runtime import lists, memory, methods, objects
 from sim.ordinary.shapes import Shape, Unsupported, is_written
@@ -68,7 +68,8 @@ class Calls(Arguments):
             return result
         if isinstance(function, type):
             return self.construct(function, args, named)
-        function = function.__wrapped__ if hasattr(function, "cache_info") else function
+        if isinstance(function, CACHED):
+            return self.call_cached(function, args, named)
         if str(function.__module__).startswith("sim.ordinary.runtime."):
             return self.call_runtime(function, args, named)
         return self.call_function(function, args, named)
@@ -84,6 +85,16 @@ class Calls(Arguments):
         result = self.runtime(function, *values)
         return self.as_word(self.compare("ne", result, 0)) if form.return_annotation is bool else result
 
+    def call_cached(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        inner = function.__wrapped__
+        if not isinstance(inner, types.FunctionType) or gives_iterator(inner):
+            raise Unsupported("only a plain function can be cached; have it return a tuple, or remove the cache")
+        source_of(inner)
+        self.program.bindings.of_function(inner)
+        form = signature_for(inner)
+        given = self.completed(form, self.bound(inner.__name__, form, args, named), Static)
+        return self.own_call(self.program.symbol(function, inner.__name__), map(self.word, given.values()))
+
     def call_function(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         tree, form = source_of(function), signature_for(function)
         self.program.bindings.of_function(function)
@@ -93,7 +104,7 @@ class Calls(Arguments):
         for name, value in given.items():
             if isinstance(value, Lazy) and name not in lazily:
                 body = tree.body if isinstance(tree.body, list) else [tree.body]
-                if not (ours or value.kept_as) and is_read_once(tree, name, body) and not self.is_inside(tree):
+                if not (ours or value.kept) and is_read_once(tree, name, body) and not self.is_inside(tree):
                     lazily.add(name)
                 else:
                     given[name] = self.forced(value) if ours else self.word(value)
@@ -145,7 +156,9 @@ class Calls(Arguments):
 
                 self.run_body(Frame(function, tree, dict(outer), end, consumer, caller), args)
 
-        return Lazy(run, getattr(function, "kept_as", None))
+        if view := containers.VIEWS.get(function):
+            return Lazy(run, partial(self.runtime, methods.view_of, self.word(args["table"]), view))
+        return Lazy(run)
 
     def call_inner_generator(self, tree: ast.FunctionDef, args: Sequence[Value], named: Named) -> Lazy:
         form = signature_of(tree, defaults_of(tree))
@@ -208,6 +221,8 @@ class Calls(Arguments):
         return self.own_call(self.program.symbol(shape, code.co_name), [callee, *map(self.word, values.values())])
 
     def construct(self, cls: Any, args: Sequence[Value], named: Named) -> Value:
+        if issubclass(cls, Flag):
+            return self.call(Static(self.program.shape("instance", cls).own("_of")), args, named)
         if issubclass(cls, Enum):
             return self.call(Static(containers.member_of), [Static(tuple(cls)), *args], named)
         if hasattr(cls, "model_fields"):

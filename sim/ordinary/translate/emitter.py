@@ -6,7 +6,6 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
-from sim.contract.counts import Counted
 from sim.contract.measures import Measure
 from sim.ordinary import words
 from sim.ordinary.assembly.body import Body, Flow
@@ -128,19 +127,19 @@ class Emitter(Flow):
             case Static(known):
                 if known is HEAP:
                     return "%h"
-                word = self.program.immediate(slot_of(known) if isinstance(known, Measure | Counted) else known)
+                word = self.program.immediate(slot_of(known) if isinstance(known, Measure) else known)
                 return self.runtime(objects.constant, self.program.constant(known)) if word is None else str(word)
             case Items(parts):
                 return self.new_tuple([self.word(part) for part in parts])
-            case Lazy(kept_as=None):
-                raise Unsupported(KEEP_A_LIST)
-            case Lazy(kept_as=kind):
-                return self.runtime(lists.as_tuple, self.listed(value)) if kind is tuple else self.listed(value)
+            case Lazy(kept=kept):
+                if kept is None:
+                    raise Unsupported(KEEP_A_LIST)
+                return kept()
         return str(value)
 
     def forced(self, value: Value) -> str:
         """For whatever would at once take all the items of an iterator."""
-        return self.listed(value) if isinstance(value, Lazy) else self.word(value)
+        return self.listed(value) if isinstance(value, Lazy) and not value.kept else self.word(value)
 
     def listed(self, source: Value, filtered: bool = False) -> str:
         """If `filtered`, the source gives pairs: an item, and 1 if it is wanted or else 0."""

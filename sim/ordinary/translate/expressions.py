@@ -98,7 +98,10 @@ class Expressions(BuiltIns):
             raise Unsupported(
                 "a format such as {x:3} or {x!r} cannot be compiled; lay text out in `show` or `describe`"
             )
-        return self.call(Static(str), [self.value(node.value)])
+        value, as_text = self.value(node.value), lambda x: self.call(Static(str), [x])
+        if node.conversion == -1 and self.definers("__format__"):
+            return self.overloaded("__format__", value, [Static("")], as_text)
+        return as_text(value)
 
     def collection(self, node: ast.expr) -> Value:
         match node:
@@ -217,14 +220,20 @@ class Expressions(BuiltIns):
         with self.block() as after:
             for op, side in zip(node.ops, node.comparators, strict=True):
                 right = self.value(side) if not isinstance(op, ast.In | ast.NotIn) else self.choices(side)
+                if isinstance(op, ast.In | ast.NotIn) and isinstance(side, ast.Set):
+                    self.runtime(operators.need_key, left := self.word(left))
                 bit = self.is_in(left, right) if isinstance(op, ast.In | ast.NotIn) else None
-                bit = bit or self.holds(_TESTS[type(op)], self.word(left), self.word(right))
+                bit = bit or self.holds(self.test_for(op), self.word(left), self.word(right))
                 if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn):
                     bit = self.body.op(f"xor i1 {bit}, true")
                 self.body.put(result, bit, "i1")
                 self.body.leave_unless(bit, after)
                 left = right
         return self.body.get(result, "i1")
+
+    def test_for(self, op: ast.cmpop) -> Any:
+        has_flags = isinstance(op, ast.Is | ast.IsNot) and self.definers("_of")
+        return operators.identical_or_same_flag if has_flags else _TESTS[type(op)]
 
     def choices(self, node: ast.expr) -> Value:
         """A list or a set that is written after `in` need not be made."""
@@ -243,6 +252,8 @@ class Expressions(BuiltIns):
             for part in within.parts:
                 found = self.body.op(f"or i1 {found}, {self.holds(comparing.same, self.word(part), sought)}")
             return found
+        if isinstance(within, Lazy) and within.kept and not within.is_range:
+            within = within.kept()
         if isinstance(within, Lazy):
             return self.is_true(self.call(Static(containers.is_among), [sought, within]))
 

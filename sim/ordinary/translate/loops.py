@@ -9,7 +9,8 @@ from enum import EnumType
 from functools import partial
 from typing import Final
 
-from sim.ordinary.runtime import objects
+from sim.ordinary import words
+from sim.ordinary.runtime import lists, methods, objects
 from sim.ordinary.translate.frames import Frames, targets_of
 from sim.ordinary.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
 
@@ -124,7 +125,11 @@ class Loops(Frames):
             self.body.put(laps, "0")
             self.count(start, step, goes_on, lap)
 
-        return Lazy(run, tuple)
+        def kept() -> str:
+            items = self.runtime(lists.as_tuple, self.listed(Lazy(run)))
+            return self.runtime(methods.marked, items, words.RANGE << 2)
+
+        return Lazy(run, kept, is_range=True)
 
     def list_comprehension(self, node: ast.ListComp | ast.SetComp) -> str:
         """If the item is just a variable, the last condition needs no branch."""

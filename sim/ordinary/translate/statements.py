@@ -46,7 +46,7 @@ class Statements(Patterns):
                 self.value(value)
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 result = self.value(value)
-                lasts = isinstance(result, Lazy) and not result.kept_as and isinstance(target, ast.Name)
+                lasts = isinstance(result, Lazy) and not result.kept and isinstance(target, ast.Name)
                 if lasts and is_read_once(self.frame.tree, target.id, later):  # type: ignore[attr-defined]
                     self.frame.names[target.id].fixed = result  # type: ignore[attr-defined]
                 else:

@@ -26,8 +26,9 @@ class Lazy:
     """An iterator. `run` writes its loop in place, with the consumer's code where each item is ready."""
 
     run: Callable[["Consumer"], None]
-    kept_as: type | None = None
-    """What can stand in for it in a variable, if it can be looped over many times: `tuple` or `list`."""
+    kept: Callable[[], str] | None = None
+    """Makes the object itself, if it is a range or a dict's view. Those can be looped over many times."""
+    is_range: bool = False
 
 
 Value = str | Static | Items | Lazy
