@@ -153,7 +153,7 @@ def _listed(given: Any) -> list[Any]:
 def run(
     target: Target, *, rows: PathLike | None = None, metrics: Sequence[str] = (), **options: Unpack[Common]
 ) -> Result:
-    """Who wins, how long it takes, and what gets used. `rows` is a Parquet file to get one row for each game."""
+    """Who wins, how long it takes, and what gets used. `rows` is a .csv or .parquet file for a row per game."""
     replace = bool(options.get("overwrite") or options.get("resume"))
     return _conduct(
         folders.listing_games(partial(_run.run, target, focus=_listed(metrics)), _path(rows), replace), options

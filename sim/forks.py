@@ -5,6 +5,7 @@ A task must need no other thread, print nothing, and change nothing but what it 
 
 import atexit
 import contextlib
+import faulthandler
 import gc
 import os
 import pickle
@@ -139,6 +140,7 @@ class _Child:
     def _serve(self, task: Callable[[], object], pipe: Any) -> NoReturn:
         try:
             gc.disable()
+            faulthandler.disable()
             self._results.close()
             pipe.write(pickle.dumps(task()))
             pipe.close()

@@ -16,6 +16,7 @@ from sim.studies.run import run
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+GAUNTLET = ROOT / "benchmarks" / "games"
 SMUGGLER = ROOT / "benchmarks" / "games" / "smuggler.py"
 COIN = ROOT / "benchmarks" / "coin.py"
 KUHN = ROOT / "benchmarks" / "games" / "kuhn.py"

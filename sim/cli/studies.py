@@ -16,7 +16,7 @@ Metrics = Annotated[list[str] | None, Option(metavar="NAME", help="Show only thi
 def run(
     flags: Flags,
     target: TargetWord,
-    rows: Annotated[Path | None, Option(metavar="FILE", help="Also write one row for each game, as Parquet.")] = None,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="A .csv or .parquet with a row for each game.")] = None,
     metric: Metrics = None,
 ) -> None:
     """Who wins, how long it takes, and what gets used."""

@@ -20,7 +20,7 @@ from sim.forks import Crashed, isolated
 
 C_LIBRARY: Final = frozenset(
     {"sqrt", "exp", "exp2", "log", "log2", "pow", "tanh", "floor", "ceil", "trunc", "rint", "fma", "fmod", "ldexp"}
-    | {"memcpy", "memmove", "memset", "memcmp", "bcmp", "bzero", "__chkstk"}
+    | {"memcpy", "memmove", "memset", "memcmp", "bcmp", "bzero", "memset_pattern16", "__chkstk"}
 )
 """All that compiled code may call outside itself. Every Python process has those that its platform needs."""
 UNOPTIMISED: Final = "BALANCE_SIM_UNOPTIMISED"

@@ -38,7 +38,7 @@ def alike(a: Any, b: Any, met: set[tuple[int, int]] | None = None) -> bool:
     if isinstance(a, dict):
         return len(a) == len(b) and all(alike(x, y, met) and alike(a[x], b[y], met) for x, y in zip(a, b))
     if isinstance(a, MappingView):
-        return alike(*map(gc.get_referents, (a, b)), set(met))  # their dicts
+        return alike(gc.get_referents(a)[0], gc.get_referents(b)[0], met)  # their dicts
     if isinstance(a, list | tuple | deque):
         return len(a) == len(b) and all(alike(x, y, met) for x, y in zip(a, b))
     ours, theirs = fields_of(a), fields_of(b)

@@ -69,7 +69,7 @@ class Session:
         if plan.contents:
             from sim.engine.ordinary.tables import Table
 
-            self._table = Table(plan.contents, m.tally)
+            self._table: Any = Table(plan.contents, m.tally)
             self.table = self._table.space
         m.counts = COUNTS_PER_LABEL * plan.contents.counts if plan.contents else 0
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()

@@ -31,7 +31,6 @@ _CALLABLE = (
     caching, comparing, copying, engine_calls, letters, lists, memory, methods, numbers, objects, operators, tables,
 )  # fmt: skip
 """Translated code may call any function of these."""
-_FROM_THE_RUNTIME: Final = re.compile(r'^declare [^@]*@"(.+?)"', re.MULTILINE)
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)
 """It inlines four times LLVM's usual size, since most of a translated function is checks that are seldom failed."""
 
@@ -52,7 +51,7 @@ class Runtime:
     def linked_with(self, text: str, exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
         def compile_it() -> bytes:
             on_miss()
-            return machine_code.object_file(text, PIPELINE, _FROM_THE_RUNTIME.findall(text))
+            return machine_code.object_file(text, PIPELINE, provided_to(text))
 
         makers = self._makers(on_miss) | {stored.key_of(text.encode()): compile_it}
         return dict(zip(exports, stored.linked(makers, [f"own_{name}" for name in exports]).values(), strict=True))
@@ -93,6 +92,11 @@ bad:
 store ptr %described, ptr %error
 ret i32 1
 }}"""
+
+
+def provided_to(text: str) -> list[str]:
+    """The functions of the runtime that a program calls. Only their names are declared in quotes."""
+    return re.findall(r'^declare [^@]*@"(.+?)"', text, re.MULTILINE)
 
 
 @cache

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Final
 from xml.etree import ElementTree
 
 from sim import atomic
@@ -13,6 +14,10 @@ from sim.output.tables import TextTable, comparison_table
 from sim.output.terminal import closing_line, commands_for, opening_lines
 from sim.results import formats
 from sim.results.summary import Figure, Summary, Verdict
+
+_IN_A_WORD: Final = r"[\w@#/.:+-]"
+_SIGNS: Final = r"@\w|#\d|\bgh-\d|://|:[\w+-]+:|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}\b"
+_LINKED: Final = re.compile(rf"(?<!{_IN_A_WORD})({_IN_A_WORD}*?(?:{_SIGNS}){_IN_A_WORD}*)", re.IGNORECASE)
 
 
 def junit_text(summary: Summary) -> str:
@@ -41,8 +46,16 @@ def junit_text(summary: Summary) -> str:
 
 
 def _literal(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    text = " ".join(harmless(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    """Text that Markdown shows as it is.
+
+    GitHub finds mentions, issues, commits and emoji after it has read the backslashes, so those go in a code span.
+    """
+    parts = _LINKED.split(" ".join(harmless(text).split()))
+    return "".join(f"`{part}`" if at % 2 else _escaped(part) for at, part in enumerate(parts))
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"([\\`*\[\]|~$@#!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.)", r"\\\1", text)
 
 

@@ -63,9 +63,13 @@ def differences_frame(summary: Summary) -> pl.DataFrame:
 
 
 def csv_text(frame: pl.DataFrame) -> str:
+    return _for_spreadsheets(frame.lazy()).collect().write_csv()
+
+
+def _for_spreadsheets(frame: pl.LazyFrame) -> pl.LazyFrame:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     guarded = frame.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
-    return guarded.rename(lambda name: f"'{name}" if name.lstrip()[:1] in tuple("=+-@") else name).write_csv()
+    return guarded.rename(lambda name: f"'{name}" if name.lstrip()[:1] in tuple("=+-@") else name)
 
 
 def _noted(arm: Arm, rows: Ints) -> Iterator[pl.Series]:
@@ -83,7 +87,7 @@ def _noted(arm: Arm, rows: Ints) -> Iterator[pl.Series]:
 
 
 class GameRows:
-    """Streams one row for each game to a Parquet file, through parts on disk, so memory does not grow."""
+    """Streams one row for each game to a CSV or a Parquet file, through parts on disk, so memory does not grow."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -123,7 +127,11 @@ class GameRows:
         if self._parts:
             with atomic.replacing(self.path) as draft:
                 parts = [pl.scan_parquet(part, glob=False) for *_, part in sorted(self._parts)]
-                pl.concat(parts, how="diagonal").sink_parquet(draft)
+                games = pl.concat(parts, how="diagonal")
+                if self.path.suffix.lower() == ".csv":
+                    _for_spreadsheets(games).sink_csv(draft)
+                else:
+                    games.sink_parquet(draft)
 
     def close(self) -> None:
         self._folder.cleanup()

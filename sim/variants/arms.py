@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from sim.contract.errors import InputError, unknown
+from sim.contract.errors import InputError, PlayError, unknown
 from sim.contract.rules import BaseRules
 from sim.engine import dialects
 from sim.engine.adapter import AnyGame, bot_mode, mode_for
@@ -97,7 +97,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
 def _authors_errors() -> Iterator[None]:
     try:
         yield
-    except InputError:
+    except (InputError, PlayError):
         raise
     except Exception as error:
         raise explained(error) from error

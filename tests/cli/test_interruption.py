@@ -148,3 +148,47 @@ def test_a_full_disk_leaves_no_half_written_file_and_can_be_resumed(folder, cli,
     assert not list(folder.rglob("*.tmp"))
     assert cli("run", "--resume", "out").status == 0
     assert json.loads((folder / "out/summary.json").read_text())["arms"] == full.json()["arms"]
+
+
+LISTS = "hand: list[int]"
+BUSY = "while True:\n    for x in range(50 * rules.goal):\n        s.round ^= x * x % (action + 6) // 9"
+RARELY_BUSY = BUSY.replace("True", "rng.below(20_000) == 0 or s.hand") + "\n    s.hand = s.hand or [1]"
+WHEN_STUCK = """
+import os, signal, sys, threading, time, sim.cli
+
+def watch():
+    # A thread that stays at one instruction of our call, or in the game's own file, is in the author's loop.
+    last = None
+    while True:
+        now = {(f, f.f_lasti * ("game.py" not in f.f_code.co_filename)) for f in sys._current_frames().values()
+               if f.f_code.co_qualname == "Compiled.__call__" or "game.py" in f.f_code.co_filename}
+        if last and now & last:
+            return os.kill(os.getpid(), signal.SIGTERM)
+        last = now
+        time.sleep(0.5)
+
+threading.Thread(target=watch, daemon=True).start()
+sim.cli.main()
+"""
+
+
+@POSIX
+@pytest.mark.parametrize(
+    ("parts", "said"),
+    [
+        ({"fields": LISTS, "apply": BUSY}, "game.py, line 12: it was stopped here"),
+        ({"fields": LISTS, "apply": RARELY_BUSY}, "game.py, line 12: it was stopped here"),
+        ({"apply": BUSY}, "game.py, line 12: it was stopped here"),
+        ({"top": "def f(n): return n and f(n - 1) + f(n - 1)", "apply": "f(99)"}, "line 4: it was stopped here"),
+        ({"top": "while True: pass"}, "game.py, line 4: it was stopped here"),
+        (
+            {"top": "R = [*range(9999)]", "apply": "[0 for a in R for b in R for c in R if a * b % (c + 1) < 0]"},
+            "was ended",
+        ),
+    ],
+    ids=["at once", "on a worker", "arrays", "recursion", "plain Python", "no counted loop"],
+)
+def test_a_signal_ends_a_study_inside_an_authors_endless_loop_and_names_it(folder, parts, said):
+    command = [sys.executable, "-c", WHEN_STUCK, "run", game_file(folder, **parts), "--games", "1M", "--no-report"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (130, True, False), done.stderr

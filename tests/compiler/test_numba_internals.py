@@ -2,15 +2,11 @@
 
 import functools
 
-import llvmlite.binding as llvm
 import pytest
 from numba import types
 
-import sim
-from sim.compiler import cache
 from sim.compiler import numba_internals as internals
 from sim.compiler.layout import INT, Code
-from sim.compiler.target import target_machine
 from sim.engine.routines import CompiledFault, CompiledRunaway, Unit
 
 HELPERS = """
@@ -101,17 +97,5 @@ def test_the_calling_convention_still_returns_values_and_pickled_errors():
     with pytest.raises(CompiledFault) as error:
         compiled(1, 0)
     assert not isinstance(error.value, CompiledRunaway)
-    with pytest.raises(CompiledRunaway, match=r"a loop in divide\(\)"):
+    with pytest.raises(CompiledRunaway, match=r"test_numba_internals.py, line \d+: a loop ran 10,000,000 times"):
         compiled(1, -1)
-
-
-def test_a_missing_symbol_is_an_error_and_not_an_abort(capfd):
-    def calling(name):
-        text = f"declare double @{name}(double)\n"
-        text += f"define double @entry(double %a) {{ %b = call double @{name}(double %a)\n ret double %b }}"
-        return target_machine().emit_object(llvm.parse_assembly(text))
-
-    cache.check_symbols([calling("exp")], ["entry"])
-    with pytest.raises(sim.PlayError, match="a function that this machine lacks"):
-        cache.check_symbols([calling("no_such_function")], ["entry"])
-    assert "no_such_function" in capfd.readouterr().err

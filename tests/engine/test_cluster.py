@@ -16,7 +16,7 @@ from sim.engine.execution.runner import Runner
 from sim.learning import shelf
 from sim.studies.common.options import Options
 from sim.studies.run import run
-from tests.helpers import FIXTURES, game_file
+from tests.helpers import FIXTURES, GAUNTLET, game_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 
@@ -80,6 +80,28 @@ def test_trainings_spread_over_a_cluster_and_give_the_local_bots(cluster, folder
     assert (len(files[0]), files[0]) == (17, files[1])
     with pytest.raises(sim.PlayError, match="training: IndexError"):
         sim.run(game_file(folder, apply="s.score[action] = 0"), bots="learned", scheduler=address)
+
+
+def test_a_game_in_ordinary_python_gives_the_local_figures_with_every_kind_of_bot(cluster, folder, monkeypatch):
+    address, start = cluster
+    start(2)
+    for bots, games in ((f"{GAUNTLET / 'hearts_bots.py'}", 300), ("random", 2000), ("mcts:sims=4", 8)):
+        options = {"bots": bots, "games": games}
+        assert sim.run(GAUNTLET / "hearts.py", scheduler=address, **options) == sim.run(
+            GAUNTLET / "hearts.py", **options
+        )
+    path = game_file(folder, fields="log: list[int]", apply="s.log.append(action)")
+    figures = []
+    for side, where in (("local", {}), ("remote", {"scheduler": address})):
+        monkeypatch.setattr(shelf, "_path", lambda key, kind, side=side: folder / side / f"{key}.{kind}")
+        figures.append(sim.run(path, bots="learned:effort=0.003", games=2000, **where))
+        monkeypatch.setattr("sim.learning.lessons.train_stage", None)
+    assert figures[0] == figures[1]
+    failing = game_file(folder, "failing", fields="log: list[int]", apply="s.log.pop(0) if s.score[0] > 8 else None")
+    with pytest.raises(sim.PlayError, match="IndexError: pop from empty list"):
+        sim.run(failing, scheduler=address)
+    with pytest.raises(sim.PlayError, match="training: IndexError: pop from empty list"):
+        sim.run(failing, bots="learned", scheduler=address)
 
 
 def test_a_worker_of_another_version_is_refused(cluster):

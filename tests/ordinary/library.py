@@ -73,11 +73,11 @@ CALLS = """
     l.append(a); e.extend(x); l.extend(x); l.insert(n, a); l.reverse(); l.pop(); l.pop(n); e.pop(); l.remove(n); x.clear(); x.copy()
     s.index(n); l.index(n, n, n); s.count(n); l.sort(); m.sort(reverse=n); l.sort(key=odd); l.sort(key=lambda each: len(l) * each)
     e.popleft(); e.appendleft(a); e.extendleft(s); e.rotate(n); [e.append(0) for each in e if len(e) < 3]
-    d.get(k); d.get(k, a); d.pop(k); d.pop(k, a); d.popitem(); d.setdefault(k, a); d.update(d); d.update(s); d.keys(); d.values()
+    d.get(k); d.get(k, a); d.pop('ore'); d.pop(k, a); d.popitem(); d.setdefault(k, a); d.update(d); d.update(s); d.keys(); d.values()
     d.items(); [d.keys()]; list(d.items()); k in d.keys(); n in d.values(); (k, n) in d.items(); d.items() == d.items()
     [d.update({k: 9}) or each for each in d.keys()]; [d.update(dict(gold=9)) or each for each in [d.items()][0]]; (d.values(), d.clear())
     c.update(x); c.subtract(x); c.total(); list(c.elements()); c.most_common(o); +c
-    t.add(k); t.discard(k); t.remove(k); t.update(x); t.union(x); t.intersection(x, x); t.difference(x)
+    t.add(k); t.discard(k); t.remove(n); t.update(x); t.union(x); t.intersection(x, x); t.difference(x)
     t.symmetric_difference(x); t.difference_update(x); t.intersection_update(x); t.issubset(x); t.issuperset(x); t.isdisjoint(x)
     w.join(s); w.find(w); w.find(w, n); w.index(w); w.count(w); w.startswith(w); w.endswith((w, w)); w.removeprefix(w); w.removesuffix(w)
     w.split(); w[:].split(w, n); w.split(None, n); w.partition(w); w.replace(w, w); w.strip(); w.strip(w); w.lstrip(w); w.rstrip()

@@ -97,6 +97,36 @@ def total(values):
     return sum(values)
 def doubled(values):
     return (2 * value for value in values)
+class Shown:
+    def __str__(self):
+        return "str"
+    def __format__(self, how):
+        return "format"
+    def __reversed__(self):
+        yield "last"
+class Wasp(Unit):
+    sting = 2
+@dataclass(frozen=True)
+class Grid:
+    size: int
+    @functools.cached_property
+    def paths(self):
+        return fibonacci(20 * self.size)
+    @functools.lru_cache(maxsize=None)
+    def far(self, steps):
+        return self.size * steps
+@functools.cache
+def rows(n):
+    return [[n]] * n
+def doubling(function):
+    @functools.wraps(function)
+    def wrapper(*args):
+        return 2 * function(*args)
+    wrapper.cache_info = None
+    return wrapper
+@doubling
+def twice(n):
+    return n
 def forever(n):
     return forever(n + 1) + 1
 """
@@ -139,6 +169,11 @@ return list(itertools.zip_longest("ab", [1])), list(itertools.islice(itertools.c
 return [not Town(walls=held).walls for held in (True, False, None, 0, 1, "", "a", [], [0], 0.0, Rank.LOW, Seat())]
 return [n for n in range(40) if n % 3], [n for row in ([0, 1] * 9, [2]) for n in row if n], list(n * n for n in range(19))
 xs = [1, 2]; xs.insert(2**61, 3); xs.insert(-(2**62), 0); xs.insert(True, 9); return xs, xs[2**62:], xs[1::2**63 - 1], xs[-(2**62)::-(2**62)]
+hand = [1, 2, 2, 3, 1, 1]; hand.sort(key=hand.count); return hand, dict(zip("ab", {1: 5, 0: 6})), range(2) == (0, 1)
+store = {"wood": 1}; goods, pairs = store.keys(), [store.items()]; store["wool"] = 3; return "wool" in goods, len(pairs[0])
+return f"{Shown()} {Shown()!s}", list(reversed(Shown())), sum([0.1] * 10), set(Deck("aab")), list(zip("xy", Deck("ab")))
+return [(-card.sting if card.cost else 1) for card in [Unit("a")] if card.cost > 5], fibonacci(90), Grid(3).paths, Grid(3).far(2)
+return twice(3), rows(2), rows(2) is rows(2), [*rows(True)], copy.deepcopy(rows(2)).pop()
 x = [1, 2]; x.append(x); return len(x[2][2]), x == x, Seat(note="a") == Seat(note="b"), Spot(1, 2) == (1, 2), Spot(1).y
 """.strip().splitlines()
 SAME += [
@@ -168,6 +203,7 @@ return Suit("green")
 return [1] < ["a"]
 return Unit("a").mounted
 return Seat(**{"gems": 1})
+hand = [2, 1]; hand.sort(key=lambda card: hand[0]); return hand
 """.strip().splitlines()
 RAISE += ["d = {1: 2}\nfor key in d:\n    d[key + 1] = 0", "if not given:\n    late += 1\nlate = 0"]
 
@@ -227,7 +263,11 @@ def test_all_that_cannot_be_compiled_is_listed_at_once(folder):
     ("line", "message"),
     [
         ("s.hand.pop()", "IndexError: pop from empty list"),
-        ("while True: s.hand.append(1)", r"line 12: .*raise Game\(max_megabytes"),
+        ("while True: s.hand.append(1)", r"line 12: this loop does not end.*raise Game\(max_megabytes"),
+        ("while True:\n    s.hand = [rng.roll(6) for _ in range(999)]", "line 12: this loop does not end"),
+        ("s.hand = [1]\nfor card in s.hand:\n    s.hand.append(card)", "line 13: this loop does not end"),
+        ("for _ in range(10**15):\n    s.hand.clear()", "line 12: a loop ran 10,000,000 times"),
+        ("for _ in range(999):\n    s.hand = [action] * 99_999", r"line 13: MemoryError.*raise Game\(max_megabytes"),
         ("while action: s.hand.clear()", r"line 12: .*a loop ran 10,000,000 times"),
         ("s.hand = DECK; s.hand.append(1)", r"line 12: .*change a copy, such as list\(CARDS\)"),
         ("s.hand = [action ** 999]; s.hand = [3 ** (200 * action)]", r"line 12: .*outgrown 250 bits"),

@@ -115,3 +115,19 @@ def test_ci_files_keep_names_as_text(cli, folder):
     assert suite[0].get("name") == "<b>a</b> | [x](y) & *z* \\x07"
     assert "too high" in suite[0].find("failure").get("message")
     assert r"| &lt;b&gt;a&lt;/b&gt; \| \[x\](y) &amp; \*z\*" in (folder / "m.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("ask @odile about #12", "ask `@odile` about `#12`"),
+        ("see a/b#3, GH-4 or @a/team@b", "see `a/b#3`, `GH-4` or `@a/team@b`"),
+        ("`@odile` since 9f3c2e1 :tada:", r"\``@odile`\` since `9f3c2e1` `:tada:`"),
+        ("seat # 1 @ 1000000", r"seat \# 1 \@ 1000000"),
+    ],
+)
+def test_a_name_in_markdown_mentions_nobody_and_links_nothing(cli, folder, name, shown):
+    gate = write_gate(folder, FIRST + f'name = "{name}"\nmax = 0.1')
+    assert cli("gate", gate, "--markdown", "m.md", "--no-report").status == 1
+    text = (folder / "m.md").read_text("utf-8")
+    assert f"| {shown} |" in text and f"**{shown}**" in text

@@ -66,3 +66,9 @@ def test_a_person_sees_only_their_own_secrets(cli, monkeypatch, typed):
     ]
     assert done.out.count("3 hidden") >= 2
     assert done.status == 0
+
+
+def test_rows_are_written_as_their_files_name_says(folder):
+    for name in ("games.parquet", "games.CSV"):
+        sim.run("pig", games=300, rows=name)
+    assert pl.read_csv("games.CSV").equals(pl.read_parquet("games.parquet"))

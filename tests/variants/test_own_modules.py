@@ -1,5 +1,6 @@
 """A designer's files may have the names of our packages."""
 
+import importlib
 import subprocess
 import sys
 
@@ -46,3 +47,67 @@ def test_beside_a_file_named_sim_a_game_gets_our_names_and_its_own(folder, caplo
 def test_a_script_named_sim_is_not_run_by_a_game_that_takes_nothing_from_it(folder):
     (folder / "sim.py").write_text("raise SystemExit('my old script')\n")
     assert sim.run(game_file(folder), games=10).arms[0].games == 10
+
+
+COIN = """from dataclasses import dataclass
+from sim import *
+@dataclass(frozen=True)
+class Heads: ...
+@dataclass(frozen=True)
+class Tails: ...
+class State(BaseState):
+    heads: bool
+def setup(s, rules, rng):
+    s.heads = rng.below(2) == 0
+def legal(s, rules, moves):
+    moves.add(Heads())
+    moves.add(Tails())
+def apply(s, rules, action, rng):
+    declare_winner(s, 0 if isinstance(action, Heads) == s.heads else 1)
+GAME = Game(name="coin", players=(2, 2), rules=BaseRules, state=State, setup=setup, legal=legal, apply=apply)
+"""
+CALLER = """from coin import Heads
+from sim import Bot
+def choose(view, rules, me, moves, rng):
+    return next(action for action in moves if isinstance(action, Heads) == view.heads)
+BOT = Bot(name="caller", choose=choose)
+"""
+
+
+@pytest.fixture
+def coin(folder):
+    (folder / "bots").mkdir()
+    for name, text in {"coin.py": COIN, "caller.py": CALLER, "bots/caller.py": CALLER}.items():
+        (folder / name).write_text(text)
+    (folder / "second.py").write_text("import coin, dataclasses\nGAME = dataclasses.replace(coin.GAME, name='x')\n")
+
+
+@pytest.mark.usefixtures("coin", "blank_images")
+@pytest.mark.parametrize(("game", "bot"), [("coin.py", "caller.py"), ("second.py", "bots/caller.py")])
+def test_a_bot_that_imports_its_game_gets_the_games_own_classes_even_in_a_stored_study(game, bot):
+    assert sim.run(game, bots=bot, games=200, out="out").metrics["win.seat.1"].value == 1
+    assert sim.run("out", games=200).metrics["win.seat.1"].value == 1
+
+
+@pytest.mark.usefixtures("coin")
+def test_so_does_a_bot_for_a_game_that_was_imported_or_has_been_edited(folder, monkeypatch):
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.delitem(sys.modules, "coin", raising=False)
+    assert sim.run(importlib.import_module("coin").GAME, bots="caller.py", games=200).metrics["win.seat.1"].value == 1
+    for edit in ("", "# edited\n", ""):
+        (folder / "coin.py").write_text(COIN + edit)
+        assert sim.run("coin.py", bots="caller.py", games=200).metrics["win.seat.1"].value == 1
+
+
+@pytest.mark.usefixtures("coin")
+def test_a_bot_with_the_classes_of_another_copy_of_the_game_is_refused(folder):
+    (folder / "copy_of_coin.py").write_text(COIN)
+    with pytest.raises(
+        sim.InputError, match=r"caller.py, line 4: this Heads is not the game's own, but that of .*coin"
+    ):
+        sim.run("copy_of_coin.py", bots="caller.py", games=200)
+
+
+def test_a_game_may_have_the_name_of_a_package_that_we_use(folder):
+    command = [sys.executable, "-P", "-m", "sim", "run", game_file(folder, "rich"), "--games", "10", "--no-report"]
+    assert "win.seat.1" in subprocess.check_output(command, text=True)

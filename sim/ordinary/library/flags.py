@@ -1,6 +1,6 @@
 """The operators of a `Flag` or an `IntFlag`."""
 
-from enum import KEEP, Flag
+from enum import KEEP
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,7 @@ from sim.ordinary.runtime import methods
 
 
 @lru_cache(maxsize=256)
-def operators_of(cls: type[Flag]) -> dict[str, Any]:
+def operators_of(cls: Any) -> dict[str, Any]:
     """By name, as if the class had defined them. This function is not compiled, but those in it are."""
     named = {member.value: member for member in cls.__members__.values()}
     singles, nothing, is_int = tuple(cls), cls(0), issubclass(cls, int)
@@ -17,7 +17,7 @@ def operators_of(cls: type[Flag]) -> dict[str, Any]:
     known, everything = sum(member.value for member in singles), (~nothing).value
 
     def of(value: Any) -> Any:
-        if not isinstance(value, int | cls):  # type: ignore[misc]
+        if not isinstance(value, int | cls):
             raise ValueError("the enum has no member of this value")
         value = bits(value) if isinstance(value, cls) else value + 0
         if value < 0 or (value & ~known and value not in named and not keeps):

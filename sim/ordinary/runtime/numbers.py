@@ -3,7 +3,6 @@
 import math
 from typing import Final
 
-from sim.ordinary.words import MISSING
 from sim.ordinary.assembly.markers import (
     Wide,
     as_bits,
@@ -29,7 +28,7 @@ from sim.ordinary.assembly.markers import (
     widen,
 )
 from sim.ordinary.runtime.memory import Heap, allocate, as_truth, fields, kind, plain
-from sim.ordinary.words import BIG, BIG_BITS, FLOAT, FROZEN, NONE, PURE, SMALL, Word
+from sim.ordinary.words import BIG, BIG_BITS, FLOAT, FROZEN, MISSING, NONE, PURE, SMALL, Word
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, LEFT, RIGHT, AND, OR, XOR = range(12)
 UNORDERED: Final = 2

@@ -50,7 +50,8 @@ def _refuse_own_descriptor(found: Any) -> None:
 
 
 def _descendants(cls: type) -> list[type]:
-    return [each for child in type.__subclasses__(cls) for each in (child, *_descendants(child))]
+    children: list[type] = type.__subclasses__(cls)
+    return [each for child in children for each in (child, *_descendants(child))]
 
 
 def _lacks(name: str) -> str:

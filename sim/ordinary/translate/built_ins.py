@@ -44,7 +44,15 @@ _KINDS: Final[dict[Any, int]] = {
     frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
     collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
 }  # fmt: skip
-_BUILT_IN_TYPES: Final = (bool, int, str, types.NoneType, collections.Counter, collections.defaultdict, *_KINDS)
+_BUILT_IN_TYPES: Final[tuple[Any, ...]] = (
+    bool,
+    int,
+    str,
+    types.NoneType,
+    collections.Counter,
+    collections.defaultdict,
+    *_KINDS,
+)
 """Each comes before any that it extends."""
 
 

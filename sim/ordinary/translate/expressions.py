@@ -98,10 +98,10 @@ class Expressions(BuiltIns):
             raise Unsupported(
                 "a format such as {x:3} or {x!r} cannot be compiled; lay text out in `show` or `describe`"
             )
-        value, as_text = self.value(node.value), lambda x: self.call(Static(str), [x])
+        value = self.value(node.value)
         if node.conversion == -1 and self.definers("__format__"):
-            return self.overloaded("__format__", value, [Static("")], as_text)
-        return as_text(value)
+            return self.overloaded("__format__", value, [Static("")], lambda x: self.call(Static(str), [x]))
+        return self.call(Static(str), [value])
 
     def collection(self, node: ast.expr) -> Value:
         match node:
