@@ -1,7 +1,10 @@
 """What `operator` and `bisect` have. These also run as plain Python."""
 
+from collections import deque
 from functools import partial
-from typing import Any
+from typing import Any, Final
+
+_SEQUENCES: Final = list, tuple, range, deque, str
 
 
 def attributes_of(names: Any, x: Any) -> Any:
@@ -47,8 +50,8 @@ def and_(a: Any, b: Any) -> Any:
 
 
 def _place(items: Any, x: Any, key: Any, after_equals: bool) -> int:
-    if isinstance(items, dict):
-        raise TypeError("a dict is not a sequence")
+    if isinstance(items, dict) or not (isinstance(items, _SEQUENCES) or hasattr(items, "__getitem__")):
+        raise TypeError("this is not a sequence")
     low, high = 0, len(items)
     while low < high:
         middle = (low + high) // 2

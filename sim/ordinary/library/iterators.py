@@ -134,8 +134,8 @@ def is_reverse(reverse: Any) -> bool:
 
 
 def backward(items: Any) -> Iterator[Any]:
-    if isinstance(items, set | frozenset):
-        raise TypeError("a set has no order to reverse")
+    if isinstance(items, set | frozenset) or hasattr(items, "_of"):
+        raise TypeError("a set or a flag has no order to reverse")
     sequence = items if isinstance(items, list | tuple) or methods.class_number(items) else list(items)
     for at in range(len(sequence) - 1, -1, -1):
         if at >= len(sequence):

@@ -106,6 +106,8 @@ def removesuffix(text: Any, end: Any) -> Any:
 
 def split(text: Any, sep: Any = None, maxsplit: int = -1) -> list[Any]:
     most = numbers.as_index(HEAP, maxsplit)
+    if most.bit_length() > 63:
+        raise OverflowError("this number does not fit in 64 bits")
     if sep is None:
         return _words(text, most)
     if not codes(sep):
