@@ -27,6 +27,8 @@ EDITS = {
     "in arrays": (ROOT / "benchmarks" / "games" / "lots.py", "matcher"),
     "in ordinary Python": (ROOT / "sim" / "games" / "court.py", "random"),
 }
+GAMES = ROOT / "benchmarks" / "games"
+GAUNTLET = "gems", "expeditions", "fivedice", "hearts"
 ROUNDS = 3
 BATCHES = 150
 
@@ -141,11 +143,15 @@ def memory() -> None:
         "training Pig at effort 0.05": f"run pig --games 1 --bots learned:effort=0.05:seed={time.time_ns() % 10**6}",
         "the same at effort 0.5": f"run pig --games 1 --bots learned:effort=0.5:seed={time.time_ns() % 10**6}",
     }
+    real = {
+        f"training `{game}`": f"run {GAMES / game}.py --games 1 --bots learned:seed={time.time_ns() % 10**6}"
+        for game in GAUNTLET
+    }
     for game, bots in (("jim", "heuristic"), ("tictactoe", "random"), ("pig", "learned:effort=0.001")):
         seconds("-m", "sim", "run", game, "--bots", bots, "--games", "1", "--no-report")()  # compiles
-    for name, command in cases.items():
+    for name, command in (cases | real).items():
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            row(name, f"{process('-m', 'sim', *command.split())[1]:.0f}", "300")
+            row(name, f"{process('-m', 'sim', *command.split())[1]:.0f}", "600" if name in real else "300")
 
 
 PARTS = {each.__name__: each for each in (play, training, batches, edits, starts, memory)}

@@ -3,7 +3,6 @@
 import itertools
 import math
 import re
-import warnings
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -106,10 +105,9 @@ class Search:
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
-            sampler = optuna.samplers.TPESampler(  # the defaults differ between Optuna's versions
-                seed=self.seed % 2**32, n_startup_trials=10, n_ei_candidates=24, multivariate=True, constant_liar=False
-            )
+        sampler = optuna.samplers.TPESampler(  # Optuna changes its defaults now and then
+            seed=self.seed % 2**32, n_startup_trials=10, n_ei_candidates=24, multivariate=True, constant_liar=False
+        )
         study = optuna.create_study(sampler=sampler)
         study.enqueue_trial(dict(zip(self.ranges, home)))
         for _ in range(3 * trials):  # a candidate that is proposed again costs nothing
