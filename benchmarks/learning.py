@@ -15,10 +15,10 @@ import sim
 from benchmarks.exploitability import GAMES, exploitability
 from benchmarks.timing import heading, row
 from sim.engine.execution.runner import Runner
+from sim.experiments.options import Options, one_arm
 from sim.games.millrace import GAME as MILLRACE_WITHOUT_BOTS
-from sim.learning.stored import encoded
+from sim.learning.bot_file import encoded
 from sim.results.formats import give_or_take
-from sim.studies.common.options import Options, one_arm
 
 SEEDS = range(3)
 NULL_SEEDS = range(20)

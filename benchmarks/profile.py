@@ -23,9 +23,9 @@ from numba.core import compiler, debuginfo, errors
 import sim
 from benchmarks.speed import sized
 from benchmarks.timing import heading, row
-from sim.compiler import cache
+from sim.backends.llvm import cache
+from sim.experiments.options import Options, one_arm
 from sim.learning.training import Progress, Pulse, begin, train_stage
-from sim.studies.common.options import Options, one_arm
 
 SECONDS = 5
 SHOWN = 45

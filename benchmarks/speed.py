@@ -10,7 +10,7 @@ import sim
 from benchmarks import peers
 from benchmarks.timing import Rate, heading, ratio, row, spread, timed
 from sim.engine.session import Session
-from sim.studies.common.options import Options, one_arm
+from sim.experiments.options import Options, one_arm
 
 FIVE = ("jim", "heist", "agents", "telltale", "blalil")
 CONNECT4_MOVES = 21.315

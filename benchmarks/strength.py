@@ -8,8 +8,8 @@ import sim
 from benchmarks import peers
 from benchmarks.timing import heading, row
 from sim.engine.session import Session
+from sim.experiments.options import Options, one_arm
 from sim.results.formats import stated
-from sim.studies.common.options import Options, one_arm
 
 SIMS = 1000
 GAMES = 2000

@@ -19,8 +19,8 @@ from pathlib import Path
 import sim
 from benchmarks.speed import FIVE, ours, sized
 from benchmarks.timing import Rate, heading, process, ratio, row, timed
+from sim.experiments.options import Options, one_arm
 from sim.learning.training import Job, Progress, Pulse, begin, train_stage
-from sim.studies.common.options import Options, one_arm
 
 ROOT = Path(__file__).parent.parent
 EDITS = {

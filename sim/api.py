@@ -11,6 +11,8 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
+from sim.experiments import narration
+from sim.experiments.options import Options, one_arm
 from sim.output import ci, files, folders, stored
 from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
@@ -25,9 +27,7 @@ from sim.studies import run as _run
 from sim.studies import sweep as _sweep
 from sim.studies import train as _train
 from sim.studies import tune as _tune
-from sim.studies.common import narration
-from sim.studies.common.options import Options, one_arm
-from sim.variants.keeping import Kept
+from sim.variants.input_copies import Kept
 from sim.variants.position import Position as Position
 from sim.variants.variant import Target
 
@@ -283,6 +283,6 @@ def diff(
 
 def list_studies(folder: PathLike = "reports/runs") -> list[dict[str, Any]]:
     """The studies that are stored under a folder, the newest first."""
-    from sim.output import shelf
+    from sim.output import study_index
 
-    return shelf.list_studies(Path(folder))
+    return study_index.list_studies(Path(folder))

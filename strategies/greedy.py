@@ -1,8 +1,8 @@
 """Looks one action ahead."""
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
-from sim.compiler.low_level import call
-from sim.engine.abi import SearchParams
+from sim.backends.abi import SearchParams
+from sim.backends.arrays.low_level import call
 
 from .outcomes import appraise, guess
 

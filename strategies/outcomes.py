@@ -1,9 +1,9 @@
 """What a position is worth to each seat, for the bots that look ahead."""
 
 from sim import OVER, BaseRules, BaseState, Moves, copy
-from sim.compiler.low_level import call
+from sim.backends.abi import World, copy_state, seed_streams, value_scores
+from sim.backends.arrays.low_level import call
 from sim.contract.play import winning_sides
-from sim.engine.abi import World, copy_state, seed_streams, value_scores
 
 SPITE = 0.2
 SURE = 64

@@ -7,10 +7,10 @@ An edge's `mean` starts at the value of the position that it leaves.
 import math
 
 from sim import BaseRules, BaseState, Moves, Rng
-from sim.compiler.low_level import call
+from sim.backends.abi import seed_streams
+from sim.backends.arrays.low_level import call
 from sim.contract.play import TIMEOUT
 from sim.contract.primitives import copy
-from sim.engine.abi import seed_streams
 
 from .outcomes import appraise
 from .tree import DEEPEST, Node, Params, advice, back_up, find, list_moves

@@ -9,9 +9,9 @@ import math
 from enum import IntEnum
 
 from sim import I32, Array, BaseRules, BaseState, Moves, Record, array, derived, remember, rule
-from sim.compiler.low_level import call
+from sim.backends.abi import SCORE_ZOOM, SearchParams, World, consult, restrict, seed_streams, take_seat, workspace
+from sim.backends.arrays.low_level import call
 from sim.contract.play import MAX_MOVES
-from sim.engine.abi import SCORE_ZOOM, SearchParams, World, consult, restrict, seed_streams, take_seat, workspace
 
 from .outcomes import appraise
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from sim import Rng
-from sim.compiler.layout import layout_of
+from sim.backends.layout import layout_of
+from sim.backends.memory import allocate
 from sim.contract.play import start_stream
 from sim.engine.execution.runner import Runner
-from sim.engine.memory import allocate
 from sim.engine.session import Session
-from sim.studies.common.options import Options, one_arm
+from sim.experiments.options import Options, one_arm
 from sim.studies.run import run
 
 ROOT = Path(__file__).parent.parent

@@ -8,8 +8,8 @@ import pytest
 from tests.helpers import ROOT
 
 LAYERS = [
-    "version", "atomic", "forks", "signals", "contract", "inputs", "compiler", "ordinary", "stats", "engine",
-    "learning", "games", "strategies", "plugins", "sheets", "variants", "results", "studies", "output",
+    "version", "atomic", "forks", "signals", "contract", "inputs", "sheets", "backends", "stats", "engine",
+    "learning", "games", "strategies", "plugins", "variants", "results", "experiments", "studies", "output",
     "api", "cli", "__main__",
 ]  # fmt: skip
 
@@ -57,10 +57,10 @@ def test_no_modules_import_each_other_in_a_circle():
 @pytest.mark.parametrize("parent", ["sim.games", "sim.studies"])
 def test_no_game_imports_another_and_no_study_does(parent):
     def part(name):
-        return name.split(".")[2] if name.startswith(f"{parent}.") else "common"
+        return name.split(".")[2] if name.startswith(f"{parent}.") else None
 
-    across = [(a, b) for a in GRAPH for b in GRAPH[a] if a.startswith(parent) and part(b) not in (part(a), "common")]
-    assert across == []
+    across = {(part(a), part(b)) for a in GRAPH for b in GRAPH[a] if part(a) and part(b) not in (part(a), None)}
+    assert across <= {("audit", "cards")}  # an audit includes the study of the cards
 
 
 def test_the_games_use_only_the_public_names():
@@ -69,5 +69,5 @@ def test_the_games_use_only_the_public_names():
 
 def test_only_one_module_imports_numbas_private_names():
     assert [name for name, path in FILES.items() if "numba.core" in path.read_text("utf-8")] == [
-        "sim.compiler.numba_internals"
+        "sim.backends.arrays.numba_internals"
     ]

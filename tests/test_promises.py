@@ -82,3 +82,8 @@ def test_a_stored_baseline_names_the_cell_that_has_changed():
     gate = STORED / "folders-1" / "gate.toml"
     assert sim.gate(gate).status == "passed"
     assert "buildings.mint.cost 3 → 30" in sim.gate(gate, set={"buildings.mint.cost": 30, "wage": 1}).checks[0].text
+
+
+def test_a_stored_bot_that_knows_fewer_kinds_of_action_than_its_game_now_has_plays_as_it_did():
+    found = sim.run(STORED / "bot-3" / "stalls.py", bots=str(STORED / "bot-3" / "stalls.bot"), games=2000).metrics
+    assert found["win.seat.1"].value == 0.545

@@ -13,11 +13,11 @@ from typer import Option
 
 from sim.cli.app import app
 from sim.cli.interrupts import interruptible
+from sim.experiments.unused_options import UNUSED
 from sim.output import painter
-from sim.studies.common.unused_options import UNUSED
 
 if TYPE_CHECKING:
-    from sim.studies.common.options import Options
+    from sim.experiments.options import Options
 
 TargetWord = Annotated[
     str, typer.Argument(metavar="TARGET", help="A game's name, a .toml variant, a .py game or a study's folder.")
@@ -50,7 +50,7 @@ class Flags:
     """The whole command line."""
 
     def options(self) -> "Options":
-        from sim.studies.common.options import Options
+        from sim.experiments.options import Options
 
         return Options(
             self.players, self.bots, self.rotate, self.set or (), self.games, self.precision, self.seed, self.tension

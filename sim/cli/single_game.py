@@ -32,11 +32,11 @@ def replay(
     """One game of a run, move by move. Give the run's own --players, --bots, --set and --seed."""
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
+    from sim.experiments.narration import replay
+    from sim.experiments.options import one_arm
     from sim.output.escapes import harmless
     from sim.output.progress import showing_progress
     from sim.output.terminal import say
-    from sim.studies.common.narration import replay
-    from sim.studies.common.options import one_arm
     from sim.studies.replay import game_to_show
 
     if flags.games and not pick:
@@ -61,10 +61,10 @@ def play(
     """Take a seat against the bots. You see only what that seat may see."""
     from sim.engine.execution.runner import Runner
     from sim.engine.execution.workers import Threads
+    from sim.experiments.narration import replay
+    from sim.experiments.options import one_arm
     from sim.output.escapes import harmless
     from sim.output.progress import showing_progress
-    from sim.studies.common.narration import replay
-    from sim.studies.common.options import one_arm
     from sim.studies.replay import game_to_show
 
     flags.rotate = False

@@ -49,7 +49,7 @@ def studies(flags: Flags, folder: Annotated[Path, Argument(metavar="[DIR]")] = P
     """List the studies that are stored under a folder, and write a page that links to them."""
     import webbrowser
 
-    from sim.output.shelf import list_studies, write_index
+    from sim.output.study_index import list_studies, write_index
     from sim.output.tables import TextTable
     from sim.output.terminal import print_table, say
 

@@ -15,13 +15,13 @@ from sim.contract.errors import InputError
 from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
+from sim.experiments.options import Options
 from sim.inputs.shell import command_line
 from sim.output import files, folders
 from sim.output.progress import showing_progress
 from sim.output.terminal import print_summary, say
 from sim.results.summary import BOT_FILE, Summary
-from sim.studies.common.options import Options
-from sim.variants.keeping import Kept
+from sim.variants.input_copies import Kept
 
 
 def conduct(

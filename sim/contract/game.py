@@ -131,3 +131,6 @@ class Game(Generic[S, R]):
     @property
     def team_names(self) -> list[str]:
         return [team.name.lower() for team in self.teams or ()]
+
+
+AnyGame = Game[Any, Any]

@@ -5,28 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
-from sim.compiler.layout import LARGEST_STATE, Vector, layout_for, layout_of
-from sim.compiler.packing import to_bytes
+from sim.backends.abi import MAX_BANS, SearchParams, choose_uniformly
+from sim.backends.base import Backend, Prepared, bot_mode
+from sim.backends.choice import backend_of, generic_unit
+from sim.backends.layout import Vector, layout_for, layout_of
+from sim.backends.packing import to_bytes
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError, unknown
+from sim.contract.game import AnyGame
 from sim.contract.measures import WIDEST_MEASURE, Measure
 from sim.contract.play import MAX_KINDS
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
-from sim.engine.abi import MAX_BANS, SearchParams, choose_uniformly
-from sim.engine.adapter import AnyGame, bot_mode, bot_unit, features_unit, mode_for
 from sim.engine.bans import Thing, for_a_while
 from sim.engine.derived_measures import SCORED, derived_measures
-from sim.engine.dialects import is_ordinary, kind_names, unit_of
 from sim.engine.plan import AgentPlan, Model, Plan, Standings
-from sim.engine.start import Start, packed_state
+from sim.engine.start import Start
 from sim.stats.columns import MEASURES
-
-if TYPE_CHECKING:
-    from sim.engine.ordinary.contents import Contents
-    from sim.engine.ordinary.secrets import Secrets
 
 MAX_LABELS: Final = 2000
 
@@ -46,6 +43,8 @@ class Player:
     guide: "Player | None" = None
     """The bot that advises it, if it is a search or a learner."""
     model: Model | None = None
+    kinds: tuple[str, ...] = ()
+    """For a stored bot, the kinds of action as it knows them."""
 
     @cached_property
     def cost(self) -> float:
@@ -99,8 +98,16 @@ class Arm:
         return next(n for n in range(1, len(specs) + 1) if specs[n:] + specs[:n] == specs) if self.rotate else 1
 
     @cached_property
+    def backend(self) -> Backend:
+        return backend_of(self.game)
+
+    @cached_property
     def kinds(self) -> list[str]:
-        return kind_names(self.game)
+        stored = {each.kinds for player in self.players for each in player.with_guides() if each.kinds}
+        learning = any(each.model and not each.kinds for player in self.players for each in player.with_guides())
+        if len(stored | ({tuple(self.backend.kinds)} if learning else set())) > 1:
+            raise InputError("these learned bots know different kinds of action; `sim train` the older one again")
+        return list(stored.pop()) if stored else self.backend.kinds
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -140,6 +147,8 @@ class Arm:
     @cached_property
     def bans(self) -> list[Thing]:
         named = {slug(key) for player in self.players for key in player.params.forbid} - set(self.kinds)
+        if self.things and self.kinds != self.backend.kinds:
+            raise InputError("forbid: this stored bot lacks some of the game's kinds of action; `sim train` it again")
         known = {thing.key: thing for thing in self.things}
         known |= {key: thing for key in sorted(named - known.keys()) if (thing := for_a_while(key, self.kinds, known))}
         for key in sorted(named - known.keys()):
@@ -161,23 +170,10 @@ class Arm:
         return game.aim == "score" or (game.aim is None and game.score is not None and self.rules.players == 1)
 
     @cached_property
-    def _on_heap(self) -> "tuple[Contents, Secrets] | None":
-        if not is_ordinary(self.game):
-            return None
-        from sim.engine.ordinary.tables import prepared
-
+    def prepared(self) -> Prepared:
         own = [each for player in self.players for each in player.with_guides() if not each.generic]
-        return prepared(
-            self.game,
-            self.rules,
-            {_seat_key(each): (unit_of(self.game, each.bot), each.params) for each in own},
-            self.start and self.start.state,
-        )
-
-    @property
-    def secrets(self) -> "Secrets | None":
-        """Those that its fields declare."""
-        return self._on_heap[1] if self._on_heap and self._on_heap[1].fields else None
+        bots = {_seat_key(each): (each.bot, each.params) for each in own}
+        return self.backend.prepare(self.rules, self.kinds, bots, self.start and self.start.state)
 
     @cached_property
     def secret_kinds(self) -> set[int]:
@@ -185,17 +181,11 @@ class Arm:
         for name in {kind for kind in self.game.secret if isinstance(kind, str) and slug(kind) not in self.kinds}:
             raise InputError(f"Game(secret=...): {unknown('kind of action', name, self.kinds)}")
         named = {self.kinds.index(slug(kind)) if isinstance(kind, str) else int(kind) for kind in self.game.secret}
-        return named | set(self.secrets.kinds if self.secrets else ())
+        return named | set(self.prepared.secret_kinds or ())
 
     @cached_property
     def plan(self) -> Plan:
-        game, unit = self.game, unit_of(self.game)
-        contents = self._on_heap[0] if self._on_heap else None
-        state, rules = (
-            contents.layouts[:2] if contents else (layout_of(each, unit.wide) for each in (game.state, game.rules))
-        )
-        if state.size > LARGEST_STATE:
-            raise InputError(f"{game.name}'s state takes {state.size:,} bytes, and the most is {LARGEST_STATE:,}")
+        game, backend, prepared = self.game, self.backend, self.prepared
         for measure, labels in zip(game.measures, self.labels):
             if len(set(labels)) < len(labels):
                 raise InputError(f"the measure '{measure.name}' has two labels of the same name")
@@ -208,31 +198,29 @@ class Arm:
             "kinds": len(self.kinds),
             "teams": len(game.team_names),
             "secret": sum(1 << kind for kind in self.secret_kinds),
-            "hides": game.hide is not None or self.secrets is not None,
+            "hides": game.hide is not None or prepared.secret_kinds is not None,
             "evaluates": game.evaluate is not None and not self.plays_for_score,
             "records": game.record is not None,
             "has_features": learns and game.features is not None,
             "has_scores": game.score is not None,
             "for_score": self.plays_for_score,
             "practised_bans": len(self.practised),
-            "on_heap": contents is not None,
+            "on_heap": prepared.heap_size > 0,
         }
         return Plan(
-            unit=unit,
-            mode="checked" if contents else mode_for(game),
-            state=state,
-            rules=rules,
-            packed=to_bytes(rules, self.rules),
+            unit=backend.unit(),
+            mode=backend.mode(),
+            prepared=prepared,
+            packed=to_bytes(prepared.layouts[1], self.rules),
             facts=facts,
             agents=agents,
-            features=features_unit(game) if learns and not contents else None,
+            features=backend.features_unit() if learns else None,
             rotations=self.rotations,
             measure_columns=tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES)),
             ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
             standings=self._standings(),
-            contents=contents,
             bans=tuple(thing.pattern for thing in self.bans),
-            start=self.start and (b"" if contents else packed_state(state, self.start.state)),
+            has_start=self.start is not None,
             seen_by=self.start and self.start.seen_by,
         )
 
@@ -247,10 +235,8 @@ class Arm:
 
     def _agent(self, player: Player) -> AgentPlan:
         bot, params = player.bot, player.params
-        game = None if player.generic else self.game
-        contents = self._on_heap[0] if game and self._on_heap else None
-        unit = unit_of(game, bot) if game else bot_unit(bot, None)
-        layout = contents.layouts[2] if contents else layout_of(bot.params, unit.wide)
+        unit = generic_unit(bot) if player.generic else self.backend.unit(bot)
+        layout = layout_of(bot.params) if player.generic else self.backend.params_layout(bot)
         slots = {name: value for level in bot.params.__mro__ for name, value in vars(level).items()}
         workspaces = {
             name: Vector(layout_for(slot.kind), slot.count(params))
@@ -266,7 +252,7 @@ class Arm:
         listens = not player.model or bool(guide and guide.observes)
         return AgentPlan(
             unit=unit,
-            mode="checked" if contents else bot_mode(bot, game),
+            mode=bot_mode(bot, None) if player.generic else self.backend.mode(bot),
             layout=layout,
             packed=to_bytes(layout, params),
             forbidden=forbidden,
@@ -276,7 +262,7 @@ class Arm:
             workspaces=workspaces,
             guide=guide,
             model=player.model,
-            seat_key=_seat_key(player) if contents else "",
+            seat_key="" if player.generic else _seat_key(player),
         )
 
 

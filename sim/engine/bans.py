@@ -27,14 +27,17 @@ class Pattern(NamedTuple):
     wanted: int = 0
     until: int = 0
     """If not 0, the round in which the ban ends."""
+    card: int = 0
+    """If not 0, the key of the card that the action must name."""
 
     def looked_up(self, code: int, state: bytes, seat: int) -> int | None:
         place = code >> self.shift & 255
         at = self.offset + seat * self.seat_step + place * self.step
         return state[at] if place < self.places and at < len(state) else None
 
-    def matches(self, code: int, state: bytes, seat: int) -> bool:
-        return code & self.mask == self.value and (not self.places or self.looked_up(code, state, seat) == self.wanted)
+    def matches(self, code: int, state: bytes, seat: int, card: int) -> bool:
+        found = not self.places or self.looked_up(code, state, seat) == self.wanted
+        return code & self.mask == self.value and found and self.card in (0, card)
 
 
 NO_ACTION: Final = Pattern(0, 1)
@@ -51,6 +54,8 @@ class Thing(NamedTuple):
     pattern: Pattern
     primary: bool = False
     """This is the kind of action by which a player comes by it."""
+    seen: bool = True
+    """If not, it is known only from its sheet, and may never be offered."""
 
 
 def for_a_while(key: str, kinds: Sequence[str], things: Mapping[str, Thing]) -> Thing | None:

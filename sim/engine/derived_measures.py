@@ -6,10 +6,10 @@ from typing import Any, Final
 
 from sim.contract.counts import Counted
 from sim.contract.errors import InputError
+from sim.contract.game import AnyGame
 from sim.contract.measures import Measure
 from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
-from sim.engine.adapter import AnyGame
 
 SCORED: Final = ("score.seat", "score.bot", "score.margin")
 """The measures that also have a histogram, in the order of those."""

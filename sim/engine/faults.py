@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from sim.backends.routines import CompiledFault, CompiledLimit, CompiledRunaway, Mode
 from sim.contract.errors import PlayError
 from sim.engine.arm import Arm
-from sim.engine.routines import CompiledFault, CompiledLimit, CompiledRunaway, Mode
 from sim.engine.session import Session
 from sim.inputs.shell import command_line
 

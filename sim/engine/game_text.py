@@ -4,13 +4,13 @@ from dataclasses import is_dataclass
 from enum import Enum
 from typing import Any, Final
 
-from sim.compiler.layout import layout_of
+from sim.backends.base import readable
+from sim.backends.equality import fields_of
+from sim.backends.layout import layout_of
 from sim.contract.errors import PlayError
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, unpack
 from sim.contract.records import BaseState
 from sim.engine.arm import Arm
-from sim.engine.likeness import fields_of
-from sim.engine.session import readable
 
 WIDEST: Final = 100
 
@@ -64,7 +64,7 @@ def position_text(arm: Arm, s: Any) -> str:
     (state,) = readable(s)
     if arm.game.show:
         return _authors(arm.game.show, state, arm.rules)
-    names = fields_of(state) if arm.plan.contents else arm.plan.state.fields
+    names = fields_of(state)
     return "\n".join(
         f"{name}: {_shown(getattr(state, name))}" for name in names if name not in layout_of(BaseState).fields
     )

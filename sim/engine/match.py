@@ -2,13 +2,7 @@
 
 from typing import Final
 
-from sim.compiler.low_level import call, prefetch
-from sim.contract.measures import UNIT, Tally
-from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
-from sim.contract.primitives import members, scramble, stride
-from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
-from sim.contract.rules import BaseRules
-from sim.engine.abi import (
+from sim.backends.abi import (
     Agent,
     GameCode,
     Shared,
@@ -20,6 +14,12 @@ from sim.engine.abi import (
     seed_streams,
     take_seat,
 )
+from sim.backends.arrays.low_level import call, prefetch
+from sim.contract.measures import UNIT, Tally
+from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
+from sim.contract.primitives import members, scramble, stride
+from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules
 from sim.engine.standings import Standings, add_to_histogram, count_events, count_scores, count_traits, label_of
 from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns

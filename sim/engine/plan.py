@@ -4,16 +4,13 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from sim.compiler.layout import Struct, Vector
-from sim.engine.abi import PICTURE
+from sim.backends.base import Prepared
+from sim.backends.layout import Struct, Vector
+from sim.backends.routines import Mode, Unit, compile_together, mode_in_use
 from sim.engine.bans import Pattern
-from sim.engine.routines import Mode, Unit, compile_together, mode_in_use
 from sim.stats.columns import MEASURES, SCORES
-
-if TYPE_CHECKING:
-    from sim.engine.ordinary.contents import Contents
 
 
 class Model(Protocol):
@@ -48,7 +45,7 @@ class AgentPlan:
     guide: "AgentPlan | None"
     model: Model | None
     seat_key: str
-    """For an ordinary game's own bot, what the plan's contents know it by."""
+    """For one of the game's own bots, what the prepared game knows it by."""
 
     def with_guides(self) -> Iterator["AgentPlan"]:
         yield self
@@ -72,8 +69,7 @@ class Plan:
 
     unit: Unit
     mode: Mode
-    state: Struct
-    rules: Struct
+    prepared: Prepared
     packed: bytes
     facts: dict[str, int]
     """The fields of GameCode that are not functions."""
@@ -85,17 +81,23 @@ class Plan:
     ranges: tuple[tuple[float, float], ...]
     """What each of the game's own measures may be given."""
     standings: Standings
-    contents: "Contents | None"
-    """If the game is in ordinary Python."""
-    start: bytes | None
-    """The state that every game starts from, if not from its set-up. An ordinary game's is among its contents."""
+    has_start: bool
+    """Whether every game starts from the prepared position, and not from its set-up."""
     seen_by: int | None
     bans: tuple[Pattern, ...]
 
     @property
+    def state(self) -> Struct:
+        return self.prepared.layouts[0]
+
+    @property
+    def rules(self) -> Struct:
+        return self.prepared.layouts[1]
+
+    @property
     def seen(self) -> Struct:
         """What the learned bot reads."""
-        return PICTURE if self.contents else self.state
+        return self.prepared.layouts[2]
 
     @property
     def histograms(self) -> int:
@@ -126,10 +128,8 @@ class Plan:
         """The same for two arms exactly when they play the same games."""
         bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
         code = [unit.fingerprint for unit in (self.unit, self.features) if unit]
-        parts = code, self.packed, self.facts, bots, self.rotations, self.measure_columns, self.start, self.seen_by
-        parts += (self.bans,)  # type: ignore[assignment]
-        if self.contents:
-            parts += (self.contents.image.words, self.contents.facts, [bot.seat_key for bot in self.bots])  # type: ignore[assignment]
+        game = code, self.prepared.key, self.packed, self.facts, self.has_start, self.seen_by
+        parts = game, bots, self.rotations, self.measure_columns, self.bans
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     @property

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from sim.backends.routines import Mode
 from sim.engine.arm import Arm
-from sim.engine.routines import Mode
 from sim.stats.totals import Ints, Totals
 
 

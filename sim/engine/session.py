@@ -2,21 +2,22 @@
 
 import contextlib
 import math
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any, Final
 
 import numpy as np
 
-from sim.compiler.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
+from sim.backends.abi import SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, copy_state, seed_streams
+from sim.backends.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
+from sim.backends.memory import allocate, as_numbers
+from sim.backends.routines import Mode, Unit, mode_in_use
 from sim.contract.counts import COUNTS_PER_LABEL
 from sim.contract.play import Moves
-from sim.contract.primitives import copy, scramble
+from sim.contract.primitives import scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
-from sim.engine.abi import SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, seed_streams
-from sim.engine.memory import allocate, as_numbers
 from sim.engine.plan import AgentPlan, Plan
-from sim.engine.routines import Mode, Unit, mode_in_use
 from sim.stats.columns import BATCHES, BINS, EXAMPLES, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
 from sim.stats.totals import Ints, Totals
 
@@ -43,12 +44,6 @@ def new_stop() -> Any:
     return allocate(layout_of(Stop))
 
 
-def readable(state: Any, *codes: int) -> list[Any]:
-    """A state as an author's code sees it, and then the actions that have these codes in it."""
-    space = state._block.owner
-    return space.read(state, *codes) if space else [state, *codes]
-
-
 class Session:
     """`mode` overrides the plan's own: "plain" plays the very same games as ordinary Python."""
 
@@ -65,25 +60,17 @@ class Session:
             for name, value in pattern._asdict().items():
                 setattr(ban, name, value)
         m = self.match = allocate(layout_of(match.Match))
-        self.table: Any = None
-        if plan.contents:
-            from sim.engine.ordinary.tables import Table
-
-            self._table: Any = Table(plan.contents, m.tally)
-            self.table = self._table.space
-        m.counts = COUNTS_PER_LABEL * plan.contents.counts if plan.contents else 0
+        self._linker = plan.prepared.open(m.tally)
+        self.store = self._linker.store
+        m.counts = COUNTS_PER_LABEL * (sum(labels for labels, _ in plan.standings.events) + sum(plan.standings.traits))
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
         m.shared = allocate(layout_of(Shared))
         m.seed, m.salt, m.rotations, m.follows_tension = scramble(seed), scramble(salt), plan.rotations, tension
         m.all_uniform = all(agent.uniform for agent in plan.agents)
         m.observed = any(agent.observes for agent in plan.agents)
         for rotation in range(plan.rotations):
-            m.live[rotation].state = self.new_state()
-            if self.table:
-                m.live[rotation].state.real = True
-            if m.counts:
-                m.live[rotation].counts = allocate(Vector(INT, m.counts))
-                m.live[rotation].state.counts = m.live[rotation].counts._address
+            m.live[rotation].counts = counts = allocate(Vector(INT, m.counts))
+            m.live[rotation].state = self.store.real_state(counts)
             if tension:
                 m.live[rotation].tension.leaders = allocate(Vector(Scalar("b"), self.rules.max_actions))
         self._agents: list[tuple[Any, AgentPlan]] = []
@@ -102,8 +89,8 @@ class Session:
         self.run_as(mode)
         if plan.facts["for_score"] and any(bot.searches for bot in plan.bots):
             self._scale_scores()
-        if plan.start is not None:
-            start = self.table.start() if self.table else allocate(plan.state, plan.start)
+        if plan.has_start:
+            start = self.store.start()
             m.start = start if plan.seen_by is None else self.view(plan.seen_by, start)
             m.has_start, m.seen_by = True, -1 if plan.seen_by is None else plan.seen_by
 
@@ -151,7 +138,7 @@ class Session:
         if plan.model:
             plan.model.link(fresh)
         if plan.seat_key:
-            self.table.seat(fresh, plan.seat_key, plan.unit)
+            self.store.seat(fresh, plan.seat_key, plan.unit)
         agent.fresh, agent.me = fresh, allocate(plan.layout, bytes(fresh._bytes))
         agent.me._block.links.update(fresh._block.links)
         agent.size, agent.observes, agent.uniform = plan.layout.size, plan.observes, plan.uniform
@@ -164,11 +151,8 @@ class Session:
         holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
         holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
         for holder, unit, usual in holders:
-            if self.table and (holder is self.code or isinstance(unit, type(self.plan.unit))):
-                seats = [] if holder is self.code else [holder.fresh, holder.me]
-                routines = self._table.routines(unit, mode_in_use(mode, usual), seats)
-            else:
-                routines = unit.routines(mode_in_use(mode, usual), self._whole)
+            seats = [] if holder is self.code else [holder.fresh, holder.me]
+            routines = self._linker.routines(unit, mode_in_use(mode, usual), self._whole, seats)
             for name, routine in routines.items():
                 setattr(holder, name, routine)
 
@@ -230,32 +214,30 @@ class Session:
         return list(self._moves)
 
     def new_state(self) -> Any:
-        return self.table.new_state() if self.table else allocate(self.plan.state)
+        return self.store.new_state()
 
     def copy_of(self, offering: bool = True) -> Any:
         """Of the state. It stays as it is while the game goes on."""
-        if not self.table:
-            return allocate(self.plan.state, bytes(self.state._bytes))
-        self.code.clone(new := self.new_state(), self._offering(self.state) if offering else self.state)
+        copy_state(self.code, new := self.new_state(), self._offering(self.state) if offering else self.state)
         return new
 
     def take_state(self, state: Any) -> None:
         """Go on from a state of another session of the same game."""
-        if self.table:
-            self.table.replace(self.state, readable(state)[0])
-        else:
-            copy(self.state, state)
+        self.store.replace(self.state, state)
 
     def _offering(self, state: Any) -> Any:
-        """A copy of a state on a heap takes its legal actions along, so that their codes can still be read."""
-        if self.table and state.player >= 0 and not state.roots.offered:
+        """So that a copy of it can still be asked what a code means."""
+        if self.store.lacks_actions(state):
             with contextlib.suppress(Exception):  # whoever asks for them is told
                 self.code.legal(state, self.rules, self._moves)
         return state
 
-    def signature(self, state: Any) -> bytes | int:
-        """The same for two states that hold the same."""
-        return self.table.call("state_hash", state) if self.table else bytes(state._bytes)
+    def signature(self, state: Any) -> Hashable:
+        return self.store.signature(state)
+
+    def cards(self, codes: Iterable[int]) -> list[int]:
+        """The key of the card that each of these legal actions names, or 0."""
+        return [self.code.card_of(self.state, code) if self.code.on_heap else 0 for code in codes]
 
     def view(self, seat: int, state: Any = None) -> Any:
         """A copy of the state, with all that the seat cannot see blanked."""

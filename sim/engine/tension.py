@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from sim.compiler.low_level import call
+from sim.backends.abi import GameCode
+from sim.backends.arrays.low_level import call
 from sim.contract.measures import UNIT
 from sim.contract.play import OVER, winning_sides
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
-from sim.engine.abi import GameCode
 from sim.stats import columns
 
 LEVEL: Final = -1

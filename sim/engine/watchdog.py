@@ -16,8 +16,8 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Final
 
-from sim.compiler import laps
-from sim.engine.routines import Compiled, stopped_loops
+from sim.backends.llvm import laps
+from sim.backends.routines import Compiled, stopped_loops
 from sim.signals import interrupting
 
 GRACE: Final = 0.6

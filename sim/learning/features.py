@@ -7,11 +7,11 @@ as chess engines do with NNUE. The inputs are those changes.
 from enum import IntEnum
 from typing import Final
 
-from sim.compiler.layout import LARGEST_STATE, layout_of
-from sim.compiler.low_level import as_float, word_at
+from sim.backends.abi import MAX_FEATURES
+from sim.backends.arrays.low_level import as_float, word_at
+from sim.backends.layout import LARGEST_STATE, layout_of
 from sim.contract.primitives import members
 from sim.contract.records import I8, I16, I32, MAX_PLAYERS, Array, Link, Record, array
-from sim.engine.abi import MAX_FEATURES
 from sim.learning.network import BANKS, FIRST_LAYER, Input
 
 MOST_FIELDS: Final = 4096

@@ -6,7 +6,17 @@ and only one part's rows fit in the processor's nearest cache.
 
 from typing import Final
 
-from sim.compiler.vectors import LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
+from sim.backends.arrays.vectors import (
+    LANES,
+    Lanes,
+    Vector,
+    lane_sum,
+    load,
+    positive_lanes,
+    store,
+    where_positive,
+    zeros,
+)
 from sim.contract.primitives import members
 from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
 from sim.learning.network import (

@@ -3,14 +3,14 @@
 import math
 from typing import cast
 
-from sim.compiler.low_level import call, copy_bytes
-from sim.compiler.vectors import Lanes
+from sim.backends.abi import SearchParams, World, consult, observe_state, take_seat, workspace
+from sim.backends.arrays.low_level import call
+from sim.backends.arrays.vectors import Lanes
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, MAX_MOVES, Moves, Rng
 from sim.contract.primitives import clear
 from sim.contract.records import Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules, Slot, rule
-from sim.engine.abi import SearchParams, World, consult, take_seat, workspace
-from sim.learning.aspects import add_advice, add_numbers, add_outcomes, seat_at, signed_magnitude
+from sim.learning.action_features import add_advice, add_numbers, add_outcomes, seat_at, signed_magnitude
 from sim.learning.features import MOST_INPUTS, Encoding, Recollection, Senses, encode, forget
 from sim.learning.network import Input, Option, Pass, exp, forward, logit
 
@@ -75,10 +75,7 @@ def tries_actions(me: LearnerParams) -> bool:
 
 def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
     senses, world = me.desk[0].senses, me.world
-    if world.game.on_heap:
-        call(world.game.picture, view, senses.view)
-    else:
-        copy_bytes(senses.view, view, me.brain.state_size)
+    observe_state(world.game, senses.view, view)
     denied = me.forbidden >> MAX_KINDS & (1 << world.game.practised_bans) - 1 if me.sparing else 0
     senses.choices, senses.kinds = len(moves), denied << MAX_KINDS
     for action in moves:

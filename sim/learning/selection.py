@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Final
 
+from sim.backends.routines import CompiledFault
 from sim.engine.plan import AgentPlan
-from sim.engine.routines import CompiledFault
 from sim.engine.session import Session
-from sim.learning.brains import Network, Trained
-from sim.learning.stored import History, Point
+from sim.learning.bot_file import History, Point
+from sim.learning.model import Network, Trained
+from sim.learning.trainer import GameFailed
 from sim.learning.training import CHECKPOINTS, WORK, Job, Progress, Pulse
-from sim.learning.workshop import GameFailed
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate

@@ -7,14 +7,14 @@ it exploring, and toward a slowly moving copy of itself, which stops it from cyc
 
 from typing import Final
 
-from sim.compiler.low_level import call
-from sim.compiler.vectors import Lanes
+from sim.backends.abi import SCORE_ZOOM, restrict, value_scores
+from sim.backends.arrays.low_level import call
+from sim.backends.arrays.vectors import Lanes
 from sim.contract.play import MAX_KINDS, Rng
 from sim.contract.primitives import clear, copy
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
-from sim.engine.abi import SCORE_ZOOM, restrict, value_scores
 from sim.engine.match import Match, advance, begin
-from sim.learning.aspects import payoff, seat_at
+from sim.learning.action_features import payoff, seat_at
 from sim.learning.gradient import Gradient, Step, Stretch, backpropagate
 from sim.learning.network import Layers, Option, forward, judge, logit
 from sim.learning.policy import LearnerParams, advice, draw_option, sense, take_in, weigh

@@ -10,17 +10,17 @@ from typing import Any, Final
 
 import numpy as np
 
-from sim.compiler.vectors import LANES
+from sim.backends.arrays.vectors import LANES
 from sim.contract.primitives import scramble, stride
+from sim.engine.cost_model import work_of
 from sim.engine.plan import Plan
-from sim.engine.work import work_of
 from sim.learning import network as table
-from sim.learning.brains import Feature, Network, Weights, rows_for, set_weights
 from sim.learning.features import VIEW
+from sim.learning.model import Feature, Network, Weights, rows_for, set_weights
+from sim.learning.observation import survey
 from sim.learning.policy import tries_actions
 from sim.learning.selfplay import SHARDS
-from sim.learning.survey import survey
-from sim.learning.workshop import BATCH, Workshop
+from sim.learning.trainer import BATCH, Workshop
 
 CHECKPOINTS: Final = 8
 EFFORT_OF_A_STAGE: Final = 0.5
@@ -32,7 +32,7 @@ SAMPLE_EVERY: Final = 7
 WORK: Final = 88e6
 """What an effort of 1 may spend on training, in the units of `Pace`."""
 MOST_DECISIONS: Final = 30e6
-PICTURING: Final = 2.0
+OBSERVING: Final = 2.0
 """What a state on a heap adds to a decision."""
 
 SHORTEST_HORIZON: Final = 30
@@ -75,8 +75,8 @@ class Job:
     """Whether its shards have small heaps."""
 
     def workshop(self, features: tuple[Feature, ...], use: int) -> Workshop:
-        contents = self.plan.contents.reduced() if self.reduced and self.plan.contents else self.plan.contents
-        return Workshop(replace(self.plan, contents=contents), self.max_moves, features, self.seed_for(use))
+        plan = replace(self.plan, prepared=self.plan.prepared.reduced()) if self.reduced else self.plan
+        return Workshop(plan, self.max_moves, features, self.seed_for(use))
 
     @property
     def stages(self) -> int:
@@ -180,9 +180,9 @@ def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
     tried = min(options, 8) * tries_actions(shop.shards[0].learners[0].me)
     cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * tried)
-    if job.plan.contents:
+    if job.plan.prepared.heap_size:
         rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
-        cost += PICTURING + actions * (rules + guided * guide) + evaluates * max(tried, 1) * rules
+        cost += OBSERVING + actions * (rules + guided * guide) + evaluates * max(tried, 1) * rules
     return Pace(decisions / max(shop.total("seatings"), 1), cost)
 
 

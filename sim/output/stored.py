@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sim.contract.errors import InputError
 from sim.output import files
-from sim.output.keepsakes import TOTALS
+from sim.output.study_folder import TOTALS
 from sim.results.summary import Summary
 from sim.stats import storing
 from sim.studies.diff import Stored, diff

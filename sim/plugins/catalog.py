@@ -9,8 +9,7 @@ from typing import Any, Final
 
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
-from sim.contract.game import Game
-from sim.engine.adapter import AnyGame
+from sim.contract.game import AnyGame, Game
 
 GAMES: Final = "balance_sim.games"
 BOTS: Final = "balance_sim.bots"

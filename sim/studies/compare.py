@@ -9,15 +9,15 @@ from sim.contract.errors import InputError
 from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.findings import ranked
+from sim.experiments.metrics import as_one_training, chosen_metrics, estimates_of, metrics_of, win_names
+from sim.experiments.options import Options, read_settings
+from sim.experiments.pairs import compared, differing, paired, size_of
+from sim.experiments.play import play_enough
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.results import formats
 from sim.results.comparison_text import name_for
 from sim.results.summary import Finding, Summary
-from sim.studies.common.findings import ranked
-from sim.studies.common.metrics import as_one_training, chosen_metrics, estimates_of, metrics_of, win_names
-from sim.studies.common.options import Options, read_settings
-from sim.studies.common.pairs import compared, differing, paired, size_of
-from sim.studies.common.play import play_enough
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.bot_specs import default_bot, key_prefix
 from sim.variants.variant import Target, Variant

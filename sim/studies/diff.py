@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.contract.errors import InputError
+from sim.experiments.findings import ranked
+from sim.experiments.metrics import win_names
+from sim.experiments.pairs import change_of, size_of
 from sim.results import formats
 from sim.results.comparison_text import SAME_GAMES, in_words
 from sim.results.summary import ArmSummary, Change, Comparison, Figure, Finding, Summary
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import USUAL, normal_reach
-from sim.studies.common.findings import ranked
-from sim.studies.common.metrics import win_names
-from sim.studies.common.pairs import change_of, size_of
 from sim.variants.rules import differences
 
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from sim.backends.choice import backend_of
 from sim.contract.values import about, plain, span
-from sim.engine.dialects import kind_names
+from sim.experiments.options import Options
 from sim.plugins.catalog import bots_for, game_names, installed_game
-from sim.studies.common.options import Options
+from sim.sheets.own import sheet_fields
 from sim.variants.arms import first_arm
 from sim.variants.bot_specs import default_bot, make_player
 from sim.variants.rules import declared, rule_values
-from sim.variants.sheet_files import sheet_fields
 from sim.variants.variant import Target
 
 Rows = list[dict[str, Any]]
@@ -52,7 +52,9 @@ def list_bots(target: Target) -> Rows:
             {
                 "name": key,
                 "value": plain(getattr(params, key)),
-                "range": span(info.annotation, about(info)) if key != "forbid" else ", ".join(kind_names(source.game)),
+                "range": span(info.annotation, about(info))
+                if key != "forbid"
+                else ", ".join(backend_of(source.game).kinds),
                 "meaning": about(info).meaning,
             }
             for key, info in bot.params.model_fields.items()

@@ -8,11 +8,11 @@ from sim.engine.execution.runner import Runner
 from sim.engine.match import ROW_FIELDS
 from sim.engine.series import Series
 from sim.engine.session import engine_unit
+from sim.experiments.metrics import estimates_of
+from sim.experiments.options import Options
+from sim.experiments.play import play_games
 from sim.stats.columns import ENDINGS
 from sim.stats.totals import Ints
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.options import Options
-from sim.studies.common.play import play_games
 
 PICKS: Final = ("longest", "shortest", "typical", "deadlock", "timeout", "shared", "none")
 PICK_AMONG: Final = 10_000

@@ -6,13 +6,13 @@ from functools import partial
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.findings import Reader, ranked
+from sim.experiments.metrics import chosen_metrics, estimates_of
+from sim.experiments.options import Options
+from sim.experiments.play import play_enough
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.results.summary import Finding, Summary
 from sim.stats.totals import Ints
-from sim.studies.common.findings import Reader, ranked
-from sim.studies.common.metrics import chosen_metrics, estimates_of
-from sim.studies.common.options import Options
-from sim.studies.common.play import play_enough
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
 

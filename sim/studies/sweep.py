@@ -13,6 +13,11 @@ from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.metrics import chosen_metrics, estimates_of
+from sim.experiments.options import Options
+from sim.experiments.play import play_enough
+from sim.experiments.ranges import Vary, at_point, read_ranges
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.problems import WrongAtAnyValue
 from sim.results.formats import stated
 from sim.results.labels import named
@@ -20,11 +25,6 @@ from sim.results.summary import ArmSummary, Finding, Stopped, Summary
 from sim.signals import uninterrupted
 from sim.stats.columns import BATCHES
 from sim.stats.intervals import USUAL, student_reach
-from sim.studies.common.metrics import chosen_metrics, estimates_of
-from sim.studies.common.options import Options
-from sim.studies.common.play import play_enough
-from sim.studies.common.ranges import Vary, at_point, read_ranges
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.variant import Target
 

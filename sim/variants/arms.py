@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from sim.backends import choice
+from sim.backends.base import bot_mode, mode_for
+from sim.backends.choice import backend_of
+from sim.backends.routines import Unit
 from sim.contract.errors import InputError, PlayError, unknown
+from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
-from sim.engine import dialects
-from sim.engine.adapter import AnyGame, bot_mode, mode_for
 from sim.engine.arm import Arm, Player
-from sim.engine.dialects import unit_of
-from sim.engine.routines import Unit
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
@@ -62,7 +63,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
         own_bots = [each.bot for player in made.values() for each in player.with_guides() if not each.generic]
-        game = dialects.for_bots(game, own_bots)
+        game = choice.for_bots(game, own_bots)
         variant = replace(variant, source=replace(source, game=game))
         own_code = _authors_units(game, made.values())
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots])
@@ -104,8 +105,12 @@ def _authors_errors() -> Iterator[None]:
 
 
 def _authors_units(game: AnyGame, players: Iterable[Player]) -> list[Unit]:
-    units = [unit_of(game)] if mode_for(game) == "checked" else []
-    units += [unit_of(game, each.bot) for each in players if not each.generic and bot_mode(each.bot, game) == "checked"]
+    units = [backend_of(game).unit()] if mode_for(game) == "checked" else []
+    units += [
+        backend_of(game).unit(each.bot)
+        for each in players
+        if not each.generic and bot_mode(each.bot, game) == "checked"
+    ]
     return units
 
 

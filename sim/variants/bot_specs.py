@@ -7,11 +7,11 @@ from typing import Any
 
 import pydantic
 
+from sim.backends.abi import SearchParams
+from sim.backends.choice import backend_of
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
-from sim.engine.abi import SearchParams
 from sim.engine.arm import Player
-from sim.engine.dialects import kind_names
 from sim.inputs.problems import UnknownKey, first_problem
 from sim.plugins.catalog import Source, bots_for, bots_in, learned_bot
 from sim.plugins.loader import load_module
@@ -97,6 +97,6 @@ def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
     except pydantic.ValidationError as error:
         raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
     for kind in params.forbid:
-        if not {kind, kind.partition(".")[0], kind.partition("@")[0]} & set(kind_names(source.game)):
-            raise InputError(f"forbid: {unknown('kind of action', kind, kind_names(source.game))}")
+        if not {kind, kind.partition(".")[0], kind.partition("@")[0]} & set(backend_of(source.game).kinds):
+            raise InputError(f"forbid: {unknown('kind of action', kind, backend_of(source.game).kinds)}")
     return params

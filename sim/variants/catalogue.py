@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Final
 
+from sim.backends.choice import backend_of
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm
 from sim.engine.bans import NO_ACTION, Thing
-from sim.engine.dialects import unit_of
 from sim.variants.bot_specs import HEURISTIC, default_bot, make_player
+from sim.variants.cards import things_in
 from sim.variants.rules import build_rules, fingerprint
-from sim.variants.things import things_in
 from sim.variants.variant import Variant
 
 MISTAKES: Final = 0.2
@@ -41,7 +41,7 @@ def things_of(variant: Variant, rules: BaseRules) -> list[Thing]:
 
 def _found(variant: Variant, rules: BaseRules) -> list[Thing]:
     source = replace(variant.source, own_bots=tuple(bot for bot in variant.source.own_bots if bot.name == HEURISTIC))
-    known = _known(source, unit_of(source.game), rules.players, fingerprint(rules))
+    known = _known(source, backend_of(source.game).unit(), rules.players, fingerprint(rules))
     if not known:
         specs = ["random", *[f"{HEURISTIC}:mistakes={MISTAKES}"] * (default_bot(source) == HEURISTIC)]
         tables = [(make_player(source, spec),) * rules.players for spec in specs]

@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from sim.backends.choice import backend_of
 from sim.contract.errors import InputError
-from sim.contract.play import MAX_MOVES
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
 from sim.engine.bans import Thing
 from sim.inputs.files import read_bytes
-from sim.learning.brains import Trained
-from sim.learning.lessons import Lesson
+from sim.learning.bot_file import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
+from sim.learning.jobs import Lesson
+from sim.learning.model import Trained
 from sim.learning.policy import LearnerParams
-from sim.learning.stored import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
 from sim.learning.training import Job
 from sim.plugins.catalog import Source
 from sim.variants.bot_specs import is_stored, learner
@@ -34,7 +34,7 @@ def with_models(player: Player, variant: Variant, rules: BaseRules, practised: t
         return replace(player, model=_lesson(player, variant, rules, practised if player.params.sparing else None))
     bot = stored_bot(name, variant, rules.players, alone=True)
     guide = None if bot.shape.heuristic is None else player.guide
-    return replace(player, guide=guide, model=Trained([bot.network], bot.shape.state_size))
+    return replace(player, guide=guide, model=Trained([bot.network], bot.shape.state_size), kinds=bot.shape.kinds)
 
 
 def _lesson(player: Player, variant: Variant, rules: BaseRules, practised: tuple[Thing, ...] | None) -> Lesson:
@@ -78,7 +78,7 @@ def lesson_for(
     table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, (), practised=practised or ())
     job = Job(
         table.plan,
-        MAX_MOVES if table.plan.contents else game.max_moves,
+        table.backend.max_moves,
         game.players[1],
         seed,
         effort,
@@ -96,6 +96,8 @@ def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -
     bot, shape = _decoded(data, name), _shape(variant.source, players)
     if alone and bot.shape.heuristic is None:
         shape = shape.model_copy(update={"heuristic": None})
+    if alone and not backend_of(variant.source.game).packs_actions and set(bot.shape.kinds[:-1]) < set(shape.kinds):
+        shape = shape.model_copy(update={"kinds": bot.shape.kinds})  # it goes on taking the rest for one kind
     if problem := bot.shape.mismatch(shape):
         raise InputError(f"{name} cannot play here, since {problem}; `sim train` makes a new one")
     if bot.shape.heuristic not in (None, shape.heuristic):

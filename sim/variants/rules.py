@@ -15,8 +15,9 @@ from sim.contract.sheets import Row, slug
 from sim.contract.values import about, is_a, plain
 from sim.inputs.files import read_bytes
 from sim.inputs.problems import UnknownKey, first_problem
+from sim.sheets.own import load_sheet, own_sheet, sheet_fields
 from sim.sheets.reader import SheetFile, make_row
-from sim.variants.sheet_files import is_about_a_file, load_sheet, own_sheet, sheet_fields, sheet_files
+from sim.variants.sheet_files import is_about_a_file, sheet_files
 from sim.variants.syntax import Setting
 
 R = TypeVar("R", bound=BaseRules)

@@ -1,36 +1,19 @@
 """Which file each of a game's sheets comes from, once the `sheets.` settings have had their say."""
 
 import codecs
-import hashlib
-import inspect
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
-
-from pydantic.fields import FieldInfo
 
 from sim.contract.errors import InputError, unknown
 from sim.contract.rules import RuleGroup
-from sim.contract.sheets import Row, slug
-from sim.contract.values import about, item_type
-from sim.inputs.files import read_bytes
+from sim.contract.sheets import slug
 from sim.inputs.problems import UnknownKey
-from sim.sheets.accounts import what_was_not, what_was_read
-from sim.sheets.reader import Sheet, SheetFile, read_sheet
+from sim.sheets.messages import what_was_not, what_was_read
+from sim.sheets.own import load_sheet, own_sheet, sheet_fields
+from sim.sheets.reader import SheetFile
 from sim.variants.syntax import Setting
-
-
-def sheet_fields(model: type[RuleGroup]) -> dict[str, FieldInfo]:
-    return {name: info for name, info in model.model_fields.items() if about(info).file}
-
-
-def own_sheet(model: type[RuleGroup], name: str) -> Path:
-    """The file that the game ships for a sheet."""
-    owner = next(level for level in model.__mro__ if name in inspect.get_annotations(level))
-    return Path(getattr(sys.modules[owner.__module__], "__file__", "")).parent / about(model.model_fields[name]).file
 
 
 def is_about_a_file(setting: Setting) -> bool:
@@ -74,17 +57,6 @@ def _changed(file: SheetFile, part: str, title: str, value: object) -> SheetFile
     except LookupError:
         raise InputError(f"unknown encoding '{value}'; name one such as utf-8, cp1250 or euc-kr") from None
     return replace(file, encoding=value)
-
-
-def load_sheet(model: type[RuleGroup], name: str, file: SheetFile) -> Sheet:
-    info = model.model_fields[name]
-    digest = hashlib.sha256(read_bytes(file.file_and_tab[0])).digest()
-    return _cached(file, name, item_type(info.annotation), about(info).most, digest)
-
-
-@lru_cache(maxsize=64)
-def _cached(file: SheetFile, name: str, kind: type[Row], most: int, digest: bytes) -> Sheet:
-    return read_sheet(file, name, kind, most)
 
 
 def accounts(model: type[RuleGroup], settings: Sequence[Setting], installed: bool) -> tuple[list[str], list[str]]:

@@ -8,8 +8,7 @@ from typing import Any, Final, Protocol, runtime_checkable
 
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError
-from sim.contract.game import Game
-from sim.engine.adapter import AnyGame
+from sim.contract.game import AnyGame, Game
 from sim.engine.start import Start
 from sim.inputs.files import only_keys, read_toml
 from sim.plugins.catalog import Source, bots_for, game_in, game_names, installed_game

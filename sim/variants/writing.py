@@ -16,13 +16,14 @@ from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
 from sim.contract.values import about, item_type, span
 from sim.inputs.files import read_bytes
-from sim.learning.stored import LARGEST_BOT
+from sim.learning.bot_file import LARGEST_BOT
+from sim.sheets.own import load_sheet, own_sheet, sheet_fields
 from sim.sheets.reader import SheetFile
 from sim.sheets.writer import tab_title, workbook_bytes
 from sim.variants.arms import first_arm
 from sim.variants.paths import Move, absolute, moved_bots, moved_settings, moved_target, real, to_folder
 from sim.variants.rules import declared, rule_values
-from sim.variants.sheet_files import is_about_a_file, load_sheet, own_sheet, sheet_fields, sheet_files
+from sim.variants.sheet_files import is_about_a_file, sheet_files
 from sim.variants.stored_studies import INPUTS, is_study
 from sim.variants.syntax import Setting, settings_of
 from sim.variants.variant import Variant

@@ -13,8 +13,8 @@ import pytest
 import sim
 from sim.engine.execution.cluster import Cluster
 from sim.engine.execution.runner import Runner
-from sim.learning import shelf
-from sim.studies.common.options import Options
+from sim.experiments.options import Options
+from sim.learning import bot_cache
 from sim.studies.run import run
 from tests.helpers import FIXTURES, GAUNTLET, game_file
 
@@ -71,10 +71,10 @@ def test_trainings_spread_over_a_cluster_and_give_the_local_bots(cluster, folder
     address, start = cluster
     start(2)
     path, options = game_file(folder), {"tries": ["goal=9"], "bots": "learned:effort=0.003", "games": 2000}
-    monkeypatch.setattr(shelf, "_path", lambda key, kind: folder / "local" / f"{key}.{kind}")
+    monkeypatch.setattr(bot_cache, "_path", lambda key, kind: folder / "local" / f"{key}.{kind}")
     local = sim.compare(path, **options)
-    monkeypatch.setattr(shelf, "_path", lambda key, kind: folder / "remote" / f"{key}.{kind}")
-    monkeypatch.setattr("sim.learning.lessons.train_stage", None)  # so no stage can have been trained here
+    monkeypatch.setattr(bot_cache, "_path", lambda key, kind: folder / "remote" / f"{key}.{kind}")
+    monkeypatch.setattr("sim.learning.jobs.train_stage", None)  # so no stage can have been trained here
     assert sim.compare(path, scheduler=address, **options) == local
     files = [{file.name: file.read_bytes() for file in (folder / side).iterdir()} for side in ("local", "remote")]
     assert (len(files[0]), files[0]) == (17, files[1])
@@ -93,9 +93,9 @@ def test_a_game_in_ordinary_python_gives_the_local_figures_with_every_kind_of_bo
     path = game_file(folder, fields="log: list[int]", apply="s.log.append(action)")
     figures = []
     for side, where in (("local", {}), ("remote", {"scheduler": address})):
-        monkeypatch.setattr(shelf, "_path", lambda key, kind, side=side: folder / side / f"{key}.{kind}")
+        monkeypatch.setattr(bot_cache, "_path", lambda key, kind, side=side: folder / side / f"{key}.{kind}")
         figures.append(sim.run(path, bots="learned:effort=0.003", games=2000, **where))
-        monkeypatch.setattr("sim.learning.lessons.train_stage", None)
+        monkeypatch.setattr("sim.learning.jobs.train_stage", None)
     assert figures[0] == figures[1]
     failing = game_file(folder, "failing", fields="log: list[int]", apply="s.log.pop(0) if s.score[0] > 8 else None")
     with pytest.raises(sim.PlayError, match="IndexError: pop from empty list"):

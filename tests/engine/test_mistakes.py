@@ -72,7 +72,7 @@ def test_an_exception_in_a_late_game_gives_a_normal_traceback(folder, cli):
         ({"apply": "s.score[0] = 100 * action"}, "OverflowError: .* -128 to 127"),
         ({"apply": "s.round = 5 // (action - 1)"}, "ZeroDivisionError"),
         ({"apply": "s.player = 5\nreturn"}, "s.player must be a seat"),
-        ({"apply": "while action > 0: s.round = 1"}, r"a loop in apply\(\) ran 10,000,000 times"),
+        ({"apply": "while action > 0: s.round = 1"}, "line 12: a loop ran 10,000,000 times"),
         ({"top": "BOT = Bot(name='heuristic', choose=lambda *a: 0)"}, "not among its legal"),
         ({"apply": "apply(s, rules, action, rng)"}, "RecursionError"),
         ({"apply": "s.score[0, 1] = 1"}, "list indices must be integers"),

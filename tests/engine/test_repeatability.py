@@ -8,8 +8,8 @@ from sim.engine.execution.runner import Runner
 from sim.engine.execution.workers import Threads
 from sim.engine.series import Series
 from sim.engine.session import Session
+from sim.experiments.options import Options
 from sim.stats import columns
-from sim.studies.common.options import Options
 from sim.studies.run import run
 from tests.helpers import FIXTURES, KUHN, arm, new_rng
 

@@ -6,9 +6,9 @@ import pytest
 
 from sim import copy
 from sim.engine.session import Session
+from sim.experiments.narration import replay
 from sim.plugins.catalog import bots_for, game_names, installed_game
 from sim.studies.check import check
-from sim.studies.common.narration import replay
 from tests.helpers import ROOT, arm, metrics, new_rng, study
 
 GAMES = game_names()

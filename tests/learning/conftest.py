@@ -2,7 +2,7 @@ import uuid
 
 import pytest
 
-from sim.learning import shelf
+from sim.learning import bot_cache
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def empty_shelf(tmp_path, monkeypatch):
 
     def empty():
         folder = tmp_path / uuid.uuid4().hex
-        monkeypatch.setattr(shelf, "_path", lambda key, kind: folder / f"{key}.{kind}")
+        monkeypatch.setattr(bot_cache, "_path", lambda key, kind: folder / f"{key}.{kind}")
         return folder
 
     return empty

@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.learning.aspects import GAIN_ROWS, HASHED_ROWS
-from sim.learning.stored import LARGEST_BOT, decoded
+from sim.learning.action_features import GAIN_ROWS, HASHED_ROWS
+from sim.learning.bot_file import LARGEST_BOT, decoded
 from tests.helpers import ROOT, game_file
 
 STORED = ROOT / "tests" / "stored" / "bot-1"
@@ -67,7 +67,7 @@ def test_a_stored_bot_that_tried_out_actions_beside_its_heuristic_still_does(mon
 
 
 def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
-    code = "import sim, sim.compiler.cache as cache\n"
+    code = "import sim, sim.backends.llvm.cache as cache\n"
     code += "cache.processor = lambda: ('generic', '')\n"
     code += f"print(sim.run('pig', bots={str(STORED / 'pig.bot')!r}, games=20_000).metrics['length.actions'].value)"
     elsewhere = subprocess.check_output(

@@ -5,7 +5,7 @@ import pytest
 import sim
 from benchmarks.exploitability import exploitability
 from sim.engine.session import Session
-from sim.learning.brains import Linked, new_brain, set_weights, with_model
+from sim.learning.model import Linked, new_brain, set_weights, with_model
 from tests.helpers import COIN, SMUGGLER, arm, game_file, metrics, near, position
 
 QUICK = "learned:effort=0.01"

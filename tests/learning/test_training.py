@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 
 import sim
-from sim.compiler import cache
-from sim.learning import lessons, shelf, training
+from sim.backends.llvm import cache
+from sim.learning import bot_cache, jobs, training
+from sim.learning.bot_file import decoded
 from sim.learning.selection import select
 from sim.learning.selfplay import SHARDS
-from sim.learning.stored import decoded
-from sim.learning.workshop import GameFailed, Workshop
+from sim.learning.trainer import GameFailed, Workshop
 from tests.helpers import FIXTURES, arm, game_file
 
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
@@ -38,7 +38,7 @@ def test_a_seed_gives_the_same_bot_on_any_number_of_threads(empty_shelf, game):
 def test_it_is_trained_once_for_each_code_rules_and_player_count(empty_shelf, folder, caplog):
     def trainings(target, **options):
         caplog.clear()
-        shelf._recent.clear()
+        bot_cache._recent.clear()
         with caplog.at_level(logging.INFO, "sim"):
             sim.run(target, bots="learned:effort=0.002", games=10, **options)
         return caplog.text.count("Training the learned bot")
@@ -70,7 +70,7 @@ def test_an_interrupted_training_goes_on_from_its_last_stage(empty_shelf, monkey
             raise KeyboardInterrupt
         return training.train_stage(job, before, *more)
 
-    monkeypatch.setattr(lessons, "train_stage", stage)
+    monkeypatch.setattr(jobs, "train_stage", stage)
     with pytest.raises(sim.Interrupted):
         trained()
     assert trained() == unbroken
@@ -87,7 +87,7 @@ def test_a_stopped_sim_train_resumes_to_the_same_bot(folder, cli, empty_shelf, h
     words = [f"--{name}={value}" for name, value in options.items()]
     command = [sys.executable, "-m", "sim", "train", "pig", *words, f"--set=goal={rules['goal']}", "--out", "out"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while not shelf.find_progress(key):
+    while not bot_cache.find_progress(key):
         assert process.poll() is None
         time.sleep(0.02)
     process.send_signal(how)

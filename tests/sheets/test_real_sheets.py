@@ -6,8 +6,8 @@ import pytest
 import xlsxwriter
 
 import sim
+from sim.sheets.own import own_sheet
 from sim.variants.rules import fingerprint
-from sim.variants.sheet_files import own_sheet
 from tests.helpers import FIXTURES, arm, game_file
 
 pytestmark = pytest.mark.usefixtures("blank_images")

@@ -7,10 +7,10 @@ from scipy import stats
 import sim
 from benchmarks import calibration
 from sim.engine.session import Session
+from sim.experiments.metrics import metrics_of
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import student_reach
-from sim.studies.common.metrics import metrics_of
 from tests.helpers import COIN, FIXTURES, arm, covers, near
 
 SEEDS = range(400)

@@ -5,9 +5,9 @@ import pytest
 import sim
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.options import Options
 from sim.studies.audit.probes import Probes
 from sim.studies.audit.stalling import stalling
-from sim.studies.common.options import Options
 from tests.helpers import COIN, FIXTURES, arm, game_file
 
 pytestmark = pytest.mark.usefixtures("blank_images")
@@ -113,7 +113,7 @@ def test_a_bad_goal_is_refused(goal, cause):
     ],
 )
 def test_a_fault_in_each_of_the_five_games_is_found(monkeypatch, game, kind, options):
-    monkeypatch.setattr("sim.studies.common.duels.FEWEST_GAMES", 12)  # no fault here is found by a duel of searches
+    monkeypatch.setattr("sim.experiments.duels.FEWEST_GAMES", 12)  # no fault here is found by a duel of searches
     assert kind in {finding.kind for finding in sim.audit(game, effort=0.001, **options).findings}
 
 

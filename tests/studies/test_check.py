@@ -58,3 +58,28 @@ def test_a_refill_that_deals_a_card_twice_is_found(folder, brief_twins):
     text = KUHN.read_text().replace("= other_card(s.cards[seat], rng)", "= rng.below(3)")
     (folder / "kuhn.py").write_text(text)
     assert [finding.kind for finding in sim.check("kuhn.py").findings] == ["hidden_information"]
+
+
+@pytest.mark.parametrize("fields", ["dice: list[int]", "pass"])
+def test_a_pass_that_is_almost_never_needed_is_no_fault(cli, folder, brief_twins, fields):
+    parts = {
+        "dice: list[int]": {
+            "legal": "moves.add(('take', 1))\nmoves.add(('pass', 0), when=s.round > 99)",
+            "apply": "action = 1",
+        },
+        "pass": {"top": "import enum\nKind = enum.IntEnum('Kind', 'TAKE PASS', start=0)", "more": "kinds=Kind"},
+    }
+    done = cli("check", game_file(folder, fields=fields, **parts[fields]), "--no-report")
+    assert (done.status, "warning [never_used]" in done.out) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("parts", "said"),
+    [
+        ({}, "compiled as numbers and arrays"),
+        ({"fields": "hand: list[int]"}, "because State.hand is a list."),
+        ({"apply": "action = sorted([action])[0]"}, "game.py, line 12: "),
+    ],
+)
+def test_it_says_which_compiler_a_game_gets_and_why(folder, brief_twins, parts, said):
+    assert said in sim.check(game_file(folder, **parts), games=50).notes[-1]

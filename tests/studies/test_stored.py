@@ -9,10 +9,10 @@ import shutil
 import pytest
 
 import sim
+from sim.experiments.options import Options
 from sim.plugins.catalog import game_names
-from sim.studies.common.options import Options
 from sim.variants.arms import make_arm
-from sim.variants.keeping import Kept
+from sim.variants.input_copies import Kept
 from sim.variants.rules import everything
 from sim.variants.variant import load_variant
 from tests.helpers import FIXTURES, ROOT

@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Self
 
 from sim.contract.errors import PlayError
+from sim.engine.crosscheck import verify_once
 from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.workers import Chunk, Played, Threads, Workers
 from sim.engine.faults import diagnose
 from sim.engine.plan import Plan
 from sim.engine.series import Series
 from sim.engine.session import MOST_LISTED, engine_unit
-from sim.engine.twin import verify_once
 from sim.engine.watchdog import end_long_calls, watching
 from sim.signals import uninterrupted
 

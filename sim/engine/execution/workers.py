@@ -7,9 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
+from sim.backends.routines import CompiledFault, CompiledLimit, Mode
 from sim.contract.errors import InputError
 from sim.engine.plan import Plan
-from sim.engine.routines import CompiledFault, CompiledLimit, Mode
 from sim.engine.session import Session, new_stop
 from sim.forks import usable_cores
 from sim.stats.totals import Ints, Totals

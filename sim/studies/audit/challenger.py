@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Final
 
+from sim.experiments.disagreements import departures
+from sim.experiments.duels import Duel, seated, seconds_per_game
 from sim.inputs.shell import command_line
 from sim.results import formats
 from sim.results.summary import Finding
 from sim.studies.audit.probes import Probes
-from sim.studies.common.departures import departures
-from sim.studies.common.duels import Duel, seated, seconds_per_game
 
 EXPLOITABLE: Final = 0.10
 OUTCLASSED: Final = 0.5

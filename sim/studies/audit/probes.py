@@ -12,16 +12,16 @@ from sim.contract.bot import BaseParams
 from sim.engine.execution.runner import Runner
 from sim.engine.match import ROW_FIELDS
 from sim.engine.series import Series
+from sim.experiments.duels import Duel, seated, series_of, spend, with_parameters
+from sim.experiments.findings import NON_ACTIONS
+from sim.experiments.metrics import estimates_of
+from sim.experiments.nearby_values import leaps
+from sim.experiments.seeds import Fresh
 from sim.plugins.catalog import bots_for
 from sim.results import formats
 from sim.results.summary import Contest, Figure, Finding
 from sim.stats.intervals import USUAL, Estimate, games_to_settle, normal_reach, wilson
 from sim.stats.totals import Ints
-from sim.studies.common.duels import Duel, seated, series_of, spend, with_parameters
-from sim.studies.common.findings import NON_ACTIONS
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.nearby_values import leaps
-from sim.studies.common.seeds import Fresh
 from sim.variants.variant import Variant
 
 WEAK: Final = -0.01

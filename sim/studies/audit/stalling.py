@@ -6,14 +6,14 @@ from typing import Final
 
 from sim.contract.errors import InputError
 from sim.engine.series import Series
+from sim.experiments.duels import Duel, seated, spend, with_parameters
+from sim.experiments.findings import NON_ACTIONS, Reader
+from sim.experiments.metrics import estimates_of
 from sim.results import formats
 from sim.results.summary import Finding
 from sim.stats.columns import DEADLOCKED, TIMED_OUT
 from sim.stats.metrics import STALLS
 from sim.studies.audit.probes import Probes, retested
-from sim.studies.common.duels import Duel, seated, spend, with_parameters
-from sim.studies.common.findings import NON_ACTIONS, Reader
-from sim.studies.common.metrics import estimates_of
 from sim.variants.syntax import Setting
 
 HOLDS_BACK: Final = 0.75

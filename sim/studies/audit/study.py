@@ -10,6 +10,14 @@ from sim.contract.errors import InputError
 from sim.contract.values import about
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.duels import seated, spend, with_parameters
+from sim.experiments.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
+from sim.experiments.metrics import estimates_of
+from sim.experiments.nearby_values import neighbours, readings
+from sim.experiments.options import Options
+from sim.experiments.pairs import change_of, paired
+from sim.experiments.play import play_enough, sparing_learner
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.shell import command_line, without_bots
 from sim.results import formats
 from sim.results.summary import CardWorth, Effect, Figure, Finding, Stopped, Summary
@@ -18,15 +26,7 @@ from sim.stats.metrics import GAP, STALLS
 from sim.studies.audit.challenger import challenge
 from sim.studies.audit.probes import Probes, retested
 from sim.studies.audit.stalling import stalling
-from sim.studies.common.appraisal.conduct import Appraisal, sparing_learner
-from sim.studies.common.duels import seated, spend, with_parameters
-from sim.studies.common.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.nearby_values import neighbours, readings
-from sim.studies.common.options import Options
-from sim.studies.common.pairs import change_of, paired
-from sim.studies.common.play import play_enough
-from sim.studies.common.summaries import arm_summary, summary_of
+from sim.studies.cards.appraisal import Appraisal
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import default_bot
 from sim.variants.rules import declared

@@ -5,12 +5,12 @@ from typing import Final
 
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
+from sim.experiments.findings import ranked
+from sim.experiments.metrics import estimates_of
+from sim.experiments.options import Options
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.results.summary import Summary
-from sim.studies.common.appraisal import Appraisal
-from sim.studies.common.findings import ranked
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.options import Options
-from sim.studies.common.summaries import arm_summary, summary_of
+from sim.studies.cards.appraisal import Appraisal
 from sim.variants.arms import player_counts
 from sim.variants.variant import Target
 

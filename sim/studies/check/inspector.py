@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
-from sim.compiler.layout import layout_of
+from sim.backends.abi import Streams, seed_streams
+from sim.backends.base import readable
+from sim.backends.equality import differing
+from sim.backends.layout import layout_of
+from sim.backends.memory import allocate
+from sim.backends.routines import CompiledFault
 from sim.contract.errors import PlayError
 from sim.contract.play import Rng, start_stream
 from sim.engine import game_text
-from sim.engine.abi import Streams, seed_streams
 from sim.engine.arm import Arm
-from sim.engine.likeness import differing
-from sim.engine.memory import allocate
-from sim.engine.routines import CompiledFault
-from sim.engine.session import Session, readable
+from sim.engine.session import Session
 
 WELL_KNOWN: Final = 100
 """A view met this often, with no state behind it met only once, is taken to have shown all its states."""
@@ -30,9 +31,7 @@ class Breach(NamedTuple):
 
 
 def changed_fields(a: Any, b: Any) -> str:
-    if a._block.owner:
-        return ", ".join(differing(readable(a)[0], readable(b)[0]))
-    return ", ".join(name for name in a._layout.fields if repr(getattr(a, name)) != repr(getattr(b, name)))
+    return ", ".join(differing(readable(a)[0], readable(b)[0]))
 
 
 class Inspector:
@@ -91,13 +90,11 @@ class Inspector:
             self._texts(other, moves[step // 16 % len(moves)])
 
     def _repeated(self, moves: list[int]) -> int | None:
-        if not self.session.table:
-            return Counter(moves).most_common(1)[0][0] if len(set(moves)) < len(moves) else None
         first: dict[Any, int] = {}
-        for code, action in zip(moves, readable(self.session.state, *moves)[1:], strict=True):
+        for at, action in enumerate(readable(self.session.state, *moves)[1:]):
             with contextlib.suppress(TypeError):  # two like cards that can change are still two cards
-                if first.setdefault(action, code) != code:
-                    return code
+                if first.setdefault(action, at) != at:
+                    return moves[at]
         return None
 
     def _sampler(self, moves: list[int], step: int) -> Iterator[tuple[str, str]]:

@@ -6,26 +6,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
+from sim.backends.base import OTHER, NoLegalAction, TooManyMoves, mode_for
+from sim.backends.routines import CompiledFault, CompiledRunaway
 from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
-from sim.engine.adapter import OTHER, NoLegalAction, TooManyMoves, mode_for
 from sim.engine.arm import Arm
+from sim.engine.crosscheck import compare_games
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import GameFault, replay_command
-from sim.engine.routines import CompiledFault, CompiledRunaway
 from sim.engine.series import Series
-from sim.engine.twin import compare_games
+from sim.experiments.findings import NON_ACTIONS
+from sim.experiments.metrics import estimates_of
+from sim.experiments.nearby_values import edges
+from sim.experiments.options import Options
+from sim.experiments.play import play_games
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.plugins.catalog import bots_for
 from sim.results import formats
 from sim.results.summary import Finding, Sight, Summary
 from sim.stats import columns
 from sim.studies.check.inspector import GUESSED_GAMES, Inspector
-from sim.studies.check.sight import Sights
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.nearby_values import edges
-from sim.studies.common.options import Options
-from sim.studies.common.play import play_games
-from sim.studies.common.summaries import arm_summary, summary_of
+from sim.studies.check.visibility import Sights
 from sim.variants.arms import make_arm
 from sim.variants.bot_specs import default_bot
 from sim.variants.syntax import Setting
@@ -58,9 +59,13 @@ def check(target: Target, options: Options, runner: Runner) -> Summary:
     findings = sorted(suite.findings.values(), key=lambda finding: not finding.fault)
     arms = [arm_summary(series, estimates_of(series), "games") for series in suite.played]
     status = "failed" if any(finding.fault for finding in findings) else "undecided" if runner.interrupted else "passed"
-    return summary_of(
+    summary = summary_of(
         "check", options, runner, suite.arms, arms=arms, findings=findings, status=status, sights=suite.sights
     )
+    summary.notes += [
+        next(arm for arm in suite.arms if tuple(arm.specs[: len(suite.usual)]) == suite.usual).backend.account
+    ]
+    return summary
 
 
 class _Suite:
@@ -136,14 +141,17 @@ class _Suite:
         inspector = Inspector(arm, self.seed)
         with contextlib.suppress(CompiledFault):
             most, smaller = arm.game.players[1], None
-            if arm.plan.contents and (fewer := [count for count in self.counts[:-1] if count > 1]):
+            if arm.prepared.heap_size and (fewer := [count for count in self.counts[:-1] if count > 1]):
                 other = Inspector(self.arm(("random",), fewer[0]), self.seed)
                 smaller = Sights(other.session, other.rng, most)
             sights = Sights(inspector.session, inspector.rng, most, smaller)
             self.sights = sights.table()
             for field, text in sights.leaks() if mode_for(arm.game) == "checked" else ():
                 self.report("leak", text, arm, 0, fault=False, topic=field)
-            if arm.secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
+            if (
+                arm.prepared.secret_kinds is not None
+                and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN
+            ):
                 text = (
                     f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets. The "
                 )
@@ -176,13 +184,20 @@ class _Suite:
             if unused:
                 text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
                 # A variant may switch a part of the game off, and a table may have cells that no game can reach.
-                self.report("never_used", text, arm, 0, fault=family == "uses." and not arm.changes, topic=family)
+                # An action that is written in `legal`, or a pass, may only be rare.
+                declared = arm.game.kinds and {name.removeprefix("uses.") for name in unused} - NON_ACTIONS
+                self.report(
+                    "never_used",
+                    text,
+                    arm,
+                    0,
+                    fault=bool(family == "uses." and declared and not arm.changes),
+                    topic=family,
+                )
 
     def check_gaps(self, offered: set[int]) -> None:
         """A number missing between others, among the actions of one kind, is often a card that cannot be played."""
-        for kind, name in enumerate(
-            self.arms[0].kinds if self.arms[0].game.kinds or not self.arms[0].plan.contents else ()
-        ):
+        for kind, name in enumerate(self.arms[0].kinds if self.arms[0].backend.packs_actions else ()):
             details = [unpack(action)[1:] for action in offered if unpack(action)[0] == kind]
             numbers = {a for a, _, _ in details}
             missing = sorted(set(range(min(numbers, default=0), max(numbers, default=0))) - numbers)
@@ -218,6 +233,6 @@ def _authors_line(error: PlayError) -> str:
     theirs = [
         frame
         for frame in frames
-        if not any(Path(frame.filename).is_relative_to(ours / part) for part in ("engine", "contract", "compiler"))
+        if not any(Path(frame.filename).is_relative_to(ours / part) for part in ("engine", "contract", "backends"))
     ]
     return f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""

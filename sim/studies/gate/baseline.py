@@ -10,13 +10,13 @@ import pydantic
 from sim import atomic
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
+from sim.experiments.summaries import bot_versions
 from sim.inputs.files import read_json
 from sim.inputs.problems import first_problem
-from sim.learning.brains import Trained
+from sim.learning.model import Trained
 from sim.results.summary import Data, Figure
-from sim.studies.common.summaries import bot_versions
+from sim.sheets.own import sheet_fields
 from sim.variants.rules import cells_of, differences, rule_values
-from sim.variants.sheet_files import sheet_fields
 from sim.variants.syntax import written
 
 FORMAT: Final = 1

@@ -11,17 +11,17 @@ from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.bounds import Bound, settle
+from sim.experiments.findings import run_command
+from sim.experiments.metrics import as_one_training, check_metric, estimates_of, metrics_of
+from sim.experiments.options import Options, is_slow, read_settings
+from sim.experiments.seeds import Fresh
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.shell import command_line
 from sim.results import formats
 from sim.results.summary import Figure, Finding, Summary, Verdict
 from sim.stats.intervals import Estimate
 from sim.stats.stopping import next_look
-from sim.studies.common.bounds import Bound, settle
-from sim.studies.common.findings import run_command
-from sim.studies.common.metrics import as_one_training, check_metric, estimates_of, metrics_of
-from sim.studies.common.options import Options, is_slow, read_settings
-from sim.studies.common.seeds import Fresh
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.studies.gate.baseline import (
     Baseline,
     Entry,

@@ -10,12 +10,12 @@ from typing import Any, ClassVar, Final
 import pydantic
 
 from sim import atomic
+from sim.backends.base import readable
 from sim.contract.errors import InputError
+from sim.contract.game import AnyGame
 from sim.contract.records import MAX_PLAYERS
 from sim.contract.sheets import Row, column, slug
-from sim.engine.adapter import AnyGame
 from sim.engine.arm import Arm
-from sim.engine.session import readable
 from sim.inputs.files import read_bytes
 from sim.sheets.reader import Sheet, SheetFile, header_of, read_sheet
 

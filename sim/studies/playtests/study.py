@@ -10,17 +10,17 @@ import numpy as np
 
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.duels import seated, with_parameters
+from sim.experiments.metrics import estimates_of
+from sim.experiments.options import Options
+from sim.experiments.play import play_games
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.shell import command_line, without_bots
 from sim.results import formats
 from sim.results.summary import Agreement, Figure, Finding, Summary
-from sim.sheets.accounts import what_was_not
+from sim.sheets.messages import what_was_not
 from sim.stats.intervals import Estimate, pooled
 from sim.stats.totals import Ints
-from sim.studies.common.duels import seated, with_parameters
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.options import Options
-from sim.studies.common.play import play_games
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.studies.playtests.log import Played, games_in, read_log
 from sim.studies.playtests.questions import Answer, Question, Simulated, answer, questions_for
 from sim.variants.arms import player_counts

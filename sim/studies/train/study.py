@@ -9,19 +9,19 @@ from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.learning.stored import StoredBot, encoded
+from sim.experiments.bot_notes import late_gain
+from sim.experiments.disagreements import departures
+from sim.experiments.duels import Duel, seated, seconds_per_game, spend
+from sim.experiments.metrics import estimates_of
+from sim.experiments.options import Options
+from sim.experiments.pairs import compared
+from sim.experiments.play import play_enough
+from sim.experiments.summaries import arm_summary, summary_of
+from sim.learning.bot_file import StoredBot, encoded
 from sim.plugins.catalog import Source, bots_for
 from sim.results import formats
 from sim.results.summary import BOT_FILE, CurvePoint, Figure, Finding, Stopped, Summary, Training
 from sim.stats.intervals import USUAL
-from sim.studies.common.bot_notes import late_gain
-from sim.studies.common.departures import departures
-from sim.studies.common.duels import Duel, seated, seconds_per_game, spend
-from sim.studies.common.metrics import estimates_of
-from sim.studies.common.options import Options
-from sim.studies.common.pairs import compared
-from sim.studies.common.play import play_enough
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import HEURISTIC, key_prefix, learner
 from sim.variants.learners import lesson_for, stored_bot

@@ -9,9 +9,9 @@ from typing import Any, Final
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.metrics import check_metric, estimates_of, metrics_of
+from sim.experiments.ranges import at_point
 from sim.inputs.problems import WrongAtAnyValue
-from sim.studies.common.metrics import check_metric, estimates_of, metrics_of
-from sim.studies.common.ranges import at_point
 from sim.variants.arms import make_arms
 from sim.variants.rules import everything, rule_values
 from sim.variants.variant import Variant

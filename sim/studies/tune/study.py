@@ -7,16 +7,16 @@ from typing import Final
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.bounds import Bound, settle
+from sim.experiments.duels import Duel, series_of, spend, with_parameters
+from sim.experiments.metrics import estimates_of, metrics_of
+from sim.experiments.options import Options
+from sim.experiments.pairs import compared
+from sim.experiments.ranges import Vary, read_ranges
+from sim.experiments.seeds import Fresh
+from sim.experiments.summaries import arm_summary, summary_of
 from sim.results import formats
 from sim.results.summary import Figure, Finding, Summary
-from sim.studies.common.bounds import Bound, settle
-from sim.studies.common.duels import Duel, series_of, spend, with_parameters
-from sim.studies.common.metrics import estimates_of, metrics_of
-from sim.studies.common.options import Options
-from sim.studies.common.pairs import compared
-from sim.studies.common.ranges import Vary, read_ranges
-from sim.studies.common.seeds import Fresh
-from sim.studies.common.summaries import arm_summary, summary_of
 from sim.studies.tune.search import Candidate, Search, read_goal
 from sim.studies.tune.worths import with_worths
 from sim.variants.arms import make_arms

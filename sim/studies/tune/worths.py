@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from sim.contract.errors import InputError, unknown
 from sim.contract.sheets import slug
-from sim.studies.common.appraisal.conduct import sparing_learner
-from sim.studies.common.duels import seated, with_parameters
+from sim.experiments.duels import seated, with_parameters
+from sim.experiments.play import sparing_learner
 from sim.studies.tune.search import Goal
 from sim.variants.arms import player_counts
 from sim.variants.catalogue import things_of

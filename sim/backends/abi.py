@@ -1,0 +1,244 @@
+"""What the engine and the generic bots know of a game: its functions by address, over a state of unknown size.
+
+This is not public. It lets both be compiled once, for every game.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, Final, TypeVar, cast
+
+from sim.backends.arrays.low_level import call, copy_bytes, word_at
+from sim.backends.layout import Scalar, Vector, build
+from sim.contract.bot import BaseParams
+from sim.contract.measures import Tally
+from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
+from sim.contract.primitives import members, scramble, stride
+from sim.contract.records import MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules, Slot
+
+T = TypeVar("T")
+
+UNWEIGHED: Final = -math.inf
+MAX_FEATURES: Final = 128
+MAX_BANS: Final = 31
+OBSERVATION: Final = build("Observation", [("observation", Vector(Scalar("h"), 1 << 13), False)])
+"""What the learned bot is shown of a state that is on a heap."""
+SCORE_ZOOM: Final = 10
+"""Scores are brought within 0 to 1, where they differ about this many times less than shares of a win do."""
+
+
+class Streams(Record):
+    """The random streams of one game, and what has been played in it."""
+
+    chance: Rng
+    seats: Array[Rng] = array(MAX_PLAYERS)
+    actions: int
+    uses: Array[int] = array(MAX_KINDS)
+
+
+class Ban(Record):
+    """A `sim.engine.bans.Pattern`."""
+
+    mask: int
+    value: int
+    offset: int
+    step: int
+    shift: int
+    places: int
+    seat_step: int
+    wanted: int
+    until: int
+    card: int
+
+
+class GameCode(Record):
+    """One game's compiled functions, and the facts about it that generic code needs."""
+
+    setup: Callable[[BaseState, BaseRules, Rng], None]
+    legal: Callable[[BaseState, BaseRules, Moves], None]
+    apply: Callable[[BaseState, BaseRules, int, Rng], None]
+    sample: Callable[[BaseState, BaseRules, Moves, Rng], int]
+    play_out: Callable[[BaseState, BaseRules, Streams, Moves, int], None]
+    """Play at random until the game ends, or until it has had this many actions."""
+    view: Callable[[BaseState, BaseState, BaseRules, int], None]
+    """Copy the second state into the first, without what the seat cannot see."""
+    determinize: Callable[[BaseState, BaseState, BaseRules, int, Rng], None]
+    """Copy a seat's view into the first state, and fill in its blanks at random."""
+    infoset_hash: Callable[[BaseState, BaseState, BaseRules, int], int]
+    """A salted hash of the second state as the seat to move sees it. The first state is scratch space."""
+    evaluate: Callable[[BaseState, BaseRules, Array[float]], None]
+    record: Callable[[BaseState, BaseRules, Tally], None]
+    features: Callable[[BaseState, BaseRules, Array[float]], None]
+    """Linked only if `has_features`, and only at a table with a learned bot."""
+    scores: Callable[[BaseState, BaseRules, Array[float]], None]
+    """Linked only if `has_scores`."""
+    clone: Callable[[BaseState, BaseState], None]
+    observation: Callable[[BaseState, Array[int]], None]
+    """A view as a row of numbers."""
+    card_of: Callable[[BaseState, int], int]
+    """The key of the card that a legal action names. These three are linked only if `on_heap`."""
+
+    kinds: int
+    teams: int
+    secret: int
+    """One bit for each secret kind of action."""
+    hides: bool
+    evaluates: bool
+    records: bool
+    has_features: bool
+    has_scores: bool
+    on_heap: bool
+    """A state is only a handle to lists and other objects."""
+    for_score: bool
+    """The bots play for their own score, which is worth `score_worth` a point above `score_origin`."""
+    score_origin: float
+    score_worth: float
+    state_size: int
+    bans: Array[Ban] = array(MAX_BANS)
+    """A bot's `forbidden` has a bit for each, after those for the kinds."""
+    practised_bans: int
+    """How many of them, from the first on, a sparing learner is trained to do without."""
+
+
+class Agent(Record):
+    """One bot at the table."""
+
+    choose: Callable[[BaseState, BaseRules, BaseParams, Moves, Rng], int]
+    observe: Callable[[BaseState, BaseRules, BaseParams, int], None]
+    me: Link[BaseParams]
+    fresh: Link[BaseParams]
+    """Its parameters with an empty memory."""
+    size: int
+    observes: bool
+    uniform: bool
+    """It plays uniformly at random, so the game's own sampler can stand in for it."""
+
+
+class Stop(Record):
+    """Raised from another thread to end the work early."""
+
+    raised: bool
+
+
+class Shared(Record):
+    """What the engine tells every bot that has a `World`, and what a guide leaves for the search that it guides."""
+
+    deal: int
+    """Only for picking one of several trainings of a bot."""
+    values: Array[float] = array(MAX_PLAYERS)
+    """Each seat's share of the win, as the learned bot last judged it."""
+
+
+class World(Record):
+    """A search bot's means of playing games in its head. It has no link to the true state."""
+
+    game: Link[GameCode]
+    state: Link[BaseState]
+    view: Link[BaseState]
+    stop: Link[Stop]
+    shared: Link[Shared]
+    guide: Agent
+    """The bot that advises this one, if `guided`: the game's heuristic, or for a search the learned bot."""
+    guided: bool
+    streams: Streams
+    values: Array[float] = array(MAX_PLAYERS)
+    moves: Moves
+
+
+class SearchParams(BaseParams):
+    """The parameters of a bot that the engine gives a `World`."""
+
+    world = cast(World, Slot(Link[World]))
+
+    def cost_factor(self, guided: bool, evaluates: bool, actions: float) -> float:
+        """How much more than its declared cost the bot takes in a game of this kind and length."""
+        return 1.0
+
+    def adviser(self) -> tuple[str, dict[str, object]]:
+        """Who is to be `world.guide`, and with what parameters: "learned", a .bot file, or "" for the heuristic."""
+        return "", {}
+
+
+def workspace(kind: type[T], count: Callable[[Any], int]) -> Array[T]:
+    """Give a bot `count(params)` items of scratch space. It is never cleared."""
+    return cast(Array[T], Slot(kind, count))
+
+
+def seed_streams(streams: Streams, players: int, chance_key: int, bot_key: int) -> None:
+    """Start the stream of chance and each seat's stream, at unrelated places in the generator's cycle."""
+    start_stream(streams.chance, scramble(chance_key))
+    for seat in range(players):
+        start_stream(streams.seats[seat], scramble(stride(bot_key, seat + 1)))
+    streams.actions = 0
+
+
+def value_scores(game: GameCode, s: BaseState, rules: BaseRules, values: Array[float]) -> None:
+    """What each seat's score is worth to a bot that plays for it."""
+    call(game.scores, s, rules, values)
+    for seat in range(rules.players):
+        values[seat] = (values[seat] - game.score_origin) * game.score_worth
+
+
+def copy_state(game: GameCode, target: BaseState, source: BaseState) -> None:
+    if game.on_heap:
+        call(game.clone, target, source)
+    else:
+        copy_bytes(target, source, game.state_size)
+
+
+def observe_state(game: GameCode, target: Array[int], view: BaseState) -> None:
+    """What the learned bot reads."""
+    if game.on_heap:
+        call(game.observation, view, target)
+    else:
+        copy_bytes(target, view, game.state_size)
+
+
+def take_seat(agent: Agent, seat: int) -> None:
+    """Wipe the bot's memory and tell it where it sits."""
+    copy_bytes(agent.me, agent.fresh, agent.size)
+    agent.me.seat = seat
+
+
+def is_banned(game: GameCode, ban: Ban, s: BaseState, action: int) -> bool:
+    if 0 < ban.until <= s.round:
+        return False
+    if action & ban.mask != ban.value or ban.places == 0:
+        return action & ban.mask == ban.value and (ban.card == 0 or call(game.card_of, s, action) == ban.card)
+    place = action >> ban.shift & 255
+    at = ban.offset + s.player * ban.seat_step + place * ban.step
+    return place < ban.places and at < game.state_size and word_at(s, at >> 3) >> 8 * (at & 7) & 255 == ban.wanted
+
+
+def restrict(game: GameCode, s: BaseState, moves: Moves, forbidden: int) -> None:
+    """Drop the forbidden actions from the list, unless it holds nothing else."""
+    if forbidden == 0:
+        return
+    kept = 0
+    for index in range(len(moves)):
+        banned = any(is_banned(game, game.bans[at], s, moves[index]) for at in members(forbidden >> MAX_KINDS))
+        if not (banned or forbidden >> (moves[index] >> KIND_SHIFT) & 1):
+            moves._items[kept] = moves[index]
+            kept += 1
+    if kept:
+        moves._count = kept
+
+
+def consult(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+    """The bot's choice among the moves, as a position in the list."""
+    for index in range(len(moves)):
+        moves._weights[index] = UNWEIGHED
+    if len(moves) == 1:
+        return 0
+    legal = len(moves)
+    action = call(agent.choose, view, rules, agent.me, moves, rng)
+    moves._count = legal  # a bot cannot make an action legal by adding it
+    for index in range(len(moves)):
+        if moves[index] == action:
+            return index
+    raise ValueError(f"the bot in seat {view.player + 1} chose action {action}, which is not among its legal moves")
+
+
+def choose_uniformly(view: BaseState, rules: BaseRules, me: BaseParams, moves: Moves, rng: Rng) -> int:
+    """The engine knows this function, and plays it with the game's faster `sample` and `play_out`."""
+    return moves[rng.below(len(moves))]

@@ -1,0 +1,145 @@
+"""All that the engine needs of a compiler. `choice` gives each game its `Backend`; nothing else asks which it is."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, Final, NamedTuple, Protocol, Self
+
+from sim.backends.layout import Struct
+from sim.backends.routines import Mode, Unit
+from sim.contract.bot import BaseParams, Bot
+from sim.contract.game import AnyGame
+from sim.contract.rules import BaseRules
+
+OTHER: Final = "other"
+"""The kind of every action whose name is not among a game's kinds."""
+
+
+class NoLegalAction(ValueError):
+    """A seat must decide, and `legal` listed nothing."""
+
+
+class TooManyMoves(OverflowError):
+    """`legal` listed more actions than there is room for."""
+
+
+class Observed(NamedTuple):
+    """What the learned bot reads of a game. A stored bot can play only where this is the same."""
+
+    size: int
+    fields: tuple[str, ...]
+    features: str | None
+    """Stands for the game's `features`, if it has any."""
+
+
+class Store(Protocol):
+    """One session's states. Each is a block that begins with the fields of `BaseState`, and has this for its owner."""
+
+    garbage: int
+    """Bytes that the game's code has used up so far."""
+    saw_set_order: bool
+    """Python leaves the order of a set open, so a game that has relied on it may differ from its plain twin."""
+
+    def new_state(self) -> Any: ...
+    def real_state(self, counts: Any) -> Any:
+        """For a game that is played, and not only imagined. Its events and traits go into `counts`."""
+
+    def start(self) -> Any:
+        """The position that was prepared."""
+
+    def read(self, state: Any, *codes: int) -> list[Any]:
+        """A state as an author's code sees it, and then the actions that have these codes in it."""
+
+    def replace(self, state: Any, other: Any) -> None:
+        """Make it equal to a state of another session."""
+
+    def signature(self, state: Any) -> Hashable:
+        """The same for two states that hold the same."""
+
+    def lacks_actions(self, state: Any) -> bool:
+        """Whether `legal` must be called on it before a copy of it can be asked what a code means."""
+
+    def seat(self, params: Any, bot: str, unit: Unit) -> None:
+        """Link the parameters of one of the game's own bots with whatever else it needs."""
+
+
+class Linker(Protocol):
+    """One session's way to the compiled code."""
+
+    @property
+    def store(self) -> Store: ...
+    def routines(self, unit: Unit, mode: Mode, whole: bool, seats: Sequence[Any]) -> dict[str, Any]:
+        """The entry points of the game's code; or, given the blocks of its parameters, of a bot's."""
+
+
+class Prepared(Protocol):
+    """A game with its rules, its own bots and any position to start from. It can be sent to another machine."""
+
+    @property
+    def layouts(self) -> tuple[Struct, Struct, Struct]:
+        """Of a state's block, of the rules' block, and of what the learned bot reads."""
+
+    @property
+    def key(self) -> object:
+        """What decides its games, besides its code and the packed rules."""
+
+    @property
+    def heap_size(self) -> int:
+        """Bytes that a session reserves beside its blocks. It is 0 if a state's block holds all of it."""
+
+    @property
+    def secret_kinds(self) -> frozenset[int] | None:
+        """The kinds of action that would give away a secret field; or None if no field is declared one."""
+
+    def reduced(self) -> Self:
+        """With less memory. It plays the same games, or fails."""
+
+    def open(self, tally: Any) -> Linker: ...
+
+
+class Backend(Protocol):
+    """One game, as one of the compilers has it."""
+
+    @property
+    def account(self) -> str:
+        """Which compiler that is and why, for a designer."""
+
+    @property
+    def kinds(self) -> list[str]:
+        """The names of the kinds of action. A code holds a place in this list."""
+
+    @property
+    def packs_actions(self) -> bool:
+        """Whether each action is its own code."""
+
+    @property
+    def max_moves(self) -> int: ...
+    def mode(self, bot: Bot | None = None) -> Mode:
+        """How the game's code is usually run, or that of one of its own bots."""
+
+    def unit(self, bot: Bot | None = None) -> Unit: ...
+    def features_unit(self) -> Unit | None:
+        """If the game's `features` is compiled apart."""
+
+    def params_layout(self, bot: Bot) -> Struct: ...
+    def observed(self) -> Observed: ...
+    def card_key(self, name: str) -> int:
+        """What `GameCode.card_of` gives for an action on the card of this name; or 0 if actions hold no names."""
+
+    def prepare(
+        self, rules: BaseRules, kinds: Sequence[str], bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
+    ) -> Prepared:
+        """`kinds` may leave some out, as a stored bot's do. `start` is a state as Python's own objects, or None."""
+
+
+def mode_for(game: AnyGame | None, *more: Any) -> Mode:
+    """Our own code is held within its bounds by the limits on its rules. Everyone else's is checked as it runs."""
+    parts = [part for part in (*(vars(game).values() if game else ()), *more) if callable(part)]
+    return "fast" if all(str(part.__module__).startswith("sim.") for part in parts) else "checked"
+
+
+def bot_mode(bot: Bot, game: AnyGame | None) -> Mode:
+    return mode_for(game, bot.choose, bot.observe, bot.params)
+
+
+def readable(state: Any, *codes: int) -> list[Any]:
+    store: Store = state._block.owner
+    return store.read(state, *codes)

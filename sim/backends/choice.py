@@ -1,0 +1,89 @@
+"""Which compiler takes a game: Numba, if it keeps to numbers and arrays; or else our own, for objects.
+
+The modules of the second are imported only when it is needed.
+"""
+
+import weakref
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from sim.backends.arrays.adapter import bot_unit, features_unit, game_unit
+from sim.backends.arrays.backend import ArrayBackend
+from sim.backends.base import Backend, bot_mode, mode_for
+from sim.backends.layout import NotFixed, layout_of
+from sim.backends.routines import Unit, compile_together
+from sim.contract.bot import Bot
+from sim.contract.game import AnyGame
+
+_for_a_bot: "weakref.WeakKeyDictionary[AnyGame, str]" = weakref.WeakKeyDictionary()
+_beyond_numba: "weakref.WeakKeyDictionary[AnyGame, tuple[Unit, str]]" = weakref.WeakKeyDictionary()
+
+
+def backend_of(game: AnyGame) -> Backend:
+    reason = _for_a_bot.get(game) or _beyond_arrays(game)
+    if not reason and mode_for(game) == "checked":
+        reason = _refusal(game)
+    if reason:
+        return _objects(game, reason)
+    return ArrayBackend(game)
+
+
+def _objects(game: AnyGame, reason: str) -> Backend:
+    from sim.backends.objects.backend import ObjectBackend
+
+    return ObjectBackend(game, reason)
+
+
+def _beyond_arrays(game: AnyGame) -> str:
+    """What can be told without compiling it."""
+    return _lacks_layout(game.state, game.rules) or ("it has events or traits" if game.counted else "")
+
+
+def _lacks_layout(*classes: Any) -> str:
+    try:
+        for each in classes:
+            layout_of(each)
+    except NotFixed as problem:
+        return str(problem)
+    return ""
+
+
+def _refusal(game: AnyGame) -> str:
+    """Numba's. It holds until the game's helpers or constants change."""
+    if game in _beyond_numba and not _beyond_numba[game][0].changed():
+        return _beyond_numba[game][1]
+    reason = next((unit.refusal for unit in (game_unit(game), features_unit(game)) if unit and unit.refusal), "")
+    if reason:
+        _beyond_numba[game] = _objects(game, reason).unit(), reason
+    return reason
+
+
+def for_bots(game: AnyGame, bots: Iterable[Bot]) -> AnyGame:
+    """The game; or a copy that is compiled as objects, if one of these bots of its own has to be."""
+    own = [bot for bot in bots if bot_mode(bot, game) == "checked"]
+    if not own or game in _for_a_bot or _beyond_arrays(game):
+        return game
+    reason = _lacks_layout(*(bot.params for bot in own))
+    if mode_for(game) == "checked":
+        if not reason and game_unit(game).is_untried:  # trying them in turn would leave a core idle
+            units = [game_unit(game), *(bot_unit(bot, game) for bot in own)]
+            compile_together([(unit, "narrow", False) for unit in units if unit.is_untried])
+        if _refusal(game):
+            return game
+    reason = reason or next(filter(None, (bot_unit(bot, game).refusal for bot in own)), "")
+    if not reason:
+        return game
+    _for_a_bot[copy := _copy(game)] = f"of a bot at its table: {reason.removeprefix('of ')}"
+    return copy
+
+
+@lru_cache(maxsize=64)
+def _copy(game: AnyGame) -> AnyGame:
+    return replace(game)
+
+
+def generic_unit(bot: Bot) -> Unit:
+    """The code of a bot that plays every game."""
+    return bot_unit(bot, None)

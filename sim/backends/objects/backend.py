@@ -1,0 +1,112 @@
+"""The `Backend` of a game with lists, dicts, text and classes. A state's block is a handle to objects on a heap."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Final, Self
+
+from sim.backends.abi import OBSERVATION
+from sim.backends.base import Observed
+from sim.backends.layout import Struct, layout_of
+from sim.backends.objects.host import units
+from sim.backends.objects.host.bot_entries import Seat
+from sim.backends.objects.host.contents import Contents, contents_of
+from sim.backends.objects.host.entries import Handle
+from sim.backends.objects.host.kinds import kinds_of
+from sim.backends.objects.host.plain import Interpreter, PlainEntry
+from sim.backends.objects.host.secrets import secrets_of
+from sim.backends.objects.host.space import Space
+from sim.backends.objects.words import text_word
+from sim.backends.routines import Mode, Unit
+from sim.contract.bot import BaseParams, Bot
+from sim.contract.game import AnyGame
+from sim.contract.play import MAX_MOVES
+from sim.contract.records import hints_of
+from sim.contract.rules import BaseRules
+
+REDUCED: Final = 4 << 20
+"""A heap that most games fit in."""
+
+
+class ObjectBackend:
+    max_moves = MAX_MOVES
+
+    def __init__(self, game: AnyGame, reason: str) -> None:
+        self._game, self.packs_actions = game, game.kinds is not None
+        self.account = f"It is compiled as objects, and not as arrays, which would be faster, because {reason}."
+
+    @property
+    def kinds(self) -> list[str]:
+        return kinds_of(self._game).names
+
+    def mode(self, bot: Bot | None = None) -> Mode:
+        return "checked"
+
+    def unit(self, bot: Bot | None = None) -> units.ObjectUnit:
+        return units.bot_unit(bot, self._game) if bot else units.game_unit(self._game)
+
+    def features_unit(self) -> None:
+        return None
+
+    def params_layout(self, bot: Bot) -> Struct:
+        return layout_of(Seat)
+
+    def observed(self) -> Observed:
+        return Observed(OBSERVATION.size, tuple(hints_of(self._game.state)), "given" if self._game.features else None)
+
+    def card_key(self, name: str) -> int:
+        return text_word(name)
+
+    def prepare(
+        self, rules: BaseRules, kinds: Sequence[str], bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
+    ) -> "Heap":
+        game, unit, numbers = self._game, self.unit(), kinds_of(self._game).numbered_as(kinds)
+        secrets = secrets_of(game, unit, rules, numbers)
+        seated = {key: (self.unit(bot), params) for key, (bot, params) in bots.items()}
+        contents = contents_of(game, unit, rules, numbers, secrets.refills, seated, start)
+        return Heap(contents, secrets.kinds if secrets.fields else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Heap:
+    """The `Prepared` game."""
+
+    contents: Contents
+    secret_kinds: frozenset[int] | None
+
+    @property
+    def layouts(self) -> tuple[Struct, Struct, Struct]:
+        return layout_of(Handle), layout_of(BaseRules), OBSERVATION
+
+    @property
+    def key(self) -> object:
+        return self.contents.image.words, self.contents.facts, self.contents.bots
+
+    @property
+    def heap_size(self) -> int:
+        return self.contents.size
+
+    def reduced(self) -> Self:
+        return replace(self, contents=replace(self.contents, size=min(self.heap_size, REDUCED), is_reduced=True))
+
+    def open(self, tally: Any) -> "HeapLinker":
+        return HeapLinker(self.contents, tally)
+
+
+class HeapLinker:
+    """Points a session's heap at the functions of its game and its bots.
+
+    The heap must hold nothing that leads back to it, or it would stay in memory until Python looks for such circles.
+    """
+
+    def __init__(self, contents: Contents, tally: Any) -> None:
+        self.store: Any = Space(contents)
+        self._interpreter = Interpreter(self.store, tally)
+
+    def routines(self, unit: Unit, mode: Mode, whole: bool, seats: Sequence[Any]) -> dict[str, Any]:
+        if not isinstance(unit, units.ObjectUnit):  # a generic bot
+            return unit.routines(mode, whole)
+        addresses = self._interpreter.addresses(unit) if mode == "plain" else unit.addresses()
+        for holder in seats or [self.store.host]:
+            for name, address in addresses.items():
+                setattr(holder, name, address)
+        return {name: PlainEntry(each) if mode == "plain" else each for name, each in unit.routines(mode).items()}

@@ -1,0 +1,129 @@
+"""All that is put on a heap before play, as one image that can be sent to another machine."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+from sim.backends.arrays.subset import CompileError
+from sim.backends.objects.host.units import ObjectUnit, seated
+from sim.backends.objects.images import Encoder, Image
+from sim.backends.objects.runtime.copying import NURSERY
+from sim.backends.objects.shapes import Form, Shape, Unsupported
+from sim.backends.objects.words import UNSEEN
+from sim.contract.bot import BaseParams
+from sim.contract.game import AnyGame
+from sim.contract.rules import BaseRules
+
+
+class Secret(NamedTuple):
+    """As `sim.backends.objects.runtime.secrets` reads it."""
+
+    path: tuple[int, ...]
+    private: bool
+    pool: int | None = None
+    by_owner: bool = False
+    guesses: tuple[tuple[Any, ...], ...] = ((),) * 4
+    """For the items inside a list, at its start, at its end, and alone."""
+    shows: int | None = None
+    """The secret of which it holds what a seat has been shown."""
+
+
+class Parts(NamedTuple):
+    """The places of things in the tuple that is the image's value."""
+
+    constants: int = 0
+    rules: int = 1
+    kinds: int = 2
+    secrets: int = 3
+    labels: int = 4
+    start: int = 5
+    bots: int = 6
+    """From here on, each bot has its constants and then its `me`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    unit: ObjectUnit
+    image: Image
+    bots: tuple[str, ...]
+    facts: dict[str, int]
+    """The fields of a Host that are neither addresses nor words."""
+    declared_kinds: int
+    players: int
+    size: int
+    """Of each half of the heap, in bytes."""
+    counts: int
+    """The labels of all its traits and events."""
+    originals: dict[int, Any] = field(repr=False)
+    """The object that each constant was made from, by its word in the image."""
+    is_reduced: bool = False
+    """Its heap may be too small, so no failure is excused."""
+
+    def __reduce__(self) -> Any:
+        return Contents, tuple(vars(replace(self, originals={})).values())
+
+
+def contents_of(
+    game: AnyGame,
+    unit: ObjectUnit,
+    rules: BaseRules,
+    kinds: Mapping[Any, int],
+    secrets: Sequence[Secret] = (),
+    bots: Mapping[str, tuple[ObjectUnit, BaseParams]] | None = None,
+    start: Any = None,
+) -> Contents:
+    """`kinds` gives the kind for each head of an action, and first that of every other action."""
+    bots = bots or {}
+    programs = [unit.program, *(bot.program for bot, _ in bots.values())]
+    shapes = dict.fromkeys(shape for program in programs for shape in program.shapes)
+
+    def shape_of(form: Form, source: Any) -> Shape:
+        shape = unit.program.registry.of(form, source)
+        if shape not in shapes:
+            name = getattr(source, "__name__", source)
+            raise Unsupported(
+                f"a {name} is given that the game's own code and rules never hold; use the game's own class"
+            )
+        return shape
+
+    labels, count = [], 0
+    for counted in game.counted:
+        own = counted.labels_for(rules)
+        labels.append({label: count + at for at, label in enumerate(own)})
+        count += len(own)
+    seats = [seated(params) for _, params in bots.values()]
+    constants = [tuple(program.constants) for program in programs]
+    encoder = Encoder(shape_of, True)
+    try:
+        for value in (constants, rules, kinds, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
+            encoder.word(value)
+        encoder.word([list(program.texts) for program in programs])
+        originals = {word: value for value, word in encoder.objects.values()}
+        encoder.constant = False
+        own_parts = [part for pair in zip(constants[1:], (me for me, _ in seats), strict=True) for part in pair]
+        image = encoder.image(
+            (
+                constants[0],
+                rules,
+                kinds,
+                [tuple(+part if type(part) is bool else part for part in each) for each in secrets],
+                labels,
+                start,
+                *own_parts,
+            )
+        )
+    except Unsupported as problem:
+        raise CompileError(unit.problem or f"{game.name}: {problem}") from None
+    facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds}
+    size = max(game.max_megabytes << 20, 4 * NURSERY)
+    return Contents(unit, image, tuple(bots), facts, len(game.kinds or ()), rules.players, size, count, originals)
+
+
+def _singletons(shapes: Mapping[Shape, None]) -> list[Any]:
+    """Plain Python may come by any of them, and each must keep its one word."""
+    enums = [shape.source for shape in shapes if shape.form == "instance" and issubclass(shape.source, Enum)]
+    return [
+        *(member for enum in enums for member in enum),
+        *(shape.source for shape in shapes if shape.form == "thing"),
+    ]

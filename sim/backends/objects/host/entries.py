@@ -1,0 +1,370 @@
+"""The entry points of every ordinary game, in word-level Python. They reach an author's code by its address."""
+
+from typing import Any, Final
+
+from sim.backends.abi import MAX_FEATURES, Streams
+from sim.backends.llvm.laps import LAPS
+from sim.backends.objects.assembly.markers import below, call_own, inline, lap_limit, zero_bytes
+from sim.backends.objects.runtime.actions import SEEN_BITS, KindTable, code_of, kind_of, unlike_others
+from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy, hasten
+from sim.backends.objects.runtime.lists import push, search
+from sim.backends.objects.runtime.memory import Heap, Roots, fields, kind, new_list
+from sim.backends.objects.runtime.numbers import index_of, real, real_of
+from sim.backends.objects.runtime.observation import OBSERVATION, draw, draw_pools
+from sim.backends.objects.runtime.secrets import hide, pools_digest, refill
+from sim.backends.objects.runtime.strings import tidy
+from sim.backends.objects.runtime.visits import begin_walk, end_walk
+from sim.backends.objects.words import LIST, MISSING, MOVES, RNG, TALLY, Word
+from sim.contract.measures import Tally
+from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng
+from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.rules import BaseRules
+
+PLAYER, TEAM, WINNERS, ROUND = range(4)
+"""The first fields of every state."""
+TOO_MANY: Final = f"legal listed more than {MAX_MOVES - 1:,} actions; split the choice into several small ones"
+NOT_LEGAL: Final = "the legal actions of a seat depend on what it cannot see"
+
+
+class Host(Record):
+    """One session's heap, and its game. An optional function that was not given has the address 0."""
+
+    error: int
+    heap: Heap
+    create: int
+    setup: int
+    legal: int
+    apply: int
+    sample: int
+    hide: int
+    refill: int
+    evaluate: int
+    features: int
+    record: int
+    score: int
+    card_name: int
+
+    constants: int
+    rules: int
+    secrets: Word
+    teams: int
+    counts_rounds: bool
+    stamp: int
+    seen: Array[int] = array(1 << SEEN_BITS)
+    kinds: KindTable
+
+
+class Handle(BaseState):
+    """What the engine takes for the state. Its first fields are kept equal to those of the true one."""
+
+    host: Link[Host]
+    roots: Link[Roots]
+    counts: int
+    """The address of its traits and events, if it is `real`: a game that is being played, and not only imagined."""
+    real: bool
+    guessed: bool
+    """We have filled in its secrets, so it may be a state that no game can reach."""
+    broken: bool
+
+
+@inline
+def enter(s: Handle) -> Heap:
+    h = s.host.heap
+    h.constants, h.counts = s.host.constants, 0
+    tidy(h)
+    return h
+
+
+@inline
+def own(h: Heap, address: int, a: Word = 0, b: Word = 0, c: Word = 0, d: Word = 0, e: Word = 0) -> Word:
+    result = call_own(address, h, a, b, c, d, e)
+    if result == MISSING:
+        raise
+    return result
+
+
+@inline
+def publish(h: Heap, s: Handle) -> None:
+    state = fields(s.roots.value)
+    player, winners, number = index_of(h, state[PLAYER]), index_of(h, state[WINNERS]), index_of(h, state[ROUND])
+    if not TIMEOUT <= player < h.players:
+        raise AssertionError("s.player must be a seat (counted from 0), OVER or DEADLOCK")
+    if winners >> h.players:
+        raise AssertionError("a winner must be a seat, counted from 0")
+    if not below(number, 1 << 31):
+        raise AssertionError("s.round must be 0 to 2,147,483,647")
+    s.player, s.winners, s.round = player, winners, number
+    if player < 0:
+        publish_teams(h, s)
+
+
+def publish_teams(h: Heap, s: Handle) -> None:
+    teams = fields(s.roots.value)[TEAM]
+    known = teams.count if kind(teams) == LIST else 0
+    for seat in range(MAX_PLAYERS):
+        s.team[seat] = -1
+    for seat in range(h.players):
+        team = index_of(h, teams.cells[seat]) if seat < known else -1
+        if s.player < 0 and not below(team, s.host.teams if s.host.teams else MAX_PLAYERS):
+            raise AssertionError("s.team must hold one of the game's teams for each seat")
+        s.team[seat] = team
+
+
+@inline
+def adopt(s: Handle) -> Word:
+    """The true state, told of a timeout that the engine has called."""
+    if s.player < 0:
+        fields(s.roots.value)[PLAYER], fields(s.roots.value)[WINNERS] = s.player << 2, s.winners << 2
+    return s.roots.value
+
+
+def excuse(s: Handle) -> None:
+    """The rules need not work on an impossible state. A bot's guess that fails ends as a game that nobody wins."""
+    h = s.host.heap
+    if not s.guessed or h.is_reduced or lap_limit() < LAPS:
+        raise
+    h.site = h.depth = h.problem = h.laps = 0
+    s.broken = True
+
+
+def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
+    roots = s.roots
+    roots.value = roots.offered = roots.codes = roots.pools = 0
+    hasten(s.host.heap)
+    h, s.guessed, s.broken = enter(s), False, False
+    roots.value = own(h, s.host.create)
+    fields(roots.value)[ROUND] = 4
+    teams = fields(roots.value)[TEAM]
+    for seat in range(MAX_PLAYERS):
+        teams.cells[seat] = (-1 if seat >= h.players else 0 if s.host.teams else seat) << 2
+    if s.host.setup:
+        h.rng, h.counts = rng, s.counts
+        own(h, s.host.setup, roots.value, s.host.rules, RNG)
+    publish(h, s)
+    publish_teams(h, s)
+
+
+@inline
+def listed(h: Heap, s: Handle) -> Word:
+    offered = new_list(h, 32, LIST | MOVES)
+    own(h, s.host.legal, s.roots.value, s.host.rules, offered)
+    if offered.count == 0:
+        raise NoLegalAction("a seat must decide but has no legal action; add a pass, or end the game")  # type: ignore[name-defined]  # noqa: F821
+    if offered.count >= MAX_MOVES:
+        raise TooManyMoves(TOO_MANY)  # type: ignore[name-defined]  # noqa: F821
+    return offered
+
+
+def offer(h: Heap, s: Handle, offered: Word) -> Word:
+    """Keep the actions with the state, and return their codes."""
+    host, codes = s.host, new_list(h, offered.count)
+    host.stamp = host.stamp + 1 & 0x7FFF_FFFF
+    if host.stamp == 0:
+        host.stamp = 1
+        zero_bytes(host.seen, 8 << SEEN_BITS)
+    for at in range(offered.count):
+        code = code_of(h, host.kinds, offered.cells[at])
+        codes.cells[at] = unlike_others(code, host.seen, host.stamp) << 2
+    codes.count, s.roots.offered, s.roots.codes = offered.count, offered, codes
+    return codes
+
+
+def legal(s: Handle, rules: BaseRules, moves: Moves) -> None:
+    h = enter(s)
+    try:
+        codes = offer(h, s, listed(h, s))
+    except Exception:
+        excuse(s)
+        moves._count, moves._items[0] = 1, 0
+        return
+    moves._count = codes.count
+    for at in range(codes.count):
+        moves._items[at] = codes.cells[at] >> 2
+
+
+def action_of(s: Handle, code: int) -> Word:
+    h = s.host.heap
+    at = search(h, s.roots.codes, code << 2) if s.roots.codes else -1
+    if at < 0:
+        h.constants = s.host.constants
+        at = search(h, offer(h, s, listed(h, s)), code << 2)
+    if at < 0:
+        raise ValueError(NOT_LEGAL)
+    return s.roots.offered.cells[at]
+
+
+@inline
+def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
+    before, state = s.player, s.roots.value
+    h.rng, h.counts = rng, s.counts
+    s.roots.offered = s.roots.codes = 0
+    own(h, s.host.apply, state, s.host.rules, action, RNG)
+    publish(h, s)
+    if s.player >= 0:
+        if not s.host.counts_rounds:
+            s.round += (s.player < before) | (h.players == 1)
+            fields(state)[ROUND] = s.round << 2
+        if s.round > rules.max_rounds:
+            s.player = TIMEOUT
+
+
+def apply(s: Handle, rules: BaseRules, code: int, rng: Rng) -> None:
+    h = enter(s)
+    try:
+        if not s.broken:
+            take(h, s, rules, action_of(s, code), rng)
+    except Exception:
+        excuse(s)
+    if s.broken:
+        s.player = DEADLOCK
+
+
+@inline
+def sampled(h: Heap, s: Handle, rng: Rng) -> Word:
+    if s.host.sample:
+        h.rng = rng
+        return own(h, s.host.sample, s.roots.value, s.host.rules, RNG)
+    offered = listed(h, s)
+    return offered.cells[rng.below(offered.count)]
+
+
+def sample(s: Handle, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+    if not s.host.sample:
+        legal(s, rules, moves)
+        return moves._items[rng.below(moves._count)]
+    h = enter(s)
+    only = new_list(h, 1)
+    push(h, only, sampled(h, s, rng))
+    return int(offer(h, s, only).cells[0] >> 2)
+
+
+def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit: int) -> None:
+    while s.player >= 0 and streams.actions < limit:
+        h = enter(s)
+        try:
+            action = sampled(h, s, streams.seats[s.player])
+            used = kind_of(h, s.host.kinds, action)
+            streams.uses[used] += 1
+            take(h, s, rules, action, streams.chance)
+        except Exception:
+            excuse(s)
+            s.player = DEADLOCK
+        streams.actions += 1
+
+
+def clone(target: Handle, s: Handle) -> None:
+    h, new, old = enter(s), target.roots, s.roots
+    begin_copy(h)
+    new.value, new.offered, new.pools = copied(h, old.value), copied(h, old.offered), copied(h, old.pools)
+    new.codes = old.codes
+    end_copy(h)
+    target.player, target.winners, target.round = s.player, s.winners, s.round
+    target.guessed, target.broken = s.guessed, s.broken
+    for seat in range(MAX_PLAYERS):
+        target.team[seat] = s.team[seat]
+
+
+def view(target: Handle, s: Handle, rules: BaseRules, seat: int) -> None:
+    clone(target, s)
+    h, host = s.host.heap, s.host
+    if host.hide:
+        own(h, host.hide, target.roots.value, host.rules, seat << 2)
+        publish(h, target)
+        publish_teams(h, target)
+    elif host.secrets.count:
+        target.roots.pools = hide(h, target.roots.value, host.secrets, seat)
+
+
+def determinize(target: Handle, seen: Handle, rules: BaseRules, seat: int, rng: Rng) -> None:
+    clone(target, seen)
+    h, host, roots = seen.host.heap, seen.host, target.roots
+    h.rng = rng
+    if host.refill:
+        own(h, host.refill, roots.value, host.rules, seat << 2, RNG)
+        publish(h, target)
+        publish_teams(h, target)
+    elif roots.pools:
+        refill(h, roots.value, host.secrets, roots.pools, seat)
+        roots.pools, target.guessed = 0, not target.real
+
+
+def state_hash(s: Handle) -> int:
+    h = s.host.heap
+    begin_walk(h)
+    total = digest(h, adopt(s)) + pools_digest(h, s.roots.pools)
+    end_walk(h)
+    return total
+
+
+def infoset_hash(scratch: Handle, s: Handle, rules: BaseRules, salt: int) -> int:
+    if not s.host.hide and not s.host.secrets.count:
+        return mix(state_hash(s), salt)
+    view(scratch, s, rules, s.player)
+    return mix(state_hash(scratch), salt)
+
+
+def fill_in(s: Handle, function: int, values: Array[float], count: int) -> None:
+    h = enter(s)
+    numbers, zero = new_list(h, count), real(h, 0.0)
+    for _ in range(count):
+        push(h, numbers, zero)
+    try:
+        own(h, function, s.roots.value, s.host.rules, numbers)
+    except Exception:
+        excuse(s)
+    for at in range(count):
+        values[at] = real_of(h, numbers.cells[at]) if at < numbers.count else 0.0
+
+
+def evaluate(s: Handle, rules: BaseRules, values: Array[float]) -> None:
+    h = s.host.heap  # noqa: F841
+    fill_in(s, s.host.evaluate, values, MAX_PLAYERS)
+    for seat in range(MAX_PLAYERS):
+        if not 0 <= values[seat] <= 1:
+            raise AssertionError("evaluate must give each seat a value from 0 to 1")
+
+
+def features(s: Handle, rules: BaseRules, values: Array[float]) -> None:
+    fill_in(s, s.host.features, values, MAX_FEATURES)
+
+
+def scores(s: Handle, rules: BaseRules, values: Array[float]) -> None:
+    h = enter(s)
+    for seat in range(h.players):
+        try:
+            values[seat] = real_of(h, own(h, s.host.score, adopt(s), s.host.rules, seat << 2))
+        except Exception:
+            excuse(s)
+            values[seat] = 0.0
+
+
+def record(s: Handle, rules: BaseRules, tally: Tally) -> None:
+    h: Any = enter(s)
+    h.tally, h.counts = tally, s.counts
+    own(h, s.host.record, adopt(s), s.host.rules, TALLY)
+
+
+def observation(seen: Handle, target: Array[I16]) -> None:
+    h = seen.host.heap
+    zero_bytes(target, 2 * OBSERVATION)
+    begin_walk(h)
+    draw(h, target, seen.roots.value, 0, seen.player)
+    draw_pools(h, target, seen.roots.pools, seen.player)
+    end_walk(h)
+
+
+def card_of(s: Handle, code: int) -> Word:
+    """The word of its name; or 0, if compiled code cannot work that out."""
+    h = enter(s)
+    try:
+        return own(h, s.host.card_name, action_of(s, code))
+    except Exception:
+        h.site = h.depth = h.problem = h.laps = 0
+    return 0
+
+
+GAME_ENTRIES: Final = (
+    setup, legal, apply, sample, play_out, view, determinize, infoset_hash, evaluate, record, features, scores,
+    clone, observation, card_of,
+)  # fmt: skip

@@ -1,0 +1,181 @@
+"""A game's or a bot's translated code."""
+
+import contextlib
+import hashlib
+import logging
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from typing import Any, Final
+
+from sim.backends.action_names import card_name
+from sim.backends.arrays.program import at_line
+from sim.backends.arrays.subset import CompileError
+from sim.backends.layout import INT, Code, layout_of
+from sim.backends.objects.assembly.word_level import signature
+from sim.backends.objects.host import entries
+from sim.backends.objects.host.bot_entries import BOT_ENTRIES
+from sim.backends.objects.host.inspection import INSPECTION
+from sim.backends.objects.images import Encoder
+from sim.backends.objects.native import Runtime
+from sim.backends.objects.shapes import Shapes, Unsupported
+from sim.backends.objects.translate.build import Export, translated
+from sim.backends.objects.translate.program import SITES_OF_BOTS, Place, Program
+from sim.backends.routines import Compiled, Mode, Unit, current, one_at_a_time
+from sim.contract.bot import BaseParams, Bot
+from sim.contract.game import AnyGame
+from sim.contract.records import blank
+from sim.contract.rules import Derived, Slot
+from sim.sheets.own import own_rows
+
+_ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *BOT_ENTRIES, *INSPECTION)}
+RUNTIME: Final = Runtime(_ENTRIES, layout_of(entries.Handle).fields["host"].offset)
+
+PARAMS: Final = {
+    "setup": "s rules rng", "legal": "s rules moves", "apply": "s rules action rng", "sample": "s rules rng",
+    "hide": "s rules seat", "refill": "s rules seat rng", "evaluate": "s rules values", "features": "s rules values",
+    "record": "s rules tally", "score": "s rules seat",
+}  # fmt: skip
+BOT_PARAMS: Final = {"choose": "view rules me moves rng", "observe": "view rules me action"}
+MOST_LISTED: Final = 40
+
+log = logging.getLogger("sim")
+
+
+@cache
+def entry_points() -> dict[str, Compiled]:
+    with one_at_a_time:
+        addresses = RUNTIME.addresses(lambda: log.info("Compiling the support for lists and classes (first use)"))
+    return {
+        name: Compiled(at, Code((INT,) * len(signature(_ENTRIES[name])[0]), True)) for name, at in addresses.items()
+    }
+
+
+class ObjectUnit(Unit):
+    """The engine calls the same entry points for every such unit. A `Space` points them at its own functions."""
+
+    def __init__(self, title: str, program: Program, exports: Mapping[str, Export], calls: tuple[str, ...]) -> None:
+        super().__init__(title, {})
+        self.program, self.exports, self._calls = program, exports, calls
+        self.names, self.text = tuple(exports), str(program.module)
+        self.places: dict[int, Place] = {number: place for place, number in program.sites.items()}
+        self.problem = _listed(program)
+        self._bindings = [program.bindings]
+        constants = Encoder(program.shape, True).image([program.constants, list(program.texts)])
+        self.fingerprint = hashlib.sha256(self.text.encode() + constants.words).hexdigest()[:16]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"program": None, "exports": {}, "_bindings": [], "_routines": {}}
+
+    def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
+        if mode != "plain":
+            self.addresses()
+        return {name: entry_points()[name] for name in self._calls}
+
+    def addresses(self) -> dict[str, int]:
+        """Of the author's functions."""
+        if self.problem:
+            raise CompileError(self.problem)
+        with one_at_a_time:
+            if "checked" not in self._routines:
+                entry_points()
+                self._routines["checked"] = RUNTIME.linked_with(
+                    self.text, self.names, lambda: log.info("Compiling %s (first use)", self._title)
+                )
+            return self._routines["checked"]
+
+    may_be_narrow = must_be_wide = False
+
+    def changed(self) -> list[str]:
+        return [name for bindings in self._bindings for name in bindings.changed()]
+
+
+def _listed(program: Program) -> str:
+    lines = [at_line(*place, problem) if place[0] else problem for place, problem in sorted(program.refusals)]
+    if len(lines) < 2:
+        return "".join(lines)
+    more = [f"and {len(lines) - MOST_LISTED} more"] * (len(lines) > MOST_LISTED)
+    return "\n".join([f"{len(lines)} things cannot be compiled:", *lines[:MOST_LISTED], *more])
+
+
+def usual_rules(game: AnyGame) -> list[Any]:
+    """Its own rules, for each player count at which they hold together."""
+    found = []
+    for players in range(game.players[0], game.players[1] + 1):
+        with contextlib.suppress(Exception):  # any that a study uses are checked there
+            found.append(game.rules.model_validate({"players": players, **own_rows(game.rules)}))
+    return found
+
+
+def game_unit(game: AnyGame) -> ObjectUnit:
+    return current("checked", _game_unit, game)
+
+
+def _game_unit(game: AnyGame) -> ObjectUnit:
+    exports = {"create": Export(game.state, ()), "card_name": Export(card_name, ("action",), may_fail=True)}
+    exports |= {
+        name: Export(own, tuple(params.split())) for name, params in PARAMS.items() if (own := getattr(game, name))
+    }
+    samples = [game.state, game.rules, *filter(None, [game.kinds]), *filter(_can_be_written, usual_rules(game)[:1])]
+    with one_at_a_time:
+        program = translated(Shapes(), (), exports, samples)
+    return ObjectUnit(game.name, program, exports, tuple(entry.__name__ for entry in entries.GAME_ENTRIES))
+
+
+def _can_be_written(rules: Any) -> bool:
+    """A derived table that fails is reported when the study makes its own rules."""
+    try:
+        Encoder(Shapes().of, True).word(rules)
+    except Unsupported:
+        return True
+    except Exception:
+        return False
+    return True
+
+
+def bot_unit(bot: Bot, game: AnyGame) -> ObjectUnit:
+    return current("checked", _bot_unit, bot, game_unit(game))
+
+
+def _bot_unit(bot: Bot, game: ObjectUnit) -> ObjectUnit:
+    exports = {
+        name: Export(own, tuple(params.split())) for name, params in BOT_PARAMS.items() if (own := getattr(bot, name))
+    }
+    samples = [seated_class(bot.params)]
+    with one_at_a_time:
+        program = translated(game.program.registry, game.program.shapes, exports, samples, SITES_OF_BOTS)
+    return ObjectUnit(f"the {bot.name} bot", program, exports, tuple(BOT_PARAMS))
+
+
+def _members(params: type[BaseParams]) -> dict[str, Any]:
+    return {
+        name: value
+        for level in reversed(params.__mro__[: params.__mro__.index(BaseParams)])
+        for name, value in vars(level).items()
+    }
+
+
+@lru_cache(maxsize=256)
+def seated_class(params: type[BaseParams]) -> type:
+    """The class of `me`: the parameters' fields and methods, but with a memory that can be written to."""
+    params.model_rebuild()
+    members = _members(params)
+    hints: dict[str, Any] = {"seat": int} | {name: field.annotation for name, field in params.model_fields.items()}
+    hints |= {name: value.kind for name, value in members.items() if isinstance(value, Slot)}
+    hints |= {name: Any for name, value in members.items() if isinstance(value, Derived)}
+    methods = {
+        name: value
+        for name, value in members.items()
+        if isinstance(value, Callable | property) and name[0] != "_"  # type: ignore[arg-type]
+    }
+    return type(params.__name__, (), {"__annotations__": hints, "__module__": params.__module__, **methods})
+
+
+def seated(params: BaseParams) -> tuple[Any, list[Any]]:
+    """A bot's `me` before a game, and those of its values that never change."""
+    me: Any = seated_class(type(params))()
+    members = _members(type(params))
+    names = [*type(params).model_fields, *(name for name, value in members.items() if isinstance(value, Derived))]
+    vars(me).update({name: getattr(params, name) for name in names}, seat=0)
+    fixed = list(vars(me).values())
+    vars(me).update({name: blank(value.kind) for name, value in members.items() if isinstance(value, Slot)})
+    return me, fixed

@@ -1,0 +1,106 @@
+"""LLVM text to machine code. The runtime is one object file, made once; each program is another, linked with it."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+from sim.backends.llvm import cache as stored
+from sim.backends.llvm import machine_code
+from sim.backends.objects.assembly.markers import ATTRIBUTES
+from sim.backends.objects.assembly.module import Module
+from sim.backends.objects.assembly.word_level import add_function, signature, symbol
+from sim.backends.objects.runtime import (
+    caching,
+    comparing,
+    copying,
+    engine_calls,
+    lists,
+    memory,
+    methods,
+    numbers,
+    objects,
+    operators,
+    strings,
+    tables,
+)
+
+_CALLABLE = (
+    caching, comparing, copying, engine_calls, lists, memory, methods, numbers, objects, operators, strings, tables,
+)  # fmt: skip
+"""Translated code may call any function of these."""
+PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)
+"""It inlines four times LLVM's usual size, since most of a translated function is checks that are seldom failed."""
+
+
+class Runtime:
+    """With entry points that Numba's code, and Python, can call.
+
+    The first argument of each has, at `offset`, the address of a block whose first word points to a Numba error.
+    """
+
+    def __init__(self, entries: Mapping[str, Any], offset: int) -> None:
+        self._entries, self._offset = entries, offset
+
+    def addresses(self, on_miss: Callable[[], None]) -> dict[str, int]:
+        found = stored.linked(self._makers(on_miss), [f"sim_{name}" for name in self._entries])
+        return dict(zip(self._entries, found.values(), strict=True))
+
+    def linked_with(self, text: str, exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
+        def compile_it() -> bytes:
+            on_miss()
+            return machine_code.object_file(text, PIPELINE, provided_to(text))
+
+        makers = self._makers(on_miss) | {stored.key_of(text.encode()): compile_it}
+        return dict(zip(exports, stored.linked(makers, [f"own_{name}" for name in exports]).values(), strict=True))
+
+    def _makers(self, on_miss: Callable[[], None]) -> dict[str, Callable[[], bytes]]:
+        def compile_it() -> bytes:
+            on_miss()
+            return machine_code.object_file(self._text(), PIPELINE)
+
+        return {_key(): compile_it}
+
+    def _text(self) -> str:
+        module = Module()
+        own = [each for part in _CALLABLE for each in vars(part).values() if inspect.getmodule(each) is part]
+        for function in (*filter(inspect.isfunction, own), *self._entries.values()):
+            if ATTRIBUTES.get(function) != "alwaysinline":
+                add_function(module, function, True)
+        for name, function in self._entries.items():
+            module.parts[name] = self._wrapper(name, function)
+        return str(module)
+
+    def _wrapper(self, name: str, function: Any) -> str:
+        """In Numba's convention: a status is returned, and the result or the error is put where the caller says."""
+        args = ", ".join(f"i64 %a{at}" for at in range(len(signature(function)[0])))
+        return f"""define i32 @sim_{name}(ptr %result, ptr %error, {args}) nounwind {{
+%pair = call {{i64, i1}} @"{symbol(function)}"({args})
+%failed = extractvalue {{i64, i1}} %pair, 1
+br i1 %failed, label %bad, label %good, !prof !0
+good:
+%word = extractvalue {{i64, i1}} %pair, 0
+store i64 %word, ptr %result
+ret i32 0
+bad:
+%first = inttoptr i64 %a0 to ptr
+%link = getelementptr i8, ptr %first, i64 {self._offset}
+%block = load ptr, ptr %link
+%described = load ptr, ptr %block
+store ptr %described, ptr %error
+ret i32 1
+}}"""
+
+
+def provided_to(text: str) -> list[str]:
+    """The functions of the runtime that a program calls. Only their names are declared in quotes."""
+    return re.findall(r'^declare [^@]*@"(.+?)"', text, re.MULTILINE)
+
+
+@cache
+def _key() -> str:
+    here = Path(__file__).parent
+    paths = [*sorted(here.rglob("*.py")), *sorted((here.parents[1] / "contract").glob("*.py"))]
+    return stored.key_of(b"".join(path.read_bytes() for path in paths))

@@ -1,0 +1,400 @@
+"""Equality, order and hashes, and with them the search for a key. No hash depends on where an object lies."""
+
+from sim.backends.objects.assembly.markers import (
+    apart,
+    equal_of_four,
+    high_product,
+    inline,
+    lowest_bit,
+    rare,
+    shift_down,
+)
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    ascend,
+    class_of,
+    compared_of,
+    descend,
+    fields,
+    is_object,
+    is_sequence,
+    is_text,
+    is_tuple,
+    is_view,
+    kind,
+    new_tuple,
+    ordinal,
+    plain,
+    size_of,
+    values_of,
+    variety,
+)
+from sim.backends.objects.runtime.numbers import UNORDERED, is_number, order_numbers, real_of, truncated
+from sim.backends.objects.runtime.strings import order_texts
+from sim.backends.objects.runtime.visits import begin_visit, end_visit
+from sim.backends.objects.words import (
+    BIG,
+    BY_VALUE,
+    CONSTANT,
+    COUNTER,
+    DEQUE,
+    DICT,
+    FLOAT,
+    FROZEN,
+    ITEMS,
+    MEMBER,
+    NAMED,
+    ORDERED,
+    PREFIX_SHIFT,
+    PURE,
+    RANGE,
+    RECORD,
+    SET,
+    TUPLE,
+    VALUES,
+    VARIETY,
+    Word,
+)
+from sim.contract.primitives import GAMMA
+
+
+@inline
+def equal(h: Heap, a: Word, b: Word) -> bool:
+    return bool(a == b) if (a | b) & 1 == 0 else equal_objects(h, a, b)
+
+
+@inline
+def same(h: Heap, a: Word, b: Word) -> bool:
+    """What containers ask of their items: `a is b or a == b`."""
+    return bool(a == b) if (a | b) & 1 == 0 else a == b or equal_objects(h, a, b)
+
+
+def equal_objects(h: Heap, a: Word, b: Word) -> bool:
+    """Most are two cards, places or members of one class, which their numbers and texts settle."""
+    if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
+        if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
+            return bool(a == b) or (is_view(a) and equal_others(h, a, b))
+        if kind(a) == RECORD or (is_sequence(a) and a.count == b.count):
+            ours, theirs = a.cells if is_sequence(a) else fields(a), b.cells if is_sequence(a) else fields(b)
+            for at in range(a.count if is_sequence(a) else compared_of(a)):
+                if ours[at] != theirs[at]:
+                    return (ours[at] | theirs[at]) & 1 != 0 and equal_others(h, a, b)
+            return True
+    return equal_others(h, a, b)
+
+
+@apart
+def equal_others(h: Heap, a: Word, b: Word) -> bool:
+    a, b = plain(a), plain(b)
+    if is_number(a) and is_number(b):
+        return bool(a == b) if (a | b) & 3 == 0 else order_numbers(h, a, b) == 0
+    sort = kind(a)
+    if is_view(a) or is_view(b):
+        return a == b or (acts_as_set(a) and acts_as_set(b) and order_sets(h, a, b) == 0)
+    if a == b or sort == 0 or sort != kind(b):
+        return bool(a == b)
+    if sort == RECORD:
+        alike = a.header & BY_VALUE and class_of(a) == class_of(b)
+        return bool(alike and first_difference(h, fields(a), fields(b), compared_of(a)) < 0)
+    if sort <= TUPLE:
+        return bool(of_one_type(a, b) and a.count == b.count and first_difference(h, a.cells, b.cells, a.count) < 0)
+    if are_counters(a, b):
+        return is_within(h, a, b) and is_within(h, b, a)
+    if a.count != b.count:
+        return False
+    for at in range(a.count):
+        place = find(h, b, a.cells[at])
+        if place < 0 or (sort == DICT and first_difference(h, values_of(a) + 8 * at, values_of(b) + 8 * place, 1) == 0):
+            return False
+    return True
+
+
+@inline
+def first_difference(h: Heap, a: Word, b: Word, count: int) -> int:
+    descend(h)
+    at = 0
+    while at < count and same(h, a[at], b[at]):
+        at += 1
+    ascend(h)
+    return at if at < count else -1
+
+
+@inline
+def of_one_type(a: Word, b: Word) -> bool:
+    """For two lists or two tuples, of which one may be a deque or a range."""
+    return bool((a.header ^ b.header) & (DEQUE | RANGE) == 0)
+
+
+@inline
+def acts_as_set(x: Word) -> bool:
+    return kind(x) == SET or (is_view(x) and variety(x) != VALUES)
+
+
+@inline
+def table_of(x: Word) -> Word:
+    """A set itself, or the dict of a view."""
+    return fields(x)[0] if is_view(x) else x
+
+
+def member_at(h: Heap, x: Word, at: int) -> Word:
+    """Of a set or a view."""
+    table = table_of(x)
+    if variety(x) != ITEMS:
+        return values_of(table)[at] if variety(x) == VALUES else table.cells[at]
+    pair = new_tuple(h, 2)
+    pair.cells[0], pair.cells[1] = table.cells[at], values_of(table)[at]
+    return pair
+
+
+def has_member(h: Heap, x: Word, sought: Word) -> bool:
+    """Likewise."""
+    table = table_of(x)
+    if variety(x) == VALUES:
+        for at in range(table.count):
+            if same(h, values_of(table)[at], sought):
+                return True
+        return False
+    if variety(x) != ITEMS:
+        return find(h, table, sought) >= 0
+    place = find(h, table, sought.cells[0]) if is_tuple(sought) and sought.count == 2 else -1
+    return place >= 0 and same(h, values_of(table)[place], sought.cells[1])
+
+
+def order_sets(h: Heap, a: Word, b: Word) -> int:
+    """For sets, and for the keys or the items of dicts."""
+    sign = (table_of(a).count > table_of(b).count) - (table_of(a).count < table_of(b).count)
+    smaller, larger = b if sign > 0 else a, a if sign > 0 else b
+    descend(h)
+    at = 0
+    while at < table_of(smaller).count and has_member(h, larger, member_at(h, smaller, at)):
+        at += 1
+    ascend(h)
+    return int(sign) if at == table_of(smaller).count else UNORDERED
+
+
+@inline
+def are_counters(a: Word, b: Word) -> bool:
+    return bool(a.header & VARIETY == COUNTER and b.header & VARIETY == COUNTER)
+
+
+def is_within(h: Heap, a: Word, b: Word) -> bool:
+    """For two Counters, in which what is missing counts as 0."""
+    for at in range(a.count):
+        place = find(h, b, a.cells[at])
+        if order(h, values_of(a)[at], values_of(b)[place] if place >= 0 else 0) > 0:
+            return False
+    for at in range(b.count):
+        if find(h, a, b.cells[at]) < 0 and order(h, 0, values_of(b)[at]) > 0:
+            return False
+    return True
+
+
+@inline
+def less(h: Heap, a: Word, b: Word) -> bool:
+    return bool(a < b) if (a | b) & 3 == 0 else order(h, a, b) < 0
+
+
+@inline
+def greater(h: Heap, a: Word, b: Word) -> bool:
+    return bool(a > b) if (a | b) & 3 == 0 else order(h, a, b) == 1
+
+
+@inline
+def at_most(h: Heap, a: Word, b: Word) -> bool:
+    return bool(a <= b) if (a | b) & 3 == 0 else order(h, a, b) <= 0
+
+
+@inline
+def at_least(h: Heap, a: Word, b: Word) -> bool:
+    return bool(a >= b) if (a | b) & 3 == 0 else order(h, a, b) & 2 == 0
+
+
+@inline
+def sorts_before(h: Heap, a: Word, b: Word) -> bool:
+    """`less`, with a short way for texts too."""
+    settled = ((a | b) & 3 == 0) | ((a & 7 == 2) & (b & 7 == 2) & ((a ^ b) >> PREFIX_SHIFT != 0))
+    return bool(a < b) if settled else total_order(h, a, b) < 0
+
+
+@inline
+def total_order(h: Heap, a: Word, b: Word) -> int:
+    found = order(h, a, b)
+    if found == UNORDERED:
+        raise NotImplementedError("sets and NaN have no one order, so give a key to sort by")
+    return found
+
+
+def order(h: Heap, a: Word, b: Word) -> int:
+    """-1, 0, 1 or UNORDERED."""
+    if is_text(a) & is_text(b):
+        return order_texts(h, a, b)
+    if is_tuple(a) and is_tuple(b):  # mostly of numbers, such as a score and what breaks a tie
+        for at in range(min(a.count, b.count)):
+            ours, theirs = a.cells[at], b.cells[at]
+            if (ours | theirs) & 3 != 0:
+                break
+            if ours != theirs:
+                return int((ours > theirs) - (ours < theirs))
+    return order_others(h, plain(a), plain(b))
+
+
+@apart
+def order_others(h: Heap, a: Word, b: Word) -> int:
+    if (a | b) & 3 == 0:
+        return int((a > b) - (a < b))
+    if is_number(a) and is_number(b):
+        return order_numbers(h, a, b)
+    if is_text(a) and is_text(b):
+        return order_texts(h, a, b)
+    sort = kind(a) if kind(a) == kind(b) else 0
+    if 0 < sort <= TUPLE and of_one_type(a, b) and variety(a) != RANGE:
+        at = first_difference(h, a.cells, b.cells, min(a.count, b.count))
+        return order(h, a.cells[at], b.cells[at]) if at >= 0 else (a.count > b.count) - (a.count < b.count)
+    if sort == RECORD and a.header & ORDERED and class_of(a) == class_of(b):
+        at = first_difference(h, fields(a), fields(b), compared_of(a))
+        return order(h, fields(a)[at], fields(b)[at]) if at >= 0 else 0
+    if acts_as_set(a) and acts_as_set(b):
+        return order_sets(h, a, b)
+    if sort == DICT and are_counters(a, b):
+        inside, around = is_within(h, a, b), is_within(h, b, a)
+        return around - inside if inside or around else UNORDERED
+    raise TypeError("these two values have no order")
+
+
+@inline
+def mix(total: int, word: int) -> int:
+    word = (total ^ word) + GAMMA
+    return int(word * GAMMA ^ high_product(word, GAMMA))
+
+
+@inline
+def key_hash(h: Heap, key: Word) -> int:
+    return mix(0, key_word(h, key))
+
+
+@inline
+def key_word(h: Heap, key: Word) -> int:
+    """Equal keys give equal words."""
+    return int(key) if key & 1 == 0 else object_word(h, key)
+
+
+def object_word(h: Heap, key: Word) -> int:
+    total = 0
+    if kind(key) != TUPLE:
+        return other_word(h, plain(key))
+    for at in range(key.count):
+        total = (total ^ inner_word(h, key.cells[at])) * GAMMA + 1
+    return total
+
+
+@inline
+def inner_word(h: Heap, part: Word) -> int:
+    if part & 1 == 0:
+        return int(part)
+    descend(h)
+    word = object_word(h, part)
+    ascend(h)
+    return word
+
+
+def other_word(h: Heap, key: Word) -> int:
+    """A record that can change is known only by its class."""
+    sort, total = kind(key), 0
+    if sort == 0:
+        return int(key)
+    if sort == FLOAT and abs(real_of(h, key)) < 1e70:
+        rounded = truncated(h, real_of(h, key))
+        return key_word(h, rounded) if equal(h, rounded, key) else digest(h, key)
+    if sort >= FLOAT or (sort == RECORD and key.header & (CONSTANT | BY_VALUE) == CONSTANT):
+        return digest(h, key)
+    if sort == RECORD and not key.header & BY_VALUE and not acts_as_set(key):
+        return class_of(key)
+    if not key.header & FROZEN or is_view(key):
+        raise TypeError("a list, a dict, a set or a dataclass that is not frozen cannot be a key")
+    cells = fields(key) if sort == RECORD else key.cells
+    for at in range(compared_of(key) if sort == RECORD else key.count):
+        total = total + mix(0, inner_word(h, cells[at])) if sort == SET else mix(total, inner_word(h, cells[at]))
+    return total
+
+
+@inline
+def digest(h: Heap, x: Word) -> int:
+    """A hash of all that a value holds, but for a row's cells."""
+    return object_digest(h, x) if is_object(x) else int(x)
+
+
+def object_digest(h: Heap, x: Word) -> int:
+    header, sort = x.header, kind(x)
+    if header & CONSTANT and x.digest:
+        return int(x.digest)
+    total = mix(ordinal(sort), class_of(x))
+    if not begin_visit(h, x):
+        return total
+    if sort >= RECORD:
+        for at in range(0 if sort != RECORD else 1 if header & VARIETY == NAMED else size_of(x)):
+            total = mix(total, digest(h, fields(x)[at]))
+        if sort == FLOAT:
+            total = mix(total, x.bits)
+        for at in range(4 if sort == BIG else 0):
+            total = mix(total, fields(x)[at])
+    else:
+        for at in range(x.count):
+            item = digest(h, x.cells[at])
+            if sort <= TUPLE:
+                total = mix(total, item)
+            else:
+                total += mix(mix(0, item), digest(h, values_of(x)[at]) if sort == DICT else 0)
+    end_visit(h, x)
+    if header & CONSTANT:
+        x.digest = total
+    return total
+
+
+@inline
+def index_of_table(table: Word) -> Word:
+    """Twice as many slots as there is room for keys. Each holds 0, or one more than a key's place."""
+    return table.cells + 16 * table.room
+
+
+@inline
+def first_slot(table: Word, hashed: int) -> int:
+    return int(shift_down(hashed, 32) & 2 * table.room - 1)
+
+
+@inline
+def find(h: Heap, table: Word, key: Word) -> int:
+    """The key's place, or -1. Up to eight numbers and texts are compared at once; all else has an index."""
+    if table.hashed | key & 1:
+        return find_hashed(h, table, key)
+    found = (equal_of_four(table.cells, key) | equal_of_four(table.cells + 32, key) << 4) & (1 << table.count) - 1
+    return int(lowest_bit(found) | -(found == 0))
+
+
+def find_hashed(h: Heap, table: Word, key: Word) -> int:
+    """A number or a text is mostly in the first slot that is tried, or nowhere."""
+    if not key & 1:
+        place = index_of_table(table)[first_slot(table, mix(0, key))] - 1
+        if place < 0 or table.cells[place] == key:
+            return int(place)
+    return probe(h, table, key)
+
+
+@apart
+def probe(h: Heap, table: Word, key: Word) -> int:
+    if kind(key) == SET and kind(table) == SET and not key.header & FROZEN:
+        return find_among_few(h, table, key)  # Python looks for the frozenset
+    slot = first_slot(table, key_hash(h, key))
+    if not table.hashed:
+        return find_among_few(h, table, key)
+    index = index_of_table(table)
+    while index[slot] and not same(h, table.cells[index[slot] - 1], key):
+        slot = slot + 1 & 2 * table.room - 1
+    return int(index[slot] - 1)
+
+
+@rare
+def find_among_few(h: Heap, table: Word, key: Word) -> int:
+    place = table.count - 1
+    while place >= 0 and not same(h, table.cells[place], key):
+        place -= 1
+    return int(place)

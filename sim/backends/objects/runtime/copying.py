@@ -1,0 +1,165 @@
+"""Copies of states, and the collection of garbage.
+
+Objects are taken one after another from one half of the heap. Between two calls of an author's code, once enough have
+piled up, those that a state still reaches are copied to the other half (a semispace collector).
+"""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import below, inline, move_bytes, rare
+from sim.backends.objects.runtime.memory import DEEPEST, SLACK, TOO_FULL, Heap, fields, is_object, size_of
+from sim.backends.objects.words import (
+    BIG,
+    CONSTANT,
+    DICT,
+    FROZEN,
+    KIND,
+    LIST,
+    LIST_HEAD,
+    MOVED,
+    PURE,
+    RECORD,
+    TABLE_HEAD,
+    TUPLE,
+    TUPLE_HEAD,
+    Word,
+)
+
+NURSERY: Final = 128 << 10
+"""Bytes that are used between two collections, at least. They stay in the processor's cache."""
+EARLY_NURSERY: Final = 8 << 10
+
+
+@inline
+def is_shared(x: Word) -> bool:
+    return not is_object(x) or x.header & (CONSTANT | PURE) != 0
+
+
+@inline
+def copied(h: Heap, x: Word, depth: int = 0) -> Word:
+    if is_object(x) and not x.header & (CONSTANT | PURE if h.trail else CONSTANT):
+        return x.header >> 8 if x.header & KIND == MOVED else copy_object(h, x, depth)
+    return x
+
+
+def copy_object(h: Heap, x: Word, depth: int) -> Word:
+    """The original's header is replaced by the address of its copy, so that what was shared stays shared."""
+    header, sort = x.header, x.header & KIND
+    count = x.count if sort < RECORD else size_of(x) if sort == RECORD else 0
+    cells = x.cells if sort < RECORD else fields(x)
+    if h.trail:
+        if header & FROZEN and all_shared(cells, count):
+            x.header = header | PURE
+            return x
+    elif not below(x - h.spare, h.limit - h.start):
+        return x
+    head, room = 1, count if sort <= RECORD else 4 if sort == BIG else 1
+    if sort == LIST:
+        head, room = LIST_HEAD, min(x.room, count + SLACK)
+    elif sort == TUPLE:
+        head = TUPLE_HEAD
+    elif sort <= DICT:
+        head, room = TABLE_HEAD, x.room * (4 if x.hashed else 2)
+    new: Word = h.top + 1
+    h.top += 8 * (head + room)
+    if h.top > h.limit:
+        return x
+    new.header, x.header, target = header, new << 8 | MOVED, new - 1 + 8 * head
+    if h.trail:
+        trail: Word = h.trail
+        trail[0], h.trail = x, trail + 8
+    if sort < RECORD:
+        new.count, new.cells = count, target
+    if sort == LIST:
+        new.room = room
+    elif TUPLE < sort <= DICT:
+        new.room, new.hashed = x.room, x.hashed
+        if x.hashed:
+            move_bytes(target + 16 * x.room, cells + 16 * x.room, 16 * x.room)
+        copy_items(h, target + 8 * x.room, cells + 8 * x.room, count if sort == DICT else 0, depth)
+    elif sort > RECORD:
+        move_bytes(target, cells, 8 * room)
+    copy_items(h, target, cells, count, depth)
+    return new
+
+
+@inline
+def copy_items(h: Heap, target: Word, cells: Word, count: int, depth: int) -> None:
+    if depth > DEEPEST:
+        defer(h, target, cells, count)
+    else:
+        for at in range(count):
+            target[at] = copied(h, cells[at], depth + 1)
+
+
+@rare
+def defer(h: Heap, target: Word, cells: Word, count: int) -> None:
+    """A long chain of objects would overflow the stack."""
+    note: Word = h.top
+    h.top += 32
+    if h.top <= h.limit:
+        note[0], note[1], note[2], note[3], h.deferred = target, cells, count, h.deferred, note
+
+
+@rare
+def copy_deferred(h: Heap) -> None:
+    while h.deferred:
+        note = h.deferred
+        h.deferred = note[3]
+        copy_items(h, note[0], note[1], note[2], 0)
+
+
+def all_shared(cells: Word, count: int) -> bool:
+    at = 0
+    while at < count and is_shared(cells[at]):
+        at += 1
+    return at == count
+
+
+@inline
+def begin_copy(h: Heap) -> None:
+    h.trail = h.spare
+
+
+def end_copy(h: Heap) -> None:
+    if h.deferred:
+        copy_deferred(h)
+    trail: Word = h.spare
+    for at in range((h.trail - h.spare) >> 3):
+        trail[at].header = (trail[at].header >> 8).header
+    if h.top > h.limit:
+        raise MemoryError(TOO_FULL)
+
+
+def deep_copy(h: Heap, x: Word) -> Word:
+    begin_copy(h)
+    new = copied(h, x)
+    end_copy(h)
+    return new
+
+
+@inline
+def hasten(h: Heap) -> None:
+    """Between games next to nothing is alive. Collecting early then is cheap, and keeps to the nearest cache."""
+    if h.top > h.due - NURSERY + EARLY_NURSERY:
+        h.due = h.start
+
+
+def collect(h: Heap) -> None:
+    """When a quarter of the heap is alive, what cached functions gave is forgotten."""
+    room, h.made = h.limit - h.start, h.made + h.top - h.start
+    h.start, h.spare, h.trail = h.spare, h.start, 0
+    h.top, h.limit = h.start, h.start + room
+    for at in range(h.roots_used):
+        roots = h.roots[at]
+        roots.value, roots.offered = copied(h, roots.value), copied(h, roots.offered)
+        roots.codes, roots.pools = copied(h, roots.codes), copied(h, roots.pools)
+    h.cache = copied(h, h.cache)
+    if h.deferred:
+        copy_deferred(h)
+    alive = h.top - h.start
+    h.made, h.due = h.made - alive, h.start + min(NURSERY + 4 * alive, room // 2)
+    if alive > room // 4:
+        h.cache = 0
+        if h.is_reduced or alive > room:
+            raise MemoryError(TOO_FULL)

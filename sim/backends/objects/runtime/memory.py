@@ -1,0 +1,267 @@
+"""The heap, the parts of an object, and the making of new ones."""
+
+from typing import Final, NoReturn
+
+from sim.backends.objects.assembly.markers import inline, rare
+from sim.backends.objects.words import (
+    COMPARED_SHIFT,
+    CONSTANT,
+    FALSE,
+    FROZEN,
+    KIND,
+    LIST,
+    LIST_HEAD,
+    MOST_FIELDS,
+    PURE,
+    RANGE,
+    RECORD,
+    SIZE_SHIFT,
+    STANDS_IN,
+    TABLE_HEAD,
+    TUPLE,
+    TUPLE_HEAD,
+    UNNAMED,
+    VARIETY,
+    VIEW,
+    Word,
+)
+from sim.contract.play import Moves, Rng
+from sim.contract.records import Array, Link, Record
+
+DEEPEST: Final = 900
+SLACK: Final = 4
+TOO_FULL: Final = "the game's lists and other objects have outgrown their memory; raise Game(max_megabytes=...)"
+IS_CACHED: Final = "what a cached function gave cannot be changed, since later games get it too; change a copy"
+IS_CONSTANT: Final = "rules and constants cannot be changed during a game; change a copy, such as list(CARDS)"
+
+
+class Roots(Record):
+    """What the collector keeps for one state, or for one bot."""
+
+    value: Word
+    offered: Word
+    """The state's legal actions, if they have been listed."""
+    codes: Word
+    """The engine's number for each of those."""
+    pools: Word
+    """In a view, the items that were blanked, by the pool that they are dealt from."""
+
+
+class Heap(Record):
+    top: int
+    limit: int
+    start: int
+    spare: int
+    """The start of the other half."""
+    due: int
+    made: int
+    """Bytes of garbage, in all."""
+    roots: Link[Array[Roots]]
+    roots_used: int
+    trail: int
+    """While copying, where to note the next object whose header must be put back. It is 0 while collecting."""
+    deferred: Word
+    """The first of the cells that lay too deep to be copied at once."""
+    visits: int
+    """See `end_visit`."""
+    cache: Word
+    """0, or a dict of what cached functions gave."""
+    is_reduced: bool
+    """It is smaller than the game may need, so any failure counts."""
+
+    problem: int
+    """The address of a message, after a failure."""
+    site: int
+    """The number of the author's line at which it happened."""
+    laps: int
+    loop: int
+    """Of the loops that were under way then and that need not end, the line of the one with the most `laps`."""
+    depth: int
+    saw_set_order: bool
+
+    texts: int
+    text_count: int
+    texts_due: int
+    first_letters: int
+    lasting_letters: int
+    letters: int
+    letters_end: int
+
+    constants: int
+    """The address of the constants of the program that is running: the game's, or a bot's."""
+    rng: Link[Rng]
+    moves: Link[Moves]
+    tally: int
+    labels: int
+    """For each trait and event, a dict from its labels to their places in `counts`."""
+    counts: int
+    """The address of the real game's counts, or 0 while a bot only imagines one."""
+    players: int
+
+
+@inline
+def is_object(x: Word) -> bool:
+    return bool(x & 3 == 1)
+
+
+@inline
+def is_text(x: Word) -> bool:
+    return bool(x & 7 == 2)
+
+
+@inline
+def kind(x: Word) -> int:
+    """0 if it is no object."""
+    return int(x.header & KIND) if is_object(x) else 0
+
+
+@inline
+def is_sequence(x: Word) -> bool:
+    return is_object(x) and x.header & LIST != 0
+
+
+@inline
+def is_container(x: Word) -> bool:
+    return is_object(x) and x.header & RECORD == 0
+
+
+@inline
+def variety(x: Word) -> int:
+    return int(x.header & VARIETY) if is_object(x) else 0
+
+
+@inline
+def is_tuple(x: Word) -> bool:
+    """Or a NamedTuple, but not a range."""
+    return is_object(x) and x.header & (KIND | RANGE) == TUPLE
+
+
+@inline
+def is_unnamed(x: Word) -> bool:
+    return is_object(x) and x.header & (KIND | VARIETY) == RECORD | UNNAMED
+
+
+@inline
+def is_view(x: Word) -> bool:
+    return is_object(x) and x.header & (KIND | VIEW) == RECORD | VIEW
+
+
+@inline
+def ordinal(sort: int) -> int:
+    """Of a kind, for hashes. Stored bots know actions and texts by those, so it must never change."""
+    return (sort >> 1) + 1
+
+
+@inline
+def can_change(x: Word, wanted: int) -> bool:
+    """Only a record can have another flag in its lowest byte and not be frozen. A whole byte is quicker to test."""
+    return is_object(x) and x.header & (KIND | CONSTANT | FROZEN | PURE if wanted == RECORD else 255) == wanted
+
+
+@inline
+def class_of(x: Word) -> int:
+    return int(x.class_number) if is_object(x) else 0
+
+
+@inline
+def fields(x: Word) -> Word:
+    return x + 7
+
+
+@inline
+def size_of(record: Word) -> int:
+    return int(record.header >> SIZE_SHIFT & MOST_FIELDS)
+
+
+@inline
+def compared_of(record: Word) -> int:
+    return int(record.header >> COMPARED_SHIFT & MOST_FIELDS)
+
+
+@inline
+def values_of(table: Word) -> Word:
+    return table.cells + 8 * table.room
+
+
+@inline
+def as_truth(condition: int) -> Word:
+    return FALSE + 4 * (condition != 0)
+
+
+@inline
+def plain(x: Word) -> Word:
+    """The number or the text that a truth value or an enum's member acts as."""
+    if x & 3 == 3:
+        return x & 4
+    return fields(x)[0] if is_object(x) and x.header & STANDS_IN else x
+
+
+@rare
+def wrong_type(h: Heap, x: Word) -> NoReturn:
+    if is_object(x) and x.header & CONSTANT and kind(x) != TUPLE:
+        raise TypeError(IS_CONSTANT)
+    if is_object(x) and x.header & (PURE | FROZEN) == PURE:
+        raise TypeError(IS_CACHED)
+    raise TypeError("this cannot be done with a value of this type")
+
+
+@inline
+def descend(h: Heap) -> None:
+    h.depth += 1
+    if h.depth > DEEPEST:
+        raise RecursionError("maximum recursion depth exceeded")
+
+
+@inline
+def ascend(h: Heap) -> None:
+    h.depth -= 1
+
+
+@inline
+def allocate(h: Heap, words: int) -> Word:
+    start = h.top
+    if start + 8 * words > h.limit:
+        raise MemoryError(TOO_FULL)
+    h.top = start + 8 * words
+    return start + 1
+
+
+@inline
+def new_list(h: Heap, room: int, header: int = LIST) -> Word:
+    x = allocate(h, LIST_HEAD + room)
+    x.header, x.count, x.cells, x.room = header, 0, x - 1 + 8 * LIST_HEAD, room
+    return x
+
+
+@inline
+def new_tuple(h: Heap, count: int, header: int = TUPLE | FROZEN) -> Word:
+    x = allocate(h, TUPLE_HEAD + count)
+    x.header, x.count, x.cells = header, count, x - 1 + 8 * TUPLE_HEAD
+    return x
+
+
+@inline
+def new_table(h: Heap, header: int) -> Word:
+    x = allocate(h, TABLE_HEAD + 2 * SLACK)
+    x.header, x.count, x.cells, x.room, x.hashed = header, 0, x - 1 + 8 * TABLE_HEAD, SLACK, 0
+    return x
+
+
+@inline
+def new_record(h: Heap, header: int) -> Word:
+    x = allocate(h, 1 + (header >> SIZE_SHIFT & MOST_FIELDS))
+    x.header = header
+    return x
+
+
+@inline
+def copy_cells(target: Word, source: Word, count: int) -> None:
+    """Four at a time, so that the usual short list takes no guess at its length. Both must have room for that.
+
+    Each is read by itself: a wider read of words that have just been written would wait for them to reach the cache.
+    """
+    for at in range(0, count, 4):
+        target[at] = source[at]
+        target[at + 1] = source[at + 1]
+        target[at + 2] = source[at + 2]
+        target[at + 3] = source[at + 3]

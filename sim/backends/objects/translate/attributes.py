@@ -1,0 +1,248 @@
+"""Fields, properties and methods. Each use is a switch over the program's classes that have that name."""
+
+import contextlib
+import inspect
+import types
+from collections.abc import Callable, Sequence
+from enum import Enum
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any
+
+from sim.backends import bindings
+from sim.backends.objects.images import CACHED
+from sim.backends.objects.library.table import METHODS
+from sim.backends.objects.runtime import memory, objects
+from sim.backends.objects.shapes import Shape, Unsupported, always_set, is_authors, is_foreign, is_written
+from sim.backends.objects.translate.arguments import Named
+from sim.backends.objects.translate.calls import Calls
+from sim.backends.objects.translate.emitter import NONE, grouped
+from sim.backends.objects.translate.lifetimes import gives_iterator
+from sim.backends.objects.translate.values import Consumer, Lazy, Static, Thunk, Value
+from sim.backends.objects.words import ABSENT
+from sim.contract.counts import Counted
+from sim.contract.errors import unknown
+from sim.contract.rules import RuleGroup
+
+Cases = list[tuple[list[Shape], Thunk]]
+
+_METHODS = (types.FunctionType, CACHED, classmethod, staticmethod)
+
+
+def is_namespace(value: Value) -> bool:
+    return isinstance(value, Static) and isinstance(value.value, type | types.ModuleType)
+
+
+def _offers(thing: Any, name: str) -> bool:
+    if not isinstance(thing, type):
+        return isinstance(thing, types.ModuleType | Counted) and hasattr(thing, name)
+    found = inspect.getattr_static(thing, name, ABSENT)
+    for_instances = hasattr(found, "__get__") and not isinstance(found, classmethod | staticmethod)
+    return not (is_foreign(thing) or found is ABSENT or for_instances)
+
+
+_cached = lru_cache(maxsize=1024)(cache)
+"""The same wrapper each time."""
+
+
+def _refuse_own_descriptor(found: Any) -> None:
+    if is_written(getattr(type(found), "__get__", None)):
+        raise Unsupported(f"@{type(found).__name__} cannot be compiled; use @property, @classmethod or @staticmethod")
+
+
+def _descendants(cls: type) -> list[type]:
+    children: list[type] = type.__subclasses__(cls)
+    return [each for child in children for each in (child, *_descendants(child))]
+
+
+def _lacks(name: str) -> str:
+    return f"AttributeError: this value has no '{name}'"
+
+
+class Attributes(Calls):
+    def holders(self, name: str) -> list[list[Shape]]:
+        """The classes that have this field, by where they keep it."""
+        having = [shape for shape in self.program.shapes if shape.form == "instance" and name in shape.fields]
+        return grouped(((shape.fields.index(name), shape.is_tuple), shape) for shape in having)
+
+    def definers(self, name: str) -> list[list[Shape]]:
+        return grouped(
+            (shape if isinstance(shape.own(name), classmethod) else id(shape.own(name)), shape)
+            for shape in self.program.having(name)
+        )
+
+    def namespaces(self, name: str) -> list[Shape]:
+        """The classes and modules that are used as values, and have this name in them."""
+        things = [shape for shape in self.program.shapes if shape.form == "thing"]
+        if name == "__name__":
+            return [shape for shape in things if hasattr(shape.source, name)]
+        return [shape for shape in things if _offers(shape.source, name)]
+
+    def field_names(self) -> list[str]:
+        shapes = [shape for shape in self.program.shapes if shape.form == "instance"]
+        return list(dict.fromkeys(name for shape in shapes for name in shape.fields))
+
+    def meet_classes_with(self, name: str) -> None:
+        """A class that no game builds may still be allowed for. Meeting a new one has all translated again."""
+        known = [shape.source for shape in self.program.shapes if shape.form == "instance"]
+        named = (
+            [each for each in self.frame.function.__globals__.values() if isinstance(each, type)] if self.frame else []
+        )
+        for cls in (*named, *(each for base in known if is_authors(base) for each in _descendants(base))):
+            with contextlib.suppress(Unsupported):
+                shape = self.program.registry.of("instance", cls) if is_authors(cls) else None
+                if shape and (name in shape.fields or shape.own(name) is not ABSENT):
+                    self.program.shape("instance", cls)
+
+    def refuse_name(self, name: str, what: str) -> str:
+        self.meet_classes_with(name)
+        levels = [level for shape in self.program.shapes if shape.form == "instance" for level in shape.source.__mro__]
+        known = [*self.field_names(), *(each for level in levels for each in vars(level) if self.program.having(each))]
+        known += METHODS if what == "method" else ()
+        problem = unknown(what, name, [each for each in known if not each.startswith("_")])
+        advice = "declare it in its class" if what == "field" else "docs/game-reference.md lists those that compile"
+        return self.refuse(problem if "did you mean" in problem else f"no class here has the {what} '{name}'; {advice}")
+
+    def attribute(self, owner: Value, name: str, default: Value | None = None) -> Value:
+        if isinstance(owner, Static) and (
+            is_namespace(owner) or (isinstance(owner.value, Enum) and name in ("name", "value"))
+        ):
+            value = self.program.bindings.of_attribute(owner.value, name)
+            if value is bindings.MISSING and default is None:
+                raise Unsupported(f"{getattr(owner.value, '__name__', owner.value)} has no '{name}'")
+            return default if value is bindings.MISSING and default else Static(value)
+        x = self.word(owner)
+        cases = self.readings(x, name)
+        if name in METHODS and default is None:
+            return self.by_class(x, cases, lambda: self.method_value(x, name))
+        if not cases and default is None:
+            return self.refuse_name(name, "field")
+        return self.by_class(x, cases, _lacks(name) if default is None else lambda: default)
+
+    def readings(self, x: str, name: str) -> Cases:
+        cases: Cases = [(shapes, partial(self.field, x, shapes[0], name)) for shapes in self.holders(name)]
+        cases += [(shapes, partial(self.defined, x, shapes[0].own(name), name)) for shapes in self.definers(name)]
+        return cases + [([shape], partial(Static, getattr(shape.source, name))) for shape in self.namespaces(name)]
+
+    def field(self, x: str, shape: Shape, name: str) -> str:
+        word = self.runtime(objects.item_at if shape.is_tuple else objects.field_at, x, shape.fields.index(name))
+        if name == "name" and self.definers("_of"):
+            with self.body.when(self.holds(memory.is_unnamed, x)):
+                self.fail("NotImplementedError: the name of a combination of flags cannot be compiled; loop over it")
+        alike = next(shapes for shapes in self.holders(name) if shape in shapes)
+        return word if all(name in always_set(each.source) for each in alike) else self.runtime(objects.assigned, word)
+
+    def defined(self, x: str, found: Any, name: str) -> Value:
+        _refuse_own_descriptor(found)
+        if isinstance(found, property | types.DynamicClassAttribute):
+            return self.call(Static(found.fget), [x])
+        if isinstance(found, cached_property):  # of a frozen class, so it is the same for equal instances
+            return self.call(Static(_cached(found.func)), [x])
+        return self.method_value(x, name) if isinstance(found, _METHODS) else Static(found)
+
+    def method_value(self, x: str, name: str) -> str:
+        return self.new_record(self.program.shape("method", name), [x])
+
+    def set_attribute(self, owner: Value, name: str, value: Value) -> None:
+        if isinstance(owner, Static):
+            raise Unsupported("a constant cannot be changed during a game; keep what changes in the state")
+        x, word = self.word(owner), self.word(value)
+        cases, holders = self.writings(x, name, word), [shape for group in self.holders(name) for shape in group]
+        if not cases:
+            self.refuse_name(name, "field")
+        elif len(cases) == len(self.holders(name)) and all(issubclass(each.source, RuleGroup) for each in holders):
+            self.refuse("rules cannot be changed during a game; keep what changes in the state")
+        self.by_class(x, cases, _lacks(name))
+
+    def writings(self, x: str, name: str, word: str) -> Cases:
+        cases: Cases = [
+            (shapes, partial(self.runtime, objects.set_field, x, shapes[0].fields.index(name), word))
+            for shapes in self.holders(name)
+        ]
+        for shapes in self.definers(name):
+            if setter := getattr(shapes[0].own(name), "fset", None):
+                cases.append((shapes, partial(self.call, Static(setter), [x, word])))
+        return cases
+
+    def named_attribute(self, owner: Value, name: Value, use: Callable[[str, str], Value], missing: Thunk | str) -> str:
+        """For `getattr` and `setattr` with a name that is worked out."""
+        x = self.word(owner)
+        shapes = [shape for shape in self.program.shapes if shape.form == "instance"]
+        worked_out = [each for shape in shapes for each in dir(shape.source) if isinstance(shape.own(each), property)]
+        names = dict.fromkeys([*self.field_names(), *worked_out])
+        cases = [([int(self.word(Static(each)))], partial(use, x, each)) for each in names]
+        return self.switch(self.runtime(memory.plain, self.word(name)), cases, missing)
+
+    def call_method(self, owner: Value, name: str, args: Sequence[Value], named: Named) -> Value:
+        if is_namespace(owner):
+            return self.call(self.attribute(owner, name), args, named)
+        x = self.word(owner)
+        cases: Cases = [
+            (shapes, partial(self.call_defined, x, shapes[0], name, args, named)) for shapes in self.definers(name)
+        ]
+        generators = [gives_iterator(shapes[0].own(name)) for shapes, _ in cases]
+        if name not in METHODS:
+            for shapes in self.holders(name):
+                cases.append((shapes, lambda shape=shapes[0]: self.call(self.field(x, shape, name), args, named)))  # type: ignore[misc]
+        cases += [
+            ([each], partial(self.call_method, Static(each.source), name, args, named))
+            for each in self.namespaces(name)
+        ]
+        if not cases and name not in METHODS:
+            return self.refuse_name(name, "method")
+        usual: Thunk | str = (
+            partial(self.call, Static(METHODS[name]), [x, *args], named) if name in METHODS else _lacks(name)
+        )
+        if not cases or not any([*generators, gives_iterator(METHODS.get(name))]):
+            return self.by_class(x, cases, usual)
+
+        def run(consumer: Consumer) -> None:
+            def looped(thunk: Thunk) -> Thunk:
+                return lambda: self.each(thunk(), consumer) or NONE  # type: ignore[func-returns-value]
+
+            otherwise = usual if isinstance(usual, str) else looped(usual)
+            self.by_class(x, [(shapes, looped(thunk)) for shapes, thunk in cases], otherwise)
+
+        if any(generators):
+            return Lazy(run)
+        return self.by_class(x, cases, lambda: self.forced(usual()))  # type: ignore[operator]
+
+    def call_defined(self, x: str, shape: Shape, name: str, args: Sequence[Value], named: Named) -> Value:
+        return self.call_found(shape.own(name), x, shape.source, args, named)
+
+    def call_found(self, found: Any, x: Value, cls: type, args: Sequence[Value], named: Named) -> Value:
+        """Call what was found in the class of x."""
+        _refuse_own_descriptor(found)
+        if isinstance(found, staticmethod | classmethod):
+            return self.call(Static(found.__func__), [*[Static(cls)] * isinstance(found, classmethod), *args], named)
+        if isinstance(found, property | cached_property):
+            return self.call(self.defined(self.word(x), found, ""), args, named)
+        binds = isinstance(found, types.FunctionType | CACHED)
+        return self.call(Static(found), [*[x] * binds, *args], named)
+
+    def overloaded(self, name: str, x: Value, args: Sequence[Value], usual: Callable[[str], Value]) -> Value:
+        """An operator, for which some class may have a method."""
+        word = self.word(x)
+
+        def own(shape: Shape) -> Value:
+            return self.forced(self.call_defined(word, shape, name, args, {}))
+
+        return self.by_class(
+            word, [(shapes, partial(own, shapes[0])) for shapes in self.definers(name)], lambda: usual(word)
+        )
+
+    def call_inherited(self, name: str, args: Sequence[Value], named: Named) -> Value:
+        """`super().name(...)`."""
+        cls, frame = self.load("__class__"), self.frame
+        if not isinstance(cls, Static) or not frame.tree.args.args:
+            raise Unsupported("super() can only be compiled directly inside a method")
+        x = self.word(self.load(frame.tree.args.args[0].arg))
+        cases: Cases = []
+        for shape in self.program.shapes:
+            if shape.form == "instance" and issubclass(shape.source, cls.value):
+                later = shape.source.__mro__[shape.source.__mro__.index(cls.value) + 1 :]
+                found = next((vars(level)[name] for level in later if name in vars(level)), ABSENT)
+                if found is not ABSENT:
+                    nothing = found is object.__init__ or getattr(found, "__qualname__", "") == "Record.__init__"
+                    call = partial(self.call_found, found, x, shape.source, args, named)
+                    cases.append(([shape], partial(str, NONE) if nothing and not (args or named) else call))
+        return self.by_class(x, cases, _lacks(name))

@@ -1,0 +1,184 @@
+"""Translates some functions and all that they reach, again and again until no new class turns up."""
+
+import inspect
+import types
+from collections.abc import Hashable, Iterable, Mapping
+from functools import partial
+from typing import Any, Final, NamedTuple
+
+from sim.backends.objects import words
+from sim.backends.objects.images import CACHED
+from sim.backends.objects.runtime import caching, memory, objects
+from sim.backends.objects.shapes import Shape, Shapes, Unsupported
+from sim.backends.objects.sources import definition
+from sim.backends.objects.translate.attributes import Cases
+from sim.backends.objects.translate.calls import CallForm, source_of
+from sim.backends.objects.translate.frames import Frame, Variable, names_in
+from sim.backends.objects.translate.program import Place, Program
+from sim.backends.objects.translate.statements import Statements
+from sim.backends.objects.translate.values import Mismatch, Static, Value
+from sim.contract.counts import Counted
+
+_TEXTS: Final = (".__str__", ".__repr__")
+ARGUMENTS: Final = 5
+"""Every export takes the heap and this many words, and gives a word; or MISSING if it failed."""
+
+
+class Export(NamedTuple):
+    function: Any
+    """A class stands for making one of its instances with every field at its start."""
+    params: tuple[str, ...]
+    may_fail: bool = False
+    """What cannot be compiled in it is no reason to refuse the game."""
+
+
+def translated(
+    registry: Shapes, known: Iterable[Shape], exports: Mapping[str, Export], samples: Iterable[Any], first_site: int = 1
+) -> Program:
+    """`samples` are values like those that the functions will be given, to show their classes."""
+    shapes = dict.fromkeys(known)
+    while True:
+        program = Program(registry, shapes, first_site)
+        for sample in samples:
+            try:
+                program.shape("instance", sample) if isinstance(sample, type) else program.meet(sample)
+            except Unsupported as problem:
+                program.refusals[_place_of(sample if isinstance(sample, type) else type(sample)), str(problem)] = None
+        before = len(shapes)
+        for name, export in exports.items():
+            _export(program, name, export)
+        texts = {}
+        while program.waiting:
+            key = program.waiting.popleft()
+            texts[program.symbols[key]] = _text(program, key)
+        if len(shapes) == before:
+            _gather_refusals(program, [f"{name}.inner" for name, export in exports.items() if not export.may_fail])
+            for name in _recursive(program.calls):
+                texts[name] = _guarded(program, name, texts[name])
+            program.module.parts.update(texts)
+            return program
+
+
+def _gather_refusals(program: Program, reached: list[str]) -> None:
+    """Any f-string may call any `__str__`, but most of those are for `show`. They fail only if they are called."""
+    for name in reached:
+        program.refusals |= program.refused[name]
+        reached += [each for each in sorted(program.calls[name]) if each not in reached and not each.endswith(_TEXTS)]
+
+
+def _place_of(thing: Any) -> Place:
+    try:
+        if isinstance(thing, types.FunctionType):
+            return thing.__code__.co_filename, thing.__code__.co_firstlineno
+        return inspect.getfile(thing), inspect.getsourcelines(thing)[1]
+    except (OSError, TypeError):
+        return "", 0
+
+
+def _export(program: Program, name: str, export: Export) -> None:
+    t, params = Statements(program, f"{name}.inner"), [f"%a{at}" for at in range(ARGUMENTS)]
+    function = export.function
+    try:
+        result = (
+            t.blank(function) if isinstance(function, type) else t.call(Static(function), params[: len(export.params)])
+        )
+        t.body.give(t.word(result))
+    except Mismatch as problem:
+        program.refusals[_place_of(function), f"{problem}; it is given {', '.join(export.params)}"] = None
+    except Unsupported as problem:
+        program.refusals[_place_of(function), str(problem)] = None
+    listed = ", ".join(f"i64 {each}" for each in ("%h", *params))
+    program.module.parts[name] = t.finished(params, "alwaysinline") + (
+        f'\ndefine i64 @"own_{name}"({listed}) nounwind {{\n%r = call {{i64, i1}} @"{t.name}"({listed})\n'
+        "%word = extractvalue {i64, i1} %r, 0\n%failed = extractvalue {i64, i1} %r, 1\n"
+        f"%result = select i1 %failed, i64 {words.MISSING}, i64 %word\nret i64 %result\n}}"
+    )
+
+
+def _text(program: Program, key: Hashable) -> str:
+    t = Statements(program, program.symbols[key])
+    if isinstance(key, CallForm):
+        return _dispatcher(t, key)
+    if isinstance(key, CACHED):
+        return _cached(t, key.__wrapped__)
+    outer: dict[str, Variable] = {}
+    function: Any = key
+    if isinstance(key, Shape):
+        code, function = key.source
+        tree: Any = definition(function, code)
+        outer = {
+            name: Variable(cell=t.runtime(objects.field_at, "%self", at)) for at, name in enumerate(code.co_freevars)
+        }
+    else:
+        tree = source_of(function)
+    args = {name: f"%a{at}" for at, name in enumerate(names_in(tree).params)}
+    t.run_body(Frame(function, tree, outer, lambda value: t.body.give(t.word(value))), args)
+    return t.finished([*["%self"] * isinstance(key, Shape), *args.values()])
+
+
+def _cached(t: Statements, function: Any) -> str:
+    params = [f"%a{at}" for at in range(len(names_in(source_of(function)).params))]
+    args = t.new_tuple(params)
+    key = t.runtime(caching.key_of, list(t.program.symbols.values()).index(t.name), args)
+    known = t.runtime(caching.recalled, key, args)
+    with t.body.when(t.compare("ne", known, words.MISSING)):
+        t.body.give(known)
+    counts = t.runtime(caching.swap_counts, caching.NOT_NOW)
+    result = t.own_call(t.program.symbol(function, function.__name__), params)
+    t.runtime(caching.swap_counts, counts)
+    t.runtime(caching.remember, key, args, result)
+    t.body.give(result)
+    return t.finished(params)
+
+
+def _dispatcher(t: Statements, form: CallForm) -> str:
+    """Calls whichever function a value is."""
+    params = [f"%a{at}" for at in range(form.count_ + len(form.names))]
+    args, named = params[: form.count_], dict(zip(form.names, params[form.count_ :], strict=True))
+
+    def call(shape: Shape) -> Value:
+        try:
+            return t.call_shape(shape, "%f", args, named)
+        except Unsupported as problem:  # a class that is only compared, say, need not be one that can be called
+            return t.fail(f"TypeError: {problem}")
+
+    shapes = [
+        shape for shape in t.program.shapes if shape.form != "instance" or shape.own("__call__") is not words.ABSENT
+    ]
+    cases: Cases = [
+        ([shape], partial(call, shape)) for shape in shapes if not isinstance(shape.source, types.ModuleType | Counted)
+    ]
+    t.body.give(t.word(t.by_class("%f", cases, "TypeError: this value cannot be called")))
+    return t.finished(["%f", *params])
+
+
+def _recursive(calls: Mapping[str, set[str]]) -> list[str]:
+    """Enough functions that every circle of calls has one of them."""
+    found: dict[str, None] = {}
+    state: dict[str, bool] = {}
+
+    def visit(name: str) -> None:
+        state[name] = True
+        for callee in sorted(calls.get(name, ())):
+            if state.get(callee):
+                found[callee] = None
+            elif callee not in state:
+                visit(callee)
+        state[name] = False
+
+    for name in sorted(calls):
+        if name not in state:
+            visit(name)
+    return list(found)
+
+
+def _guarded(program: Program, name: str, text: str) -> str:
+    """The function inside one that counts the depth of calls, so that the stack cannot overflow."""
+    head = text.partition("\n")[0]
+    params = [each.removeprefix("i64 ") for each in head[head.rindex("(") + 1 : head.rindex(")")].split(", ")[1:]]
+    t = Statements(program, name)
+    t.runtime(objects.recurse)
+    result = t.own_call(f"{name}.body", params)
+    t.runtime(memory.ascend)
+    t.body.give(result)
+    return text.replace(f'@"{name}"', f'@"{name}.body"', 1) + "\n" + t.finished(params)

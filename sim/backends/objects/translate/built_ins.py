@@ -1,0 +1,317 @@
+"""The functions from outside that need more than a definition in the library, and advice on those that have none."""
+
+import collections
+import dataclasses
+import functools
+import types
+import typing
+from collections.abc import Sequence
+from enum import Enum, EnumType, Flag, IntEnum, IntFlag
+from functools import partial
+from typing import Any, Final
+
+from sim.backends.objects import words
+from sim.backends.objects.images import FACTORIES, slot_of
+from sim.backends.objects.library import containers, iterators, sums, texts
+from sim.backends.objects.library.table import replacement_for
+from sim.backends.objects.runtime import lists, memory, methods, objects, operators
+from sim.backends.objects.shapes import Shape, Unsupported, is_foreign
+from sim.backends.objects.translate.arguments import SPREAD, Named
+from sim.backends.objects.translate.attributes import Attributes, Cases
+from sim.backends.objects.translate.emitter import NONE
+from sim.backends.objects.translate.values import Items, Lazy, Mismatch, Static, Value
+from sim.contract.counts import Counted
+from sim.contract.errors import unknown
+
+_ADVICE: Final = {
+    "print": "remove it, or watch the game with `sim replay --plain`, which runs it as ordinary Python",
+    "id": "compare with `is`",
+    "hash": "use the value itself as the key",
+    "methodcaller": "write a lambda",
+    "repr": "use an f-string of its parts",
+    "vars": "name each field",
+    "asdict": "name each field",
+}
+_SPECIAL: Final[dict[Any, str]] = {
+    range: "range", len: "len", bool: "bool", min: "min", max: "max", isinstance: "isinstance", type: "type",
+    getattr: "getattr", setattr: "setattr", hasattr: "hasattr", collections.defaultdict: "defaultdict", iter: "iter",
+    dataclasses.replace: "replace", dict: "dict", collections.Counter: "dict", zip: "zip",
+    iterators.gathered: "gathered", typing.cast: "cast", functools.partial: "partial", next: "next", str: "str",
+    reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable",
+}  # fmt: skip
+_KINDS: Final[dict[Any, int]] = {
+    list: words.LIST, tuple: words.TUPLE | words.FROZEN, dict: words.DICT, set: words.SET,
+    frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
+    collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
+}  # fmt: skip
+_BUILT_IN_TYPES: Final[tuple[Any, ...]] = (
+    bool,
+    int,
+    str,
+    types.NoneType,
+    collections.Counter,
+    collections.defaultdict,
+    *_KINDS,
+)
+"""Each comes before any that it extends."""
+
+
+def _arity(name: str, args: Sequence[Value], named: Named, *counts: int) -> None:
+    if named or len(args) not in counts:
+        raise Mismatch(f"{name}() does not take these arguments")
+
+
+class BuiltIns(Attributes):
+    def call_built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
+        """None if it is no function of Python's, and we have nothing in its place."""
+        if function in _SPECIAL:
+            return getattr(self, f"_{_SPECIAL[function]}")(function, args, named)  # type: ignore[no-any-return]
+        if ours := replacement_for(function):
+            return self._call_ours(function, ours, args, named)
+        if isinstance(function, types.MethodDescriptorType) and args:
+            return self.call_method(args[0], function.__name__, args[1:], named)
+        owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "this")
+        if "random" in f"{getattr(function, '__module__', '')} {type(owner).__module__}" and is_foreign(type(owner)):
+            usable = "rng.below(n), rng.roll(sides), rng.fraction(), rng.shuffle(items) or rng.choice(items)"
+            raise Unsupported(f"{name}() would make games unrepeatable; use {usable}")
+        if is_foreign(function) and isinstance(owner, types.ModuleType | types.NoneType):
+            advice = _ADVICE.get(name, "write it out, or see what compiles in docs/game-reference.md")
+            raise Unsupported(f"{name}() cannot be compiled; {advice}")
+        return None
+
+    def _call_ours(self, function: Any, ours: Any, args: Sequence[Value], named: Named) -> Value:
+        try:
+            return self.call(Static(ours), args, named)
+        except Mismatch as problem:
+            raise Mismatch(f"{function.__name__}(){str(problem).partition('()')[2]}") from None
+
+    def _range(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self.range_of([] if named else args)
+
+    def _cast(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("cast", args, named, 2)
+        return args[1]
+
+    def _partial(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        if not args or SPREAD in named:
+            raise Mismatch("partial() takes a function, and then arguments that are written out")
+        shape = self.program.shape("partial", (len(args) - 1, tuple(named)))
+        return self.new_record(shape, [self.word(each) for each in (*args, *named.values())])
+
+    def _next(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        if args and not isinstance(args[0], Lazy):
+            raise Unsupported("next() can only be compiled on a generator that is made for it; index a list instead")
+        return self._call_ours(function, iterators.first, args, named)
+
+    def _str(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("str", args, named, 0, 1)
+        if not args or (isinstance(args[0], Static) and type(args[0].value) is str):
+            return args[0] if args else Static("")
+        x = self.word(args[0])
+        cases: Cases = []
+        for shape in self.instances():
+            if issubclass(shape.source, Flag) and shape.own("__str__") is words.ABSENT:
+                if issubclass(shape.source, IntFlag):
+                    cases.append(([shape], lambda: self.call(Static(texts.as_text), [self.runtime(memory.plain, x)])))
+            elif (
+                issubclass(shape.source, Enum)
+                and not issubclass(shape.source, Flag)
+                and all(str(each) == format(each) for each in shape.source)
+            ):
+                table = Static({each.name: str(each) for each in shape.source})
+                cases.append(([shape], lambda table=table: self.index(table, self.runtime(objects.field_at, x, 1))))  # type: ignore[misc]
+            elif own := next((name for name in ("__str__", "__repr__") if shape.own(name) is not words.ABSENT), None):
+                cases.append(([shape], partial(self.call_defined, x, shape, own, [], {})))
+        return self.by_class(x, cases, partial(self.call, Static(texts.as_text), [x]))
+
+    def _reversed(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("reversed", args, named, 1)
+        items = args[0]
+        if isinstance(items, Lazy) and not items.kept:
+            raise Unsupported("reversed() cannot be given a generator; wrap it in list(...)")
+        if isinstance(items, Static) and isinstance(items.value, EnumType):
+            items = Static(tuple(items.value))
+        if self.definers("__reversed__"):
+            own = self.overloaded(
+                "__reversed__", items, [], lambda x: self.forced(self.call(Static(iterators.backward), [x]))
+            )
+            return Lazy(partial(self.each, own))
+        return self.call(Static(iterators.backward), [items])
+
+    def _member_like(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        enums = [each for each in self.instances() if issubclass(each.source, IntEnum)]
+        cases: Cases = [([shape], partial(self.construct, shape.source, args[1:], {})) for shape in enums]
+        return self.by_class(self.word(args[0]), cases, "NotImplementedError: the mean of flags cannot be compiled")
+
+    def _iter(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("iter", args, named, 1)
+        return Lazy(partial(self.each, args[0]))
+
+    def _gathered(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        if isinstance(args[0], Lazy):
+            return self.listed(args[0])
+        in_order = not named or self.word(named["in_order"]) != str(words.FALSE)
+        return self.runtime(lists.listed if in_order else lists.listed_anyhow, self.iterable(args[0]))
+
+    def _loopable(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self.iterable(args[0])
+
+    def _len(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("len", args, named, 1)
+        if isinstance(args[0], Static) and isinstance(args[0].value, EnumType):
+            return Static(len(args[0].value))
+        return self.overloaded("__len__", args[0], [], partial(self.runtime, operators.length))
+
+    def _bool(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("bool", args, named, 0, 1)
+        return self.as_word(self.is_true(args[0])) if args else Static(False)
+
+    def is_true(self, value: Value) -> str:
+        if isinstance(value, Static) and words.immediate(value.value) is not None:
+            return "true" if value.value else "false"
+        x = self.overloaded("__bool__", value, [], lambda x: self.overloaded("__len__", x, [], lambda x: x))
+        return self.holds(operators.truth, self.word(x))
+
+    def _min(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        if len(args) > 1 and not named:
+            best = self.word(args[0])
+            for arg in args[1:]:
+                best = self.runtime(operators.least if function is min else operators.most, best, self.word(arg))
+            return best
+        ours = iterators.smallest if function is min else iterators.largest
+        return self._call_ours(function, ours, [Items(list(args))] if len(args) > 1 else args, named)
+
+    _max = _min
+
+    def _zip(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self._call_ours(function, iterators.pairs if len(args) == 2 else iterators.zipped, args, named)
+
+    def _dict(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        table = self.runtime(memory.new_table, words.DICT | words.COUNTER * (function is not dict))
+        return self.filled(table, args, named)
+
+    def filled(self, table: str, args: Sequence[Value], named: Named) -> str:
+        _arity("dict", args, {}, 0, 1)
+        for source in args:
+            self.call(Static(containers.update), [table, self.forced(source)])
+        for name, value in named.items():
+            if name == SPREAD:
+                self.call(Static(containers.update), [table, value])
+            else:
+                self.runtime(operators.set_item, table, self.word(Static(name)), self.word(value))
+        return table
+
+    def _defaultdict(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        factory = args[0].value if args and isinstance(args[0], Static) else None
+        if not isinstance(factory, type) or factory not in FACTORIES:
+            raise Unsupported("a defaultdict takes int, float, list, set or dict; for others, use setdefault")
+        return self.filled(self.runtime(memory.new_table, words.DICT | FACTORIES[factory]), args[1:], named)
+
+    def _isinstance(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("isinstance", args, named, 2)
+        return self.as_word(self.is_instance(self.word(args[0]), args[1]))
+
+    def is_instance(self, x: str, wanted: Value) -> str:
+        if not isinstance(wanted, Static):
+            raise Unsupported("isinstance() can only be compiled with the classes named in the call")
+        classes = wanted.value if isinstance(wanted.value, tuple) else typing.get_args(wanted.value) or [wanted.value]
+        found = "false"
+        for cls in classes:
+            found = self.body.op(f"or i1 {found}, {self._is_a(x, cls)}")
+        return found
+
+    def _is_a(self, x: str, cls: Any) -> str:
+        if cls in _KINDS:
+            return self.compare("eq", self.runtime(methods.has_kind, x, _KINDS[cls] << 2), words.TRUE)
+        if cls in (collections.Counter, collections.defaultdict):
+            test = methods.is_counter if cls is collections.Counter else methods.has_defaults
+            return self.compare("eq", self.runtime(test, x), words.TRUE)
+        if cls in (int, str):
+            return self.compare("eq", self.runtime(methods.is_int if cls is int else methods.is_str, x), words.TRUE)
+        if cls in (bool, types.NoneType):
+            return self.compare("eq", *((self.body.op(f"and i64 {x}, 3"), 3) if cls is bool else (x, NONE)))
+        if not isinstance(cls, type) or (is_foreign(cls) and cls.__module__ != "enum"):
+            raise Unsupported(f"isinstance() cannot be compiled for {getattr(cls, '__name__', cls)}; name the types")
+        self.program.registry.refuse_twin(cls)
+        shapes = [shape for shape in self.program.shapes if shape.form == "instance" and issubclass(shape.source, cls)]
+        return self.compare(
+            "eq", self.word(self.by_class(x, [(shapes, partial(Static, True))], partial(Static, False))), words.TRUE
+        )
+
+    def instances(self) -> list[Shape]:
+        return [
+            shape for shape in self.program.shapes if shape.form == "instance" and shape.source is not types.CellType
+        ]
+
+    def _type(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("type", args, named, 1)
+        x = self.word(args[0])
+
+        def built_in(left: Sequence[type]) -> Value:
+            if not left:
+                return self.fail("NotImplementedError: type() cannot be compiled for a function or a dict's view")
+            return self.either(self._is_a(x, left[0]), partial(Static, left[0]), partial(built_in, left[1:]))
+
+        cases: Cases = [([shape], partial(Static, shape.source)) for shape in self.instances()]
+        return self.by_class(x, cases, partial(built_in, _BUILT_IN_TYPES))
+
+    def _getattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("getattr", args, named, 2, 3)
+        default = self.word(args[2]) if len(args) == 3 else None
+        if isinstance(args[1], Static):
+            return self.attribute(args[0], args[1].value, default)
+        missing: Any = partial(str, default) if default else "AttributeError: getattr() finds no such field"
+        return self.named_attribute(args[0], args[1], lambda x, name: self.attribute(x, name, default), missing)
+
+    def _hasattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("hasattr", args, named, 2)
+        found = self._getattr(function, [*args, Static(words.ABSENT)], {})
+        return self.as_word(self.compare("ne", self.word(found), words.MISSING))
+
+    def _setattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("setattr", args, named, 3)
+        word, missing = self.word(args[2]), "AttributeError: setattr() finds no such field"
+        self.named_attribute(
+            args[0], args[1], lambda x, name: self.by_class(x, self.writings(x, name, word), missing), missing
+        )
+        return NONE
+
+    def _replace(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        _arity("replace", args, {}, 1)
+        x, changes = self.word(args[0]), {name: self.word(value) for name, value in named.items()}
+
+        def remade(shape: Shape) -> Value:
+            names = (
+                shape.fields
+                if shape.is_tuple
+                else [each.name for each in dataclasses.fields(shape.source) if each.init]
+            )
+            return self.construct(shape.source, [], {name: self.field(x, shape, name) for name in names} | changes)
+
+        shapes = [each for each in self.instances() if each.is_tuple or dataclasses.is_dataclass(each.source)]
+        cases: Cases = [([shape], partial(remade, shape)) for shape in shapes if changes.keys() <= set(shape.fields)]
+        if not cases:
+            return self.refuse(
+                unknown("field", next((name for name in named if not self.holders(name)), ""), self.field_names())
+            )
+        return self.by_class(x, cases, "TypeError: replace() takes a dataclass that has these fields")
+
+    def call_method(self, owner: Value, name: str, args: Sequence[Value], named: Named) -> Value:
+        if name == "_replace":
+            return self._replace(None, [owner, *args], named)
+        if isinstance(owner, Static) and (ours := replacement_for(getattr(type(owner.value), name, None))):
+            slot = Static(slot_of(owner.value)) if isinstance(owner.value, Counted) else owner
+            return self._call_ours(getattr(owner.value, name), ours, [slot, *args], named)
+        return super().call_method(owner, name, args, named)
+
+    def index(self, x: Value, key: Value) -> Value:
+        if isinstance(x, Static) and isinstance(x.value, EnumType):
+            x = Static(dict(x.value.__members__))
+        keyed = any(isinstance(side, Static) and isinstance(side.value, kind) for side, kind in ((x, dict), (key, str)))
+        word, get = self.word(key), operators.entry if keyed else operators.item
+        return self.overloaded("__getitem__", x, [word], lambda x: self.runtime(get, x, word))
+
+    def unpack(self, value: Value, count: int, starred: bool) -> tuple[str, str]:
+        """Its items, and how many there are."""
+        items = self.runtime(lists.unpacked, self.iterable(value), count, int(starred))
+        return items, self.runtime(objects.count_of, items)

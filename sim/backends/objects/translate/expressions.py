@@ -1,0 +1,271 @@
+"""Expressions."""
+
+import ast
+import contextlib
+import operator
+from collections.abc import Sequence
+from enum import EnumType
+from functools import partial
+from typing import Any, Final
+
+from sim.backends.objects import words
+from sim.backends.objects.library import containers, texts
+from sim.backends.objects.runtime import comparing, lists, memory, numbers, operators, tables
+from sim.backends.objects.shapes import Unsupported
+from sim.backends.objects.translate.arguments import SPREAD
+from sim.backends.objects.translate.built_ins import BuiltIns
+from sim.backends.objects.translate.emitter import NONE
+from sim.backends.objects.translate.values import Items, Lazy, Static, Value
+
+_NAMES: Final = {
+    "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow",
+    "LShift": "lshift", "RShift": "rshift", "BitAnd": "and", "BitOr": "or", "BitXor": "xor",
+}  # fmt: skip
+_TESTS: Final = {
+    ast.Eq: comparing.equal, ast.NotEq: comparing.equal, ast.Is: operators.identical, ast.IsNot: operators.identical,
+    ast.Lt: comparing.less, ast.LtE: comparing.at_most, ast.Gt: comparing.greater, ast.GtE: comparing.at_least,
+}  # fmt: skip
+FEW_CHOICES: Final = 8
+
+
+class Expressions(BuiltIns):
+    def value(self, node: ast.expr) -> Value:
+        frame, before = self.frame, self.frame.line
+        frame.line = getattr(node, "lineno", before)
+        try:
+            return self._value(node)
+        except Unsupported as problem:
+            return self.refuse(problem)
+        finally:
+            frame.line = before
+
+    def word_of(self, node: ast.expr | None) -> str:
+        return self.word(self.value(node)) if node else NONE
+
+    def truth(self, node: ast.expr) -> str:
+        if isinstance(node, ast.Compare):
+            return self.comparison(node)
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            return self.body.op(f"xor i1 {self.truth(node.operand)}, true")
+        return self.is_true(self.value(node))
+
+    def _value(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Constant(value):
+                return Static(value)
+            case ast.Name(name):
+                return self.load(name)
+            case ast.NamedExpr(ast.Name(name), value):
+                self.store(name, word := self.word_of(value), surely=False)
+                return word
+            case ast.Attribute(owner, "__class__"):
+                return self.call(Static(type), [self.value(owner)])
+            case ast.Attribute(owner, name):
+                return self.attribute(self.value(owner), name)
+            case ast.Subscript(owner, ast.Slice(start, stop, step)):
+                return self.runtime(lists.slice_of, *map(self.word_of, (owner, start, stop, step)))
+            case ast.Subscript(owner, key):
+                return self.index(self.value(owner), self.value(key))
+            case ast.Call():
+                return self.call_of(node)
+            case ast.BinOp(left, op, right):
+                return self.binary(op, self.value(left), self.value(right))
+            case ast.UnaryOp(ast.Not()):
+                return self.as_word(self.truth(node))
+            case ast.UnaryOp(op, operand):
+                return self.unary(op, self.value(operand))
+            case ast.Compare():
+                return self.as_word(self.comparison(node))
+            case ast.BoolOp(op, [first, *rest]):
+                word = self.word_of(first)
+                later = partial(self.value, ast.BoolOp(op, rest) if len(rest) > 1 else rest[0])
+                ways = (later, partial(str, word))
+                return self.either(self.is_true(word), *(ways if isinstance(op, ast.And) else ways[::-1]))
+            case ast.IfExp(test, yes, no):
+                return self.either(self.truth(test), partial(self.value, yes), partial(self.value, no))
+            case ast.Lambda():
+                return self.closure(node)
+            case ast.JoinedStr(parts):
+                return self.call(Static(texts.join), [Static(""), Items([self.formatted(part) for part in parts])])
+            case ast.Yield() | ast.YieldFrom():
+                raise Unsupported("`yield` can only be compiled as a statement of its own")
+        return self.collection(node)
+
+    def formatted(self, node: ast.expr) -> Value:
+        if not isinstance(node, ast.FormattedValue):
+            return self.value(node)
+        if node.format_spec or node.conversion not in (-1, ord("s")):
+            raise Unsupported(
+                "a format such as {x:3} or {x!r} cannot be compiled; lay text out in `show` or `describe`"
+            )
+        value = self.value(node.value)
+        if node.conversion == -1 and self.definers("__format__"):
+            return self.overloaded("__format__", value, [Static("")], lambda x: self.call(Static(str), [x]))
+        return self.call(Static(str), [value])
+
+    def collection(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Tuple(items) if not any(isinstance(item, ast.Starred) for item in items):
+                parts = [self.value(item) for item in items]
+                if all(isinstance(part, Static) and _is_fixed(part.value) for part in parts):
+                    return Static(tuple(part.value for part in parts))  # type: ignore[union-attr]
+                return Items(parts)
+            case ast.Tuple(items):
+                return self.runtime(lists.as_tuple, self.display(items))
+            case ast.List(items):
+                return self.display(items)
+            case ast.Set(items):
+                return self.runtime(tables.set_of, self.display(items))
+            case ast.Dict(keys, values):
+                table = self.runtime(memory.new_table, words.DICT)
+                for key, value in zip(keys, values, strict=True):
+                    if key:
+                        self.runtime(tables.put, table, self.word_of(key), self.word_of(value))
+                    else:
+                        self.filled(table, [self.value(value)], {})
+                return table
+            case ast.GeneratorExp(item, clauses):
+                return self.comprehension(clauses, partial(self.value, item))
+            case ast.ListComp():
+                return self.list_comprehension(node)
+            case ast.SetComp():
+                return self.runtime(tables.set_of, self.list_comprehension(node))
+            case ast.DictComp(key, value, clauses):
+                table = self.runtime(memory.new_table, words.DICT)
+                entries = self.comprehension(
+                    clauses, lambda: self.runtime(tables.put, table, self.word_of(key), self.word_of(value))
+                )
+                self.each(entries, lambda _: None)
+                return table
+        raise Unsupported(f"`{ast.unparse(node)}` cannot be compiled")
+
+    def display(self, items: Sequence[ast.expr]) -> str:
+        made = self.runtime(memory.new_list, len(items) + memory.SLACK)
+        for item in items:
+            if isinstance(item, ast.Starred):
+                self.each(self.value(item.value), partial(self.push, made))
+            else:
+                self.push(made, self.value(item))
+        return made
+
+    def call_of(self, node: ast.Call) -> Value:
+        call: Any
+        match node.func:
+            case ast.Attribute(ast.Call(ast.Name("super")), name):
+                call = partial(self.call_inherited, name)
+            case ast.Attribute(owner, name):
+                self.note_head(node)
+                call = partial(self.call_method, self.value(owner), name)
+            case ast.Name(name) if tree := getattr(self.frame.names.get(name), "generator", None):
+                call = partial(self.call_inner_generator, tree)
+            case callee:
+                call = partial(self.call, self.value(callee))
+        spread = self.display(node.args) if any(isinstance(arg, ast.Starred) for arg in node.args) else None
+        args = [] if spread else [self.value(arg) for arg in node.args]
+        named = {keyword.arg or SPREAD: self.value(keyword.value) for keyword in node.keywords}
+        if len(named) < len(node.keywords):
+            raise Unsupported("a call can have one `**`; join the dicts with |")
+        return self.call_spread(lambda args: call(args, named), spread) if spread else call(args, named)
+
+    def note_head(self, node: ast.Call) -> None:
+        """A kind of action that play at random never comes to is known by being written."""
+        match node:
+            case ast.Call(
+                ast.Attribute(ast.Name("moves"), "add"),
+                [ast.Constant(str(head)) | ast.Tuple([ast.Constant(str(head)), *_]), *_],
+            ):
+                self.program.heads[head] = None
+
+    def binary(self, op: ast.operator, left: Value, right: Value, in_place: bool = False) -> Value:
+        name = type(op).__name__
+        if name not in _NAMES:
+            raise Unsupported("`@` cannot be compiled; write the sums out")
+        if isinstance(left, Static) and isinstance(right, Static):
+            if name == "BitOr" and all(
+                isinstance(side.value, type) or hasattr(side.value, "__args__") for side in (left, right)
+            ):
+                return Static(left.value | right.value)
+            small = name not in ("Pow", "LShift") or (type(right.value) is int and abs(right.value) < words.BIG_BITS)
+            if small and {type(left.value), type(right.value)} <= {int, float}:
+                with contextlib.suppress(ArithmeticError, ValueError, TypeError):
+                    result = getattr(operator, f"__{_NAMES[name]}__")(left.value, right.value)
+                    if type(result) is float or (type(result) is int and result.bit_length() <= words.BIG_BITS):
+                        return Static(result)
+        if name == "Mod" and isinstance(left, Static) and isinstance(left.value, str):
+            raise Unsupported("formatting with % cannot be compiled; write an f-string")
+        a, b = self.word(left), self.forced(right) if in_place else self.word(right)
+
+        def usual(x: str) -> Value:
+            plainly = partial(self.runtime, operators.binary, operators.OPERATIONS[name], int(in_place), a, b)
+            reflected = partial(self.overloaded, f"__r{_NAMES[name]}__", b, [a], lambda _: plainly())
+            return self.overloaded(f"__{_NAMES[name]}__", a, [b], lambda _: reflected())
+
+        return self.overloaded(f"__i{_NAMES[name]}__", a, [b], usual) if in_place else usual(a)
+
+    def unary(self, op: ast.unaryop, operand: Value) -> Value:
+        if isinstance(operand, Static) and type(operand.value) in (int, float) and isinstance(op, ast.USub):
+            return Static(-operand.value)
+        if isinstance(op, ast.UAdd):
+            return self.call(Static(containers.positive), [operand])
+        code, other, name = (numbers.MULTIPLY, -4, "neg") if isinstance(op, ast.USub) else (numbers.XOR, -4, "invert")
+        return self.overloaded(
+            f"__{name}__",
+            operand,
+            [],
+            lambda x: self.runtime(operators.binary, code, 0, self.runtime(operators.number, x), other),
+        )
+
+    def comparison(self, node: ast.Compare) -> str:
+        result, left = self.body.variable("i1"), self.value(node.left)
+        with self.block() as after:
+            for op, side in zip(node.ops, node.comparators, strict=True):
+                right = self.value(side) if not isinstance(op, ast.In | ast.NotIn) else self.choices(side)
+                if isinstance(op, ast.In | ast.NotIn) and isinstance(side, ast.Set):
+                    self.runtime(operators.need_key, left := self.word(left))
+                bit = self.is_in(left, right) if isinstance(op, ast.In | ast.NotIn) else None
+                bit = bit or self.holds(self.test_for(op), self.word(left), self.word(right))
+                if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn):
+                    bit = self.body.op(f"xor i1 {bit}, true")
+                self.body.put(result, bit, "i1")
+                self.body.leave_unless(bit, after)
+                left = right
+        return self.body.get(result, "i1")
+
+    def test_for(self, op: ast.cmpop) -> Any:
+        has_flags = isinstance(op, ast.Is | ast.IsNot) and self.definers("_of")
+        return operators.identical_or_same_flag if has_flags else _TESTS[type(op)]
+
+    def choices(self, node: ast.expr) -> Value:
+        """A list or a set that is written after `in` need not be made."""
+        if isinstance(node, ast.List | ast.Set) and len(node.elts) <= FEW_CHOICES:
+            node = ast.copy_location(ast.Tuple(node.elts), node)
+        return self.value(node)
+
+    def is_in(self, item: Value, within: Value) -> str:
+        sought = self.word(item)
+        if isinstance(within, Static) and isinstance(within.value, EnumType):
+            within = Static(tuple(within.value))
+        if isinstance(within, Static) and type(within.value) is tuple and len(within.value) <= FEW_CHOICES:
+            within = Items([Static(each) for each in within.value])
+        if isinstance(within, Items):
+            found = "false"
+            for part in within.parts:
+                found = self.body.op(f"or i1 {found}, {self.holds(comparing.same, self.word(part), sought)}")
+            return found
+        if isinstance(within, Lazy) and within.kept and not within.is_range:
+            within = within.kept()
+        if isinstance(within, Lazy):
+            return self.is_true(self.call(Static(containers.is_among), [sought, within]))
+
+        def usual(x: str) -> Value:
+            return self.as_word(self.holds(operators.contains, self.iterable(x), sought))
+
+        return self.is_true(self.overloaded("__contains__", within, [sought], usual))
+
+
+def _is_fixed(value: Any) -> bool:
+    return (
+        words.immediate(value) is not None
+        or isinstance(value, type | tuple | float)
+        or isinstance(type(value), EnumType)
+    )

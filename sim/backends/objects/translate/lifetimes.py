@@ -1,0 +1,56 @@
+"""When an iterator can pass through a variable, a parameter or a `return`, and still have its loop written in place."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sim.backends.objects.sources import Definition, definition, is_generator
+from sim.backends.objects.translate.frames import names_in
+
+_ITERATORS = (
+    "zip",
+    "map",
+    "filter",
+    "reversed",
+    "enumerate",
+    "iter",
+    "chain",
+    "product",
+    "combinations",
+    "permutations",
+)
+
+
+def _uses(nodes: Iterable[ast.AST], name: str) -> int:
+    return sum(isinstance(each, ast.Name) and each.id == name for node in nodes for each in ast.walk(node))
+
+
+def _repeats(node: ast.AST, name: str) -> bool:
+    """Whether the name is in a part of this that may be run more than once."""
+    once = node.iter if isinstance(node, ast.For) else node.generators[0].iter if hasattr(node, "generators") else None
+    if once or isinstance(node, ast.While | Definition):
+        return _uses([node], name) > (_uses([once], name) if once else 0) or bool(once and _repeats(once, name))
+    return any(_repeats(child, name) for child in ast.iter_child_nodes(node))
+
+
+def is_read_once(tree: Definition, name: str, later: Sequence[ast.AST]) -> bool:
+    """Its only use, but for being given its value, is one in `later` that cannot be reached twice."""
+    names = names_in(tree)
+    if (names.params + names.assigned).count(name) != 1 or _uses([tree], name) - (name in names.assigned) != 1:
+        return False
+    return _uses(later, name) == 1 and not any(_repeats(node, name) for node in later)
+
+
+def gives_iterator(function: Any) -> bool:
+    """It is a generator, or it ends by returning one and returns nothing else."""
+    if is_generator(function):
+        return True
+    tree = definition(function) if hasattr(function, "__code__") and function.__name__ != "__iter__" else None
+    if not isinstance(tree, ast.FunctionDef) or sum(isinstance(node, ast.Return) for node in ast.walk(tree)) != 1:
+        return False
+    match tree.body[-1]:
+        case ast.Return(ast.GeneratorExp()):
+            return True
+        case ast.Return(ast.Call(ast.Name(name) | ast.Attribute(ast.Name("itertools"), name))):
+            return name in _ITERATORS and not hasattr(function.__globals__.get(name), "__code__")
+    return False

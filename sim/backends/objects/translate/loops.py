@@ -1,0 +1,204 @@
+"""Loops over lists, ranges and comprehensions. An iterator is never an object: its loop is written where it is used."""
+
+import ast
+import contextlib
+import itertools
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from enum import EnumType
+from functools import partial
+from typing import Final
+
+from sim.backends.objects import words
+from sim.backends.objects.runtime import lists, methods, objects
+from sim.backends.objects.translate.frames import Frames, targets_of
+from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
+
+MOST_FOLDED: Final = 1000
+_PURE: Final = {list, tuple, sorted, reversed, enumerate, zip, range, len}
+_DATA: Final = (int, str, tuple, list, dict, range)
+
+
+def _is_pure(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return isinstance(node.func, ast.Name | ast.Attribute)
+    if isinstance(node, ast.Attribute):
+        return node.attr in ("items", "keys", "values")
+    return isinstance(node, ast.Name | ast.Load | ast.Constant | ast.Subscript | ast.Slice | ast.UnaryOp | ast.USub)
+
+
+class Loops(Frames):
+    @abstractmethod
+    def overloaded(self, name: str, x: Value, args: Sequence[Value], usual: Callable[[str], Value]) -> Value: ...
+
+    def each(self, source: Value, consumer: Consumer) -> None:
+        frame, line = self.frame, self.frame.line if self.frame else 0
+
+        def consume(item: Value) -> None:
+            with self.inside(frame), self.branch():
+                if frame:
+                    frame.line = line
+                consumer(item)
+
+        with self.branch():
+            if isinstance(source, Lazy):
+                source.run(consume)
+                return
+            walk = self.iterable(source)
+            if not (isinstance(source, Static) and type(source.value) in (list, tuple)):
+                walk = self.runtime(objects.walk_over, walk)
+            self.count(
+                "0",
+                "1",
+                lambda at: self.holds(objects.has_item, walk, at),
+                lambda at: consume(self.runtime(objects.item_at, walk, at)),
+            )
+
+    def looped_over(self, node: ast.expr) -> Value:
+        """What is made only of constants is worked out now, as no one else can see the list."""
+        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        if isinstance(node, ast.Name) or names & self.frame.names.keys() or not all(map(_is_pure, ast.walk(node))):
+            return self.value(node)
+        scope = {name: self.program.bindings.of_name(self.frame.function, name) for name in names}
+        called = [
+            scope[each.func.id]
+            for each in ast.walk(node)
+            if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
+        ]
+        data = [each for each in scope.values() if not any(each is function for function in called)]
+        if all(isinstance(each, Hashable) and each in _PURE for each in called) and all(
+            type(each) in _DATA for each in data
+        ):
+            with contextlib.suppress(Exception):  # the game will come to it
+                found = eval(ast.unparse(node), {"__builtins__": {}, **scope})
+                items = tuple(itertools.islice(found, MOST_FOLDED + 1))
+                if len(items) <= MOST_FOLDED and not isinstance(found, range):
+                    return Static(items)
+        return self.value(node)
+
+    def iterable(self, source: Value) -> str:
+        """Something that the runtime can loop over."""
+        if isinstance(source, Static) and isinstance(source.value, EnumType):
+            return self.word(Static(tuple(source.value)))
+        if isinstance(source, Lazy):
+            return self.listed(source)
+        return self.word(self.overloaded("__iter__", source, [], lambda x: x))
+
+    def count(self, start: str, step: str, goes_on: Callable[[str], str], lap: Callable[[str], None]) -> None:
+        body, counter, top = self.body, self.body.variable(), self.body.label()
+        body.put(counter, start)
+        body.place(top)
+        with self.block() as done:
+            now = body.get(counter)
+            body.leave_unless(goes_on(now), done)
+            lap(now)
+            body.put(counter, body.op(f"add nsw i64 {now}, {step}"))
+            body.jump(top)
+
+    def count_lap(self, laps: str) -> None:
+        """A guard against a loop that never ends."""
+        self.body.put(laps, self.runtime(objects.count_lap, self.body.get(laps)))
+
+    def range_of(self, args: Sequence[Value]) -> Lazy:
+        if not 1 <= len(args) <= 3:
+            raise Mismatch("range() takes one to three numbers")
+        bounds = [self.runtime(objects.bound_of, self.word(arg)) for arg in args]
+        start, stop, step = ["0", *bounds, "1"] if len(bounds) == 1 else [*bounds, "1"][:3]
+        with self.body.when(self.compare("eq", step, 0)):
+            self.fail("ValueError: the step of a range cannot be zero")
+
+        def goes_on(now: str) -> str:
+            up, below, above = (
+                self.compare("sgt", step, 0),
+                self.compare("slt", now, stop),
+                self.compare("sgt", now, stop),
+            )
+            return self.body.op(f"select i1 {up}, i1 {below}, i1 {above}")
+
+        def run(consumer: Consumer) -> None:
+            laps = self.body.variable()
+
+            def lap(now: str) -> None:
+                self.count_lap(laps)
+                consumer(self.body.op(f"shl i64 {now}, 2"))
+
+            self.body.put(laps, "0")
+            self.count(start, step, goes_on, lap)
+
+        def kept() -> str:
+            items = self.runtime(lists.as_tuple, self.listed(Lazy(run)))
+            return self.runtime(methods.marked, items, words.RANGE << 2)
+
+        return Lazy(run, kept, is_range=True)
+
+    def list_comprehension(self, node: ast.ListComp | ast.SetComp) -> str:
+        """If the item is just a variable, the last condition needs no branch."""
+        *clauses, last = node.generators
+        if not (
+            isinstance(node.elt, ast.Name)
+            and last.ifs
+            and any(each.id == node.elt.id for each in targets_of([last.target]))
+        ):
+            return self.listed(self.comprehension(node.generators, partial(self.value, node.elt)))
+        test = last.ifs[-1]
+        *earlier, final = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+        clauses.append(ast.comprehension(last.target, last.iter, [*last.ifs[:-1], *earlier], 0))
+
+        def candidate() -> Value:
+            wanted = self.body.op(f"zext i1 {self.truth(final)} to i64")
+            return Items([self.word(self.value(node.elt)), wanted])
+
+        return self.listed(self.comprehension(clauses, candidate), filtered=True)
+
+    def comprehension(self, clauses: Sequence[ast.comprehension], item: Thunk) -> Lazy:
+        first, outer = self.looped_over(clauses[0].iter), self.frame
+
+        def level(depth: int, source: Value, consumer: Consumer) -> None:
+            def lap(each: Value) -> None:
+                self.assign(clauses[depth].target, each)
+                with self.block() as skipped:
+                    for condition in clauses[depth].ifs:
+                        self.require(condition, skipped)
+                    if depth + 1 < len(clauses):
+                        level(depth + 1, self.looped_over(clauses[depth + 1].iter), consumer)
+                    else:
+                        consumer(item())
+
+            self.each(source, lap)
+
+        def run(consumer: Consumer) -> None:
+            with self.inside(outer), self.inside(self.inner_frame(clause.target for clause in clauses)):
+                level(0, first, consumer)
+
+        return Lazy(run)
+
+    def run_for(self, node: ast.For) -> None:
+        body, source = self.body, self.looped_over(node.iter)
+        with self.block() as done, contextlib.ExitStack() as stack:
+            extra = body.variable()
+            if can_grow := isinstance(source, str):  # a list is looped over for as long as items are added to it
+                source = self.iterable(source)
+                body.put(extra, body.op(f"sub i64 0, {self.runtime(objects.first_length, source)}"))
+                stack.enter_context(self.open_ended(extra))
+
+            def lap(item: Value) -> None:
+                if can_grow:
+                    body.put(extra, body.op(f"add i64 {body.get(extra)}, 1"))
+                self.assign(node.target, item)
+                self.lap(node.body, done)
+
+            self.each(source, lap)
+            self.run(node.orelse)
+
+    def run_while(self, node: ast.While) -> None:
+        body, laps, top = self.body, self.body.variable(), self.body.label()
+        body.put(laps, "0")
+        with self.block() as done, self.open_ended(laps):
+            body.place(top)
+            self.frame.line = node.lineno
+            self.count_lap(laps)
+            with self.block() as otherwise:
+                self.require(node.test, otherwise)
+                self.lap(node.body, done)
+                body.jump(top)
+            self.run(node.orelse)

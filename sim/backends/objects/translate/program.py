@@ -1,0 +1,91 @@
+"""What the translation of some functions gathers: their text, constants and classes, and all that was refused."""
+
+import types
+from collections import defaultdict, deque
+from collections.abc import Hashable
+from typing import Any, Final
+
+from sim.backends.bindings import Bindings
+from sim.backends.objects import words
+from sim.backends.objects.assembly.module import Module
+from sim.backends.objects.images import Encoder
+from sim.backends.objects.shapes import Form, Shape, Shapes, Unsupported, classes_in
+from sim.contract.records import hints_of
+from sim.contract.rules import RuleGroup
+
+Place = tuple[str, int]
+"""A file and a line."""
+
+SITES_OF_BOTS: Final = 1 << 20
+
+
+class Program:
+    """`shapes` grows as more are met. Code is right only for those that were in it when it was written."""
+
+    def __init__(self, registry: Shapes, shapes: dict[Shape, None], first_site: int) -> None:
+        self.registry, self.shapes, self._first_site = registry, shapes, first_site
+        self.module, self.bindings = Module(), Bindings()
+        self.constants: list[Any] = []
+        self.texts: dict[str, None] = {}
+        self.heads: dict[str, None] = {}
+        """The names that are seen to begin an action."""
+        self.refusals: dict[tuple[Place, str], None] = {}
+        self.refused: dict[str, dict[tuple[Place, str], None]] = defaultdict(dict)
+        """By function. They become `refusals` unless the function only ever puts an object into text."""
+        self.sites: dict[Place, int] = {}
+        self.symbols: dict[Hashable, str] = {}
+        self.waiting: deque[Hashable] = deque()
+        """Functions, shapes of closures, and the forms of calls through a variable, that have yet to be translated."""
+        self.calls: dict[str, set[str]] = defaultdict(set)
+        self._numbers: dict[int, int] = {}
+        self._survey = Encoder(self.shape, True)
+
+    def shape(self, form: Form, source: Any) -> Shape:
+        shape = self.registry.of(form, source)
+        if shape not in self.shapes:
+            self.shapes[shape] = None
+            if form == "instance" and source is not types.CellType:
+                self._add_annotated(source)
+        return shape
+
+    def _add_annotated(self, cls: type) -> None:
+        if issubclass(cls, RuleGroup):
+            hints = [field.annotation for field in cls.model_fields.values()]
+        else:
+            hints = list(hints_of(cls).values())
+        for named in [each for hint in hints for each in classes_in(hint)]:
+            self.shape("instance", named)
+
+    def meet(self, value: Any) -> int:
+        """Take note of the classes and functions in a value."""
+        try:
+            return self._survey.word(value)
+        except Unsupported:
+            self._survey = Encoder(self.shape, True)  # it has half of this value
+            raise
+
+    def constant(self, value: Any) -> int:
+        """Its place among the constants."""
+        if id(value) not in self._numbers:
+            self.meet(value)
+            self._numbers[id(value)] = len(self.constants)
+            self.constants.append(value)
+        return self._numbers[id(value)]
+
+    def immediate(self, value: Any) -> int | None:
+        if type(value) is str:
+            self.texts[value] = None
+        return words.immediate(value)
+
+    def site(self, place: Place) -> int:
+        return self.sites.setdefault(place, self._first_site + len(self.sites))
+
+    def symbol(self, key: Hashable, name: str) -> str:
+        if key not in self.symbols:
+            self.symbols[key] = f"{len(self.symbols)}.{name.encode('ascii', 'ignore').decode()}"
+            self.waiting.append(key)
+        return self.symbols[key]
+
+    def having(self, name: str) -> list[Shape]:
+        """The classes that define this name, other than as a field."""
+        return [shape for shape in self.shapes if name not in shape.fields and shape.own(name) is not words.ABSENT]

@@ -1,0 +1,187 @@
+"""Statements."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any, Final
+
+from sim.backends.objects import words
+from sim.backends.objects.runtime import lists, objects, operators
+from sim.backends.objects.shapes import Unsupported
+from sim.backends.objects.sources import own_nodes
+from sim.backends.objects.translate.emitter import NONE
+from sim.backends.objects.translate.frames import OURS, names_in
+from sim.backends.objects.translate.lifetimes import is_read_once
+from sim.backends.objects.translate.patterns import Patterns
+from sim.backends.objects.translate.values import Items, Lazy, Static, Value
+
+_REFUSED: Final[dict[type[ast.stmt], str]] = {
+    ast.Try: "`try` cannot be compiled; test the condition with an `if`",
+    ast.With: "`with` cannot be compiled; call what it would call",
+    ast.ClassDef: "a class inside a function cannot be compiled; move it to the top of the file",
+    ast.Global: "a global variable cannot change during a game; keep it in the state",
+    ast.Import: "import at the top of the file",
+    ast.ImportFrom: "import at the top of the file",
+}
+
+
+class Statements(Patterns):
+    def run(self, statements: Sequence[ast.stmt]) -> None:
+        with self.branch():
+            for at, statement in enumerate(statements):
+                self.frame.line = statement.lineno
+                try:
+                    self.statement(statement, statements[at + 1 :])
+                except Unsupported as problem:
+                    self.refuse(problem)
+
+    def statement(self, node: ast.stmt, later: Sequence[ast.stmt]) -> None:
+        match node:
+            case ast.Pass() | ast.Nonlocal() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
+                pass
+            case ast.Expr(ast.Yield(item)) if self.frame.on_yield:
+                self.frame.on_yield(self.value(item) if item else NONE)
+            case ast.Expr(ast.YieldFrom(source)) if self.frame.on_yield:
+                self.each(self.value(source), self.frame.on_yield)
+            case ast.Expr(value):
+                self.value(value)
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                result = self.value(value)
+                lasts = isinstance(result, Lazy) and not result.kept and isinstance(target, ast.Name)
+                if lasts and is_read_once(self.frame.tree, target.id, later):  # type: ignore[attr-defined]
+                    self.frame.names[target.id].fixed = result  # type: ignore[attr-defined]
+                else:
+                    self.assign(target, result)
+            case ast.Assign(targets, value):
+                word = self.word_of(value)
+                for target in targets:
+                    self.assign(target, word)
+            case ast.AugAssign():
+                self.update(node)
+            case ast.Delete(targets):
+                for target in targets:
+                    self.delete(target)
+            case ast.If():
+                self.run_if(node)
+            case ast.For():
+                self.run_for(node)
+            case ast.While():
+                self.run_while(node)
+            case ast.Match():
+                self.run_match(node)
+            case ast.Break() | ast.Continue():
+                self.body.jump(self.loops[-1].done if isinstance(node, ast.Break) else self.loops[-1].again)
+            case ast.Return(value):
+                result = self.value(value) if value else NONE
+                iterates = getattr(self.frame.tree, "name", "") == "__iter__" and isinstance(result, Lazy)
+                self.frame.on_return(self.forced(result) if iterates else result)
+            case ast.Assert(test, message):
+                with self.block() as holds:
+                    self.decide(test, holds, fails := self.body.label())
+                    self.body.place(fails)
+                    self.stop("AssertionError", message)
+            case ast.Raise(ast.Call(error, [message, *_])):
+                self.stop(ast.unparse(error), message)
+            case ast.Raise(error):
+                self.stop(ast.unparse(getattr(error, "func", error)) if error else "RuntimeError", None)
+            case ast.FunctionDef():
+                self.define(node)
+            case _:
+                self.refuse(_REFUSED.get(type(node), "this statement cannot be compiled"))
+                if isinstance(node, ast.Try | ast.With):
+                    self.run(node.body)
+
+    def stop(self, error: str, message: ast.expr | None) -> None:
+        """Playing the step again in plain Python gives the rest of the message."""
+        self.fail(f"{error}: {message.value!s}" if isinstance(message, ast.Constant) else error)
+
+    def define(self, node: ast.FunctionDef) -> None:
+        if node.decorator_list:
+            raise Unsupported(
+                "a decorated function inside a function cannot be compiled; move it to the top of the file"
+            )
+        if not any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(node)):
+            self.store(node.name, self.closure(node))
+        elif names_in(self.frame.tree).assigned.count(node.name) == 1:
+            self.frame.names[node.name].generator = node
+        else:
+            raise Unsupported(f"give this generator a name of its own; '{node.name}' is assigned elsewhere too")
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        match target:
+            case ast.Name(name):
+                self.store(name, value)
+            case ast.Attribute(owner, name):
+                word = self.word(value)
+                self.set_attribute(self.value(owner), name, word)
+            case ast.Subscript(owner, ast.Slice(start, stop, step)):
+                word = self.forced(value)
+                self.runtime(lists.set_slice, *map(self.word_of, (owner, start, stop, step)), word)
+            case ast.Subscript(owner, key):
+                word = self.word(value)
+                self.set_item(self.changeable(owner), self.word_of(key), word)
+            case ast.Tuple(targets) | ast.List(targets):
+                for each, part in zip(targets, self.parts_for(targets, value), strict=True):
+                    self.assign(each.value if isinstance(each, ast.Starred) else each, part)
+
+    def changeable(self, node: ast.expr) -> str:
+        value = self.value(node)
+        if isinstance(value, Static) and not str(self.frame.function.__module__).startswith(OURS):
+            raise Unsupported("a constant cannot be changed during a game; keep what changes in the state")
+        return self.word(value)
+
+    def set_item(self, x: str, key: str, word: str) -> None:
+        self.overloaded("__setitem__", x, [key, word], lambda x: self.runtime(operators.set_item, x, key, word))
+
+    def parts_for(self, targets: Sequence[ast.expr], value: Value) -> list[Value]:
+        star = next((at for at, target in enumerate(targets) if isinstance(target, ast.Starred)), len(targets))
+        starred = star < len(targets)
+        if isinstance(value, Items) and not starred and len(value.parts) == len(targets):
+            return value.parts
+        if (
+            isinstance(value, Static)
+            and type(value.value) is tuple
+            and not starred
+            and len(value.value) == len(targets)
+        ):
+            return [Static(each) for each in value.value]
+        items, count = self.unpack(value, len(targets) - starred, starred)
+        parts: list[Value] = []
+        for at in range(len(targets)):
+            if at == star:
+                parts.append(self.runtime(lists.between, items, at, len(targets) - at - 1))
+            else:
+                place = at if at < star else self.body.op(f"add i64 {count}, {at - len(targets)}")
+                parts.append(self.runtime(objects.item_at, items, place))
+        return parts
+
+    def update(self, node: ast.AugAssign) -> None:
+        def updated(old: Value) -> Value:
+            return self.binary(node.op, self.word(old), self.value(node.value), in_place=True)
+
+        target: Any = node.target
+        if isinstance(target, ast.Name):
+            self.store(target.id, updated(self.load(target.id)))
+        elif isinstance(target, ast.Attribute):
+            owner = self.value(target.value)
+            self.set_attribute(owner, target.attr, updated(self.attribute(owner, target.attr)))
+        elif isinstance(target.slice, ast.Slice):
+            raise Unsupported("this cannot be compiled on a slice; write it with `=`")
+        else:
+            x, key = self.changeable(target.value), self.word_of(target.slice)
+            self.set_item(x, key, self.word(updated(self.index(x, key))))
+
+    def delete(self, target: ast.expr) -> None:
+        match target:
+            case ast.Name(name):
+                self.load(name)
+                self.store(name, str(words.MISSING))
+            case ast.Subscript(owner, ast.Slice(start, stop, step)):
+                self.runtime(lists.set_slice, *map(self.word_of, (owner, start, stop, step)))
+            case ast.Subscript(owner, key):
+                x, word = self.changeable(owner), self.word_of(key)
+                self.overloaded("__delitem__", x, [word], lambda x: self.runtime(operators.delete_item, x, word))
+            case ast.Tuple(targets) | ast.List(targets):
+                for each in targets:
+                    self.delete(each)
+            case _:
+                raise Unsupported("a field cannot be deleted; set it to None")

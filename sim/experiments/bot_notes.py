@@ -1,0 +1,72 @@
+"""What a reader must know about the bots behind a study's figures."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from sim.engine.arm import Arm
+from sim.learning.bot_file import History, StoredBot
+from sim.learning.jobs import Lesson
+from sim.learning.model import Trained
+from sim.results import formats
+from sim.stats.intervals import Estimate
+
+STILL_IMPROVING: Final = 0.005
+"""The gain in the second half of a training that is worth telling, if it is sure."""
+
+AT_RANDOM: Final = (
+    "These games were played at random, because {game} has no heuristic bot. People would get other figures."
+    " Add --bots learned for a bot that teaches itself the game, in about a minute."
+)
+NEIGHBOURS: Final = (
+    "The bots take every seat in turn but keep their neighbours, and a neighbour's habits can be worth many points."
+    " To judge one bot, seat it among copies of another."
+)
+UNMIXED: Final = (
+    "mcts does not bluff or mix its choices, so where a secret choice must be hard to guess, its figures can be far"
+    " from those of good play. --bots learned does mix."
+)
+REPEATED: Final = (
+    "The learned bot was trained on for each set of rules, {repeats} times over from the baseline's weights. The"
+    " intervals include the spread between those trainings, which more games do not narrow."
+)
+ONCE: Final = "The intervals are for one training of the learned bot. Try another with learned:seed=1."
+FOLLOWS: Final = "The learned bot is no better than the heuristic, so it plays just as the heuristic does."
+
+
+def bot_warnings(arms: Sequence[Arm]) -> list[str]:
+    """What must be said before any figure."""
+    return list(dict.fromkeys(AT_RANDOM.format(game=arm.game.name) for arm in arms if arm.unskilled))
+
+
+def bot_notes(arms: Sequence[Arm]) -> list[str]:
+    return list(dict.fromkeys(note for arm in arms for note in _notes(arm)))
+
+
+def _notes(arm: Arm) -> Iterator[str]:
+    if arm.rotations > 1 and max(Counter(arm.specs).values()) < len(arm.specs) - 1:
+        yield NEIGHBOURS  # the bots could sit round the table in more than one order
+    if arm.plan.facts["hides"] and any(player.generic and player.bot.name == "mcts" for player in arm.players):
+        yield UNMIXED
+    for model in arm.plan.models:
+        if isinstance(model, Trained) and model.networks[0].follows:
+            yield FOLLOWS
+        if isinstance(model, Lesson):
+            yield REPEATED.format(repeats=model.repeats) if model.repeats > 1 else ONCE
+            first = model.parent or model
+            yield from _training_notes(first.bot) if first.ready else ()
+
+
+def _training_notes(bot: StoredBot) -> Iterator[str]:
+    if bot.network.follows:
+        yield FOLLOWS
+    if gain := late_gain(bot.history):
+        text = (
+            f"The learned bot was still improving, by {formats.amount(gain, True)} in the second half of its training."
+        )
+        yield f"{text} See whether the figures hold with learned:effort={4 * bot.history.effort:g}."
+
+
+def late_gain(history: History) -> Estimate | None:
+    """The gain in the second half of a training, if it was still improving."""
+    return history.late_gain if history.late_gain and history.late_gain.low > STILL_IMPROVING else None

@@ -1,0 +1,244 @@
+"""What stands out in one arm's figures. A finding needs its whole interval beyond a threshold that matters in play."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Final
+
+from sim.backends.base import OTHER
+from sim.engine.faults import replay_command
+from sim.engine.series import Series
+from sim.experiments.narration import steps_of
+from sim.inputs.shell import command_line
+from sim.results import formats
+from sim.results.labels import member, plain
+from sim.results.summary import Figure, Finding
+from sim.stats import columns
+from sim.stats.estimates import Estimates
+from sim.stats.intervals import USUAL, Estimate, games_to_settle, pooled
+from sim.stats.metrics import GAP, STALLS, TIES
+
+THRESHOLDS: Final = {
+    "seat_advantage": 0.02,  # between the best seat and the worst
+    "stalls": 0.01,
+    "ties": 0.10,
+    "unused_action": -0.01,  # less than this many uses in a game
+    "uneven_content": 0.03,  # from the mean of its peers
+    "runaway_leader": 0.65,  # of the way from a fair share to certainty
+    "last_move_decides": 0.70,  # of what it would be if the lead meant nothing
+}
+EARLY_LEADER: Final = "tension.early_leader_wins"
+LAST_TURN: Final = "tension.last_turn"
+MOSTLY_STALLED: Final = 0.8
+"""With this share of games unfinished, no other figure means anything."""
+CORRELATION: Final = " That is a correlation: winners may only be likelier to hold it. `sim cards` tests for a cause."
+DOMINATES: Final = 0.6
+NON_ACTIONS: Final = {
+    "pass",
+    "done",
+    "end",
+    "finish",
+    "stop",
+    "skip",
+    "wait",
+    "end_turn",
+    "decline",
+    "no_op",
+    "nothing",
+}
+"""Kinds of action that only say "no more". They are not mechanics, so it is no fault that they are unused."""
+FEWEST_BATCHES: Final = 30
+"""A card or role that came up less often than this is not compared with its peers."""
+
+
+def run_command(series: Series, command: str = "run", *more: str) -> str:
+    """The command that plays these very games."""
+    size = "--games", str(series.totals.games), "--seed", str(series.seed)
+    return command_line(["sim", command, *series.arm.words, *more, *size])
+
+
+class Reader:
+    """Reads one series. Each question asked of it has at most `alpha` chance of a false alarm."""
+
+    def __init__(self, series: Series, estimates: Estimates, alpha: float) -> None:
+        self.series, self.estimates, self.alpha, self.arm = series, estimates, alpha, series.arm
+
+    def finding(self, kind: str, text: str, size: float, metric: str, estimate: Estimate, example: int = -1) -> Finding:
+        """`example` is a place in the tally's examples."""
+        series = self.series
+        number = int(series.totals.examples[example]) if example >= 0 else columns.NO_EXAMPLE
+        finding = Finding(
+            kind=kind,
+            text=text,
+            size=size,
+            players=self.arm.rules.players,
+            metric=metric,
+            estimate=Figure.of(estimate),
+            command=run_command(series) + " --tension" * metric.startswith("tension."),
+            example=replay_command(self.arm, series.seed, number) if number != columns.NO_EXAMPLE else "",
+        )
+        finding.steps.value = partial(steps_of, self.arm, series.seed, number) if finding.example else None
+        return finding
+
+    def gauge(self, kind: str, metric: str, alpha: float) -> Estimate:
+        """How much of a problem there is, on the scale of its threshold."""
+        if kind == "uneven_content":
+            lead = self.lead(metric, alpha)
+            return lead if (lead.value or 0) >= 0 else _scaled(lead, 0, -1)
+        estimate = self.estimates.estimate(TIES if kind == "ties" else metric, alpha)
+        if kind in ("runaway_leader", "last_move_decides"):
+            if self.arm.game.teams or self.arm.rules.players == 1:
+                return Estimate(None, 0, 1)  # unlike sides have no fair share to be measured from
+            fair = 1 / self.arm.rules.players
+            return _scaled(estimate, fair if kind == "runaway_leader" else 0, 1 / (1 - fair))
+        return _scaled(estimate, 0, -1) if kind == "unused_action" else estimate
+
+    def beyond(self, kind: str, metric: str, among: int = 1) -> bool:
+        """`among` is the number of metrics that the same question is asked of."""
+        return self.gauge(kind, metric, self.alpha / among).low > THRESHOLDS[kind]
+
+    def commoner(self, first: str, second: str) -> tuple[bool, str]:
+        """Whether the first of two endings was the commoner, and "mostly" if that is beyond chance."""
+        lead = self.estimates.contrast({first: 1, second: -1}, self.alpha)
+        return (lead.value or 0) > 0, "mostly" if lead.low > 0 or lead.high < 0 else "often"
+
+    def problems(self) -> list[Finding]:
+        if self.estimates.estimate(STALLS).low > MOSTLY_STALLED:
+            return list(self.stalls())
+        return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
+
+    def seats(self) -> Iterator[Finding]:
+        unlike = len(set(self.arm.specs)) > 1 and not self.arm.rotate
+        if unlike or not self.beyond("seat_advantage", GAP):
+            return
+        seats = range(self.arm.rules.players)
+        shares = [self.estimates.estimate(f"_won.{seat}").value or 0 for seat in seats]
+        best, worst, gap = shares.index(max(shares)), shares.index(min(shares)), self.estimates.estimate(GAP)
+        text = f"Seat {best + 1} wins {formats.amount(gap, True)} more than seat {worst + 1}, among games that are won."
+        yield self.finding("seat_advantage", text, gap.value or 0, GAP, gap, columns.SEAT_EXAMPLE + best)
+
+    def stalls(self) -> Iterator[Finding]:
+        if self.beyond("stalls", STALLS):
+            stalls = self.estimates.estimate(STALLS)
+            stuck, mostly = self.commoner("end.deadlock", "end.timeout")
+            how = "nobody can act" if stuck else "they reach the limit on rounds or actions"
+            text = f"{formats.stated(stalls, True)} of games never finish, {mostly} because {how}."
+            example = columns.DEADLOCKED if stuck else columns.TIMED_OUT
+            yield self.finding("stalls", text, stalls.value or 0, STALLS, stalls, example)
+
+    def ties(self) -> Iterator[Finding]:
+        if self.beyond("ties", TIES):
+            ties = self.estimates.estimate(TIES)
+            shared, mostly = (True, "") if self.arm.game.teams else self.commoner("end.shared", "end.none")
+            text = f"{formats.stated(ties, True)} of games have no single winner; {mostly or 'in each,'} "
+            text += "the win is shared." if shared else "nobody wins."
+            metric, example = ("end.shared", columns.SHARED) if shared else ("end.none", columns.NONE)
+            yield self.finding("ties", text, (ties.value or 0) / 2, metric, ties, example)
+
+    def unused(self) -> Iterator[Finding]:
+        kinds = [kind for kind in self.arm.kinds if (kind != OTHER or self.arm.game.kinds) and kind not in NON_ACTIONS]
+        for kind in kinds:
+            banned = any(kind in player.params.forbid for player in self.arm.players)
+            if not banned and self.beyond("unused_action", f"uses.{kind}", len(kinds)):
+                uses = self.estimates.estimate(f"uses.{kind}")
+                text = f"The bots almost never use '{kind}': {formats.stated(uses, False)} times a game."
+                yield self.finding("unused_action", text, 0.02, f"uses.{kind}", uses)
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The metrics of each group that the game declares, such as its roles."""
+        groups = {}
+        for measure, labels in zip(self.arm.measures, self.arm.labels):
+            if measure.name.startswith("win.by.") and measure.labels is not None:
+                names = [f"{measure.name}.{label}" for label in labels]
+                names = [name for name in names if self.estimates.batches[self.estimates.index[name]] >= FEWEST_BATCHES]
+                groups[measure.name] = names
+        return {group: names for group, names in groups.items() if len(names) > 1}
+
+    def lead(self, metric: str, alpha: float) -> Estimate:
+        """How far a member of a group is above the mean of the others."""
+        for names in self.groups.values():
+            if metric in names:
+                return self.estimates.contrast({peer: -1 / (len(names) - 1) for peer in names} | {metric: 1.0}, alpha)
+        return Estimate(None, -1, 1)
+
+    def uneven(self) -> Iterator[Finding]:
+        """For each group, the member that is furthest from its peers."""
+        among = sum(map(len, self.groups.values()))
+        for group, names in self.groups.items():
+            name = max(names, key=lambda name: self.gauge("uneven_content", name, self.alpha / among).low)
+            if self.beyond("uneven_content", name, among):
+                lead, rate = self.lead(name, USUAL), self.estimates.estimate(name)
+                text = f"With {plain(group.removeprefix('win.by.'))} '{member(group, name)}' the win rate is "
+                text += f"{formats.stated(rate, True)}, {formats.amount(lead, True)} "
+                text += f"{'above' if (lead.value or 0) > 0 else 'below'} the mean of the others."
+                if group not in {f"win.by.{trait.name}" for trait in self.arm.game.traits}:
+                    text += CORRELATION
+                yield self.finding("uneven_content", text, abs(lead.value or 0) / 2, name, rate)
+
+    def drama(self) -> Iterator[Finding]:
+        if not self.series.tension:
+            return
+        if self.beyond("runaway_leader", EARLY_LEADER):
+            rate = self.estimates.estimate(EARLY_LEADER)
+            text = f"Whoever leads a third of the way in goes on to take {formats.stated(rate, True)} of the wins."
+            yield self.finding("runaway_leader", text, (rate.value or 0) / 4, EARLY_LEADER, rate, columns.WIN)
+        if self.beyond("last_move_decides", LAST_TURN):
+            rate = self.estimates.estimate(LAST_TURN)
+            text = (
+                f"In {formats.stated(rate, True)} of games that are won, the winner did not lead before the last turn."
+            )
+            yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
+
+    def commonest(self) -> Iterator[Finding]:
+        """One or two kinds of action, among four or more, that make up most of the game."""
+        estimates, kinds = self.estimates, [kind for kind in self.arm.kinds if kind not in NON_ACTIONS]
+        top = sorted(kinds, key=lambda kind: -(estimates.estimate(f"uses.{kind}").value or 0))
+        sums = estimates.totals.sums
+        for count in (1, 2) if len(kinds) >= 4 else ():
+            uses = sums[:, [columns.USES + self.arm.kinds.index(kind) for kind in top[:count]]].sum(1)
+            share = pooled(uses, sums[:, columns.ACTIONS], (0, 1))
+            if share.low > DOMINATES:
+                text = f"{formats.stated(share, True)} of all actions are {' or '.join(map(repr, top[:count]))}."
+                yield self.finding("main_actions", text, 0.001, "", share)
+                return
+
+    def overview(self) -> Iterator[Finding]:
+        """What is worth saying even when nothing is wrong."""
+        estimates = self.estimates
+        rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.specs}
+        if len(rates) > 1:
+            spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
+            lead = estimates.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, self.alpha / (len(rates) - 1))
+            text = f"{spec} does best, winning" if lead.low > 0 else f"No bot is clearly best; {spec} wins"
+            text += f" {formats.stated(rates[spec], True)} a seat; "
+            text += f"the fair share is {formats.number(estimates.fair_share, True)}."
+            if lead.low <= 0:
+                games = games_to_settle(self.series.totals.games, lead.half_width, lead.value or 0)
+                text += f" If its lead is real, {formats.would_settle(games)}."
+            yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
+        for team in self.arm.game.team_names[:1]:
+            rate = estimates.estimate(f"win.team.{team}")
+            text = f"The {team} team wins {formats.stated(rate, True)} of games."
+            yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)
+        yield from self.commonest()
+        mean, longest = estimates.estimate("length.rounds"), estimates.estimate("length.rounds.p95")
+        text = f"A game lasts {formats.stated(mean, False)} rounds on average, "
+        text += f"and 19 in 20 end within {formats.stated(longest, False)}."
+        if (cut := estimates.estimate("end.timeout")).high >= 0.05 and cut.value:
+            text = f"A game lasts at least {formats.stated(mean, False)} rounds on average, "
+            text += f"since {formats.stated(cut, True)} are cut off unfinished."
+        elif not estimates.length_varies:
+            text = f"Every game lasted {formats.plural(round(mean.value or 0), 'round')}."
+        yield self.finding("length", text, 0, "length.rounds", mean)
+
+
+def _scaled(estimate: Estimate, origin: float, factor: float) -> Estimate:
+    low, high = sorted(((estimate.low - origin) * factor, (estimate.high - origin) * factor))
+    return Estimate(None if estimate.value is None else (estimate.value - origin) * factor, low, high)
+
+
+def ranked(findings: list[Finding], several_counts: bool) -> list[Finding]:
+    """Largest first, each naming its player count if there are several."""
+    if several_counts:
+        findings = [each.model_copy(update={"text": f"{each.players} players: {each.text}"}) for each in findings]
+    return sorted(findings, key=lambda finding: -finding.size)

@@ -1,0 +1,98 @@
+"""The options that every study takes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Final
+
+from sim.contract.bot import Bot
+from sim.contract.errors import InputError
+from sim.engine.arm import Arm
+from sim.variants.arms import first_arm, player_counts
+from sim.variants.input_copies import Kept
+from sim.variants.syntax import (
+    Setting,
+    count_of,
+    key_and_text,
+    players_of,
+    precision_of,
+    settings_of,
+    split,
+    value_of,
+)
+from sim.variants.variant import Target, Variant, load_variant
+
+USUAL_GAMES: Final = 100_000
+USUAL_SEARCH_GAMES: Final = 500
+SLOW: Final = 20
+"""From this declared cost on, a bot gets the numbers of games that a tree search does."""
+
+Settings = Mapping[str, Any] | Sequence[str] | str
+
+
+def read_settings(given: Settings, option: str = "--set") -> list[Setting]:
+    """From a mapping, or from texts such as `a=1;b=2`."""
+    if isinstance(given, Mapping):
+        return settings_of(given)
+    parts = [part for text in ([given] if isinstance(given, str) else given) for part in split(text, ";") if part]
+    pairs = [key_and_text(part, option) for part in parts]
+    return [setting for key, text in pairs for setting in settings_of({key: value_of(text)})]
+
+
+@dataclass(frozen=True)
+class Options:
+    players: int | str | Sequence[int] | None = None
+    bots: str | Bot | Sequence[str | Bot] | None = None
+    rotate: bool = True
+    set: Settings = ()
+    games: int | float | str | None = None
+    precision: float | str | None = None
+    seed: int | None = None
+    tension: bool = False
+    kept: Kept | None = None
+    """Takes a copy of each variant, for the study's folder."""
+
+    def __post_init__(self) -> None:
+        if self.games is not None and self.precision is not None:
+            raise InputError("give --games or --precision, not both")
+        if not (isinstance(self.base_seed, int) and 0 <= self.base_seed < 2**63):
+            raise InputError(f"--seed {self.seed}: give a whole number from 0 to {2**63 - 1}")
+        self.half_width, self.games_or(1)
+
+    @property
+    def base_seed(self) -> int:
+        return 0 if self.seed is None else self.seed
+
+    @property
+    def half_width(self) -> float | None:
+        return None if self.precision is None else precision_of(self.precision)
+
+    def games_or(self, usual: int) -> int:
+        return usual if self.games is None else count_of(self.games)
+
+    def games_for(self, arms: Iterable[Arm], usual: int = USUAL_GAMES) -> int:
+        """As asked for; else a number that takes seconds, or minutes with a tree search."""
+        return self.games_or(USUAL_SEARCH_GAMES if any(map(is_slow, arms)) else usual)
+
+    def variant(self, target: Target) -> Variant:
+        return self.applied(load_variant(target))
+
+    def applied(self, variant: Variant) -> Variant:
+        players = variant.players if self.players is None else players_of(self.players)
+        variant = variant if self.bots is None else variant.with_bots(self.bots)
+        return self.keeping(replace(variant, players=players, rotate=self.rotate).changed(read_settings(self.set)))
+
+    def keeping(self, variant: Variant) -> Variant:
+        if self.kept:
+            self.kept.add(variant)
+        return variant
+
+
+def is_slow(arm: Arm) -> bool:
+    return any(player.cost >= SLOW for player in arm.players)
+
+
+def one_arm(target: Target, options: Options) -> Arm:
+    variant = options.variant(target)
+    if len(player_counts(variant)) > 1:
+        raise InputError("one game has one player count; give --players a single number")
+    return first_arm(variant)

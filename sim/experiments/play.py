@@ -1,0 +1,50 @@
+"""What the studies share: playing arms far enough, and summing them up."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.experiments.metrics import (
+    as_one_training,
+    metrics_of,
+    win_names,
+)
+from sim.experiments.options import USUAL_GAMES, Options
+from sim.results.summary import Stopped
+from sim.stats.stopping import next_look
+
+
+def widest_win(group: Sequence[Series]) -> float:
+    estimates = as_one_training(group[0])
+    return max(estimates.estimate(name).half_width for name in win_names(estimates.metrics.names))
+
+
+def play_games(runner: Runner, series: Iterable[Series], games: int) -> None:
+    runner.play([(each, each.arm.deals_for(games)) for each in series])
+
+
+def play_enough(
+    runner: Runner,
+    groups: Sequence[Sequence[Series]],
+    options: Options,
+    widest: Callable[[Sequence[Series]], float] = widest_win,
+    usual: int = USUAL_GAMES,
+) -> Stopped:
+    """Play for `--games`, or until each group's `widest` half-width meets `--precision`. A group stops as one."""
+    wanted = options.half_width
+    everyone = [series for group in groups for series in group]
+    for group in groups[:1]:
+        metrics_of(group[0].arm, group[0].tension)  # refuses a clash of names before any game is played
+    if wanted is None:
+        play_games(runner, everyone, options.games_for((series.arm for series in everyone), usual))
+        return "interrupted" if runner.interrupted else "games"
+    with runner.interruptible():
+        while groups and not runner.interrupted:
+            looks = [next_look(group[0].totals.deals, widest(group), wanted) for group in groups]
+            runner.play([(series, look) for group, look in zip(groups, looks) if look for series in group])
+            groups = [group for group, look in zip(groups, looks) if look]
+    return "interrupted" if runner.interrupted else "precision"
+
+
+def sparing_learner(effort: float) -> str:
+    return "learned:sparing=true" + f":effort={effort:g}" * (effort != 1)

@@ -1,0 +1,211 @@
+"""A bot that is trained on first use, and the sharing of several trainings among a runner's workers."""
+
+import contextlib
+import hashlib
+import logging
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Final
+
+from sim.backends.routines import CompiledRunaway
+from sim.contract.errors import PlayError
+from sim.contract.primitives import scramble, stride
+from sim.engine.execution.runner import Runner
+from sim.engine.faults import error_after
+from sim.engine.session import Session, engine_unit
+from sim.learning import bot_cache
+from sim.learning.bot_file import History, Shape, StoredBot
+from sim.learning.model import Linked, Network, Trained, new_brain, with_model
+from sim.learning.selection import select
+from sim.learning.trainer import BATCH, GameFailed, training_unit
+from sim.learning.training import WORK, Job, Progress, Pulse, begin, train_stage
+from sim.signals import uninterrupted
+
+FURTHER_EFFORT: Final = 1 / 12
+"""Of the first training's effort, for each repeat of an adaptation."""
+LEAST_FURTHER: Final = 0.01
+"""With less, there are too few updates to change its mind about anything."""
+
+Outcome = tuple[Network, History]
+
+
+@cache
+def _recipe() -> str:
+    """Changes whenever the way of training does."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources + engine_unit().fingerprint.encode()).hexdigest()
+
+
+class Lesson:
+    """A `Model` with a job for each repeat. With a `parent`, each starts from that lesson's network."""
+
+    def __init__(self, jobs: Sequence[Job], shape: Shape, parent: "Lesson | None" = None) -> None:
+        self.jobs, self.shape, self.parent, self.repeats = jobs, shape, parent, len(jobs)
+        self.bots: dict[str, StoredBot] = {}
+
+    def adapted_from(self, parent: "Lesson", seed: int, repeats: int) -> "Lesson":
+        """Every arm of a study gets the same seeds, so its repeats pair up."""
+        job = self.jobs[0]
+        seeds = [scramble(stride(scramble(seed) ^ job.seed, repeat + 1)) % 2**63 for repeat in range(repeats)]
+        effort = max(job.effort * FURTHER_EFFORT, min(job.effort, LEAST_FURTHER))
+        jobs = [replace(job, seed=each, effort=effort, measured=False) for each in seeds]
+        return Lesson(jobs, self.shape, parent)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """One for each job."""
+        start = self.parent.key if self.parent else self.jobs[0].start and self.jobs[0].start.digest
+        common = _recipe(), self.shape.model_dump_json(), self.jobs[0].plan.key, start
+        parts = [(common, job.max_moves, job.most_players, job.seed, job.effort, job.measured) for job in self.jobs]
+        return [hashlib.sha256(repr(each).encode()).hexdigest()[:32] for each in parts]
+
+    @property
+    def key(self) -> str:
+        return "+".join(self.keys)
+
+    @property
+    def ready(self) -> bool:
+        return len(self.bots) == self.repeats
+
+    @property
+    def bot(self) -> StoredBot:
+        return self.bots[self.keys[0]]
+
+    @property
+    def seconds_per_decision(self) -> float:
+        """As its training was sized by, from counts alone. An action in play takes about as long."""
+        history = self.bot.history
+        return 1e-6 * WORK * history.effort / history.decisions if history.decisions else 0.0
+
+    @cached_property
+    def trained(self) -> Trained:
+        if not self.ready:
+            with Runner() as runner:
+                self.prepare([self], runner)
+        return Trained([self.bots[key].network for key in self.keys], self.shape.state_size)
+
+    def link(self, params: Any) -> None:
+        self.trained.link(params)
+
+    def __reduce__(self) -> Any:
+        """A cluster's workers get the networks alone."""
+        return Trained, (self.trained.networks, self.shape.state_size)
+
+    def prepare(self, models: Sequence[Any], runner: Runner) -> None:
+        lessons = [model for model in models if isinstance(model, Lesson) and not model.ready]
+        if parents := [lesson.parent for lesson in lessons if lesson.parent and not lesson.parent.ready]:
+            self.prepare(parents, runner)
+        pupils: dict[str, _Pupil] = {}
+        for lesson in lessons:
+            start = lesson.parent.bot if lesson.parent else None
+            for key, job in zip(lesson.keys, lesson.jobs):
+                # A bot that only follows the heuristic has nothing to adapt: the heuristic reads the rules.
+                if found := start if start and start.network.follows else bot_cache.find_bot(key):
+                    lesson.bots[key] = found
+                else:
+                    job = replace(job, start=start.network) if start else job
+                    pupils.setdefault(key, _Pupil(key, job)).lessons.append(lesson)
+        if pupils:
+            _teach(list(pupils.values()), runner)
+
+
+@dataclass(eq=False)
+class _Pupil:
+    key: str
+    job: Job
+    lessons: list[Lesson] = field(default_factory=list)
+    progress: Progress | None = None
+    pulse: Pulse = field(default_factory=Pulse)
+    planned: int = 0
+
+    def take(self, result: Progress | Outcome) -> bool:
+        """Keep what a step gave, and say whether the training goes on."""
+        if not isinstance(result, Progress):
+            bot, self.progress = StoredBot(self.lessons[0].shape, result[1], result[0]), None
+            bot_cache.keep_bot(self.key, bot)
+            for lesson in self.lessons:
+                lesson.bots[self.key] = bot
+            return False
+        self.progress, self.pulse.decisions = result, result.decisions
+        self.planned = self.job.stages * result.batches * BATCH
+        if result.stage and self.job.stages > 1:
+            bot_cache.keep_progress(self.key, result)
+        return True
+
+
+def step(job: Job, progress: Progress | None, threads: int, pulse: Pulse) -> Progress | Outcome:
+    """The next piece of a training. It may run on another machine.
+
+    Each of its shards reserves a heap, so it is first tried with small ones. The result is the same either way.
+    """
+    if job.plan.prepared.heap_size:
+        with contextlib.suppress(GameFailed):
+            return _step(replace(job, reduced=True), progress, threads, pulse)
+    return _step(job, progress, threads, pulse)
+
+
+def _step(job: Job, progress: Progress | None, threads: int, pulse: Pulse) -> Progress | Outcome:
+    if progress is None:
+        return begin(job)
+    return (train_stage if progress.stage < job.stages else select)(job, progress, threads, pulse)
+
+
+def _teach(pupils: list[_Pupil], runner: Runner) -> None:
+    """Each worker has a training of its own. Where there are threads to spare, the trainings share them."""
+    workers, waiting, running = runner.workers, pupils[::-1], dict[Future[Any], _Pupil]()
+    for pupil in pupils:
+        pupil.job.plan.compile()
+    training_unit().routines("fast")
+    shape = pupils[0].lessons[0].shape
+    what = "Training the learned bot" if pupils[0].job.measured else "Adapting the learned bot"
+    times = f", {len(pupils)} times" if len(pupils) > 1 else ""
+    logging.getLogger("sim").info("%s for %s, %d players%s (first use)", what, shape.game, shape.players, times)
+
+    def start(pupil: _Pupil) -> None:
+        threads = 1 if workers.stop is None else max(workers.size // (len(running) + len(waiting) + 1), 1)
+        pupil.pulse.stop = workers.stop
+        with uninterrupted():
+            running[workers.call(step, pupil.job, pupil.progress, threads, pupil.pulse)] = pupil
+
+    try:
+        while waiting or running:
+            while waiting and len(running) < workers.size:
+                pupil = waiting.pop()
+                if saved := bot_cache.find_progress(pupil.key):
+                    pupil.take(saved)
+                start(pupil)
+            with uninterrupted():
+                finished = wait(running, 0.1, FIRST_COMPLETED).done
+            for future in finished:
+                pupil = running.pop(future)
+                if pupil.take(_result(future, pupil.job)):
+                    start(pupil)
+            usual = max(pupil.planned for pupil in pupils)
+            done, planned = zip(*((pupil.pulse.decisions, pupil.planned or usual) for pupil in pupils))
+            runner.keep_watch(sum(done), sum(planned), "decisions")
+    except BaseException:
+        workers.halt()
+        raise
+
+
+def _result(future: Future[Any], job: Job) -> Any:
+    if future.cancelled():
+        raise PlayError("the training was cancelled from outside; was the scheduler shut down?")
+    try:
+        return future.result()
+    except GameFailed as failure:
+        error = _explained(failure, job)
+    raise error from error.__cause__
+
+
+def _explained(failure: GameFailed, job: Job) -> PlayError:
+    """Take the same actions again, and the step that fails as plain Python, for its traceback."""
+    session = Session(with_model(job.plan, Linked(new_brain((), job.plan.seen.size))), failure.seed)
+    cause = None if isinstance(failure.fault, CompiledRunaway) else error_after(session, failure.deal, failure.actions)
+    problem = f"{type(cause).__name__}: {cause}" if cause else str(failure.fault)
+    error = PlayError(f"a game failed while the learned bot was training: {problem}\nTry `sim check` on the game.")
+    error.__cause__ = cause
+    return error
