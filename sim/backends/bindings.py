@@ -50,7 +50,9 @@ def _contents(value: Any) -> Any:
     if isinstance(value, types.FunctionType):
         defaults = value.__defaults__, value.__kwdefaults__
         return id(value), value.__code__, any(defaults) and repr(defaults)
-    if hasattr(value, "tolist") and not isinstance(value, type):
+    if isinstance(value, types.MappingProxyType):  # an enum makes a new one of its `__members__` each time
+        value = dict(value)
+    elif hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()
     by_value = (int, float, str, tuple, list, dict, set, frozenset, range, types.MethodType, types.BuiltinFunctionType)
     return repr(value) if isinstance(value, by_value) else id(value)

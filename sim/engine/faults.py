@@ -39,12 +39,15 @@ def diagnose(
     failing, problem = -1, "it failed once, but not when it was played again"
     kind: type[Exception] = Exception
     cause: Exception | None = None
+    fault: CompiledFault | None = None
     try:
         for _ in _steps(session, number):
             failing += 1
-    except CompiledRunaway as fault:
+    except CompiledFault as met:
+        fault = met  # dealt with outside, so that the author's traceback does not begin with ours
+    if isinstance(fault, CompiledRunaway):
         kind, problem = CompiledRunaway, str(fault)
-    except CompiledFault as fault:
+    elif fault:
         cause = _plain_error(session, number, failing)
         differs = str(fault) if isinstance(fault, CompiledLimit) else f"{fault} in compiled code only"
         kind, problem = (type(cause), f"{type(cause).__name__}: {cause}") if cause else (CompiledFault, differs)

@@ -15,6 +15,7 @@ class Unit:
         self.name, self.life = name, life
     def hit(self, other):
         other.life -= self.power()
+        self.target = other.name
     def power(self):
         return 1
     @classmethod
@@ -127,6 +128,25 @@ def doubling(function):
 @doubling
 def twice(n):
     return n
+class Vault:
+    __fee = 1
+    def __init__(self):
+        self.__gold = 1
+    def __spare(self, __less=0):
+        def __half(n):
+            return n // 2 - __less
+        return __half(8 * self.__gold) - self.__fee
+    def gold(self):
+        return self.__gold, self.__spare(), self.__spare
+class Bank(Vault):
+    def __init__(self):
+        super().__init__()
+        self.__gold = 2
+ON_PLAY = Deck("a").__len__
+HOOKS = {ON_PLAY}
+class Far(Spot):
+    def __radd__(self, other):
+        return 0
 def forever(n):
     return forever(n + 1) + 1
 """
@@ -174,6 +194,10 @@ store = {"wood": 1}; goods, pairs = store.keys(), [store.items()]; store["wool"]
 return f"{Shown()} {Shown()!s}", list(reversed(Shown())), sum([0.1] * 10), set(Deck("aab")), list(zip("xy", Deck("ab")))
 return [(-card.sting if card.cost else 1) for card in [Unit("a")] if card.cost > 5], fibonacci(90), Grid(3).paths, Grid(3).far(2)
 return twice(3), rows(2), rows(2) is rows(2), [*rows(True)], copy.deepcopy(rows(2)).pop()
+bank = Bank(); return bank.gold()[:2], bank.gold()[2](1), bank._Bank__gold, bank._Vault__gold, list(Suit.__members__)
+a, b = Seat(), Seat(); hooks = [b.pay, a.cards, a.pay]; hooks.remove(a.pay); return a.pay == a.pay, a.pay in hooks, b.pay != b.pay
+a, hand = Seat(), []; return len({a.pay, a.pay, Seat().pay}), hand.append == hand.append, hand.append == [].append, ON_PLAY in HOOKS
+a, b = Unit("a"), Unit("b"); a.hit(b); return [(hasattr(each, "target"), getattr(each, "target", 5)) for each in (a, b)]
 x = [1, 2]; x.append(x); return len(x[2][2]), x == x, Seat(note="a") == Seat(note="b"), Spot(1, 2) == (1, 2), Spot(1).y
 """.strip().splitlines()
 SAME += [
@@ -208,9 +232,16 @@ hand = [2, 1]; hand.sort(key=lambda card: hand[0]); return hand
 RAISE += ["d = {1: 2}\nfor key in d:\n    d[key + 1] = 0", "if not given:\n    late += 1\nlate = 0"]
 
 
+SUBCLASS_FIRST = "return Spot(1) + Far(2)"
+
+
 @pytest.fixture(scope="module")
 def programs():
-    return Programs(SAME + RAISE, "", TOP)
+    return Programs([*SAME, *RAISE, SUBCLASS_FIRST], "", TOP)
+
+
+def test_it_stops_where_python_would_ask_a_subclass_first(programs):
+    assert programs.compare(programs.bodies.index(SUBCLASS_FIRST), []) == "stopped at a limit"
 
 
 @pytest.mark.parametrize("body", SAME, ids=range(len(SAME)))
@@ -246,15 +277,22 @@ def test_all_that_cannot_be_compiled_is_listed_at_once(folder):
         "declare_winner(s)": "missing a required argument",
         "x = sorted(s.hand, key=operator.methodcaller('x'))": "write a lambda",
         "import math": "import at the top",
+        "x = either(1)": "a decorator from functools",
+        "x = Seeded(2)": "has an InitVar",
     }
-    top = "import operator, random; TABLE = {1: 2}\nclass Odd(Record):\n    def __lt__(self, other): return True"
+    top = (
+        "import dataclasses, functools, operator, random; TABLE = {1: 2}\n"
+        "class Odd(Record):\n    def __lt__(self, other): return True\n"
+        "@functools.singledispatch\ndef either(x): return x\n"
+        "@dataclasses.dataclass\nclass Seeded: seed: dataclasses.InitVar[int] = 0"
+    )
     path = game_file(folder, top=top, fields="hand: list[int]", apply="\n".join(lines))
     with pytest.raises(sim.InputError) as error:
         sim.run(path, games=10)
     head, *rest = str(error.value).splitlines()
     assert head == f"{len(lines)} things cannot be compiled:"
     for number, (line, advice) in enumerate(lines.items()):
-        assert rest[2 * number].startswith(f"{path}, line {14 + number}: ")
+        assert rest[2 * number].startswith(f"{path}, line {18 + number}: ")
         assert advice in rest[2 * number]
         assert rest[2 * number + 1].strip() == line
 

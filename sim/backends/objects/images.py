@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import inspect
 import operator
 import struct
 import types
@@ -140,7 +141,7 @@ class Encoder:
         elif is_thing(value):
             shape, parts = self._shape("thing", value), []
         elif isinstance(value, types.MethodType | types.BuiltinMethodType):
-            shape, parts = self._shape("method", value.__name__), [value.__self__]
+            shape, parts = self._shape("method", _method_name(value)), [value.__self__]
         elif isinstance(value, functools.partial):
             shape = self._shape("partial", (len(value.args), tuple(value.keywords)))
             parts = [value.func, *value.args, *value.keywords.values()]
@@ -199,6 +200,19 @@ class Encoder:
         self._fill(cells + room, entries.values())
         self._tables += [word] * hashed
         return word
+
+
+def _method_name(method: Any) -> str:
+    """As its class has it. A private or a decorated one calls itself something else."""
+    owner = method.__self__
+    return next(
+        (name for name in (method.__name__, *dir(owner)) if _is_bound_from(owner, name, method)), str(method.__name__)
+    )
+
+
+def _is_bound_from(owner: Any, name: str, method: Any) -> bool:
+    found = inspect.getattr_static(owner, name, None)
+    return getattr(found, "__func__", found) is getattr(method, "__func__", found)
 
 
 def _field(value: Any, name: str) -> Any:

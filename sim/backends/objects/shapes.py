@@ -149,7 +149,7 @@ def _described(form: Form, source: Any) -> tuple[tuple[str, ...], int, int]:
     if form == "thing":
         return (), words.FROZEN | words.MEMBER, 0
     if form == "method":
-        return ("__self__",), words.FROZEN, 0
+        return ("__self__",), words.FROZEN | words.BOUND, 0
     if form == "partial":
         return ("func", *map(str, range(source[0])), *source[1]), words.FROZEN, 0
     if form == "closure":

@@ -71,6 +71,8 @@ KEYS, VALUES, ITEMS, VIEW = 3 << 12, 13 << 12, 15 << 12, 1 << 12
 """The views of a dict, and the bit that no other record has."""
 UNNAMED: Final = 14 << 12
 """A combination of flags that is no member. There can be several of it."""
+BOUND: Final = 12 << 12
+"""A method with its object. It equals any other of the same name and the very same object."""
 NAMED: Final = 10 << 12
 """A sheet's row. Its digest is that of its first field, its key, so bots know it when its numbers have changed."""
 

@@ -34,6 +34,7 @@ from sim.backends.objects.runtime.strings import order_texts
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
     BIG,
+    BOUND,
     BY_VALUE,
     CONSTANT,
     COUNTER,
@@ -73,7 +74,7 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     """Most are two cards, places or members of one class, which their numbers and texts settle."""
     if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
         if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
-            return bool(a == b) or (is_view(a) and equal_others(h, a, b))
+            return bool(a == b) or (a.header & VARIETY != 0 and equal_others(h, a, b))
         if kind(a) == RECORD or (is_sequence(a) and a.count == b.count):
             ours, theirs = a.cells if is_sequence(a) else fields(a), b.cells if is_sequence(a) else fields(b)
             for at in range(a.count if is_sequence(a) else compared_of(a)):
@@ -93,6 +94,8 @@ def equal_others(h: Heap, a: Word, b: Word) -> bool:
         return a == b or (acts_as_set(a) and acts_as_set(b) and order_sets(h, a, b) == 0)
     if a == b or sort == 0 or sort != kind(b):
         return bool(a == b)
+    if sort == RECORD and variety(a) == BOUND:
+        return bool(class_of(a) == class_of(b) and fields(a)[0] == fields(b)[0])
     if sort == RECORD:
         alike = a.header & BY_VALUE and class_of(a) == class_of(b)
         return bool(alike and first_difference(h, fields(a), fields(b), compared_of(a)) < 0)
@@ -305,7 +308,7 @@ def other_word(h: Heap, key: Word) -> int:
     if sort == FLOAT and abs(real_of(h, key)) < 1e70:
         rounded = truncated(h, real_of(h, key))
         return key_word(h, rounded) if equal(h, rounded, key) else digest(h, key)
-    if sort >= FLOAT or (sort == RECORD and key.header & (CONSTANT | BY_VALUE) == CONSTANT):
+    if sort >= FLOAT or (sort == RECORD and key.header & (CONSTANT | BY_VALUE) == CONSTANT and variety(key) != BOUND):
         return digest(h, key)
     if sort == RECORD and not key.header & BY_VALUE and not acts_as_set(key):
         return class_of(key)

@@ -18,7 +18,7 @@ from sim.backends.objects.translate.calls import Calls
 from sim.backends.objects.translate.emitter import NONE, grouped
 from sim.backends.objects.translate.lifetimes import gives_iterator
 from sim.backends.objects.translate.values import Consumer, Lazy, Static, Thunk, Value
-from sim.backends.objects.words import ABSENT
+from sim.backends.objects.words import ABSENT, MISSING
 from sim.contract.counts import Counted
 from sim.contract.errors import unknown
 from sim.contract.rules import RuleGroup
@@ -111,25 +111,29 @@ class Attributes(Calls):
                 raise Unsupported(f"{getattr(owner.value, '__name__', owner.value)} has no '{name}'")
             return default if value is bindings.MISSING and default else Static(value)
         x = self.word(owner)
-        cases = self.readings(x, name)
+        cases = self.readings(x, name, default)
         if name in METHODS and default is None:
             return self.by_class(x, cases, lambda: self.method_value(x, name))
         if not cases and default is None:
             return self.refuse_name(name, "field")
         return self.by_class(x, cases, _lacks(name) if default is None else lambda: default)
 
-    def readings(self, x: str, name: str) -> Cases:
-        cases: Cases = [(shapes, partial(self.field, x, shapes[0], name)) for shapes in self.holders(name)]
+    def readings(self, x: str, name: str, default: Value | None) -> Cases:
+        cases: Cases = [(shapes, partial(self.field, x, shapes[0], name, default)) for shapes in self.holders(name)]
         cases += [(shapes, partial(self.defined, x, shapes[0].own(name), name)) for shapes in self.definers(name)]
         return cases + [([shape], partial(Static, getattr(shape.source, name))) for shape in self.namespaces(name)]
 
-    def field(self, x: str, shape: Shape, name: str) -> str:
+    def field(self, x: str, shape: Shape, name: str, default: Value | None = None) -> str:
         word = self.runtime(objects.item_at if shape.is_tuple else objects.field_at, x, shape.fields.index(name))
         if name == "name" and self.definers("_of"):
             with self.body.when(self.holds(memory.is_unnamed, x)):
                 self.fail("NotImplementedError: the name of a combination of flags cannot be compiled; loop over it")
         alike = next(shapes for shapes in self.holders(name) if shape in shapes)
-        return word if all(name in always_set(each.source) for each in alike) else self.runtime(objects.assigned, word)
+        if all(name in always_set(each.source) for each in alike):
+            return word
+        if default is None:
+            return self.runtime(objects.assigned, word)
+        return self.either(self.compare("eq", word, MISSING), lambda: default, partial(str, word))
 
     def defined(self, x: str, found: Any, name: str) -> Value:
         _refuse_own_descriptor(found)
@@ -147,7 +151,9 @@ class Attributes(Calls):
             raise Unsupported("a constant cannot be changed during a game; keep what changes in the state")
         x, word = self.word(owner), self.word(value)
         cases, holders = self.writings(x, name, word), [shape for group in self.holders(name) for shape in group]
-        if not cases:
+        if not cases and self.definers(name):
+            self.refuse(f"'{name}' belongs to a class, and cannot be assigned; keep what changes in a field")
+        elif not cases:
             self.refuse_name(name, "field")
         elif len(cases) == len(self.holders(name)) and all(issubclass(each.source, RuleGroup) for each in holders):
             self.refuse("rules cannot be changed during a game; keep what changes in the state")

@@ -83,7 +83,8 @@ class BuiltIns(Attributes):
         try:
             return self.call(Static(ours), args, named)
         except Mismatch as problem:
-            raise Mismatch(f"{function.__name__}(){str(problem).partition('()')[2]}") from None
+            why = str(problem).partition("()")[2]
+            raise Mismatch(f"{function.__name__}() cannot be compiled with these arguments{why}") from None
 
     def _range(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         return self.range_of([] if named else args)

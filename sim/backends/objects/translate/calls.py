@@ -16,8 +16,8 @@ from sim.backends.objects.assembly.word_level import signature
 from sim.backends.objects.images import CACHED, is_thing
 from sim.backends.objects.library import HEAP, containers
 from sim.backends.objects.runtime import lists, memory, methods, objects
-from sim.backends.objects.shapes import Shape, Unsupported, is_written
-from sim.backends.objects.sources import Definition, definition
+from sim.backends.objects.shapes import Shape, Unsupported, is_foreign, is_written
+from sim.backends.objects.sources import Definition, definition, is_named_as
 from sim.backends.objects.translate.arguments import (
     SPREAD,
     Arguments,
@@ -44,9 +44,15 @@ class CallForm(NamedTuple):
 
 
 def source_of(function: Any) -> Definition:
-    tree = definition(function) if isinstance(function, types.FunctionType) else None
+    name, tree = getattr(function, "__name__", function), None
+    if isinstance(function, types.FunctionType):
+        home = types.SimpleNamespace(__module__=function.__globals__.get("__name__"))
+        if is_foreign(home) and not is_foreign(function):
+            raise Unsupported(f"{name}() has a decorator from {home.__module__} that cannot be compiled; remove it")
+        tree = definition(function)
+    if tree is None and name == "__init__":
+        raise Unsupported("the __init__ that @dataclass writes cannot be called by name; write __post_init__ instead")
     if tree is None:
-        name = getattr(function, "__name__", function)
         raise Unsupported(f"the source of {name} was not found; write it with `def`, in a file")
     return tree
 
@@ -186,9 +192,7 @@ class Calls(Arguments):
     def closure(self, tree: Definition) -> str:
         """A function that is made here: the cells of the variables that it uses, and its defaults."""
         function = self.frame.function
-        namesakes = [
-            each for each in inner_code(function.__code__) if each.co_name == getattr(tree, "name", "<lambda>")
-        ]
+        namesakes = [each for each in inner_code(function.__code__) if is_named_as(tree, each)]
         code = next((each for each in namesakes if definition(function, each) is tree), None)
         if code is None:
             problem = "this function cannot be compiled; write it with `def`, on lines of its own"
@@ -247,13 +251,14 @@ class Calls(Arguments):
         given = self.bound(cls.__name__, form, args, named)
         if shape.is_tuple:
             return self.new_record(shape, [self.word(each) for each in self.completed(form, given, Static).values()])
-        for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
+        fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+        if hasattr(cls, "__dataclass_fields__") and form.parameters.keys() - {each.name for each in fields}:
+            raise Unsupported(f"{cls.__name__} has an InitVar, which cannot be compiled; make it a field")
+        for each in fields:
             if each.default_factory is not dataclasses.MISSING:
                 given[each.name] = self.given_or(given, each.name, partial(self.call, Static(each.default_factory), []))
             elif each.default is not dataclasses.MISSING:
                 given[each.name] = self.given_or(given, each.name, partial(Static, each.default))
-        if given.keys() - set(shape.fields):
-            raise Unsupported(f"{cls.__name__} has an InitVar, which cannot be compiled; make it a field")
         made = self.blank(cls, given)
         if hasattr(cls, "__post_init__"):
             self.call(Static(cls.__post_init__), [made])

@@ -196,11 +196,20 @@ class Expressions(BuiltIns):
         a, b = self.word(left), self.forced(right) if in_place else self.word(right)
 
         def usual(x: str) -> Value:
+            self.stop_if_subclass_goes_first(f"__r{_NAMES[name]}__", a, b)
             plainly = partial(self.runtime, operators.binary, operators.OPERATIONS[name], int(in_place), a, b)
             reflected = partial(self.overloaded, f"__r{_NAMES[name]}__", b, [a], lambda _: plainly())
             return self.overloaded(f"__{_NAMES[name]}__", a, [b], lambda _: reflected())
 
         return self.overloaded(f"__i{_NAMES[name]}__", a, [b], usual) if in_place else usual(a)
+
+    def stop_if_subclass_goes_first(self, reflected: str, a: str, b: str) -> None:
+        problem = f"NotImplementedError: a subclass's own {reflected} cannot be compiled here; call it by its name"
+        for shape in self.program.having(reflected):
+            bases = [each for each in self.instances() if each.source in shape.source.__mro__[1:]]
+            if bases := [each for each in bases if each.own(reflected) is not shape.own(reflected)]:
+                on_left = partial(self.by_class, a, [(bases, partial(self.fail, problem))], partial(str, NONE))
+                self.by_class(b, [([shape], on_left)], partial(str, NONE))
 
     def unary(self, op: ast.unaryop, operand: Value) -> Value:
         if isinstance(operand, Static) and type(operand.value) in (int, float) and isinstance(op, ast.USub):
