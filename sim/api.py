@@ -13,6 +13,7 @@ from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
 from sim.experiments import narration
 from sim.experiments.options import Options, one_arm
+from sim.experiments.own_options import NOT_TAKEN
 from sim.output import ci, files, folders, stored
 from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
@@ -41,7 +42,7 @@ TableName = Literal["metrics", "differences"]
 
 
 class Common(TypedDict, total=False):
-    """The keywords that every study takes. They mean what the command's options do."""
+    """The keywords that the studies share. They mean what the command's options do."""
 
     players: int | str | Sequence[int]
     bots: str | Bot | Sequence[str | Bot]
@@ -136,6 +137,12 @@ def _conduct(
     return result
 
 
+def _taken(study: str, given: Common) -> Common:
+    for key in given.keys() & NOT_TAKEN[study]:
+        raise TypeError(f"{study}() has no use for '{key}'")
+    return given
+
+
 def _result(summary: Summary) -> Result:
     result = Result.model_construct(**dict(summary))
     vars(result.extras).update(vars(summary.extras))
@@ -191,12 +198,12 @@ def gate(
 ) -> Result:
     """Run a gate file. The result's `status` is "passed", "failed" or "undecided"."""
     with ci.writing(_path(junit), _path(markdown)) as write:
-        return _conduct(partial(_gate.gate, Path(file), update), options, write)
+        return _conduct(partial(_gate.gate, Path(file), update), _taken("gate", options), write)
 
 
 def audit(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
     """What is wrong with a game: see the result's `findings`."""
-    return _conduct(partial(_audit.audit, target, effort), options)
+    return _conduct(partial(_audit.audit, target, effort), _taken("audit", options))
 
 
 def tune(
@@ -208,27 +215,27 @@ def tune(
     **options: Unpack[Common],
 ) -> Result:
     """The smallest change that meets goals such as "seat_gap<=0.03". The result's `variant` is its file's text."""
-    return _conduct(partial(_tune.tune, target, vary, _listed(goals), trials), options)
+    return _conduct(partial(_tune.tune, target, vary, _listed(goals), trials), _taken("tune", options))
 
 
 def train(target: Target, *, effort: float = 1.0, start: PathLike | None = None, **options: Unpack[Common]) -> Result:
     """Train the learned bot, from the .bot file `start` if given. The result's `save` writes learned.bot."""
-    return _conduct(partial(_train.train, target, effort, _path(start)), options)
+    return _conduct(partial(_train.train, target, effort, _path(start)), _taken("train", options))
 
 
 def cards(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
     """What each card is worth, by experiment. The result's `cards` has the figures."""
-    return _conduct(partial(_cards.cards, target, effort), options)
+    return _conduct(partial(_cards.cards, target, effort), _taken("cards", options))
 
 
 def playtests(target: Target, file: PathLike, **options: Unpack[Common]) -> Result:
     """A sheet of games that people played, beside the simulation. The result's `agreements` has the figures."""
-    return _conduct(partial(_playtests.playtests, target, Path(file)), options)
+    return _conduct(partial(_playtests.playtests, target, Path(file)), _taken("playtests", options))
 
 
 def check(target: Target, **options: Unpack[Common]) -> Result:
     """Whether a game is sound. The result's `status` is "passed" or "failed"."""
-    return _conduct(partial(_check.check, target), options)
+    return _conduct(partial(_check.check, target), _taken("check", options))
 
 
 def replay(

@@ -1,12 +1,16 @@
-"""The code in the docs runs, and their links lead somewhere."""
+"""The code in the docs runs, the names that they show exist, and their links lead somewhere."""
 
+import inspect
 import json
 import re
 import shlex
+import textwrap
 
 import pytest
+import typer
 
 import sim
+from sim.cli import app
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), *sorted((ROOT / "reports").glob("*.md"))]
@@ -44,6 +48,93 @@ def test_the_python_example(folder):
     assert names["table"]["goal"].n_unique() == 2
     assert list(names["change"].to_pandas("differences").columns)[-1] == "significant"
     assert "seat_gap" in str(names["result"])
+
+
+AROUND_THE_REFERENCE = """
+import enum
+from dataclasses import dataclass
+from sim import *
+Draft, Effect, Action = enum.IntEnum("Draft", "SNAKE"), enum.IntEnum("Effect", "NONE"), int
+class Tile(Record): ...
+class Costs(RuleGroup): ...
+class Beliefs(Record): ...
+class Role(Row):
+    name: str = column("Name")
+CARDS = ["ace"]
+{rules}
+Numbers = Rules
+{sheet}
+class Rules(Rules, Numbers):
+    roles: tuple[Role, ...] = sheet("cards.csv", "Roles", most=4)
+{state}
+@dataclass
+class Player(Player):
+    points: int = 0
+    role: int = 0
+{declared}
+{measures}
+def worth(view, rules, me, action):
+    return action * me.nerve
+{bot}
+def setup(s, rules, rng):
+    s.seats, s.deck = [Player([]) for _ in range(rules.players)], list(rules.cards)
+def legal(s, rules, moves):
+    moves.add(0)
+    moves.add(1)
+def apply(s, rules, action, rng):
+    seat, card = s.player, "ace"
+{counted}
+    s.seats[seat].points = action * rules.squares[3]
+    declare_winner(s, seat)
+{game}
+"""
+
+
+def test_the_examples_of_the_game_reference_make_a_game(folder):
+    state, rules, sheet, counts, measures, bot, position = blocks("game-reference.md", "python")
+    declared, counted, game = counts.split("\n\n")
+    rest = "name='shown', rules=Rules, state=State, setup=setup, legal=legal, apply=apply, record=record"
+    game = game.replace("...", f"{rest}, measures=[ROLE, COINS]")
+    parts = {"state": state, "rules": rules, "sheet": sheet, "declared": declared, "measures": measures, "bot": bot}
+    parts |= {
+        "counted": textwrap.indent(counted, "    "),
+        "game": game.replace("...", f"{rest}, measures=[ROLE, COINS]"),
+    }
+    (folder / "shown.py").write_text(AROUND_THE_REFERENCE.format(**parts))
+    (folder / "cards.csv").write_text("name,copies,effect,bonus\nace,,none,*\n")
+    found = sim.run("shown.py", bots="bold", games=20).metrics
+    assert [found[name].value for name in ("score.seat.1", "bought.ace", "raids", "coins")] == [9, 2, 1, 3]
+    names = {"sim": sim}
+    exec(position, names)
+    names["test_the_sentry_knocks_out_a_seat_whose_card_it_names"]()
+
+
+def test_each_command_and_option_that_the_docs_show_exists():
+    commands = {
+        name: {word for each in command.params for word in (*each.opts, *each.secondary_opts)} | {"--help"}
+        for name, command in typer.main.get_command(app).commands.items()
+    }
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    shown = re.findall(r"(?:^|`)sim ([a-z]+)\b([^`#|\n]*)", text, re.MULTILINE)
+    assert {name for name, _ in shown} == commands.keys()
+    for name, rest in shown:
+        assert set(re.findall(r"(?<!\S)--[a-z-]+", rest)) <= commands[name], name + rest
+    alone = re.findall(r"`(--[a-z-]+)", (ROOT / "docs" / "commands.md").read_text("utf-8"))
+    assert set(alone) <= set().union(*commands.values(), {"--version"})
+
+
+def test_each_function_that_the_python_page_lists_takes_what_it_shows():
+    table = (ROOT / "docs" / "python.md").read_text("utf-8").partition("A target is a name")[0]
+    shown = re.findall(r"(?:^\| |, )`(\w+)\((.*?)\)`", table, re.MULTILINE)
+    assert len(shown) > 12
+    for name, params in shown:
+        wanted = set(re.findall(r"(?:^|, )\*?([a-z]\w*)", params))
+        assert wanted <= inspect.signature(getattr(sim, name)).parameters.keys(), name
+
+
+def test_each_public_name_is_in_the_docs():
+    words = set(re.findall(r"\w+", " ".join(page.read_text("utf-8") for page in PAGES)))
+    assert set(sim.__all__) - words == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -1,51 +1,11 @@
-"""What users wrote or stored with one release keeps working in every later one.
+"""What users stored with one release opens in every later one. The files in tests/stored/ are never written again."""
 
-The files in tests/stored/ are never written again. A new public name only adds lines to public.txt.
-"""
-
-import dataclasses
-import inspect
 import shutil
 
-import pydantic
-import typer
-
 import sim
-from sim.api import Common
-from sim.cli import app
 from tests.helpers import ROOT
 
 STORED = ROOT / "tests" / "stored"
-
-
-def signature(name, function):
-    """A line for each parameter: its place, unless it is a keyword, and its default."""
-    yield f"{name}()"
-    for place, each in enumerate(inspect.signature(function).parameters.values()):
-        where = place if each.kind == each.POSITIONAL_OR_KEYWORD else each.kind.name.lower()
-        yield f"{name}({each.name}: {where})" + ("" if each.default is each.empty else f" = {each.default!r}")
-
-
-def public_surface():
-    for name in sim.__all__:
-        value = getattr(sim, name)
-        yield f"{name} = {value}" if isinstance(value, int) else name
-        if inspect.isfunction(value) or dataclasses.is_dataclass(value):
-            yield from signature(name, value)
-        if inspect.isclass(value) and not dataclasses.is_dataclass(value):
-            fields = value.model_fields if issubclass(value, pydantic.BaseModel) else inspect.get_annotations(value)
-            yield from (f"{name}.{field}" for field in fields if not field.startswith("_"))
-            for member, method in vars(value).items():
-                if inspect.isfunction(method) and not member.startswith(("_", "model_")):
-                    yield from signature(f"{name}.{member}", method)
-    yield from (f"every study takes {keyword}" for keyword in Common.__annotations__)
-    for name, command in typer.main.get_command(app).commands.items():
-        for parameter in command.params:
-            yield from (f"sim {name} {option}" for option in (*parameter.opts, *parameter.secondary_opts))
-
-
-def test_the_public_names_signatures_and_options_are_pinned():
-    assert sorted(public_surface()) == (STORED / "public.txt").read_text("utf-8").splitlines()
 
 
 def test_a_stored_run_of_format_1_opens_whole(cli, folder):

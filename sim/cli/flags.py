@@ -13,7 +13,7 @@ from typer import Option
 
 from sim.cli.app import app
 from sim.cli.interrupts import interruptible
-from sim.experiments.unused_options import UNUSED
+from sim.experiments.own_options import NOT_TAKEN
 from sim.output import painter
 
 if TYPE_CHECKING:
@@ -57,25 +57,25 @@ class Flags:
         )
 
 
-def _reworded(annotation: Any, words: str | None) -> Any:
+def _reworded(annotation: Any, words: str) -> Any:
     kind, option = get_args(annotation)
     option = copy.copy(option)
-    option.help, option.hidden = words, words is None
+    option.help = words
     return Annotated[kind, option]
 
 
-def command(*only: str, **helps: str | None) -> Callable[[Callable[..., None]], None]:
+def command(*only: str, **helps: str) -> Callable[[Callable[..., None]], None]:
     """Add a command whose first parameter is a Flags. Each of its fields, or `only` these, becomes an option.
 
-    `helps` says what an option means here. With None, or if it is `UNUSED`, it is taken but not listed.
+    `helps` says what an option means here.
     """
-    shared = [each for each in fields(Flags) if each.name in only or (not only and each.name != "words")]
     keyword = inspect.Parameter.KEYWORD_ONLY
 
     def add(function: Callable[..., None]) -> None:
-        said = dict.fromkeys(UNUSED.get(function.__name__, ())) | helps
+        left_out = "words", *NOT_TAKEN.get(function.__name__, ())
+        shared = [each for each in fields(Flags) if (each.name in only if only else each.name not in left_out)]
         kinds = {
-            each.name: _reworded(each.type, said[each.name]) if each.name in said else each.type for each in shared
+            each.name: _reworded(each.type, helps[each.name]) if each.name in helps else each.type for each in shared
         }
 
         @functools.wraps(function)

@@ -111,20 +111,11 @@ class Arm:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """The game's own, and then those of its score, events and traits. Its own keep their names."""
-        taken = {name for measure in self.game.measures for name in (measure.name, *measure.metrics_for(self.rules))}
-        derived = list(derived_measures(self.game, self.rules, self.specs))
-        for measure in derived:
-            if measure.name.startswith(("score.", "place.")) and taken & {
-                measure.name,
-                *measure.metrics_for(self.rules),
-            }:
-                measure.name = f"_{measure.name}"
-        return [*self.game.measures, *derived]
+        return [*self.game.measures, *derived_measures(self.game, self.rules, self.specs)]
 
     @property
     def binned_scores(self) -> tuple[str, ...]:
-        scored = [each for each in self.measures[len(self.game.measures) :] if each.name.lstrip("_") in SCORED]
+        scored = [each for each in self.measures[len(self.game.measures) :] if each.name in SCORED]
         return tuple(name for measure in scored for name in measure.metrics_for(self.rules))
 
     @cached_property

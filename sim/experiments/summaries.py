@@ -9,7 +9,6 @@ from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.bot_notes import bot_notes, bot_warnings
 from sim.experiments.options import Options
-from sim.experiments.unused_options import UNUSED
 from sim.learning.model import Trained
 from sim.results.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
 from sim.sheets.own import sheet_fields
@@ -69,7 +68,6 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
     fields["warnings"] = [
         *bot_warnings(arms),
         *dict.fromkeys(text for arm in arms for text in arm.sheets_unread),
-        *_unused(command, options),
         *fields.get("warnings", ()),
     ]
     summary = Summary(
@@ -93,24 +91,11 @@ def game_notes(arms: Sequence[Arm]) -> dict[str, GameNotes]:
             summary=game.summary,
             rules=_notes(declared(game.rules)),
             sheets=_notes(sheet_fields(game.rules).items()),
-            measures=[
-                MeasureNote.model_validate(measure, from_attributes=True)
-                for measure in measures[name].values()
-                if measure.name[:1] != "_"
-            ],
+            measures=[MeasureNote.model_validate(each, from_attributes=True) for each in measures[name].values()],
             caveats=list(game.caveats),
         )
         for name, game in games.items()
     }
-
-
-def _unused(command: str, options: Options) -> list[str]:
-    given = {
-        "precision": options.precision is not None and "--precision",
-        "tension": options.tension and "--tension",
-        "rotate": not options.rotate and "--no-rotate",
-    }
-    return [f"{given[name]} does nothing in `sim {command}`." for name in UNUSED.get(command, ()) if given[name]]
 
 
 def _notes(fields: Iterable[tuple[str, Any]]) -> dict[str, RuleNote]:

@@ -77,7 +77,7 @@ def _noted(arm: Arm, rows: Ints) -> Iterator[pl.Series]:
     names = [name for measure in arm.measures for name in measure.metrics_for(arm.rules)]
     listed, seats = arm.plan.listed_columns, range(arm.rules.players)
     for at, name in enumerate(names[: listed // 2]):
-        if not name.startswith(("_", "grid.seat.place.")):
+        if not name.startswith("grid.seat.place."):
             total, times = (pl.Series(name, rows[:, 2 * at + more]) for more in (0, 1))
             yield (total / times).fill_nan(None)
     for at, (trait, seat) in enumerate(itertools.product(arm.game.traits, seats)):

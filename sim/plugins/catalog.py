@@ -15,6 +15,7 @@ GAMES: Final = "balance_sim.games"
 BOTS: Final = "balance_sim.bots"
 EVERY_GAME: Final = "any"
 """The name of a bots entry point that serves every game. The others are named for their game."""
+LEARNED: Final = "learned"
 _OURS: Final = "sim.strategies.generic:BOTS"
 
 
@@ -31,7 +32,7 @@ class Source:
 
 @cache
 def _entry_points(group: str) -> tuple[importlib.metadata.EntryPoint, ...]:
-    """Ours come first, so that another package's bot keeps its name if we later ship one of the same."""
+    """Ours come first, so that a bot from another package can stand in for one of the same name."""
     return tuple(sorted(importlib.metadata.entry_points(group=group), key=lambda entry: entry.value != _OURS))
 
 
@@ -67,11 +68,6 @@ def bots_in(module: ModuleType) -> tuple[Bot, ...]:
     return tuple(dict.fromkeys(value for value in values if isinstance(value, Bot)))
 
 
-def learned_bot() -> Bot:
-    bots: tuple[Bot, ...] = _load(_entry_points(BOTS)[0])
-    return next(bot for bot in bots if bot.name == "learned")
-
-
 def bots_for(source: Source) -> dict[str, tuple[Bot, bool]]:
     """Each bot that can play the game, by name, and whether it is a generic one."""
     found: dict[str, tuple[Bot, bool]] = {}
@@ -79,4 +75,7 @@ def bots_for(source: Source) -> dict[str, tuple[Bot, bool]]:
         for entry in _entry_points(BOTS):
             if entry.name == name:
                 found |= {bot.name: (bot, name == EVERY_GAME) for bot in _load(entry)}
-    return found | {bot.name: (bot, False) for bot in source.own_bots}
+    found |= {bot.name: (bot, False) for bot in source.own_bots}
+    if found[LEARNED][0] not in _load(_entry_points(BOTS)[0]):
+        raise InputError(f"{source.word}: `{LEARNED}` is the bot that teaches itself; give yours another name")
+    return found

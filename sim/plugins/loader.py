@@ -3,25 +3,20 @@
 A file that is run twice has two of each class. So a bot that imports its game's files gets the game's own modules.
 """
 
-import builtins
 import importlib.abc
 import importlib.machinery
 import importlib.util
 import itertools
 import linecache
-import logging
 import os
-import symtable
 import sys
 import threading
 import traceback
 import types
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import sim
 from sim.contract.errors import InputError
 from sim.inputs.files import decode, read_bytes
 
@@ -80,37 +75,7 @@ class _FromSource(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             module.__name__ = f"game_file_{next(_numbers)}"
             sys.modules[module.__name__] = module
         linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
-        if (self.folder / "sim.py").is_file() and Path(file) != self.folder / "sim.py":
-            vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         exec(compile(text, file, "exec", dont_inherit=True), vars(module))
-
-    def _import(self, name: str, *args: Any, **kwargs: Any) -> Any:
-        """Beside a designer's own sim.py, `sim` has our names and theirs. Their file runs only if it is needed."""
-        found = builtins.__import__(name, *args, **kwargs)
-        if found is not sim:
-            return found
-        both = types.ModuleType("sim")
-        vars(both)["__getattr__"] = self._either
-        return both
-
-    def _either(self, name: str) -> Any:
-        if name.startswith("__") or name not in self._their_names:
-            return getattr(sim, name)
-        if name not in sim.__all__:
-            return getattr(self._their_sim, name)
-        logging.getLogger("sim").warning("warning: `%s` is ours, not your sim.py's; rename yours to use it", name)
-        return getattr(sim, name)
-
-    @cached_property
-    def _their_names(self) -> set[str]:
-        path = self.folder / "sim.py"
-        symbols = symtable.symtable(_source(path), str(path), "exec").get_symbols()
-        return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
-
-    @cached_property
-    def _their_sim(self) -> types.ModuleType:
-        self.exec_module(module := _new_module(self.folder / "sim.py"))
-        return module
 
 
 def load_module(path: Path, game: Any = None) -> types.ModuleType:

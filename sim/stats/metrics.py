@@ -70,8 +70,7 @@ class Metrics:
     @cached_property
     def quantiles(self) -> dict[str, tuple[str, float]]:
         """The mean that each belongs with, and its level."""
-        shown = [mean for mean in self.binned if not mean.startswith("_")]
-        return {f"{mean}.{name}": (mean, level) for mean in shown for name, level in LEVELS.items()}
+        return {f"{mean}.{name}": (mean, level) for mean in self.binned for name, level in LEVELS.items()}
 
     @cached_property
     def ratios(self) -> list[Ratio]:

@@ -13,7 +13,7 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.arm import Player
 from sim.inputs.problems import UnknownKey, first_problem
-from sim.plugins.catalog import Source, bots_for, bots_in, learned_bot
+from sim.plugins.catalog import LEARNED, Source, bots_for, bots_in
 from sim.plugins.loader import load_module
 from sim.variants.syntax import COLON, Setting, key_and_text, value_of
 
@@ -35,7 +35,7 @@ def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> 
         chosen = parts.pop(0) if parts and "=" not in parts[0] else ""
         bot, generic = _bot_in_file(source, Path(name), chosen), False
     elif is_stored(name):
-        bot, generic = learned_bot(), True
+        bot, generic = bots_for(source)[LEARNED]
     else:
         known = bots_for(source)
         if name not in known:
@@ -56,9 +56,8 @@ def is_stored(name: str) -> bool:
     return name.lower().endswith(".bot")
 
 
-def learner(source: Source, spec: str = "learned", **values: Any) -> Player:
-    """Our learned bot, even if the game has a bot of its own by that name."""
-    return _player(source, spec, learned_bot(), values, True, learned_bot().name)
+def learner(source: Source, spec: str = LEARNED, **values: Any) -> Player:
+    return _player(source, spec, bots_for(source)[LEARNED][0], values, True, LEARNED)
 
 
 def _player(source: Source, spec: str, bot: Bot, values: dict[str, Any], generic: bool, called: str) -> Player:

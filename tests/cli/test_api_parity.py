@@ -8,6 +8,7 @@ import typer
 import sim
 from sim.api import Common
 from sim.cli import app
+from sim.experiments.own_options import NOT_TAKEN
 
 pytestmark = pytest.mark.usefixtures("blank_images")
 
@@ -20,7 +21,7 @@ IN_PYTHON = {"metric": {"metrics"}, "goal": {"goals"}, "targets": {"baseline", "
 def test_a_command_and_its_function_take_the_same_options(name):
     keywords = set(inspect.signature(getattr(sim, name)).parameters)
     if "options" in keywords:
-        keywords = keywords - {"options"} | set(Common.__annotations__)
+        keywords = keywords - {"options"} | Common.__annotations__.keys() - set(NOT_TAKEN.get(name, ()))
     options = {word for each in COMMANDS[name].params for word in IN_PYTHON.get(each.name, {each.name})}
     assert options - ONLY_PRINTING == keywords
 

@@ -147,5 +147,8 @@ def test_an_absurd_input_gets_a_message(folder, cli, words, message):
 
 
 def test_an_option_that_does_nothing_says_so(folder, cli):
-    assert "--tension does nothing" in cli("gate", gate_file(folder, "max = 0.9"), "--tension", "--no-report").out
+    done = cli("gate", gate_file(folder, "max = 0.9"), "--tension")
+    assert (done.status, "No such option" in done.err) == (2, True)
+    with pytest.raises(TypeError, match=r"check\(\) has no use for 'precision'"):
+        sim.check("pig", precision=0.01)
     assert "--games does nothing" in cli("replay", "tictactoe", "--games", 5).err

@@ -129,11 +129,10 @@ def test_it_gives_up_a_forbidden_action_and_is_not_trained_again_for_that():
     assert arm("jim", bots=f"{QUICK}:forbid=rotate").plan.models[0].key == arm("jim", bots=QUICK).plan.models[0].key
 
 
-def test_a_bot_of_the_games_own_keeps_the_name_learned(folder):
+def test_a_bot_of_the_games_own_cannot_be_called_learned(folder):
     path = game_file(folder)
     path.write_text(
         path.read_text() + "def one(s, rules, me, moves, rng): return 1\nB = Bot(name='learned', choose=one)"
     )
-    assert metrics(path, 10, bots="learned")["length.actions"].value == 19
-    (rung,) = sim.train(path, effort=0.01, bots="learned", games=200).contests
-    assert (rung.against, rung.edge.value) == ("learned", pytest.approx(1, abs=0.05))
+    with pytest.raises(sim.InputError, match="give yours another name"):
+        sim.run(path, games=10)

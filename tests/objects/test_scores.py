@@ -63,14 +63,17 @@ def test_scores_have_margins_places_and_distributions(duel):
     assert list(result.arms[0].scores["score.seat.1"]) == [-3, 4]
 
 
-def test_a_game_of_arrays_has_scores_too_and_its_own_measure_keeps_its_name(folder):
-    top = "M = Measure('score', 'Mine', ['margin'], share=False)\ndef record(s, rules, tally): tally.note(M, 77)"
-    top += "\ndef score(s, rules, seat): return s.score[seat]"
-    path = game_file(folder, top=top, more="score=score, measures=[M], record=record")
+def test_a_game_of_arrays_has_scores_too(folder):
+    path = game_file(folder, top="def score(s, rules, seat): return s.score[seat]", more="score=score")
     result = sim.compare(path, tries=[{"goal": 15}], games=4000)
-    assert result.metrics["score.margin"].value == 77
-    assert "score.margin.median" not in result.metrics
     assert result.differences[0].metrics["score.seat.1.median"].value == pytest.approx(5, abs=1)
+
+
+def test_a_measure_cannot_take_the_name_of_a_scores_metric(folder):
+    top = "M = Measure('score', 'Mine', ['margin'], share=False)\ndef record(s, rules, tally): tally.note(M, 77)"
+    path = game_file(folder, top=top, more="score=lambda s, rules, seat: s.score[seat], measures=[M], record=record")
+    with pytest.raises(sim.InputError, match=r"'score\.margin', but another metric has that name; rename it"):
+        sim.run(path, games=10)
 
 
 def test_bots_play_for_score_if_that_is_the_aim(folder):

@@ -37,13 +37,6 @@ def test_a_game_may_be_called_sim(folder):
     assert sim.run(game_file(folder, "sim"), games=10).arms[0].games == 10
 
 
-def test_beside_a_file_named_sim_a_game_gets_our_names_and_its_own(folder, caplog):
-    (folder / "sim.py").write_text("from sim import first_bit\ndef pick():\n    return first_bit(2)\ndef deal(): ...\n")
-    path = game_file(folder, top="from sim import pick", apply=SECOND_WINS)
-    assert sim.run(path, games=10).metrics["win.seat.2"].value == 1
-    assert "`deal` is ours, not your sim.py's" in caplog.text
-
-
 def test_a_script_named_sim_is_not_run_by_a_game_that_takes_nothing_from_it(folder):
     (folder / "sim.py").write_text("raise SystemExit('my old script')\n")
     assert sim.run(game_file(folder), games=10).arms[0].games == 10

@@ -29,7 +29,7 @@ class Simulated(NamedTuple):
         return shares
 
     def scores(self) -> Floats:
-        names = [name.lstrip("_") for measure in self.arm.measures for name in measure.metrics_for(self.arm.rules)]
+        names = [name for measure in self.arm.measures for name in measure.metrics_for(self.arm.rules)]
         last = len(names) - 1 - names[::-1].index("score.seat.1")
         first = FIRST_USE + len(self.arm.kinds) + 2 * last
         scores: Floats = self.rows[:, first : first + 2 * self.arm.rules.players : 2] / UNIT

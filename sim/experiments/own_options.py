@@ -1,8 +1,8 @@
-"""Options that every study takes, but that some have no use for. Help leaves them out; a study warns or refuses."""
+"""The options that most studies take, by the studies that have no use for them and so refuse them."""
 
 from typing import Final
 
-UNUSED: Final = {
+NOT_TAKEN: Final = {
     "check": ("precision", "tension"),
     "gate": ("precision", "tension"),
     "cards": ("rotate", "precision", "tension"),
