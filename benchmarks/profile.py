@@ -25,7 +25,7 @@ from benchmarks.speed import sized
 from benchmarks.timing import heading, row
 from sim.backends.llvm import cache
 from sim.experiments.options import Options, one_arm
-from sim.learning.training import Progress, Pulse, begin, train_stage
+from sim.learning.training import Progress, TrainingState, begin, train_stage
 
 SECONDS = 5
 SHOWN = 45
@@ -59,9 +59,9 @@ def workload(game: str, bots: str) -> Callable[[], object]:
         return partial(sim.run, game, threads=1, **sized(game, SECONDS, bots=bots))
     job = one_arm(game, Options(bots="learned:effort=0.05")).plan.models[0].jobs[0]
 
-    def train(progress: Progress) -> None:
-        while progress.stage < job.stages:
-            progress = train_stage(job, progress, 1, Pulse())
+    def train(so_far: TrainingState) -> None:
+        while so_far.stage < job.stages:
+            so_far = train_stage(job, so_far, 1, Progress())
 
     return partial(train, begin(job))
 

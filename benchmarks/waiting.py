@@ -20,7 +20,7 @@ import sim
 from benchmarks.speed import FIVE, ours, sized
 from benchmarks.timing import Rate, heading, process, ratio, row, timed
 from sim.experiments.options import Options, one_arm
-from sim.learning.training import Job, Progress, Pulse, begin, train_stage
+from sim.learning.training import Progress, TrainingJob, TrainingState, begin, train_stage
 
 ROOT = Path(__file__).parent.parent
 EDITS = {
@@ -92,10 +92,10 @@ def batches() -> None:
     for game, players in (("jim", 3), ("millrace", 2)):
         job = one_arm(game, Options(players=players, bots="learned")).plan.models[0].jobs[0]
         job.plan.compile()
-        progress = train_stage(job, replace(begin(job), batches=BATCHES), 2, Pulse())
+        so_far = train_stage(job, replace(begin(job), batches=BATCHES), 2, Progress())
 
-        def train(threads: int, job: Job = job, progress: Progress = progress) -> int:
-            return train_stage(job, progress, threads, Pulse()).decisions - progress.decisions
+        def train(threads: int, job: TrainingJob = job, so_far: TrainingState = so_far) -> int:
+            return train_stage(job, so_far, threads, Progress()).decisions - so_far.decisions
 
         def apart(train: Callable[[int], int] = train) -> int:
             with ThreadPoolExecutor(2) as pool:

@@ -24,11 +24,11 @@ def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng
     sense(me, view, rules, moves, advised, rng)
     take_in(me, view.player, desk.inputs)
     weigh(me, rules, moves, advised, desk.options, rng)
-    judge(me.brain.weights, base_row(me.brain, world), desk.now, rules.players)
+    judge(me.model.weights, base_row(me.model, world), desk.now, rules.players)
     for place in range(rules.players):
         world.shared.values[seat_at(view.player, place, rules.players)] = desk.now.values[place]
-    certain = advised if me.brain.follows else -1
-    if desk.now.values[0] > NEARLY_WON and not me.brain.follows:
+    certain = advised if me.model.follows else -1
+    if desk.now.values[0] > NEARLY_WON and not me.model.follows:
         certain = win_in_hand(world, view, rules, moves, rng.below(1 << 62))
     for index in range(len(moves)):
         moves.weigh(index, desk.options[index].chance if certain < 0 else index == certain)

@@ -39,7 +39,7 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def brief_twins(monkeypatch):
+def brief_crosscheck(monkeypatch):
     """For a test of another part of `sim check`, which would compare compiled and plain play for seconds."""
     monkeypatch.setattr("sim.studies.check.study.PLAIN_SECONDS", 0.05)
 

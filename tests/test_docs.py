@@ -22,7 +22,7 @@ def blocks(page, language):
     )
 
 
-def test_the_tutorial_finds_its_balance_problem_and_fixes_it(cli, folder, brief_twins):
+def test_the_tutorial_finds_its_balance_problem_and_fixes_it(cli, folder, brief_crosscheck):
     (folder / "tricks.py").write_text("\n\n".join(blocks("tutorial.md", "python")))
     for line in "".join(blocks("tutorial.md", "sh")).splitlines():
         fewer = ["--games", 50] * ("--no-report" in line)  # nothing below rests on those figures
@@ -48,6 +48,12 @@ def test_the_python_example(folder):
     assert names["table"]["goal"].n_unique() == 2
     assert list(names["change"].to_pandas("differences").columns)[-1] == "significant"
     assert "seat_gap" in str(names["result"])
+
+
+def test_the_compilers_page_shows_the_code_that_was_made(capsys):
+    exec(*blocks("compilers.md", "python"), {})
+    shown = capsys.readouterr().out
+    assert "def apply" in shown and "define internal" in shown
 
 
 AROUND_THE_REFERENCE = """

@@ -36,7 +36,7 @@ class Store(Protocol):
     garbage: int
     """Bytes that the game's code has used up so far."""
     saw_set_order: bool
-    """Python leaves the order of a set open, so a game that has relied on it may differ from its plain twin."""
+    """Python leaves the order of a set open, so a game that has relied on it may differ in plain Python."""
 
     def new_state(self) -> Any: ...
     def real_state(self, counts: Any) -> Any:

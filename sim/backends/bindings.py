@@ -56,11 +56,3 @@ def _contents(value: Any) -> Any:
         value = value.tolist()
     by_value = (int, float, str, tuple, list, dict, set, frozenset, range, types.MethodType, types.BuiltinFunctionType)
     return repr(value) if isinstance(value, by_value) else id(value)
-
-
-def inner_code(code: types.CodeType) -> list[types.CodeType]:
-    """Of every function inside this one, at any depth."""
-    found = [code]
-    for each in found:
-        found += [constant for constant in each.co_consts if isinstance(constant, types.CodeType)]
-    return found[1:]

@@ -6,12 +6,11 @@ import logging
 import pickle
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Final, Literal, TypeVar, cast
 
 from sim.backends.arrays.flatten import Gatherer
-from sim.backends.arrays.outline import flattened_names
 from sim.backends.arrays.program import OutOfReach, Program, at_node
 from sim.backends.arrays.subset import CompileError, Mistake
 from sim.backends.bindings import Bindings
@@ -121,7 +120,7 @@ class Unit:
         """A cluster's workers get the flattened programs, so they never need the designer's files."""
         entries = {name: (None, code) for name, (_, code) in self._entries.items()}
         modes: list[Mode] = ["fast", "checked", "narrow"]
-        programs = {mode: self._flattened(mode) for mode in modes[: 3 if self.may_be_narrow else 2]}
+        programs = {mode: self.flattened(mode) for mode in modes[: 3 if self.may_be_narrow else 2]}
         return vars(self) | {"_entries": entries, "_routines": {}, "_bindings": [], "_programs": programs}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
@@ -136,22 +135,13 @@ class Unit:
         return "checked" if mode == "narrow" and not self.may_be_narrow else mode
 
     def _pieces(self, mode: Mode, whole: bool) -> list[cache.Piece]:
-        named = self._fast_names if mode == "fast" else self._flattened(mode)[1]
+        program, named = self.flattened(mode)
         groups: dict[str, dict[str, tuple[str, Code]]] = {}
         for name in self._entries:
             if whole or name not in self._seldom:
                 group = "seldom" if name in self._seldom else APART.get(name, "")
                 groups.setdefault(group, {})[f"sim_{name}"] = named[f"sim_{name}"]
-        return [cache.Piece(partial(self._flattened, mode), entries) for entries in groups.values()]
-
-    @cached_property
-    def _fast_names(self) -> dict[str, tuple[str, Code]]:
-        """For our own code they are kept in the cache, since flattening would be an eighth of a warm run."""
-        if "fast" in self._programs:
-            return self._programs["fast"][1]
-        functions = [function for function, _ in self._entries.values()]
-        names = flattened_names(functions, self.wide, lambda: [name for name, _ in self._flattened("fast")[1].values()])
-        return {f"sim_{entry}": (name, code) for (entry, (_, code)), name in zip(self._entries.items(), names)}
+        return [cache.Piece(program, entries) for entries in groups.values()]
 
     def missing(self, mode: Mode, whole: bool) -> list[cache.Piece]:
         """What has yet to be compiled, if it can be flattened at all."""
@@ -174,25 +164,25 @@ class Unit:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the code does, but not with its comments or with the machine."""
-        named = [(name, code.key) for name, code in self._fast_names.values()]
+        named = [(name, code.key) for name, code in self.flattened("fast")[1].values()]
         return hashlib.sha256(repr(named).encode()).hexdigest()[:16]
 
     @property
     def uses_top_bit(self) -> bool:
         """Code that cannot be compiled may still be played as plain Python, where wide fields do no harm."""
         try:
-            return self._flattened("fast")[0].uses_top_bit
+            return self.flattened("fast")[0].uses_top_bit
         except CompileError:
             return True
 
     @property
     def may_be_narrow(self) -> bool:
         """Whether that would make a difference."""
-        return (self.wide or self._flattened("fast")[0].shifts) and not self.must_be_wide
+        return (self.wide or self.flattened("fast")[0].shifts) and not self.must_be_wide
 
     @property
     def must_be_wide(self) -> bool:
-        return self._flattened("fast")[0].has_wide_constant
+        return self.flattened("fast")[0].has_wide_constant
 
     @cached_property
     def refusal(self) -> str:
@@ -223,7 +213,7 @@ class Unit:
     def changed(self) -> list[str] | None:
         """The helpers and constants that are no longer what was flattened; or None if it cannot be flattened."""
         try:
-            self._flattened("fast")
+            self.flattened("fast")
         except CompileError:
             return None
         return [name for bindings in self._bindings for name in bindings.changed()]
@@ -233,7 +223,7 @@ class Unit:
             advice = "Compiled code takes a global for a constant, so work it out in a @derived table of the rules"
             raise WrongAtAnyValue(f"{self._title}: `{name}` was changed while the study was under way. {advice}")
 
-    def _flattened(self, mode: Mode) -> Flattened:
+    def flattened(self, mode: Mode) -> Flattened:
         with one_at_a_time:
             if mode not in self._programs:
                 gatherer, named = Gatherer(Program(mode != "fast", self.wide, mode == "narrow")), {}

@@ -1,4 +1,4 @@
-"""Operations that compiled code has built in. These are their plain-Python twins."""
+"""Operations that compiled code has built in. These are their plain-Python versions."""
 
 import operator
 from collections.abc import Iterator

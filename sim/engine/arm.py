@@ -19,7 +19,7 @@ from sim.contract.measures import WIDEST_MEASURE, Measure
 from sim.contract.play import MAX_KINDS
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
-from sim.engine.bans import Thing, for_a_while
+from sim.engine.bans import CardAction, for_a_while
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.plan import AgentPlan, Model, Plan, Standings
 from sim.engine.start import Start
@@ -77,9 +77,9 @@ class Arm:
     sheets_unread: tuple[str, ...] = ()
     """A sentence on each sheet that has columns or rows which were not read."""
     start: Start | None = None
-    things: tuple[Thing, ...] = ()
+    card_actions: tuple[CardAction, ...] = ()
     """All that its bots could be denied, if any is to be."""
-    practised: tuple[Thing, ...] = ()
+    practised: tuple[CardAction, ...] = ()
     """Those that a sparing learner has been trained to do without."""
 
     @property
@@ -136,14 +136,18 @@ class Arm:
         return -(-games // self.rotations)
 
     @cached_property
-    def bans(self) -> list[Thing]:
+    def bans(self) -> list[CardAction]:
         named = {slug(key) for player in self.players for key in player.params.forbid} - set(self.kinds)
-        if self.things and self.kinds != self.backend.kinds:
+        if self.card_actions and self.kinds != self.backend.kinds:
             raise InputError("forbid: this stored bot lacks some of the game's kinds of action; `sim train` it again")
-        known = {thing.key: thing for thing in self.things}
-        known |= {key: thing for key in sorted(named - known.keys()) if (thing := for_a_while(key, self.kinds, known))}
+        known = {card_action.key: card_action for card_action in self.card_actions}
+        known |= {
+            key: card_action
+            for key in sorted(named - known.keys())
+            if (card_action := for_a_while(key, self.kinds, known))
+        }
         for key in sorted(named - known.keys()):
-            raise InputError(f"forbid: {unknown('action on a named thing', key, known)}")
+            raise InputError(f"forbid: {unknown('action on a named card_action', key, known)}")
         bans = list(dict.fromkeys([*self.practised, *(known[key] for key in sorted(named))]))
         if len(bans) > MAX_BANS:
             raise InputError(f"forbid: at most {MAX_BANS - len(self.practised)} things can be denied at one table")
@@ -210,7 +214,7 @@ class Arm:
             measure_columns=tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES)),
             ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
             standings=self._standings(),
-            bans=tuple(thing.pattern for thing in self.bans),
+            bans=tuple(card_action.pattern for card_action in self.bans),
             has_start=self.start is not None,
             seen_by=self.start and self.start.seen_by,
         )

@@ -43,7 +43,7 @@ class Pattern(NamedTuple):
 NO_ACTION: Final = Pattern(0, 1)
 
 
-class Thing(NamedTuple):
+class CardAction(NamedTuple):
     key: str
     """As in `forbid=buy.market`."""
     name: str
@@ -58,13 +58,13 @@ class Thing(NamedTuple):
     """If not, it is known only from its sheet, and may never be offered."""
 
 
-def for_a_while(key: str, kinds: Sequence[str], things: Mapping[str, Thing]) -> Thing | None:
+def for_a_while(key: str, kinds: Sequence[str], card_actions: Mapping[str, CardAction]) -> CardAction | None:
     """What `KIND@ROUND` or `KIND.NAME@ROUND` stands for."""
     name, until = found.groups() if (found := re.fullmatch(UNTIL, key)) else ("", "")
     whole = (
-        Thing(name, name, name, name, "", None, Pattern(KIND_BITS, kinds.index(name) << KIND_SHIFT))
+        CardAction(name, name, name, name, "", None, Pattern(KIND_BITS, kinds.index(name) << KIND_SHIFT))
         if name in kinds
         else None
     )
-    thing = things.get(name, whole)
-    return thing and thing._replace(key=key, pattern=thing.pattern._replace(until=int(until)))
+    card_action = card_actions.get(name, whole)
+    return card_action and card_action._replace(key=key, pattern=card_action.pattern._replace(until=int(until)))

@@ -44,25 +44,25 @@ def verify_once(arm: Arm, seed: int) -> None:
 
 def compare_games(arm: Arm, seed: int, games: int, seconds: float, every_bot: bool = False) -> None:
     """Raise a GameFault at the first difference. Our own bots decide only compiled, unless `every_bot`."""
-    twins = _Twins(arm.plan, seed, every_bot)
+    pair = _Pair(arm.plan, seed, every_bot)
     deadline, actions = time.process_time() + seconds, 0
     for number in range(games):
         try:
-            twins.begin(number)
-            while twins.compiled.state.player >= 0:
+            pair.begin(number)
+            while pair.compiled.state.player >= 0:
                 if actions >= FEWEST_ACTIONS and time.process_time() > deadline:
                     return
-                twins.step()
+                pair.step()
                 actions += 1
-            twins.count()
+            pair.count()
         except CompiledLimit:
             if arm.plan.batch_mode is None:
                 raise
             arm.plan.give_up_narrow()
             return compare_games(arm, seed, games, seconds, every_bot)
         except Disagreement as problem:
-            if twins.compiled.store.saw_set_order:
-                twins = _Twins(arm.plan, seed, every_bot)  # Python leaves the order of a set open, so they may part
+            if pair.compiled.store.saw_set_order:
+                pair = _Pair(arm.plan, seed, every_bot)  # Python leaves the order of a set open, so they may part
                 continue
             command = replay_command(arm, seed, number)
             error = GameFault(
@@ -74,7 +74,7 @@ def compare_games(arm: Arm, seed: int, games: int, seconds: float, every_bot: bo
             raise error from problem.__cause__
 
 
-class _Twins:
+class _Pair:
     def __init__(self, plan: Plan, seed: int, every_bot: bool) -> None:
         self.plan, self.every_bot = plan, every_bot
         self.compiled, self.plain = Session(plan, seed, mode=plan.batch_mode), Session(plan, seed, mode="plain")

@@ -141,7 +141,7 @@ class Plan:
         """Compile now, so that a mistake in the code is reported before any game is played.
 
         `along` is code of ours that will be needed too, and can be compiled meanwhile. It is needed whole if some
-        games will be `stepped` through, as an author's always are beside their plain twins.
+        games will be `stepped` through, as an author's always are beside plain Python.
         """
         wanted = [(unit, mode_in_use(mode, usual), self.guesses) for unit, usual in self.units]
         stepped |= any(usual == "checked" for _, usual in self.units)

@@ -6,7 +6,7 @@ from typing import Final
 
 from sim.engine.arm import Arm
 from sim.learning.bot_file import History, StoredBot
-from sim.learning.jobs import Lesson
+from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained
 from sim.results import formats
 from sim.stats.intervals import Estimate
@@ -51,7 +51,7 @@ def _notes(arm: Arm) -> Iterator[str]:
     for model in arm.plan.models:
         if isinstance(model, Trained) and model.networks[0].follows:
             yield FOLLOWS
-        if isinstance(model, Lesson):
+        if isinstance(model, LazyModel):
             yield REPEATED.format(repeats=model.repeats) if model.repeats > 1 else ONCE
             first = model.parent or model
             yield from _training_notes(first.bot) if first.ready else ()

@@ -13,7 +13,7 @@ from sim.experiments.findings import run_command
 from sim.experiments.metrics import estimates_of
 from sim.experiments.pairs import paired
 from sim.experiments.play import play_games
-from sim.learning.jobs import Lesson
+from sim.learning.jobs import LazyModel
 from sim.results.summary import Contest, Figure
 from sim.stats.intervals import USUAL, Estimate
 from sim.variants.arms import make_arm
@@ -42,7 +42,7 @@ def seconds_per_game(arm: Arm, actions: float) -> float:
         rules, adviser = (work_per_action(arm, each) for each in (None, player.guide if player.generic else player))
         if player.model:
             measured = (
-                player.model.seconds_per_decision if isinstance(player.model, Lesson) and player.model.ready else 0
+                player.model.seconds_per_decision if isinstance(player.model, LazyModel) and player.model.ready else 0
             )
             total += max(THOUGHT * player.cost + (4 * rules + adviser + OBSERVING) * bool(rules), measured)
         else:

@@ -9,7 +9,7 @@ from sim.contract.play import KIND_SHIFT, MAX_KINDS, OVER, Moves, start_stream, 
 from sim.contract.primitives import local_floats, local_ints
 from sim.contract.records import Array, BaseState
 from sim.contract.rules import BaseRules
-from sim.learning.network import ASPECT_ROWS, Option
+from sim.learning.network import ACTION_FEATURE_ROWS, Option
 
 PRIOR: Final = (1.0, 0.08, 0.04, 0.02, 0.012, 0.008, 0.02)
 """The odds that an untrained bot takes the heuristic's choice, its next best and so on. The last is for all others."""
@@ -20,7 +20,7 @@ MOST_TRIED: Final = 16
 GAPS: Final = 16
 GAINS: Final = 25
 
-# The aspects that are few enough to have rows of their own, after one for each kind. The rest share rows by a hash.
+# The features that are few enough to have rows of their own, after one for each kind. The rest share rows by a hash.
 RANK_ROWS: Final = MAX_KINDS
 GAP_ROWS: Final = RANK_ROWS + RANKS
 GAIN_ROWS: Final = GAP_ROWS + MAX_KINDS * GAPS
@@ -42,21 +42,21 @@ def signed_magnitude(number: float) -> int:
 
 
 def add(option: Option, row: int) -> None:
-    option.rows[option.aspects] = row
-    option.aspects += 1
+    option.rows[option.action_features] = row
+    option.action_features += 1
 
 
-def add_hashed(option: Option, aspect: int, key: int) -> None:
+def add_hashed(option: Option, action_feature: int, key: int) -> None:
     """Multiplicative hashing, in numbers small enough for plain Python to agree."""
-    mixed = (key * 8 + aspect & 0xFFFF_FFFF) * 0x2C1B_3C6D & 0xFFFF_FFFF
+    mixed = (key * 8 + action_feature & 0xFFFF_FFFF) * 0x2C1B_3C6D & 0xFFFF_FFFF
     mixed = (mixed ^ mixed >> 15) * 0x297A_2D39 & 0xFFFF_FFFF
-    add(option, HASHED_ROWS + (mixed * (ASPECT_ROWS - HASHED_ROWS) >> 32))
+    add(option, HASHED_ROWS + (mixed * (ACTION_FEATURE_ROWS - HASHED_ROWS) >> 32))
 
 
 def add_numbers(option: Option, action: int, seat: int, players: int) -> None:
-    """The aspects that an action has in any game. Its first detail may be a seat, so it is also counted from ours."""
+    """The features that an action has in any game. Its first detail may be a seat, so it is also counted from ours."""
     kind, a, b, _ = unpack(action)
-    option.aspects, option.rank, option.prior = 0, 0, 1.0
+    option.action_features, option.rank, option.prior = 0, 0, 1.0
     add(option, kind)
     add_hashed(option, 1, kind << 8 | a)
     add_hashed(option, 2, kind << 8 | b)

@@ -16,7 +16,7 @@ from sim.backends.llvm import cache
 from sim.contract.errors import InputError
 from sim.learning.bot_file import StoredBot, decoded, encoded
 from sim.learning.model import Feature
-from sim.learning.training import Pace, Progress
+from sim.learning.training import Pace, TrainingState
 from sim.signals import uninterrupted
 
 IN_MEMORY: Final = 24
@@ -59,21 +59,19 @@ def keep_bot(key: str, bot: StoredBot) -> None:
         _path(key, "npz").unlink()
 
 
-def find_progress(key: str) -> Progress | None:
+def find_state(key: str) -> TrainingState | None:
     try:
         with np.load(_path(key, "npz")) as data:
             facts = json.loads(data["facts"].item())
             features = tuple(Feature(tuple(offsets), *rest) for offsets, *rest in facts["features"])
             checkpoints = tuple(data[name] for name in data if name.startswith("arr_"))
             arrays = data["tables"], data["updates"], facts["stage"], checkpoints
-            return Progress(features, Pace(**facts["pace"]), facts["batches"], *arrays)
+            return TrainingState(features, Pace(**facts["pace"]), facts["batches"], *arrays)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None
 
 
-def keep_progress(key: str, progress: Progress) -> None:
-    facts = {name: getattr(progress, name) for name in ("features", "batches", "stage")} | {
-        "pace": asdict(progress.pace)
-    }
-    arrays: dict[str, Any] = {"facts": json.dumps(facts), "tables": progress.tables, "updates": progress.updates}
-    _write(_path(key, "npz"), lambda file: np.savez(file, *progress.checkpoints, **arrays))
+def keep_state(key: str, so_far: TrainingState) -> None:
+    facts = {name: getattr(so_far, name) for name in ("features", "batches", "stage")} | {"pace": asdict(so_far.pace)}
+    arrays: dict[str, Any] = {"facts": json.dumps(facts), "tables": so_far.tables, "updates": so_far.updates}
+    _write(_path(key, "npz"), lambda file: np.savez(file, *so_far.checkpoints, **arrays))

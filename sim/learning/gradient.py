@@ -91,7 +91,7 @@ def backpropagate(weights: Array[Lanes], gradient: Gradient, stretch: Stretch, t
 
 
 def push_heads(gradient: Gradient, options: Array[Option], step: Step, players: int) -> None:
-    """The rows of the values, and of the actions' aspects."""
+    """The rows of the values, and of the actions' features."""
     top = step.p.layers.top
     for place in range(players):
         add_to(gradient, VALUE_HEADS + place, load(top) * step.value_pushes[place])
@@ -99,8 +99,8 @@ def push_heads(gradient: Gradient, options: Array[Option], step: Step, players: 
         option = options[index]
         if abs(option.push) > NEGLIGIBLE:
             each = load(top) * option.push
-            for aspect in range(option.aspects):
-                add_to(gradient, option.rows[aspect], each)
+            for action_feature in range(option.action_features):
+                add_to(gradient, option.rows[action_feature], each)
 
 
 def push_top(weights: Array[Lanes], gradient: Gradient, options: Array[Option], step: Step, players: int) -> None:

@@ -18,10 +18,10 @@ from sim.engine.faults import error_after
 from sim.engine.session import Session, engine_unit
 from sim.learning import bot_cache
 from sim.learning.bot_file import History, Shape, StoredBot
-from sim.learning.model import Linked, Network, Trained, new_brain, with_model
+from sim.learning.model import Linked, Network, Trained, new_model, with_model
 from sim.learning.selection import select
 from sim.learning.trainer import BATCH, GameFailed, training_unit
-from sim.learning.training import WORK, Job, Progress, Pulse, begin, train_stage
+from sim.learning.training import WORK, Progress, TrainingJob, TrainingState, begin, train_stage
 from sim.signals import uninterrupted
 
 FURTHER_EFFORT: Final = 1 / 12
@@ -39,20 +39,20 @@ def _recipe() -> str:
     return hashlib.sha256(sources + engine_unit().fingerprint.encode()).hexdigest()
 
 
-class Lesson:
-    """A `Model` with a job for each repeat. With a `parent`, each starts from that lesson's network."""
+class LazyModel:
+    """A `Model` with a job for each repeat. With a `parent`, each starts from that one's network."""
 
-    def __init__(self, jobs: Sequence[Job], shape: Shape, parent: "Lesson | None" = None) -> None:
+    def __init__(self, jobs: Sequence[TrainingJob], shape: Shape, parent: "LazyModel | None" = None) -> None:
         self.jobs, self.shape, self.parent, self.repeats = jobs, shape, parent, len(jobs)
         self.bots: dict[str, StoredBot] = {}
 
-    def adapted_from(self, parent: "Lesson", seed: int, repeats: int) -> "Lesson":
+    def adapted_from(self, parent: "LazyModel", seed: int, repeats: int) -> "LazyModel":
         """Every arm of a study gets the same seeds, so its repeats pair up."""
         job = self.jobs[0]
         seeds = [scramble(stride(scramble(seed) ^ job.seed, repeat + 1)) % 2**63 for repeat in range(repeats)]
         effort = max(job.effort * FURTHER_EFFORT, min(job.effort, LEAST_FURTHER))
         jobs = [replace(job, seed=each, effort=effort, measured=False) for each in seeds]
-        return Lesson(jobs, self.shape, parent)
+        return LazyModel(jobs, self.shape, parent)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -95,103 +95,103 @@ class Lesson:
         return Trained, (self.trained.networks, self.shape.state_size)
 
     def prepare(self, models: Sequence[Any], runner: Runner) -> None:
-        lessons = [model for model in models if isinstance(model, Lesson) and not model.ready]
-        if parents := [lesson.parent for lesson in lessons if lesson.parent and not lesson.parent.ready]:
+        lazy_models = [model for model in models if isinstance(model, LazyModel) and not model.ready]
+        if parents := [lazy.parent for lazy in lazy_models if lazy.parent and not lazy.parent.ready]:
             self.prepare(parents, runner)
-        pupils: dict[str, _Pupil] = {}
-        for lesson in lessons:
-            start = lesson.parent.bot if lesson.parent else None
-            for key, job in zip(lesson.keys, lesson.jobs):
+        runs: dict[str, _Run] = {}
+        for lazy in lazy_models:
+            start = lazy.parent.bot if lazy.parent else None
+            for key, job in zip(lazy.keys, lazy.jobs):
                 # A bot that only follows the heuristic has nothing to adapt: the heuristic reads the rules.
                 if found := start if start and start.network.follows else bot_cache.find_bot(key):
-                    lesson.bots[key] = found
+                    lazy.bots[key] = found
                 else:
                     job = replace(job, start=start.network) if start else job
-                    pupils.setdefault(key, _Pupil(key, job)).lessons.append(lesson)
-        if pupils:
-            _teach(list(pupils.values()), runner)
+                    runs.setdefault(key, _Run(key, job)).lazy_models.append(lazy)
+        if runs:
+            run_jobs(list(runs.values()), runner)
 
 
 @dataclass(eq=False)
-class _Pupil:
+class _Run:
     key: str
-    job: Job
-    lessons: list[Lesson] = field(default_factory=list)
-    progress: Progress | None = None
-    pulse: Pulse = field(default_factory=Pulse)
+    job: TrainingJob
+    lazy_models: list[LazyModel] = field(default_factory=list)
+    so_far: TrainingState | None = None
+    progress: Progress = field(default_factory=Progress)
     planned: int = 0
 
-    def take(self, result: Progress | Outcome) -> bool:
+    def take(self, result: TrainingState | Outcome) -> bool:
         """Keep what a step gave, and say whether the training goes on."""
-        if not isinstance(result, Progress):
-            bot, self.progress = StoredBot(self.lessons[0].shape, result[1], result[0]), None
+        if not isinstance(result, TrainingState):
+            bot, self.so_far = StoredBot(self.lazy_models[0].shape, result[1], result[0]), None
             bot_cache.keep_bot(self.key, bot)
-            for lesson in self.lessons:
-                lesson.bots[self.key] = bot
+            for lazy in self.lazy_models:
+                lazy.bots[self.key] = bot
             return False
-        self.progress, self.pulse.decisions = result, result.decisions
+        self.so_far, self.progress.decisions = result, result.decisions
         self.planned = self.job.stages * result.batches * BATCH
         if result.stage and self.job.stages > 1:
-            bot_cache.keep_progress(self.key, result)
+            bot_cache.keep_state(self.key, result)
         return True
 
 
-def step(job: Job, progress: Progress | None, threads: int, pulse: Pulse) -> Progress | Outcome:
+def step(job: TrainingJob, so_far: TrainingState | None, threads: int, progress: Progress) -> TrainingState | Outcome:
     """The next piece of a training. It may run on another machine.
 
     Each of its shards reserves a heap, so it is first tried with small ones. The result is the same either way.
     """
     if job.plan.prepared.heap_size:
         with contextlib.suppress(GameFailed):
-            return _step(replace(job, reduced=True), progress, threads, pulse)
-    return _step(job, progress, threads, pulse)
+            return _step(replace(job, reduced=True), so_far, threads, progress)
+    return _step(job, so_far, threads, progress)
 
 
-def _step(job: Job, progress: Progress | None, threads: int, pulse: Pulse) -> Progress | Outcome:
-    if progress is None:
+def _step(job: TrainingJob, so_far: TrainingState | None, threads: int, progress: Progress) -> TrainingState | Outcome:
+    if so_far is None:
         return begin(job)
-    return (train_stage if progress.stage < job.stages else select)(job, progress, threads, pulse)
+    return (train_stage if so_far.stage < job.stages else select)(job, so_far, threads, progress)
 
 
-def _teach(pupils: list[_Pupil], runner: Runner) -> None:
+def run_jobs(runs: list[_Run], runner: Runner) -> None:
     """Each worker has a training of its own. Where there are threads to spare, the trainings share them."""
-    workers, waiting, running = runner.workers, pupils[::-1], dict[Future[Any], _Pupil]()
-    for pupil in pupils:
-        pupil.job.plan.compile()
+    workers, waiting, running = runner.workers, runs[::-1], dict[Future[Any], _Run]()
+    for run in runs:
+        run.job.plan.compile()
     training_unit().routines("fast")
-    shape = pupils[0].lessons[0].shape
-    what = "Training the learned bot" if pupils[0].job.measured else "Adapting the learned bot"
-    times = f", {len(pupils)} times" if len(pupils) > 1 else ""
+    shape = runs[0].lazy_models[0].shape
+    what = "Training the learned bot" if runs[0].job.measured else "Adapting the learned bot"
+    times = f", {len(runs)} times" if len(runs) > 1 else ""
     logging.getLogger("sim").info("%s for %s, %d players%s (first use)", what, shape.game, shape.players, times)
 
-    def start(pupil: _Pupil) -> None:
+    def start(run: _Run) -> None:
         threads = 1 if workers.stop is None else max(workers.size // (len(running) + len(waiting) + 1), 1)
-        pupil.pulse.stop = workers.stop
+        run.progress.stop = workers.stop
         with uninterrupted():
-            running[workers.call(step, pupil.job, pupil.progress, threads, pupil.pulse)] = pupil
+            running[workers.call(step, run.job, run.so_far, threads, run.progress)] = run
 
     try:
         while waiting or running:
             while waiting and len(running) < workers.size:
-                pupil = waiting.pop()
-                if saved := bot_cache.find_progress(pupil.key):
-                    pupil.take(saved)
-                start(pupil)
+                run = waiting.pop()
+                if saved := bot_cache.find_state(run.key):
+                    run.take(saved)
+                start(run)
             with uninterrupted():
                 finished = wait(running, 0.1, FIRST_COMPLETED).done
             for future in finished:
-                pupil = running.pop(future)
-                if pupil.take(_result(future, pupil.job)):
-                    start(pupil)
-            usual = max(pupil.planned for pupil in pupils)
-            done, planned = zip(*((pupil.pulse.decisions, pupil.planned or usual) for pupil in pupils))
+                run = running.pop(future)
+                if run.take(_result(future, run.job)):
+                    start(run)
+            usual = max(run.planned for run in runs)
+            done, planned = zip(*((run.progress.decisions, run.planned or usual) for run in runs))
             runner.keep_watch(sum(done), sum(planned), "decisions")
     except BaseException:
         workers.halt()
         raise
 
 
-def _result(future: Future[Any], job: Job) -> Any:
+def _result(future: Future[Any], job: TrainingJob) -> Any:
     if future.cancelled():
         raise PlayError("the training was cancelled from outside; was the scheduler shut down?")
     try:
@@ -201,9 +201,9 @@ def _result(future: Future[Any], job: Job) -> Any:
     raise error from error.__cause__
 
 
-def _explained(failure: GameFailed, job: Job) -> PlayError:
+def _explained(failure: GameFailed, job: TrainingJob) -> PlayError:
     """Take the same actions again, and the step that fails as plain Python, for its traceback."""
-    session = Session(with_model(job.plan, Linked(new_brain((), job.plan.seen.size))), failure.seed)
+    session = Session(with_model(job.plan, Linked(new_model((), job.plan.seen.size))), failure.seed)
     cause = None if isinstance(failure.fault, CompiledRunaway) else error_after(session, failure.deal, failure.actions)
     problem = f"{type(cause).__name__}: {cause}" if cause else str(failure.fault)
     error = PlayError(f"a game failed while the learned bot was training: {problem}\nTry `sim check` on the game.")

@@ -18,7 +18,7 @@ from sim.contract.primitives import signed
 from sim.engine.plan import Model, Plan
 from sim.learning.action_features import GAIN_ROWS, HASHED_ROWS
 from sim.learning.features import FIRST_FIELD_ROW, Field, Probe, Reading, rows_of
-from sim.learning.policy import Brain
+from sim.learning.policy import ModelRecord
 
 Weights = NDArray[np.floating[Any]]
 
@@ -65,14 +65,14 @@ def as_weights(rows: Any) -> Weights:
     return np.frombuffer(rows._bytes, np.float32).reshape(-1, LANES)
 
 
-def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1, used: Any = None) -> Any:
-    """A `Brain` whose weights are all zero. Told which rows will be `used`, it reads no field that has none of them."""
-    brain, players = allocate(layout_of(Brain)), len(features[0].offsets) if features else 0
-    brain.rows, brain.repeats, brain.state_size = rows_for(features), repeats, state_size
-    brain.weights = allocate(rows_layout(repeats * brain.rows))
+def new_model(features: Sequence[Feature], state_size: int, repeats: int = 1, used: Any = None) -> Any:
+    """Its weights are all zero. Told which rows will be `used`, it reads no field that has none of them."""
+    model, players = allocate(layout_of(ModelRecord)), len(features[0].offsets) if features else 0
+    model.rows, model.repeats, model.state_size = rows_for(features), repeats, state_size
+    model.weights = allocate(rows_layout(repeats * model.rows))
     spans = pairwise(accumulate((rows_of(each.reading, each.knots) for each in features), initial=FIRST_FIELD_ROW))
     kept = [(each, row) for each, (row, end) in zip(features, spans) if used is None or used[row:end].any()]
-    encoding = brain.encoding
+    encoding = model.encoding
     encoding.count = len(kept)
     encoding.fields = allocate(Vector(layout_of(Field), len(kept)))
     encoding.probes = allocate(Vector(layout_of(Probe), players * len(kept)))
@@ -86,31 +86,31 @@ def new_brain(features: Sequence[Feature], state_size: int, repeats: int = 1, us
             probe, shift = encoding.probes[seat * len(kept) + index], offset % 8 * 8
             probe.word, probe.shift = offset // 8, shift
             probe.mask, probe.usual = signed(mask << shift), signed((usual & mask) << shift)
-    return brain
+    return model
 
 
 def _used_rows(weights: Weights) -> Any:
     return weights.view(np.int64).any(-1)
 
 
-def set_weights(brain: Any, weights: Weights) -> None:
-    """Of a new brain."""
+def set_weights(model: Any, weights: Weights) -> None:
+    """Of a new model."""
     used = _used_rows(weights)  # the others need no memory
-    as_weights(brain.weights)[used] = weights[used]
-    brain.has_tried = bool(weights[GAIN_ROWS:HASHED_ROWS].any())
+    as_weights(model.weights)[used] = weights[used]
+    model.has_tried = bool(weights[GAIN_ROWS:HASHED_ROWS].any())
 
 
 class Linked:
     """A `Model` that is a block in memory, such as the one that a training keeps changing."""
 
-    def __init__(self, brain: Any) -> None:
-        self.brain, self.key, self.repeats = brain, str(brain._address), brain.repeats
+    def __init__(self, model: Any) -> None:
+        self.model, self.key, self.repeats = model, str(model._address), model.repeats
 
     def prepare(self, models: Sequence[Any], runner: Any) -> None:
         """It needs no training."""
 
     def link(self, params: Any) -> None:
-        params.brain = self.brain
+        params.model = self.model
 
 
 _blocks: "weakref.WeakValueDictionary[tuple[str, int], Block]" = weakref.WeakValueDictionary()
@@ -134,11 +134,11 @@ class Trained:
         block = _blocks.get((self.key, self._state_size))
         if block is None:
             weights = np.stack([network.weights for network in self.networks])
-            brain = new_brain(self.networks[0].features, self._state_size, self.repeats, _used_rows(weights).any(0))
-            set_weights(brain, weights.reshape(-1, LANES))
-            brain.follows, block = self.networks[0].follows, brain._block
+            model = new_model(self.networks[0].features, self._state_size, self.repeats, _used_rows(weights).any(0))
+            set_weights(model, weights.reshape(-1, LANES))
+            model.follows, block = self.networks[0].follows, model._block
             _blocks[self.key, self._state_size] = block
-        params.brain = read(block, 0, layout_of(Brain))
+        params.model = read(block, 0, layout_of(ModelRecord))
 
 
 def with_model(plan: Plan, model: Model) -> Plan:

@@ -11,13 +11,13 @@ from sim.contract.records import I16, I32, MAX_PLAYERS, Array, Record, array
 
 BANKS: Final = 2
 """The first layer is this many vectors wide, so each input has as many rows."""
-MOST_ASPECTS: Final = 10
-"""An action is a sum of rows, its aspects: one for its kind, one for each detail, and so on."""
+MOST_ACTION_FEATURES: Final = 10
+"""An action is a sum of rows, its features: one for its kind, one for each detail, and so on."""
 LEAK: Final = 0.05
 
 # The table, in order.
-ASPECT_ROWS: Final = 4096
-SECOND_LAYER: Final = ASPECT_ROWS
+ACTION_FEATURE_ROWS: Final = 4096
+SECOND_LAYER: Final = ACTION_FEATURE_ROWS
 SECOND_BIAS: Final = SECOND_LAYER + BANKS * LANES
 VALUE_HEADS: Final = SECOND_BIAS + 1
 FIRST_LAYER: Final = VALUE_HEADS + MAX_PLAYERS
@@ -40,8 +40,8 @@ class Option(Record):
     """Its odds before any training."""
     chance: float
     rank: I16
-    aspects: I16
-    rows: Array[I16] = array(MOST_ASPECTS)
+    action_features: I16
+    rows: Array[I16] = array(MOST_ACTION_FEATURES)
 
 
 class Layers(Record):
@@ -95,8 +95,8 @@ def judge(weights: Array[Lanes], base: int, p: Pass, players: int) -> None:
 
 def embedding(weights: Array[Lanes], base: int, option: Option) -> Vector:
     total = load(weights[base + option.rows[0]])
-    for aspect in range(1, option.aspects):
-        total += load(weights[base + option.rows[aspect]])
+    for action_feature in range(1, option.action_features):
+        total += load(weights[base + option.rows[action_feature]])
     return total
 
 

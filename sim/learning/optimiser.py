@@ -22,7 +22,7 @@ class ShardLink(Record):
     shard: Link[Shard]
 
 
-class Trainer(Record):
+class Optimiser(Record):
     shards: Array[ShardLink] = array(SHARDS)
     tuning: Link[Tuning]
     weights: Link[Array[Lanes]]
@@ -33,7 +33,7 @@ class Trainer(Record):
     words: int
 
 
-def update(t: Trainer, part: int, parts: int) -> None:
+def update(t: Optimiser, part: int, parts: int) -> None:
     """Add up the shards' gradients and apply them, for one part of the rows."""
     for word in range(part, t.words, parts):
         rows = 0
@@ -46,7 +46,7 @@ def update(t: Trainer, part: int, parts: int) -> None:
                 linked.shard.gradient.touched[word] = 0
 
 
-def update_row(t: Trainer, word: int, bit: int) -> None:
+def update_row(t: Optimiser, word: int, bit: int) -> None:
     row, tuning, total = word * ROWS_IN_A_WORD + bit, t.tuning, zeros() + TINY
     for linked in t.shards:
         gradient = linked.shard.gradient

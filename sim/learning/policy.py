@@ -15,7 +15,7 @@ from sim.learning.features import MOST_INPUTS, Encoding, Recollection, Senses, e
 from sim.learning.network import Input, Option, Pass, exp, forward, logit
 
 
-class Brain(Record):
+class ModelRecord(Record):
     """A trained network, or several trainings of one, which follow each other in `weights`."""
 
     weights: Link[Array[Lanes]]
@@ -41,11 +41,11 @@ class Desk(Record):
 
 
 class LearnerParams(SearchParams):
-    """The parameters of a bot that the engine gives a `Brain`."""
+    """The parameters of a bot that the engine gives a `ModelRecord`."""
 
     sparing: bool = rule(False, "It also learns to do without each card and each kind of action, for `forbid`")
 
-    brain = cast(Brain, Slot(Link[Brain]))
+    model = cast(ModelRecord, Slot(Link[ModelRecord]))
     desk = workspace(Desk, lambda me: 1)
     seated = cast(bool, Slot(bool))
     """Its guide has been given its seat for this game."""
@@ -70,7 +70,7 @@ def advice(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, r
 
 def tries_actions(me: LearnerParams) -> bool:
     """Beside a heuristic's ranking, that gains no strength for the time that it takes."""
-    return me.world.game.evaluates and (me.brain.has_tried or not me.world.guided)
+    return me.world.game.evaluates and (me.model.has_tried or not me.world.guided)
 
 
 def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
@@ -93,25 +93,25 @@ def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, ad
         call(world.game.features, view, rules, senses.declared)
 
 
-def base_row(brain: Brain, world: World) -> int:
-    return (world.shared.deal & brain.repeats - 1) * brain.rows
+def base_row(model: ModelRecord, world: World) -> int:
+    return (world.shared.deal & model.repeats - 1) * model.rows
 
 
 def take_in(me: LearnerParams, seat: int, inputs: Array[Input]) -> None:
     """Pass what was sensed through both layers. The desk's pass says where in `inputs` to begin."""
-    brain, desk, p = me.brain, me.desk[0], me.desk[0].now
+    model, desk, p = me.model, me.desk[0], me.desk[0].now
     p.end_input = p.first_input
     if not me.recalls:
         clear(p.layers)
-        p.end_input = forget(brain.encoding, desk.last, seat, inputs, p.end_input)
+        p.end_input = forget(model.encoding, desk.last, seat, inputs, p.end_input)
         me.recalls = True
-    p.end_input = encode(brain.encoding, desk.senses, desk.last, seat, inputs, p.end_input)
-    forward(brain.weights, base_row(brain, me.world), inputs, p, p.layers)
+    p.end_input = encode(model.encoding, desk.senses, desk.last, seat, inputs, p.end_input)
+    forward(model.weights, base_row(model, me.world), inputs, p, p.layers)
 
 
 def weigh(me: LearnerParams, rules: BaseRules, moves: Moves, advised: int, options: Array[Option], rng: Rng) -> None:
     """Work out each action's chance. The desk's pass says where in `options` to begin."""
-    brain, world, p = me.brain, me.world, me.desk[0].now
+    model, world, p = me.model, me.world, me.desk[0].now
     p.end_option = p.first_option + len(moves)
     for index in range(len(moves)):
         add_numbers(options[p.first_option + index], moves[index], me.seat, rules.players)
@@ -119,7 +119,7 @@ def weigh(me: LearnerParams, rules: BaseRules, moves: Moves, advised: int, optio
         add_advice(options, p.first_option, moves, advised)
     if tries_actions(me):
         add_outcomes(options, p.first_option, moves, advised, world, rules, rng.below(1 << 62))
-    highest, total, weights, base = -math.inf, 0.0, brain.weights, base_row(brain, world)
+    highest, total, weights, base = -math.inf, 0.0, model.weights, base_row(model, world)
     for index in range(p.first_option, p.end_option):
         options[index].logit = logit(weights, base, p.layers, options[index])
         highest = max(highest, options[index].logit)

@@ -12,7 +12,7 @@ from sim.engine.session import Session
 from sim.learning.bot_file import History, Point
 from sim.learning.model import Network, Trained
 from sim.learning.trainer import GameFailed
-from sim.learning.training import CHECKPOINTS, WORK, Job, Progress, Pulse
+from sim.learning.training import CHECKPOINTS, WORK, Progress, TrainingJob, TrainingState
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
@@ -28,19 +28,19 @@ MOST_GAMES: Final = 40_000
 _TESTED: Final = "win.bot.tested"
 
 
-def select(job: Job, progress: Progress, threads: int, pulse: Pulse) -> tuple[Network, History]:
+def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Progress) -> tuple[Network, History]:
     """The last checkpoint is kept unless an earlier one beats it on fresh deals, beyond chance."""
-    history = History(effort=job.effort, seed=job.seed, decisions=progress.decisions, kept=progress.decisions)
+    history = History(effort=job.effort, seed=job.seed, decisions=so_far.decisions, kept=so_far.decisions)
     networks = {
-        progress.decisions * number // len(progress.checkpoints): Network(progress.features, weights)
-        for number, weights in enumerate(progress.checkpoints, 1)
+        so_far.decisions * number // len(so_far.checkpoints): Network(so_far.features, weights)
+        for number, weights in enumerate(so_far.checkpoints, 1)
     }
-    last = progress.decisions
+    last = so_far.decisions
     if not job.measured or not last:
         return networks[last], history
     networks = {0: job.start, **networks} if job.start else networks
     heuristic = job.plan.agents[0].guide
-    judge = _Judge(job, progress, heuristic or _agent(job, networks[last]), threads, pulse)
+    judge = _Judge(job, so_far, heuristic or _agent(job, networks[last]), threads, progress)
 
     usual, *estimates = judge.play(list(networks.values()), -2, 1)
     curve = tuple(Point(decisions=at, edge=_edge(usual, each)) for at, each in zip(networks, estimates))
@@ -56,7 +56,7 @@ def select(job: Job, progress: Progress, threads: int, pulse: Pulse) -> tuple[Ne
     return replace(networks[kept], follows=follows), history.model_copy(update=measured)
 
 
-def _agent(job: Job, network: Network) -> AgentPlan:
+def _agent(job: TrainingJob, network: Network) -> AgentPlan:
     return replace(job.plan.agents[0], model=Trained([network], job.plan.seen.size))
 
 
@@ -70,13 +70,15 @@ class _Judge:
     Where all are on one team, it takes every seat.
     """
 
-    def __init__(self, job: Job, progress: Progress, yardstick: AgentPlan, threads: int, pulse: Pulse) -> None:
-        self.job, self.yardstick, self.threads, self.pulse = job, yardstick, threads, pulse
+    def __init__(
+        self, job: TrainingJob, so_far: TrainingState, yardstick: AgentPlan, threads: int, progress: Progress
+    ) -> None:
+        self.job, self.yardstick, self.threads, self.progress = job, yardstick, threads, progress
         players, teams = len(job.plan.agents), job.plan.facts["teams"]
         every = 1 if teams == 1 or players == 1 else 2 if teams else players
         self.tested = [seat % every == 0 for seat in range(players)]
         self.rotations = every if players % every == 0 else players
-        game = (1 + progress.pace.length) * (1 + players) / 4 * progress.pace.decision
+        game = (1 + so_far.pace.length) * (1 + players) / 4 * so_far.pace.decision
         games = min(max(SHARE_OF_WORK * WORK * job.effort / game, FEWEST_GAMES), MOST_GAMES * job.effort)
         self.deals = math.ceil(games / self.rotations)
 
@@ -88,12 +90,14 @@ class _Judge:
 
     def _figures(self, agent: AgentPlan, seed: int, times: int) -> Estimates:
         agents = tuple(agent if tested else self.yardstick for tested in self.tested)
-        session = Session(replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.pulse.stop)
+        session = Session(
+            replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.progress.stop
+        )
         try:
             totals, _ = session.play(0, self.deals * times)
         except CompiledFault as fault:
             raise _failure(session, seed, fault) from None
-        self.pulse.beat(0)
+        self.progress.advance(0)
         bots = tuple("tested" if tested else "yardstick" for tested in self.tested)
         longest = session.rules.max_actions, session.rules.max_rounds
         return Estimates(Metrics(bots, self.rotations, (), (), (), False, longest), totals)

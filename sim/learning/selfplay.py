@@ -94,8 +94,8 @@ def start_game(shard: Shard) -> None:
     # Without dice or secrets, self-play soon repeats a few games. A random opening shows it the rest.
     shard.opening = 0 if m.game.hides else shard.rng.below(2) * shard.rng.below(shard.tuning.opening + 1)
     if shard.learners[0].me.sparing and shard.rng.below(2):
-        things = m.game.practised_bans
-        bit = MAX_KINDS + shard.rng.below(things) if things else shard.rng.below(m.game.kinds)
+        card_actions = m.game.practised_bans
+        bit = MAX_KINDS + shard.rng.below(card_actions) if card_actions else shard.rng.below(m.game.kinds)
         shard.learners[shard.rng.below(players)].me.forbidden = 1 << bit
     shard.seatings += players - shard.advised.bit_count()
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from sim.backends.arrays.low_level import add_shared, replace_shared
 from sim.contract.records import Array, Link, Record
-from sim.learning.optimiser import Trainer, update
+from sim.learning.optimiser import Optimiser, update
 from sim.learning.selfplay import SHARDS, play_shard
 
 UPDATES: Final = 8
@@ -21,10 +21,10 @@ COUNTS: Final = 3
 ORDERED, TAKEN, FINISHED = range(COUNTS)
 
 
-class Hand(Record):
+class Worker(Record):
     """One thread."""
 
-    trainer: Link[Trainer]
+    trainer: Link[Optimiser]
     tasks: Link[Array[int]]
     """The counts, over all the batches. Every hand has the same ones."""
     leads: bool
@@ -32,18 +32,18 @@ class Hand(Record):
     """The last that it began."""
 
 
-def work(hand: Hand, more: int) -> int:
+def work(worker: Worker, more: int) -> int:
     """Order `more` tasks, and do those that can be done. The hand that leads returns 1 once all are finished."""
-    tasks, patience = hand.tasks, 1
+    tasks, patience = worker.tasks, 1
     add_shared(tasks, ORDERED, more)
     while patience:
         ordered, task, finished = count(tasks, ORDERED), count(tasks, TAKEN), count(tasks, FINISHED)
-        if hand.leads and finished == ordered:
+        if worker.leads and finished == ordered:
             return 1
         if task >= ordered or finished < tasks_needed(task):
             patience -= 1
         elif replace_shared(tasks, TAKEN, task, task + 1):
-            do(hand, task % TASKS)
+            do(worker, task % TASKS)
             add_shared(tasks, FINISHED, 1)
             patience = PATIENCE
     return 0
@@ -58,9 +58,9 @@ def tasks_needed(task: int) -> int:
     return task - task % TASKS + (SHARDS if task % TASKS >= SHARDS else 0)
 
 
-def do(hand: Hand, place: int) -> None:
+def do(worker: Worker, place: int) -> None:
     if place < SHARDS:
-        hand.shard = place
-        play_shard(hand.trainer.shards[place].shard)
+        worker.shard = place
+        play_shard(worker.trainer.shards[place].shard)
     else:
-        update(hand.trainer, place - SHARDS, UPDATES)
+        update(worker.trainer, place - SHARDS, UPDATES)

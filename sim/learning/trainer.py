@@ -21,7 +21,7 @@ from sim.engine.session import Session
 from sim.learning import optimiser, task_queue
 from sim.learning.features import MOST_INPUTS
 from sim.learning.gradient import ROWS_IN_A_WORD, Step
-from sim.learning.model import Feature, Linked, as_weights, new_brain, rows_layout, with_model
+from sim.learning.model import Feature, Linked, as_weights, new_model, rows_layout, with_model
 from sim.learning.network import Input, Option
 from sim.learning.selfplay import SHARDS, Shard, Tuning
 
@@ -47,27 +47,27 @@ class GameFailed(Exception):
 
 @cache
 def training_unit() -> Unit:
-    return Unit("the trainer", {"work": (task_queue.work, Code((layout_of(task_queue.Hand), INT), True))})
+    return Unit("the trainer", {"work": (task_queue.work, Code((layout_of(task_queue.Worker), INT), True))})
 
 
-class Workshop:
+class Trainer:
     """`plan` is a table of learners. `seed` fixes the deals and all other chance."""
 
     def __init__(self, plan: Plan, max_moves: int, features: tuple[Feature, ...], seed: int) -> None:
-        brain, t = new_brain(features, plan.seen.size), allocate(layout_of(optimiser.Trainer))
+        model, t = new_model(features, plan.seen.size), allocate(layout_of(optimiser.Optimiser))
         self._trainer, self._seed, self._routine = t, seed, training_unit().routines("fast")["work"]
         self._tasks, self._faults = allocate(Vector(INT, task_queue.COUNTS)), dict[int, CompiledFault]()
         self._leader = self._hand(leads=True)
         self.tuning = t.tuning = allocate(layout_of(Tuning))
-        t.words = -(-brain.rows // ROWS_IN_A_WORD)
+        t.words = -(-model.rows // ROWS_IN_A_WORD)
         # One block for several tables is large enough to get huge pages, which are a tenth faster here.
-        t.weights, t.magnet, t.means, t.squares = tables = allocate(Vector(rows_layout(brain.rows), 4))
-        self._gradients = allocate(Vector(rows_layout(brain.rows), SHARDS))
-        self.brain, brain.weights = brain, t.weights
-        t.updates = allocate(Vector(Scalar("i"), brain.rows))
-        self.tables = as_weights(tables).reshape(4, brain.rows, -1)
+        t.weights, t.magnet, t.means, t.squares = tables = allocate(Vector(rows_layout(model.rows), 4))
+        self._gradients = allocate(Vector(rows_layout(model.rows), SHARDS))
+        self.model, model.weights = model, t.weights
+        t.updates = allocate(Vector(Scalar("i"), model.rows))
+        self.tables = as_weights(tables).reshape(4, model.rows, -1)
         self.updates = np.frombuffer(t.updates._bytes, np.int32)
-        self.shards = [self._shard(with_model(plan, Linked(brain)), max_moves, number) for number in range(SHARDS)]
+        self.shards = [self._shard(with_model(plan, Linked(model)), max_moves, number) for number in range(SHARDS)]
         self.tuning.decisions = STEPS
 
     def _shard(self, plan: Plan, max_moves: int, number: int) -> Any:
@@ -86,9 +86,9 @@ class Workshop:
         return shard
 
     def _hand(self, leads: bool) -> Any:
-        hand = allocate(layout_of(task_queue.Hand))
-        hand.trainer, hand.tasks, hand.leads = self._trainer, self._tasks, leads
-        return hand
+        worker = allocate(layout_of(task_queue.Worker))
+        worker.trainer, worker.tasks, worker.leads = self._trainer, self._tasks, leads
+        return worker
 
     def play_first_shard(self) -> None:
         """As the first task of a batch that goes no further."""
@@ -101,9 +101,9 @@ class Workshop:
         """Gives a function that trains on one batch, with the help of other threads."""
         over = threading.Event()
 
-        def assist(hand: Any) -> None:
+        def assist(worker: Any) -> None:
             while not (over.is_set() or self._faults):
-                self._work(hand, 0)
+                self._work(worker, 0)
                 time.sleep(NAP)
 
         def train() -> None:
@@ -124,11 +124,11 @@ class Workshop:
             finally:
                 over.set()
 
-    def _work(self, hand: Any, more: int) -> bool:
+    def _work(self, worker: Any, more: int) -> bool:
         try:
-            return bool(self._routine(hand, more))
+            return bool(self._routine(worker, more))
         except CompiledFault as fault:
-            self._faults[hand.shard] = fault
+            self._faults[worker.shard] = fault
             return False
 
     def _raise_failure(self) -> None:

@@ -20,7 +20,7 @@ from sim.learning.model import Feature, Network, Weights, rows_for, set_weights
 from sim.learning.observation import survey
 from sim.learning.policy import tries_actions
 from sim.learning.selfplay import SHARDS
-from sim.learning.trainer import BATCH, Workshop
+from sim.learning.trainer import BATCH, Trainer
 
 CHECKPOINTS: Final = 8
 EFFORT_OF_A_STAGE: Final = 0.5
@@ -61,7 +61,7 @@ FURTHER: Final = Schedule((2e-3, 1e-4), (0.03, 0.01), (0.15, 0.001))
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class TrainingJob:
     plan: Plan
     """A table of learners."""
     max_moves: int
@@ -74,9 +74,9 @@ class Job:
     reduced: bool = False
     """Whether its shards have small heaps."""
 
-    def workshop(self, features: tuple[Feature, ...], use: int) -> Workshop:
+    def trainer(self, features: tuple[Feature, ...], use: int) -> Trainer:
         plan = replace(self.plan, prepared=self.plan.prepared.reduced()) if self.reduced else self.plan
-        return Workshop(plan, self.max_moves, features, self.seed_for(use))
+        return Trainer(plan, self.max_moves, features, self.seed_for(use))
 
     @property
     def stages(self) -> int:
@@ -98,7 +98,7 @@ class Pace:
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class TrainingState:
     features: tuple[Feature, ...]
     pace: Pace
     batches: int
@@ -114,20 +114,20 @@ class Progress:
         return self.stage * self.batches * BATCH
 
 
-class Pulse:
+class Progress:
     """Lets another thread watch a stage, and stop it."""
 
     def __init__(self) -> None:
         self.decisions = 0
         self.stop: Any = None
 
-    def beat(self, decisions: int) -> None:
+    def advance(self, decisions: int) -> None:
         self.decisions += decisions
         if self.stop and self.stop.raised:
             raise InterruptedError
 
 
-def begin(job: Job) -> Progress:
+def begin(job: TrainingJob) -> TrainingState:
     """Survey the game, size the training, and give the network its first weights."""
     random = np.random.default_rng(job.seed)
     features = job.start.features if job.start else _surveyed(job, random)
@@ -136,19 +136,19 @@ def begin(job: Job) -> Progress:
     pace = _trial(job, features, tables[0])
     decisions = min(WORK / pace.decision, MOST_DECISIONS) * job.effort if pace.length else 0
     batches = math.ceil(decisions / BATCH / job.stages)
-    return Progress(features, pace, batches, tables, np.zeros(rows_for(features), np.int32))
+    return TrainingState(features, pace, batches, tables, np.zeros(rows_for(features), np.int32))
 
 
-def _surveyed(job: Job, random: np.random.Generator) -> tuple[Feature, ...]:
+def _surveyed(job: TrainingJob, random: np.random.Generator) -> tuple[Feature, ...]:
     """From the play of a network of zeros: the heuristic with some mistakes, or else play at random."""
     plan, size = job.plan, VIEW + job.plan.seen.size
-    shop = job.workshop((), -1)
-    shard, players = shop.shards[0], len(plan.agents)
+    trainer = job.trainer((), -1)
+    shard, players = trainer.shards[0], len(plan.agents)
     senses = [np.frombuffer(shard.learners[seat].me.desk[0].senses._bytes, np.uint8) for seat in range(players)]
     samples = np.zeros((min(SAMPLES, SAMPLE_BYTES // size), size), np.uint8)
     for sample in samples:
-        shop.tuning.decisions = int(random.integers(1, 2 * SAMPLE_EVERY))  # uneven, or it could keep to one seat
-        shop.play_first_shard()
+        trainer.tuning.decisions = int(random.integers(1, 2 * SAMPLE_EVERY))  # uneven, or it could keep to one seat
+        trainer.play_first_shard()
         sample[:] = senses[shard.last_seat][:size]
     return survey(samples, plan.seen, players, job.most_players, plan.features is not None)
 
@@ -162,28 +162,28 @@ def _first_weights(rows: int, random: np.random.Generator) -> Weights:
     return weights
 
 
-def _trial(job: Job, features: tuple[Feature, ...], weights: Weights) -> Pace:
-    shop = job.workshop(features, 0)
-    set_weights(shop.brain, weights)
+def _trial(job: TrainingJob, features: tuple[Feature, ...], weights: Weights) -> Pace:
+    trainer = job.trainer(features, 0)
+    set_weights(trainer.model, weights)
     for _ in range(4 * SHARDS):
-        shop.play_first_shard()
-    return _pace(job, shop, len(features))
+        trainer.play_first_shard()
+    return _pace(job, trainer, len(features))
 
 
-def _pace(job: Job, shop: Workshop, fields: int) -> Pace:
+def _pace(job: TrainingJob, trainer: Trainer, fields: int) -> Pace:
     """The factors are fitted to the built-in games. An author's heuristic or evaluation may be much slower."""
-    decisions = shop.total("decisions")
+    decisions = trainer.total("decisions")
     inputs, options, actions = (
-        shop.total(name) / max(decisions, 1) for name in ("inputs_seen", "options_seen", "actions")
+        trainer.total(name) / max(decisions, 1) for name in ("inputs_seen", "options_seen", "actions")
     )
     guided, evaluates = job.plan.agents[0].guide is not None, job.plan.facts["evaluates"]
-    tried = min(options, 8) * tries_actions(shop.shards[0].learners[0].me)
+    tried = min(options, 8) * tries_actions(trainer.shards[0].learners[0].me)
     cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * tried)
     if job.plan.prepared.heap_size:
         rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
         cost += OBSERVING + actions * (rules + guided * guide) + evaluates * max(tried, 1) * rules
-    return Pace(decisions / max(shop.total("seatings"), 1), cost)
+    return Pace(decisions / max(trainer.total("seatings"), 1), cost)
 
 
 def _between(start: float, end: float, done: float) -> float:
@@ -191,26 +191,28 @@ def _between(start: float, end: float, done: float) -> float:
     return start * table.exp(done * round(math.log(end / start), 6))
 
 
-def train_stage(job: Job, before: Progress, threads: int, pulse: Pulse) -> Progress:
-    shop = job.workshop(before.features, before.stage + 1)
-    set_weights(shop.brain, before.tables[0])
-    for here, stored in zip((*shop.tables[1:], shop.updates), (*before.tables[1:], before.updates)):
+def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress: Progress) -> TrainingState:
+    trainer = job.trainer(before.features, before.stage + 1)
+    set_weights(trainer.model, before.tables[0])
+    for here, stored in zip((*trainer.tables[1:], trainer.updates), (*before.tables[1:], before.updates)):
         here[:] = stored
-    tuning, schedule, length = shop.tuning, FURTHER if job.start else FROM_NOTHING, max(before.pace.length, 1)
+    tuning, schedule, length = trainer.tuning, FURTHER if job.start else FROM_NOTHING, max(before.pace.length, 1)
     tuning.discount, tuning.magnet = 1 - HASTE / max(length, SHORTEST_HORIZON), MAGNET / math.sqrt(length)
     tuning.opening = min(int(length), LONGEST_OPENING)
     (fast, slow), least = schedule.rate, LOYALTY if job.plan.agents[0].guide else 0.0
-    with shop.batches(threads) as train:
+    with trainer.batches(threads) as train:
         for batch in range(before.batches):
             done = (before.stage + batch / before.batches) / job.stages
             tuning.rate = fast + (slow - fast) * done
             tuning.entropy = max(_between(*schedule.entropy, done) / length, least)
             tuning.barrier = _between(*schedule.barrier, done) / length
             train()
-            pulse.beat(BATCH)
+            progress.advance(BATCH)
     stage, checkpoints = before.stage + 1, before.checkpoints
     if stage * (CHECKPOINTS if job.measured else 1) % job.stages == 0:
-        known = (shop.updates > 0)[:, None] | (job.start is not None)  # an input that never came up has no effect
-        checkpoints += (np.where(known, shop.tables[1], 0).astype(np.float16),)
-    pace = _pace(job, shop, len(before.features)) if before.batches else before.pace
-    return replace(before, pace=pace, tables=shop.tables, updates=shop.updates, stage=stage, checkpoints=checkpoints)
+        known = (trainer.updates > 0)[:, None] | (job.start is not None)  # an input that never came up has no effect
+        checkpoints += (np.where(known, trainer.tables[1], 0).astype(np.float16),)
+    pace = _pace(job, trainer, len(before.features)) if before.batches else before.pace
+    return replace(
+        before, pace=pace, tables=trainer.tables, updates=trainer.updates, stage=stage, checkpoints=checkpoints
+    )

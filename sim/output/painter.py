@@ -1,11 +1,11 @@
-"""Draws plots on several cores. A command loads Matplotlib in another process while its games are played."""
+"""Draws plots. A command loads Matplotlib in another process while its games are played."""
 
 import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from sim.forks import Waiter, side_by_side
+from sim.forks import Waiter
 
 if TYPE_CHECKING:
     from sim.results.summary import Summary
@@ -61,12 +61,9 @@ def _painted(summary: "Summary") -> Painted:
     from sim.output.fonts import font_advice
     from sim.output.plots import plots_of
 
-    plots = plots_of(summary)
-
-    def draw(number: int) -> tuple[Picture, set[str]]:
-        plot, missing = plots[number], set[str]()
-        return Picture(plot.name, plot.caption, plot.canvas.get_suptitle(), rendered(plot.canvas, missing)), missing
-
-    drawn = side_by_side([partial(draw, number) for number in range(len(plots))])
-    pictures, missing = [picture for picture, _ in drawn], set[str]().union(*(letters for _, letters in drawn))
+    missing: set[str] = set()
+    pictures = [
+        Picture(plot.name, plot.caption, plot.canvas.get_suptitle(), rendered(plot.canvas, missing))
+        for plot in plots_of(summary)
+    ]
     return pictures, [font_advice(missing)] if missing else []

@@ -17,7 +17,7 @@ from sim.engine.arm import Arm, Player
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
-from sim.variants.catalogue import MOST_PRACTISED, things_of
+from sim.variants.catalogue import MOST_PRACTISED, cards_of
 from sim.variants.learners import with_models
 from sim.variants.rules import build_rules, differences, everything, own_values
 from sim.variants.sheet_files import accounts
@@ -70,8 +70,10 @@ def make_arm(variant: Variant, players: int) -> Arm:
         _require_unchanged(own_code)
         sparing = any(dict(player.params).get("sparing") for player in made.values() if player.generic)
         denies = sparing or any("." in key for player in made.values() for key in player.params.forbid)
-        things = tuple(things_of(variant, rules) if denies else ())
-        practised = tuple(thing for thing in things if thing.primary and "." in thing.key)[: MOST_PRACTISED * sparing]
+        card_actions = tuple(cards_of(variant, rules) if denies else ())
+        practised = tuple(
+            card_action for card_action in card_actions if card_action.primary and "." in card_action.key
+        )[: MOST_PRACTISED * sparing]
         made = {spec: with_models(player, variant, rules, practised) for spec, player in made.items()}
         read, unread = accounts(game.rules, variant.settings, source.installed)
         arm = Arm(
@@ -86,7 +88,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
             sheets_read=tuple(read),
             sheets_unread=tuple(unread),
             start=variant.start,
-            things=things,
+            card_actions=card_actions,
             practised=practised,
         )
         arm.plan, arm.marks, [player.cost for player in made.values()]

@@ -20,7 +20,7 @@ from sim.contract.errors import PlayError
 from sim.contract.play import KIND_SHIFT
 from sim.contract.sheets import slug
 from sim.engine.arm import Arm
-from sim.engine.bans import KIND_BITS, Pattern, Thing
+from sim.engine.bans import KIND_BITS, CardAction, Pattern
 from sim.engine.game_text import action_text
 from sim.engine.session import Session
 from sim.sheets.own import sheet_fields
@@ -47,7 +47,7 @@ class Sighting(NamedTuple):
     step: int
 
 
-def things_in(arms: Sequence[Arm]) -> list[Thing]:
+def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
     """The arms differ only in their bots. In each sheet, the kind that is first to offer the most rows is primary."""
     arm, seen, held = arms[0], defaultdict(list), set[str]()
     for each in arms:
@@ -59,38 +59,41 @@ def things_in(arms: Sequence[Arm]) -> list[Thing]:
     cards = [kind for kind in found if arm.kinds[kind] in held | rows.keys()]
     if len(cards) > 1:
         whole = [
-            _thing(arm, kind, arm.kinds[kind], Pattern(KIND_BITS, kind << KIND_SHIFT), None, rows) for kind in cards
+            _card_action(arm, kind, arm.kinds[kind], Pattern(KIND_BITS, kind << KIND_SHIFT), None, rows)
+            for kind in cards
         ]
         return [each._replace(key=each.name, primary=True) for each in whole] + [*itertools.chain(*found.values())]
 
     first: dict[str, tuple[int, int]] = {}
-    for kind, things in found.items():
+    for kind, card_actions in found.items():
         by_card = defaultdict(list)
         for sighting in seen[kind]:
             by_card[sighting.card].append(sighting)
-        for thing in things:
-            likely = by_card[thing.pattern.card] if thing.pattern.card else seen[kind]
+        for card_action in card_actions:
+            likely = by_card[card_action.pattern.card] if card_action.pattern.card else seen[kind]
             step = min(
-                each.step for each in likely if thing.pattern.matches(each.code, each.state, each.seat, each.card)
+                each.step for each in likely if card_action.pattern.matches(each.code, each.state, each.seat, each.card)
             )
-            first[thing.name] = min(first.get(thing.name, (step, kind)), (step, kind))
+            first[card_action.name] = min(first.get(card_action.name, (step, kind)), (step, kind))
 
     def rank(kind: int, sheet: str) -> int:
         return sum(each.sheet == sheet and first[each.name][1] == kind for each in found[kind])
 
-    sheets = {each.sheet for things in found.values() for each in things}
+    sheets = {each.sheet for card_actions in found.values() for each in card_actions}
     best = {sheet: max(found, key=lambda kind: rank(kind, sheet)) for sheet in sheets}
     every = [(kind, each) for kind in found for each in found[kind]]
     every += [(kind, each) for kind in found for each in _rest_of_sheets(arm, kind, found[kind], rows)]
     return [each._replace(primary=best[each.sheet] == kind) for kind, each in every]
 
 
-def _rest_of_sheets(arm: Arm, kind: int, seen: list[Thing], rows: dict[str, tuple[str, Any]]) -> Iterator[Thing]:
+def _rest_of_sheets(
+    arm: Arm, kind: int, seen: list[CardAction], rows: dict[str, tuple[str, Any]]
+) -> Iterator[CardAction]:
     """Better play may reach a card that these games did not."""
     sheets, names = {each.sheet for each in seen if each.pattern.card}, {each.name for each in seen}
     for name, (sheet, row) in sorted(rows.items(), key=lambda each: each[0]):
         if sheet in sheets and name not in names and slug(name_of(row)) == name:
-            yield _thing(arm, kind, name, _by_name(arm, kind, name_of(row)), row, rows)._replace(seen=False)
+            yield _card_action(arm, kind, name, _by_name(arm, kind, name_of(row)), row, rows)._replace(seen=False)
 
 
 def _by_name(arm: Arm, kind: int, name: str) -> Pattern:
@@ -163,11 +166,11 @@ def _names(sightings: list[Sighting], rows: dict[str, tuple[str, Any]]) -> list[
     return ["_".join(run) for run in runs]
 
 
-def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tuple[str, Any]]) -> Iterator[Thing]:
+def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tuple[str, Any]]) -> Iterator[CardAction]:
     parts = {card_name(each.action): each for each in reversed(sightings)}
     if any(parts) and all(each.card == arm.backend.card_key(name) for name, each in parts.items()):
         for name in sorted({slug(name): name for name in parts if slug(name)}.values(), key=slug):
-            yield _thing(arm, kind, slug(name), _by_name(arm, kind, name), named_part(parts[name].action), rows)
+            yield _card_action(arm, kind, slug(name), _by_name(arm, kind, name), named_part(parts[name].action), rows)
         return
     names = _names(sightings, rows)
     codes = {name: {each.code for each, its in zip(sightings, names) if its == name} for name in sorted(set(names))}
@@ -179,14 +182,18 @@ def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tup
         patterns = _by_lookup(state, sightings, names) or _by_phase(state, sightings, names) or patterns  # type: ignore[assignment]
     for name, pattern in patterns.items():
         if name and pattern:
-            yield _thing(arm, kind, name, pattern, named_part(sightings[names.index(name)].action), rows)
+            yield _card_action(arm, kind, name, pattern, named_part(sightings[names.index(name)].action), rows)
 
 
-def _thing(arm: Arm, kind: int, name: str, pattern: Pattern, part: Any, rows: dict[str, tuple[str, Any]]) -> Thing:
+def _card_action(
+    arm: Arm, kind: int, name: str, pattern: Pattern, part: Any, rows: dict[str, tuple[str, Any]]
+) -> CardAction:
     sheet, row = rows.get(name, ("", part))
     costs = [cost for column in COSTS if type(cost := getattr(row, column, None)) in (int, float)]
     title = name_of(row) or name.replace("_", " ")
-    return Thing(f"{arm.kinds[kind]}.{name}", name, title, arm.kinds[kind], sheet, costs[0] if costs else None, pattern)
+    return CardAction(
+        f"{arm.kinds[kind]}.{name}", name, title, arm.kinds[kind], sheet, costs[0] if costs else None, pattern
+    )
 
 
 def _by_code(own: set[int], others: set[int]) -> Pattern | None:

@@ -8,9 +8,9 @@ from sim.backends.choice import backend_of
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm
-from sim.engine.bans import NO_ACTION, Thing
+from sim.engine.bans import NO_ACTION, CardAction
 from sim.variants.bot_specs import HEURISTIC, default_bot, make_player
-from sim.variants.cards import things_in
+from sim.variants.cards import cards_in
 from sim.variants.rules import build_rules, fingerprint
 from sim.variants.variant import Variant
 
@@ -19,7 +19,7 @@ MISTAKES: Final = 0.2
 MOST_PRACTISED: Final = 28
 
 
-def things_of(variant: Variant, rules: BaseRules) -> list[Thing]:
+def cards_of(variant: Variant, rules: BaseRules) -> list[CardAction]:
     """A variant has those of the baseline that it is compared with, so that a learned bot knows them alike.
 
     Each is told by the variant's own pattern, since a card's code may follow its numbers or its place in a sheet.
@@ -33,22 +33,25 @@ def things_of(variant: Variant, rules: BaseRules) -> list[Thing]:
         theirs = _found(variant, build_rules(variant.source.game.rules, rules.players, changes))
     except InputError:
         return own  # a sweep's baseline need not be playable
-    patterns = {thing.key: thing.pattern for thing in own}
+    patterns = {card_action.key: card_action.pattern for card_action in own}
     # One that was not seen may only be rare, so it keeps its pattern unless that now means another.
-    unseen = {thing.key: NO_ACTION if thing.pattern in patterns.values() else thing.pattern for thing in theirs}
-    return [thing._replace(pattern=(unseen | patterns)[thing.key]) for thing in theirs]
+    unseen = {
+        card_action.key: NO_ACTION if card_action.pattern in patterns.values() else card_action.pattern
+        for card_action in theirs
+    }
+    return [card_action._replace(pattern=(unseen | patterns)[card_action.key]) for card_action in theirs]
 
 
-def _found(variant: Variant, rules: BaseRules) -> list[Thing]:
+def _found(variant: Variant, rules: BaseRules) -> list[CardAction]:
     source = replace(variant.source, own_bots=tuple(bot for bot in variant.source.own_bots if bot.name == HEURISTIC))
     known = _known(source, backend_of(source.game).unit(), rules.players, fingerprint(rules))
     if not known:
         specs = ["random", *[f"{HEURISTIC}:mistakes={MISTAKES}"] * (default_bot(source) == HEURISTIC)]
         tables = [(make_player(source, spec),) * rules.players for spec in specs]
-        known.append(things_in([Arm("", source.game, rules, table, False, {}, ()) for table in tables]))
+        known.append(cards_in([Arm("", source.game, rules, table, False, {}, ()) for table in tables]))
     return known[0]
 
 
 @lru_cache(maxsize=32)
-def _known(*key: object) -> list[list[Thing]]:
+def _known(*key: object) -> list[list[CardAction]]:
     return []

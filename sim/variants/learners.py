@@ -11,36 +11,38 @@ from sim.backends.choice import backend_of
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
-from sim.engine.bans import Thing
+from sim.engine.bans import CardAction
 from sim.inputs.files import read_bytes
 from sim.learning.bot_file import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
-from sim.learning.jobs import Lesson
+from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained
 from sim.learning.policy import LearnerParams
-from sim.learning.training import Job
+from sim.learning.training import TrainingJob
 from sim.plugins.catalog import Source
 from sim.variants.bot_specs import is_stored, learner
-from sim.variants.catalogue import things_of
+from sim.variants.catalogue import cards_of
 from sim.variants.rules import build_rules
 from sim.variants.syntax import COLON
 from sim.variants.variant import Variant
 
 
-def with_models(player: Player, variant: Variant, rules: BaseRules, practised: tuple[Thing, ...] = ()) -> Player:
+def with_models(player: Player, variant: Variant, rules: BaseRules, practised: tuple[CardAction, ...] = ()) -> Player:
     if not isinstance(player.params, LearnerParams):
         return replace(player, guide=with_models(player.guide, variant, rules)) if player.guide else player
     name = re.split(COLON, player.spec)[0].strip()
     if not is_stored(name):
-        return replace(player, model=_lesson(player, variant, rules, practised if player.params.sparing else None))
+        return replace(player, model=_lazy_model(player, variant, rules, practised if player.params.sparing else None))
     bot = stored_bot(name, variant, rules.players, alone=True)
     guide = None if bot.shape.heuristic is None else player.guide
     return replace(player, guide=guide, model=Trained([bot.network], bot.shape.state_size), kinds=bot.shape.kinds)
 
 
-def _lesson(player: Player, variant: Variant, rules: BaseRules, practised: tuple[Thing, ...] | None) -> Lesson:
+def _lazy_model(
+    player: Player, variant: Variant, rules: BaseRules, practised: tuple[CardAction, ...] | None
+) -> LazyModel:
     settings = dict(player.params)
     own, adaptation = (
-        lesson_for(variant.source, rules, settings["effort"], settings["seed"], None, practised),
+        model_for(variant.source, rules, settings["effort"], settings["seed"], None, practised),
         variant.adaptation,
     )
     if adaptation is None:
@@ -51,9 +53,9 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules, practised: tuple
         try:
             theirs = build_rules(baseline.source.game.rules, rules.players, changes)
             if practised:
-                there = {thing.key: thing for thing in things_of(baseline, theirs)}
-                practised = tuple(there.get(thing.key, thing) for thing in practised)
-            start = lesson_for(baseline.source, theirs, settings["effort"], settings["seed"], None, practised)
+                there = {card_action.key: card_action for card_action in cards_of(baseline, theirs)}
+                practised = tuple(there.get(card_action.key, card_action) for card_action in practised)
+            start = model_for(baseline.source, theirs, settings["effort"], settings["seed"], None, practised)
         except InputError:
             pass  # a sweep's baseline need not be playable, least of all at every player count
     if problem := start.shape.mismatch(own.shape):
@@ -65,18 +67,18 @@ def _lesson(player: Player, variant: Variant, rules: BaseRules, practised: tuple
     return own.adapted_from(start, adaptation.seed, adaptation.repeats) if adaptation.repeats else start
 
 
-def lesson_for(
+def model_for(
     source: Source,
     rules: BaseRules,
     effort: float,
     seed: int,
     start: StoredBot | None = None,
-    practised: tuple[Thing, ...] | None = None,
-) -> Lesson:
+    practised: tuple[CardAction, ...] | None = None,
+) -> LazyModel:
     """With `practised`, it is now and then denied one of those things, or a whole kind of action."""
     game, untrained = source.game, replace(learner(source, sparing=practised is not None), model=Trained([], 0))
     table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, (), practised=practised or ())
-    job = Job(
+    job = TrainingJob(
         table.plan,
         table.backend.max_moves,
         game.players[1],
@@ -84,7 +86,7 @@ def lesson_for(
         effort,
         start.network if start else None,
     )
-    return Lesson([job], _shape(source, rules.players))
+    return LazyModel([job], _shape(source, rules.players))
 
 
 def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -> StoredBot:

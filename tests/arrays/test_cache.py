@@ -88,17 +88,6 @@ def test_an_edit_compiles_only_the_entries_that_reach_it(folder, monkeypatch):
     assert counts[1] == counts[0] + 1
 
 
-def test_a_warm_run_of_a_built_in_game_reads_no_source_unless_one_of_its_constants_was_changed(folder):
-    code = "import sim, sim.games.jim.hidden as hidden\nfrom sim.backends.arrays.flatten import Gatherer\n{}\n"
-    code += "from sim.backends.arrays.adapter import game_unit\nfrom sim.games.jim import GAME\n"
-    code += "read, usual = [], Gatherer.add\nGatherer.add = lambda *args: read.append(1) or usual(*args)\n"
-    code += "print(game_unit(GAME).fingerprint, bool(read))"
-    edits = "", "", "hidden.TRUST = 0.4", "hidden.board_effort.__defaults__ = (1,)", "hidden.FAR += 1"
-    first, warm, *changed, unreached = (in_a_new_process(code.format(edit), folder / "cache") for edit in edits)
-    assert first[1] == "True" and warm == unreached == [first[0], "False"]
-    assert all(fingerprint != first[0] and read == "True" for fingerprint, read in changed)
-
-
 OURS = """import sys, sim
 from pathlib import Path
 from sim.backends.layout import INT, Code
@@ -106,10 +95,7 @@ from sim.backends.routines import Unit
 sim.__path__.append('.')
 from sim.extra import cost
 {}
-try:
-    print(Unit('test', {{'cost': (cost, Code((INT,), True))}}).routines('fast')['cost'](0))
-except sim.PlayError:
-    print('refused')
+print(Unit('test', {{'cost': (cost, Code((INT,), True))}}).routines('fast')['cost'](0))
 """
 EXTRA = "import typing\nCard = typing.NamedTuple('Card', [(name, int) for name in '{}'.split()])\n"
 EXTRA += "CARDS = (Card(1, 5), Card(2, 7))\ndef cost(at):\n    return CARDS[at].cost + {}\n"
@@ -124,9 +110,5 @@ def test_our_own_code_never_goes_stale_even_if_it_is_edited_while_it_runs(folder
 
     edit = f"Path('extra.py').write_text({EXTRA.format('cost power', 20)!r})"
     cost(meanwhile=edit)
-    assert cost() == ["11"]
-    for each in (folder / "cache").glob("*.o"):
-        each.unlink()
-    assert cost(meanwhile=edit) == ["refused"]
     assert cost() == ["11"]
     assert cost("power cost") == ["15"]

@@ -109,7 +109,7 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
 
 
-def test_a_new_game_works_with_every_command(cli, folder, brief_twins):
+def test_a_new_game_works_with_every_command(cli, folder, brief_crosscheck):
     assert cli("new", "mine").status == 0
     (folder / "gate.toml").write_text('[[check]]\ntarget = "mine.py"\nmetric = "stalls"\nmax = 0.1')
     for words in ("rules", "bots", "replay", "check"):

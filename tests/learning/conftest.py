@@ -6,7 +6,7 @@ from sim.learning import bot_cache
 
 
 @pytest.fixture
-def empty_shelf(tmp_path, monkeypatch):
+def empty_bot_cache(tmp_path, monkeypatch):
     """Call it to forget every trained bot. The compiled code stays cached."""
 
     def empty():

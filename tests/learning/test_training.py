@@ -16,7 +16,7 @@ from sim.learning import bot_cache, jobs, training
 from sim.learning.bot_file import decoded
 from sim.learning.selection import select
 from sim.learning.selfplay import SHARDS
-from sim.learning.trainer import GameFailed, Workshop
+from sim.learning.trainer import GameFailed, Trainer
 from tests.helpers import FIXTURES, arm, game_file
 
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
@@ -27,15 +27,15 @@ def trained(target="pig", **options):
 
 
 @pytest.mark.parametrize("game", ["pig", "jim"])
-def test_a_seed_gives_the_same_bot_on_any_number_of_threads(empty_shelf, game):
+def test_a_seed_gives_the_same_bot_on_any_number_of_threads(empty_bot_cache, game):
     bots = []
     for threads, seed in ((1, 0), (3, 0), (2, 1)):
-        empty_shelf()
+        empty_bot_cache()
         bots.append(trained(game, threads=threads, seed=seed))
     assert bots[0] == bots[1] != bots[2]
 
 
-def test_it_is_trained_once_for_each_code_rules_and_player_count(empty_shelf, folder, caplog):
+def test_it_is_trained_once_for_each_code_rules_and_player_count(empty_bot_cache, folder, caplog):
     def trainings(target, **options):
         caplog.clear()
         bot_cache._recent.clear()
@@ -43,10 +43,10 @@ def test_it_is_trained_once_for_each_code_rules_and_player_count(empty_shelf, fo
             sim.run(target, bots="learned:effort=0.002", games=10, **options)
         return caplog.text.count("Training the learned bot")
 
-    shelved, path = empty_shelf(), game_file(folder, more="players=(2, 3)")
+    cached, path = empty_bot_cache(), game_file(folder, more="players=(2, 3)")
     assert [trainings(path), trainings(path, seed=5), trainings(path, set={"goal": 10})] == [1, 0, 0]
     assert [trainings(path, set={"goal": 9}), trainings(path, players=3)] == [1, 1]
-    for file in shelved.iterdir():
+    for file in cached.iterdir():
         file.write_bytes(file.read_bytes()[:-40])
     assert trainings(path) == 1
     assert trainings(game_file(folder, legal="moves.add(1)\nmoves.add(3)", more="players=(2, 3)")) == 1
@@ -58,10 +58,10 @@ def test_sim_train_makes_the_bot_that_bots_learned_plays(folder):
     assert stored.metrics["length.actions"] == cached.metrics["length.actions"]
 
 
-def test_an_interrupted_training_goes_on_from_its_last_stage(empty_shelf, monkeypatch):
-    empty_shelf()
+def test_an_interrupted_training_goes_on_from_its_last_stage(empty_bot_cache, monkeypatch):
+    empty_bot_cache()
     unbroken = trained()
-    empty_shelf()
+    empty_bot_cache()
     stages = []
 
     def stage(job, before, *more):
@@ -78,7 +78,7 @@ def test_an_interrupted_training_goes_on_from_its_last_stage(empty_shelf, monkey
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_sim_train_resumes_to_the_same_bot(folder, cli, empty_shelf, how):
+def test_a_stopped_sim_train_resumes_to_the_same_bot(folder, cli, empty_bot_cache, how):
     options = {"effort": 0.04, "seed": int(how), "games": 20, "bots": "hold"}
     rules = {"goal": 30 + int(how)}
     key = arm("pig", bots=f"learned:effort=0.04:seed={int(how)}", rules=rules).plan.models[0].key
@@ -94,7 +94,7 @@ def test_a_stopped_sim_train_resumes_to_the_same_bot(folder, cli, empty_shelf, h
     assert process.wait(timeout=60) == (130 if how == signal.SIGINT else -how)
     assert not (folder / "out/learned.bot").exists()
     assert cli("train", "--resume", "out").status == 0
-    empty_shelf()
+    empty_bot_cache()
     assert (folder / "out/learned.bot").read_bytes() == trained(**options, set=rules)
 
 
@@ -136,9 +136,9 @@ def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
     assert len(result.training.curve) == 8
     assert result.training.curve[0].edge.high < 0
     assert [(rung.against, rung.edge.low > 0.1) for rung in result.contests] == [("hold:at=10", True), ("random", True)]
-    departure = result.training.departures[0]
-    assert (departure.theirs, departure.ours) == ("hold", "roll")
-    assert "'roll, risking 1" in departure.example
+    disagreement = result.training.departures[0]
+    assert (disagreement.theirs, disagreement.ours) == ("hold", "roll")
+    assert "'roll, risking 1" in disagreement.example
     assert "still improving" in done.out
     assert {"learning-curve.png", "ladder.png"} <= {path.name for path in (folder / "out/plots").iterdir()}
     assert cli("train", "pig", "--effort", 0.002, "--out", "out").status == 2
@@ -166,7 +166,7 @@ def test_the_same_game_is_blamed_on_any_number_of_threads(folder):
     job = arm(path, bots="learned").plan.models[0].jobs[0]
 
     def blamed(seed, threads):
-        with pytest.raises(GameFailed) as caught, Workshop(job.plan, job.max_moves, (), seed).batches(threads) as train:
+        with pytest.raises(GameFailed) as caught, Trainer(job.plan, job.max_moves, (), seed).batches(threads) as train:
             for _ in range(20):
                 train()
         return caught.value.deal, tuple(caught.value.actions)
@@ -206,8 +206,8 @@ def test_bad_input_is_refused_before_any_training(cli, words, problem):
 
 
 @pytest.mark.parametrize("command", ["check --games 100", "audit --effort 0.01", "replay --explain"])
-def test_the_other_commands_train_it_just_once(cli, empty_shelf, command):
-    empty_shelf()
+def test_the_other_commands_train_it_just_once(cli, empty_bot_cache, command):
+    empty_bot_cache()
     name, *more = command.split()
     done = cli(name, FIXTURES / "offers.py", *more, "--players", 2, "--bots", "learned:effort=0.002", "--no-report")
     assert done.status == 0, done.out + done.err

@@ -57,7 +57,7 @@ def test_a_secret_choice_is_neither_told_nor_given_away_by_a_guess(folder):
     assert sim.run(peeking, bots=["random", "greedy"], rotate=False, games=200).metrics["win.seat.2"].value == 1
 
 
-def test_a_guess_that_breaks_the_rules_stops_no_study_and_is_warned_of(folder, brief_twins):
+def test_a_guess_that_breaks_the_rules_stops_no_study_and_is_warned_of(folder, brief_crosscheck):
     path = game_file(
         folder,
         top="def setup(s, rules, rng):\n    s.a = s.b = rng.below(9)",
@@ -83,7 +83,7 @@ def test_a_secret_that_cannot_be_kept_is_refused(folder, fields, message):
         sim.run(game_file(folder, top="from typing import Annotated", fields=fields), games=10)
 
 
-def test_a_row_of_cards_as_long_as_the_table_belongs_to_no_seat(brief_twins):
+def test_a_row_of_cards_as_long_as_the_table_belongs_to_no_seat(brief_crosscheck):
     result = sim.check(ROOT / "examples" / "town.py", games=50)
     assert [sight.field for sight in result.sights] == ["deck", "row", "seats[].coins", "seats[].owns"]
     assert result.findings == []
@@ -99,7 +99,7 @@ def test_a_row_of_cards_as_long_as_the_table_belongs_to_no_seat(brief_twins):
     ],
     ids=["court", "undeclared", "forgotten", "followed"],
 )
-def test_check_shows_who_sees_what_and_warns_of_leaks(brief_twins, target, leaks):
+def test_check_shows_who_sees_what_and_warns_of_leaks(brief_crosscheck, target, leaks):
     result = sim.check(target, games=200)
     found = [finding.text for finding in result.findings if finding.kind == "leak"]
     assert result.status == "passed"

@@ -139,7 +139,7 @@ def test_the_dearest_card_is_too_strong_only_if_it_gives_far_more_for_its_cost(p
 
 def test_tables_with_the_same_learned_bot_share_its_network():
     tables = [Session(arm(FAIR, bots=[bot, "random"]).plan, 0) for bot in (LEARNER, f"{LEARNER}:forbid=move.bell")]
-    assert len({table.match.agents[0].me.brain._address for table in tables}) == 1
+    assert len({table.match.agents[0].me.model._address for table in tables}) == 1
 
 
 def test_a_role_that_is_dealt_is_valued_and_named():

@@ -40,7 +40,7 @@ CARDS = (
         ("text", {"top": "def show(s, rules): return s.missing", "more": "show=show"}),
     ],
 )
-def test_a_planted_fault_is_named(folder, cli, brief_twins, kind, parts):
+def test_a_planted_fault_is_named(folder, cli, brief_crosscheck, kind, parts):
     done = cli("check", game_file(folder, **parts), "--json", "--games", 300)
     faults = [finding for finding in done.json()["findings"] if finding["fault"]]
     assert (done.status, {fault["kind"] for fault in faults}) == (1, {kind})
@@ -54,14 +54,14 @@ def test_sound_games_pass(folder):
         assert sim.check(path, games=300).findings == []
 
 
-def test_a_refill_that_deals_a_card_twice_is_found(folder, brief_twins):
+def test_a_refill_that_deals_a_card_twice_is_found(folder, brief_crosscheck):
     text = KUHN.read_text().replace("= other_card(s.cards[seat], rng)", "= rng.below(3)")
     (folder / "kuhn.py").write_text(text)
     assert [finding.kind for finding in sim.check("kuhn.py").findings] == ["hidden_information"]
 
 
 @pytest.mark.parametrize("fields", ["dice: list[int]", "pass"])
-def test_a_pass_that_is_almost_never_needed_is_no_fault(cli, folder, brief_twins, fields):
+def test_a_pass_that_is_almost_never_needed_is_no_fault(cli, folder, brief_crosscheck, fields):
     parts = {
         "dice: list[int]": {
             "legal": "moves.add(('take', 1))\nmoves.add(('pass', 0), when=s.round > 99)",
@@ -81,5 +81,5 @@ def test_a_pass_that_is_almost_never_needed_is_no_fault(cli, folder, brief_twins
         ({"apply": "action = sorted([action])[0]"}, "game.py, line 12: "),
     ],
 )
-def test_it_says_which_compiler_a_game_gets_and_why(folder, brief_twins, parts, said):
+def test_it_says_which_compiler_a_game_gets_and_why(folder, brief_crosscheck, parts, said):
     assert said in sim.check(game_file(folder, **parts), games=50).notes[-1]

@@ -41,7 +41,7 @@ def test_each_of_a_thousand_cards_is_denied_alone(folder, action):
     session = Session(table.plan, 0)
     session.begin(0)
     keys = session.cards(codes := session.legal())
-    assert {thing.title: thing.pattern.card for thing in table.things} == dict(zip(names, keys))
+    assert {card_action.title: card_action.pattern.card for card_action in table.card_actions} == dict(zip(names, keys))
     assert len(set(keys)) == 1000
     session.decide()
     (denied,) = set(codes) - set(session.match.moves)
@@ -50,7 +50,9 @@ def test_each_of_a_thousand_cards_is_denied_alone(folder, action):
 
 def test_a_card_that_random_play_never_reaches_is_still_known_from_its_sheet(folder):
     path = pool(folder, ["Lemur", "Lion"], "('play', card, 1)", late=["Lion"])
-    assert [(thing.key, thing.seen) for thing in arm(path, bots="random:forbid=play.lion").things] == [
+    assert [
+        (card_action.key, card_action.seen) for card_action in arm(path, bots="random:forbid=play.lion").card_actions
+    ] == [
         ("play.lemur", True),
         ("play.lion", False),
     ]

@@ -1,9 +1,8 @@
-"""Turns plain Python functions into machine code, with Numba as the compiler and a cache of its own.
+"""The compiler for numbers and arrays, which drives Numba. See docs/compilers.md.
 
-layout, packing   where each field of a record lies in memory, and Python values as those bytes
 flatten, desugar  a game's functions to one self-contained program, whose text is the cache key
 frontend, native  Numba types and lowers each function, and LLVM makes one object file (only on a cache miss)
-cache             stores the object file, and loads it with llvmlite alone
+adapter, backend  the entry points that the engine calls, and those as a `Backend`
 
 numba_types, intrinsics, bit_sets and simd teach Numba our records and built-in operations.
 """

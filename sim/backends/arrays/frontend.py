@@ -153,7 +153,7 @@ def _compile(program: Program, name: str, args: tuple[Any, ...], result: Any, en
         partial(_check_statement, function, args),
         blocks,
         lists_variables=function.has_scratch,
-        dialect=(program.checked, program.wide, program.narrow),
+        options=(program.checked, program.wide, program.narrow),
     )
     if program.checked:
         settings = replace(settings, operator=partial(_exact_operator, function.trusted, program.narrow), unify=either)

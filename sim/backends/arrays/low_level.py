@@ -1,4 +1,4 @@
-"""Built-in operations that only the engine and the generic bots use. These are their plain-Python twins."""
+"""Built-in operations that only the engine and the generic bots use. These are their plain-Python versions."""
 
 import struct
 import threading

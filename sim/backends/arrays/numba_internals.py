@@ -63,7 +63,7 @@ class Settings:
     """The type of a variable that is given two others, or None for Numba's own rule."""
     lists_variables: bool = False
     """Whether `variables` may be called."""
-    dialect: Hashable = None
+    options: Hashable = None
     """All that a call's signature depends on, beyond the function and its arguments."""
 
 
@@ -125,7 +125,7 @@ def _replace_operators(code: Any, settings: Settings) -> None:
 
 def _typing_context(settings: Settings) -> Any:
     """Numba's, but with our way to unify, and remembering each call's signature: it would search again every time."""
-    usual, signatures = cpu_target.typing_context, _signatures.setdefault(settings.dialect, {})
+    usual, signatures = cpu_target.typing_context, _signatures.setdefault(settings.options, {})
     typing = copy.copy(usual)
 
     def resolve(function: Any, args: Any, keywords: Any) -> Any:

@@ -1,6 +1,6 @@
 """Vectors of 64 single-precision numbers, for the learned bot's network. This is not public.
 
-Compiled code keeps a vector in SIMD registers, and these NumPy twins give the same bits. `+`, `-`, `*` and `/` work
+Compiled code keeps a vector in SIMD registers, and these NumPy versions give the same bits. `+`, `-`, `*` and `/` work
 lane by lane, with a vector or a number on the right. No operation is fused or reordered, so every processor rounds
 alike, whatever the width of its registers.
 """

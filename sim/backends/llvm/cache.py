@@ -19,7 +19,6 @@ from sim.backends.arrays.subset import CompileError
 from sim.backends.layout import Code
 from sim.backends.llvm.machine_code import is_optimised, link
 from sim.backends.llvm.target import host
-from sim.contract.errors import PlayError
 from sim.forks import side_by_side
 
 _engines: dict[str, Any] = {}
@@ -44,8 +43,7 @@ def toolchain() -> bytes:
 class Piece(NamedTuple):
     """What goes into one object file. `entries` maps a symbol to a function's name and signature."""
 
-    flattened: Callable[[], tuple[Program, Mapping[str, tuple[str, Code]]]]
-    """Called only if it has to be compiled."""
+    program: Program
     entries: Mapping[str, tuple[str, Code]]
 
     @property
@@ -58,16 +56,12 @@ class Piece(NamedTuple):
 
     @property
     def size(self) -> int:
-        program, named = self.flattened()
-        return sum(program.functions[named[symbol][0]].size for symbol in self.entries)
+        return sum(self.program.functions[name].size for name, _ in self.entries.values())
 
     def compiled(self) -> bytes:
         from sim.backends.arrays.native import object_file
 
-        program, named = self.flattened()
-        if any(named[symbol][0] != name for symbol, (name, _) in self.entries.items()):
-            raise PlayError("balance-sim's own files have changed since it was started; start it again")
-        return object_file(program, self.entries)
+        return object_file(self.program, self.entries)
 
 
 def load(pieces: Sequence[Piece], on_miss: Callable[[], None]) -> dict[str, int]:

@@ -76,3 +76,11 @@ def own_nodes(node: ast.AST) -> list[ast.AST]:
 
 def is_generator(function: Any) -> bool:
     return isinstance(function, types.FunctionType) and bool(function.__code__.co_flags & 0x20)
+
+
+def inner_code(code: types.CodeType) -> list[types.CodeType]:
+    """Of every function inside this one, at any depth."""
+    found = [code]
+    for each in found:
+        found += [constant for constant in each.co_consts if isinstance(constant, types.CodeType)]
+    return found[1:]

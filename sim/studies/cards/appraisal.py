@@ -25,7 +25,7 @@ from sim.studies.cards.usage import usage_of
 from sim.studies.cards.verdicts import NOT_MISSED, OUTSIZED, STRONG, Card, Judge
 from sim.variants.bot_specs import HEURISTIC, default_bot
 from sim.variants.cards import COSTS
-from sim.variants.catalogue import things_of
+from sim.variants.catalogue import cards_of
 from sim.variants.variant import Variant
 
 FALSE_ALARMS: Final = 0.02
@@ -58,10 +58,14 @@ class Appraisal:
             for name in decks
             if one_side and not any(hasattr(sheets[name][0], each) for each in COSTS)
         }
-        things = [each for each in things_of(variant, arm.rules) if each.primary and each.sheet not in self._dealt]
-        self._things = [each for each in things if each.sheet in decks or not decks]
-        usual = HEURISTIC if default_bot(variant.source) == HEURISTIC and not self._things else sparing_learner(effort)
-        self.has_cards = bool(self._things or self._dealt or role_groups(arm))
+        card_actions = [each for each in cards_of(variant, arm.rules) if each.primary and each.sheet not in self._dealt]
+        self._card_actions = [each for each in card_actions if each.sheet in decks or not decks]
+        usual = (
+            HEURISTIC
+            if default_bot(variant.source) == HEURISTIC and not self._card_actions
+            else sparing_learner(effort)
+        )
+        self.has_cards = bool(self._card_actions or self._dealt or role_groups(arm))
         self._sheets = sheets
         self.table = Table(variant, players, bot or (usual if self.has_cards else "random"), seed)
         self.base = Series(seated(variant, players, [self.table.bot]), seed)
@@ -71,7 +75,7 @@ class Appraisal:
         self.skipped = dict(self._untested([]))
 
     def _untested(self, roles: list[Allotment]) -> Iterator[tuple[str, str]]:
-        sheets, named = self._sheets, {(each.sheet, each.name) for each in self._things}
+        sheets, named = self._sheets, {(each.sheet, each.name) for each in self._card_actions}
         named |= {(each.sheet, each.name) for each in roles}
         whole = [sheet for sheet in sheets if sheet not in self._dealt and all(sheet != its for its, _ in named)]
         if whole:
@@ -103,7 +107,7 @@ class Appraisal:
         spend(self.runner, [self.base], 0.02 * self.seconds, self.actions)
         if not self.has_cards or not self._bots_will_do():
             return
-        taken = {each.name for each in self._things}
+        taken = {each.name for each in self._card_actions}
         roles = [each for each in allotments(self.table, self.base, self.runner) if each.name not in taken]
         self.skipped = {}
         cards = self._experiments()
@@ -177,14 +181,14 @@ class Appraisal:
         decisions = min(
             DECISIONS * self.effort, 0.05 * self.seconds / seconds_per_game(arm, self.actions) * self.actions
         )
-        usages = usage_of(arm, self._things, table.seed, round(decisions))
+        usages = usage_of(arm, self._card_actions, table.seed, round(decisions))
         offered = {
-            thing: usage
-            for thing, usage in zip(self._things, usages, strict=True)
-            if thing.seen or usage.taken.value is not None
+            card_action: usage
+            for card_action, usage in zip(self._card_actions, usages, strict=True)
+            if card_action.seen or usage.taken.value is not None
         }
-        self._things = list(offered)
-        cards = [Card(Denial(table, thing), usage, scale) for thing, usage in offered.items()]
+        self._card_actions = list(offered)
+        cards = [Card(Denial(table, card_action), usage, scale) for card_action, usage in offered.items()]
         for sheet, rows in self._dealt.items():
             for row in rows:
                 try:
@@ -282,5 +286,5 @@ class Appraisal:
         widest = max((card.experiment.worth(judge.alpha).half_width for card in cards), default=0)
         text = f"{formats.plural(len(cards), 'card')} were tested with {self.table.bot}, each to within "
         yield text + f"{widest * (100 if self.is_share else 1):.1f} points; a smaller fault would not have been seen."
-        if self._things and "sparing=true" not in self.table.bot:
+        if self._card_actions and "sparing=true" not in self.table.bot:
             yield f"{self.table.bot} has not learned to do without each card, so it may overstate their worth."

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from sim.engine.bans import Thing
+from sim.engine.bans import CardAction
 from sim.engine.series import Series
 from sim.experiments.duels import Duel, seated, with_parameters
 from sim.experiments.findings import run_command
@@ -52,11 +52,16 @@ class Experiment(ABC):
 class Denial(Experiment):
     """One seat may not take it. Its worth is how much more often each of the others then wins."""
 
-    def __init__(self, table: Table, thing: Thing) -> None:
-        super().__init__(table, thing.sheet, thing.name, thing.title)
-        self.thing = thing
+    def __init__(self, table: Table, card_action: CardAction) -> None:
+        super().__init__(table, card_action.sheet, card_action.name, card_action.title)
+        self.card_action = card_action
         self.duel = Duel(
-            table.variant, table.players, with_parameters(table.bot, forbid=thing.key), table.bot, table.seed, True
+            table.variant,
+            table.players,
+            with_parameters(table.bot, forbid=card_action.key),
+            table.bot,
+            table.seed,
+            True,
         )
         self.series = self.duel.series
 
@@ -64,7 +69,7 @@ class Denial(Experiment):
         return _times(self.duel.edge(alpha), -1)
 
     def at(self, table: Table) -> Self:
-        return type(self)(table, self.thing)
+        return type(self)(table, self.card_action)
 
     @property
     def command(self) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from sim.backends.routines import CompiledFault
 from sim.contract.play import KIND_SHIFT
 from sim.engine.arm import Arm
-from sim.engine.bans import Thing
+from sim.engine.bans import CardAction
 from sim.engine.faults import diagnose
 from sim.engine.session import Session
 from sim.stats.intervals import Estimate, pooled
@@ -27,11 +27,11 @@ class Usage(NamedTuple):
     """In which a seat that takes it first does."""
 
 
-def usage_of(arm: Arm, things: Sequence[Thing], seed: int, decisions: int) -> list[Usage]:
+def usage_of(arm: Arm, card_actions: Sequence[CardAction], seed: int, decisions: int) -> list[Usage]:
     session, games = Session(arm.plan, seed), list[Any]()
-    while things and (len(games) < FEWEST_GAMES or decisions > 0):
+    while card_actions and (len(games) < FEWEST_GAMES or decisions > 0):
         try:
-            games.append(_one_game(session, things, len(games)))
+            games.append(_one_game(session, card_actions, len(games)))
         except CompiledFault:
             raise diagnose(arm, seed, len(games)) from None
         decisions -= 1 + session.match.live[session.match.rotation].streams.actions
@@ -45,13 +45,13 @@ def usage_of(arm: Arm, things: Sequence[Thing], seed: int, decisions: int) -> li
 
 
 def _one_game(
-    session: Session, things: Sequence[Thing], number: int
+    session: Session, card_actions: Sequence[CardAction], number: int
 ) -> "np.ndarray[tuple[int, int], np.dtype[np.float64]]":
-    counts, first = np.zeros((len(things), 4)), dict[tuple[int, int], float]()
-    kinds = {thing.pattern.value >> KIND_SHIFT for thing in things}
+    counts, first = np.zeros((len(card_actions), 4)), dict[tuple[int, int], float]()
+    kinds = {card_action.pattern.value >> KIND_SHIFT for card_action in card_actions}
     by_card = defaultdict(list)
-    for at, thing in enumerate(things):
-        by_card[thing.pattern.card].append(at)
+    for at, card_action in enumerate(card_actions):
+        by_card[card_action.pattern.card].append(at)
     session.begin(number)
     for _ in range(LONGEST_GAME):
         if (s := session.state).player < 0:
@@ -60,7 +60,7 @@ def _one_game(
         codes, state = [code for code in legal if code >> KIND_SHIFT in kinds and len(legal) > 1], bytes(s._bytes)
         cards = dict(zip(codes, session.cards(codes), strict=True))
         for at in [at for card in {0, *cards.values()} for at in by_card[card]] if codes else ():
-            if offered := [code for code in codes if things[at].pattern.matches(code, state, seat, cards[code])]:
+            if offered := [code for code in codes if card_actions[at].pattern.matches(code, state, seat, cards[code])]:
                 counts[at, OFFERS] += 1
                 if chosen in offered:
                     counts[at, TAKES] += 1

@@ -39,7 +39,7 @@ class Card:
     def group(self) -> str:
         if isinstance(self.experiment, Allotment):
             return self.experiment.group
-        return self.experiment.sheet or (self.experiment.thing.kind if self.is_chosen else "")  # type: ignore[attr-defined]
+        return self.experiment.sheet or (self.experiment.card_action.kind if self.is_chosen else "")  # type: ignore[attr-defined]
 
     @property
     def is_chosen(self) -> bool:
@@ -51,7 +51,7 @@ class Card:
 
     @property
     def cost(self) -> float | None:
-        return self.experiment.thing.cost if isinstance(self.experiment, Denial) else None
+        return self.experiment.card_action.cost if isinstance(self.experiment, Denial) else None
 
     def size(self, alpha: float, experiment: Experiment | None = None) -> Estimate:
         """A dealt card can be too strong for the players or against them."""

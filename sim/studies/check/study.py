@@ -122,7 +122,7 @@ class _Suite:
                 for breach in inspector.positions(POSITIONS // len(inspected)):
                     self.report(breach.kind, breach.text, arm, breach.game)
             if arm.rules.players == self.counts[-1]:
-                self.check_twins(arm)
+                self.crosscheck(arm)
             offered |= inspector.offered
         self.check_gaps(offered)
         self.check_sights(self.arm(("random",), self.counts[-1]))
@@ -130,7 +130,7 @@ class _Suite:
             self.survives(self.arm(("mcts:sims=12:depth=8", *["greedy"] * (players - 1)), players, _short(400)), 1)
         self.check_edges()
 
-    def check_twins(self, arm: Arm) -> None:
+    def crosscheck(self, arm: Arm) -> None:
         try:
             with contextlib.suppress(CompiledFault):
                 compare_games(arm, self.seed, GAMES, PLAIN_SECONDS, every_bot=not any(p.generic for p in arm.players))

@@ -24,7 +24,7 @@ from sim.results.summary import BOT_FILE, CurvePoint, Figure, Finding, Stopped, 
 from sim.stats.intervals import USUAL
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import HEURISTIC, key_prefix, learner
-from sim.variants.learners import lesson_for, stored_bot
+from sim.variants.learners import model_for, stored_bot
 from sim.variants.variant import Target, Variant
 
 GENERIC_RIVALS: Final = ("random", "greedy", "mcts")
@@ -48,12 +48,12 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
     arms = [seated(variant, players, [rival]) for rival in rivals]
     learner(variant.source, effort=effort)  # checks its range
     first = stored_bot(str(start), variant, players) if start else None
-    lesson = lesson_for(variant.source, arms[0].rules, effort, options.base_seed, first)
+    lazy = model_for(variant.source, arms[0].rules, effort, options.base_seed, first)
 
     summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": list(arms[0].sheets_read)})
     with runner.interruptible():
-        lesson.prepare([lesson], runner)
-        bot, data = lesson.bot, encoded(lesson.bot)
+        lazy.prepare([lazy], runner)
+        bot, data = lazy.bot, encoded(lazy.bot)
         training = summary.training = _training(bot, data)
         summary.findings = list(_verdicts(bot))
         _measure(summary, training, replace(variant, bot_files={BOT_FILE: data}), arms, options, runner)

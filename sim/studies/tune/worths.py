@@ -8,7 +8,7 @@ from sim.experiments.duels import seated, with_parameters
 from sim.experiments.play import sparing_learner
 from sim.studies.tune.search import Goal
 from sim.variants.arms import player_counts
-from sim.variants.catalogue import things_of
+from sim.variants.catalogue import cards_of
 from sim.variants.variant import Variant
 
 WORTH = "worth."
@@ -27,11 +27,13 @@ def with_worths(variant: Variant, goals: list[Goal]) -> tuple[Variant, list[Goal
         raise InputError(
             "a goal on worth takes one card, one bot and one player count, in a game of rivals without teams"
         )
-    things = {thing.name: thing for thing in things_of(variant, arm.rules) if thing.primary}
-    if (name := slug(asked.pop().removeprefix(WORTH))) not in things:
-        raise InputError(f"--goal: {unknown('card', name, things)}")
+    card_actions = {
+        card_action.name: card_action for card_action in cards_of(variant, arm.rules) if card_action.primary
+    }
+    if (name := slug(asked.pop().removeprefix(WORTH))) not in card_actions:
+        raise InputError(f"--goal: {unknown('card', name, card_actions)}")
     bot = variant.bots[0] if variant.bots else sparing_learner(1)
-    denied = with_parameters(bot, forbid=things[name].key)
+    denied = with_parameters(bot, forbid=card_actions[name].key)
 
     def on_wins(goal: Goal) -> Goal:
         low, high = ((1 - (players - 1) * worth) / players for worth in (goal.high, goal.low))

@@ -42,7 +42,7 @@ Kind = str | Layout
 """An LLVM type, or the layout of what a word is the address of."""
 
 STAND_INS: dict[Any, Any] = {}
-"""What to compile in place of a function that is only the plain twin of a built-in operation."""
+"""What to compile in place of a function that is only the plain version of a built-in operation."""
 
 
 class Value(NamedTuple):

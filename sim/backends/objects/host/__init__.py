@@ -1,4 +1,4 @@
-"""Lets the engine play a game in ordinary Python, whose state lives on a heap and not in a block.
+"""Lets the engine play a game whose state lives on a heap and not in a block.
 
 entries     the functions that the engine calls, in word-level Python; they call the author's
 bot_entries the same for an author's bot

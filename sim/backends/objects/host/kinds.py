@@ -1,4 +1,4 @@
-"""The kinds of action of an ordinary game: the names that its actions begin with, as found by play at random."""
+"""The kinds of action of a game of objects: the names that its actions begin with, as found by play at random."""
 
 import contextlib
 from collections import Counter

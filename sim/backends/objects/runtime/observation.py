@@ -37,9 +37,9 @@ LENGTH, ANYWHERE, FROM_THE_END, FROM_THE_MOVER, AS_A_SEAT = range(-5, 0)
 
 
 @inline
-def count(picture: Array[I16], path: int, amount: int) -> None:
+def count(observation: Array[I16], path: int, amount: int) -> None:
     at = shift_down(path, 64 - OBSERVATION_BITS)
-    picture[at] = min(max(picture[at] + amount, -LARGEST), LARGEST)
+    observation[at] = min(max(observation[at] + amount, -LARGEST), LARGEST)
 
 
 @inline
@@ -47,83 +47,83 @@ def from_mover(h: Heap, seat: int, mover: int) -> int:
     return seat - mover + (h.players if seat < mover else 0)
 
 
-def draw(h: Heap, picture: Array[I16], x: Word, path: int, mover: int) -> None:
+def draw(h: Heap, observation: Array[I16], x: Word, path: int, mover: int) -> None:
     x = plain(x) if not is_object(x) or not x.header & MEMBER else x
     sort = kind(x)
     if x & 3 == 0:
-        count(picture, path, min(max(x >> 2, -LARGEST), LARGEST))
+        count(observation, path, min(max(x >> 2, -LARGEST), LARGEST))
         if below(x >> 2, h.players) and h.players > 1:
-            count(picture, mix(path, AS_A_SEAT), x >> 2 == mover)
+            count(observation, mix(path, AS_A_SEAT), x >> 2 == mover)
         for bit in range(0 if -LARGEST < x >> 2 < LARGEST else 62):
-            count(picture, mix(path, bit), x >> bit + 2 & 1)
+            count(observation, mix(path, bit), x >> bit + 2 & 1)
     elif sort == FLOAT:
         scaled = real_of(h, x) * FRACTION_STEPS
-        count(picture, path, int(scaled) if abs(scaled) < LARGEST else LARGEST if scaled > 0 else -LARGEST)
+        count(observation, path, int(scaled) if abs(scaled) < LARGEST else LARGEST if scaled > 0 else -LARGEST)
     elif sort == BIG:
         for bit in range(128):
-            count(picture, mix(path, bit), fields(x)[bit >> 6] >> (bit & 63) & 1)
+            count(observation, mix(path, bit), fields(x)[bit >> 6] >> (bit & 63) & 1)
     elif sort == 0 or (x.header & CONSTANT and sort == RECORD):
-        count(picture, mix(path, digest(h, x)), 1)
+        count(observation, mix(path, digest(h, x)), 1)
     elif begin_visit(h, x):
-        draw_object(h, picture, x, path, mover)
+        draw_object(h, observation, x, path, mover)
         end_visit(h, x)
 
 
-def draw_object(h: Heap, picture: Array[I16], x: Word, path: int, mover: int) -> None:
+def draw_object(h: Heap, observation: Array[I16], x: Word, path: int, mover: int) -> None:
     if kind(x) == RECORD:
         for at in range(size_of(x)):
-            draw(h, picture, fields(x)[at], mix(path, at), mover)
+            draw(h, observation, fields(x)[at], mix(path, at), mover)
         return
     if kind(x) != TUPLE:
-        count(picture, mix(path, LENGTH), x.count)
+        count(observation, mix(path, LENGTH), x.count)
     if kind(x) <= TUPLE:
-        draw_items(h, picture, x, path, mover)
+        draw_items(h, observation, x, path, mover)
         return
     for at in range(x.count):
         key = x.cells[at]
         is_seat = key & 3 == 0 and below(key >> 2, h.players)
         entry = mix(mix(path, FROM_THE_MOVER), from_mover(h, key >> 2, mover)) if is_seat else mix(path, digest(h, key))
-        draw(h, picture, values_of(x)[at] if kind(x) == DICT else 4, entry, mover)
+        draw(h, observation, values_of(x)[at] if kind(x) == DICT else 4, entry, mover)
         if is_seat and (kind(x) == SET or not is_object(values_of(x)[at])):
-            draw(h, picture, values_of(x)[at] if kind(x) == DICT else 4, mix(path, digest(h, key)), mover)
+            draw(h, observation, values_of(x)[at] if kind(x) == DICT else 4, mix(path, digest(h, key)), mover)
 
 
-def draw_items(h: Heap, picture: Array[I16], x: Word, path: int, mover: int) -> None:
+def draw_items(h: Heap, observation: Array[I16], x: Word, path: int, mover: int) -> None:
     by_seat = kind(x) == LIST and x.count == h.players
     for at in range(x.count):
         item = x.cells[at]
         if item == UNSEEN_WORD:
             continue
         if by_seat:
-            draw(h, picture, item, mix(mix(path, FROM_THE_MOVER), from_mover(h, at, mover)), mover)
+            draw(h, observation, item, mix(mix(path, FROM_THE_MOVER), from_mover(h, at, mover)), mover)
             if is_object(item) and not item.header & (FROZEN | CONSTANT):
                 continue
         if at < PLACES:
-            draw(h, picture, item, mix(path, at), mover)
+            draw(h, observation, item, mix(path, at), mover)
         if kind(x) == LIST:
-            draw_in_pile(h, picture, item, mix(path, ANYWHERE), mover)
+            draw_in_pile(h, observation, item, mix(path, ANYWHERE), mover)
             if at == x.count - 1:
-                draw(h, picture, item, mix(path, FROM_THE_END), mover)
+                draw(h, observation, item, mix(path, FROM_THE_END), mover)
 
 
-def draw_in_pile(h: Heap, picture: Array[I16], item: Word, path: int, mover: int) -> None:
+def draw_in_pile(h: Heap, observation: Array[I16], item: Word, path: int, mover: int) -> None:
     """A card that is a tuple or a record counts as a whole, and by each of its parts."""
     sort = kind(item)
     if sort == 0 or item.header & (FROZEN | CONSTANT):
-        count(picture, mix(path, digest(h, item)), 1)
+        count(observation, mix(path, digest(h, item)), 1)
     if sort == TUPLE or (sort == RECORD and not item.header & CONSTANT):
         cells = item.cells if sort == TUPLE else fields(item)
         for at in range(item.count if sort == TUPLE else size_of(item)):
             if not is_object(cells[at]) or cells[at].header & CONSTANT:
-                count(picture, mix(mix(path, at), digest(h, cells[at])), 1)
+                count(observation, mix(mix(path, at), digest(h, cells[at])), 1)
 
 
-def draw_pools(h: Heap, picture: Array[I16], pools: Word, mover: int) -> None:
+def draw_pools(h: Heap, observation: Array[I16], pools: Word, mover: int) -> None:
     """What the seat has not seen, as counts."""
     for place in range(pools.count if pools else 0):
         key, pool = pools.cells[place] >> 2, values_of(pools)[place]
         for at in range(pool.count):
-            draw_in_pile(h, picture, pool.cells[at], mix(mix(ANYWHERE, key >> 4), pool_owner(h, key, mover)), mover)
+            draw_in_pile(h, observation, pool.cells[at], mix(mix(ANYWHERE, key >> 4), pool_owner(h, key, mover)), mover)
 
 
 @inline

@@ -10,14 +10,13 @@ from enum import Enum, Flag
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from sim.backends.bindings import inner_code
 from sim.backends.objects import words
 from sim.backends.objects.assembly.word_level import signature
 from sim.backends.objects.images import CACHED, is_thing
 from sim.backends.objects.library import HEAP, containers
 from sim.backends.objects.runtime import lists, memory, methods, objects
 from sim.backends.objects.shapes import Shape, Unsupported, is_foreign, is_written
-from sim.backends.objects.sources import Definition, definition, is_named_as
+from sim.backends.objects.sources import Definition, definition, inner_code, is_named_as
 from sim.backends.objects.translate.arguments import (
     SPREAD,
     Arguments,
