@@ -57,17 +57,17 @@ class Flags:
         )
 
 
-def _reworded(annotation: Any, words: str) -> Any:
+def _reworded(annotation: Any, words: str | None) -> Any:
     kind, option = get_args(annotation)
     option = copy.copy(option)
-    option.help = words
+    option.help, option.hidden = words, words is None
     return Annotated[kind, option]
 
 
-def command(*only: str, **helps: str) -> Callable[[Callable[..., None]], None]:
+def command(*only: str, **helps: str | None) -> Callable[[Callable[..., None]], None]:
     """Add a command whose first parameter is a Flags. Each of its fields, or `only` these, becomes an option.
 
-    `helps` says what an option means here.
+    `helps` says what an option means here. With None, it is taken but not listed.
     """
     keyword = inspect.Parameter.KEYWORD_ONLY
 

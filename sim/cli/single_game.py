@@ -11,8 +11,8 @@ from typer import Option
 from sim.cli.app import Exit
 from sim.cli.flags import Flags, TargetWord, command
 
-_ARM = ("players", "bots", "rotate", "set", "seed", "threads")
-_HELPS = {"players": "The number of players."}
+_ARM = ("players", "bots", "rotate", "set", "seed", "threads", "no_report")
+_HELPS = {"players": "The number of players.", "no_report": None}
 
 
 @command(*_ARM, "games", **_HELPS, games="The games among which --pick chooses.")

@@ -172,7 +172,7 @@ def _grid(measure: MeasureNote, arms: list[ArmSummary]) -> Plot:
         scale, limits = scale_of(measure.share), (0, limits[1]) if measure.share else limits
         mesh = drawing.heat(axes, list(map(plain, rows)), list(map(plain, columns)), cells, scale, limits)
         axes.set(title=drawing.short(name, 56), xlabel=measure.across, ylabel=measure.unit)
-    canvas.colorbar(mesh, ax=panels, label="%" * measure.share, shrink=min(1, 2 / len(panels)), action_feature=30)
+    canvas.colorbar(mesh, ax=panels, label="%" * measure.share, shrink=min(1, 2 / len(panels)), aspect=30)
     return Plot(measure.name, canvas, "± is the reach of the 95% interval. Grey cells never came up.")
 
 
@@ -237,7 +237,7 @@ def matrix_plot(measure: MeasureNote, names: list[str], arms: Sequence[Any], uni
         across = [name.replace(" players", "p") for name in names_of(arms)] if len(arms) > 4 else names_of(arms)
         mesh = drawing.heat(axes, list(map(plain, rows)), across, cells, scale_of(measure.share), limits, shades=shades)
         axes.set_title(drawing.short(plain(panel)), fontweight="bold")
-    canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), action_feature=30)
+    canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
     return Plot(
         "change-" * change + measure.name,
         canvas,
@@ -259,7 +259,7 @@ def _map(measure: MeasureNote, labels: dict[str, str], arms: list[ArmSummary], u
         mesh.set(cmap=drawing.FOOTPRINTS, norm=PowerNorm(0.6, 0, limits[1] * scale_of(measure.share)))
         axes.set(title=drawing.short(name, 56), xlabel="column", ylabel="row")
         drawing.mark(axes, {text: column - across[0] for text, column in arm.marks.get(measure.name, {}).items()})
-    canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), action_feature=30)
+    canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
     return Plot(measure.name, canvas, f"Grey spaces were never reached. {widest_reach(figures, measure.share)}")
 
 

@@ -151,7 +151,7 @@ def sweep(summary: Summary) -> Iterator[Plot]:
                 title=drawing.short(title, 50), xlabel=drawing.short(keys[0], 40), ylabel=drawing.short(keys[1], 24)
             )
         if varies:
-            canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), action_feature=30)
+            canvas.colorbar(mesh, ax=panels, label=unit, shrink=min(1, 2 / len(panels)), aspect=30)
         yield Plot(f"sweep-{metric}", canvas, widest_reach(figures, share) + flat + gaps + cut)
 
 

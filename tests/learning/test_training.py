@@ -87,7 +87,7 @@ def test_a_stopped_sim_train_resumes_to_the_same_bot(folder, cli, empty_bot_cach
     words = [f"--{name}={value}" for name, value in options.items()]
     command = [sys.executable, "-m", "sim", "train", "pig", *words, f"--set=goal={rules['goal']}", "--out", "out"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while not bot_cache.find_progress(key):
+    while not bot_cache.find_state(key):
         assert process.poll() is None
         time.sleep(0.02)
     process.send_signal(how)
@@ -102,17 +102,17 @@ def finished(target, effort):
     job = arm(target, bots=f"learned:effort={effort}").plan.models[0].jobs[0]
     progress = training.begin(job)
     while progress.stage < job.stages:
-        progress = training.train_stage(job, progress, 2, training.Pulse())
+        progress = training.train_stage(job, progress, 2, training.Progress())
     return job, progress
 
 
 def test_a_collapse_at_the_end_of_training_is_not_kept():
     job, progress = finished("pig", 0.03)
     collapsed = replace(progress, checkpoints=(*progress.checkpoints[:-1], np.zeros_like(progress.checkpoints[-1])))
-    network, history = select(job, collapsed, 2, training.Pulse())
+    network, history = select(job, collapsed, 2, training.Progress())
     assert 0 < history.kept < history.decisions
     assert network.weights.any()
-    assert select(job, progress, 2, training.Pulse())[1].kept == history.decisions
+    assert select(job, progress, 2, training.Progress())[1].kept == history.decisions
 
 
 def test_a_bot_that_is_no_better_than_the_heuristic_says_so_and_plays_as_it_does(folder):

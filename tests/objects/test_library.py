@@ -11,7 +11,7 @@ from tests.objects.library import CALLS, explore
 
 TESTED_IN_GAMES = {
     *("count", "give", "hand_of", "local_ints", "local_floats", "replace", "setattr", "cast"),
-    *("gathered", "loopable", "member_like"),
+    *("gathered", "loopable", "member_like", "is_named_tuple", "field_values"),
     *("below", "roll", "fraction", "shuffle", "choice", "weigh", "best", "note", "note_win", "note_one_of"),
 }
 """Our own names, and those that only mean something on an author's classes."""

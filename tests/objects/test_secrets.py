@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 import sim
+from sim.backends.base import readable
 from sim.backends.objects.host import secrets
-from sim.engine.session import readable
+from sim.backends.objects.host.kinds import kinds_of
 from sim.games.court import COPIES
 from tests.helpers import FIXTURES, ROOT, arm, game_file, near, new_rng, position, states
 
@@ -120,7 +121,8 @@ def test_arms_with_the_same_rules_share_a_survey_but_each_guesses_with_its_own_c
     cases = ("random", 11), ("greedy", 11), ("random", 12)
     arms = [arm(town, bots=bots, rules={"buildings.mint.cost": cost}) for bots, cost in cases]
     for each in arms:
-        guessed = {id(card) for secret in each.secrets.refills for cards in secret.guesses for card in cards}
+        found = secrets.secrets_of(each.game, each.backend.unit(), each.rules, kinds_of(each.game).numbers)
+        guessed = {id(card) for secret in found.refills for cards in secret.guesses for card in cards}
         assert guessed and guessed <= set(map(id, each.rules.buildings))
     assert len(surveys) == 2
     assert set(map(id, arms[0].rules.buildings)) != set(map(id, arms[1].rules.buildings))
