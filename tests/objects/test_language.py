@@ -8,7 +8,7 @@ from tests.objects.oracle import Programs
 from tests.objects.programs import explore
 
 TOP = """
-import bisect, operator, statistics
+import abc, bisect, operator, statistics, typing
 class Unit:
     cost = 1
     def __init__(self, name, life=3):
@@ -147,6 +147,42 @@ HOOKS = {ON_PLAY}
 class Far(Spot):
     def __radd__(self, other):
         return 0
+class Squire(Knight):
+    def power(self):
+        return super(Knight, self).power()
+    @classmethod
+    def recruit(cls):
+        return super().recruit().name + "er"
+class Spell:
+    cost: int
+    cast: typing.Callable
+class Bolt(Spell):
+    def __init__(self, cast=None):
+        self.heat = 1
+        if cast:
+            self.cast = cast
+    @property
+    def cost(self):
+        return self.heat
+    def cast(self, *more):
+        return self.heat + len(more)
+BOLT = Bolt()
+@dataclass(frozen=True, eq=False)
+class Foil(Card):
+    shine: int = 0
+@dataclass
+class Token:
+    worth: int = 0
+    __eq__ = object.__eq__
+class Effect(abc.ABC):
+    @abc.abstractmethod
+    def act(self): ...
+def drawn(cards):
+    while cards:
+        yield cards.pop()
+def above_last(cards):
+    last = cards.pop()
+    return (card for card in cards if card > last)
 def forever(n):
     return forever(n + 1) + 1
 """
@@ -198,6 +234,13 @@ bank = Bank(); return bank.gold()[:2], bank.gold()[2](1), bank._Bank__gold, bank
 a, b = Seat(), Seat(); hooks = [b.pay, a.cards, a.pay]; hooks.remove(a.pay); return a.pay == a.pay, a.pay in hooks, b.pay != b.pay
 a, hand = Seat(), []; return len({a.pay, a.pay, Seat().pay}), hand.append == hand.append, hand.append == [].append, ON_PLAY in HOOKS
 a, b = Unit("a"), Unit("b"); a.hit(b); return [(hasattr(each, "target"), getattr(each, "target", 5)) for each in (a, b)]
+return Squire("a").power(), Squire.recruit(), Foil("a", 1, 2) == Foil("a", 1, 3), len({Foil("a"), Foil("a", 1, 1)}), Token() == Token()
+hot = copy.deepcopy(BOLT); hot.heat = 7; return hot.cost, hot.cast(0), BOLT.cast(), Bolt().cast(0, 0), Bolt(lambda: 9).cast()
+cards = [1, 2, 3]; return list(zip("ab", drawn(cards))), list(zip([], drawn(cards))), cards, list(zip("ab", itertools.count()))
+deck = Deck("abcd"); [deck.cards.remove(card) for card in deck]; return deck.cards, list(itertools.chain(around((0, 0)), [1]))
+seat = Seat(); copy.deepcopy([lambda: seat.pay()])[0](); copy.deepcopy(seat.pay)(); return seat.coins
+xs = [3, 1]; r = reversed(xs); c = itertools.combinations(xs, 2); xs.append(9); return list(r), list(c)
+cards = [5, 2]; high = above_last(cards); cards.append(7); return list(high), cards
 x = [1, 2]; x.append(x); return len(x[2][2]), x == x, Seat(note="a") == Seat(note="b"), Spot(1, 2) == (1, 2), Spot(1).y
 """.strip().splitlines()
 SAME += [
@@ -224,6 +267,7 @@ a, b = [1, 2, 3]; return a
 return forever(0)
 return max([])
 return Suit("green")
+return Effect() is None
 return [1] < ["a"]
 return Unit("a").mounted
 return Seat(**{"gems": 1})
@@ -279,12 +323,15 @@ def test_all_that_cannot_be_compiled_is_listed_at_once(folder):
         "import math": "import at the top",
         "x = either(1)": "a decorator from functools",
         "x = Seeded(2)": "has an InitVar",
+        "x = list(zip('ab', 'cd', (rng.roll(6) for _ in 'abc')))": "loop over it with `for`",
+        "x = ACE.cost": "a Plain has a 'cost' of its own",
     }
     top = (
         "import dataclasses, functools, operator, random; TABLE = {1: 2}\n"
         "class Odd(Record):\n    def __lt__(self, other): return True\n"
         "@functools.singledispatch\ndef either(x): return x\n"
-        "@dataclasses.dataclass\nclass Seeded: seed: dataclasses.InitVar[int] = 0"
+        "@dataclasses.dataclass\nclass Seeded: seed: dataclasses.InitVar[int] = 0\n"
+        "class Plain: cost = 1\nACE = Plain(); ACE.cost = 5"
     )
     path = game_file(folder, top=top, fields="hand: list[int]", apply="\n".join(lines))
     with pytest.raises(sim.InputError) as error:
@@ -292,7 +339,7 @@ def test_all_that_cannot_be_compiled_is_listed_at_once(folder):
     head, *rest = str(error.value).splitlines()
     assert head == f"{len(lines)} things cannot be compiled:"
     for number, (line, advice) in enumerate(lines.items()):
-        assert rest[2 * number].startswith(f"{path}, line {18 + number}: ")
+        assert rest[2 * number].startswith(f"{path}, line {20 + number}: ")
         assert advice in rest[2 * number]
         assert rest[2 * number + 1].strip() == line
 

@@ -155,6 +155,12 @@ class Encoder:
                 return self._fields(
                     unnamed_header(shape.header), value, [value.value, *[words.ABSENT] * (len(shape.fields) - 1)]
                 )
+            for name in getattr(value, "__dict__", {}).keys() - set(shape.fields):
+                if shape.own(name) is not words.ABSENT and not isinstance(shape.own(name), functools.cached_property):
+                    cls = type(value).__name__
+                    raise Unsupported(
+                        f"a {cls} has a '{name}' of its own; declare that in the class, as `{name}: TYPE`"
+                    )
             parts = [_field(value, name) for name in shape.fields]
         return self._fields(shape.header, value, parts)
 
@@ -218,7 +224,10 @@ def _is_bound_from(owner: Any, name: str, method: Any) -> bool:
 def _field(value: Any, name: str) -> Any:
     if isinstance(value, types.CellType) and value == types.CellType():
         return words.ABSENT
-    return getattr(value, name, words.ABSENT)
+    found = getattr(value, name, words.ABSENT)
+    if isinstance(found, types.MethodType) and found.__func__ is getattr(type(value), name, None):
+        return functools.partial(found.__func__, found.__self__)  # as a method, it would be looked for in this field
+    return found
 
 
 def _sorted(members: Iterable[Any]) -> list[Any]:

@@ -153,7 +153,7 @@ def _described(form: Form, source: Any) -> tuple[tuple[str, ...], int, int]:
     if form == "partial":
         return ("func", *map(str, range(source[0])), *source[1]), words.FROZEN, 0
     if form == "closure":
-        return (*source[0].co_freevars, "<defaults>"), words.FROZEN, 0
+        return (*source[0].co_freevars, "<defaults>"), words.FROZEN | words.CLOSURE, 0
     if source is types.CellType:
         return ("cell_contents",), 0, 0
     _refuse_if_unsupported(source)
@@ -171,15 +171,31 @@ def _described(form: Form, source: Any) -> tuple[tuple[str, ...], int, int]:
         named = words.NAMED * any(name in key for name in columns)
         return (*columns, *cached), words.FROZEN | words.BY_VALUE | named, len(columns)
     header = [*hints_of(BaseState)] if issubclass(source, BaseState) else []
-    names = [*hints_of(source), *_assigned_to_self(source)]
+    declared = *hints_of(source), *_assigned_to_self(source)
+    names = [name for name in declared if not isinstance(_static(source, name), property)]
     if not dataclasses.is_dataclass(source) or header:
         return tuple(dict.fromkeys(header + names)), 0, 0
-    compared, options = (
-        [each.name for each in dataclasses.fields(source) if each.compare],
-        _static(source, "__dataclass_params__"),
-    )
-    flags = words.FROZEN * options.frozen | words.BY_VALUE * options.eq | words.ORDERED * options.order
-    return tuple(dict.fromkeys(compared + names)), flags, len(compared)
+    return _described_dataclass(source, names)
+
+
+def _described_dataclass(source: Any, names: list[str]) -> tuple[tuple[str, ...], int, int]:
+    for each in dataclasses.fields(source):
+        if isinstance(_static(source, each.name), property):
+            raise Unsupported(f"{source.__name__}.{each.name} is both a field and a property; rename one of them")
+    equal, ordered = (_compared_by(source, method) for method in ("__eq__", "__lt__"))
+    if equal is not None and source.__hash__ is object.__hash__:
+        raise Unsupported(f"{source.__name__} is compared by value but hashed by identity; give it eq=False")
+    compared = [each.name for each in dataclasses.fields(source) if each.compare] if equal is None else equal
+    flags = words.BY_VALUE * (equal is not None) | words.ORDERED * (ordered == compared)
+    return tuple(dict.fromkeys(compared + names)), flags | words.FROZEN * _is_frozen(source), len(compared)
+
+
+def _compared_by(cls: type, method: str) -> list[str] | None:
+    """The fields that a dataclass's method compares, which may be only those of a base; or None if it has none."""
+    level = next(level for level in cls.__mro__ if method in vars(level))
+    if not isinstance(vars(level)[method], types.FunctionType) or not dataclasses.is_dataclass(level):
+        return None
+    return [each.name for each in dataclasses.fields(level) if each.compare]
 
 
 def _is_frozen(cls: Any) -> bool:
@@ -224,7 +240,7 @@ def _assigned_to_self(cls: type) -> list[str]:
                 match node:
                     case ast.Attribute(ast.Name(owner), name, ast.Store()) if owner == tree.args.args[0].arg:  # type: ignore[union-attr]
                         names.append(name)
-    return [name for name in names if not isinstance(_static(cls, name), property)]
+    return names
 
 
 def classes_in(hint: Any) -> list[type]:

@@ -73,6 +73,7 @@ UNNAMED: Final = 14 << 12
 """A combination of flags that is no member. There can be several of it."""
 BOUND: Final = 12 << 12
 """A method with its object. It equals any other of the same name and the very same object."""
+CLOSURE: Final = 6 << 12
 NAMED: Final = 10 << 12
 """A sheet's row. Its digest is that of its first field, its key, so bots know it when its numbers have changed."""
 

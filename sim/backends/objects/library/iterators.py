@@ -137,7 +137,11 @@ def backward(items: Any) -> Iterator[Any]:
     if isinstance(items, set | frozenset) or hasattr(items, "_of"):
         raise TypeError("a set or a flag has no order to reverse")
     sequence = items if isinstance(items, list | tuple) or methods.class_number(items) else list(items)
-    for at in range(len(sequence) - 1, -1, -1):
+    return iter(_down_from(sequence, len(sequence) - 1))
+
+
+def _down_from(sequence: Any, last: int) -> Iterator[Any]:
+    for at in range(last, -1, -1):
         if at >= len(sequence):
             return
         yield sequence[at]
@@ -162,12 +166,27 @@ def pairs(firsts: Iterable[Any], seconds: Any, *, strict: bool = False) -> Itera
         raise ValueError("zip() was given lists of different lengths")
 
 
+def pairs_with_iterator(firsts: Any, seconds: Iterable[Any], *, strict: bool = False) -> Iterator[Any]:
+    """The iterator is asked for an item only while there is one to pair it with."""
+    others, at = firsts if isinstance(firsts, list | tuple) else list(firsts), 0
+    if len(others) or strict:
+        for item in seconds:
+            at += 1
+            if at > len(others):
+                break
+            yield others[at - 1], item
+            if at >= len(others) and not strict:
+                break
+    if strict and at != len(others):
+        raise ValueError("zip() was given lists of different lengths")
+
+
 def zipped(*sources: Any, strict: bool = False) -> Iterator[Any]:
-    rows = [list(source) for source in sources]
-    shortest = min((len(row) for row in rows), default=0)
-    for at in range(shortest):
+    rows, at = [each if isinstance(each, list) else list(each) for each in sources], 0
+    while rows and all(at < len(row) for row in rows):
         yield tuple(row[at] for row in rows)
-    if strict and any(len(row) > shortest for row in rows):
+        at += 1
+    if strict and any(len(row) > at for row in rows):
         raise ValueError("zip() was given lists of different lengths")
 
 
@@ -247,7 +266,7 @@ def choices(*sources: Any, repeat: int = 1) -> Iterator[Any]:
     rows: list[Any] = [()]
     for pool in [list(source) for source in sources] * _size(repeat):
         rows = [(*row, item) for row in rows for item in pool]
-    yield from rows
+    return iter(rows)
 
 
 def _picks(pool: list[Any], size: int, start: int, step: int) -> list[Any]:
@@ -271,16 +290,16 @@ def _size(size: int) -> int:
 
 
 def combinations(items: Any, r: int) -> Iterator[Any]:
-    yield from _picks(list(items), _size(r), 0, 1)
+    return iter(_picks(list(items), _size(r), 0, 1))
 
 
 def combinations_with_replacement(items: Any, r: int) -> Iterator[Any]:
-    yield from _picks(list(items), _size(r), 0, 0)
+    return iter(_picks(list(items), _size(r), 0, 0))
 
 
 def permutations(items: Any, r: int | None = None) -> Iterator[Any]:
     pool = list(items)
-    yield from _orders(pool, len(pool) if r is None else _size(r))
+    return iter(_orders(pool, len(pool) if r is None else _size(r)))
 
 
 def grouped(items: Iterable[Any], key: Any = None) -> Iterator[Any]:
@@ -326,3 +345,7 @@ def n_largest(n: int, items: Any, key: Any = None) -> list[Any]:
 
 def n_smallest(n: int, items: Any, key: Any = None) -> list[Any]:
     return sorted(items, key=key)[: max(numbers.as_index(HEAP, n), 0)]
+
+
+TAKE_ALL_AT_ONCE: Final = zipped, zipped_longest, chained, cycled, grouped
+"""Python's own take their items one at a time."""

@@ -39,6 +39,7 @@ from sim.backends.objects.runtime.strings import position_of
 from sim.backends.objects.runtime.tables import delete, duplicate, need, put, reindex
 from sim.backends.objects.words import (
     BY_VALUE,
+    CLOSURE,
     COMPARED_SHIFT,
     CONSTANT,
     COUNTER,
@@ -163,7 +164,7 @@ def shallow_copy(h: Heap, x: Word) -> Word:
     header = x.header & ~(CONSTANT | PURE) if is_object(x) else FROZEN
     if is_view(x):
         raise TypeError("a dict's view cannot be copied; wrap it in list(...)")
-    if header & KIND == RECORD and not header & MEMBER:
+    if header & KIND == RECORD and not header & MEMBER and header & VARIETY != CLOSURE:
         new = new_record(h, header)
         move_bytes(fields(new), fields(x), 8 * size_of(x))
     elif header & (FROZEN | MEMBER):

@@ -34,6 +34,7 @@ from sim.backends.objects.runtime.numbers import index_of, is_whole, real
 from sim.backends.objects.runtime.strings import text_of
 from sim.backends.objects.runtime.tables import become, need, put, reindex
 from sim.backends.objects.words import (
+    CLOSURE,
     CONSTANT,
     DEQUE,
     DICT,
@@ -221,7 +222,7 @@ def thawed(h: Heap, x: Word) -> Word:
 
 def thaw(h: Heap, x: Word, done: Word) -> Word:
     sort = kind(x)
-    if sort == 0 or sort >= FLOAT or x.header & MEMBER:
+    if sort == 0 or sort >= FLOAT or x.header & MEMBER or (sort == RECORD and variety(x) == CLOSURE):
         return x
     place = find(h, done, x - 1)  # an address passes for a number
     if place >= 0:

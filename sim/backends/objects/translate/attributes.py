@@ -230,24 +230,25 @@ class Attributes(Calls):
         word = self.word(x)
 
         def own(shape: Shape) -> Value:
-            return self.forced(self.call_defined(word, shape, name, args, {}))
+            return self.run_ahead(self.call_defined(word, shape, name, args, {}))
 
         return self.by_class(
             word, [(shapes, partial(own, shapes[0])) for shapes in self.definers(name)], lambda: usual(word)
         )
 
-    def call_inherited(self, name: str, args: Sequence[Value], named: Named) -> Value:
-        """`super().name(...)`."""
-        cls, frame = self.load("__class__"), self.frame
-        if not isinstance(cls, Static) or not frame.tree.args.args:
+    def call_inherited(self, given: Sequence[Value], name: str, args: Sequence[Value], named: Named) -> Value:
+        """`super(*given).name(...)`."""
+        params = self.frame.tree.args.args
+        cls, *owner = given or [self.load("__class__"), *(self.load(each.arg) for each in params[:1])]
+        if not isinstance(cls, Static) or len(owner) != 1:
             raise Unsupported("super() can only be compiled directly inside a method")
-        x = self.word(self.load(frame.tree.args.args[0].arg))
+        x = self.word(owner[0])
         cases: Cases = []
         for shape in self.program.shapes:
-            if shape.form == "instance" and issubclass(shape.source, cls.value):
+            if isinstance(shape.source, type) and issubclass(shape.source, cls.value):
                 later = shape.source.__mro__[shape.source.__mro__.index(cls.value) + 1 :]
                 found = next((vars(level)[name] for level in later if name in vars(level)), ABSENT)
-                if found is not ABSENT:
+                if found is not ABSENT and (shape.form == "instance" or isinstance(found, classmethod)):
                     nothing = found is object.__init__ or getattr(found, "__qualname__", "") == "Record.__init__"
                     call = partial(self.call_found, found, x, shape.source, args, named)
                     cases.append(([shape], partial(str, NONE) if nothing and not (args or named) else call))

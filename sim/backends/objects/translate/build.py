@@ -14,12 +14,16 @@ from sim.backends.objects.sources import definition
 from sim.backends.objects.translate.attributes import Cases
 from sim.backends.objects.translate.calls import CallForm, source_of
 from sim.backends.objects.translate.frames import Frame, Variable, names_in
-from sim.backends.objects.translate.program import Place, Program
+from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.statements import Statements
 from sim.backends.objects.translate.values import Mismatch, Static, Value
 from sim.contract.counts import Counted
 
 _TEXTS: Final = (".__str__", ".__repr__")
+_CHANGES_AHEAD: Final = (
+    "this generator changes something or uses rng, and here it would be run to its end at once;"
+    " loop over it with `for`, or make it a list"
+)
 ARGUMENTS: Final = 5
 """Every export takes the heap and this many words, and gives a word; or MISSING if it failed."""
 
@@ -52,11 +56,23 @@ def translated(
             key = program.waiting.popleft()
             texts[program.symbols[key]] = _text(program, key)
         if len(shapes) == before:
+            _refuse_changes_ahead(program)
             _gather_refusals(program, [f"{name}.inner" for name, export in exports.items() if not export.may_fail])
             for name in _recursive(program.calls):
                 texts[name] = _guarded(program, name, texts[name])
             program.module.parts.update(texts)
             return program
+
+
+def _refuse_changes_ahead(program: Program) -> None:
+    """A call through a variable is not followed, since it may reach any function at all."""
+    unknown = {symbol for key, symbol in program.symbols.items() if isinstance(key, CallForm)}
+    for name, place, called in program.run_ahead:
+        reached = list(called - unknown)
+        for each in reached:
+            reached += program.calls[each] - unknown - set(reached)
+        if CHANGE in reached:
+            program.refused[name][place, _CHANGES_AHEAD] = None
 
 
 def _gather_refusals(program: Program, reached: list[str]) -> None:

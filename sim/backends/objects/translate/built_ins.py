@@ -80,6 +80,8 @@ class BuiltIns(Attributes):
         return None
 
     def _call_ours(self, function: Any, ours: Any, args: Sequence[Value], named: Named) -> Value:
+        if ours in iterators.TAKE_ALL_AT_ONCE:
+            args = [self.run_ahead(each) for each in args]
         try:
             return self.call(Static(ours), args, named)
         except Mismatch as problem:
@@ -185,7 +187,12 @@ class BuiltIns(Attributes):
     _max = _min
 
     def _zip(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        return self._call_ours(function, iterators.pairs if len(args) == 2 else iterators.zipped, args, named)
+        if len(args) != 2:
+            return self._call_ours(function, iterators.zipped, args, named)
+        first, second = (isinstance(each, Lazy) and not each.kept for each in args)
+        if second and not first:
+            return self._call_ours(function, iterators.pairs_with_iterator, args, named)
+        return self._call_ours(function, iterators.pairs, [args[0], self.run_ahead(args[1])], named)
 
     def _dict(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         table = self.runtime(memory.new_table, words.DICT | words.COUNTER * (function is not dict))

@@ -16,7 +16,7 @@ from sim.backends.objects.images import CACHED, is_thing
 from sim.backends.objects.library import HEAP, containers
 from sim.backends.objects.runtime import lists, memory, methods, objects
 from sim.backends.objects.shapes import Shape, Unsupported, is_foreign, is_written
-from sim.backends.objects.sources import Definition, definition, inner_code, is_named_as
+from sim.backends.objects.sources import Definition, definition, inner_code, is_named_as, own_nodes
 from sim.backends.objects.translate.arguments import (
     SPREAD,
     Arguments,
@@ -157,21 +157,21 @@ class Calls(Arguments):
     def generated(self, function: Any, tree: Definition, outer: Mapping[str, Variable], args: Named) -> Lazy:
         if self.is_inside(tree):
             raise Unsupported("a generator that calls itself cannot be compiled; have it return a list")
-        caller = self.frame
+        caller, place = self.frame, (function.__code__.co_filename, tree.lineno)
+        if not any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(tree)):
+            given: list[Value] = []  # it only returns an iterator, so its own code runs now
+            self.run_body(Frame(function, tree, dict(outer), given.append, None, caller), args)
+            return Lazy(partial(self.each, given[0]), place=place)
 
         def run(consumer: Consumer) -> None:
             with self.block() as after:
-
-                def end(returned: Value) -> None:
-                    if isinstance(returned, Lazy):
-                        self.each(returned, consumer)
-                    self.body.jump(after)
-
-                self.run_body(Frame(function, tree, dict(outer), end, consumer, caller), args)
+                self.run_body(
+                    Frame(function, tree, dict(outer), lambda _: self.body.jump(after), consumer, caller), args
+                )
 
         if view := containers.VIEWS.get(function):
             return Lazy(run, partial(self.runtime, methods.view_of, self.word(args["table"]), view))
-        return Lazy(run)
+        return Lazy(run, place=place)
 
     def call_inner_generator(self, tree: ast.FunctionDef, args: Sequence[Value], named: Named) -> Lazy:
         form = signature_of(tree, defaults_of(tree))
@@ -210,9 +210,10 @@ class Calls(Arguments):
     def call_shape(self, shape: Shape, callee: str, args: Sequence[Value], named: Named) -> Value:
         """Call a value of this shape."""
         if shape.form == "thing":
-            return self.forced(self.call(Static(shape.source), args, named))
+            return self.run_ahead(self.call(Static(shape.source), args, named))
         if shape.form == "method":
-            return self.forced(self.call_method(self.runtime(objects.field_at, callee, 0), shape.source, args, named))
+            owner = self.runtime(objects.field_at, callee, 0)
+            return self.run_ahead(self.call_method(owner, shape.source, args, named))
         if shape.form == "partial":
             function, *held = (self.runtime(objects.field_at, callee, at) for at in range(len(shape.fields)))
             count, names = shape.source
@@ -239,6 +240,8 @@ class Calls(Arguments):
         if hasattr(cls, "model_fields"):
             raise Unsupported(f"{cls.__name__}(...) cannot be made during a game; use a dataclass")
         shape = self.program.shape("instance", cls)
+        if inspect.isabstract(cls):
+            return self.fail(f"TypeError: {cls.__name__} is abstract")
         if is_written(cls.__init__) and cls.__init__ is not Record.__init__:
             made = self.blank(cls)
             self.call(Static(cls.__init__), [made, *args], named)
@@ -272,7 +275,12 @@ class Calls(Arguments):
             usual = words.ABSENT if isinstance(shape.own(name), types.MemberDescriptorType) else shape.own(name)
             start = partial(self.fresh, zeros[name]) if name in zeros else partial(Static, usual)
             parts.append(self.word(self.given_or(given, name, start)))
-        return self.new_record(shape, parts)
+        made = self.new_record(shape, parts)
+        for at, name in enumerate(shape.fields):
+            if isinstance(shape.own(name), types.FunctionType) and name not in {*given, *zeros}:
+                method = self.new_record(self.program.shape("partial", (1, ())), [parts[at], made])
+                self.runtime(objects.fill_field, made, at, method)
+        return made
 
     def fresh(self, value: Any) -> str:
         """A copy that can be changed."""

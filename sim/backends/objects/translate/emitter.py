@@ -141,6 +141,18 @@ class Emitter(Flow):
         """For whatever would at once take all the items of an iterator."""
         return self.listed(value) if isinstance(value, Lazy) and not value.kept else self.word(value)
 
+    def run_ahead(self, value: Value) -> str:
+        """Takes all of an iterator's items, where Python takes one at a time. `build` checks that it has no effects."""
+        if not isinstance(value, Lazy) or value.kept:
+            return self.word(value)
+        calls = self.program.calls
+        before, calls[self.name] = calls[self.name], set()
+        try:
+            return self.listed(value)
+        finally:
+            self.program.run_ahead.append((self.name, self.place or value.place or ("", 0), calls[self.name]))
+            calls[self.name] = calls[self.name] | before
+
     def listed(self, source: Value, filtered: bool = False) -> str:
         """If `filtered`, the source gives pairs: an item, and 1 if it is wanted or else 0."""
         items, count = self.runtime(memory.new_list, 2 * memory.SLACK), self.body.variable()

@@ -25,6 +25,10 @@ _TESTS: Final = {
     ast.Eq: comparing.equal, ast.NotEq: comparing.equal, ast.Is: operators.identical, ast.IsNot: operators.identical,
     ast.Lt: comparing.less, ast.LtE: comparing.at_most, ast.Gt: comparing.greater, ast.GtE: comparing.at_least,
 }  # fmt: skip
+_CHANGING: Final = {
+    "append", "insert", "extend", "reverse", "sort", "add", "pop", "remove", "discard", "clear", "update", "subtract",
+    "popitem", "popleft", "appendleft", "extendleft", "rotate", "roll", "below", "fraction", "shuffle", "choice",
+}  # fmt: skip
 FEW_CHOICES: Final = 8
 
 
@@ -151,10 +155,12 @@ class Expressions(BuiltIns):
     def call_of(self, node: ast.Call) -> Value:
         call: Any
         match node.func:
-            case ast.Attribute(ast.Call(ast.Name("super")), name):
-                call = partial(self.call_inherited, name)
+            case ast.Attribute(ast.Call(ast.Name("super"), given), name):
+                call = partial(self.call_inherited, [self.value(each) for each in given], name)
             case ast.Attribute(owner, name):
                 self.note_head(node)
+                if name in _CHANGING and not self.definers(name):
+                    self.note_change(owner)
                 call = partial(self.call_method, self.value(owner), name)
             case ast.Name(name) if tree := getattr(self.frame.names.get(name), "generator", None):
                 call = partial(self.call_inner_generator, tree)

@@ -15,11 +15,12 @@ from sim.backends.objects.runtime import objects
 from sim.backends.objects.shapes import Unsupported
 from sim.backends.objects.sources import Definition, own_nodes
 from sim.backends.objects.translate.emitter import Emitter
-from sim.backends.objects.translate.program import Place, Program
+from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static, Value
 
 OURS: Final = ("sim.backends.", "sim.contract.")
 MISSING: Final = str(words.MISSING)
+_LOOKING_UP: Final = ast.Name, ast.Attribute, ast.Subscript
 
 
 @dataclass(eq=False)
@@ -58,6 +59,8 @@ class Names:
     """Each as often as it is."""
     captured: frozenset[str]
     deleted: frozenset[str]
+    made: frozenset[str]
+    """Those that are given a new value, and not one that was looked up."""
 
 
 def targets_of(nodes: Iterable[ast.AST]) -> list[ast.Name]:
@@ -89,7 +92,15 @@ def names_in(tree: Definition) -> Names:
     captured = {name for node in nodes if isinstance(node, Definition) for name in _from_outside(node)}
     deleted = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del)}
     own = tuple(name for name in assigned if name not in outer)
-    return Names(tuple(params), own, frozenset(captured), frozenset(deleted))
+    making = [
+        target
+        for node in nodes
+        if isinstance(node, ast.Assign | ast.AnnAssign) and not isinstance(node.value, _LOOKING_UP)
+        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+    ]
+    made = {each.id for each in making if isinstance(each, ast.Name)}
+    made |= {*params[:1]} if getattr(tree, "name", "") in ("__init__", "__post_init__") else set()
+    return Names(tuple(params), own, frozenset(captured), frozenset(deleted), frozenset(made))
 
 
 class Frames(Emitter):
@@ -151,6 +162,14 @@ class Frames(Emitter):
         """For a comprehension."""
         own = {name.id: self.declare(name.id, self.frame.tree) for name in targets_of(targets)}
         return replace(self.frame, names=self.frame.names | own)
+
+    def note_change(self, changed: ast.expr) -> None:
+        while isinstance(changed, ast.Attribute | ast.Subscript):
+            changed = changed.value
+        given = self.frame.names.keys() - names_in(self.frame.tree).made
+        is_library = str(self.frame.function.__module__).startswith("sim.backends.")
+        if isinstance(changed, ast.Name) and changed.id in given and not is_library:
+            self.program.calls[self.name].add(CHANGE)
 
     def load(self, name: str) -> Value:
         variable = self.frame.names.get(name)

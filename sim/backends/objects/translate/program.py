@@ -17,6 +17,7 @@ Place = tuple[str, int]
 """A file and a line."""
 
 SITES_OF_BOTS: Final = 1 << 20
+CHANGE: Final = "<change>"
 
 
 class Program:
@@ -37,6 +38,9 @@ class Program:
         self.waiting: deque[Hashable] = deque()
         """Functions, shapes of closures, and the forms of calls through a variable, that have yet to be translated."""
         self.calls: dict[str, set[str]] = defaultdict(set)
+        """Those of each function; with CHANGE if it changes what it did not make, or draws from `rng`."""
+        self.run_ahead: list[tuple[str, Place, set[str]]] = []
+        """For each iterator that is: in which function, where, and what it calls."""
         self._numbers: dict[int, int] = {}
         self._survey = Encoder(self.shape, True)
 

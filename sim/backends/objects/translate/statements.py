@@ -35,6 +35,10 @@ class Statements(Patterns):
                     self.refuse(problem)
 
     def statement(self, node: ast.stmt, later: Sequence[ast.stmt]) -> None:
+        for target in getattr(node, "targets", [node.target] if isinstance(node, ast.AugAssign) else ()):
+            for each in getattr(target, "elts", [target]):
+                if isinstance(each, ast.Attribute | ast.Subscript):
+                    self.note_change(each)
         match node:
             case ast.Pass() | ast.Nonlocal() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
                 pass
@@ -70,10 +74,11 @@ class Statements(Patterns):
                 self.run_match(node)
             case ast.Break() | ast.Continue():
                 self.body.jump(self.loops[-1].done if isinstance(node, ast.Break) else self.loops[-1].again)
+            case ast.Return(ast.Call(ast.Name("iter"), [items], [])) if self.is_in_iter:
+                self.frame.on_return(self.iterable(self.value(items)))
             case ast.Return(value):
                 result = self.value(value) if value else NONE
-                iterates = getattr(self.frame.tree, "name", "") == "__iter__" and isinstance(result, Lazy)
-                self.frame.on_return(self.forced(result) if iterates else result)
+                self.frame.on_return(self.run_ahead(result) if self.is_in_iter else result)
             case ast.Assert(test, message):
                 with self.block() as holds:
                     self.decide(test, holds, fails := self.body.label())
@@ -89,6 +94,10 @@ class Statements(Patterns):
                 self.refuse(_REFUSED.get(type(node), "this statement cannot be compiled"))
                 if isinstance(node, ast.Try | ast.With):
                     self.run(node.body)
+
+    @property
+    def is_in_iter(self) -> bool:
+        return getattr(self.frame.tree, "name", "") == "__iter__"
 
     def stop(self, error: str, message: ast.expr | None) -> None:
         """Playing the step again in plain Python gives the rest of the message."""

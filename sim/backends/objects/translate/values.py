@@ -29,6 +29,8 @@ class Lazy:
     kept: Callable[[], str] | None = None
     """Makes the object itself, if it is a range or a dict's view. Those can be looped over many times."""
     is_range: bool = False
+    place: tuple[str, int] | None = None
+    """Of the generator that it comes from."""
 
 
 Value = str | Static | Items | Lazy
