@@ -186,6 +186,8 @@ def layout_for(kind: Any, lengths: tuple[int, ...] = (), wide: bool = False) -> 
         return BOOL
     if kind is float:
         return FLOAT
+    if is_a(kind, IntEnum):
+        refuse_own_operators(kind)
     if kind is int or is_a(kind, IntEnum):
         return WIDE if wide and kind is int else INT
     if is_a(kind, Record) or is_a(kind, RuleGroup) or hasattr(kind, "_fields"):
@@ -267,3 +269,15 @@ def _where(cls: type, name: str) -> str:
         return f"{inspect.getfile(cls)}, line {line}: {cls.__name__}.{name}"
     except (OSError, TypeError):
         return f"{cls.__name__}.{name}"
+
+
+_NO_OPERATORS: Final = {"new", "init", "repr", "str", "format", "index"}
+
+
+@cache
+def refuse_own_operators(cls: type) -> None:
+    """A number or a table in memory has only those of `int`, `float` and `list`."""
+    for name, found in inspect.getmembers_static(cls, inspect.isfunction):
+        is_own = found.__module__ not in ("enum", "collections")
+        if is_own and name.startswith("__") and name.strip("_") not in _NO_OPERATORS:
+            raise NoLayout(f"{cls.__name__} has its own {name}")

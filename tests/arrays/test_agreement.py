@@ -121,6 +121,13 @@ def test_a_field_is_its_enum_member(folder):
     assert sim.run(never, games=50).metrics["length.actions"].value == 1  # as in Python, a number is no member
 
 
+@pytest.mark.parametrize(("fields", "blank"), [("pass", "Tile.BLANK"), ("tile: Tile", "s.tile")])
+def test_an_enums_own_operator_is_honoured(folder, fields, blank):
+    top = "import enum\nclass Tile(enum.IntEnum):\n    BLANK = 0\n    def __add__(self, other): return 0"
+    apply = f"declare_winner(s, 0 if rng.below(50) else {blank} + 1)\nreturn"
+    assert sim.run(game_file(folder, top=top, fields=fields, apply=apply), games=500).metrics["win.seat.1"].value == 1
+
+
 def test_a_global_that_the_rules_write_to_is_refused(folder):
     path = game_file(folder, top="    def check(self): STEP[0] = self.goal\nSTEP = [10]", apply="action = STEP[0]")
     with pytest.raises(sim.InputError, match="`STEP` was changed while the study was under way"):

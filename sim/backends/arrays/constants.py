@@ -6,12 +6,26 @@ from typing import Any
 
 from sim.backends.arrays.desugar import dispatch
 from sim.backends.arrays.subset import refusal
-from sim.backends.layout import BOOL, FLOAT, INT, WIDE, Layout, NoLayout, Scalar, Vector, build, list_of
+from sim.backends.layout import (
+    BOOL,
+    FLOAT,
+    INT,
+    WIDE,
+    Layout,
+    NoLayout,
+    Scalar,
+    Vector,
+    build,
+    list_of,
+    refuse_own_operators,
+)
 from sim.contract.primitives import signed
 
 
 def table_layout(values: list[Any]) -> Layout:
     """The one layout that fits all of these values."""
+    for cls in set(map(type, values)):
+        refuse_own_operators(cls)
     if all(isinstance(value, bool) for value in values):
         return BOOL
     if all(isinstance(value, int) for value in values):

@@ -24,7 +24,7 @@ from sim.backends.arrays.program import Function, Program, numbered
 from sim.backends.arrays.subset import LEFT_TO_NUMBA, LIBRARY, REFUSED, TEXT, CompileError, call_advice, refusal
 from sim.backends.arrays.unset import guard_unset_variables
 from sim.backends.bindings import MISSING, Bindings
-from sim.backends.layout import NoLayout, has_wide
+from sim.backends.layout import Layout, NoLayout, has_wide
 from sim.backends.llvm.laps import LAPS
 from sim.backends.packing import to_bytes
 from sim.contract.measures import Tally
@@ -150,6 +150,8 @@ class _Flattener(ast.NodeTransformer):
             raise self.refuse(node, TEXT)
         if isinstance(value, dict | set | frozenset):
             raise self.refuse(node, REFUSED[ast.Dict if isinstance(value, dict) else ast.Set])
+        if isinstance(value, int | float) and type(value) not in (bool, int, float):
+            self.layout_for(value, node)
         if not (value is None or isinstance(value, bool | float)):
             try:
                 value = int(operator.index(value))
@@ -159,11 +161,14 @@ class _Flattener(ast.NodeTransformer):
                 raise self.refuse(node, str(problem)) from None
         return ast.copy_location(ast.Constant(value), node)
 
-    def table(self, value: Any, node: ast.expr) -> ast.expr:
+    def layout_for(self, value: Any, node: ast.expr) -> Layout:
         try:
-            layout = table_layout([value])
+            return table_layout([value])
         except NoLayout as problem:
             raise self.refuse(node, f"{ast.unparse(node)} cannot be compiled: {problem}") from None
+
+    def table(self, value: Any, node: ast.expr) -> ast.expr:
+        layout = self.layout_for(value, node)
         self.note_wide_constant(has_wide(layout))
         data = to_bytes(layout, value)
         name = _hashed("table", layout.key.encode() + data)
