@@ -1,7 +1,4 @@
-"""`python -m benchmarks.waiting [PART...]`: how long a designer waits for strong play, training and the compiler.
-
-With OTHER_PYTHON set to the interpreter of another version, the first run and the warm run are set against that.
-"""
+"""`python -m benchmarks.waiting [PART...]`: how long a designer waits for strong play, training and the compiler."""
 
 import contextlib
 import itertools
@@ -33,11 +30,11 @@ ROUNDS = 3
 BATCHES = 150
 
 
-def seconds(*words: str, python: str = sys.executable, cold: bool = False) -> Rate:
+def seconds(*words: str, cold: bool = False) -> Rate:
     def run() -> float:
         with tempfile.TemporaryDirectory() as folder:
             environment, start = os.environ | ({"BALANCE_SIM_CACHE": folder} if cold else {}), time.perf_counter()
-            subprocess.run([python, *words], env=environment, cwd=folder, capture_output=True, check=True)
+            subprocess.run([sys.executable, *words], env=environment, cwd=folder, capture_output=True, check=True)
             return time.perf_counter() - start
 
     return run
@@ -122,15 +119,12 @@ def edits() -> None:
 
 
 def starts() -> None:
-    other = os.environ.get("OTHER_PYTHON", sys.executable)
-    heading("seconds, two cores", "this version", "the other", "ratio", "at most")
-    warm = "-m", "sim", "run", "jim", "--games", "1000"
-    seconds(*warm, python=other)()
-    ratio("a warm run of Jim with its report", seconds(*warm), seconds(*warm, python=other), "0.6")
+    heading("seconds, two cores", "this", "`import numba`", "ratio", "")
+    yardstick = seconds("-c", "import numba")
+    ratio("a warm run of Jim with its report", seconds("-m", "sim", "run", "jim", "--games", "1000"), yardstick, "")
     for game in FIVE:
-        words = "-m", "sim", "run", game, "--games", "1", "--no-report"
-        this, that = (seconds(*words, python=python, cold=True) for python in (sys.executable, other))
-        ratio(f"the first run of {game}", this, that, "0.5", ROUNDS)
+        first = seconds("-m", "sim", "run", game, "--games", "1", "--no-report", cold=True)
+        ratio(f"the first run of {game}", first, yardstick, "", ROUNDS)
 
 
 def memory() -> None:

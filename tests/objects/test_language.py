@@ -183,6 +183,15 @@ def drawn(cards):
 def above_last(cards):
     last = cards.pop()
     return (card for card in cards if card > last)
+class Pile(Deck):
+    def __iter__(self):
+        for card in self.cards:
+            yield from card if isinstance(card, Pile) else [card]
+    def under_top(self):
+        self.cards.pop()
+        return (card for card in self.cards)
+def names(**given):
+    return list(given)
 def forever(n):
     return forever(n + 1) + 1
 """
@@ -241,6 +250,8 @@ deck = Deck("abcd"); [deck.cards.remove(card) for card in deck]; return deck.car
 seat = Seat(); copy.deepcopy([lambda: seat.pay()])[0](); copy.deepcopy(seat.pay)(); return seat.coins
 xs = [3, 1]; r = reversed(xs); c = itertools.combinations(xs, 2); xs.append(9); return list(r), list(c)
 cards = [5, 2]; high = above_last(cards); cards.append(7); return list(high), cards
+return list(Pile([1, Pile("ab"), 2])), max(Pile([3, 4])), names(**{"z": 1}, y=2), names(y=2, **{"z": 1})
+pile = Pile([1, 2]); rest = pile.under_top(); pile(7); return list(rest)
 x = [1, 2]; x.append(x); return len(x[2][2]), x == x, Seat(note="a") == Seat(note="b"), Spot(1, 2) == (1, 2), Spot(1).y
 """.strip().splitlines()
 SAME += [

@@ -65,10 +65,13 @@ class Arguments(Loops):
         if SPREAD not in named and rest is None:
             return given
         table = self.runtime(memory.new_table, words.DICT)
-        for key, value in given.pop(rest, {}).items() if rest else ():
-            self.runtime(tables.put, table, self.word(Static(key)), self.word(value))
+        others = given.pop(rest, {}) if rest else {}
+        for key, value in named.items():
+            if key == SPREAD:
+                self.call(Static(containers.update), [table, value])
+            elif key in others:
+                self.runtime(tables.put, table, self.word(Static(key)), self.word(value))
         if SPREAD in named:
-            self.call(Static(containers.update), [table, named[SPREAD]])
             for key, param in form.parameters.items():
                 if key not in given and param.kind in (Param.POSITIONAL_OR_KEYWORD, Param.KEYWORD_ONLY):
                     given[key] = self._taken(

@@ -200,6 +200,9 @@ class Attributes(Calls):
         )
         if not cases or not any([*generators, gives_iterator(METHODS.get(name))]):
             return self.by_class(x, cases, usual)
+        if len(cases) == 1 and isinstance(usual, str):
+            self.by_class(x, [(cases[0][0], partial(str, NONE))], usual)
+            return cases[0][1]()
 
         def run(consumer: Consumer) -> None:
             def looped(thunk: Thunk) -> Thunk:

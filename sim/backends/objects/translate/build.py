@@ -10,7 +10,7 @@ from sim.backends.objects import words
 from sim.backends.objects.images import CACHED
 from sim.backends.objects.runtime import caching, memory, objects
 from sim.backends.objects.shapes import Shape, Shapes, Unsupported
-from sim.backends.objects.sources import definition
+from sim.backends.objects.sources import definition, is_generator
 from sim.backends.objects.translate.attributes import Cases
 from sim.backends.objects.translate.calls import CallForm, source_of
 from sim.backends.objects.translate.frames import Frame, Variable, names_in
@@ -128,7 +128,10 @@ def _text(program: Program, key: Hashable) -> str:
     else:
         tree = source_of(function)
     args = {name: f"%a{at}" for at, name in enumerate(names_in(tree).params)}
-    t.run_body(Frame(function, tree, outer, lambda value: t.body.give(t.word(value))), args)
+    if is_generator(key):
+        t.body.give(t.run_ahead(t.generated(function, tree, outer, args)))
+    else:
+        t.run_body(Frame(function, tree, outer, lambda value: t.body.give(t.word(value))), args)
     return t.finished([*["%self"] * isinstance(key, Shape), *args.values()])
 
 

@@ -42,10 +42,12 @@ def is_read_once(tree: Definition, name: str, later: Sequence[ast.AST]) -> bool:
 
 
 def gives_iterator(function: Any) -> bool:
-    """It is a generator, or it ends by returning one and returns nothing else."""
+    """It is a generator, or it ends by returning one and returns nothing else. An `__iter__` gives a list instead."""
+    if not hasattr(function, "__code__") or function.__name__ == "__iter__":
+        return False
     if is_generator(function):
         return True
-    tree = definition(function) if hasattr(function, "__code__") and function.__name__ != "__iter__" else None
+    tree = definition(function)
     if not isinstance(tree, ast.FunctionDef) or sum(isinstance(node, ast.Return) for node in ast.walk(tree)) != 1:
         return False
     match tree.body[-1]:
