@@ -11,6 +11,7 @@ SECRET = """def start(s, rules, rng): s.card = rng.roll(3)
 def hide(s, rules, seat): s.card = 0
 def refill(s, rules, seat, rng): """
 HIDDEN = {"fields": "card: I8", "more": "setup=start, hide=hide, refill=refill"}
+KINDS = "import enum\nclass Kind(enum.IntEnum):\n    STEP = 0\n    JUMP = 1"
 CARDS = (
     "CARDS = Measure('uses.card', 'Cards', ['ace', 'joker'])\ndef record(s, rules, tally): tally.note_one_of(CARDS, 0)"
 )
@@ -32,6 +33,7 @@ CARDS = (
         ("hidden_information", HIDDEN | {"top": SECRET + "s.card = rng.roll(3)", "legal": "moves.add(s.card)"}),
         ("compiled_differs", {"fields": "pot: int", "apply": "s.pot = action * 3**39 * 7 % 1009"}),
         ("rule_edge", {"apply": "s.round += 1 // (rules.goal - 1)"}),
+        ("never_used", {"top": KINDS, "more": "kinds=Kind"}),
         ("never_used", {"top": CARDS, "more": "measures=[CARDS], record=record"}),
         ("changed_state", {"fields": "calls: int", "legal": "s.calls += 1\nmoves.add(1)"}),
         ("sampler", {"top": "def sample(s, rules, rng): return 1", "more": "sample=sample"}),

@@ -185,15 +185,9 @@ class _Suite:
                 text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
                 # A variant may switch a part of the game off, and a table may have cells that no game can reach.
                 # An action that is written in `legal`, or a pass, may only be rare.
-                declared = arm.game.kinds and {name.removeprefix("uses.") for name in unused} - NON_ACTIONS
-                self.report(
-                    "never_used",
-                    text,
-                    arm,
-                    0,
-                    fault=bool(family == "uses." and declared and not arm.changes),
-                    topic=family,
-                )
+                excused = {f"uses.{kind}" for kind in (NON_ACTIONS if arm.game.kinds else arm.kinds)}
+                fault = family == "uses." and not arm.changes and not excused.issuperset(unused)
+                self.report("never_used", text, arm, 0, fault=fault, topic=family)
 
     def check_gaps(self, offered: set[int]) -> None:
         """A number missing between others, among the actions of one kind, is often a card that cannot be played."""
