@@ -163,6 +163,8 @@ def last_own_line(error: BaseException) -> traceback.FrameSummary | None:
 
 def explained(error: BaseException, files: Any = None) -> InputError:
     """An error in a designer's ordinary Python, at the last of their own lines that ran."""
+    if isinstance(error, SyntaxError) and files and not error.filename:
+        return InputError(f"{list(files)[-1]}: {error.msg}")
     if isinstance(error, SyntaxError):
         return InputError(f"{error.filename}, line {error.lineno}: {error.msg}\n    {(error.text or '').strip()}")
     frames = traceback.extract_tb(error.__traceback__)

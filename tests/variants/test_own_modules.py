@@ -33,6 +33,12 @@ def test_a_bot_in_a_file_named_strategies_is_checked_like_any_authors(folder):
         sim.run("pig", bots="strategies.py", games=10)
 
 
+def test_a_helper_with_a_null_byte_far_into_it_is_named(folder):
+    (folder / "helper.py").write_text("x = 1\n" * 2000 + "# \0\n")
+    with pytest.raises(sim.InputError, match=r"helper\.py: .*null bytes"):
+        sim.run(game_file(folder, top="import helper"), games=10)
+
+
 def test_a_game_may_be_called_sim(folder):
     assert sim.run(game_file(folder, "sim"), games=10).arms[0].games == 10
 
