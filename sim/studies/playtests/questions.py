@@ -30,8 +30,7 @@ class Simulated(NamedTuple):
 
     def scores(self) -> Floats:
         names = [name for measure in self.arm.measures for name in measure.metrics_for(self.arm.rules)]
-        last = len(names) - 1 - names[::-1].index("score.seat.1")
-        first = FIRST_USE + len(self.arm.kinds) + 2 * last
+        first = FIRST_USE + len(self.arm.kinds) + 2 * names.index("score.seat.1")
         scores: Floats = self.rows[:, first : first + 2 * self.arm.rules.players : 2] / UNIT
         return scores
 
