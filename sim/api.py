@@ -14,6 +14,7 @@ from sim.engine.execution.runner import Runner
 from sim.experiments import narration
 from sim.experiments.options import Options, one_arm
 from sim.experiments.own_options import NOT_TAKEN
+from sim.experiments.summaries import for_storing
 from sim.output import ci, files, folders, stored
 from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
@@ -28,7 +29,7 @@ from sim.studies import run as _run
 from sim.studies import sweep as _sweep
 from sim.studies import train as _train
 from sim.studies import tune as _tune
-from sim.variants.input_copies import Kept
+from sim.variants.input_copies import InputCopies
 from sim.variants.position import Position as Position
 from sim.variants.variant import Target
 
@@ -89,7 +90,7 @@ class Result(Summary):
     def save(self, folder: PathLike, overwrite: bool = False) -> Path:
         """Write the files that the command would. Returns the page."""
         with folders.claimed(Path(folder), self.command, overwrite) as out:
-            if not files.store(self, out):
+            if not files.store(for_storing(self), out):
                 raise InputError(f"{out} holds a finished study, which an unfinished one does not replace")
             return out / files.PAGE
 
@@ -121,7 +122,7 @@ def _conduct(
         _path(values.pop("resume", None)),
         values.pop("overwrite", False),
     )
-    name, options = str(values.pop("name", "")), Options(**values, kept=Kept())
+    name, options = str(values.pop("name", "")), Options(**values, copies=InputCopies())
     with folders.resumable(out, resume, overwrite, "", []) if out or resume else contextlib.nullcontext() as checkpoint:
         with notebook_progress() as progress, Runner(start_workers(threads, scheduler), progress, checkpoint) as runner:
             result = _result(study(options, runner))
@@ -129,7 +130,7 @@ def _conduct(
         if also:
             also(result)
         if checkpoint:
-            files.store(result, checkpoint.out, drawn=not result.partial)
+            files.store(for_storing(result, not result.partial), checkpoint.out, drawn=not result.partial)
         if result.partial:
             raise Interrupted(result)
         if checkpoint:
@@ -145,7 +146,7 @@ def _taken(study: str, given: Common) -> Common:
 
 def _result(summary: Summary) -> Result:
     result = Result.model_construct(**dict(summary))
-    vars(result.extras).update(vars(summary.extras))
+    vars(result.folder).update(vars(summary.folder))
     return result
 
 

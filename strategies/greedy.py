@@ -2,7 +2,7 @@
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
 from sim.backends.abi import SearchParams
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 
 from .outcomes import appraise, guess
 

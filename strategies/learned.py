@@ -1,7 +1,7 @@
 """The bot that plays from a trained network. sim/learning has the network and its training."""
 
 from sim import BaseRules, BaseState, Bot, Moves, Rng, rule
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 from sim.learning.action_features import seat_at
 from sim.learning.network import judge
 from sim.learning.policy import LearnerParams, advice, base_row, draw_option, seat_guide, sense, take_in, weigh

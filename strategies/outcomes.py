@@ -2,7 +2,7 @@
 
 from sim import OVER, BaseRules, BaseState, Moves, copy
 from sim.backends.abi import World, copy_state, seed_streams, value_scores
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 from sim.contract.play import winning_sides
 
 SPITE = 0.2

@@ -8,7 +8,7 @@ import math
 
 from sim import BaseRules, BaseState, Moves, Rng
 from sim.backends.abi import seed_streams
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 from sim.contract.play import TIMEOUT
 from sim.contract.primitives import copy
 

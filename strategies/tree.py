@@ -10,7 +10,7 @@ from enum import IntEnum
 
 from sim import I32, Array, BaseRules, BaseState, Moves, Record, array, derived, remember, rule
 from sim.backends.abi import SCORE_ZOOM, SearchParams, World, consult, restrict, seed_streams, take_seat, workspace
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 from sim.contract.play import MAX_MOVES
 
 from .outcomes import appraise

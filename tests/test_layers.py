@@ -71,3 +71,8 @@ def test_only_one_module_imports_numbas_private_names():
     assert [name for name, path in FILES.items() if "numba.core" in path.read_text("utf-8")] == [
         "sim.backends.arrays.numba_internals"
     ]
+
+
+def test_nothing_outside_the_backends_names_either_compiler():
+    inside = ("sim.backends.arrays", "sim.backends.objects")
+    assert [(a, b) for a in GRAPH if layer(a) != "backends" for b in GRAPH[a] if b.startswith(inside)] == []

@@ -7,8 +7,8 @@ import math
 from collections.abc import Callable
 from typing import Any, Final, TypeVar, cast
 
-from sim.backends.arrays.low_level import call, copy_bytes, word_at
 from sim.backends.layout import Scalar, Vector, build
+from sim.backends.low_level import call, copy_bytes, word_at
 from sim.contract.bot import BaseParams
 from sim.contract.measures import Tally
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
@@ -76,7 +76,7 @@ class GameCode(Record):
     observation: Callable[[BaseState, Array[int]], None]
     """A view as a row of numbers."""
     card_of: Callable[[BaseState, int], int]
-    """The key of the card that a legal action names. These three are linked only if `on_heap`."""
+    """The key of the card that a legal action names, or 0."""
 
     kinds: int
     teams: int
@@ -87,8 +87,6 @@ class GameCode(Record):
     records: bool
     has_features: bool
     has_scores: bool
-    on_heap: bool
-    """A state is only a handle to lists and other objects."""
     for_score: bool
     """The bots play for their own score, which is worth `score_worth` a point above `score_origin`."""
     score_origin: float
@@ -180,18 +178,7 @@ def value_scores(game: GameCode, s: BaseState, rules: BaseRules, values: Array[f
 
 
 def copy_state(game: GameCode, target: BaseState, source: BaseState) -> None:
-    if game.on_heap:
-        call(game.clone, target, source)
-    else:
-        copy_bytes(target, source, game.state_size)
-
-
-def observe_state(game: GameCode, target: Array[int], view: BaseState) -> None:
-    """What the learned bot reads."""
-    if game.on_heap:
-        call(game.observation, view, target)
-    else:
-        copy_bytes(target, view, game.state_size)
+    call(game.clone, target, source)
 
 
 def take_seat(agent: Agent, seat: int) -> None:

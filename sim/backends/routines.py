@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, Final, Literal, TypeVar, cast
 
 from sim.backends.arrays.flatten import Gatherer
-from sim.backends.arrays.program import OutOfReach, Program, at_node
-from sim.backends.arrays.subset import CompileError, Mistake
+from sim.backends.arrays.program import Program, at_node
+from sim.backends.arrays.subset import Mistake
 from sim.backends.bindings import Bindings
+from sim.backends.errors import CompileError, OutOfReach
 from sim.backends.layout import Code, narrowed
 from sim.backends.llvm import cache, laps
 from sim.backends.memory import View

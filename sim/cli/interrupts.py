@@ -32,7 +32,7 @@ def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
 @contextlib.contextmanager
 def interruptible() -> Iterator[None]:
     """For a command that runs a designer's code, compiled or not."""
-    from sim.backends.arrays.program import at_line
+    from sim.backends.errors import at_line
     from sim.engine.watchdog import watching
     from sim.plugins.loader import last_own_line
 

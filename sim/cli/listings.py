@@ -8,8 +8,8 @@ from sim.cli.flags import Flags, TargetWord, command
 @command("json")
 def games(flags: Flags) -> None:
     """The games that are installed."""
-    from sim.output.tables import TextTable
     from sim.output.terminal import print_table
+    from sim.results.tables import TextTable
     from sim.studies.listings import list_games
 
     rows = list_games()
@@ -22,9 +22,9 @@ def games(flags: Flags) -> None:
 @command("players", "set", "json")
 def rules(flags: Flags, target: TargetWord) -> None:
     """Each rule's value, range, origin and meaning."""
-    from sim.output.tables import TextTable
     from sim.output.terminal import print_table
     from sim.results.formats import shown
+    from sim.results.tables import TextTable
     from sim.studies.listings import list_rules
 
     rows = list_rules(target, flags.options())
@@ -43,9 +43,9 @@ def rules(flags: Flags, target: TargetWord) -> None:
 def bots(flags: Flags, target: TargetWord) -> None:
     """The bots that can play a game, and their parameters."""
     from sim.contract.bot import BaseParams
-    from sim.output.tables import TextTable
     from sim.output.terminal import print_table
     from sim.results.formats import shown
+    from sim.results.tables import TextTable
     from sim.studies.listings import list_bots
 
     rows = list_bots(target)

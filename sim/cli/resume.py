@@ -22,7 +22,7 @@ def without(words: list[str], *options: str) -> list[str]:
 
 def from_copies(words: list[str], copies: list[str]) -> list[str]:
     """The same command on a study's copies of its targets, which have its rules and bots in them."""
-    from sim.results.extras import FOLDER
+    from sim.results.study_folder import FOLDER
     from sim.variants.stored_studies import INPUTS
 
     if not copies or not all(copies) or words[0] == "gate":

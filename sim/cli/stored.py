@@ -50,8 +50,8 @@ def studies(flags: Flags, folder: Annotated[Path, Argument(metavar="[DIR]")] = P
     import webbrowser
 
     from sim.output.study_index import list_studies, write_index
-    from sim.output.tables import TextTable
     from sim.output.terminal import print_table, say
+    from sim.results.tables import TextTable
 
     found = list_studies(folder)
     if flags.json:

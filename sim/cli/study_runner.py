@@ -16,12 +16,13 @@ from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.cluster import start_workers
 from sim.engine.execution.runner import Runner
 from sim.experiments.options import Options
+from sim.experiments.summaries import for_storing
 from sim.inputs.shell import command_line
 from sim.output import files, folders
 from sim.output.progress import showing_progress
 from sim.output.terminal import print_summary, say
 from sim.results.summary import BOT_FILE, Summary
-from sim.variants.input_copies import Kept
+from sim.variants.input_copies import InputCopies
 
 
 def conduct(
@@ -39,7 +40,7 @@ def conduct(
     with contextlib.ExitStack() as stack:
         checkpoint = None
         if not flags.no_report:
-            title, options = f"{words[0]}-{flags.name or Path(name).stem}", replace(options, kept=Kept())
+            title, options = f"{words[0]}-{flags.name or Path(name).stem}", replace(options, copies=InputCopies())
             checkpoint = stack.enter_context(folders.resumable(flags.out, flags.resume, flags.overwrite, title, words))
         try:
             with (
@@ -52,7 +53,7 @@ def conduct(
                 _offer_resuming(words[0], checkpoint)
             raise
         summary.name, summary.repeat = flags.name or "", command_line(["sim", *words])
-        summary.extras.again = from_copies(words, summary.extras.targets)
+        summary.folder.again = from_copies(words, summary.folder.targets)
         try:
             show(summary, flags.json)
         finally:  # output that cannot be printed costs no files
@@ -79,7 +80,7 @@ def _finish(summary: Summary, checkpoint: Checkpoint, browse: bool) -> None:
         if not summary.partial:
             store(summary, out, browse)
             checkpoint.remove()
-        elif files.store(summary, out, drawn=False):  # whoever pressed Ctrl-C wants their prompt back
+        elif files.store(for_storing(summary, with_examples=False), out, drawn=False):  # Ctrl-C wants a prompt
             say(f"Draw what there is with: {command_line(['sim', 'report', str(out)])}", errors=True)
         else:
             say(f"The finished study in {out} was left as it is.", errors=True)
@@ -98,7 +99,7 @@ def _offer_resuming(command: str, checkpoint: Checkpoint) -> None:
 
 
 def store(summary: Summary, out: Path, browse: bool, drawn_again: bool = False) -> None:
-    if not files.store(summary, out, drawn_again=drawn_again):
+    if not files.store(for_storing(summary), out, drawn_again=drawn_again):
         raise InputError(f"{out} holds a finished study, which an unfinished one does not replace")
     say(f"Report: {out / files.PAGE}" + f"\nVariant file: {out / files.TUNED}" * bool(summary.variant), errors=True)
     if summary.training and (out / BOT_FILE).exists():

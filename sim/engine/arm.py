@@ -200,7 +200,6 @@ class Arm:
             "has_scores": game.score is not None,
             "for_score": self.plays_for_score,
             "practised_bans": len(self.practised),
-            "on_heap": prepared.heap_size > 0,
         }
         return Plan(
             unit=backend.unit(),

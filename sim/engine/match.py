@@ -14,7 +14,7 @@ from sim.backends.abi import (
     seed_streams,
     take_seat,
 )
-from sim.backends.arrays.low_level import call, prefetch
+from sim.backends.low_level import call, prefetch
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
 from sim.contract.primitives import members, scramble, stride

@@ -237,7 +237,7 @@ class Session:
 
     def cards(self, codes: Iterable[int]) -> list[int]:
         """The key of the card that each of these legal actions names, or 0."""
-        return [self.code.card_of(self.state, code) if self.code.on_heap else 0 for code in codes]
+        return [self.code.card_of(self.state, code) for code in codes]
 
     def view(self, seat: int, state: Any = None) -> Any:
         """A copy of the state, with all that the seat cannot see blanked."""

@@ -3,7 +3,7 @@
 from typing import Final
 
 from sim.backends.abi import GameCode
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 from sim.contract.measures import UNIT
 from sim.contract.play import OVER, winning_sides
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array

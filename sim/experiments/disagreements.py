@@ -11,7 +11,7 @@ from sim.engine import game_text
 from sim.engine.arm import Arm
 from sim.engine.faults import diagnose
 from sim.engine.session import Session
-from sim.results.summary import Departure, Figure
+from sim.results.summary import Disagreement, Figure
 from sim.stats.intervals import pooled
 
 FEWEST_GAMES: Final = 8
@@ -22,7 +22,7 @@ SHOWN: Final = 8
 Kinds = tuple[int, int]
 
 
-def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Departure]:
+def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Disagreement]:
     """The commonest pairs of kinds, theirs and ours, among about this many decisions. A game is one observation."""
     tables = Session(ours.plan, seed), Session(theirs.plan, seed)
     games: list[Counter[Kinds | None]] = []
@@ -35,7 +35,7 @@ def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Depart
         decisions -= games[-1].total() or 1
     names = ours.kinds
     return [
-        Departure(
+        Disagreement(
             theirs=names[old], ours=names[new], share=_share(games, (old, new)), example=found.most_common(1)[0][0]
         )
         for (old, new), found in sorted(cases.items(), key=lambda item: -item[1].total())[:SHOWN]

@@ -8,7 +8,7 @@ from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.variants.arms import first_arm, player_counts
-from sim.variants.input_copies import Kept
+from sim.variants.input_copies import InputCopies
 from sim.variants.syntax import (
     Setting,
     count_of,
@@ -48,7 +48,7 @@ class Options:
     precision: float | str | None = None
     seed: int | None = None
     tension: bool = False
-    kept: Kept | None = None
+    copies: InputCopies | None = None
     """Takes a copy of each variant, for the study's folder."""
 
     def __post_init__(self) -> None:
@@ -82,8 +82,8 @@ class Options:
         return self.keeping(replace(variant, players=players, rotate=self.rotate).changed(read_settings(self.set)))
 
     def keeping(self, variant: Variant) -> Variant:
-        if self.kept:
-            self.kept.add(variant)
+        if self.copies:
+            self.copies.add(variant)
         return variant
 
 

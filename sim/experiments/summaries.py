@@ -1,8 +1,11 @@
 """Builds the `Summary` that a study returns."""
 
+import contextlib
+import datetime
 from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
+from sim.contract.errors import PlayError
 from sim.contract.values import about
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
@@ -10,12 +13,14 @@ from sim.engine.series import Series
 from sim.experiments.bot_notes import bot_notes, bot_warnings
 from sim.experiments.options import Options
 from sim.learning.model import Trained
+from sim.results.study_folder import TOTALS, date_of
 from sim.results.summary import ArmSummary, Figure, GameNotes, MeasureNote, RuleNote, Stopped, Summary
 from sim.sheets.own import sheet_fields
-from sim.stats import columns
+from sim.stats import columns, storing
 from sim.stats.estimates import Estimates
 from sim.variants.rules import cells_of, declared, fingerprint, rule_values
 
+MOST_EXAMPLES: Final = 3
 MOST_TOTALS: Final = 24
 """The arms whose totals are stored, so that `sim diff` can pair their games."""
 
@@ -73,11 +78,24 @@ def summary_of(command: str, options: Options, runner: Runner, played: Iterable[
     summary = Summary(
         command=command, seed=options.base_seed, partial=runner.interrupted, games=game_notes(arms), **fields
     )
-    if options.kept:
-        extras, found = summary.extras, [arm.estimates.value for arm in summary.arms[:MOST_TOTALS]]
-        extras.files, extras.targets = options.kept.files, options.kept.variants
-        extras.cells = cells_of(arms[0].rules) if arms else {}
-        extras.totals = [each for each in found if each] if all(found) else []
+    if options.copies:
+        folder, found = summary.folder, [arm.estimates.value for arm in summary.arms[:MOST_TOTALS]]
+        folder.files, folder.targets = options.copies.files, options.copies.variants
+        folder.cells = cells_of(arms[0].rules) if arms else {}
+        folder.totals = [each for each in found if each] if all(found) else []
+    return summary
+
+
+def for_storing(summary: Summary, with_examples: bool = True) -> Summary:
+    """Add what only a study's folder has: the date, the totals as a file, and a few example games in words."""
+    folder = summary.folder
+    folder.date = folder.date or date_of(datetime.datetime.now())
+    if folder.totals:
+        folder.files[TOTALS] = storing.encoded(folder.totals)
+    for finding in summary.findings if with_examples else ():
+        if finding.steps.value and finding.example not in folder.games and len(folder.games) < MOST_EXAMPLES:
+            with contextlib.suppress(PlayError):  # a game's own text may fail, and its command then says where
+                folder.games[finding.example] = finding.steps.value()
     return summary
 
 

@@ -4,7 +4,7 @@ import math
 from typing import Final
 
 from sim.backends.abi import World, copy_state
-from sim.backends.arrays.low_level import call
+from sim.backends.low_level import call
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, OVER, Moves, start_stream, unpack, winning_sides
 from sim.contract.primitives import local_floats, local_ints
 from sim.contract.records import Array, BaseState

@@ -13,9 +13,9 @@ from typing import Any, Final
 import numpy as np
 import pydantic
 
-from sim.backends.arrays.vectors import LANES
 from sim.backends.choice import backend_of
 from sim.backends.layout import LARGEST_STATE
+from sim.backends.vectors import LANES
 from sim.contract.errors import InputError
 from sim.contract.game import AnyGame
 from sim.contract.records import MAX_PLAYERS

@@ -8,8 +8,8 @@ from enum import IntEnum
 from typing import Final
 
 from sim.backends.abi import MAX_FEATURES
-from sim.backends.arrays.low_level import as_float, word_at
 from sim.backends.layout import LARGEST_STATE, layout_of
+from sim.backends.low_level import as_float, word_at
 from sim.contract.primitives import members
 from sim.contract.records import I8, I16, I32, MAX_PLAYERS, Array, Link, Record, array
 from sim.learning.network import BANKS, FIRST_LAYER, Input

@@ -6,7 +6,7 @@ and only one part's rows fit in the processor's nearest cache.
 
 from typing import Final
 
-from sim.backends.arrays.vectors import (
+from sim.backends.vectors import (
     LANES,
     Lanes,
     Vector,

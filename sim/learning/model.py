@@ -11,9 +11,9 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.backends.arrays.vectors import LANES, Lanes
 from sim.backends.layout import Vector, layout_of
 from sim.backends.memory import Block, allocate, read
+from sim.backends.vectors import LANES, Lanes
 from sim.contract.primitives import signed
 from sim.engine.plan import Model, Plan
 from sim.learning.action_features import GAIN_ROWS, HASHED_ROWS

@@ -5,7 +5,7 @@ Every weight lies in one table of 64-lane rows, so the optimiser and the .bot fi
 
 from typing import Final
 
-from sim.backends.arrays.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive
+from sim.backends.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive
 from sim.contract.primitives import members
 from sim.contract.records import I16, I32, MAX_PLAYERS, Array, Record, array
 

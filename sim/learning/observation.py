@@ -25,7 +25,9 @@ SPARSE_CHANGES: Final = (0.25, 0.42)
 """By `_carry`, a field is a set below the first, a number above the second, and read as both between them."""
 
 
-def survey(samples: Samples, state: Struct, players: int, most_players: int, declared: bool) -> tuple[Feature, ...]:
+def features_from(
+    samples: Samples, state: Struct, players: int, most_players: int, declared: bool
+) -> tuple[Feature, ...]:
     """The features, those that are most often unusual first."""
     changing = (samples != samples[0]).any(0)
     senses = layout_of(Senses).fields

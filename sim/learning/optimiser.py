@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from sim.backends.arrays.vectors import Lanes, load, roots, store, zeros
+from sim.backends.vectors import Lanes, load, roots, store, zeros
 from sim.contract.primitives import members
 from sim.contract.records import I32, Array, Link, Record, array
 from sim.learning.gradient import ROWS_IN_A_WORD

@@ -3,9 +3,9 @@
 import math
 from typing import cast
 
-from sim.backends.abi import SearchParams, World, consult, observe_state, take_seat, workspace
-from sim.backends.arrays.low_level import call
-from sim.backends.arrays.vectors import Lanes
+from sim.backends.abi import SearchParams, World, consult, take_seat, workspace
+from sim.backends.low_level import call
+from sim.backends.vectors import Lanes
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, MAX_MOVES, Moves, Rng
 from sim.contract.primitives import clear
 from sim.contract.records import Array, BaseState, Link, Record, array
@@ -75,7 +75,7 @@ def tries_actions(me: LearnerParams) -> bool:
 
 def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
     senses, world = me.desk[0].senses, me.world
-    observe_state(world.game, senses.view, view)
+    call(world.game.observation, view, senses.view)
     denied = me.forbidden >> MAX_KINDS & (1 << world.game.practised_bans) - 1 if me.sparing else 0
     senses.choices, senses.kinds = len(moves), denied << MAX_KINDS
     for action in moves:

@@ -40,14 +40,14 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
         return networks[last], history
     networks = {0: job.start, **networks} if job.start else networks
     heuristic = job.plan.agents[0].guide
-    judge = _Judge(job, so_far, heuristic or _agent(job, networks[last]), threads, progress)
+    tournament = _Tournament(job, so_far, heuristic or _agent(job, networks[last]), threads, progress)
 
-    usual, *estimates = judge.play(list(networks.values()), -2, 1)
+    usual, *estimates = tournament.play(list(networks.values()), -2, 1)
     curve = tuple(Point(decisions=at, edge=_edge(usual, each)) for at, each in zip(networks, estimates))
     earlier = max(curve[:-1], key=lambda point: point.edge.value or 0).decisions
     halfway = last * (CHECKPOINTS // 2) // CHECKPOINTS
     finalists = list(dict.fromkeys((last, earlier, halfway)))
-    usual, *estimates = judge.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
+    usual, *estimates = tournament.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
     final = dict(zip(finalists, estimates))
     kept = earlier if _edge(final[last], final[earlier]).low > CLEAR_LEAD else last
     edge = _edge(usual, final[kept]) if heuristic else None
@@ -64,7 +64,7 @@ def _edge(before: Estimates, after: Estimates) -> Estimate:
     return Differences(before, after).estimate(_TESTED)
 
 
-class _Judge:
+class _Tournament:
     """Seats each network among copies of a yardstick: alone among rivals, or in every other seat among rival teams.
 
     Where all are on one team, it takes every seat.

@@ -8,8 +8,8 @@ it exploring, and toward a slowly moving copy of itself, which stops it from cyc
 from typing import Final
 
 from sim.backends.abi import SCORE_ZOOM, restrict, value_scores
-from sim.backends.arrays.low_level import call
-from sim.backends.arrays.vectors import Lanes
+from sim.backends.low_level import call
+from sim.backends.vectors import Lanes
 from sim.contract.play import MAX_KINDS, Rng
 from sim.contract.primitives import clear, copy
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array

@@ -6,7 +6,7 @@ looking for a short while. No thread has tasks of its own, so none is waited for
 
 from typing import Final
 
-from sim.backends.arrays.low_level import add_shared, replace_shared
+from sim.backends.low_level import add_shared, replace_shared
 from sim.contract.records import Array, Link, Record
 from sim.learning.optimiser import Optimiser, update
 from sim.learning.selfplay import SHARDS, play_shard
@@ -26,14 +26,14 @@ class Worker(Record):
 
     trainer: Link[Optimiser]
     tasks: Link[Array[int]]
-    """The counts, over all the batches. Every hand has the same ones."""
+    """The counts, over all the batches. Every worker has the same ones."""
     leads: bool
     shard: int
     """The last that it began."""
 
 
 def work(worker: Worker, more: int) -> int:
-    """Order `more` tasks, and do those that can be done. The hand that leads returns 1 once all are finished."""
+    """Order `more` tasks, and do those that can be done. The worker that leads returns 1 once all are finished."""
     tasks, patience = worker.tasks, 1
     add_shared(tasks, ORDERED, more)
     while patience:

@@ -57,7 +57,7 @@ class Trainer:
         model, t = new_model(features, plan.seen.size), allocate(layout_of(optimiser.Optimiser))
         self._trainer, self._seed, self._routine = t, seed, training_unit().routines("fast")["work"]
         self._tasks, self._faults = allocate(Vector(INT, task_queue.COUNTS)), dict[int, CompiledFault]()
-        self._leader = self._hand(leads=True)
+        self._leader = self._worker(leads=True)
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         t.words = -(-model.rows // ROWS_IN_A_WORD)
         # One block for several tables is large enough to get huge pages, which are a tenth faster here.
@@ -85,7 +85,7 @@ class Trainer:
         shard.next_deal, shard.stretches, session.state.player = number, number, OVER
         return shard
 
-    def _hand(self, leads: bool) -> Any:
+    def _worker(self, leads: bool) -> Any:
         worker = allocate(layout_of(task_queue.Worker))
         worker.trainer, worker.tasks, worker.leads = self._trainer, self._tasks, leads
         return worker
@@ -119,7 +119,7 @@ class Trainer:
 
         with ThreadPoolExecutor(threads) as pool:
             try:
-                helpers = [pool.submit(assist, self._hand(leads=False)) for _ in range(min(threads, SHARDS) - 1)]
+                helpers = [pool.submit(assist, self._worker(leads=False)) for _ in range(min(threads, SHARDS) - 1)]
                 yield train
             finally:
                 over.set()

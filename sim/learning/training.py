@@ -10,14 +10,14 @@ from typing import Any, Final
 
 import numpy as np
 
-from sim.backends.arrays.vectors import LANES
+from sim.backends.vectors import LANES
 from sim.contract.primitives import scramble, stride
 from sim.engine.cost_model import work_of
 from sim.engine.plan import Plan
 from sim.learning import network as table
 from sim.learning.features import VIEW
 from sim.learning.model import Feature, Network, Weights, rows_for, set_weights
-from sim.learning.observation import survey
+from sim.learning.observation import features_from
 from sim.learning.policy import tries_actions
 from sim.learning.selfplay import SHARDS
 from sim.learning.trainer import BATCH, Trainer
@@ -128,9 +128,9 @@ class Progress:
 
 
 def begin(job: TrainingJob) -> TrainingState:
-    """Survey the game, size the training, and give the network its first weights."""
+    """Choose the inputs, size the training, and give the network its first weights."""
     random = np.random.default_rng(job.seed)
-    features = job.start.features if job.start else _surveyed(job, random)
+    features = job.start.features if job.start else _features(job, random)
     tables = np.zeros((4, rows_for(features), LANES), np.float32)
     tables[:2] = job.start.weights if job.start else _first_weights(rows_for(features), random)
     pace = _trial(job, features, tables[0])
@@ -139,7 +139,7 @@ def begin(job: TrainingJob) -> TrainingState:
     return TrainingState(features, pace, batches, tables, np.zeros(rows_for(features), np.int32))
 
 
-def _surveyed(job: TrainingJob, random: np.random.Generator) -> tuple[Feature, ...]:
+def _features(job: TrainingJob, random: np.random.Generator) -> tuple[Feature, ...]:
     """From the play of a network of zeros: the heuristic with some mistakes, or else play at random."""
     plan, size = job.plan, VIEW + job.plan.seen.size
     trainer = job.trainer((), -1)
@@ -150,7 +150,7 @@ def _surveyed(job: TrainingJob, random: np.random.Generator) -> tuple[Feature, .
         trainer.tuning.decisions = int(random.integers(1, 2 * SAMPLE_EVERY))  # uneven, or it could keep to one seat
         trainer.play_first_shard()
         sample[:] = senses[shard.last_seat][:size]
-    return survey(samples, plan.seen, players, job.most_players, plan.features is not None)
+    return features_from(samples, plan.seen, players, job.most_players, plan.features is not None)
 
 
 def _first_weights(rows: int, random: np.random.Generator) -> Weights:

@@ -10,10 +10,10 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
-from sim.output.tables import family_of, grid_of
 from sim.results import formats
 from sim.results.labels import ending, measure_unit, member, plain
 from sim.results.summary import ArmSummary, Figure, MeasureNote, Summary
+from sim.results.tables import family_of, grid_of
 
 MOST_SERIES: Final = 8
 MOST_ROWS: Final = 48

@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 from sim import atomic
 from sim.output.escapes import harmless
 from sim.output.folders import check_writable
-from sim.output.tables import TextTable, comparison_table
-from sim.output.terminal import closing_line, commands_for, opening_lines
 from sim.results import formats
+from sim.results.sentences import closing_line, commands_for, opening_lines
 from sim.results.summary import Figure, Summary, Verdict
+from sim.results.tables import TextTable, comparison_table
 
 _IN_A_WORD: Final = r"[\w@#/.:+-]"
 _SIGNS: Final = r"@\w|#\d|\bgh-\d|://|:[\w+-]+:|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}\b"
@@ -28,7 +28,7 @@ def junit_text(summary: Summary) -> str:
     root = ElementTree.Element("testsuites")
     totals = {"tests": str(len(summary.checks)), "failures": counts["failed"], "errors": counts["undecided"]}
     suite = ElementTree.SubElement(
-        root, "testsuite", totals, name="balance", time=f"{sum(summary.extras.seconds.values()):.3f}"
+        root, "testsuite", totals, name="balance", time=f"{sum(summary.folder.seconds.values()):.3f}"
     )
     for check in summary.checks:
         case = ElementTree.SubElement(
@@ -36,7 +36,7 @@ def junit_text(summary: Summary) -> str:
             "testcase",
             name=harmless(check.name),
             classname="balance",
-            time=f"{summary.extras.seconds.get(check.name, 0):.3f}",
+            time=f"{summary.folder.seconds.get(check.name, 0):.3f}",
         )
         tag = {"failed": "failure", "undecided": "error"}.get(check.status, "system-out")
         detail = {"message": harmless(check.text), "type": check.status} if tag != "system-out" else {}

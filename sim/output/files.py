@@ -17,8 +17,9 @@ from sim import atomic
 from sim.contract.errors import InputError
 from sim.inputs.files import read_bytes, read_json
 from sim.inputs.problems import first_problem
-from sim.output import study_folder
+from sim.output import study_notes
 from sim.output.painter import Painted, start_painting
+from sim.results.study_folder import TOTALS
 from sim.results.summary import BOT_FILE, FORMAT, Summary
 from sim.variants.stored_studies import INPUTS, LARGEST_SUMMARY, MAIN, SUMMARY
 from sim.variants.writing import relocated
@@ -27,7 +28,7 @@ PAGE: Final = "report.html"
 TUNED: Final = "tuned.toml"
 
 _TABLES: Final = [f"{name}.{kind}" for name in ("metrics", "differences") for kind in ("csv", "parquet")]
-OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, study_folder.NOTES, study_folder.TOTALS, f"{INPUTS}/{MAIN}")
+OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, study_notes.NOTES, TOTALS, f"{INPUTS}/{MAIN}")
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -48,9 +49,8 @@ def store(summary: Summary, out: Path, drawn: bool = True, drawn_again: bool = F
         for name, content in _essentials(summary, out):
             atomic.write(out / name, content)
     drawings = _drawings(summary, out, start_painting(summary)) if drawn else ()
-    study_folder.complete(summary, drawn)
-    kept = () if drawn_again else itertools.chain(study_folder.files_of(summary.extras), _essentials(summary, out))
-    stale |= set() if drawn_again else set(study_folder.notes_in(out).files)
+    kept = () if drawn_again else itertools.chain(study_notes.files_of(summary.folder), _essentials(summary, out))
+    stale |= set() if drawn_again else set(study_notes.notes_in(out).files)
     with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as drafts:
         names: list[str] = []
         for name, content in itertools.chain(kept, drawings):
@@ -133,7 +133,7 @@ def read_study(path: Path) -> Summary:
     """With all that its folder keeps."""
     summary = read_summary(path)
     if os.path.isdir(path) or path.name == SUMMARY:
-        study_folder.read_into(summary.extras, path if os.path.isdir(path) else path.parent)
+        study_notes.read_into(summary.folder, path if os.path.isdir(path) else path.parent)
     return summary
 
 

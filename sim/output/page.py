@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Final
 
 from sim.inputs.shell import command_line
-from sim.output.painter import Picture
-from sim.output.tables import TextTable, arm_title, tables_of
+from sim.output.painter import RenderedPlot
 from sim.output.templates import compiled, rendered
-from sim.output.terminal import MOST_FINDINGS, closing_line, commands_for, finding_line, opening_lines
 from sim.results import formats
-from sim.results.extras import FOLDER
 from sim.results.formats import shown
+from sim.results.sentences import MOST_FINDINGS, closing_line, commands_for, finding_line, opening_lines
+from sim.results.study_folder import FOLDER
 from sim.results.summary import Summary
+from sim.results.tables import TextTable, arm_title, tables_of
 
 MOST_CHANGES: Final = 40
 MOST_ARMS: Final = 12
@@ -68,7 +68,7 @@ def _rule_tables(summary: Summary) -> list[tuple[str, list[dict[str, str]]]]:
 
 def _from_the_folder(summary: Summary, folder: Path, command: str) -> str:
     """A finding's command, on the study's own copy of its target."""
-    if not (summary.extras.again and summary.arms):
+    if not (summary.folder.again and summary.arms):
         return command
     old, new = (command_line([word]) for word in (summary.arms[0].target[0], folder.as_posix()))
     return re.sub(rf"^(sim \w+) {re.escape(old)} ", lambda found: f"{found[1]} {new} ", command)
@@ -78,7 +78,7 @@ def get_ready() -> None:
     compiled(_TEMPLATE)
 
 
-def page_text(summary: Summary, drawn: Sequence[Picture], folder: Path) -> str:
+def page_text(summary: Summary, drawn: Sequence[RenderedPlot], folder: Path) -> str:
     pictures = [
         {
             "name": plot.name,
@@ -90,7 +90,7 @@ def page_text(summary: Summary, drawn: Sequence[Picture], folder: Path) -> str:
     ]
     return rendered(
         _TEMPLATE,
-        again=command_line(word.replace(FOLDER, folder.as_posix()) for word in summary.extras.again),
+        again=command_line(word.replace(FOLDER, folder.as_posix()) for word in summary.folder.again),
         as_it_was=partial(_from_the_folder, summary, folder),
         notes=[note for note in summary.notes if not _ABOUT_A_SHEET.match(note)],
         sheet_notes=[note for note in summary.notes if _ABOUT_A_SHEET.match(note)],

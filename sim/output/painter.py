@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _waiting: list[Waiter] = []
 
 
-class Picture(NamedTuple):
+class RenderedPlot(NamedTuple):
     name: str
     caption: str
     title: str
@@ -21,7 +21,7 @@ class Picture(NamedTuple):
     """By the kind of file."""
 
 
-Painted = tuple[list[Picture], list[str]]
+Painted = tuple[list[RenderedPlot], list[str]]
 """With any advice on fonts."""
 
 
@@ -63,7 +63,7 @@ def _painted(summary: "Summary") -> Painted:
 
     missing: set[str] = set()
     pictures = [
-        Picture(plot.name, plot.caption, plot.canvas.get_suptitle(), rendered(plot.canvas, missing))
+        RenderedPlot(plot.name, plot.caption, plot.canvas.get_suptitle(), rendered(plot.canvas, missing))
         for plot in plots_of(summary)
     ]
     return pictures, [font_advice(missing)] if missing else []

@@ -8,9 +8,9 @@ from typing import Any, Final
 from sim import atomic
 from sim.contract.errors import InputError
 from sim.output import files
-from sim.output.study_folder import notes_in
+from sim.output.study_notes import notes_in
 from sim.output.templates import rendered
-from sim.output.terminal import closing_line
+from sim.results.sentences import closing_line
 from sim.variants.stored_studies import is_study
 
 INDEX: Final = "index.html"

@@ -18,11 +18,11 @@ from sim.output.arm_plots import (
     scale_of,
     widest_reach,
 )
-from sim.output.tables import baseline_name, card_groups, step_name
 from sim.results import formats
 from sim.results.formats import shown
 from sim.results.labels import member, named, plain, unit_of
 from sim.results.summary import Change, Contest, Figure, Summary
+from sim.results.tables import baseline_name, card_groups, step_name
 from sim.stats.intervals import USUAL, normal_reach
 
 _ONLY_REAL = f"{BARS} An edge that may be chance has no bar."

@@ -10,12 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.output.escapes import harmless
-from sim.output.tables import TextTable, tables_of
-from sim.results.comparison_text import what_changed
-from sim.results.formats import would_settle
-from sim.results.summary import Finding, Summary, Verdict
+from sim.results.sentences import closing_line, commands_for, finding_line, opening_lines, shown_findings
+from sim.results.summary import Summary
+from sim.results.tables import TextTable, tables_of
 
-MOST_FINDINGS = 5
 _UNLIMITED_WIDTH = 200
 
 
@@ -38,64 +36,6 @@ def print_table(table: TextTable) -> None:
         say(table.title, "bold")
     console().print(grid)
     say(table.note + "\n" if table.note else "", "dim")
-
-
-def finding_line(summary: Summary, finding: Finding) -> str:
-    if summary.command == "check":
-        return f"{'FAULT' if finding.fault else 'warning'} [{finding.kind}] {finding.text}"
-    if summary.command not in ("audit", "cards"):
-        return finding.text
-    if summary.command == "cards" or finding.card or finding.kind in ("weak_bots", "exploitable"):
-        return f"[{finding.kind}] {finding.text}"
-    holds = {True: "It holds", False: "It does not hold", None: "Not settled"}[finding.holds]
-    advice = f"; {would_settle(finding.games_to_settle)}" if finding.games_to_settle else ""
-    return f"[{finding.kind}] {finding.text} {holds} with stronger bots{advice}."
-
-
-def shown_findings(summary: Summary) -> list[Finding]:
-    if summary.command == "gate":
-        return []  # its table has said it all
-    return summary.findings[: MOST_FINDINGS if summary.command == "run" else None]
-
-
-def _verdict(summary: Summary) -> str:
-    """What could not be judged comes first."""
-    weak = "The bots are too weak for these figures to be trusted. " * any(
-        f.kind == "weak_bots" for f in summary.findings
-    )
-    skipped = f"Not tested: {'; '.join(summary.skipped)}. " * bool(summary.skipped)
-    if summary.findings or (summary.command == "cards" and not summary.cards):
-        return (weak + skipped).strip()
-    return skipped + (
-        "The audit found nothing wrong in what it tested."
-        if summary.command == "audit"
-        else "No card that was tested is out of line."
-    )
-
-
-def closing_line(summary: Summary) -> str:
-    if summary.partial:
-        return "PARTIAL: interrupted. The figures are those of the games that were finished."
-    if summary.command == "check":
-        games = sum(arm.games for arm in summary.arms)
-        if summary.status == "passed" and any(finding.kind == "leak" for finding in summary.findings):
-            return f"No fault in {games:,} games, but the bots may be seeing a secret."
-        return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
-    if summary.command == "tune":
-        return "The goals are met." if summary.status == "passed" else "The goals are not met."
-    if summary.command in ("audit", "cards"):
-        return _verdict(summary)
-    return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."
-
-
-def commands_for(check: Verdict) -> list[str]:
-    return [f"To reproduce it: {check.reproduce}", f"To accept it: {check.accept}"] * bool(check.reproduce)
-
-
-def opening_lines(summary: Summary) -> list[str]:
-    """What each variant of a comparison changes."""
-    changed = {each.label: what_changed(each) for each in summary.differences if summary.command in ("compare", "diff")}
-    return [f"Changed{f' in {label}' * (len(changed) > 1)}: {text}" for label, text in changed.items()]
 
 
 def print_summary(summary: Summary) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Final, Literal
 
 import pydantic
 
-from sim.results.extras import Aside, Extras
+from sim.results.study_folder import StudyFolder, Transient
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
 from sim.stats.metrics import is_share
@@ -74,10 +74,10 @@ class ArmSummary(Data):
     """For each measure that has them, the places that its plot points out."""
     scores: dict[str, dict[int, int]] = {}
     """For each metric of a declared score, how often it was each whole number."""
-    _estimates: Aside[Estimates] = pydantic.PrivateAttr(default_factory=Aside)
+    _estimates: Transient[Estimates] = pydantic.PrivateAttr(default_factory=Transient)
 
     @property
-    def estimates(self) -> Aside[Estimates]:
+    def estimates(self) -> Transient[Estimates]:
         return self._estimates
 
 
@@ -115,10 +115,10 @@ class Finding(Data):
     """A setting that mends it, which was confirmed on fresh deals."""
     next: str = ""
     """The command to try next."""
-    _steps: Aside[Callable[[], list[str]]] = pydantic.PrivateAttr(default_factory=Aside)
+    _steps: Transient[Callable[[], list[str]]] = pydantic.PrivateAttr(default_factory=Transient)
 
     @property
-    def steps(self) -> Aside[Callable[[], list[str]]]:
+    def steps(self) -> Transient[Callable[[], list[str]]]:
         """Plays its example, if a page is to show it."""
         return self._steps
 
@@ -169,7 +169,7 @@ class CurvePoint(Data):
     edge: Figure
 
 
-class Departure(Data):
+class Disagreement(Data):
     """Decisions at which the learned bot takes one kind of action, and another bot would take something else."""
 
     theirs: str
@@ -191,7 +191,7 @@ class Training(Data):
     curve: list[CurvePoint]
     """How much more often each checkpoint wins than the yardstick does in its place."""
     rival: str = ""
-    departures: list[Departure] = []
+    departures: list[Disagreement] = []
     """From the play of `rival`."""
     bot: bytes = pydantic.Field(b"", exclude=True, repr=False)
     """The contents of learned.bot, which is a file of its own."""
@@ -252,7 +252,7 @@ class Agreement(Data):
     differs: bool
 
 
-class Sight(Data):
+class Visibility(Data):
     field: str
     seen_by: str
 
@@ -274,7 +274,7 @@ class Summary(Data):
     training: Training | None = None
     cards: list[CardWorth] = []
     agreements: list[Agreement] = []
-    sights: list[Sight] = []
+    sights: list[Visibility] = []
     """In a check, who sees each field of the state."""
     focus: list[str] = []
     """The metrics that the study was asked to show."""
@@ -288,11 +288,11 @@ class Summary(Data):
     variant: str = ""
     """The variant file that a tuning arrived at."""
     version: str = VERSION
-    _extras: Extras = pydantic.PrivateAttr(default_factory=Extras)
+    _folder: StudyFolder = pydantic.PrivateAttr(default_factory=StudyFolder)
 
     @property
-    def extras(self) -> Extras:
-        return self._extras
+    def folder(self) -> StudyFolder:
+        return self._folder
 
     def sides_of(self, comparison: Comparison) -> tuple[ArmSummary, ArmSummary]:
         """The arm that it is measured from, and its own."""

@@ -26,7 +26,7 @@ from sim.variants.writing import variant_text
 MOST_KEPT: Final = 200
 
 
-class Kept:
+class InputCopies:
     """The files of a study's `inputs` folder. They are read as each variant is met, before any game is played."""
 
     def __init__(self) -> None:
@@ -77,7 +77,7 @@ def _spelled_out(variant: Variant) -> Variant:
 
 
 class _Copier:
-    def __init__(self, variant: Variant, kept: Kept) -> None:
+    def __init__(self, variant: Variant, kept: InputCopies) -> None:
         self._variant, self._kept = variant, kept
 
     def move(self, name: str) -> str:

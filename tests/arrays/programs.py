@@ -14,7 +14,7 @@ from collections import Counter
 import hypothesis
 from hypothesis import strategies as st
 
-from sim.backends.arrays.subset import CompileError
+from sim.backends.errors import CompileError
 from sim.backends.layout import Code, layout_of
 from sim.backends.memory import allocate
 from sim.backends.routines import CompiledFault, CompiledLimit, Unit

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, cast
 
 from sim.backends.abi import MAX_FEATURES, Agent, GameCode, Streams
-from sim.backends.arrays.low_level import digest
 from sim.backends.base import NoLegalAction, TooManyMoves, bot_mode, mode_for
 from sim.backends.layout import FLOAT, LARGEST_STATE, Code, Vector, layout_of
+from sim.backends.low_level import copy_bytes, digest
 from sim.backends.routines import Unit, current
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
@@ -25,7 +25,7 @@ def _ignore_four(a: Any, b: Any, c: Any, d: Any) -> None:
     """Stands in for an optional function that was not given."""
 
 
-def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
+def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
     own_legal, own_apply = game.legal, game.apply
     own_sample, own_score = cast(Callable[..., int], game.sample), cast(Callable[..., float], game.score)
     own_setup, own_record = game.setup or _ignore_three, game.record or _ignore_three
@@ -115,8 +115,17 @@ def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
         for seat in range(rules.players):
             values[seat] = own_score(s, rules, seat)
 
+    def clone(target: BaseState, s: BaseState) -> None:
+        copy(target, s)
+
+    def observation(seen: BaseState, target: Array[int]) -> None:
+        copy_bytes(target, seen, size)
+
+    def card_of(s: BaseState, action: int) -> int:
+        return 0
+
     entries: list[Any] = [setup, legal, apply, play_out, view, determinize, infoset_hash, evaluate, record]
-    entries += [scores] if game.score else []
+    entries += [clone, observation, card_of, *[scores] * bool(game.score)]
     return {"sample": sample, **{entry.__name__: entry for entry in entries}}
 
 
@@ -136,7 +145,8 @@ def game_unit(game: AnyGame) -> Unit:
 
 def _game_unit(game: AnyGame, wide: bool) -> Unit:
     actual = {BaseState: game.state, BaseRules: game.rules}
-    entries = {name: (entry, _specialised(GameCode, name, actual, wide)) for name, entry in _entries(game).items()}
+    functions = _entries(game, layout_of(game.state, wide).size)
+    entries = {name: (entry, _specialised(GameCode, name, actual, wide)) for name, entry in functions.items()}
     # Any function of an author's may be beyond Numba, which must be known at once.
     guessing = ("sample", "determinize", "infoset_hash") if mode_for(game) == "fast" else ()
     return Unit(game.name, entries, wide, ("play_out", *guessing))

@@ -19,13 +19,14 @@ from typing import Any, Final, cast
 from sim.backends.arrays import desugar
 from sim.backends.arrays.constants import folded, table_layout, with_wide_constants
 from sim.backends.arrays.desugar import OURS, dispatch
-from sim.backends.arrays.low_level import BUILT_IN
 from sim.backends.arrays.program import Function, Program, numbered
-from sim.backends.arrays.subset import LEFT_TO_NUMBA, LIBRARY, REFUSED, TEXT, CompileError, call_advice, refusal
+from sim.backends.arrays.subset import LEFT_TO_NUMBA, LIBRARY, REFUSED, TEXT, call_advice, refusal
 from sim.backends.arrays.unset import guard_unset_variables
 from sim.backends.bindings import MISSING, Bindings
+from sim.backends.errors import CompileError
 from sim.backends.layout import Layout, NoLayout, has_wide
 from sim.backends.llvm.laps import LAPS
+from sim.backends.low_level import BUILT_IN
 from sim.backends.packing import to_bytes
 from sim.contract.measures import Tally
 from sim.contract.play import Moves, Rng

@@ -37,7 +37,7 @@ from numba.core.rewrites.static_raise import RewriteConstRaises
 from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 
-from sim.backends.arrays.program import OutOfReach
+from sim.backends.errors import OutOfReach
 
 __all__ = ["Conversion", "cgutils", "errors", "global_compiler_lock", "imputils", "ir", "templates"]
 

@@ -1,20 +1,16 @@
 """A self-contained program, as `flatten` makes it and `native` compiles it."""
 
 import ast
-import linecache
 from dataclasses import dataclass, field
 from typing import Any, Final
 
+from sim.backends.errors import at_line
 from sim.backends.layout import Layout
 
 INLINE_BELOW: Final = 25_000
 """LLVM's own inliner is too shy for a game's many small functions, and inlining everything compiles slowly."""
 
 _places: dict[str, tuple[str, list[int]]] = {}
-
-
-class OutOfReach(ArithmeticError):
-    """Checked code cannot give Python's answer, or Python has none. Its arguments are those of `at_node`."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +55,6 @@ class Program:
     def add(self, name: str, function: Function) -> None:
         self.functions[name] = function
         _places[name] = function.file, function.lines
-
-
-def at_line(file: str, line: int, problem: str) -> str:
-    text = linecache.getline(file, line).strip()
-    return f"{file}, line {line}: {problem}" + (f"\n    {text}" if text else "")
 
 
 def at_node(function: str, node: int, problem: str) -> str:

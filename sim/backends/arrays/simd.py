@@ -11,7 +11,7 @@ from numba.extending import lower_builtin, models, register_model
 from sim.backends.arrays.numba_internals import cgutils, numbas_own, templates
 from sim.backends.arrays.numba_types import Typed
 from sim.backends.arrays.number_types import WORD
-from sim.backends.arrays.vectors import LANES
+from sim.backends.vectors import LANES
 
 _INDEX: Final = ir.IntType(32)
 _LANES: Final = ir.VectorType(ir.FloatType(), LANES)

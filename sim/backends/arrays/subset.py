@@ -5,8 +5,7 @@ import builtins
 import math
 from typing import Final
 
-from sim.backends.arrays.program import at_line
-from sim.contract.errors import InputError
+from sim.backends.errors import CompileError, at_line
 
 _ARRAY = "keep it in the state as `Array[int] = array(LENGTH)`, or use local_ints(LENGTH) for a short-lived one"
 _LOOP = "use a for loop; sum(), any(), all(), min() and max() do take a generator"
@@ -68,10 +67,6 @@ def call_advice(function: object) -> str:
 
 
 _MISTAKES: Final = ("divide with //", "rules and constants cannot be changed")
-
-
-class CompileError(InputError):
-    """A line of a game or a bot cannot be compiled."""
 
 
 class Mistake(CompileError):

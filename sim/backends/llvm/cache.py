@@ -15,7 +15,7 @@ import platformdirs
 
 from sim import atomic
 from sim.backends.arrays.program import Program
-from sim.backends.arrays.subset import CompileError
+from sim.backends.errors import CompileError
 from sim.backends.layout import Code
 from sim.backends.llvm.machine_code import is_optimised, link
 from sim.backends.llvm.target import host

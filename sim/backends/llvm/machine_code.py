@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple
 
 import llvmlite.binding as llvm
 
-from sim.backends.arrays.subset import CompileError
+from sim.backends.errors import CompileError
 from sim.backends.llvm import laps
 from sim.backends.llvm.target import Target, host
 from sim.contract.errors import PlayError

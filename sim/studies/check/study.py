@@ -23,7 +23,7 @@ from sim.experiments.play import play_games
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.plugins.catalog import bots_for
 from sim.results import formats
-from sim.results.summary import Finding, Sight, Summary
+from sim.results.summary import Finding, Summary, Visibility
 from sim.stats import columns
 from sim.studies.check.inspector import GUESSED_GAMES, Inspector
 from sim.studies.check.visibility import Sights
@@ -79,7 +79,7 @@ class _Suite:
         self.arms = [self.arm(bots, players) for players in self.counts for bots in tables]
         self.findings: dict[tuple[str, str], Finding] = {}
         self.played: list[Series] = []
-        self.sights: list[Sight] = []
+        self.sights: list[Visibility] = []
 
     def arm(self, bots: tuple[str, ...], players: int, *settings: Setting) -> Arm:
         kept = tuple(each for each in self.variant.settings if bots == self.usual or not each.key.startswith("bot."))

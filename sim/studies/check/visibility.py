@@ -12,7 +12,7 @@ from sim.backends.memory import ArrayView
 from sim.contract.records import BaseState, hints_of
 from sim.contract.sheets import Row
 from sim.engine.session import Session
-from sim.results.summary import Sight
+from sim.results.summary import Visibility
 
 DEALS: Final = 40
 STEPS: Final = 6
@@ -120,12 +120,12 @@ class Sights:
             if place[0] == name and (place[1] == sample.seat) == own
         )
 
-    def table(self) -> list[Sight]:
+    def table(self) -> list[Visibility]:
         rows = []
         for name, by_seat in dict.fromkeys((name, owner is not None) for name, owner in self.places):
             own, others = by_seat and self._blanked(name, True), self._blanked(name, False)
             seen_by = "every seat" if not (own or others) else "the other seats" if not others else "no seat"
-            rows.append(Sight(field=name, seen_by="its owner" if by_seat and others and not own else seen_by))
+            rows.append(Visibility(field=name, seen_by="its owner" if by_seat and others and not own else seen_by))
         return rows
 
     def leaks(self) -> Iterator[tuple[str, str]]:

@@ -105,7 +105,7 @@ def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
         "gate", options, runner, played, arms=arms, checks=verdicts, findings=findings, status=status, notes=notes
     )
     sharing = Counter(item.bound.series for item in items)
-    summary.extras.seconds = {item.name: item.bound.series.seconds / sharing[item.bound.series] for item in items}
+    summary.folder.seconds = {item.name: item.bound.series.seconds / sharing[item.bound.series] for item in items}
     return summary
 
 

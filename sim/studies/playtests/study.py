@@ -39,8 +39,8 @@ Answers = list[tuple[Question, Answer]]
 def playtests(target: Target, file: Path, options: Options, runner: Runner) -> Summary:
     variant = options.variant(target)
     sheet, game = read_log(file), variant.source.game
-    if options.kept:
-        options.kept.add_file(file)
+    if options.copies:
+        options.copies.add_file(file)
     real, strange = games_in(sheet, game, player_counts(variant)[0])
     usual = variant.bots[0] if variant.bots else default_bot(variant.source)
     usual = usual if variant.bots or usual != "random" else SEARCH

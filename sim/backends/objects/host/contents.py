@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
-from sim.backends.arrays.subset import CompileError
+from sim.backends.errors import CompileError
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
 from sim.backends.objects.runtime.copying import NURSERY

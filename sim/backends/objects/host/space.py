@@ -8,8 +8,8 @@ from typing import Any, Final
 
 import numpy as np
 
-from sim.backends.arrays.program import OutOfReach, at_line
 from sim.backends.base import readable
+from sim.backends.errors import OutOfReach, at_line
 from sim.backends.layout import Vector, layout_of
 from sim.backends.llvm.laps import RUNAWAY, RunawayLoop
 from sim.backends.memory import Block, allocate

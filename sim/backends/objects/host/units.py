@@ -8,8 +8,7 @@ from functools import cache, lru_cache
 from typing import Any, Final
 
 from sim.backends.action_names import card_name
-from sim.backends.arrays.program import at_line
-from sim.backends.arrays.subset import CompileError
+from sim.backends.errors import CompileError, at_line
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.objects.assembly.word_level import signature
 from sim.backends.objects.host import entries

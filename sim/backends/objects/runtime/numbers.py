@@ -27,7 +27,7 @@ from sim.backends.objects.assembly.markers import (
     square_root,
     widen,
 )
-from sim.backends.objects.runtime.memory import Heap, allocate, as_truth, fields, kind, plain
+from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, plain
 from sim.backends.objects.words import BIG, BIG_BITS, FLOAT, FROZEN, MISSING, NONE, PURE, SMALL, Word
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, LEFT, RIGHT, AND, OR, XOR = range(12)
@@ -364,8 +364,3 @@ def exp(h: Heap, x: Word) -> Word:
 
 def tanh(h: Heap, x: Word) -> Word:
     return real(h, hyperbolic_tangent(real_of(h, x)))
-
-
-@inline
-def is_float(x: Word) -> Word:
-    return as_truth(kind(x) == FLOAT)

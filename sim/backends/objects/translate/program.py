@@ -42,7 +42,7 @@ class Program:
         self.run_ahead: list[tuple[str, Place, set[str]]] = []
         """For each iterator that is: in which function, where, and what it calls."""
         self._numbers: dict[int, int] = {}
-        self._survey = Encoder(self.shape, True)
+        self._encoder = Encoder(self.shape, True)
 
     def shape(self, form: Form, source: Any) -> Shape:
         shape = self.registry.of(form, source)
@@ -63,9 +63,9 @@ class Program:
     def meet(self, value: Any) -> int:
         """Take note of the classes and functions in a value."""
         try:
-            return self._survey.word(value)
+            return self._encoder.word(value)
         except Unsupported:
-            self._survey = Encoder(self.shape, True)  # it has half of this value
+            self._encoder = Encoder(self.shape, True)  # it has half of this value
             raise
 
     def constant(self, value: Any) -> int:

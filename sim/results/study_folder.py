@@ -1,28 +1,31 @@
 """What a study's folder holds beside its summary. The summary depends only on the command; these need not."""
 
+import datetime
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from sim.stats.estimates import Estimates
 
 T = TypeVar("T")
+FOLDER = "{folder}"
+TOTALS = "totals.zip"
 
 
 @dataclass(eq=False)
-class Aside(Generic[T]):
+class Transient(Generic[T]):
     """Rides on a part of a summary until the study is stored. It is never compared, copied or pickled."""
 
     value: T | None = None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Aside)
+        return isinstance(other, Transient)
 
     def __reduce__(self) -> Any:
-        return Aside, ()
+        return Transient, ()
 
 
 @dataclass(eq=False)
-class Extras:
+class StudyFolder:
     date: str = ""
     files: dict[str, bytes] = field(default_factory=dict)
     """Copies of its inputs, and once it has been stored its totals, by their paths in the folder."""
@@ -41,7 +44,8 @@ class Extras:
 
     def __eq__(self, other: object) -> bool:
         """Two summaries are equal whatever these are."""
-        return isinstance(other, Extras)
+        return isinstance(other, StudyFolder)
 
 
-FOLDER = "{folder}"
+def date_of(moment: datetime.datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S}"

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Final, ParamSpec, TypeVar, cast
 
-from sim.backends.arrays.vectors import VECTOR_PRIMITIVES
+from sim.backends.vectors import VECTOR_PRIMITIVES
 from sim.contract.primitives import (
     GAMMA,
     MIXERS,
