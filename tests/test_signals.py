@@ -54,7 +54,7 @@ def ctrl_c_at(moment):
 def study(pig, checkpoint, moment=None):
     """Two looks at two series, of which one lists its games. Gives what each look saw, and the places passed."""
     rows, looks, threads = [], [], set(threading.enumerate())
-    counted, listed = Series(pig, 0), Series(pig, 1, on_rows=rows.extend)
+    counted, listed = Series(pig, 0), Series(pig, 1, on_rows=lambda part: rows.extend(part.table))
     with Runner(Threads(2), None, checkpoint) as runner, runner.interruptible(), ctrl_c_at(moment) as passes:
         for deals in LOOKS:
             runner.play([(counted, deals), (listed, deals)])

@@ -9,6 +9,7 @@ from typing import Any, Final, TypeVar, cast
 
 from sim.backends.layout import Scalar, Vector, build
 from sim.backends.low_level import call, copy_bytes, word_at
+from sim.backends.spec import MOST_NAMES
 from sim.contract.bot import BaseParams
 from sim.contract.measures import Tally
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
@@ -21,6 +22,7 @@ T = TypeVar("T")
 UNWEIGHED: Final = -math.inf
 MAX_FEATURES: Final = 128
 MAX_BANS: Final = 31
+MOST_USES: Final = 2 * MOST_NAMES
 OBSERVATION: Final = build("Observation", [("observation", Vector(Scalar("h"), 1 << 13), False)])
 """What the learned bot is shown of a state that is on a heap."""
 SCORE_ZOOM: Final = 10
@@ -33,7 +35,9 @@ class Streams(Record):
     chance: Rng
     seats: Array[Rng] = array(MAX_PLAYERS)
     actions: int
-    uses: Array[int] = array(MAX_KINDS)
+    kinds: int
+    """How many of `uses` may be above zero."""
+    uses: Array[int] = array(MOST_USES)
 
 
 class Ban(Record):
@@ -56,7 +60,8 @@ class GameCode(Record):
 
     setup: Callable[[BaseState, BaseRules, Rng], None]
     legal: Callable[[BaseState, BaseRules, Moves], None]
-    apply: Callable[[BaseState, BaseRules, int, Rng], None]
+    apply: Callable[[BaseState, BaseRules, int, Rng], int]
+    """It gives the number under which the action is counted. `Store.take_kinds` has the names."""
     sample: Callable[[BaseState, BaseRules, Moves, Rng], int]
     play_out: Callable[[BaseState, BaseRules, Streams, Moves, int], None]
     """Play at random until the game ends, or until it has had this many actions."""
@@ -168,6 +173,11 @@ def seed_streams(streams: Streams, players: int, chance_key: int, bot_key: int) 
     for seat in range(players):
         start_stream(streams.seats[seat], scramble(stride(bot_key, seat + 1)))
     streams.actions = 0
+
+
+def count_use(streams: Streams, kind: int) -> None:
+    streams.uses[kind] += 1
+    streams.kinds = max(streams.kinds, kind + 1)
 
 
 def value_scores(game: GameCode, s: BaseState, rules: BaseRules, values: Array[float]) -> None:

@@ -1,16 +1,14 @@
 """All that the engine needs of a compiler. `choice` gives each game its `Backend`; nothing else asks which it is."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, Final, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from sim.backends.layout import Struct
 from sim.backends.routines import Mode, Unit
+from sim.backends.spec import GameSpec
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
-
-OTHER: Final = "other"
-"""The kind of every action whose name is not among a game's kinds."""
 
 
 class NoLegalAction(ValueError):
@@ -19,6 +17,14 @@ class NoLegalAction(ValueError):
 
 class TooManyMoves(OverflowError):
     """`legal` listed more actions than there is room for."""
+
+
+class Kinds(NamedTuple):
+    """The kinds of action that codes tell apart. A code holds a place in `names`."""
+
+    names: list[str]
+    rest: int
+    """The place for any other."""
 
 
 class Observed(NamedTuple):
@@ -41,6 +47,9 @@ class Store(Protocol):
     def new_state(self) -> Any: ...
     def real_state(self, counts: Any) -> Any:
         """For a game that is played, and not only imagined. Its events and traits go into `counts`."""
+
+    def take_kinds(self) -> Sequence[str]:
+        """The names of the numbers that `apply` has been giving. It then numbers them afresh, as it meets them."""
 
     def start(self) -> Any:
         """The position that was prepared."""
@@ -82,15 +91,15 @@ class Prepared(Protocol):
         """What decides its games, besides its code and the packed rules."""
 
     @property
-    def heap_size(self) -> int:
-        """Bytes that a session reserves beside its blocks. It is 0 if a state's block holds all of it."""
+    def observing_cost(self) -> float:
+        """Microseconds to read a view for the learned bot, beyond those to copy it."""
 
     @property
     def secret_kinds(self) -> frozenset[int] | None:
         """The kinds of action that would give away a secret field; or None if no field is declared one."""
 
     def reduced(self) -> Self:
-        """With less memory. It plays the same games, or fails."""
+        """With less memory, if that can be done. It plays the same games, or fails."""
 
     def open(self, tally: Any) -> Linker: ...
 
@@ -102,13 +111,8 @@ class Backend(Protocol):
     def account(self) -> str:
         """Which compiler that is and why, for a designer."""
 
-    @property
-    def kinds(self) -> list[str]:
-        """The names of the kinds of action. A code holds a place in this list."""
-
-    @property
-    def packs_actions(self) -> bool:
-        """Whether each action is its own code."""
+    def spec(self, rules: BaseRules | None) -> GameSpec:
+        """Without rules, it has no cards."""
 
     @property
     def max_moves(self) -> int: ...
@@ -125,9 +129,9 @@ class Backend(Protocol):
         """What `GameCode.card_of` gives for an action on the card of this name; or 0 if actions hold no names."""
 
     def prepare(
-        self, rules: BaseRules, kinds: Sequence[str], bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
+        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
     ) -> Prepared:
-        """`kinds` may leave some out, as a stored bot's do. `start` is a state as Python's own objects, or None."""
+        """`start` is a state as Python's own objects, or None."""
 
 
 def mode_for(game: AnyGame | None, *more: Any) -> Mode:

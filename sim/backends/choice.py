@@ -4,7 +4,7 @@ The modules of the second are imported only when it is needed.
 """
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -16,6 +16,7 @@ from sim.backends.layout import NotFixed, layout_of
 from sim.backends.routines import Unit, compile_together
 from sim.contract.bot import Bot
 from sim.contract.game import AnyGame
+from sim.contract.records import hints_of
 
 _for_a_bot: "weakref.WeakKeyDictionary[AnyGame, str]" = weakref.WeakKeyDictionary()
 _beyond_numba: "weakref.WeakKeyDictionary[AnyGame, tuple[Unit, str]]" = weakref.WeakKeyDictionary()
@@ -38,7 +39,7 @@ def _objects(game: AnyGame, reason: str) -> Backend:
 
 def _beyond_arrays(game: AnyGame) -> str:
     """What can be told without compiling it."""
-    return _lacks_layout(game.state, game.rules) or ("it has events or traits" if game.counted else "")
+    return _lacks_layout(game.state, game.rules)
 
 
 def _lacks_layout(*classes: Any) -> str:
@@ -76,6 +77,14 @@ def for_bots(game: AnyGame, bots: Iterable[Bot]) -> AnyGame:
     if not reason:
         return game
     _for_a_bot[copy := _copy(game)] = f"of a bot at its table: {reason.removeprefix('of ')}"
+    return copy
+
+
+def for_stored_bots(game: AnyGame, states: Sequence[tuple[str, ...]]) -> AnyGame:
+    """Likewise, if a bot was trained on its objects. `states` has the fields that each observes."""
+    if not game.counted or game in _for_a_bot or _beyond_arrays(game) or tuple(hints_of(game.state)) not in states:
+        return game
+    _for_a_bot[copy := _copy(game)] = "of a bot at its table, which was trained on it in that form"
     return copy
 
 

@@ -1,11 +1,13 @@
 """Traits and events: what a game notes for the report as it happens, outside the state that bots see."""
 
+import hashlib
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Final
 
-from sim.contract.records import MAX_PLAYERS
+from sim.contract.measures import MAX_MEASURES
+from sim.contract.records import MAX_PLAYERS, Array, Link, Record, array
 
 COUNTS_PER_LABEL: Final = MAX_PLAYERS + 1
 """One for each seat, and one for an event that happened to no seat."""
@@ -14,6 +16,21 @@ Labels = Iterable[Any] | Callable[[Any], Iterable[Any]]
 
 listener: ContextVar[Callable[..., None]] = ContextVar("listener", default=lambda *args: None)
 """While a real game is played as plain Python, it is told of each count."""
+
+
+class Counts(Record):
+    """Where a game of arrays notes them. Its stream of chance leads here, and that of an imagined game does not."""
+
+    players: int
+    first: Array[int] = array(MAX_MEASURES + 1)
+    """The place of each one's first label."""
+    keys: Link[Array[int]]
+    cells: Link[Array[int]]
+
+
+def label_key(label: Any) -> int:
+    """A whole number stands for itself, and anything else for a hash."""
+    return int(label) if isinstance(label, int) else -int.from_bytes(hashlib.sha256(repr(label).encode()).digest()[:7])
 
 
 @dataclass(eq=False)

@@ -5,8 +5,9 @@ from typing import Any, Final, Generic
 
 from typing_extensions import TypeVar
 
+from sim.contract.counts import Counts
 from sim.contract.primitives import members, scale, scramble, stride
-from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Record, array
+from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 
 T = TypeVar("T")
@@ -41,6 +42,8 @@ class Rng(Record):
     _state: int
     _next: int
     """The next word is made a draw ahead, so that the branch on a die is settled sooner."""
+    _counting: bool
+    _counts: Link[Counts]
 
     def below(self, bound: int) -> int:
         """A whole number from 0 to `bound` - 1."""

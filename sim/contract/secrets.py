@@ -10,6 +10,7 @@ T = TypeVar("T")
 class SeenBy(Enum):
     NOBODY = "nobody"
     OWNER = "its owner"
+    EVERYBODY = "every seat"
 
 
 Hidden = Annotated[T, SeenBy.NOBODY]
@@ -29,4 +30,4 @@ class Shown:
 
 
 def is_secret_mark(mark: object) -> bool:
-    return isinstance(mark, SeenBy | Shown)
+    return isinstance(mark, SeenBy | Shown) and mark is not SeenBy.EVERYBODY

@@ -1,6 +1,7 @@
 """One thing to be played many times: a game, its checked rules and a bot for each seat."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +9,13 @@ from itertools import accumulate
 from typing import Any, Final
 
 from sim.backends.abi import MAX_BANS, SearchParams, choose_uniformly
-from sim.backends.base import Backend, Prepared, bot_mode
+from sim.backends.base import Backend, Kinds, Prepared, bot_mode
 from sim.backends.choice import backend_of, generic_unit
 from sim.backends.layout import Vector, layout_for, layout_of
 from sim.backends.packing import to_bytes
+from sim.backends.spec import GameSpec
 from sim.contract.bot import BaseParams, Bot
+from sim.contract.counts import label_key
 from sim.contract.errors import InputError, unknown
 from sim.contract.game import AnyGame
 from sim.contract.measures import WIDEST_MEASURE, Measure
@@ -44,7 +47,7 @@ class Player:
     """The bot that advises it, if it is a search or a learner."""
     model: Model | None = None
     kinds: tuple[str, ...] = ()
-    """For a stored bot, the kinds of action as it knows them."""
+    """For a learned bot, the kinds of action as it knows them."""
 
     @cached_property
     def cost(self) -> float:
@@ -81,6 +84,8 @@ class Arm:
     """All that its bots could be denied, if any is to be."""
     practised: tuple[CardAction, ...] = ()
     """Those that a sparing learner has been trained to do without."""
+    known_kinds: tuple[str, ...] = ()
+    """The kinds of action as the patterns of `card_actions` number them."""
 
     @property
     def specs(self) -> list[str]:
@@ -102,12 +107,30 @@ class Arm:
         return backend_of(self.game)
 
     @cached_property
-    def kinds(self) -> list[str]:
-        stored = {each.kinds for player in self.players for each in player.with_guides() if each.kinds}
-        learning = any(each.model and not each.kinds for player in self.players for each in player.with_guides())
-        if len(stored | ({tuple(self.backend.kinds)} if learning else set())) > 1:
+    def spec(self) -> GameSpec:
+        return self.backend.spec(self.rules)
+
+    @property
+    def named_kinds(self) -> list[str]:
+        """Those that its bots are denied, or that are declared secret."""
+        keys = [re.split("[.@]", key)[0] for player in self.players for key in player.params.forbid]
+        return [slug(kind) for kind in (*keys, *self.game.secret) if isinstance(kind, str)]
+
+    @cached_property
+    def _numbering(self) -> Kinds:
+        learned = {each.kinds for player in self.players for each in player.with_guides() if each.kinds}
+        if len(learned) > 1:
             raise InputError("these learned bots know different kinds of action; `sim train` the older one again")
-        return list(stored.pop()) if stored else self.backend.kinds
+        known = learned.pop() if learned else self.known_kinds or self.spec.listed({})
+        names = list(dict.fromkeys([*known, *(() if self.spec.is_closed else self.named_kinds)]))
+        if len(names) > MAX_KINDS:
+            raise InputError(f"'{names[-1]}' cannot be named, since the game has {MAX_KINDS} kinds of action besides")
+        return Kinds(names, len(known) - 1)
+
+    @property
+    def kinds(self) -> list[str]:
+        """Those that its codes tell apart. Its totals have every other too, by name."""
+        return self._numbering.names
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -138,7 +161,7 @@ class Arm:
     @cached_property
     def bans(self) -> list[CardAction]:
         named = {slug(key) for player in self.players for key in player.params.forbid} - set(self.kinds)
-        if self.card_actions and self.kinds != self.backend.kinds:
+        if self.card_actions and tuple(self.kinds[: len(self.known_kinds)]) != self.known_kinds:
             raise InputError("forbid: this stored bot lacks some of the game's kinds of action; `sim train` it again")
         known = {card_action.key: card_action for card_action in self.card_actions}
         known |= {
@@ -147,7 +170,7 @@ class Arm:
             if (card_action := for_a_while(key, self.kinds, known))
         }
         for key in sorted(named - known.keys()):
-            raise InputError(f"forbid: {unknown('action on a named card_action', key, known)}")
+            raise InputError(f"forbid: {unknown('action on a named card', key, known)}")
         bans = list(dict.fromkeys([*self.practised, *(known[key] for key in sorted(named))]))
         if len(bans) > MAX_BANS:
             raise InputError(f"forbid: at most {MAX_BANS - len(self.practised)} things can be denied at one table")
@@ -168,13 +191,11 @@ class Arm:
     def prepared(self) -> Prepared:
         own = [each for player in self.players for each in player.with_guides() if not each.generic]
         bots = {_seat_key(each): (each.bot, each.params) for each in own}
-        return self.backend.prepare(self.rules, self.kinds, bots, self.start and self.start.state)
+        return self.backend.prepare(self.rules, self._numbering, bots, self.start and self.start.state)
 
     @cached_property
     def secret_kinds(self) -> set[int]:
         """The kinds of action that the other seats are not told of."""
-        for name in {kind for kind in self.game.secret if isinstance(kind, str) and slug(kind) not in self.kinds}:
-            raise InputError(f"Game(secret=...): {unknown('kind of action', name, self.kinds)}")
         named = {self.kinds.index(slug(kind)) if isinstance(kind, str) else int(kind) for kind in self.game.secret}
         return named | set(self.prepared.secret_kinds or ())
 
@@ -225,6 +246,7 @@ class Arm:
             events=tuple((len(event.labels_for(self.rules)), event.by_seat) for event in game.events),
             traits=tuple(len(trait.labels_for(self.rules)) for trait in game.traits),
             trait_measures=traits * (2 + (self.rules.players > 1)) + math.comb(traits, 2),
+            label_keys=tuple(label_key(label) for each in game.counted for label in each.labels_for(self.rules)),
         )
 
     def _agent(self, player: Player) -> AgentPlan:

@@ -29,7 +29,7 @@ def work_per_action(arm: Arm, player: Player | None) -> float:
 
 def work_of(plan: Plan, agent: AgentPlan | None) -> float:
     known, key = _known.setdefault(agent.unit if agent else plan.unit, {}), len(plan.agents)
-    if plan.prepared.heap_size and key not in known:
+    if plan.prepared.observing_cost and key not in known:
         plain = replace(
             agent or plan.agents[0], guide=None, model=None, uniform=agent is None, observes=False, forbidden=0
         )

@@ -10,6 +10,7 @@ from sim.backends.abi import (
     Streams,
     consult,
     copy_state,
+    count_use,
     restrict,
     seed_streams,
     take_seat,
@@ -25,11 +26,12 @@ from sim.engine.tension import Tension, follow_lead, note_choice, start_tension,
 from sim.stats import columns
 
 ROW_FIELDS: Final = ("game", "ending", "winners", "actions", "rounds")
-"""What is listed for each game, when that is asked for. The uses of each kind of action follow.
+"""What is listed for each game, when that is asked for.
 
-A full row then has the total and the times noted of each measure, and each seat's traits.
+A full row then has the total and the times noted of each measure, and each seat's traits. The uses of each kind of
+action come last.
 """
-FIRST_USE: Final = len(ROW_FIELDS)
+FIRST_NOTE: Final = len(ROW_FIELDS)
 CACHE_LINE: Final = 8
 """In words."""
 
@@ -68,6 +70,7 @@ class Match(Record):
     lists_games: bool
     listed_columns: int
     """Of the measures, that are given in each game's row."""
+    listed_kinds: int
     row_width: int
     counts: int
     number: int
@@ -78,6 +81,8 @@ class Match(Record):
     standings: Standings
     examples: Array[int] = array(columns.EXAMPLES)
     rows: Link[Array[int]]
+    uses: Link[Array[int]]
+    """By kind and batch."""
     tally: Tally
     moves: Moves
 
@@ -89,8 +94,9 @@ def begin(m: Match, deal: int, rotation: int) -> None:
     live, players = m.live[rotation], m.rules.players
     key = scramble(stride(m.seed, deal + 1))
     seed_streams(live.streams, players, key, key ^ m.salt)
-    for kind in range(m.game.kinds):
+    for kind in range(live.streams.kinds):
         live.streams.uses[kind] = 0
+    live.streams.kinds = 0
     for place in range(m.counts):
         live.counts[place] = 0
     for listed in range(players):
@@ -133,8 +139,7 @@ def advance(m: Match, action: int) -> None:
     if m.follows_tension:
         call(m.game.legal, s, m.rules, m.moves)
         note_choice(live.tension, len(m.moves))
-    call(m.game.apply, s, m.rules, action, live.streams.chance)
-    live.streams.uses[action >> KIND_SHIFT] += 1
+    count_use(live.streams, call(m.game.apply, s, m.rules, action, live.streams.chance))
     live.streams.actions += 1
     if s.player >= 0 and live.streams.actions >= m.rules.max_actions:
         s.player = TIMEOUT
@@ -203,8 +208,8 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
     sums[row + columns.ACTIONS] += actions
     sums[row + columns.ROUNDS] += rounds
     sums[row + columns.ENDED + ending] += 1
-    for kind in range(m.game.kinds):
-        sums[row + columns.USES + kind] += live.streams.uses[kind]
+    for kind in range(live.streams.kinds):
+        m.uses[kind * columns.BATCHES + (deal & columns.BATCHES - 1)] += live.streams.uses[kind]
     share = UNIT // winning_sides(s) if ending == columns.SHARED else UNIT
     count_wins(m, s, row, rotation, share)
 
@@ -214,7 +219,7 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
 
     if m.follows_tension:
         sum_up_tension(live.tension, s, sums, row + columns.TENSION)
-    noted = place * m.row_width + FIRST_USE + m.game.kinds
+    noted = place * m.row_width + FIRST_NOTE
     for column in range(m.listed_columns):
         m.rows[noted + column] = sums[row + columns.MEASURES + column]
     if m.width > columns.MEASURES:
@@ -223,11 +228,11 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
         start = place * m.row_width
         for field, value in enumerate((m.number, ending, s.winners, actions, rounds)):
             m.rows[start + field] = value
-        for kind in range(m.game.kinds):
-            m.rows[start + FIRST_USE + kind] = live.streams.uses[kind]
+        for kind in range(m.listed_kinds):
+            m.rows[start + m.row_width - m.listed_kinds + kind] = live.streams.uses[kind]
         for column in range(m.listed_columns):
             m.rows[noted + column] = sums[row + columns.MEASURES + column] - m.rows[noted + column]
-        for at in range(m.row_width - FIRST_USE - m.game.kinds - m.listed_columns):
+        for at in range(m.row_width - FIRST_NOTE - m.listed_kinds - m.listed_columns):
             trait = m.standings.families[m.standings.events + at // m.rules.players]
             m.rows[noted + m.listed_columns + at] = label_of(trait, live.counts, at % m.rules.players)
 

@@ -61,6 +61,7 @@ class Standings(NamedTuple):
     """The labels of each, and whether it is counted by seat."""
     traits: tuple[int, ...]
     trait_measures: int
+    label_keys: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)

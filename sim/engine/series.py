@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sim.backends.routines import Mode
 from sim.engine.arm import Arm
-from sim.stats.totals import Ints, Totals
+from sim.stats.totals import Rows, Totals
 
 
 @dataclass(eq=False)
@@ -17,12 +17,14 @@ class Series:
     salt: int = 0
     tension: bool = False
     mode: Mode | None = None
-    on_rows: Callable[[Ints], None] | None = None
+    on_rows: Callable[[Rows], None] | None = None
     """Is given a row for each game, in number order."""
     full_rows: bool = False
     """They also have each game's measures and traits."""
     seconds: float = 0.0
     """That workers have spent on it."""
+    kinds: set[str] = field(default_factory=set)
+    """Kinds of action to report even if its own games never offer them."""
     totals: Totals = field(init=False)
 
     def __post_init__(self) -> None:

@@ -2,24 +2,25 @@
 
 import contextlib
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any, Final
 
 import numpy as np
 
-from sim.backends.abi import SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, copy_state, seed_streams
+from sim.backends.abi import MOST_USES, SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, copy_state, seed_streams
 from sim.backends.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
 from sim.backends.memory import allocate, as_numbers
 from sim.backends.routines import Mode, Unit, mode_in_use
-from sim.contract.counts import COUNTS_PER_LABEL
+from sim.contract.counts import COUNTS_PER_LABEL, Counts
 from sim.contract.play import Moves
 from sim.contract.primitives import scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
 from sim.engine.plan import AgentPlan, Plan
-from sim.stats.columns import BATCHES, BINS, EXAMPLES, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
-from sim.stats.totals import Ints, Totals
+from sim.stats.columns import BATCHES, BINS, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
+from sim.stats.totals import Ints, Rows, Totals
 
 MOST_LISTED: Final = 1 << 15
 """The most deals in one batch when each game is listed."""
@@ -42,6 +43,14 @@ def engine_unit() -> Unit:
 
 def new_stop() -> Any:
     return allocate(layout_of(Stop))
+
+
+def _by_name(kinds: Sequence[str], uses: Ints) -> dict[str, Ints]:
+    """Two spellings of one name are one kind."""
+    found: dict[str, Ints] = {}
+    for name, own in zip(kinds, uses):
+        found[name] = own + found.get(name, 0)
+    return found
 
 
 class Session:
@@ -71,6 +80,7 @@ class Session:
         for rotation in range(plan.rotations):
             m.live[rotation].counts = counts = allocate(Vector(INT, m.counts))
             m.live[rotation].state = self.store.real_state(counts)
+            self._count_into(m.live[rotation].streams.chance, counts)
             if tension:
                 m.live[rotation].tension.leaders = allocate(Vector(Scalar("b"), self.rules.max_actions))
         self._agents: list[tuple[Any, AgentPlan]] = []
@@ -83,6 +93,7 @@ class Session:
             m.tally._least[slot], m.tally._most[slot] = least, most
         m.tally._seen = allocate(Vector(INT, m.width))
         m.tally._sums = allocate(Vector(INT, BATCHES * m.width))
+        m.uses, m.listed_kinds = allocate(Vector(INT, MOST_USES * BATCHES), sparse=True), self.code.kinds
         self._prepare_standings(m.standings)
         as_numbers(m.examples)[:] = NO_EXAMPLE
         self._moves, self._row_cells = allocate(layout_of(Moves)), 0
@@ -93,6 +104,14 @@ class Session:
             start = self.store.start()
             m.start = start if plan.seen_by is None else self.view(plan.seen_by, start)
             m.has_start, m.seen_by = True, -1 if plan.seen_by is None else plan.seen_by
+
+    def _count_into(self, chance: Any, cells: Any) -> None:
+        facts, counts = self.plan.standings, allocate(layout_of(Counts))
+        counts.players, counts.cells = self.rules.players, cells
+        counts.keys = allocate(Vector(INT, len(facts.label_keys)), np.array(facts.label_keys, np.int64).tobytes())
+        for slot, first in enumerate(accumulate((*(labels for labels, _ in facts.events), *facts.traits), initial=0)):
+            counts.first[slot] = first
+        chance._counts, chance._counting = counts, True
 
     def _prepare_standings(self, standings: Any) -> None:
         plan, facts = self.plan, self.plan.standings
@@ -161,24 +180,30 @@ class Session:
             self._entries = engine_unit().routines("plain" if self._mode == "plain" else "fast", whole=name != "play")
         return self._entries[name]
 
-    def play(self, first: int, deals: int, listed: bool = False, full: bool = False) -> tuple[Totals, Ints | None]:
+    def play(self, first: int, deals: int, listed: bool = False, full: bool = False) -> tuple[Totals, Rows | None]:
         """Play these deals, or fewer if stopped. If `listed`, also give a row for each game."""
         m, standings = self.match, self.match.standings
         m.lists_games, m.listed_columns = listed, self.plan.listed_columns * full
-        width = match.FIRST_USE + self.code.kinds + m.listed_columns + full * standings.traits * standings.players
-        m.row_width = width
+        notes = match.FIRST_NOTE + m.listed_columns + full * standings.traits * standings.players
+        width = m.row_width = notes + m.listed_kinds
         if listed and deals * m.rotations * width > self._row_cells:  # a record never lets go of what it has linked to
             self._row_cells = 2 * deals * m.rotations * width
             m.rows = allocate(Vector(INT, self._row_cells))
-        done = self._engine("play")(m, first, deals)
-        sums = as_numbers(m.tally._sums).reshape(BATCHES, -1)
+        done, kinds = self._engine("play")(m, first, deals), self.store.take_kinds()
+        sums, uses = as_numbers(m.tally._sums).reshape(BATCHES, -1), as_numbers(m.uses).reshape(-1, BATCHES)
         lengths = as_numbers(standings.lengths).reshape(-1, standings.series, LENGTH_BATCHES)[: standings.top_bin + 1]
-        examples = as_numbers(m.examples)
-        seen = as_numbers(m.tally._seen)
-        totals = Totals(done, sums.copy(), lengths.copy(), examples.copy(), seen[MEASURES::2].copy())
-        seen[:] = 0
-        sums[:], lengths[:], examples[:], standings.top_bin = 0, 0, np.full(EXAMPLES, NO_EXAMPLE), 0
-        return totals, as_numbers(m.rows)[: done * m.rotations * width].reshape(-1, width).copy() if listed else None
+        examples, seen = as_numbers(m.examples), as_numbers(m.tally._seen)
+        noted = seen[MEASURES::2].copy()
+        totals = Totals(done, sums.copy(), lengths.copy(), examples.copy(), noted, _by_name(kinds, uses))
+        sums[:] = lengths[:] = seen[:] = uses[: len(kinds)] = standings.top_bin = 0
+        examples[:] = NO_EXAMPLE
+        if not listed:
+            return totals, None
+        if len(kinds) > m.listed_kinds:  # the rows had no room for a kind that was met in them
+            m.listed_kinds = len(kinds)
+            return self.play(first, deals, listed, full)
+        rows = as_numbers(m.rows)[: done * m.rotations * width].reshape(-1, width)
+        return totals, Rows(rows[:, :notes].copy(), _by_name(kinds, rows[:, notes:].T))
 
     def begin(self, number: int) -> None:
         """Set up the game of this number."""

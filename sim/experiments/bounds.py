@@ -32,6 +32,9 @@ class Bound:
     games: int = 0
     unranged: bool = False
 
+    def __post_init__(self) -> None:
+        self.series.kinds |= {self.metric.removeprefix("uses.")} - {self.metric}
+
     def judge(self, estimates: Estimates, alpha: float) -> None:
         """Before the last look, a mean with no declared range may yet be moved by a huge value that is rare."""
         self.unranged = estimates.metrics.lacks_range(self.metric)

@@ -1,6 +1,7 @@
 """Where one bot plays unlike another: both are asked at each decision of the first one's games."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
@@ -24,7 +25,7 @@ Kinds = tuple[int, int]
 
 def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Disagreement]:
     """The commonest pairs of kinds, theirs and ours, among about this many decisions. A game is one observation."""
-    tables = Session(ours.plan, seed), Session(theirs.plan, seed)
+    tables = Session(ours.plan, seed), Session(replace(theirs, known_kinds=tuple(ours.kinds)).plan, seed)
     games: list[Counter[Kinds | None]] = []
     cases: dict[Kinds, Counter[str]] = defaultdict(Counter)
     while len(games) < FEWEST_GAMES or decisions > 0:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import Final
 
-from sim.backends.base import OTHER
+from sim.backends.spec import OTHER
 from sim.engine.faults import replay_command
 from sim.engine.series import Series
 from sim.experiments.narration import steps_of
@@ -61,6 +61,7 @@ class Reader:
 
     def __init__(self, series: Series, estimates: Estimates, alpha: float) -> None:
         self.series, self.estimates, self.alpha, self.arm = series, estimates, alpha, series.arm
+        self.kinds = estimates.metrics.kinds
 
     def finding(self, kind: str, text: str, size: float, metric: str, estimate: Estimate, example: int = -1) -> Finding:
         """`example` is a place in the tally's examples."""
@@ -135,7 +136,7 @@ class Reader:
             yield self.finding("ties", text, (ties.value or 0) / 2, metric, ties, example)
 
     def unused(self) -> Iterator[Finding]:
-        kinds = [kind for kind in self.arm.kinds if (kind != OTHER or self.arm.game.kinds) and kind not in NON_ACTIONS]
+        kinds = [kind for kind in self.kinds if (kind != OTHER or self.arm.game.kinds) and kind not in NON_ACTIONS]
         for kind in kinds:
             banned = any(kind in player.params.forbid for player in self.arm.players)
             if not banned and self.beyond("unused_action", f"uses.{kind}", len(kinds)):
@@ -191,11 +192,11 @@ class Reader:
 
     def commonest(self) -> Iterator[Finding]:
         """One or two kinds of action, among four or more, that make up most of the game."""
-        estimates, kinds = self.estimates, [kind for kind in self.arm.kinds if kind not in NON_ACTIONS]
+        estimates, kinds = self.estimates, [kind for kind in self.kinds if kind not in NON_ACTIONS]
         top = sorted(kinds, key=lambda kind: -(estimates.estimate(f"uses.{kind}").value or 0))
         sums = estimates.totals.sums
         for count in (1, 2) if len(kinds) >= 4 else ():
-            uses = sums[:, [columns.USES + self.arm.kinds.index(kind) for kind in top[:count]]].sum(1)
+            uses = sums[:, [columns.USES + self.kinds.index(kind) for kind in top[:count]]].sum(1)
             share = pooled(uses, sums[:, columns.ACTIONS], (0, 1))
             if share.low > DOMINATES:
                 text = f"{formats.stated(share, True)} of all actions are {' or '.join(map(repr, top[:count]))}."

@@ -1,18 +1,22 @@
 """The metrics that an arm has, and their estimates from the games played so far."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from sim.backends.spec import kind_among
 from sim.contract.errors import InputError, unknown
 from sim.contract.measures import WIDEST_MEASURE
 from sim.engine.arm import Arm
 from sim.engine.series import Series
+from sim.stats.columns import USES
 from sim.stats.estimates import Estimates
 from sim.stats.metrics import GAP, Label, Metrics
+from sim.variants.kinds import offered_kinds, require_kinds
 
 
-def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
+def metrics_of(arm: Arm, tension: bool = False, uses: Mapping[str, int] | None = None) -> Metrics:
+    """`uses` has the kinds of action that its games have offered, with the times that each was taken."""
     game = arm.game
     counts = {"score.margin", *(f"{event.name}{part}" for event in game.events for part in ("", ".seat"))}
     counts -= {measure.name for measure in game.measures}
@@ -21,7 +25,7 @@ def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
         for measure, limits in zip(arm.measures, arm.ranges)
         for name in measure.metrics_for(arm.rules)
     )
-    kinds, teams = tuple(arm.kinds), tuple(game.team_names)
+    kinds, teams = tuple(arm.spec.listed(uses or {})), tuple(game.team_names)
     longest = arm.rules.max_actions, arm.rules.max_rounds
     metrics = Metrics(
         tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats, arm.binned_scores
@@ -34,24 +38,33 @@ def metrics_of(arm: Arm, tension: bool = False) -> Metrics:
 
 def check_metric(name: str, arm: Arm, tension: bool) -> None:
     known = metrics_of(arm, tension).names
-    if name not in known:
+    if name not in known and name.startswith("uses."):
+        require_kinds(arm, [name.removeprefix("uses.")], name)
+    elif name not in known:
         raise InputError(unknown("metric", name, known))
 
 
 def chosen_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> list[str]:
     """The metrics that were asked for. The name of a family, such as `win.seat`, stands for all its members."""
-    known = dict.fromkeys(name for arm in (arms if names else ()) for name in metrics_of(arm, tension).names)
+    kinds = dict.fromkeys(offered_kinds(arms[0].game), 0) if "uses" in names else {}
+    known = dict.fromkeys(name for arm in (arms if names else ()) for name in metrics_of(arm, tension, kinds).names)
     chosen = []
     for name in names:
         members = [name] if name in known else [each for each in known if each.startswith(f"{name}.")]
-        if not members:
+        if not members and name.startswith("uses."):
+            check_metric(name, arms[0], tension)
+        elif not members:
             raise InputError(unknown("metric", name, known))
-        chosen += members
+        chosen += members or [name]
     return list(dict.fromkeys(chosen))
 
 
 def estimates_of(series: Series) -> Estimates:
-    return Estimates(metrics_of(series.arm, series.tension), series.totals)
+    totals, sums = series.totals, series.totals.sums.copy()
+    metrics = metrics_of(series.arm, series.tension, dict.fromkeys(series.kinds, 0) | totals.times_used)
+    for name, batches in totals.uses.items():
+        sums[:, USES + metrics.kinds.index(kind_among(name, metrics.kinds))] += batches
+    return Estimates(metrics, replace(totals, sums=sums, uses={}))
 
 
 def as_one_training(series: Series) -> Estimates:

@@ -1,5 +1,6 @@
 """What the studies share: playing arms far enough, and summing them up."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from sim.engine.execution.runner import Runner
@@ -20,7 +21,18 @@ def widest_win(group: Sequence[Series]) -> float:
 
 
 def play_games(runner: Runner, series: Iterable[Series], games: int) -> None:
-    runner.play([(each, each.arm.deals_for(games)) for each in series])
+    everyone = list(series)
+    runner.play([(each, each.arm.deals_for(games)) for each in everyone])
+    _share_kinds(everyone)
+
+
+def _share_kinds(everyone: Sequence[Series]) -> None:
+    """A kind of action that one arm came to was used 0 times in another of the same game."""
+    met: dict[str, set[str]] = defaultdict(set)
+    for series in everyone:
+        met[series.arm.game.name].update(series.totals.uses)
+    for series in everyone:
+        series.kinds |= met[series.arm.game.name]
 
 
 def play_enough(
@@ -43,6 +55,7 @@ def play_enough(
             looks = [next_look(group[0].totals.deals, widest(group), wanted) for group in groups]
             runner.play([(series, look) for group, look in zip(groups, looks) if look for series in group])
             groups = [group for group, look in zip(groups, looks) if look]
+    _share_kinds(everyone)
     return "interrupted" if runner.interrupted else "precision"
 
 

@@ -70,13 +70,12 @@ class Shape(_Data):
         return "" if self.state_size == now.state_size else "the game's state has changed in size"
 
 
-def shape_of(game: AnyGame, players: int, heuristic: int | None) -> Shape:
-    backend = backend_of(game)
-    size, fields, features = backend.observed()
+def shape_of(game: AnyGame, players: int, kinds: tuple[str, ...], heuristic: int | None) -> Shape:
+    size, fields, features = backend_of(game).observed()
     return Shape(
         game=game.name,
         players=players,
-        kinds=tuple(backend.kinds),
+        kinds=kinds,
         state=fields,
         state_size=size,
         evaluates=game.evaluate is not None,

@@ -139,9 +139,9 @@ class _Run:
 def step(job: TrainingJob, so_far: TrainingState | None, threads: int, progress: Progress) -> TrainingState | Outcome:
     """The next piece of a training. It may run on another machine.
 
-    Each of its shards reserves a heap, so it is first tried with small ones. The result is the same either way.
+    Each of its shards may reserve much memory, so it is first tried with less. The result is the same either way.
     """
-    if job.plan.prepared.heap_size:
+    if job.plan.prepared.reduced() is not job.plan.prepared:
         with contextlib.suppress(GameFailed):
             return _step(replace(job, reduced=True), so_far, threads, progress)
     return _step(job, so_far, threads, progress)

@@ -32,9 +32,6 @@ SAMPLE_EVERY: Final = 7
 WORK: Final = 88e6
 """What an effort of 1 may spend on training, in the units of `Pace`."""
 MOST_DECISIONS: Final = 30e6
-OBSERVING: Final = 2.0
-"""What a state on a heap adds to a decision."""
-
 SHORTEST_HORIZON: Final = 30
 HASTE: Final = 0.05
 """What a win loses by coming a whole game later, so that the bot gets on with it."""
@@ -180,9 +177,8 @@ def _pace(job: TrainingJob, trainer: Trainer, fields: int) -> Pace:
     tried = min(options, 8) * tries_actions(trainer.shards[0].learners[0].me)
     cost = 0.9 + 0.035 * inputs + 0.002 * fields + 0.04 * options + 0.05 * actions
     cost += guided * actions * (0.1 + 0.05 * options) + evaluates * (0.5 + 0.25 * tried)
-    if job.plan.prepared.heap_size:
-        rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
-        cost += OBSERVING + actions * (rules + guided * guide) + evaluates * max(tried, 1) * rules
+    rules, guide = (1e6 * work_of(job.plan, agent) for agent in (None, job.plan.agents[0].guide))
+    cost += job.plan.prepared.observing_cost + actions * (rules + guided * guide) + evaluates * max(tried, 1) * rules
     return Pace(decisions / max(trainer.total("seatings"), 1), cost)
 
 

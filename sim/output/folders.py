@@ -110,7 +110,8 @@ def listing_games(run: Callable[..., Summary], path: Path | None, replace: bool 
                 raise InputError(f"{path} exists already; choose another name")
             with contextlib.closing(GameRows(path)) as rows:
                 summary = run(*args, rows.add)
-                rows.finish()
+                names = [name for arm in summary.arms for name in arm.metrics if name.startswith("uses.")]
+                rows.finish([name.removeprefix("uses.") for name in dict.fromkeys(names)])
         return summary
 
     return listing

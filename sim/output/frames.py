@@ -3,23 +3,24 @@
 import itertools
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Final
 
-import numpy as np
 import polars as pl
 
 from sim import atomic
+from sim.backends.spec import kind_among
 from sim.engine.arm import Arm
 from sim.engine.derived_measures import label_names
 from sim.engine.match import ROW_FIELDS
 from sim.results.formats import shown
 from sim.results.summary import Summary
 from sim.stats.columns import ENDINGS
-from sim.stats.totals import Ints
+from sim.stats.totals import Ints, Rows, joined
 
 _FIGURE: Final = dict.fromkeys(("value", "low", "high"), pl.Float64)
+_MET: Final = "met:"
 CELLS_IN_A_PART: Final = 400_000
 
 
@@ -86,23 +87,36 @@ def _noted(arm: Arm, rows: Ints) -> Iterator[pl.Series]:
         yield numbers.replace_strict(labels, default=None, return_dtype=pl.String)
 
 
+def _with_uses(games: pl.LazyFrame, kinds: Sequence[str]) -> pl.LazyFrame:
+    """A column for each of these kinds, after the game's length, in place of one for each name that was met."""
+    names, sums = games.collect_schema().names(), {kind: [pl.lit(0, pl.Int64)] for kind in kinds}
+    for name in (name for name in names if name.startswith(_MET)):
+        sums[kind_among(name.removeprefix(_MET), kinds)].append(pl.nth(names.index(name)))
+    others = [pl.nth(at) for at, name in enumerate(names) if not name.startswith(_MET)]
+    uses = [pl.sum_horizontal(parts).alias(f"uses.{kind}") for kind, parts in sums.items()]
+    return games.select(*others[: (end := names.index("rounds") + 1)], *uses, *others[end:])
+
+
 class GameRows:
     """Streams one row for each game to a CSV or a Parquet file, through parts on disk, so memory does not grow."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._folder = tempfile.TemporaryDirectory(dir=path.parent, prefix=".rows-")
-        self._waiting: dict[Arm, list[Ints]] = defaultdict(list)
+        self._waiting: dict[Arm, list[Rows]] = defaultdict(list)
         self._parts: list[tuple[int, int, Path]] = []
 
-    def add(self, arm: Arm, rows: Ints) -> None:
+    def add(self, arm: Arm, rows: Rows) -> None:
         self._waiting[arm].append(rows)
-        if sum(each.size for each in self._waiting[arm]) >= CELLS_IN_A_PART:
+        if (
+            sum(len(each.table) * (each.table.shape[1] + len(each.uses)) for each in self._waiting[arm])
+            >= CELLS_IN_A_PART
+        ):
             self._flush(arm)
 
     def _flush(self, arm: Arm) -> None:
-        names = [*ROW_FIELDS, *(f"uses.{kind}" for kind in arm.kinds)]
-        rows = np.concatenate(self._waiting[arm])
+        names, rows = list(ROW_FIELDS), joined(self._waiting[arm])
+        uses = [pl.DataFrame({f"{_MET}{name}": own for name, own in each.uses.items()}) for each in self._waiting[arm]]
         frame = pl.DataFrame(rows[:, : len(names)], names, orient="row").select(
             pl.lit(arm.rules.players, pl.Int64).alias("players"),
             "game",
@@ -117,17 +131,18 @@ class GameRows:
             each for each in _noted(arm, rows[:, len(names) :]) if each.name not in frame.columns
         )
         part = Path(self._folder.name) / f"{len(self._parts)}.parquet"
-        frame.write_parquet(part)
+        frame.hstack(pl.concat(uses, how="diagonal")).write_parquet(part)
         self._parts.append((arm.rules.players, len(self._parts), part))
         self._waiting[arm] = []
 
-    def finish(self) -> None:
+    def finish(self, kinds: Sequence[str]) -> None:
+        """`kinds` are those that the study reports."""
         for arm in [arm for arm, rows in self._waiting.items() if rows]:
             self._flush(arm)
         if self._parts:
             with atomic.replacing(self.path) as draft:
                 parts = [pl.scan_parquet(part, glob=False) for *_, part in sorted(self._parts)]
-                games = pl.concat(parts, how="diagonal")
+                games = _with_uses(pl.concat(parts, how="diagonal"), kinds)
                 if self.path.suffix.lower() == ".csv":
                     _for_spreadsheets(games).sink_csv(draft)
                 else:

@@ -1,13 +1,16 @@
 """The sheets that a game's rules declare."""
 
+import contextlib
 import hashlib
 import inspect
 import sys
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from sim.contract.game import AnyGame
 from sim.contract.rules import RuleGroup
 from sim.contract.sheets import Row
 from sim.contract.values import about, item_type
@@ -39,3 +42,12 @@ def _cached(file: SheetFile, name: str, kind: type[Row], most: int, digest: byte
 def own_rows(model: type[RuleGroup]) -> dict[str, list[Row]]:
     """Those of each sheet that the game ships."""
     return {name: list(load_sheet(model, name, SheetFile(own_sheet(model, name))).rows) for name in sheet_fields(model)}
+
+
+def usual_rules(game: AnyGame) -> list[Any]:
+    """Its own rules, for each player count at which they hold together."""
+    found = []
+    for players in range(game.players[0], game.players[1] + 1):
+        with contextlib.suppress(Exception):  # any that a study uses are checked there
+            found.append(game.rules.model_validate({"players": players, **own_rows(game.rules)}))
+    return found

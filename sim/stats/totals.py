@@ -1,7 +1,8 @@
 """What is kept of any number of games."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,8 @@ class Totals:
     examples: Ints
     noted: Ints
     """For each label of the game's measures, the deals in which it was noted at all."""
+    uses: dict[str, Ints] = field(default_factory=dict)
+    """For each kind of action that was offered, by batch. Its columns of `sums` are filled in for the estimates."""
 
     @classmethod
     def empty(cls, columns: int, histograms: int = 2) -> Self:
@@ -35,6 +38,10 @@ class Totals:
     def games(self) -> int:
         return int(self.sums[:, GAMES].sum())
 
+    @property
+    def times_used(self) -> dict[str, int]:
+        return {name: int(batches.sum()) for name, batches in self.uses.items()}
+
     def __add__(self, other: "Totals") -> "Totals":
         if not self.deals:
             return other
@@ -42,4 +49,19 @@ class Totals:
         lengths = longer.copy()
         lengths[: len(shorter)] += shorter
         examples = np.minimum(self.examples, other.examples)
-        return Totals(self.deals + other.deals, self.sums + other.sums, lengths, examples, self.noted + other.noted)
+        uses = self.uses | {name: batches + self.uses.get(name, 0) for name, batches in other.uses.items()}
+        return Totals(
+            self.deals + other.deals, self.sums + other.sums, lengths, examples, self.noted + other.noted, uses
+        )
+
+
+class Rows(NamedTuple):
+    """Some games, each by itself."""
+
+    table: Ints
+    """Its first columns are `sim.engine.match.ROW_FIELDS`."""
+    uses: dict[str, Ints]
+
+
+def joined(parts: Iterable[Rows]) -> Ints:
+    return np.concatenate([rows.table for rows in parts])

@@ -10,7 +10,7 @@ from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.findings import ranked
-from sim.experiments.metrics import as_one_training, chosen_metrics, estimates_of, metrics_of, win_names
+from sim.experiments.metrics import as_one_training, chosen_metrics, estimates_of, win_names
 from sim.experiments.options import Options, read_settings
 from sim.experiments.pairs import compared, differing, paired, size_of
 from sim.experiments.play import play_enough
@@ -62,7 +62,7 @@ def compare(
 
 
 def _unmatched(before: Series, after: Series) -> list[str]:
-    old, new = (set(metrics_of(side.arm).names) for side in (before, after))
+    old, new = (set(estimates_of(side).metrics.names) for side in (before, after))
     names = sorted(name for name in old ^ new if not name.startswith("win.bot."))
     text = f"{after.arm.label}: {formats.plural(len(names), 'metric')} on one side only could not be compared"
     return [f"{text}, such as {names[0]}."] if names else []

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sim.backends.choice import backend_of
 from sim.contract.values import about, plain, span
 from sim.experiments.options import Options
 from sim.plugins.catalog import bots_for, game_names, installed_game
 from sim.sheets.own import sheet_fields
 from sim.variants.arms import first_arm
 from sim.variants.bot_specs import default_bot, make_player
+from sim.variants.kinds import offered_kinds
 from sim.variants.rules import declared, rule_values
 from sim.variants.variant import Target
 
@@ -54,7 +54,7 @@ def list_bots(target: Target) -> Rows:
                 "value": plain(getattr(params, key)),
                 "range": span(info.annotation, about(info))
                 if key != "forbid"
-                else ", ".join(backend_of(source.game).kinds),
+                else ", ".join(offered_kinds(source.game)),
                 "meaning": about(info).meaning,
             }
             for key, info in bot.params.model_fields.items()

@@ -12,7 +12,7 @@ from sim.experiments.metrics import estimates_of
 from sim.experiments.options import Options
 from sim.experiments.play import play_games
 from sim.stats.columns import ENDINGS
-from sim.stats.totals import Ints
+from sim.stats.totals import Rows
 
 PICKS: Final = ("longest", "shortest", "typical", "deadlock", "timeout", "shared", "none")
 PICK_AMONG: Final = 10_000
@@ -24,8 +24,8 @@ def pick_game(arm: Arm, pick: str, options: Options, runner: Runner) -> int:
         raise InputError(unknown("pick", pick, PICKS))
     first_of_length: dict[int, int] = {}
 
-    def note(rows: Ints) -> None:
-        for number, actions in rows[:, [ROW_FIELDS.index("game"), ROW_FIELDS.index("actions")]].tolist():
+    def note(rows: Rows) -> None:
+        for number, actions in rows.table[:, [ROW_FIELDS.index("game"), ROW_FIELDS.index("actions")]].tolist():
             first_of_length.setdefault(actions, number)
 
     series = Series(arm, options.base_seed, on_rows=None if pick in ENDINGS else note)

@@ -12,7 +12,7 @@ from sim.experiments.options import Options
 from sim.experiments.play import play_enough
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.results.summary import Finding, Summary
-from sim.stats.totals import Ints
+from sim.stats.totals import Rows
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
 
@@ -24,7 +24,7 @@ def run(
     target: Target,
     options: Options,
     runner: Runner,
-    rows: Callable[[Arm, Ints], None] | None = None,
+    rows: Callable[[Arm, Rows], None] | None = None,
     focus: Sequence[str] = (),
 ) -> Summary:
     """`rows`, if given, receives one row for each game."""
@@ -37,6 +37,7 @@ def run(
             tension=options.tension,
             on_rows=partial(rows, arm) if rows else None,
             full_rows=True,
+            kinds={name.removeprefix("uses.") for name in focus if name.startswith("uses.")},
         )
         for arm in arms
     ]

@@ -13,12 +13,14 @@ from sim.backends.routines import Unit
 from sim.contract.errors import InputError, PlayError, unknown
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
+from sim.contract.sheets import slug
 from sim.engine.arm import Arm, Player
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
 from sim.variants.catalogue import MOST_PRACTISED, cards_of
-from sim.variants.learners import with_models
+from sim.variants.kinds import offered_kinds, require_kinds
+from sim.variants.learners import as_trained, stored_names, with_models
 from sim.variants.rules import build_rules, differences, everything, own_values
 from sim.variants.sheet_files import accounts
 from sim.variants.variant import Variant
@@ -63,7 +65,8 @@ def make_arm(variant: Variant, players: int) -> Arm:
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
         own_bots = [each.bot for player in made.values() for each in player.with_guides() if not each.generic]
-        game = choice.for_bots(game, own_bots)
+        variant = as_trained(variant, [name for player in made.values() for name in stored_names(player)])
+        game = choice.for_bots(variant.source.game, own_bots)
         variant = replace(variant, source=replace(source, game=game))
         own_code = _authors_units(game, made.values())
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots])
@@ -90,7 +93,10 @@ def make_arm(variant: Variant, players: int) -> Arm:
             start=variant.start,
             card_actions=card_actions,
             practised=practised,
+            known_kinds=offered_kinds(game) if denies or backend_of(game).spec(rules).secrets else (),
         )
+        require_kinds(arm, (slug(kind) for kind in game.secret if isinstance(kind, str)), "Game(secret=...)")
+        require_kinds(arm, arm.named_kinds, "forbid")
         arm.plan, arm.marks, [player.cost for player in made.values()]
         _require_unchanged(own_code)
     return arm

@@ -8,7 +8,6 @@ from typing import Any
 import pydantic
 
 from sim.backends.abi import SearchParams
-from sim.backends.choice import backend_of
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.arm import Player
@@ -95,7 +94,4 @@ def _params(source: Source, bot: Bot, values: dict[str, Any]) -> Any:
         params = bot.params.model_validate(values)
     except pydantic.ValidationError as error:
         raise InputError(": ".join(filter(None, (f"the bot {bot.name}", *first_problem(error))))) from None
-    for kind in params.forbid:
-        if not {kind, kind.partition(".")[0], kind.partition("@")[0]} & set(backend_of(source.game).kinds):
-            raise InputError(f"forbid: {unknown('kind of action', kind, backend_of(source.game).kinds)}")
     return params

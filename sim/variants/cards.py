@@ -8,7 +8,7 @@ import contextlib
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from sim.backends.action_names import card_name, name_of, named_part
@@ -16,6 +16,7 @@ from sim.backends.base import readable
 from sim.backends.equality import fields_of
 from sim.backends.layout import Layout, Scalar, Struct, Vector
 from sim.backends.routines import CompiledFault
+from sim.backends.spec import COSTS, Card
 from sim.contract.errors import PlayError
 from sim.contract.play import KIND_SHIFT
 from sim.contract.sheets import slug
@@ -23,7 +24,6 @@ from sim.engine.arm import Arm
 from sim.engine.bans import KIND_BITS, CardAction, Pattern
 from sim.engine.game_text import action_text
 from sim.engine.session import Session
-from sim.sheets.own import sheet_fields
 
 DECISIONS: Final = 6000
 LONGEST_GAME: Final = 1500
@@ -32,7 +32,6 @@ EACH_CODE: Final = 40
 MOST_DESCRIBED: Final = 8000
 COMMON: Final = 0.9
 """A word in this share of a kind's descriptions names nothing."""
-COSTS: Final = ("cost", "price")
 _LANES: Final = (0xFF, 0xFF00, 0xFF_0000, 0xFFFF, 0xFF_00FF, 0xFF_FF00, 0xFF_FFFF)
 
 
@@ -54,7 +53,7 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
         with contextlib.suppress(CompiledFault, PlayError):  # the study will come to it
             for sighting in _sightings(each, held):
                 seen[sighting.code >> KIND_SHIFT].append(sighting)
-    rows = _rows(arm)
+    rows = arm.spec.cards
     found = {kind: list(_of_kind(arm, kind, seen[kind], rows)) for kind in sorted(seen)}
     cards = [kind for kind in found if arm.kinds[kind] in held | rows.keys()]
     if len(cards) > 1:
@@ -86,13 +85,11 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
     return [each._replace(primary=best[each.sheet] == kind) for kind, each in every]
 
 
-def _rest_of_sheets(
-    arm: Arm, kind: int, seen: list[CardAction], rows: dict[str, tuple[str, Any]]
-) -> Iterator[CardAction]:
+def _rest_of_sheets(arm: Arm, kind: int, seen: list[CardAction], rows: Mapping[str, Card]) -> Iterator[CardAction]:
     """Better play may reach a card that these games did not."""
-    sheets, names = {each.sheet for each in seen if each.pattern.card}, {each.name for each in seen}
-    for name, (sheet, row) in sorted(rows.items(), key=lambda each: each[0]):
-        if sheet in sheets and name not in names and slug(name_of(row)) == name:
+    sorts = {type(rows[each.name].value) for each in seen if each.pattern.card and each.name in rows}
+    for name in sorted(rows.keys() - {each.name for each in seen}):
+        if type(row := rows[name].value) in sorts and slug(name_of(row)) == name:
             yield _card_action(arm, kind, name, _by_name(arm, kind, name_of(row)), row, rows)._replace(seen=False)
 
 
@@ -132,24 +129,16 @@ def _held(value: Any, depth: int = 0) -> Iterator[str]:
         yield from _held(part, depth + 1)
 
 
-def _rows(arm: Arm) -> dict[str, tuple[str, Any]]:
-    """Each named row and its sheet. Of two of one name, that in a sheet of cards is kept."""
-    rows = [(sheet, row) for sheet in sheet_fields(arm.game.rules) for row in getattr(arm.rules, sheet)]
-    rows.sort(key=lambda each: any(hasattr(each[1], column) for column in ("copies", *COSTS)))
-    return {row.row_key: (sheet, row) for sheet, row in rows if len(row.key_columns) == 1}
-
-
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:'[^\W_]+)?", text.casefold())
 
 
-def _names(sightings: list[Sighting], rows: dict[str, tuple[str, Any]]) -> list[str]:
+def _names(sightings: list[Sighting], rows: Mapping[str, Card]) -> list[str]:
     """For each: the name of a part of the action; else the first row that it mentions; else its first rare words."""
     if any(named_part(each.action) is not None for each in sightings):
         return [slug(card_name(each.action)) for each in sightings]
     texts = [f" {' '.join(_words(each.text))} " for each in sightings]
-    if rows:
-        spelled = {f" {' '.join(_words(key))} ": key for key in rows}
+    if spelled := {f" {' '.join(_words(key))} ": key for key, card in rows.items() if card.sheet}:
         places = (
             [(text.find(words), -len(words), key) for words, key in spelled.items() if words in text] for text in texts
         )
@@ -166,7 +155,7 @@ def _names(sightings: list[Sighting], rows: dict[str, tuple[str, Any]]) -> list[
     return ["_".join(run) for run in runs]
 
 
-def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tuple[str, Any]]) -> Iterator[CardAction]:
+def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: Mapping[str, Card]) -> Iterator[CardAction]:
     parts = {card_name(each.action): each for each in reversed(sightings)}
     if any(parts) and all(each.card == arm.backend.card_key(name) for name, each in parts.items()):
         for name in sorted({slug(name): name for name in parts if slug(name)}.values(), key=slug):
@@ -177,7 +166,7 @@ def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tup
     patterns = {
         name: _by_code(own, set().union(*(v for k, v in codes.items() if k != name))) for name, own in codes.items()
     }
-    if not all(patterns.values()) and not arm.prepared.heap_size:
+    if not all(patterns.values()):
         state = arm.plan.state
         patterns = _by_lookup(state, sightings, names) or _by_phase(state, sightings, names) or patterns  # type: ignore[assignment]
     for name, pattern in patterns.items():
@@ -185,10 +174,8 @@ def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: dict[str, tup
             yield _card_action(arm, kind, name, pattern, named_part(sightings[names.index(name)].action), rows)
 
 
-def _card_action(
-    arm: Arm, kind: int, name: str, pattern: Pattern, part: Any, rows: dict[str, tuple[str, Any]]
-) -> CardAction:
-    sheet, row = rows.get(name, ("", part))
+def _card_action(arm: Arm, kind: int, name: str, pattern: Pattern, part: Any, rows: Mapping[str, Card]) -> CardAction:
+    row, sheet = rows.get(name, Card(part))
     costs = [cost for column in COSTS if type(cost := getattr(row, column, None)) in (int, float)]
     title = name_of(row) or name.replace("_", " ")
     return CardAction(

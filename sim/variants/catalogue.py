@@ -11,6 +11,7 @@ from sim.engine.arm import Arm
 from sim.engine.bans import NO_ACTION, CardAction
 from sim.variants.bot_specs import HEURISTIC, default_bot, make_player
 from sim.variants.cards import cards_in
+from sim.variants.kinds import offered_kinds
 from sim.variants.rules import build_rules, fingerprint
 from sim.variants.variant import Variant
 
@@ -48,7 +49,10 @@ def _found(variant: Variant, rules: BaseRules) -> list[CardAction]:
     if not known:
         specs = ["random", *[f"{HEURISTIC}:mistakes={MISTAKES}"] * (default_bot(source) == HEURISTIC)]
         tables = [(make_player(source, spec),) * rules.players for spec in specs]
-        known.append(cards_in([Arm("", source.game, rules, table, False, {}, ()) for table in tables]))
+        kinds = offered_kinds(source.game)
+        known.append(
+            cards_in([Arm("", source.game, rules, table, False, {}, (), known_kinds=kinds) for table in tables])
+        )
     return known[0]
 
 

@@ -3,11 +3,12 @@
 import logging
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from sim.backends.choice import backend_of
+from sim.backends.choice import backend_of, for_stored_bots
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
@@ -21,6 +22,7 @@ from sim.learning.training import TrainingJob
 from sim.plugins.catalog import Source
 from sim.variants.bot_specs import is_stored, learner
 from sim.variants.catalogue import cards_of
+from sim.variants.kinds import offered_kinds
 from sim.variants.rules import build_rules
 from sim.variants.syntax import COLON
 from sim.variants.variant import Variant
@@ -31,7 +33,8 @@ def with_models(player: Player, variant: Variant, rules: BaseRules, practised: t
         return replace(player, guide=with_models(player.guide, variant, rules)) if player.guide else player
     name = re.split(COLON, player.spec)[0].strip()
     if not is_stored(name):
-        return replace(player, model=_lazy_model(player, variant, rules, practised if player.params.sparing else None))
+        model = _lazy_model(player, variant, rules, practised if player.params.sparing else None)
+        return replace(player, model=model, kinds=model.shape.kinds)
     bot = stored_bot(name, variant, rules.players, alone=True)
     guide = None if bot.shape.heuristic is None else player.guide
     return replace(player, guide=guide, model=Trained([bot.network], bot.shape.state_size), kinds=bot.shape.kinds)
@@ -76,7 +79,8 @@ def model_for(
     practised: tuple[CardAction, ...] | None = None,
 ) -> LazyModel:
     """With `practised`, it is now and then denied one of those things, or a whole kind of action."""
-    game, untrained = source.game, replace(learner(source, sparing=practised is not None), model=Trained([], 0))
+    game, shape = source.game, _shape(source, rules.players)
+    untrained = replace(learner(source, sparing=practised is not None), model=Trained([], 0), kinds=shape.kinds)
     table = Arm(game.name, game, rules, (untrained,) * rules.players, False, {}, (), practised=practised or ())
     job = TrainingJob(
         table.plan,
@@ -86,7 +90,7 @@ def model_for(
         effort,
         start.network if start else None,
     )
-    return LazyModel([job], _shape(source, rules.players))
+    return LazyModel([job], shape)
 
 
 def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -> StoredBot:
@@ -94,11 +98,11 @@ def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -
 
     With `alone`, one that was trained before the game had a heuristic may go on without it.
     """
-    data = variant.bot_files.get(name) or read_bytes(Path(os.path.expanduser(name)), LARGEST_BOT)
-    bot, shape = _decoded(data, name), _shape(variant.source, players)
+    bot, shape = _read(name, variant), _shape(variant.source, players)
     if alone and bot.shape.heuristic is None:
         shape = shape.model_copy(update={"heuristic": None})
-    if alone and not backend_of(variant.source.game).packs_actions and set(bot.shape.kinds[:-1]) < set(shape.kinds):
+    spec = backend_of(variant.source.game).spec(None)
+    if alone and not spec.is_closed and set(bot.shape.kinds[:-1]) <= {*shape.kinds, *spec.names}:
         shape = shape.model_copy(update={"kinds": bot.shape.kinds})  # it goes on taking the rest for one kind
     if problem := bot.shape.mismatch(shape):
         raise InputError(f"{name} cannot play here, since {problem}; `sim train` makes a new one")
@@ -108,6 +112,21 @@ def stored_bot(name: str, variant: Variant, players: int, alone: bool = False) -
     if bot.shape.features != shape.features:
         _warn(f"warning: the game's `features` has changed since {name} was trained, so it may play badly")
     return bot
+
+
+def as_trained(variant: Variant, names: Iterable[str]) -> Variant:
+    """With its game compiled as it was for these .bot files, where that has since changed."""
+    game = for_stored_bots(variant.source.game, [_read(name, variant).shape.state for name in names])
+    return replace(variant, source=replace(variant.source, game=game))
+
+
+def stored_names(player: Player) -> list[str]:
+    learners = [each for each in player.with_guides() if isinstance(each.params, LearnerParams)]
+    return [name for each in learners if is_stored(name := re.split(COLON, each.spec)[0].strip())]
+
+
+def _read(name: str, variant: Variant) -> StoredBot:
+    return _decoded(variant.bot_files.get(name) or read_bytes(Path(os.path.expanduser(name)), LARGEST_BOT), name)
 
 
 _decoded = lru_cache(maxsize=8)(decoded)
@@ -121,4 +140,4 @@ def _warn(text: str) -> None:
 
 def _shape(source: Source, players: int) -> Shape:
     guide = learner(source).guide
-    return shape_of(source.game, players, guide.bot.version if guide else None)
+    return shape_of(source.game, players, offered_kinds(source.game), guide.bot.version if guide else None)

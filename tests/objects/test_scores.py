@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import sim
-from tests.helpers import game_file, near
+from tests.helpers import arm, game_file, near
 
 DUEL = {
     "top": """
@@ -98,3 +98,34 @@ def test_a_label_or_a_trait_that_was_not_declared_is_named(folder):
         sim.run(game_file(folder, **DUEL | {"apply": "KIND.give(0, 'Wood')"}), games=10)
     with pytest.raises(sim.InputError, match=r"'kind' is missing from Game\(traits=...\)"):
         sim.run(game_file(folder, "other", **DUEL | {"more": "setup=setup, events=[ROLLED]"}), games=10)
+
+
+COUNTING = {
+    "top": """from enum import IntEnum
+class Hat(IntEnum):
+    RED = 3
+    BLUE = 5
+HAT, STEPS, LUCK = Trait("hat", Hat), Event("steps", by_seat=True), Event("luck", labels=["good", "bad"])
+def setup(s, rules, rng):
+    for seat in range(2):
+        HAT.give(seat, Hat.RED)
+        HAT.give(seat, 3 + 2 * rng.below(2))
+def step(s, length):
+    STEPS.count(seat=s.player, times=length)
+    return length
+def walk(s, length):
+    return sum(step(s, 1) for _ in range(length))""",
+    "apply": "walk(length=action, s=s)\nLUCK.count('good' if rng.below(4) else 'bad')",
+    "more": "setup=setup, traits=[HAT], events=[STEPS, LUCK], score=score",
+}
+
+
+@pytest.mark.parametrize("bots", ["random", "mcts:sims=8"])
+def test_a_game_of_arrays_stays_one_with_scores_traits_and_events(folder, bots):
+    parts = COUNTING | {"top": COUNTING["top"] + "\ndef score(s, rules, seat):\n    return s.score[seat]"}
+    paths = game_file(folder, "blocks", **parts), game_file(folder, "lists", **parts, fields="log: list[int]")
+    assert ["as objects" in arm(path).backend.account for path in paths] == [False, True]
+    ours, theirs = (sim.run(path, bots=bots, games=600).metrics for path in paths)
+    assert ours["steps.seat.1"].value == ours["score.seat.1"].value
+    assert near(ours["luck.bad"], ours["length.actions"].value / 4)
+    assert bots != "random" or ours == theirs

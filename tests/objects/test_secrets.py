@@ -7,7 +7,6 @@ import pytest
 import sim
 from sim.backends.base import readable
 from sim.backends.objects.host import secrets
-from sim.backends.objects.host.kinds import kinds_of
 from sim.games.court import COPIES
 from tests.helpers import FIXTURES, ROOT, arm, game_file, near, new_rng, position, states
 
@@ -121,7 +120,7 @@ def test_arms_with_the_same_rules_share_a_survey_but_each_guesses_with_its_own_c
     cases = ("random", 11), ("greedy", 11), ("random", 12)
     arms = [arm(town, bots=bots, rules={"buildings.mint.cost": cost}) for bots, cost in cases]
     for each in arms:
-        found = secrets.secrets_of(each.game, each.backend.unit(), each.rules, kinds_of(each.game).numbers)
+        found = secrets.secrets_of(each.game, each.backend.unit(), each.rules, each._numbering)
         guessed = {id(card) for secret in found.refills for cards in secret.guesses for card in cards}
         assert guessed and guessed <= set(map(id, each.rules.buildings))
     assert len(surveys) == 2

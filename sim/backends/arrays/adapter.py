@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from sim.backends.abi import MAX_FEATURES, Agent, GameCode, Streams
+from sim.backends.arrays.counting import heard
 from sim.backends.base import NoLegalAction, TooManyMoves, bot_mode, mode_for
 from sim.backends.layout import FLOAT, LARGEST_STATE, Code, Vector, layout_of
 from sim.backends.low_level import copy_bytes, digest
@@ -31,6 +32,8 @@ def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
     own_setup, own_record = game.setup or _ignore_three, game.record or _ignore_three
     own_evaluate, hide, refill = game.evaluate or _ignore_three, game.hide or _ignore_three, game.refill or _ignore_four
     capacity, kinds, teams = game.max_moves, len(game.kind_names), len(game.team_names)
+    if game.counted:
+        own_setup, own_apply = heard(own_setup), heard(own_apply)
     counts_rounds, hides = game.counts_rounds, game.hide is not None
 
     def check_header(s: BaseState, rules: BaseRules) -> None:
@@ -58,7 +61,7 @@ def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
             raise TooManyMoves(f"legal listed {len(moves)} actions, which overflows max_moves={capacity}")
         assert all(0 <= action >> KIND_SHIFT < kinds for action in moves), "an action is of no declared kind"
 
-    def apply(s: BaseState, rules: BaseRules, action: int, rng: Rng) -> None:
+    def apply(s: BaseState, rules: BaseRules, action: int, rng: Rng) -> int:
         before = s.player
         own_apply(s, rules, action, rng)
         check_header(s, rules)
@@ -67,6 +70,7 @@ def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
                 s.round += (s.player < before) | (rules.players == 1)
             if s.round > rules.max_rounds:
                 s.player = TIMEOUT
+        return action >> KIND_SHIFT
 
     def sample_by_listing(s: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
         legal(s, rules, moves)
@@ -86,7 +90,7 @@ def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
             streams.uses[action >> KIND_SHIFT if kinds > 1 else 0] += 1
             apply(s, rules, action, streams.chance)
             actions += 1
-        streams.actions = actions
+        streams.actions, streams.kinds = actions, kinds
 
     def view(target: BaseState, s: BaseState, rules: BaseRules, seat: int) -> None:
         copy(target, s)

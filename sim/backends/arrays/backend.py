@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Final, Self
 
 from sim.backends.arrays import adapter
-from sim.backends.base import Observed, bot_mode, mode_for
+from sim.backends.base import Kinds, Observed, bot_mode, mode_for
+from sim.backends.fields import state_fields
 from sim.backends.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
 from sim.backends.memory import ArrayView, RecordView, allocate
 from sim.backends.routines import Mode, Unit
+from sim.backends.spec import GameSpec, cards_of
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError
 from sim.contract.game import AnyGame
@@ -20,10 +22,13 @@ _TYPES: Final = {"b": "I8", "h": "I16", "i": "I32", "q": "int", "w": "int of 128
 
 class ArrayBackend:
     account = "It is compiled as numbers and arrays, which is the faster of the two ways."
-    packs_actions = True
 
     def __init__(self, game: AnyGame) -> None:
-        self._game, self.kinds, self.max_moves = game, game.kind_names, game.max_moves
+        self._game, self.max_moves = game, game.max_moves
+
+    def spec(self, rules: BaseRules | None) -> GameSpec:
+        cards, kinds = cards_of(rules) if rules else {}, tuple(self._game.kind_names)
+        return GameSpec(state_fields(self._game.state), cards, kinds, True, frozenset(), set())
 
     def mode(self, bot: Bot | None = None) -> Mode:
         return bot_mode(bot, self._game) if bot else mode_for(self._game)
@@ -48,12 +53,13 @@ class ArrayBackend:
         return 0
 
     def prepare(
-        self, rules: BaseRules, kinds: Sequence[str], bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
+        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
     ) -> "Blocks":
         state = self._layout(self._game.state)
         if state.size > LARGEST_STATE:
             raise InputError(f"{self._game.name}'s state takes {state.size:,} bytes, and the most is {LARGEST_STATE:,}")
-        return Blocks((state, self._layout(self._game.rules), state), b"" if start is None else _packed(state, start))
+        layouts = state, self._layout(self._game.rules), state
+        return Blocks(layouts, b"" if start is None else _packed(state, start), kinds.names)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,8 @@ class Blocks:
     layouts: tuple[Struct, Struct, Struct]
     key: bytes
     """The position to start from, if any."""
-    heap_size = garbage = 0
+    kinds: list[str]
+    observing_cost = garbage = 0
     secret_kinds = None
     saw_set_order = False
 
@@ -87,6 +94,9 @@ class Blocks:
 
     def real_state(self, counts: Any) -> Any:
         return self.new_state()
+
+    def take_kinds(self) -> list[str]:
+        return self.kinds
 
     def start(self) -> Any:
         state = self.new_state()

@@ -16,7 +16,7 @@ import types
 from enum import Enum, EnumType, Flag
 from typing import Any, Final, cast
 
-from sim.backends.arrays import desugar
+from sim.backends.arrays import counting, desugar
 from sim.backends.arrays.constants import folded, table_layout, with_wide_constants
 from sim.backends.arrays.desugar import OURS, dispatch
 from sim.backends.arrays.program import Function, Program, numbered
@@ -28,6 +28,7 @@ from sim.backends.layout import Layout, NoLayout, has_wide
 from sim.backends.llvm.laps import LAPS
 from sim.backends.low_level import BUILT_IN
 from sim.backends.packing import to_bytes
+from sim.contract.counts import Counted, label_key
 from sim.contract.measures import Tally
 from sim.contract.play import Moves, Rng
 from sim.contract.primitives import WORD, local_floats, local_ints, wrap64
@@ -37,6 +38,7 @@ METHODS: Final = {name: each for cls in (Moves, Rng, Tally) for name, each in va
 _INT_METHODS: Final = ("bit_count", "bit_length")
 _TRUSTED: Final = ("sim.contract.", "sim.engine.", "sim.backends.abi", "sim.backends.arrays.adapter")
 _LOCAL: Final = object()
+_RNG: Final = "_rng_for_counting"
 
 
 class Gatherer:
@@ -97,25 +99,26 @@ class _Flattener(ast.NodeTransformer):
         self.args = [arg.arg for arg in (*tree.args.posonlyargs, *tree.args.args, *tree.args.kwonlyargs)]
         self.locals = {*self.args, *_assigned(tree)}
         self.loops = self.depth = 0
-        self.has_scratch = False
+        self.has_scratch = self.needs_rng = False
 
     def finish(self) -> str:
         tree, program = self.tree, self.program
         body = tree.body[1:] if ast.get_docstring(tree, clean=False) is not None else tree.body
         flat = desugar.function_of(tree.name, self.args, body, tree)
         self.generic_visit(flat)
+        flat.args.args += [ast.copy_location(ast.arg(_RNG), tree)] * self.needs_rng
         self.note_wide_constant(with_wide_constants(flat, self.file))
         if program.checked and not self.trusted:
             guard_unset_variables(flat)
-        return self.named(flat)
+        return self.named(flat, self.needs_rng)
 
-    def named(self, flat: ast.FunctionDef) -> str:
+    def named(self, flat: ast.FunctionDef, needs_rng: bool = False) -> str:
         program, nodes = self.program, list(ast.walk(ast.fix_missing_locations(flat)))
         flags = program.checked, program.narrow, self.trusted, program.wide and self.has_scratch
         name = _hashed(flat.name, f"{flags}{ast.unparse(flat)}".encode())
         callees = [program.functions.get(str(node.value)) for node in nodes if isinstance(node, ast.Constant)]
         size = len(nodes) + sum(callee.size for callee in callees if callee and callee.inlined)
-        program.add(name, Function(flat, self.file, numbered(nodes), size, self.trusted, self.has_scratch))
+        program.add(name, Function(flat, self.file, numbered(nodes), size, self.trusted, self.has_scratch, needs_rng))
         return name
 
     def refuse(self, node: Any, problem: str) -> CompileError:
@@ -287,6 +290,9 @@ class _Flattener(ast.NodeTransformer):
             node.args[1:] = map(self.visit, node.args[1:])
             return node
         callee = self.resolve(node.func)
+        if isinstance(counted := getattr(callee, "__self__", None), Counted) and callee.__name__ in ("count", "give"):
+            return self.counting(counted, getattr(counting, callee.__name__), node)
+        callee = getattr(callee, "compiled_as", callee)
         if isinstance(node.func, ast.Attribute) and (callee is _LOCAL or node.func.attr in _INT_METHODS):
             return self.method_call(node, node.func)
         if callee is _LOCAL:
@@ -306,6 +312,28 @@ class _Flattener(ast.NodeTransformer):
         if not isinstance(callee, types.FunctionType) or callee.__module__.split(".")[0] in ("numpy", "random", "copy"):
             raise self.refuse(node, call_advice(callee))
         return self.function_call(callee, node.args, node)
+
+    def counting(self, counted: Counted, function: Any, node: ast.Call) -> ast.expr:
+        for keyword in node.keywords:
+            keyword.value = self.label(keyword.value)
+        return self.function_call(
+            function, [self.rng(node), self.constant(counted, node), *map(self.label, node.args)], node
+        )
+
+    def label(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.IfExp):
+            node.body, node.orelse = self.label(node.body), self.label(node.orelse)
+        value = node.value if isinstance(node, ast.Constant) else self.resolve(node)
+        return node if value is _LOCAL else ast.copy_location(ast.Constant(label_key(value)), node)
+
+    def rng(self, node: ast.expr) -> ast.expr:
+        if "rng" not in self.args and self.trusted:
+            raise self.refuse(node, "an event is counted outside `setup` and `apply`")
+        self.needs_rng = "rng" not in self.args
+        return ast.copy_location(ast.Name(_RNG if self.needs_rng else "rng", ast.Load()), node)
+
+    def rng_for(self, name: str, node: ast.expr) -> list[ast.expr]:
+        return [self.rng(node)] if getattr(self.program.functions.get(name), "needs_rng", False) else []
 
     def method_call(self, node: ast.Call, method: ast.Attribute) -> ast.expr:
         if method.attr in _INT_METHODS:
@@ -354,6 +382,7 @@ class _Flattener(ast.NodeTransformer):
         if callee in (local_ints, local_floats):
             self.has_scratch = True
             args.append(ast.Constant(self.depth > 0))
+        args += self.rng_for(name, node)
         if in_order:
             return dispatch(name, args, node)
         order = [next(at for at, value in enumerate(values) if value is arg) for arg in (*given, *keywords.values())]
@@ -366,7 +395,8 @@ class _Flattener(ast.NodeTransformer):
             items = desugar.over_items(items)
         function, args = desugar.reduction(name, items, self.locals, self.program.checked and not self.trusted)
         helper = _Flattener(self.gatherer, self.function, function).finish()
-        return dispatch(helper, [ast.copy_location(ast.Name(arg, ast.Load()), node) for arg in args], node)
+        given: list[ast.expr] = [ast.copy_location(ast.Name(arg, ast.Load()), node) for arg in args]
+        return dispatch(helper, given + self.rng_for(helper, node), node)
 
 
 def _signature(function: types.FunctionType) -> inspect.Signature:

@@ -26,6 +26,8 @@ class Function:
     """It is one of the helpers that we give authors, whose sums cannot overflow."""
     has_scratch: bool
     """It makes a local array."""
+    needs_rng: bool = False
+    """It counts events, and takes the game's `rng` as one more argument for that."""
 
     @property
     def inlined(self) -> bool:

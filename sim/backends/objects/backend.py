@@ -5,23 +5,25 @@ from dataclasses import dataclass, replace
 from typing import Any, Final, Self
 
 from sim.backends.abi import OBSERVATION
-from sim.backends.base import Observed
+from sim.backends.base import Kinds, Observed
+from sim.backends.fields import state_fields
 from sim.backends.layout import Struct, layout_of
 from sim.backends.objects.host import units
 from sim.backends.objects.host.bot_entries import Seat
 from sim.backends.objects.host.contents import Contents, contents_of
 from sim.backends.objects.host.entries import Handle
-from sim.backends.objects.host.kinds import kinds_of
 from sim.backends.objects.host.plain import Interpreter, PlainEntry
 from sim.backends.objects.host.secrets import secrets_of
 from sim.backends.objects.host.space import Space
 from sim.backends.objects.words import text_word
 from sim.backends.routines import Mode, Unit
+from sim.backends.spec import GameSpec, cards_of
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
 from sim.contract.play import MAX_MOVES
 from sim.contract.records import hints_of
 from sim.contract.rules import BaseRules
+from sim.contract.sheets import slug
 
 REDUCED: Final = 4 << 20
 """A heap that most games fit in."""
@@ -31,12 +33,14 @@ class ObjectBackend:
     max_moves = MAX_MOVES
 
     def __init__(self, game: AnyGame, reason: str) -> None:
-        self._game, self.packs_actions = game, game.kinds is not None
+        self._game = game
         self.account = f"It is compiled as objects, and not as arrays, which would be faster, because {reason}."
 
-    @property
-    def kinds(self) -> list[str]:
-        return kinds_of(self._game).names
+    def spec(self, rules: BaseRules | None) -> GameSpec:
+        game, unit = self._game, self.unit()
+        cards = cards_of(rules, unit.named_constants) if rules else {}
+        kinds = game.kind_names if game.kinds else sorted({slug(head) for head in unit.program.heads} - {""})
+        return GameSpec(state_fields(game.state), cards, tuple(kinds), bool(game.kinds), unit.vocabulary, unit.met)
 
     def mode(self, bot: Bot | None = None) -> Mode:
         return "checked"
@@ -56,13 +60,11 @@ class ObjectBackend:
     def card_key(self, name: str) -> int:
         return text_word(name)
 
-    def prepare(
-        self, rules: BaseRules, kinds: Sequence[str], bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
-    ) -> "Heap":
-        game, unit, numbers = self._game, self.unit(), kinds_of(self._game).numbered_as(kinds)
-        secrets = secrets_of(game, unit, rules, numbers)
+    def prepare(self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any) -> "Heap":
+        game, unit = self._game, self.unit()
+        secrets = secrets_of(game, unit, rules, kinds)
         seated = {key: (self.unit(bot), params) for key, (bot, params) in bots.items()}
-        contents = contents_of(game, unit, rules, numbers, secrets.refills, seated, start)
+        contents = contents_of(game, unit, rules, kinds, secrets.refills, seated, start)
         return Heap(contents, secrets.kinds if secrets.fields else None)
 
 
@@ -72,6 +74,7 @@ class Heap:
 
     contents: Contents
     secret_kinds: frozenset[int] | None
+    observing_cost = 2.0
 
     @property
     def layouts(self) -> tuple[Struct, Struct, Struct]:
@@ -81,12 +84,8 @@ class Heap:
     def key(self) -> object:
         return self.contents.image.words, self.contents.facts, self.contents.bots
 
-    @property
-    def heap_size(self) -> int:
-        return self.contents.size
-
     def reduced(self) -> Self:
-        return replace(self, contents=replace(self.contents, size=min(self.heap_size, REDUCED), is_reduced=True))
+        return replace(self, contents=replace(self.contents, size=min(self.contents.size, REDUCED), is_reduced=True))
 
     def open(self, tally: Any) -> "HeapLinker":
         return HeapLinker(self.contents, tally)

@@ -73,7 +73,7 @@ class Encoder:
     ) -> None:
         self._shape, self.constant, self._known = shape, constant, known or {}
         self._words: list[int] = []
-        self._texts: dict[str, None] = {}
+        self.texts: dict[str, None] = {}
         self._tables: list[int] = []
         self.objects: dict[int, tuple[Any, int]] = {}
         """Each object that was written, and its word, by its `id`."""
@@ -82,7 +82,7 @@ class Encoder:
 
     def image(self, value: Any) -> Image:
         word = self.word(value)
-        letters = [self._sequence(words.TUPLE, None, map(ord, text)) for text in self._texts]
+        letters = [self._sequence(words.TUPLE, None, map(ord, text)) for text in self.texts]
         parts = word, self._listed(self._tables), self._listed(letters)
         root = len(self._words)
         self._words += parts
@@ -96,7 +96,7 @@ class Encoder:
             value = value.item()
         if (word := words.immediate(value)) is not None:
             if type(value) is str:
-                self._texts[value] = None
+                self.texts[value] = None
             return word
         if id(value) in self._known:
             return self._known[id(value)]

@@ -49,6 +49,10 @@ class Shape:
     compared: int
 
     @property
+    def name(self) -> str:
+        return str(getattr(self.source, "__name__", ""))
+
+    @property
     def is_tuple(self) -> bool:
         return self.form == "instance" and issubclass(self.source, tuple)
 

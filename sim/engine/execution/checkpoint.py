@@ -86,13 +86,15 @@ class Checkpoint:
                 stored = self._load(key)
                 if stored and stored.deals > series.totals.deals:
                     series.totals = stored
+                    series.arm.spec.met.update(stored.uses)
                 self._saved[key] = series.totals.deals
                 self._current[key] = series  # last, since a Ctrl-C here is followed by a save
 
     def _load(self, key: str) -> Totals | None:
         try:
             with uninterrupted(), np.load(self.folder / f"{key}.npz") as data:
-                return Totals(int(data["deals"]), data["sums"], data["lengths"], data["examples"], data["noted"])
+                uses = dict(zip(data["kinds"].tolist(), data["uses"], strict=True))
+                return Totals(int(data["deals"]), data["sums"], data["lengths"], data["examples"], data["noted"], uses)
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None  # never saved, or damaged: those deals are played again
 
@@ -108,9 +110,10 @@ class Checkpoint:
             self.folder.mkdir(exist_ok=True)
             atomic.write(self.folder / "manifest.json", json.dumps(self._manifest))
             for key, totals in self._unsaved.items():
-                data = io.BytesIO()
+                data, arrays = io.BytesIO(), vars(totals).copy()
+                arrays.update(kinds=[*totals.uses], uses=[*totals.uses.values()])
                 with uninterrupted():
-                    np.savez_compressed(data, **vars(totals))
+                    np.savez_compressed(data, **arrays)
                 atomic.write(self.folder / f"{key}.npz", data.getvalue())
                 self._saved[key] = totals.deals
         except OSError as error:

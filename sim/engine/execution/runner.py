@@ -155,9 +155,8 @@ class Runner:
             deals = left if left < 2 * usual else usual
         listed = series.on_rows is not None
         full = listed and series.full_rows
-        deals = (
-            min(deals, max(MOST_LISTED // (1 + full * series.arm.plan.listed_columns // 32), 1)) if listed else deals
-        )
+        width = full * series.arm.plan.listed_columns + len(series.totals.uses)
+        deals = min(deals, max(MOST_LISTED // (1 + width // 32), 1)) if listed else deals
         chunk = Chunk(series.seed, series.salt, series.tension, listed, series.mode, job.issued, deals, full)
         future = self.workers.submit(series.arm.plan, chunk)
         job.pending.append((chunk, future))
@@ -177,6 +176,7 @@ class Runner:
                 job.failed = played.failed
                 return
             series.totals += played.totals
+            series.arm.spec.met.update(played.totals.uses)
             series.seconds += played.seconds
             if series.on_rows and played.rows is not None:
                 series.on_rows(played.rows)

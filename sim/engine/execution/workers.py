@@ -12,7 +12,7 @@ from sim.contract.errors import InputError
 from sim.engine.plan import Plan
 from sim.engine.session import Session, new_stop
 from sim.forks import usable_cores
-from sim.stats.totals import Ints, Totals
+from sim.stats.totals import Rows, Totals
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Chunk:
 @dataclass(frozen=True)
 class Played:
     totals: Totals
-    rows: Ints | None
+    rows: Rows | None
     seconds: float
     failed: int | None = None
     """The number of a game that raised an error. The totals are then of no use."""

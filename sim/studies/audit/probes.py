@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
-import numpy as np
-
 from sim.contract.bot import BaseParams
 from sim.engine.execution.runner import Runner
 from sim.engine.match import ROW_FIELDS
@@ -21,7 +19,7 @@ from sim.plugins.catalog import bots_for
 from sim.results import formats
 from sim.results.summary import Contest, Figure, Finding
 from sim.stats.intervals import USUAL, Estimate, games_to_settle, normal_reach, wilson
-from sim.stats.totals import Ints
+from sim.stats.totals import Rows, joined
 from sim.variants.variant import Variant
 
 WEAK: Final = -0.01
@@ -84,7 +82,7 @@ class Probes:
 
     def prices(self) -> Iterator[Finding]:
         """Restricted play: one bot gives up a kind of action."""
-        estimates, kinds = estimates_of(self.base), self.base.arm.kinds
+        kinds = (estimates := estimates_of(self.base)).metrics.kinds
         uses = {kind: estimates.estimate(f"uses.{kind}") for kind in kinds}
         used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1 and kind not in NON_ACTIONS]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}
@@ -104,6 +102,7 @@ class Probes:
 
     def _given_up(self, kind: str, usual: Estimate, duel: Duel) -> bool:
         """A kind that is taken only when nothing else is legal cannot be given up, so it has no price."""
+        duel.series[-1].kinds.add(kind)
         left = estimates_of(duel.series[-1]).estimate(f"uses.{kind}").value or 0
         return left < (usual.value or 0) * (1 - 0.25 / duel.players)
 
@@ -186,7 +185,7 @@ class Probes:
 
         Gives its 95% interval, the stricter one that a finding needs, and the number of games.
         """
-        rows: list[list[Ints]] = [[], []]
+        rows: list[list[Rows]] = [[], []]
         players, seed = self.base.arm.rules.players, self.base.seed
         tables = [
             Series(seated(self.variant, players, [spec]), seed, salt=salt, on_rows=rows[salt].append)
@@ -194,7 +193,7 @@ class Probes:
         ]
         spend(self.runner, tables, share * self.seconds, self.actions, most=20_000)
         ending, winners = ROW_FIELDS.index("ending"), ROW_FIELDS.index("winners")
-        good, blind = (table[:, ending] << 8 | table[:, winners] for table in map(np.concatenate, rows))
+        good, blind = (table[:, ending] << 8 | table[:, winners] for table in map(joined, rows))
         counts = Counter(blind.tolist())
         chance = sum(count * counts[result] for result, count in Counter(good.tolist()).items()) / len(good) ** 2
         agreed = float((good == blind).mean())

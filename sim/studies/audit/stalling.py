@@ -30,8 +30,10 @@ def stalling(probes: Probes) -> Iterator[Finding]:
     """Every seat gives up each kind of action. Where the game then stops, one seat holds back for most of a game."""
     arm, usual, players = probes.base.arm, estimates_of(probes.base), probes.base.arm.rules.players
     median, long = (usual.estimate(f"length.rounds.{name}").value or 0 for name in ("median", "p95"))
-    kinds = [kind for kind in arm.kinds if kind not in NON_ACTIONS and usual.estimate(f"uses.{kind}").low > 0.01]
-    if arm.game.teams or players == 1 or median < FEWEST_ROUNDS or len(arm.kinds) < 2:
+    kinds = [
+        kind for kind in usual.metrics.kinds if kind not in NON_ACTIONS and usual.estimate(f"uses.{kind}").low > 0.01
+    ]
+    if arm.game.teams or players == 1 or median < FEWEST_ROUNDS or len(usual.metrics.kinds) < 2:
         return
     limit, until = min(round(PATIENCE * long), arm.rules.max_rounds), math.ceil(HOLDS_BACK * median)
     try:

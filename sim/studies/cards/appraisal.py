@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
+from sim.backends.spec import COSTS
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
@@ -24,7 +25,6 @@ from sim.studies.cards.roles import Allotment, allotments, role_groups
 from sim.studies.cards.usage import usage_of
 from sim.studies.cards.verdicts import NOT_MISSED, OUTSIZED, STRONG, Card, Judge
 from sim.variants.bot_specs import HEURISTIC, default_bot
-from sim.variants.cards import COSTS
 from sim.variants.catalogue import cards_of
 from sim.variants.variant import Variant
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
+from sim.backends.spec import COSTS
 from sim.contract.errors import InputError
 from sim.experiments.seeds import Fresh
 from sim.stats.intervals import USUAL
 from sim.studies.cards.experiments import Experiment, changed
 from sim.studies.cards.verdicts import STRONG, Card, Judge, numbers_of
-from sim.variants.cards import COSTS
 
 TRIES: Final = 4
 

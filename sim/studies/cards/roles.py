@@ -8,7 +8,7 @@ import numpy as np
 from sim.contract.measures import UNIT
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
-from sim.engine.match import FIRST_USE, ROW_FIELDS
+from sim.engine.match import FIRST_NOTE, ROW_FIELDS
 from sim.engine.series import Series
 from sim.experiments.duels import seated
 from sim.experiments.findings import run_command
@@ -16,7 +16,7 @@ from sim.experiments.metrics import estimates_of
 from sim.results.labels import plain
 from sim.sheets.own import sheet_fields
 from sim.stats.intervals import USUAL, Estimate
-from sim.stats.totals import Ints
+from sim.stats.totals import Ints, Rows, joined
 from sim.studies.cards.experiments import Experiment, Table
 
 FAMILY: Final = "win.by."
@@ -62,7 +62,7 @@ def role_groups(arm: Arm) -> dict[str, tuple[str, list[str]]]:
 
 def allotments(table: Table, base: Series, runner: Runner) -> Iterator[Allotment]:
     """Of the groups that play has no say in. That is told by playing the same deals again, at random."""
-    groups, rows = role_groups(base.arm), (list[Ints](), list[Ints]())
+    groups, rows = role_groups(base.arm), (list[Rows](), list[Rows]())
     tables = [
         Series(seated(table.variant, table.players, [bot]), table.seed, salt=salt, on_rows=own.append, full_rows=True)
         for salt, (bot, own) in enumerate(zip((table.bot, "random"), rows, strict=True))
@@ -71,8 +71,8 @@ def allotments(table: Table, base: Series, runner: Runner) -> Iterator[Allotment
     if runner.interrupted:
         raise KeyboardInterrupt
     for group, (sheet, names) in groups.items():
-        notes = [_notes(series.arm, np.concatenate(own), group) for series, own in zip(tables, rows, strict=True)]
-        winners = [np.concatenate(own)[:, ROW_FIELDS.index("winners")] for own in rows]
+        notes = [_notes(series.arm, joined(own), group) for series, own in zip(tables, rows, strict=True)]
+        winners = [joined(own)[:, ROW_FIELDS.index("winners")] for own in rows]
         seen = [name for name, times in zip(names, notes[0][:, :, 1].sum(0), strict=False) if times]
         if len(seen) >= FEWEST_ROLES and _is_dealt(notes, winners):
             yield from (Allotment(table, base, group, sheet, name, seen) for name in seen)
@@ -83,9 +83,7 @@ def _notes(arm: Arm, rows: Ints, group: str) -> Ints:
     names = [name for measure in arm.measures for name in measure.metrics_for(arm.rules)][
         : arm.plan.listed_columns // 2
     ]
-    places = [
-        FIRST_USE + len(arm.kinds) + 2 * at for at, name in enumerate(names) if name.startswith(f"{FAMILY}{group}.")
-    ]
+    places = [FIRST_NOTE + 2 * at for at, name in enumerate(names) if name.startswith(f"{FAMILY}{group}.")]
     return np.stack([rows[:, places], rows[:, [place + 1 for place in places]]], 2)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
+from sim.backends.spec import COSTS
 from sim.stats.intervals import Estimate
 from sim.studies.cards.experiments import Dealing, Denial, Experiment
 from sim.studies.cards.roles import Allotment
 from sim.studies.cards.usage import Usage
-from sim.variants.cards import COSTS
 
 STRONG: Final = 0.30
 """The least worth of a chosen card that is too strong. 1 is a seat that never wins without it."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
-from sim.backends.base import OTHER, NoLegalAction, TooManyMoves, mode_for
+from sim.backends.base import NoLegalAction, TooManyMoves, mode_for
 from sim.backends.routines import CompiledFault, CompiledRunaway
+from sim.backends.spec import OTHER
 from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
 from sim.engine.arm import Arm
@@ -141,7 +142,7 @@ class _Suite:
         inspector = Inspector(arm, self.seed)
         with contextlib.suppress(CompiledFault):
             most, smaller = arm.game.players[1], None
-            if arm.prepared.heap_size and (fewer := [count for count in self.counts[:-1] if count > 1]):
+            if fewer := [count for count in self.counts[:-1] if count > 1]:
                 other = Inspector(self.arm(("random",), fewer[0]), self.seed)
                 smaller = Sights(other.session, other.rng, most)
             sights = Sights(inspector.session, inspector.rng, most, smaller)
@@ -185,13 +186,13 @@ class _Suite:
                 text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
                 # A variant may switch a part of the game off, and a table may have cells that no game can reach.
                 # An action that is written in `legal`, or a pass, may only be rare.
-                excused = {f"uses.{kind}" for kind in (NON_ACTIONS if arm.game.kinds else arm.kinds)}
+                excused = {f"uses.{kind}" for kind in NON_ACTIONS} if arm.game.kinds else set(unused)
                 fault = family == "uses." and not arm.changes and not excused.issuperset(unused)
                 self.report("never_used", text, arm, 0, fault=fault, topic=family)
 
     def check_gaps(self, offered: set[int]) -> None:
         """A number missing between others, among the actions of one kind, is often a card that cannot be played."""
-        for kind, name in enumerate(self.arms[0].kinds if self.arms[0].backend.packs_actions else ()):
+        for kind, name in enumerate(self.arms[0].kinds if self.arms[0].spec.is_closed else ()):
             details = [unpack(action)[1:] for action in offered if unpack(action)[0] == kind]
             numbers = {a for a, _, _ in details}
             missing = sorted(set(range(min(numbers, default=0), max(numbers, default=0))) - numbers)

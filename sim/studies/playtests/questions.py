@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.contract.measures import UNIT
 from sim.engine.arm import Arm
-from sim.engine.match import FIRST_USE, ROW_FIELDS
+from sim.engine.match import FIRST_NOTE, ROW_FIELDS
 from sim.stats.totals import Floats, Ints
 from sim.studies.playtests.log import Played
 
@@ -30,7 +30,7 @@ class Simulated(NamedTuple):
 
     def scores(self) -> Floats:
         names = [name for measure in self.arm.measures for name in measure.metrics_for(self.arm.rules)]
-        first = FIRST_USE + len(self.arm.kinds) + 2 * names.index("score.seat.1")
+        first = FIRST_NOTE + 2 * names.index("score.seat.1")
         scores: Floats = self.rows[:, first : first + 2 * self.arm.rules.players : 2] / UNIT
         return scores
 

@@ -20,7 +20,7 @@ from sim.results import formats
 from sim.results.summary import Agreement, Figure, Finding, Summary
 from sim.sheets.messages import what_was_not
 from sim.stats.intervals import Estimate, pooled
-from sim.stats.totals import Ints
+from sim.stats.totals import Rows, joined
 from sim.studies.playtests.log import Played, games_in, read_log
 from sim.studies.playtests.questions import Answer, Question, Simulated, answer, questions_for
 from sim.variants.arms import player_counts
@@ -48,7 +48,7 @@ def playtests(target: Target, file: Path, options: Options, runner: Runner) -> S
         [] if "mistakes" in usual or usual == "random" else [with_parameters(usual, mistakes=share) for share in CASUAL]
     )
     levels = list(dict.fromkeys([usual, *variant.bots, *others, "random"]))
-    rows: dict[tuple[str, int], list[Ints]] = {
+    rows: dict[tuple[str, int], list[Rows]] = {
         (bot, n): [] for bot in levels for n in sorted({each.players for each in real})
     }
     tables = {
@@ -90,10 +90,10 @@ def playtests(target: Target, file: Path, options: Options, runner: Runner) -> S
     )
 
 
-def _simulated(series: Series, rows: list[Ints]) -> Simulated:
+def _simulated(series: Series, rows: list[Rows]) -> Simulated:
     teams = series.arm.game.team_names
     share = estimates_of(series).estimate(f"win.team.{teams[0]}").value if teams else 0
-    return Simulated(series.arm, np.concatenate(rows), share or 0)
+    return Simulated(series.arm, joined(rows), share or 0)
 
 
 def _differs(found: Answer, among: int) -> bool:

@@ -24,7 +24,7 @@ from sim.results.summary import BOT_FILE, CurvePoint, Figure, Finding, Stopped, 
 from sim.stats.intervals import USUAL
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import HEURISTIC, key_prefix, learner
-from sim.variants.learners import model_for, stored_bot
+from sim.variants.learners import as_trained, model_for, stored_bot
 from sim.variants.variant import Target, Variant
 
 GENERIC_RIVALS: Final = ("random", "greedy", "mcts")
@@ -45,6 +45,7 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
     if BOT_FILE in rivals:
         raise InputError(f"{BOT_FILE} is the name of the new bot; give the rival as ./{BOT_FILE}")
     _check_bot_keys(variant, rivals)
+    variant = as_trained(variant, [str(start)] if start else [])
     arms = [seated(variant, players, [rival]) for rival in rivals]
     learner(variant.source, effort=effort)  # checks its range
     first = stored_bot(str(start), variant, players) if start else None

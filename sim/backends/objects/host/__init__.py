@@ -7,6 +7,5 @@ units       a game's or a bot's translated code
 contents    all that is put on a heap before play: constants, rules, parameters
 space       one session's heap, as Python sees it
 plain       an author's functions run by Python itself, on objects read from the heap
-kinds       finds the kinds of action, by play at random
-secrets     finds how to refill each secret field, likewise
+secrets     finds how to refill each secret field, by play at random
 """

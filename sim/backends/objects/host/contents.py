@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
+from sim.backends.base import Kinds
 from sim.backends.errors import CompileError
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
@@ -14,6 +15,7 @@ from sim.backends.objects.words import UNSEEN
 from sim.contract.bot import BaseParams
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
+from sim.contract.sheets import slug
 
 
 class Secret(NamedTuple):
@@ -49,7 +51,7 @@ class Contents:
     bots: tuple[str, ...]
     facts: dict[str, int]
     """The fields of a Host that are neither addresses nor words."""
-    declared_kinds: int
+    declared_kinds: list[str]
     players: int
     size: int
     """Of each half of the heap, in bytes."""
@@ -68,12 +70,11 @@ def contents_of(
     game: AnyGame,
     unit: ObjectUnit,
     rules: BaseRules,
-    kinds: Mapping[Any, int],
+    kinds: Kinds,
     secrets: Sequence[Secret] = (),
     bots: Mapping[str, tuple[ObjectUnit, BaseParams]] | None = None,
     start: Any = None,
 ) -> Contents:
-    """`kinds` gives the kind for each head of an action, and first that of every other action."""
     bots = bots or {}
     programs = [unit.program, *(bot.program for bot, _ in bots.values())]
     shapes = dict.fromkeys(shape for program in programs for shape in program.shapes)
@@ -94,9 +95,10 @@ def contents_of(
         count += len(own)
     seats = [seated(params) for _, params in bots.values()]
     constants = [tuple(program.constants) for program in programs]
+    numbers = _kind_numbers(unit, kinds), unit.class_names, -1 if game.kinds else kinds.rest
     encoder = Encoder(shape_of, True)
     try:
-        for value in (constants, rules, kinds, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
+        for value in (constants, rules, numbers, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
             encoder.word(value)
         encoder.word([list(program.texts) for program in programs])
         originals = {word: value for value, word in encoder.objects.values()}
@@ -106,7 +108,7 @@ def contents_of(
             (
                 constants[0],
                 rules,
-                kinds,
+                numbers,
                 [tuple(+part if type(part) is bool else part for part in each) for each in secrets],
                 labels,
                 start,
@@ -117,7 +119,19 @@ def contents_of(
         raise CompileError(unit.problem or f"{game.name}: {problem}") from None
     facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds}
     size = max(game.max_megabytes << 20, 4 * NURSERY)
-    return Contents(unit, image, tuple(bots), facts, len(game.kinds or ()), rules.players, size, count, originals)
+    return Contents(
+        unit, image, tuple(bots), facts, kinds.names if game.kinds else [], rules.players, size, count, originals
+    )
+
+
+def _kind_numbers(unit: ObjectUnit, kinds: Kinds) -> dict[str, int]:
+    """A name that is missing has the number of its first word, so "buy_card" is put in where "buy" is a name too."""
+    numbers = {name: at for at, name in enumerate(kinds.names)}
+    words = numbers.keys() & unit.vocabulary
+    numbers |= {
+        name: kinds.rest for name in sorted(unit.vocabulary - words) if name.partition("_")[0] in words
+    } | numbers
+    return numbers | {text: numbers[slug(text)] for text in unit.texts if slug(text) in numbers}
 
 
 def _singletons(shapes: Mapping[Shape, None]) -> list[Any]:

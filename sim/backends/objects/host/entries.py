@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from sim.backends.abi import MAX_FEATURES, Streams
+from sim.backends.abi import MAX_FEATURES, Streams, count_use
 from sim.backends.llvm.laps import LAPS
 from sim.backends.objects.assembly.markers import below, call_own, inline, lap_limit, zero_bytes
 from sim.backends.objects.runtime.actions import SEEN_BITS, KindTable, code_of, kind_of, unlike_others
@@ -209,15 +209,18 @@ def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
             s.player = TIMEOUT
 
 
-def apply(s: Handle, rules: BaseRules, code: int, rng: Rng) -> None:
-    h = enter(s)
+def apply(s: Handle, rules: BaseRules, code: int, rng: Rng) -> int:
+    h, used = enter(s), 0
     try:
         if not s.broken:
-            take(h, s, rules, action_of(s, code), rng)
+            action = action_of(s, code)
+            used = kind_of(h, s.host.kinds, action).counted_as
+            take(h, s, rules, action, rng)
     except Exception:
         excuse(s)
     if s.broken:
         s.player = DEADLOCK
+    return used
 
 
 @inline
@@ -244,8 +247,7 @@ def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit:
         h = enter(s)
         try:
             action = sampled(h, s, streams.seats[s.player])
-            used = kind_of(h, s.host.kinds, action)
-            streams.uses[used] += 1
+            count_use(streams, kind_of(h, s.host.kinds, action).counted_as)
             take(h, s, rules, action, streams.chance)
         except Exception:
             excuse(s)

@@ -7,41 +7,21 @@ from sim.backends.objects.host.entries import (
     action_of,
     adopt,
     enter,
-    listed,
     publish,
     publish_teams,
     state_hash,
-    take,
 )
-from sim.backends.objects.runtime.actions import head_of
 from sim.backends.objects.runtime.comparing import digest
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     new_list,
-    new_table,
 )
 from sim.backends.objects.runtime.objects import settle
 from sim.backends.objects.runtime.secrets import end_of, places
 from sim.backends.objects.runtime.strings import letters_of
-from sim.backends.objects.runtime.tables import count_in, put
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
-from sim.backends.objects.words import DICT, Word
-from sim.contract.play import Rng
+from sim.backends.objects.words import Word
 from sim.contract.records import Array
-from sim.contract.rules import BaseRules
-
-
-def count_heads(s: Handle, rules: BaseRules, rng: Rng, actions: int) -> None:
-    """Play at random, and count in `s.roots.pools` how often each head of an action is offered."""
-    h = s.host.heap
-    heads = s.roots.pools = s.roots.pools if s.roots.pools else new_table(h, DICT)
-    for _ in range(actions):
-        if s.player >= 0:
-            enter(s)
-            offered, heads = listed(h, s), s.roots.pools
-            for at in range(offered.count):
-                put(h, heads, head_of(offered.cells[at]), count_in(h, heads, head_of(offered.cells[at])) + 4)
-            take(h, s, rules, offered.cells[rng.below(offered.count)], rng)
 
 
 def secret_items(s: Handle, number: int) -> Word:
@@ -84,7 +64,6 @@ def spelling(s: Handle, text: Word) -> Word:
 INSPECTION: Final = (
     action_of,
     state_hash,
-    count_heads,
     secret_items,
     adopted,
     refresh,

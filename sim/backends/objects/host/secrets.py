@@ -11,14 +11,16 @@ import dataclasses
 import itertools
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from enum import Enum
 from random import Random
 from typing import Any, Final, NamedTuple
 
+from sim.backends.base import Kinds
+from sim.backends.fields import Field as SecretField
+from sim.backends.fields import shown_by, state_fields
 from sim.backends.layout import layout_of
 from sim.backends.objects.host.contents import Secret, contents_of
-from sim.backends.objects.host.fields import SecretField, secret_fields, shown_by
 from sim.backends.objects.host.trial import Trial
 from sim.backends.objects.host.units import ObjectUnit
 from sim.backends.packing import to_bytes
@@ -55,9 +57,18 @@ _last_surveys: "weakref.WeakKeyDictionary[ObjectUnit, dict[Any, tuple[Secrets, d
 _last_surveys = weakref.WeakKeyDictionary()
 
 
-def secrets_of(game: AnyGame, unit: ObjectUnit, rules: BaseRules, kinds: Mapping[Any, int]) -> Secrets:
-    fields = [] if game.hide else secret_fields(game.state, unit.program.registry)
-    bare = [Secret(field.path, field.private) for field in fields]
+def secrets_of(game: AnyGame, unit: ObjectUnit, rules: BaseRules, kinds: Kinds) -> Secrets:
+    fields = [] if game.hide else [each for each in state_fields(game.state) if each.is_secret]
+    bare = [
+        Secret(
+            tuple(
+                unit.program.registry.of("instance", step.owner).fields.index(step.name) if step else -1
+                for step in field.path
+            ),
+            field.has_owner,
+        )
+        for field in fields
+    ]
     if not fields or unit.problem:
         return Secrets(fields, [each._replace(pool=at) for at, each in enumerate(bare)], frozenset())
     contents = contents_of(game, unit, rules, kinds, bare)
@@ -84,7 +95,7 @@ def _surveyed(survey: "_Survey", bare: list[Secret]) -> Secrets:
             refills[at] = refills[at]._replace(pool=group[0], by_owner=by_owner)
     for at, field in enumerate(fields):
         if isinstance(field.mark, Shown):
-            refills[at] = Secret(field.path, True, guesses=(({},),) * 4, shows=shown_by(field, fields))
+            refills[at] = Secret(bare[at].path, True, guesses=(({},),) * 4, shows=shown_by(field, fields))
     return Secrets(fields, refills, frozenset(survey.secret_kinds))
 
 
@@ -117,7 +128,7 @@ class _Survey:
         space, found = self.trial.space, []
         for at, field in enumerate(self.fields):
             listed = space.decoder().value(space.call("secret_items", s, at))
-            if field.private and max(listed[1::3], default=0) >= self.most_players:
+            if field.has_owner and max(listed[1::3], default=0) >= self.most_players:
                 advice = "keep each seat's in a list of their own, within a list that has an item for each seat"
                 raise InputError(
                     f"{field.name} is Private, but the first list on the way to it is not by seat; {advice}"

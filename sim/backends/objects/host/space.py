@@ -24,6 +24,8 @@ from sim.backends.objects.shapes import Unsupported
 from sim.backends.objects.translate.program import SITES_OF_BOTS
 from sim.backends.objects.words import FROZEN, KIND, LIST, LIST_HEAD, MOST_FIELDS, RECORD, SIZE_SHIFT, TABLE_HEAD
 from sim.backends.routines import CompiledFault, ErrorInfo
+from sim.contract.primitives import clear
+from sim.contract.sheets import slug
 
 MOST_STATES: Final = 4096
 MARGIN: Final = 256
@@ -86,7 +88,9 @@ class Space:
         h.first_letters, h.lasting_letters, h.texts_due = letters, h.letters, h.text_count + TEXTS_BETWEEN
         host.constants, host.rules = self._cells(self._parts[PARTS.constants]), self._parts[PARTS.rules]
         host.secrets, h.labels = self._parts[PARTS.secrets], self._parts[PARTS.labels]
-        host.kinds.by_head, host.kinds.packed = self._parts[PARTS.kinds], contents.declared_kinds
+        kinds = host.kinds
+        kinds.numbers, kinds.class_names, rest = self.items(self._parts[PARTS.kinds])
+        kinds.rest, kinds.packed, kinds.met = rest >> 2, len(contents.declared_kinds), self._new_roots(host)
         self.constants = {image + word: value for word, value in contents.originals.items()}
         self._known = {id(value): word for word, value in self.constants.items()}
 
@@ -114,6 +118,12 @@ class Space:
 
     def lacks_actions(self, s: Any) -> bool:
         return s.player >= 0 and not s.roots.offered
+
+    def take_kinds(self) -> list[str]:
+        kinds = self.host.kinds
+        met, kinds.met.value = self.decoder().value(kinds.met.value) or {}, 0
+        clear(kinds.recent)
+        return self.contents.declared_kinds or [slug(name) for name in met]
 
     def start(self) -> Any:
         """The position that the contents hold."""

@@ -1,13 +1,14 @@
 """A game's or a bot's translated code."""
 
-import contextlib
 import hashlib
 import logging
 from collections.abc import Callable, Mapping
+from enum import Enum
 from functools import cache, lru_cache
 from typing import Any, Final
 
 from sim.backends.action_names import card_name
+from sim.backends.equality import fields_of
 from sim.backends.errors import CompileError, at_line
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.objects.assembly.word_level import signature
@@ -24,7 +25,8 @@ from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
 from sim.contract.records import blank
 from sim.contract.rules import Derived, Slot
-from sim.sheets.own import own_rows
+from sim.contract.sheets import slug
+from sim.sheets.own import usual_rules
 
 _ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *BOT_ENTRIES, *INSPECTION)}
 RUNTIME: Final = Runtime(_ENTRIES, layout_of(entries.Handle).fields["host"].offset)
@@ -59,11 +61,18 @@ class ObjectUnit(Unit):
         self.places: dict[int, Place] = {number: place for place, number in program.sites.items()}
         self.problem = _listed(program)
         self._bindings = [program.bindings]
-        constants = Encoder(program.shape, True).image([program.constants, list(program.texts)])
+        constants = (encoder := Encoder(program.shape, True)).image([program.constants, list(program.texts)])
+        values = [value for value, _ in encoder.objects.values()]
+        self.named_constants = [each for each in values if not isinstance(each, Enum) and "name" in fields_of(each)]
+        self.texts = list(encoder.texts)
+        self.class_names = {shape.number: shape.name for shape in program.shapes}
+        members = [name for shape in program.shapes for name in getattr(shape.source, "__members__", ())]
+        self.vocabulary = frozenset(map(slug, (*self.texts, *self.class_names.values(), *members)))
+        self.met: set[str] = set()
         self.fingerprint = hashlib.sha256(self.text.encode() + constants.words).hexdigest()[:16]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"program": None, "exports": {}, "_bindings": [], "_routines": {}}
+        return vars(self) | {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
         if mode != "plain":
@@ -94,15 +103,6 @@ def _listed(program: Program) -> str:
         return "".join(lines)
     more = [f"and {len(lines) - MOST_LISTED} more"] * (len(lines) > MOST_LISTED)
     return "\n".join([f"{len(lines)} things cannot be compiled:", *lines[:MOST_LISTED], *more])
-
-
-def usual_rules(game: AnyGame) -> list[Any]:
-    """Its own rules, for each player count at which they hold together."""
-    found = []
-    for players in range(game.players[0], game.players[1] + 1):
-        with contextlib.suppress(Exception):  # any that a study uses are checked there
-            found.append(game.rules.model_validate({"players": players, **own_rows(game.rules)}))
-    return found
 
 
 def game_unit(game: AnyGame) -> ObjectUnit:

@@ -1,0 +1,69 @@
+"""One description of a game, by name, from its source, its annotations and its sheets."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, NamedTuple
+
+from sim.backends.action_names import name_of
+from sim.backends.fields import Field
+from sim.contract.play import MAX_KINDS
+from sim.contract.rules import BaseRules
+from sim.contract.sheets import slug
+from sim.sheets.own import sheet_fields
+
+OTHER: Final = "other"
+MOVE: Final = "move"
+"""The kind of an action that begins with no name."""
+MOST_NAMES: Final = 1024
+"""Of kinds that are counted apart. Beyond that, names that begin with the same word are counted together."""
+COSTS: Final = ("cost", "price")
+
+
+class Card(NamedTuple):
+    value: Any
+    """A sheet's row, or a constant of the code that has a name."""
+    sheet: str = ""
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    fields: tuple[Field, ...]
+    cards: Mapping[str, Card]
+    kinds: tuple[str, ...]
+    """Those that are declared, or written in `moves.add`. A session registers any other when it is first offered."""
+    is_closed: bool
+    """There can be no other kind, and each action is a number."""
+    names: frozenset[str]
+    """Every text, enum member and class of the code, any of which could yet begin an action."""
+    met: set[str]
+    """The kinds that any study of this code has come to. No figure depends on it."""
+
+    @property
+    def secrets(self) -> list[Field]:
+        return [field for field in self.fields if field.is_secret]
+
+    def listed(self, uses: Mapping[str, int]) -> list[str]:
+        """The kinds to report, given how often each name was used. Unless `is_closed`, the last takes all the rest."""
+        if self.is_closed:
+            return list(self.kinds)
+        named = Counter(dict.fromkeys(self.kinds, 0) | dict(uses))
+        rest = MOVE if named.pop("", None) is not None or not named else OTHER
+        if len(named) >= MAX_KINDS:
+            whole, named = named, Counter()
+            for name, times in whole.items():
+                named[name.partition("_")[0]] += times
+        names = sorted(named.keys() - {rest}, key=lambda name: (-named[name], name)) if len(named) < MOST_NAMES else []
+        return [*sorted(names[: MAX_KINDS - 1]), rest]
+
+
+def kind_among(name: str, kinds: Sequence[str]) -> str:
+    return next(each for each in (name, name.partition("_")[0], kinds[-1]) if each in kinds)
+
+
+def cards_of(rules: BaseRules, constants: Iterable[Any] = ()) -> dict[str, Card]:
+    """Of two of one name, a row is kept before a constant, and a row with copies or a cost before another."""
+    rows = [Card(row, sheet) for sheet in sheet_fields(type(rules)) for row in getattr(rules, sheet)]
+    rows.sort(key=lambda card: any(hasattr(card.value, column) for column in ("copies", *COSTS)))
+    named = {slug(name_of(each)): Card(each) for each in constants if name_of(each)}
+    return named | {card.value.row_key: card for card in rows if len(card.value.key_columns) == 1}
