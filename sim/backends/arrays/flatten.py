@@ -97,7 +97,7 @@ class _Flattener(ast.NodeTransformer):
         if tree.args.vararg or tree.args.kwarg:
             raise self.refuse(tree, "*args and **kwargs cannot be compiled; name each argument")
         self.args = [arg.arg for arg in (*tree.args.posonlyargs, *tree.args.args, *tree.args.kwonlyargs)]
-        self.locals = {*self.args, *_assigned(tree)}
+        self.locals = {*self.args, *_assigned(tree), _RNG}
         self.loops = self.depth = 0
         self.has_scratch = self.needs_rng = False
 
