@@ -12,7 +12,7 @@ from sim.contract.play import DEADLOCK, OVER, Moves, Rng, declare_team_winner, d
 from sim.contract.primitives import clear, copy, first_bit, local_floats, local_ints, members, nth_bit, wrap64
 from sim.contract.records import I8, I16, I32, Array, BaseState, Record, array
 from sim.contract.rules import BaseRules, RuleGroup, derived, rule
-from sim.contract.secrets import Hidden, Private, Shown
+from sim.contract.secrets import Hidden, Private, Public, Shown, TeamOnly, reveal
 from sim.contract.sheets import Row, column, sheet, slug
 from sim.version import VERSION
 
@@ -71,6 +71,7 @@ __all__ = [
     "PlayError",
     "Position",
     "Private",
+    "Public",
     "Record",
     "Result",
     "Rng",
@@ -78,6 +79,7 @@ __all__ = [
     "RuleGroup",
     "Shown",
     "Tally",
+    "TeamOnly",
     "Trait",
     "array",
     "audit",
@@ -110,6 +112,7 @@ __all__ = [
     "random_bit",
     "remember",
     "replay",
+    "reveal",
     "rule",
     "run",
     "sheet",

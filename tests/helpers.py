@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from sim import Rng
+from sim.backends.base import Needs
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.contract.play import start_stream
@@ -32,7 +33,7 @@ def position(target, players=None, rules=(), *, bots="random", game=0, mode="pla
 
     Change `session.state` by hand, list `session.legal()`, and take an action with `session.advance(action)`.
     """
-    session = Session(arm(target, players, bots, rules).plan, 0, mode=mode)
+    session = Session(arm(target, players, bots, rules).plan, 0, mode=mode, needs=Needs(True, True))
     session.begin(game)
     return session
 

@@ -23,7 +23,7 @@ UNWEIGHED: Final = -math.inf
 MAX_FEATURES: Final = 128
 MAX_BANS: Final = 31
 MOST_USES: Final = 2 * MOST_NAMES
-OBSERVATION: Final = build("Observation", [("observation", Vector(Scalar("h"), 1 << 13), False)])
+OBSERVATION: Final = build("Observation", [("observation", Vector(Scalar("h"), 3 << 12), False)])
 """What the learned bot is shown of a state that is on a heap."""
 SCORE_ZOOM: Final = 10
 """Scores are brought within 0 to 1, where they differ about this many times less than shares of a win do."""
@@ -62,6 +62,11 @@ class GameCode(Record):
     legal: Callable[[BaseState, BaseRules, Moves], None]
     apply: Callable[[BaseState, BaseRules, int, Rng], int]
     """It gives the number under which the action is counted. `Store.take_kinds` has the names."""
+    foresee: Callable[[BaseState, BaseRules, int, Rng, int], int]
+    """Before a real action, and given whether its kind is declared secret: whether the other seats are TOLD of it.
+
+    It also works out what they will remember, and leaves the stream of chance as it is.
+    """
     sample: Callable[[BaseState, BaseRules, Moves, Rng], int]
     play_out: Callable[[BaseState, BaseRules, Streams, Moves, int], None]
     """Play at random until the game ends, or until it has had this many actions."""
@@ -78,8 +83,8 @@ class GameCode(Record):
     scores: Callable[[BaseState, BaseRules, Array[float]], None]
     """Linked only if `has_scores`."""
     clone: Callable[[BaseState, BaseState], None]
-    observation: Callable[[BaseState, Array[int]], None]
-    """A view as a row of numbers."""
+    observation: Callable[[BaseState, Array[int], int], None]
+    """A view as a row of numbers, for a bot that reads so many bytes."""
     card_of: Callable[[BaseState, int], int]
     """The key of the card that a legal action names, or 0."""
 

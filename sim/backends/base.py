@@ -10,6 +10,9 @@ from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
 
+TOLD, REVEALED = 1, 1
+"""What `GameCode.foresee` gives has this bit, and from this place on one for each seat that `reveal` shows a card."""
+
 
 class NoLegalAction(ValueError):
     """A seat must decide, and `legal` listed nothing."""
@@ -25,6 +28,15 @@ class Kinds(NamedTuple):
     names: list[str]
     rest: int
     """The place for any other."""
+
+
+class Needs(NamedTuple):
+    """What the bots of a table need of declared secrets, beyond their views. Each costs time at every action."""
+
+    memory: bool
+    """To make guesses from."""
+    thorough: bool
+    """A search relies on its guesses, and an observer on what it is told."""
 
 
 class Observed(NamedTuple):
@@ -95,13 +107,13 @@ class Prepared(Protocol):
         """Microseconds to read a view for the learned bot, beyond those to copy it."""
 
     @property
-    def secret_kinds(self) -> frozenset[int] | None:
-        """The kinds of action that would give away a secret field; or None if no field is declared one."""
+    def has_secrets(self) -> bool:
+        """Whether its views blank declared fields."""
 
     def reduced(self) -> Self:
         """With less memory, if that can be done. It plays the same games, or fails."""
 
-    def open(self, tally: Any) -> Linker: ...
+    def open(self, tally: Any, needs: Needs) -> Linker: ...
 
 
 class Backend(Protocol):

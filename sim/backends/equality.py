@@ -4,11 +4,12 @@ import gc
 import math
 import types
 from collections import deque
-from collections.abc import MappingView
+from collections.abc import Hashable, MappingView
 from enum import Enum
 from typing import Any, Final
 
 from sim.backends.memory import ArrayView, RecordView
+from sim.contract.sheets import Row
 
 ROUNDING: Final = 1e-9
 """Two C libraries may differ in the last digit of a logarithm."""
@@ -54,6 +55,24 @@ def alike(a: Any, b: Any, met: set[tuple[int, int]] | None = None) -> bool:
         return len(a) == len(b) and all(alike(x, y, met) for x, y in zip(a, b))
     ours, theirs = fields_of(a), fields_of(b)
     return ours.keys() == theirs.keys() and all(alike(ours[name], theirs[name], met) for name in ours)
+
+
+def contents(value: Any, depth: int = 6) -> Hashable:
+    """As tuples and single values, which are equal for two values that hold the same."""
+    if isinstance(value, str | int | float | Enum | None) or not depth:
+        return value if depth else None
+    if isinstance(value, Row):
+        return tuple(getattr(value, name) for name in value.key_columns)
+    if isinstance(value, set | frozenset):
+        return tuple(sorted((contents(item, depth - 1) for item in value), key=repr))
+    parts = (
+        value
+        if isinstance(value, ArrayView | list | tuple | deque)
+        else value.items()
+        if isinstance(value, dict)
+        else field_values(value)
+    )
+    return tuple(contents(part, depth - 1) for part in parts)
 
 
 def differing(a: Any, b: Any) -> list[str]:

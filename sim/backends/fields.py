@@ -165,3 +165,14 @@ def _secret(name: str, path: tuple[Any, ...], mark: SeenBy | Shown, hint: Any) -
     if hint in (list, collections.deque):
         path, hint = (*path, None), Any
     return Field(name, path, start, mark, _bare(hint))
+
+
+def items_at(value: Any, path: tuple[Attribute | None, ...], owner: Any = None) -> Iterator[tuple[Any, Any]]:
+    """What a path leads to in a state, each with its place in the first list on the way, or its key in that dict."""
+    if not path:
+        yield owner, value
+    elif path[0] and hasattr(value, path[0].name):
+        yield from items_at(getattr(value, path[0].name), path[1:], owner)
+    elif not path[0] and value is not None and not isinstance(value, str):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from items_at(item, path[1:], key if owner is None else owner)

@@ -8,8 +8,9 @@ T = TypeVar("T")
 
 
 class SeenBy(Enum):
-    NOBODY = "nobody"
+    NOBODY = "no seat"
     OWNER = "its owner"
+    TEAM = "its owner's team"
     EVERYBODY = "every seat"
 
 
@@ -17,6 +18,10 @@ Hidden = Annotated[T, SeenBy.NOBODY]
 """Nobody sees it: `deck: Hidden[list[str]]`. The length of a list is no secret."""
 Private = Annotated[T, SeenBy.OWNER]
 """Only its owner sees it. That is the seat whose place it has in the first list on the way to it from the state."""
+TeamOnly = Annotated[T, SeenBy.TEAM]
+"""As `Private`, and the owner's team sees it too."""
+Public = Annotated[T, SeenBy.EVERYBODY]
+"""Everybody sees it, though it looks like a secret: an open hand, or a shuffled row of face-up tiles."""
 
 
 @dataclass(frozen=True)
@@ -31,3 +36,7 @@ class Shown:
 
 def is_secret_mark(mark: object) -> bool:
     return isinstance(mark, SeenBy | Shown) and mark is not SeenBy.EVERYBODY
+
+
+def reveal(cards: object, seat: int | None = None) -> None:
+    """Show a secret card, or a list of them, to one seat or to all. They remember it, and it stays where it is."""

@@ -195,9 +195,8 @@ class Arm:
 
     @cached_property
     def secret_kinds(self) -> set[int]:
-        """The kinds of action that the other seats are not told of."""
-        named = {self.kinds.index(slug(kind)) if isinstance(kind, str) else int(kind) for kind in self.game.secret}
-        return named | set(self.prepared.secret_kinds or ())
+        """The kinds of action that are declared secret."""
+        return {self.kinds.index(slug(kind)) if isinstance(kind, str) else int(kind) for kind in self.game.secret}
 
     @cached_property
     def plan(self) -> Plan:
@@ -214,7 +213,7 @@ class Arm:
             "kinds": len(self.kinds),
             "teams": len(game.team_names),
             "secret": sum(1 << kind for kind in self.secret_kinds),
-            "hides": game.hide is not None or prepared.secret_kinds is not None,
+            "hides": game.hide is not None or prepared.has_secrets,
             "evaluates": game.evaluate is not None and not self.plays_for_score,
             "records": game.record is not None,
             "has_features": learns and game.features is not None,

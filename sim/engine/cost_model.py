@@ -8,6 +8,7 @@ import weakref
 from dataclasses import replace
 from typing import Final
 
+from sim.backends.base import Needs
 from sim.backends.routines import CompiledFault
 from sim.engine.arm import Arm, Player
 from sim.engine.plan import AgentPlan, Plan
@@ -33,7 +34,7 @@ def work_of(plan: Plan, agent: AgentPlan | None) -> float:
         plain = replace(
             agent or plan.agents[0], guide=None, model=None, uniform=agent is None, observes=False, forbidden=0
         )
-        session = Session(replace(plan, agents=(plain,) * len(plan.agents), rotations=1), 0)
+        session = Session(replace(plan, agents=(plain,) * len(plan.agents), rotations=1), 0, needs=Needs(False, False))
         number, before = 0, session.store.garbage  # setting the table may have played games
         with contextlib.suppress(CompiledFault):  # the study will come to it
             for _ in range(ACTIONS):

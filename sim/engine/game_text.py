@@ -8,7 +8,7 @@ from sim.backends.base import readable
 from sim.backends.equality import fields_of
 from sim.backends.layout import layout_of
 from sim.contract.errors import PlayError
-from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, unpack
+from sim.contract.play import DEADLOCK, OVER, unpack
 from sim.contract.records import BaseState
 from sim.engine.arm import Arm
 
@@ -75,10 +75,6 @@ def _shown(value: Any) -> str:
     if type(value) is list and len(repr(value)) > WIDEST and any(len(repr(item)) > WIDEST // 3 for item in value):
         return "".join(f"\n  {item!r}" for item in value)
     return repr(value)
-
-
-def is_secret(arm: Arm, action: int) -> bool:
-    return action >> KIND_SHIFT in arm.secret_kinds
 
 
 def ending_text(arm: Arm, s: Any, actions: int) -> str:

@@ -15,6 +15,7 @@ from sim.backends.abi import (
     seed_streams,
     take_seat,
 )
+from sim.backends.base import TOLD
 from sim.backends.low_level import call, prefetch
 from sim.contract.measures import UNIT, Tally
 from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winning_sides
@@ -66,6 +67,7 @@ class Match(Record):
     """Changes the bots' random streams and leaves the deals alone. Both it and the seed come scrambled."""
     all_uniform: bool
     observed: bool
+    """A bot is told of actions, or remembers them."""
     follows_tension: bool
     lists_games: bool
     listed_columns: int
@@ -149,9 +151,10 @@ def advance(m: Match, action: int) -> None:
 
 def announce(m: Match, s: BaseState, action: int) -> None:
     secret = m.game.secret >> (action >> KIND_SHIFT) & 1
+    told = call(m.game.foresee, s, m.rules, action, m.live[m.rotation].streams.chance, secret) & TOLD
     for seat in range(m.rules.players):
         agent = m.agents[m.seated[seat]]
-        if agent.observes and (seat == s.player or not secret):
+        if agent.observes and (seat == s.player or told):
             call(m.game.view, m.view, s, m.rules, seat)
             call(agent.observe, m.view, m.rules, agent.me, action)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from sim.backends.base import Prepared
+from sim.backends.base import Needs, Prepared
 from sim.backends.layout import Struct, Vector
 from sim.backends.routines import Mode, Unit, compile_together, mode_in_use
 from sim.engine.bans import Pattern
@@ -137,6 +137,11 @@ class Plan:
     def guesses(self) -> bool:
         """Whether it may need the game's functions for random play, and for filling in what is hidden."""
         return self.seen_by is not None or any(bot.uniform or bot.searches for bot in self.bots)
+
+    @property
+    def needs(self) -> Needs:
+        looks_ahead = self.seen_by is not None or any(bot.searches and not bot.model for bot in self.bots)
+        return Needs(looks_ahead or bool(self.models), looks_ahead or any(bot.observes for bot in self.agents))
 
     def compile(self, mode: Mode | None = None, *along: Unit, stepped: bool = False) -> None:
         """Compile now, so that a mistake in the code is reported before any game is played.

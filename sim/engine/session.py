@@ -10,11 +10,12 @@ from typing import Any, Final
 import numpy as np
 
 from sim.backends.abi import MOST_USES, SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, copy_state, seed_streams
+from sim.backends.base import TOLD, Needs
 from sim.backends.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
 from sim.backends.memory import allocate, as_numbers
 from sim.backends.routines import Mode, Unit, mode_in_use
 from sim.contract.counts import COUNTS_PER_LABEL, Counts
-from sim.contract.play import Moves
+from sim.contract.play import KIND_SHIFT, Moves
 from sim.contract.primitives import scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
@@ -54,10 +55,18 @@ def _by_name(kinds: Sequence[str], uses: Ints) -> dict[str, Ints]:
 
 
 class Session:
-    """`mode` overrides the plan's own: "plain" plays the very same games as ordinary Python."""
+    """`mode` overrides the plan's own: "plain" plays the very same games as ordinary Python. So does `needs`."""
 
     def __init__(
-        self, plan: Plan, seed: int, *, mode: Mode | None = None, salt: int = 0, tension: bool = False, stop: Any = None
+        self,
+        plan: Plan,
+        seed: int,
+        *,
+        mode: Mode | None = None,
+        salt: int = 0,
+        tension: bool = False,
+        stop: Any = None,
+        needs: Needs | None = None,
     ) -> None:
         self.plan = plan
         self.rules = allocate(plan.rules, plan.packed)
@@ -69,14 +78,15 @@ class Session:
             for name, value in pattern._asdict().items():
                 setattr(ban, name, value)
         m = self.match = allocate(layout_of(match.Match))
-        self._linker = plan.prepared.open(m.tally)
+        needs = needs or plan.needs
+        self._linker = plan.prepared.open(m.tally, needs)
         self.store = self._linker.store
         m.counts = COUNTS_PER_LABEL * (sum(labels for labels, _ in plan.standings.events) + sum(plan.standings.traits))
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
         m.shared = allocate(layout_of(Shared))
         m.seed, m.salt, m.rotations, m.follows_tension = scramble(seed), scramble(salt), plan.rotations, tension
         m.all_uniform = all(agent.uniform for agent in plan.agents)
-        m.observed = any(agent.observes for agent in plan.agents)
+        m.observed = any(agent.observes for agent in plan.agents) or (any(needs) and plan.prepared.has_secrets)
         for rotation in range(plan.rotations):
             m.live[rotation].counts = counts = allocate(Vector(INT, m.counts))
             m.live[rotation].state = self.store.real_state(counts)
@@ -227,6 +237,13 @@ class Session:
             return {}
         return {action: weight for action, weight in weights.items() if math.isfinite(weight)}
 
+    def foresee(self, action: int, state: Any, rng: Any) -> int:
+        return int(self.code.foresee(state, self.rules, action, rng, self.code.secret >> (action >> KIND_SHIFT) & 1))
+
+    def is_told(self, action: int) -> bool:
+        """Whether the other seats will hear of a legal action, if it is taken now."""
+        return bool(self.foresee(action, self.state, self.match.live[self.match.rotation].streams.chance) & TOLD)
+
     def advance(self, action: int) -> None:
         self._engine("advance")(self.match, action)
 
@@ -241,9 +258,10 @@ class Session:
     def new_state(self) -> Any:
         return self.store.new_state()
 
-    def copy_of(self, offering: bool = True) -> Any:
-        """Of the state. It stays as it is while the game goes on."""
-        copy_state(self.code, new := self.new_state(), self._offering(self.state) if offering else self.state)
+    def copy_of(self, state: Any = None, offering: bool = True) -> Any:
+        """By default, of the state. It stays as it is while the game goes on."""
+        state = self.state if state is None else state
+        copy_state(self.code, new := self.new_state(), self._offering(state) if offering else state)
         return new
 
     def take_state(self, state: Any) -> None:
@@ -270,11 +288,15 @@ class Session:
         self.code.view(seen, self._offering(self.state if state is None else state), self.rules, seat)
         return seen
 
-    def determinize(self, seen: Any, seat: int, rng: Any) -> Any:
+    def twin(self, seat: int, rng: Any) -> Any:
+        """Another real game, of which the seat has seen and remembers just the same."""
+        return self.determinize(self.view(seat), seat, rng, self.store.real_state(None))
+
+    def determinize(self, seen: Any, seat: int, rng: Any, whole: Any = None) -> Any:
         """A whole state that agrees with a seat's view."""
         if not self._whole:
             self.run_as(self._mode, whole=True)
-        whole = self.new_state()
+        whole = self.new_state() if whole is None else whole
         self.code.determinize(whole, seen, self.rules, seat, rng)
         return whole
 

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any, Final, Literal, get_args
 
+from sim.backends.base import Needs
 from sim.backends.routines import CompiledFault
 from sim.contract.errors import InputError, PlayError, unknown
 from sim.engine import game_text
@@ -57,7 +58,8 @@ def replay(
         raise InputError(unknown("time to draw the board", boards, get_args(Boards)))
     if seat is not None and not 0 <= seat < arm.rules.players:
         raise InputError(f"--seat {seat + 1}: there are seats 1 to {arm.rules.players}")
-    session = Session(arm.plan, seed, mode="plain" if plain else None)
+    needs = arm.plan.needs if arm.plan.needs.memory else Needs(False, seat is not None or arm.plan.needs.thorough)
+    session = Session(arm.plan, seed, mode="plain" if plain else None, needs=needs)
     try:
         yield from _Narrator(arm, session, seat, explain, boards, ask).lines(seed, number)
         if ended:
@@ -115,7 +117,7 @@ class _Narrator:
         else:
             action = session.decide()
             weights = session.weights() if self.explain and self.seat in (None, player) else {}
-        hidden = self.seat not in (None, player) and game_text.is_secret(arm, action)
+        hidden = self.seat not in (None, player) and not session.is_told(action)
         yield f"  seat {player + 1}: {'a secret choice' if hidden else game_text.action_text(arm, before, action)}"
         for move in sorted(weights, key=lambda move: -weights[move])[:WEIGHTS_SHOWN]:
             yield f"      {weights[move]:10.3f}  {game_text.action_text(arm, before, move)}"

@@ -67,7 +67,7 @@ class Shape(_Data):
         for part, (had, has) in parts.items():
             if had != has:
                 return f"the game has {'gained' if has else 'lost'} {part} since it was trained"
-        return "" if self.state_size == now.state_size else "the game's state has changed in size"
+        return "" if self.state_size <= now.state_size else "the game's state has changed in size"
 
 
 def shape_of(game: AnyGame, players: int, kinds: tuple[str, ...], heuristic: int | None) -> Shape:

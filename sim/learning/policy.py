@@ -75,7 +75,7 @@ def tries_actions(me: LearnerParams) -> bool:
 
 def sense(me: LearnerParams, view: BaseState, rules: BaseRules, moves: Moves, advised: int, rng: Rng) -> None:
     senses, world = me.desk[0].senses, me.world
-    call(world.game.observation, view, senses.view)
+    call(world.game.observation, view, senses.view, me.model.state_size)
     denied = me.forbidden >> MAX_KINDS & (1 << world.game.practised_bans) - 1 if me.sparing else 0
     senses.choices, senses.kinds = len(moves), denied << MAX_KINDS
     for action in moves:

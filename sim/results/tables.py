@@ -254,7 +254,9 @@ def sights_table(summary: Summary) -> TextTable:
     table = TextTable("What each seat can see", ["seen by", "fields"])
     for seen_by in dict.fromkeys(sight.seen_by for sight in summary.sights):
         table.rows.append([seen_by, ", ".join(sight.field for sight in summary.sights if sight.seen_by == seen_by)])
-    table.note = "Bots use all that they see. [] marks a field that each seat has. The length of a list is no secret."
+    table.note = (
+        "Bots use all that they see. [] marks a field that each item of a list has. The length of a list is no secret."
+    )
     return table
 
 

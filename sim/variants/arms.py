@@ -93,7 +93,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
             start=variant.start,
             card_actions=card_actions,
             practised=practised,
-            known_kinds=offered_kinds(game) if denies or backend_of(game).spec(rules).secrets else (),
+            known_kinds=offered_kinds(game) if denies else (),
         )
         require_kinds(arm, (slug(kind) for kind in game.secret if isinstance(kind, str)), "Game(secret=...)")
         require_kinds(arm, arm.named_kinds, "forbid")

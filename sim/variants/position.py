@@ -6,8 +6,7 @@ from typing import Any
 
 from sim.contract.errors import InputError
 from sim.contract.play import TIMEOUT, Rng, start_stream
-from sim.contract.records import MAX_PLAYERS, blank_fields
-from sim.engine.start import Start
+from sim.engine.start import Moves, Start, blank_state
 from sim.variants.arms import player_counts
 from sim.variants.rules import build_rules
 from sim.variants.syntax import players_of, settings_of
@@ -41,15 +40,13 @@ class Position:
         )
         self._rng = Rng()
         start_stream(self._rng, seed)
-        self.state: Any = object.__new__(self._game.state)
-        teams = [-1 if seat >= count else 0 if self._game.teams else seat for seat in range(MAX_PLAYERS)]
-        vars(self.state).update(blank_fields(self._game.state), round=1, team=teams)
+        self.state: Any = blank_state(self._game, count)
         if self._game.setup:
             self._game.setup(self.state, self.rules, self._rng)
 
     def legal(self) -> list[Any]:
         """The actions of the seat to move; none if the game is over."""
-        moves: Any = _Moves()
+        moves: Any = Moves()
         if self.state.player >= 0:
             self._game.legal(self.state, self.rules, moves)
         return list(moves)
@@ -82,12 +79,6 @@ class Position:
 
     def __repr__(self) -> str:
         return str(self._game.show(self.state, self.rules)) if self._game.show else repr(self.state)
-
-
-class _Moves(list[Any]):
-    def add(self, action: Any, when: Any = True) -> None:
-        if when:
-            self.append(action)
 
 
 class _Loaded(Rng):

@@ -48,7 +48,7 @@ def programs(tmp_path_factory):
         arm(game_file(folder, name, top="import math", fields=fields, apply=ARITHMETIC)).plan
         for name, fields in (("ordinary", "log: list[int]"), ("arrays", "pass"))
     )
-    assert ordinary.prepared.heap_size and not arrays.prepared.heap_size
+    assert type(ordinary.prepared) is not type(arrays.prepared)
     found.append((ordinary.unit.text, PIPELINE, provided_to(ordinary.unit.text)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(

@@ -9,10 +9,11 @@ from functools import partial
 from unittest import mock
 
 from sim.backends import equality
-from sim.backends.objects.host.contents import contents_of
-from sim.backends.objects.host.trial import Trial
-from sim.backends.objects.host.units import game_unit
 from sim.backends.routines import CompiledFault
+from sim.engine.arm import Arm
+from sim.engine.session import Session
+from sim.plugins.catalog import Source
+from sim.variants.bot_specs import make_player
 
 PRELUDE = """
 import copy, dataclasses, enum, functools, heapq, itertools, math
@@ -92,15 +93,19 @@ class Programs:
         listed = f"FUNCTIONS = [{', '.join(f'f{at}' for at in range(len(bodies)))}]"
         self.module = loaded("\n".join([PRELUDE, top, *texts, listed, FOOT]))
         game, rules = self.module.GAME, self.module.BaseRules()
-        self.trial = Trial(contents_of(game, game_unit(game), rules, {"": 0}), rules)
+        players = (make_player(Source(game, game.name), "random"),) * rules.players
+        self.session = Session(Arm("", game, rules, players, False, {}, ()).plan, 0)
 
     def compiled(self, which, given):
         """The result, and the arguments as they were left."""
-        space, s = self.trial.space, self.trial.begin()
+        session, space = self.session, self.session.store
+        s, rng = space.new_state(), session.match.live[0].streams.chance
+        session.code.setup(s, session.rules, rng)
         state = space.read(s)[0]
         state.which, state.given = which, given
         space.load(s, state)
-        after = space.read(self.trial.after(s, 0))[0]
+        session.code.apply(s, session.rules, 0, rng)
+        after = space.read(s)[0]
         return after.result, after.given
 
     def compare(self, which, given, exact=False, may_stop=False):
@@ -110,7 +115,7 @@ class Programs:
         """
         fresh = given if callable(given) else partial(copy.deepcopy, given)
         given, alike = fresh(), identical if exact else equality.alike
-        about, self.trial.space.heap.saw_set_order = f"on {given} in\n{self.bodies[which]}", False
+        about, self.session.store.heap.saw_set_order = f"on {given} in\n{self.bodies[which]}", False
         try:
             ours = self.compiled(which, given)
         except CompiledFault as fault:
@@ -126,7 +131,7 @@ class Programs:
         if may_stop and isinstance(ours, Exception) and ", line " in str(ours):
             return "stopped at its line"
         assert not isinstance(ours, Exception), f"only compiled code fails ({ours}), {about}"
-        if self.trial.space.heap.saw_set_order and not alike(ours, true):
+        if self.session.store.heap.saw_set_order and not alike(ours, true):
             return "depends on the order of a set"
         assert alike(ours, true), f"compiled code gives {ours}, and Python {true}, {about}"
         return "the same answer"

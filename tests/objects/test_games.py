@@ -45,10 +45,10 @@ def test_both_compilers_give_a_game_of_arrays_the_same_figures(name, bots):
     usual = arm(name, bots=bots)
     twin = replace(usual)
     vars(twin)["backend"] = ObjectBackend(usual.game, "")
-    assert twin.prepared.heap_size
-    assert not usual.prepared.heap_size
+    assert type(twin.prepared) is not type(usual.prepared)
     ours, theirs = (Session(each.plan, 3).play(0, 40)[0] for each in (usual, twin))
     assert (ours.sums == theirs.sums).all()
+    assert sorted(filter(None, ours.times_used.values())) == sorted(filter(None, theirs.times_used.values()))
 
 
 def test_a_game_that_only_numba_refuses_runs(folder):

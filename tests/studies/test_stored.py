@@ -12,7 +12,7 @@ import sim
 from sim.experiments.options import Options
 from sim.plugins.catalog import game_names
 from sim.variants.arms import make_arm
-from sim.variants.input_copies import Kept
+from sim.variants.input_copies import InputCopies
 from sim.variants.rules import everything
 from sim.variants.variant import load_variant
 from tests.helpers import FIXTURES, ROOT
@@ -47,7 +47,7 @@ def test_a_folder_plays_its_code_sheets_and_rules_as_they_were(fair):
 
 @pytest.mark.parametrize("game", game_names())
 def test_the_copy_of_an_installed_game_gives_its_rules_at_every_player_count(folder, game):
-    variant = Options(bots="random", kept=(kept := Kept())).variant(game)
+    variant = Options(bots="random", copies=(kept := InputCopies())).variant(game)
     for name, data in kept.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)

@@ -26,7 +26,7 @@ def _ignore_four(a: Any, b: Any, c: Any, d: Any) -> None:
     """Stands in for an optional function that was not given."""
 
 
-def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
+def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
     own_legal, own_apply = game.legal, game.apply
     own_sample, own_score = cast(Callable[..., int], game.sample), cast(Callable[..., float], game.score)
     own_setup, own_record = game.setup or _ignore_three, game.record or _ignore_three
@@ -122,14 +122,17 @@ def _entries(game: AnyGame, size: int) -> dict[str, Callable[..., Any]]:
     def clone(target: BaseState, s: BaseState) -> None:
         copy(target, s)
 
-    def observation(seen: BaseState, target: Array[int]) -> None:
+    def observation(seen: BaseState, target: Array[int], size: int) -> None:
         copy_bytes(target, seen, size)
+
+    def foresee(s: BaseState, rules: BaseRules, action: int, rng: Rng, is_secret: int) -> int:
+        return 1 - is_secret
 
     def card_of(s: BaseState, action: int) -> int:
         return 0
 
     entries: list[Any] = [setup, legal, apply, play_out, view, determinize, infoset_hash, evaluate, record]
-    entries += [clone, observation, card_of, *[scores] * bool(game.score)]
+    entries += [clone, observation, card_of, foresee, *[scores] * bool(game.score)]
     return {"sample": sample, **{entry.__name__: entry for entry in entries}}
 
 
@@ -149,8 +152,7 @@ def game_unit(game: AnyGame) -> Unit:
 
 def _game_unit(game: AnyGame, wide: bool) -> Unit:
     actual = {BaseState: game.state, BaseRules: game.rules}
-    functions = _entries(game, layout_of(game.state, wide).size)
-    entries = {name: (entry, _specialised(GameCode, name, actual, wide)) for name, entry in functions.items()}
+    entries = {name: (entry, _specialised(GameCode, name, actual, wide)) for name, entry in _entries(game).items()}
     # Any function of an author's may be beyond Numba, which must be known at once.
     guessing = ("sample", "determinize", "infoset_hash") if mode_for(game) == "fast" else ()
     return Unit(game.name, entries, wide, ("play_out", *guessing))

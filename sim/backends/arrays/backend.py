@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Final, Self
 
 from sim.backends.arrays import adapter
-from sim.backends.base import Kinds, Observed, bot_mode, mode_for
+from sim.backends.base import Kinds, Needs, Observed, bot_mode, mode_for
 from sim.backends.fields import state_fields
 from sim.backends.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
 from sim.backends.memory import ArrayView, RecordView, allocate
@@ -71,13 +71,12 @@ class Blocks:
     """The position to start from, if any."""
     kinds: list[str]
     observing_cost = garbage = 0
-    secret_kinds = None
-    saw_set_order = False
+    has_secrets = saw_set_order = False
 
     def reduced(self) -> Self:
         return self
 
-    def open(self, tally: Any) -> Self:
+    def open(self, tally: Any, needs: Needs) -> Self:
         return self
 
     @property

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, Final, Self
 
 from sim.backends.abi import OBSERVATION
-from sim.backends.base import Kinds, Observed
+from sim.backends.base import Kinds, Needs, Observed
 from sim.backends.fields import state_fields
 from sim.backends.layout import Struct, layout_of
 from sim.backends.objects.host import units
 from sim.backends.objects.host.bot_entries import Seat
 from sim.backends.objects.host.contents import Contents, contents_of
-from sim.backends.objects.host.entries import Handle
+from sim.backends.objects.host.handles import Handle
 from sim.backends.objects.host.plain import Interpreter, PlainEntry
-from sim.backends.objects.host.secrets import secrets_of
 from sim.backends.objects.host.space import Space
+from sim.backends.objects.secrets.table import secrets_table
 from sim.backends.objects.words import text_word
 from sim.backends.routines import Mode, Unit
 from sim.backends.spec import GameSpec, cards_of
@@ -62,10 +62,9 @@ class ObjectBackend:
 
     def prepare(self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any) -> "Heap":
         game, unit = self._game, self.unit()
-        secrets = secrets_of(game, unit, rules, kinds)
+        secrets = [] if game.hide else secrets_table(self.spec(None).secrets, unit.program)
         seated = {key: (self.unit(bot), params) for key, (bot, params) in bots.items()}
-        contents = contents_of(game, unit, rules, kinds, secrets.refills, seated, start)
-        return Heap(contents, secrets.kinds if secrets.fields else None)
+        return Heap(contents_of(game, unit, rules, kinds, secrets, seated, start), bool(secrets))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +72,7 @@ class Heap:
     """The `Prepared` game."""
 
     contents: Contents
-    secret_kinds: frozenset[int] | None
+    has_secrets: bool
     observing_cost = 2.0
 
     @property
@@ -87,8 +86,10 @@ class Heap:
     def reduced(self) -> Self:
         return replace(self, contents=replace(self.contents, size=min(self.contents.size, REDUCED), is_reduced=True))
 
-    def open(self, tally: Any) -> "HeapLinker":
-        return HeapLinker(self.contents, tally)
+    def open(self, tally: Any, needs: Needs) -> "HeapLinker":
+        linker = HeapLinker(self.contents, tally, self.has_secrets)
+        linker.store.host.remembers, linker.store.host.is_thorough = needs.memory and self.has_secrets, needs.thorough
+        return linker
 
 
 class HeapLinker:
@@ -97,9 +98,12 @@ class HeapLinker:
     The heap must hold nothing that leads back to it, or it would stay in memory until Python looks for such circles.
     """
 
-    def __init__(self, contents: Contents, tally: Any) -> None:
+    def __init__(self, contents: Contents, tally: Any, has_secrets: bool) -> None:
         self.store: Any = Space(contents)
         self._interpreter = Interpreter(self.store, tally)
+        if has_secrets and not contents.unit.problem:
+            for name in ("setup", "legal", "apply"):
+                setattr(self.store.host, f"compiled_{name}", contents.unit.addresses().get(name, 0))
 
     def routines(self, unit: Unit, mode: Mode, whole: bool, seats: Sequence[Any]) -> dict[str, Any]:
         if not isinstance(unit, units.ObjectUnit):  # a generic bot

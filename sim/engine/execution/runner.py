@@ -12,6 +12,7 @@ from typing import Any, Final, Self
 
 from sim.contract.errors import PlayError
 from sim.engine.crosscheck import verify_once
+from sim.engine.declarations import require_declared
 from sim.engine.execution.checkpoint import Checkpoint
 from sim.engine.execution.workers import Chunk, Played, Threads, Workers
 from sim.engine.faults import diagnose
@@ -96,6 +97,8 @@ class Runner:
         wanted = sum((job.target - job.issued) * job.series.arm.rotations for job in jobs)
         self._expected = max(self._expected, self._done + wanted)
         try:
+            for job in jobs:
+                require_declared(job.series.arm)
             self.prepare(job.series.arm.plan for job in jobs)
             for series in (job.series for job in jobs):
                 verify_once(series.arm, series.seed)

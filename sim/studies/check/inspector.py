@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from sim.backends.abi import Streams, seed_streams
-from sim.backends.base import readable
+from sim.backends.base import Needs, readable
 from sim.backends.equality import differing
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
@@ -37,7 +37,7 @@ def changed_fields(a: Any, b: Any) -> str:
 class Inspector:
     def __init__(self, arm: Arm, seed: int) -> None:
         self.arm, self.seed = arm, seed
-        self.session = Session(arm.plan, seed, mode="checked")
+        self.session = Session(arm.plan, seed, mode="checked", needs=Needs(True, True))
         self.rng = allocate(layout_of(Rng))
         start_stream(self.rng, 0)
         self.offered: set[int] = set()
@@ -165,7 +165,7 @@ class Inspector:
         arm, session = self.arm, self.session
         after = session.copy_of()
         session.code.apply(after, session.rules, action, self.rng)
-        secret = game_text.is_secret(arm, action) and seat != session.state.player
+        secret = not session.is_told(action) and seat != session.state.player
         for old, new, shown in (
             (session.state, after, True),
             (session.view(seat), session.view(seat, after), not secret),

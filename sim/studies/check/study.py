@@ -13,6 +13,7 @@ from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
 from sim.engine.arm import Arm
 from sim.engine.crosscheck import compare_games
+from sim.engine.declarations import undeclared
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import GameFault, replay_command
 from sim.engine.series import Series
@@ -27,6 +28,7 @@ from sim.results import formats
 from sim.results.summary import Finding, Summary, Visibility
 from sim.stats import columns
 from sim.studies.check.inspector import GUESSED_GAMES, Inspector
+from sim.studies.check.interference import Interference
 from sim.studies.check.visibility import Sights
 from sim.variants.arms import make_arm
 from sim.variants.bot_specs import default_bot
@@ -37,6 +39,7 @@ GAMES: Final = 2000
 EDGE_GAMES: Final = 20
 EDGE_ACTIONS: Final = 3000
 POSITIONS: Final = 6000
+PAIRED_POSITIONS: Final = 200
 PLAIN_SECONDS: Final = 1.0
 MOST_TIMEOUTS: Final = 0.05
 MOST_BROKEN: Final = 0.02
@@ -110,7 +113,10 @@ class _Suite:
 
     def run(self) -> None:
         games = self.options.games_or(GAMES)
-        self.played = [series for arm in self.arms if (series := self.survives(arm, games))]
+        for text in undeclared(self.arms[0]):
+            self.report("leak", text, self.arms[0], 0, topic=text)
+        tables = [arm for arm in self.arms if _is_random(arm) or not self.findings]
+        self.played = [series for arm in tables if (series := self.survives(arm, games))]
         if self.findings:
             return  # the deeper tests would only trip over the same fault
         self.check_endings()
@@ -141,18 +147,14 @@ class _Suite:
     def check_sights(self, arm: Arm) -> None:
         inspector = Inspector(arm, self.seed)
         with contextlib.suppress(CompiledFault):
-            most, smaller = arm.game.players[1], None
-            if fewer := [count for count in self.counts[:-1] if count > 1]:
-                other = Inspector(self.arm(("random",), fewer[0]), self.seed)
-                smaller = Sights(other.session, other.rng, most)
-            sights = Sights(inspector.session, inspector.rng, most, smaller)
+            sights = Sights(arm, inspector.session, inspector.rng)
             self.sights = sights.table()
-            for field, text in sights.leaks() if mode_for(arm.game) == "checked" else ():
+            for field, text in sights.followers() if mode_for(arm.game) == "checked" else ():
                 self.report("leak", text, arm, 0, fault=False, topic=field)
-            if (
-                arm.prepared.secret_kinds is not None
-                and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN
-            ):
+            for leak in Interference(arm, inspector.session).leaks(PAIRED_POSITIONS) if arm.plan.facts["hides"] else ():
+                advice = ". Name the action's kind in Game(secret=[...])" * (leak.channel == "told")
+                self.report("leak", leak.text + advice, arm, leak.game, topic=f"{leak.channel} {leak.field}")
+            if arm.prepared.has_secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
                 text = (
                     f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets. The "
                 )
@@ -186,7 +188,7 @@ class _Suite:
                 text = f"never used in {games:,} games: {', '.join(unused[:12])}{', …' * (len(unused) > 12)}"
                 # A variant may switch a part of the game off, and a table may have cells that no game can reach.
                 # An action that is written in `legal`, or a pass, may only be rare.
-                excused = {f"uses.{kind}" for kind in NON_ACTIONS} if arm.game.kinds else set(unused)
+                excused = {f"uses.{kind}" for kind in (NON_ACTIONS if arm.game.kinds else {*arm.kinds, *arm.spec.met})}
                 fault = family == "uses." and not arm.changes and not excused.issuperset(unused)
                 self.report("never_used", text, arm, 0, fault=fault, topic=family)
 

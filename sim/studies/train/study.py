@@ -7,6 +7,7 @@ from typing import Final
 
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
+from sim.engine.declarations import require_declared
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.bot_notes import late_gain
@@ -53,6 +54,7 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
 
     summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": list(arms[0].sheets_read)})
     with runner.interruptible():
+        require_declared(arms[0], is_read=True)
         lazy.prepare([lazy], runner)
         bot, data = lazy.bot, encoded(lazy.bot)
         training = summary.training = _training(bot, data)

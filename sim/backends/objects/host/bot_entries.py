@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from sim.backends.objects.host.entries import Handle, action_of, enter, excuse, own
+from sim.backends.objects.host.entries import action_of, excuse
+from sim.backends.objects.host.handles import Handle, enter, own
 from sim.backends.objects.runtime.comparing import same
 from sim.backends.objects.runtime.copying import deep_copy
 from sim.backends.objects.runtime.lists import push

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds
 from sim.backends.errors import CompileError
+from sim.backends.fields import state_fields
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
 from sim.backends.objects.runtime.copying import NURSERY
@@ -15,20 +16,8 @@ from sim.backends.objects.words import UNSEEN
 from sim.contract.bot import BaseParams
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
+from sim.contract.secrets import SeenBy
 from sim.contract.sheets import slug
-
-
-class Secret(NamedTuple):
-    """As `sim.backends.objects.runtime.secrets` reads it."""
-
-    path: tuple[int, ...]
-    private: bool
-    pool: int | None = None
-    by_owner: bool = False
-    guesses: tuple[tuple[Any, ...], ...] = ((),) * 4
-    """For the items inside a list, at its start, at its end, and alone."""
-    shows: int | None = None
-    """The secret of which it holds what a seat has been shown."""
 
 
 class Parts(NamedTuple):
@@ -71,11 +60,10 @@ def contents_of(
     unit: ObjectUnit,
     rules: BaseRules,
     kinds: Kinds,
-    secrets: Sequence[Secret] = (),
-    bots: Mapping[str, tuple[ObjectUnit, BaseParams]] | None = None,
-    start: Any = None,
+    secrets: Sequence[tuple[Any, ...]],
+    bots: Mapping[str, tuple[ObjectUnit, BaseParams]],
+    start: Any,
 ) -> Contents:
-    bots = bots or {}
     programs = [unit.program, *(bot.program for bot, _ in bots.values())]
     shapes = dict.fromkeys(shape for program in programs for shape in program.shapes)
 
@@ -109,7 +97,7 @@ def contents_of(
                 constants[0],
                 rules,
                 numbers,
-                [tuple(+part if type(part) is bool else part for part in each) for each in secrets],
+                secrets,
                 labels,
                 start,
                 *own_parts,
@@ -117,11 +105,19 @@ def contents_of(
         )
     except Unsupported as problem:
         raise CompileError(unit.problem or f"{game.name}: {problem}") from None
-    facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds}
+    facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds, "rows": _rows(game, unit)}
     size = max(game.max_megabytes << 20, 4 * NURSERY)
     return Contents(
         unit, image, tuple(bots), facts, kinds.names if game.kinds else [], rules.players, size, count, originals
     )
+
+
+def _rows(game: AnyGame, unit: ObjectUnit) -> int:
+    """The open lists of what a hidden pile holds, unless the code indexes them by seat."""
+    fields, order = state_fields(game.state), unit.program.registry.of("instance", game.state).fields
+    piles = [list[field.item] for field in fields if field.mark is SeenBy.NOBODY and field.path[-1] is None]  # type: ignore[name-defined]
+    names = {field.name for field in fields if not field.is_secret and field.item in piles} - unit.program.by_seat
+    return sum(1 << at for at, name in enumerate(order[:63]) if name in names)
 
 
 def _kind_numbers(unit: ObjectUnit, kinds: Kinds) -> dict[str, int]:

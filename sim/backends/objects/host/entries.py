@@ -3,85 +3,32 @@
 from typing import Any, Final
 
 from sim.backends.abi import MAX_FEATURES, Streams, count_use
+from sim.backends.base import REVEALED
 from sim.backends.llvm.laps import LAPS
-from sim.backends.objects.assembly.markers import below, call_own, inline, lap_limit, zero_bytes
-from sim.backends.objects.runtime.actions import SEEN_BITS, KindTable, code_of, kind_of, unlike_others
+from sim.backends.objects.assembly.markers import below, inline, lap_limit, zero_bytes
+from sim.backends.objects.host.handles import PLAYER, ROUND, TEAM, WINNERS, Handle, created, enter, own
+from sim.backends.objects.runtime.actions import SEEN_BITS, code_of, kind_of, unlike_others
 from sim.backends.objects.runtime.comparing import digest, mix
 from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy, hasten
 from sim.backends.objects.runtime.lists import push, search
-from sim.backends.objects.runtime.memory import Heap, Roots, fields, kind, new_list
+from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
-from sim.backends.objects.runtime.observation import OBSERVATION, draw, draw_pools
-from sim.backends.objects.runtime.secrets import hide, pools_digest, refill
-from sim.backends.objects.runtime.strings import tidy
+from sim.backends.objects.runtime.observation import OBSERVATION, draw
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
-from sim.backends.objects.words import LIST, MISSING, MOVES, RNG, TALLY, Word
+from sim.backends.objects.secrets.beliefs import finished, guess, opened, pooled
+from sim.backends.objects.secrets.inputs import MEMORY_BITS, draw_belief
+from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered
+from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
+from sim.backends.objects.secrets.telling import judge, step_of
+from sim.backends.objects.secrets.traces import SET_UP
+from sim.backends.objects.words import LIST, MOVES, RNG, TALLY, Word
 from sim.contract.measures import Tally
-from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng
-from sim.contract.records import I16, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng, start_stream
+from sim.contract.records import I16, MAX_PLAYERS, Array
 from sim.contract.rules import BaseRules
 
-PLAYER, TEAM, WINNERS, ROUND = range(4)
-"""The first fields of every state."""
 TOO_MANY: Final = f"legal listed more than {MAX_MOVES - 1:,} actions; split the choice into several small ones"
 NOT_LEGAL: Final = "the legal actions of a seat depend on what it cannot see"
-
-
-class Host(Record):
-    """One session's heap, and its game. An optional function that was not given has the address 0."""
-
-    error: int
-    heap: Heap
-    create: int
-    setup: int
-    legal: int
-    apply: int
-    sample: int
-    hide: int
-    refill: int
-    evaluate: int
-    features: int
-    record: int
-    score: int
-    card_name: int
-
-    constants: int
-    rules: int
-    secrets: Word
-    teams: int
-    counts_rounds: bool
-    stamp: int
-    seen: Array[int] = array(1 << SEEN_BITS)
-    kinds: KindTable
-
-
-class Handle(BaseState):
-    """What the engine takes for the state. Its first fields are kept equal to those of the true one."""
-
-    host: Link[Host]
-    roots: Link[Roots]
-    counts: int
-    """The address of its traits and events, if it is `real`: a game that is being played, and not only imagined."""
-    real: bool
-    guessed: bool
-    """We have filled in its secrets, so it may be a state that no game can reach."""
-    broken: bool
-
-
-@inline
-def enter(s: Handle) -> Heap:
-    h = s.host.heap
-    h.constants, h.counts = s.host.constants, 0
-    tidy(h)
-    return h
-
-
-@inline
-def own(h: Heap, address: int, a: Word = 0, b: Word = 0, c: Word = 0, d: Word = 0, e: Word = 0) -> Word:
-    result = call_own(address, h, a, b, c, d, e)
-    if result == MISSING:
-        raise
-    return result
 
 
 @inline
@@ -129,18 +76,17 @@ def excuse(s: Handle) -> None:
 
 
 def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
-    roots = s.roots
-    roots.value = roots.offered = roots.codes = roots.pools = 0
-    hasten(s.host.heap)
+    roots, host = s.roots, s.host
+    roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
+    hasten(host.heap)
     h, s.guessed, s.broken = enter(s), False, False
-    roots.value = own(h, s.host.create)
-    fields(roots.value)[ROUND] = 4
-    teams = fields(roots.value)[TEAM]
-    for seat in range(MAX_PLAYERS):
-        teams.cells[seat] = (-1 if seat >= h.players else 0 if s.host.teams else seat) << 2
-    if s.host.setup:
+    roots.value = created(host)
+    if s.real and host.remembers:
+        step = step_of(host, roots.value, SET_UP, 0, rng)
+        roots.memory = remembered(step, 0, 0) if step else 0
+    if host.setup:
         h.rng, h.counts = rng, s.counts
-        own(h, s.host.setup, roots.value, s.host.rules, RNG)
+        own(h, host.setup, roots.value, host.rules, RNG)
     publish(h, s)
     publish_teams(h, s)
 
@@ -198,7 +144,7 @@ def action_of(s: Handle, code: int) -> Word:
 def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
     before, state = s.player, s.roots.value
     h.rng, h.counts = rng, s.counts
-    s.roots.offered = s.roots.codes = 0
+    s.roots.memory, s.roots.offered, s.roots.codes, s.roots.next_memory = s.roots.next_memory, 0, 0, 0
     own(h, s.host.apply, state, s.host.rules, action, RNG)
     publish(h, s)
     if s.player >= 0:
@@ -207,6 +153,33 @@ def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
             fields(state)[ROUND] = s.round << 2
         if s.round > rules.max_rounds:
             s.player = TIMEOUT
+
+
+def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) -> int:
+    h, host, roots = enter(s), s.host, s.roots
+    if not host.secrets.count:
+        return not is_secret
+    step = step_of(host, roots.value, action_of(s, code), s.player, rng)
+    if not step:
+        return not is_secret
+    judge(step, roots.offered, search(h, roots.codes, code << 2), is_secret != 0)
+    if host.remembers and roots.memory:
+        roots.next_memory = remembered(step, memory_of(s, step.truth.before), code)
+    return step.told | step.truth.tracer.revealed << REVEALED
+
+
+def memory_of(s: Handle, slots: Slots) -> Word:
+    if not fits(s.roots.memory, slots):
+        recall(s)
+    return s.roots.memory
+
+
+def recall(s: Handle) -> None:
+    """Give a position the memory of one that has no past."""
+    if s.host.remembers:
+        s.host.heap.constants = s.host.constants
+        start_stream(s.host.dice, 0)
+        s.roots.memory = first_memory(s.host, s.roots.value, s.host.dice)
 
 
 def apply(s: Handle, rules: BaseRules, code: int, rng: Rng) -> int:
@@ -258,8 +231,8 @@ def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit:
 def clone(target: Handle, s: Handle) -> None:
     h, new, old = enter(s), target.roots, s.roots
     begin_copy(h)
-    new.value, new.offered, new.pools = copied(h, old.value), copied(h, old.offered), copied(h, old.pools)
-    new.codes = old.codes
+    new.value, new.offered = copied(h, old.value), copied(h, old.offered)
+    new.codes, new.memory, new.next_memory = old.codes, old.memory, 0
     end_copy(h)
     target.player, target.winners, target.round = s.player, s.winners, s.round
     target.guessed, target.broken = s.guessed, s.broken
@@ -275,7 +248,12 @@ def view(target: Handle, s: Handle, rules: BaseRules, seat: int) -> None:
         publish(h, target)
         publish_teams(h, target)
     elif host.secrets.count:
-        target.roots.pools = hide(h, target.roots.value, host.secrets, seat)
+        slots = slots_of(h, target.roots.value, host.secrets, seat)
+        if s.roots.memory:
+            target.roots.memory = memory_of(s, slots).cells[seat]
+        elif host.remembers:  # in a game that is only imagined
+            target.roots.memory = finished(h, pooled(h, slots, seat), slot_count(slots), no_history(h))
+        blank(slots, seat)
 
 
 def determinize(target: Handle, seen: Handle, rules: BaseRules, seat: int, rng: Rng) -> None:
@@ -286,15 +264,19 @@ def determinize(target: Handle, seen: Handle, rules: BaseRules, seat: int, rng: 
         own(h, host.refill, roots.value, host.rules, seat << 2, RNG)
         publish(h, target)
         publish_teams(h, target)
-    elif roots.pools:
-        refill(h, roots.value, host.secrets, roots.pools, seat)
-        roots.pools, target.guessed = 0, not target.real
+    elif roots.memory:
+        belief = roots.memory
+        guess(h, slots_of(h, roots.value, host.secrets), opened(h, belief, seat), rng, False)
+        roots.memory, target.guessed = 0, not target.real
+        if target.real:
+            recall(target)
+            roots.memory.cells[seat] = belief
 
 
 def state_hash(s: Handle) -> int:
     h = s.host.heap
     begin_walk(h)
-    total = digest(h, adopt(s)) + pools_digest(h, s.roots.pools)
+    total = digest(h, adopt(s))
     end_walk(h)
     return total
 
@@ -302,7 +284,11 @@ def state_hash(s: Handle) -> int:
 def infoset_hash(scratch: Handle, s: Handle, rules: BaseRules, salt: int) -> int:
     if not s.host.hide and not s.host.secrets.count:
         return mix(state_hash(s), salt)
-    view(scratch, s, rules, s.player)
+    if s.host.hide:
+        view(scratch, s, rules, s.player)
+    else:
+        clone(scratch, s)
+        blank(slots_of(s.host.heap, scratch.roots.value, s.host.secrets, s.player), s.player)
     return mix(state_hash(scratch), salt)
 
 
@@ -347,12 +333,18 @@ def record(s: Handle, rules: BaseRules, tally: Tally) -> None:
     own(h, s.host.record, adopt(s), s.host.rules, TALLY)
 
 
-def observation(seen: Handle, target: Array[I16]) -> None:
-    h = seen.host.heap
-    zero_bytes(target, 2 * OBSERVATION)
+def observation(seen: Handle, target: Array[I16], size: int) -> None:
+    """A bot that was trained on the view's part alone had every list as long as the table turned."""
+    h, state = seen.host.heap, seen.roots.value
+    zero_bytes(target, 2 * (OBSERVATION + (1 << MEMORY_BITS)))
+    h.rows = new_list(h, 4)
+    for at in range(min(size_of(state), 63) if size > 2 * OBSERVATION else 0):
+        if seen.host.rows >> at & 1 and kind(fields(state)[at]) == LIST:
+            push(h, h.rows, fields(state)[at] - 1)
     begin_walk(h)
     draw(h, target, seen.roots.value, 0, seen.player)
-    draw_pools(h, target, seen.roots.pools, seen.player)
+    if seen.roots.memory:
+        draw_belief(h, target, slots_of(h, seen.roots.value, seen.host.secrets), seen.roots.memory, seen.player)
     end_walk(h)
 
 
@@ -368,5 +360,5 @@ def card_of(s: Handle, code: int) -> Word:
 
 GAME_ENTRIES: Final = (
     setup, legal, apply, sample, play_out, view, determinize, infoset_hash, evaluate, record, features, scores,
-    clone, observation, card_of,
+    clone, observation, card_of, foresee,
 )  # fmt: skip

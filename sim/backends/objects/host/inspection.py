@@ -2,38 +2,14 @@
 
 from typing import Final
 
-from sim.backends.objects.host.entries import (
-    Handle,
-    action_of,
-    adopt,
-    enter,
-    publish,
-    publish_teams,
-    state_hash,
-)
+from sim.backends.objects.host.entries import action_of, adopt, publish, publish_teams, recall, state_hash
+from sim.backends.objects.host.handles import Handle
 from sim.backends.objects.runtime.comparing import digest
-from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    new_list,
-)
 from sim.backends.objects.runtime.objects import settle
-from sim.backends.objects.runtime.secrets import end_of, places
 from sim.backends.objects.runtime.strings import letters_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.words import Word
 from sim.contract.records import Array
-
-
-def secret_items(s: Handle, number: int) -> Word:
-    """Each item of one of the secrets, followed by its owner and by the ends of its list that it is at."""
-    h = enter(s)
-    found = places(h, s.roots.value, s.host.secrets.cells[number])
-    items = new_list(h, 2 * found.count)
-    for at in range(0, found.count, 2):
-        push(h, items, found.cells[at][0])
-        push(h, items, found.cells[at + 1])
-        push(h, items, end_of(found, at) << 2)
-    return items
 
 
 def adopted(s: Handle) -> Word:
@@ -64,7 +40,7 @@ def spelling(s: Handle, text: Word) -> Word:
 INSPECTION: Final = (
     action_of,
     state_hash,
-    secret_items,
+    recall,
     adopted,
     refresh,
     finish_image,

@@ -14,7 +14,7 @@ from sim.backends.layout import Vector, layout_of
 from sim.backends.llvm.laps import RUNAWAY, RunawayLoop
 from sim.backends.memory import Block, allocate
 from sim.backends.objects.host.contents import Contents, Parts
-from sim.backends.objects.host.entries import Handle, Host
+from sim.backends.objects.host.handles import Handle, Host
 from sim.backends.objects.host.units import ObjectUnit, entry_points
 from sim.backends.objects.images import Decoder, Encoder, Image
 from sim.backends.objects.runtime.copying import NURSERY
@@ -121,15 +121,16 @@ class Space:
 
     def take_kinds(self) -> list[str]:
         kinds = self.host.kinds
-        met, kinds.met.value = self.decoder().value(kinds.met.value) or {}, 0
+        names, kinds.met.value = self.items(kinds.met.value) if kinds.met.value else [], 0
         clear(kinds.recent)
-        return self.contents.declared_kinds or [slug(name) for name in met]
+        return self.contents.declared_kinds or [slug(self._text(name)) for name in names]
 
     def start(self) -> Any:
         """The position that the contents hold."""
         s = self.new_state()
         s.roots.value = self._parts[PARTS.start]
         self.call("refresh", s)
+        self.call("recall", s)
         return s
 
     def _new_roots(self, owner: Any) -> Any:
@@ -140,7 +141,7 @@ class Space:
         number = self._free.pop()
         weakref.finalize(owner._block, self._free.append, number).atexit = False
         roots = self._roots[number]
-        roots.value = roots.offered = roots.codes = roots.pools = 0
+        roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
         return roots
 
     def seat(self, fresh: Any, bot: str, unit: ObjectUnit) -> None:
@@ -181,7 +182,7 @@ class Space:
         return int(self._words[self.at(word) + 2])
 
     def items(self, word: int) -> list[int]:
-        """The words in a list or a tuple."""
+        """The words in a list or a tuple, or the keys of a dict."""
         first = self.at(self._cells(word))
         return list(self._words[first : first + self._words[self.at(word) + 1]])
 
@@ -233,7 +234,7 @@ class Space:
 
     def load(self, s: Any, state: Any) -> None:
         """Make a handle stand for a copy of one of Python's objects."""
-        s.roots.value, s.roots.offered, s.roots.codes, s.roots.pools = self.write(state), 0, 0, 0
+        s.roots.value, s.roots.offered, s.roots.codes = self.write(state), 0, 0
         self.call("refresh", s)
 
     def _can_change(self, word: int) -> bool:

@@ -14,6 +14,7 @@ from sim.backends.layout import INT, Code, layout_of
 from sim.backends.objects.assembly.word_level import signature
 from sim.backends.objects.host import entries
 from sim.backends.objects.host.bot_entries import BOT_ENTRIES
+from sim.backends.objects.host.handles import Handle
 from sim.backends.objects.host.inspection import INSPECTION
 from sim.backends.objects.images import Encoder
 from sim.backends.objects.native import Runtime
@@ -29,7 +30,7 @@ from sim.contract.sheets import slug
 from sim.sheets.own import usual_rules
 
 _ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *BOT_ENTRIES, *INSPECTION)}
-RUNTIME: Final = Runtime(_ENTRIES, layout_of(entries.Handle).fields["host"].offset)
+RUNTIME: Final = Runtime(_ENTRIES, layout_of(Handle).fields["host"].offset)
 
 PARAMS: Final = {
     "setup": "s rules rng", "legal": "s rules moves", "apply": "s rules action rng", "sample": "s rules rng",

@@ -16,9 +16,10 @@ from typing import Any, Final
 from sim.backends.action_names import is_named_tuple
 from sim.backends.equality import field_values
 from sim.backends.objects.library import containers, functions, iterators, sums, texts
-from sim.backends.objects.runtime import engine_calls, lists, methods, numbers, objects
+from sim.backends.objects.runtime import engine_calls, lists, methods, numbers, objects, tracing
 from sim.contract import primitives
 from sim.contract.counts import Event, Trait
+from sim.contract.secrets import reveal
 
 _FUNCTIONS: Final[dict[Any, Any]] = {
     list: iterators.as_list, tuple: iterators.as_tuple, set: iterators.as_set, frozenset: iterators.as_frozenset,
@@ -52,7 +53,7 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     primitives.local_ints: sums.local_ints, primitives.local_floats: sums.local_floats,
     primitives.members: sums.members, primitives.nth_bit: sums.nth_bit,
     is_named_tuple: methods.has_class, field_values: objects.field_values,
-    Event.count: engine_calls.count_event, Trait.give: engine_calls.give_trait,
+    Event.count: engine_calls.count_event, Trait.give: engine_calls.give_trait, reveal: tracing.reveal,
 }  # fmt: skip
 
 

@@ -5,6 +5,7 @@ from typing import Any, Final
 
 from sim.backends.objects.library import HEAP
 from sim.backends.objects.runtime import methods, numbers, strings
+from sim.backends.objects.runtime.memory import original
 
 LAST_ASCII: Final = 127
 BLANKS: Final = "".join(filter(str.isspace, map(chr, range(0x3001))))
@@ -29,6 +30,7 @@ def _is_quoted(item: Any) -> bool:
 
 
 def as_text(x: Any) -> Any:
+    x = original(x)  # type: ignore[call-arg]
     if methods.is_bare(x) and isinstance(x, str):
         return x
     if x is None or x is True or x is False:

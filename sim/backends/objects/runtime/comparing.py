@@ -5,6 +5,7 @@ from sim.backends.objects.assembly.markers import (
     equal_of_four,
     high_product,
     inline,
+    is_likely,
     lowest_bit,
     rare,
     shift_down,
@@ -24,6 +25,7 @@ from sim.backends.objects.runtime.memory import (
     kind,
     new_tuple,
     ordinal,
+    original,
     plain,
     size_of,
     values_of,
@@ -72,6 +74,8 @@ def same(h: Heap, a: Word, b: Word) -> bool:
 
 def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     """Most are two cards, places or members of one class, which their numbers and texts settle."""
+    if not is_likely(h.tracer == 0):
+        a, b = original(h, a), original(h, b)
     if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
         if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
             return bool(a == b) or (a.header & VARIETY != 0 and equal_others(h, a, b))

@@ -153,7 +153,8 @@ def collect(h: Heap) -> None:
     for at in range(h.roots_used):
         roots = h.roots[at]
         roots.value, roots.offered = copied(h, roots.value), copied(h, roots.offered)
-        roots.codes, roots.pools = copied(h, roots.codes), copied(h, roots.pools)
+        roots.codes, roots.memory = copied(h, roots.codes), copied(h, roots.memory)
+        roots.next_memory = copied(h, roots.next_memory)
     h.cache = copied(h, h.cache)
     if h.deferred:
         copy_deferred(h)

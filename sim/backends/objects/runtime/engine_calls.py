@@ -9,6 +9,7 @@ from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.lists import items_of, need_list
 from sim.backends.objects.runtime.memory import Heap, is_object, kind, values_of, wrong_type
 from sim.backends.objects.runtime.numbers import index_of, real, real_of, whole
+from sim.backends.objects.runtime.tracing import note_shuffle
 from sim.backends.objects.words import LIST, MOVES, NONE, RNG, SET, SMALL, TALLY, Word
 from sim.contract.counts import COUNTS_PER_LABEL
 from sim.contract.measures import Tally
@@ -65,6 +66,8 @@ def shuffle(h: Heap, rng: Word, items: Word) -> None:
     for last in range(items.count - 1, 0, -1):
         other = draw(h, rng, last + 1)
         cells[last], cells[other] = cells[other], cells[last]
+    if h.tracer:
+        note_shuffle(h, items)
 
 
 def choice(h: Heap, rng: Word, items: Word) -> Word:

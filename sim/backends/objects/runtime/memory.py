@@ -2,7 +2,7 @@
 
 from typing import Final, NoReturn
 
-from sim.backends.objects.assembly.markers import inline, rare
+from sim.backends.objects.assembly.markers import below, inline, rare
 from sim.backends.objects.words import (
     COMPARED_SHIFT,
     CONSTANT,
@@ -43,8 +43,10 @@ class Roots(Record):
     """The state's legal actions, if they have been listed."""
     codes: Word
     """The engine's number for each of those."""
-    pools: Word
-    """In a view, the items that were blanked, by the pool that they are dealt from."""
+    memory: Word
+    """In a real game, each seat's belief about the secrets. In a view, that of its own seat."""
+    next_memory: Word
+    """After the action that is about to be taken."""
 
 
 class Heap(Record):
@@ -97,6 +99,10 @@ class Heap(Record):
     counts: int
     """The address of the real game's counts, or 0 while a bot only imagines one."""
     players: int
+    rows: Word
+    """While a view is read, the addresses of its lists that only happen to be as long as the table."""
+    tracer: Word
+    """0, or the address of a `Tracer` while secret items are followed."""
 
 
 @inline
@@ -194,6 +200,17 @@ def plain(x: Word) -> Word:
     if x & 3 == 3:
         return x & 4
     return fields(x)[0] if is_object(x) and x.header & STANDS_IN else x
+
+
+@inline
+def is_box(h: Heap, x: Word) -> bool:
+    """See `tracing`. No other constant lies among the objects that are collected."""
+    return is_object(x) and x.header & CONSTANT != 0 and below(x - h.start, h.limit - h.start)
+
+
+@inline
+def original(h: Heap, x: Word) -> Word:
+    return (x - 1)[-3] if is_box(h, x) else x
 
 
 @rare

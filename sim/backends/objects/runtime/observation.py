@@ -1,13 +1,15 @@
 """A view as a row of numbers, for the learned bot (feature hashing).
 
 Each number is found by a hash of the path to it. A name counts 1 at a hash of its path and itself, so a list of cards
-gives the count of each card. A list with an item for each seat is turned, so that the seat to move comes first.
+gives the count of each card. A list with an item for each seat is turned, so that the seat to move comes first,
+unless it is a row of cards.
 """
 
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, shift_down
 from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.lists import search_from
 from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, plain, size_of, values_of
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
@@ -89,7 +91,7 @@ def draw_object(h: Heap, observation: Array[I16], x: Word, path: int, mover: int
 
 
 def draw_items(h: Heap, observation: Array[I16], x: Word, path: int, mover: int) -> None:
-    by_seat = kind(x) == LIST and x.count == h.players
+    by_seat = kind(x) == LIST and x.count == h.players and search_from(h, h.rows, x - 1, 0) < 0
     for at in range(x.count):
         item = x.cells[at]
         if item == UNSEEN_WORD:
@@ -116,16 +118,3 @@ def draw_in_pile(h: Heap, observation: Array[I16], item: Word, path: int, mover:
         for at in range(item.count if sort == TUPLE else size_of(item)):
             if not is_object(cells[at]) or cells[at].header & CONSTANT:
                 count(observation, mix(mix(path, at), digest(h, cells[at])), 1)
-
-
-def draw_pools(h: Heap, observation: Array[I16], pools: Word, mover: int) -> None:
-    """What the seat has not seen, as counts."""
-    for place in range(pools.count if pools else 0):
-        key, pool = pools.cells[place] >> 2, values_of(pools)[place]
-        for at in range(pool.count):
-            draw_in_pile(h, observation, pool.cells[at], mix(mix(ANYWHERE, key >> 4), pool_owner(h, key, mover)), mover)
-
-
-@inline
-def pool_owner(h: Heap, key: int, mover: int) -> int:
-    return from_mover(h, key & 7, mover) if key & 8 else -1

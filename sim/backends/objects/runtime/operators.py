@@ -4,6 +4,7 @@ from sim.backends.objects.assembly.markers import (
     below,
     difference_overflows,
     inline,
+    is_likely,
     product_overflows,
     rare,
     rotate_down,
@@ -23,6 +24,7 @@ from sim.backends.objects.runtime.memory import (
     is_unnamed,
     is_view,
     kind,
+    original,
     plain,
     values_of,
     variety,
@@ -176,13 +178,18 @@ def most(h: Heap, a: Word, b: Word) -> Word:
 
 @inline
 def identical(h: Heap, a: Word, b: Word) -> bool:
-    return bool(a == b)
+    return a == b or (not is_likely(h.tracer == 0) and are_one(h, a, b))
+
+
+@rare
+def are_one(h: Heap, a: Word, b: Word) -> bool:
+    return bool(original(h, a) == original(h, b))
 
 
 @inline
 def identical_or_same_flag(h: Heap, a: Word, b: Word) -> bool:
     """Python keeps one of each combination of flags."""
-    return a == b or (is_unnamed(a) and class_of(a) == class_of(b) and equal(h, a, b))
+    return identical(h, a, b) or (is_unnamed(a) and class_of(a) == class_of(b) and equal(h, a, b))
 
 
 @inline

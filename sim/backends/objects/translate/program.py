@@ -1,5 +1,7 @@
 """What the translation of some functions gathers: their text, constants and classes, and all that was refused."""
 
+import ast
+import re
 import types
 from collections import defaultdict, deque
 from collections.abc import Hashable
@@ -30,6 +32,8 @@ class Program:
         self.texts: dict[str, None] = {}
         self.heads: dict[str, None] = {}
         """The names that are seen to begin an action."""
+        self.by_seat: set[str] = set()
+        """The fields that are seen to be indexed by a seat."""
         self.refusals: dict[tuple[Place, str], None] = {}
         self.refused: dict[str, dict[tuple[Place, str], None]] = defaultdict(dict)
         """By function. They become `refusals` unless the function only ever puts an object into text."""
@@ -89,6 +93,10 @@ class Program:
             self.symbols[key] = f"{len(self.symbols)}.{name.encode('ascii', 'ignore').decode()}"
             self.waiting.append(key)
         return self.symbols[key]
+
+    def note_index(self, owner: ast.expr, key: ast.expr) -> None:
+        if isinstance(owner, ast.Attribute) and re.search(r"player|seat|^(me|p|who|rival|other)$", ast.unparse(key)):
+            self.by_seat.add(owner.attr)
 
     def having(self, name: str) -> list[Shape]:
         """The classes that define this name, other than as a field."""

@@ -1,0 +1,151 @@
+"""Gives secret items an identity for the length of one call, so that two equal cards can be told apart.
+
+Each gets a number, its *token*. An item that can change is known by its address. Any other is replaced by a *box*: a
+copy, or for a number or a text a record that stands in for it, with the token and the original in the words before it.
+A box counts as a constant, so none may be left when garbage is next collected.
+"""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import below, inline, move_bytes, rare
+from sim.backends.objects.runtime.comparing import digest, find
+from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    allocate,
+    fields,
+    is_box,
+    is_object,
+    kind,
+    new_list,
+    original,
+    plain,
+    size_of,
+    values_of,
+)
+from sim.backends.objects.runtime.numbers import index_of
+from sim.backends.objects.runtime.tables import put
+from sim.backends.objects.runtime.visits import begin_visit, end_visit
+from sim.backends.objects.words import (
+    BY_VALUE,
+    CONSTANT,
+    DICT,
+    FROZEN,
+    LIST,
+    MEMBER,
+    MISSING,
+    NONE,
+    RECORD,
+    SIZE_SHIFT,
+    STANDS_IN,
+    TABLE_HEAD,
+    Word,
+)
+from sim.contract.records import MAX_PLAYERS, Record
+
+NO_TOKEN: Final = -1
+EVERYBODY: Final = (2 << MAX_PLAYERS) - 1
+"""A bit for each seat, and one for a bystander."""
+STAND_IN: Final = RECORD | FROZEN | STANDS_IN | MEMBER | 1 << SIZE_SHIFT
+
+
+class Tracer(Record):
+    """Its lists hold bare numbers, not words."""
+
+    values: Word
+    """By token."""
+    seen: Word
+    """By token, the seats that have been shown it."""
+    addresses: Word
+    """A dict of the tokens of items that can change."""
+    shuffles: Word
+    """For each, the tokens that went in, and last the first of those that came out. These are numbered in order."""
+    revealed: int
+    """The seats that `reveal` has shown something."""
+    draws: int
+    """That the shuffles took from the stream of chance."""
+
+
+@inline
+def tracer_of(h: Heap) -> Tracer:
+    address: Word = h.tracer
+    return address  # type: ignore[no-any-return]
+
+
+def new_token(h: Heap, x: Word) -> int:
+    push(h, tracer_of(h).values, x)
+    push(h, tracer_of(h).seen, 0)
+    return int(tracer_of(h).values.count - 1)
+
+
+def tagged(h: Heap, item: Word) -> Word:
+    """The item, or a box for it, with a new token."""
+    x = original(h, item)
+    token, header = new_token(h, x), x.header if is_object(x) else STAND_IN
+    if not (header & CONSTANT or (header & FROZEN and (kind(x) != RECORD or header & BY_VALUE))):
+        put(h, tracer_of(h).addresses, x - 1, token << 2)  # an address passes for a number
+        return x
+    if x == MISSING:
+        return x
+    words = 2 if not is_object(x) else 1 + size_of(x) if kind(x) == RECORD else TABLE_HEAD
+    box = allocate(h, 3 + words) + 24
+    if is_object(x):
+        move_bytes(box - 1, x - 1, 8 * words)
+    else:
+        fields(box)[0] = 0 if x == NONE else plain(x)
+    (box - 1)[-3], (box - 1)[-2], box.digest, box.header = x, token, digest(h, x), header | CONSTANT
+    return box
+
+
+def token_of(h: Heap, x: Word) -> int:
+    if is_box(h, x):
+        return int((x - 1)[-2])
+    addresses = tracer_of(h).addresses
+    place = find(h, addresses, x - 1) if is_object(x) and addresses.count else -1
+    return int(values_of(addresses)[place] >> 2) if place >= 0 else NO_TOKEN
+
+
+@rare
+def note_shuffle(h: Heap, items: Word) -> None:
+    """A card gets a new token, so that having seen it says nothing of where it now lies."""
+    inputs = new_list(h, items.count + 1)
+    for at in range(items.count):
+        token = token_of(h, items.cells[at])
+        push(h, inputs, token if token != NO_TOKEN else new_token(h, items.cells[at]))
+    push(h, inputs, tracer_of(h).values.count)
+    for at in range(items.count):
+        items.cells[at] = tagged(h, items.cells[at])
+    push(h, tracer_of(h).shuffles, inputs)
+    tracer_of(h).draws += max(items.count - 1, 0)
+
+
+def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
+    if seat != NONE and not below(index_of(h, seat), h.players):
+        raise ValueError("this must be a seat, counted from 0")
+    if h.tracer:
+        viewers = EVERYBODY if seat == NONE else 1 << index_of(h, seat)
+        tracer_of(h).revealed |= viewers
+        show(h, cards, viewers)
+        for at in range(cards.count if 0 < kind(cards) <= DICT and not is_box(h, cards) else 0):
+            show(h, cards.cells[at], viewers)
+
+
+@inline
+def show(h: Heap, x: Word, viewers: int) -> None:
+    token = token_of(h, x)
+    if token != NO_TOKEN:
+        tracer_of(h).seen.cells[token] |= viewers
+
+
+def unbox(h: Heap, cell: Word, viewers: int) -> None:
+    """Put the originals back in all that a cell holds, which these seats see. It must be done within a walk."""
+    show(h, cell[0], viewers)
+    x = cell[0] = original(h, cell[0])
+    if LIST <= kind(x) <= RECORD and not x.header & CONSTANT and begin_visit(h, x):
+        cells = fields(x) if kind(x) == RECORD else x.cells
+        for at in range(size_of(x) if kind(x) == RECORD else x.count):
+            if is_object(cells[at]):
+                unbox(h, cells + 8 * at, viewers)
+            if kind(x) == DICT:
+                unbox(h, values_of(x) + 8 * at, viewers)
+        end_visit(h, x)

@@ -1,0 +1,13 @@
+"""What each seat sees, is told and remembers of a state's declared secrets. All but `table` is word-level Python.
+
+table     the secret fields of a `GameSpec`, as the rest reads them
+slots     finds each secret item of a state, and blanks it for a view
+traces    runs an action on a copy of the state, and follows where each item goes
+telling   whether the other seats are told of an action
+beliefs   what one seat knows of each slot, and a guess that agrees with that
+evidence  how a belief changes when cards are seen or mixed
+imagining what else a step might have made, for all that a seat can tell
+voids     the cards that a seat cannot hold, given what it has played
+memory    takes every seat's belief through the set-up and through each action
+inputs    a belief as the learned bot reads it
+"""

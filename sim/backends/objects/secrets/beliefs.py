@@ -1,0 +1,211 @@
+"""What one seat knows of each slot, and guesses that agree with it.
+
+A belief has two words for each slot, its *how* and its *what*:
+
+    how is KNOWN      what is the item
+    how is above 0    it holds one of the belief's unseen cards, whose classes share a bit with how
+    how is below 0    what is a list of items that it might hold. Slots with the same how take the same place in
+                      their lists, unless it is APART
+
+After the slots of the state come those of the cards that have left it unseen. A finished belief never changes.
+"""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import inline, shift_down
+from sim.backends.objects.runtime.comparing import mix
+from sim.backends.objects.runtime.copying import deep_copy, is_shared
+from sim.backends.objects.runtime.lists import copy_of, push
+from sim.backends.objects.runtime.memory import Heap, new_list, new_tuple
+from sim.backends.objects.secrets.slots import (
+    BY_OWNER,
+    POOL,
+    Slots,
+    address_at,
+    alike,
+    is_hand,
+    item_in,
+    place_at,
+    scratch,
+    sees,
+    slot_count,
+    zeroed,
+)
+from sim.backends.objects.words import FROZEN, PURE, TUPLE, Word
+from sim.contract.play import Rng
+from sim.contract.records import Record
+
+KNOWN, APART = 0, -4
+FIRST_CLASS, CLASSES = 2, 58
+"""A set of classes passes for a whole number's word."""
+HOW, WHAT, CARDS, CARD_CLASSES, HISTORY, SLOTS = range(6)
+FIXED: Final = TUPLE | FROZEN | PURE
+SWAPS: Final = 2
+"""For each card, after a first deal in which some slots took their pick before others."""
+
+
+class Draft(Record):
+    """A belief in the making. Its slots may be tokens."""
+
+    how: Word
+    what: Word
+    cards: Word
+    classes: Word
+    seat: int
+    mixed_how: int
+    mixed_what: Word
+    """What `mix_up` gave."""
+
+
+@inline
+def as_draft(address: Word) -> Draft:
+    return address  # type: ignore[no-any-return]
+
+
+def new_draft(h: Heap, seat: int, belief: Word = 0) -> Draft:
+    """It has the belief's cards, and no slots."""
+    draft = as_draft(zeroed(h, 7))
+    draft.seat, draft.how, draft.what = seat, new_list(h, 128), new_list(h, 128)
+    draft.cards = copy_of(h, belief.cells[CARDS]) if belief else new_list(h, 64)
+    draft.classes = copy_of(h, belief.cells[CARD_CLASSES]) if belief else new_list(h, 64)
+    return draft
+
+
+@inline
+def add_slot(h: Heap, draft: Draft, how: int, what: Word) -> None:
+    push(h, draft.how, how)
+    push(h, draft.what, what)
+
+
+@inline
+def add_card(h: Heap, draft: Draft, card: Word, classes: int) -> None:
+    push(h, draft.cards, card)
+    push(h, draft.classes, classes)
+
+
+@inline
+def own_copy(h: Heap, x: Word) -> Word:
+    return x if is_shared(x) else deep_copy(h, x)
+
+
+def finished(h: Heap, draft: Draft, slots: int, history: Word) -> Word:
+    """The belief, without the cards that can be in none of the state's slots."""
+    how, wanted, held, kept = draft.how.cells, 0, 0, 0
+    for slot in range(slots):
+        wanted |= max(how[slot], 0)
+    for card in range(draft.cards.count):
+        classes = draft.classes.cells[card]
+        draft.cards.cells[kept], draft.classes.cells[kept] = draft.cards.cells[card], classes
+        kept, held = kept + (classes & wanted != 0), held | (classes if classes & wanted else 0)
+    draft.cards.count = draft.classes.count = kept
+    kept = slots
+    for slot in range(draft.how.count):
+        how[slot] = how[slot] & held if how[slot] > 0 and how[slot] & held else how[slot]
+        if slot >= slots:
+            how[kept], kept = how[slot], kept + (how[slot] & held != 0)
+    draft.how.count, draft.what.count = kept, slots
+    belief = new_tuple(h, 6, FIXED)
+    belief.cells[HOW], belief.cells[WHAT], belief.cells[CARDS] = draft.how, draft.what, draft.cards
+    belief.cells[CARD_CLASSES], belief.cells[HISTORY], belief.cells[SLOTS] = draft.classes, history, slots << 2
+    return belief
+
+
+def pooled(h: Heap, slots: Slots, seat: int) -> Draft:
+    """For a state with no past: the unseen items of each type may lie in any of that type's slots."""
+    draft = new_draft(h, seat)
+    for slot in range(slot_count(slots)):
+        place, item = place_at(slots, slot), own_copy(h, item_in(slots, slot))
+        if sees(place, seat):
+            add_slot(h, draft, KNOWN, item)
+        else:
+            pool = (place.secret.cells[POOL] >> 2) * h.players + (place.owner if place.secret.cells[BY_OWNER] else 0)
+            add_slot(h, draft, 1 << FIRST_CLASS + pool % CLASSES, 0)
+            add_card(h, draft, item, draft.how.cells[slot])
+    return draft
+
+
+def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool) -> None:
+    """Fill each slot that the seat does not see."""
+    how, what, cards, salt = draft.how.cells, draft.what.cells, draft.cards, rng.below(1 << 62)
+    dealt = deal(h, draft, rng)
+    for slot in range(slot_count(slots)):
+        item = what[slot]
+        if sees(place_at(slots, slot), draft.seat) or (how[slot] == KNOWN and alike(h, item, item_in(slots, slot))):
+            continue
+        if how[slot] > 0 and cards.count:
+            item = cards.cells[dealt[slot] if dealt[slot] >= 0 else any_card(draft, how[slot], rng)]
+        elif how[slot] < 0 and item.count:
+            item = item.cells[shift_down(mix(salt, slot if how[slot] == APART else how[slot]), 1) % item.count]
+        elif how[slot] != KNOWN:
+            item = 0
+        address_at(slots, slot)[0] = own_copy(h, item)
+    for slot in range(0 if keeps_order else slot_count(slots)):
+        place = place_at(slots, slot)
+        if is_hand(place) and not sees(place, draft.seat) and how[slot] >= 0 and slot > place.first:
+            other = place.first + rng.below(slot - place.first + 1)
+            if how[other] >= 0:
+                address_at(slots, slot)[0], address_at(slots, other)[0] = item_in(slots, other), item_in(slots, slot)
+
+
+def any_card(draft: Draft, classes: int, rng: Rng) -> int:
+    count = draft.cards.count
+    card = rng.below(count)
+    for _ in range(count):
+        if not draft.classes.cells[card] & classes:
+            card = card + 1 if card + 1 < count else 0
+    return card
+
+
+def deal(h: Heap, draft: Draft, rng: Rng) -> Word:
+    """A random matching: for each slot, a card that it may hold and that no other has; or -1."""
+    how, classes, count = draft.how.cells, draft.classes.cells, draft.cards.count
+    dealt, holder, free, left = scratch(h, draft.how.count, -1), scratch(h, count, -1), scratch(h, count), count
+    for card in range(count):
+        other = rng.below(card + 1)
+        free[card] = free[other]
+        free[other] = card
+    overlap = 0
+    for slot in range(draft.how.count):
+        at = left - 1 if how[slot] > 0 else -1
+        while at >= 0 and not classes[free[at]] & how[slot]:
+            at -= 1
+        if at >= 0:
+            dealt[slot], holder[free[at]] = free[at], slot
+        elif how[slot] > 0 and left and augment(draft, slot, dealt, holder, scratch(h, count)):
+            at = 0
+            while holder[free[at]] < 0:
+                at += 1
+        if at >= 0:
+            overlap |= how[slot] & how[slot] - 1 | classes[free[at]] & classes[free[at]] - 1
+            left -= 1
+            for each in range(at, left):
+                free[each] = free[each + 1]
+    for _ in range(SWAPS * count if overlap else 0):
+        a, b = rng.below(count), rng.below(count)
+        if holder[a] >= 0 and holder[b] >= 0 and classes[a] & how[holder[b]] and classes[b] & how[holder[a]]:
+            dealt[holder[a]], dealt[holder[b]], holder[a], holder[b] = b, a, holder[b], holder[a]
+    return dealt
+
+
+def augment(draft: Draft, slot: int, dealt: Word, holder: Word, tried: Word) -> bool:
+    """Find the slot a card by moving others on, as in Kuhn's algorithm."""
+    for is_taken in range(2):
+        for card in range(draft.cards.count):
+            if (
+                not tried[card]
+                and draft.classes.cells[card] & draft.how.cells[slot]
+                and (holder[card] >= 0) == is_taken
+            ):
+                tried[card] = True
+                if not is_taken or augment(draft, holder[card], dealt, holder, tried):
+                    dealt[slot], holder[card] = card, slot
+                    return True
+    return False
+
+
+def opened(h: Heap, belief: Word, seat: int) -> Draft:
+    """To be read, and not changed."""
+    draft = as_draft(zeroed(h, 7))
+    draft.how, draft.what, draft.seat = belief.cells[HOW], belief.cells[WHAT], seat
+    draft.cards, draft.classes = belief.cells[CARDS], belief.cells[CARD_CLASSES]
+    return draft

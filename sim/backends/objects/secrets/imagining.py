@@ -1,0 +1,235 @@
+"""What a step has made, such as a bid, a roll or a new deck, as far as a seat can tell without seeing it.
+
+The step is run again from the seat's guesses, with other dice, and with other actions if it was not told which. What
+the seat believes is taken from those runs, and never from the true one.
+"""
+
+from typing import Final
+
+from sim.backends.objects.host.handles import own
+from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, new_list, size_of
+from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card, guess
+from sim.backends.objects.secrets.evidence import holds, new_class, restrict, set_slot
+from sim.backends.objects.secrets.slots import (
+    FIELD_SHIFT,
+    POOL,
+    Slots,
+    alike,
+    is_hand,
+    is_note,
+    place_at,
+    scratch,
+    sees,
+    slot_count,
+    slots_of,
+)
+from sim.backends.objects.secrets.telling import Step, roll_again
+from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, as_trace, copy_with, is_made, recover, traced
+from sim.backends.objects.words import CONSTANT, LIST, MOVES, RECORD, TUPLE, Word
+
+FIRST_RUNS: Final = 4
+FIRST_SET_UPS: Final = 8
+MOST_RUNS: Final = 48
+MOST_RUNS_OF_LEARNERS: Final = 8
+"""A learner guesses seldom, and only to look for a sure win."""
+FEWEST_KEPT: Final = 6
+
+
+def imagined(step: Step, draft: Draft) -> Word:
+    """The runs that look most like the true one. There are only a few if those all make the same."""
+    host, h, t = step.host, step.host.heap, step.truth
+    is_set_up = t.action == SET_UP
+    runs = step.set_ups if step.set_ups else new_list(h, MOST_RUNS)
+    most = (MOST_RUNS if host.is_thorough else MOST_RUNS_OF_LEARNERS) * (1 + is_set_up)
+    varies = not is_set_up and (t.rolls or not (step.told or draft.seat == step.actor))
+    for number in range(0 if step.set_ups else most):
+        if not varies and runs.count == (FIRST_SET_UPS if is_set_up else FIRST_RUNS):
+            break
+        roll_again(step)
+        run = traced(host, t.before, 0, SET_UP, 0) if is_set_up else run_on_a_guess(step, draft, number)
+        if run and run.after.shape == t.after.shape:
+            push(h, runs, run)
+            varies = varies or made_by(h, run) != made_by(h, as_trace(runs.cells[0]))
+    step.set_ups = runs if is_set_up else 0
+    return closest(h, t, runs, draft.seat) if varies or runs.count > FIRST_SET_UPS else runs
+
+
+def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:
+    host, h = step.host, step.host.heap
+    pair = copy_with(h, step.state, step.truth.action)
+    slots = slots_of(h, pair[0], host.secrets)
+    guess(h, slots, draft, host.dice, True)
+    if not (step.told or draft.seat == step.actor):
+        offered = new_list(h, 32, LIST | MOVES)
+        try:
+            own(h, host.compiled_legal, pair[0], host.rules, offered)
+        except Exception:
+            recover(h)
+        if not offered.count:
+            return as_trace(0)
+        pair[1] = offered.cells[
+            number % offered.count if offered.count <= FEWEST_KEPT else host.dice.below(offered.count)
+        ]
+    return traced(host, slots, pair[0], pair[1], step.actor)
+
+
+def made_by(h: Heap, t: Trace) -> int:
+    total = 0
+    for slot in range(slot_count(t.after)):
+        if t.sources[slot] == NEW and not is_note(place_at(t.after, slot)):
+            total += mix(slot, digest(h, t.items[slot]))
+    for number in range(t.tracer.shuffles.count):
+        total += mix(~number, sum_of(h, made_for(h, t, number)))
+    return total
+
+
+def made_for(h: Heap, t: Trace, number: int) -> Word:
+    """The cards that went into a shuffle from outside the slots."""
+    cards, shuffles = new_list(h, 64), t.tracer.shuffles
+    for at in range(shuffles.cells[number].count - 1 if number < shuffles.count else 0):
+        if is_made(t, number, shuffles.cells[number].cells[at]):
+            push(h, cards, t.tracer.values.cells[shuffles.cells[number].cells[at]])
+    return cards
+
+
+def sum_of(h: Heap, items: Word) -> int:
+    """A hash that does not depend on their order."""
+    total = 0
+    for at in range(items.count):
+        total += mix(0, digest(h, items.cells[at]))
+    return total
+
+
+def closest(h: Heap, t: Trace, runs: Word, seat: int) -> Word:
+    scores, kept, floor, is_same = scratch(h, runs.count), new_list(h, runs.count), 1 << 40, False
+    for number in range(runs.count):
+        run, misses = as_trace(runs.cells[number]), 0
+        for slot in range(slot_count(t.after)):
+            is_own = t.sources[slot] == NEW and sees(place_at(t.after, slot), seat)
+            misses += is_own and not is_note(place_at(t.after, slot)) and not alike(h, t.items[slot], run.items[slot])
+        scores[number] = -misses - (0 if run.look == t.look else max(distance(h, t.state, run.state, 6), 1))
+        is_same = is_same or scores[number] == 0
+    while kept.count < min(FEWEST_KEPT if t.action == SET_UP or not is_same else 1, runs.count):
+        best = -(1 << 40)
+        for number in range(runs.count):
+            best = max(best, scores[number]) if scores[number] < floor else best
+        for number in range(runs.count):
+            if scores[number] == best:
+                push(h, kept, runs.cells[number])
+        floor = best
+    return kept
+
+
+def distance(h: Heap, a: Word, b: Word, depth: int) -> int:
+    """In how many of their parts two values differ."""
+    is_whole = not is_object(a) or kind(a) != kind(b) or a.header & CONSTANT or depth == 0
+    if is_whole or (kind(a) > TUPLE and kind(a) != RECORD) or (kind(a) == RECORD and size_of(a) != size_of(b)):
+        return not alike(h, a, b)
+    ours, theirs = fields(a) if kind(a) == RECORD else a.cells, fields(b) if kind(a) == RECORD else b.cells
+    total = 0 if kind(a) == RECORD else abs(a.count - b.count)
+    for at in range(size_of(a) if kind(a) == RECORD else min(a.count, b.count)):
+        total += distance(h, ours[at], theirs[at], depth - 1)
+    return int(total)
+
+
+def believe_made(h: Heap, draft: Draft, t: Trace, runs: Word, number: int) -> None:
+    """The cards that a shuffle took from outside the slots are known if they are the same in every run."""
+    inputs, samples = t.tracer.shuffles.cells[number], new_list(h, 64)
+    usual = made_for(h, as_trace(runs.cells[0]), number) if runs.count else samples
+    is_known, taken = usual.count == made_for(h, t, number).count, 0
+    for at in range(runs.count):
+        cards = made_for(h, as_trace(runs.cells[at]), number)
+        is_known = is_known and sum_of(h, cards) == sum_of(h, usual)
+        for each in range(cards.count):
+            push(h, samples, cards.cells[each])
+    for at in range(inputs.count - 1):
+        if is_made(t, number, inputs.cells[at]):
+            set_slot(draft, inputs.cells[at], KNOWN if is_known else APART, usual.cells[taken] if is_known else samples)
+            taken += 1
+
+
+def believe_new(h: Heap, draft: Draft, t: Trace, runs: Word, is_new: Word, group: int) -> None:
+    """For the slots afterwards that `is_new` marks. Items that are always the same between them are dealt as cards."""
+    for level in range(3 if runs.count >= FEWEST_KEPT else 0):
+        done = scratch(h, slot_count(t.after))
+        for slot in range(slot_count(t.after)):
+            if is_new[slot] and not done[slot]:
+                members = new_list(h, 8)
+                for other in range(slot, slot_count(t.after)):
+                    if is_new[other] and family(t.after, other, level) == family(t.after, slot, level):
+                        push(h, members, other)
+                        done[other] = True
+                deal_if_conserved(h, draft, t, runs, members, is_new)
+    for slot in range(slot_count(t.after)):
+        if is_new[slot] and not sees(place_at(t.after, slot), draft.seat):
+            samples, agree = new_list(h, runs.count), runs.count > 0
+            for at in range(runs.count):
+                push(h, samples, as_trace(runs.cells[at]).items[slot])
+                agree = agree and alike(h, samples.cells[at], samples.cells[0])
+            set_slot(draft, slot, KNOWN if agree else group, samples.cells[0] if agree else samples)
+
+
+def family(slots: Slots, slot: int, level: int) -> int:
+    """Its place, its field, or its type."""
+    place = place_at(slots, slot)
+    return int(place.key if level == 0 else place.key >> FIELD_SHIFT if level == 1 else place.secret.cells[POOL])
+
+
+def deal_if_conserved(h: Heap, draft: Draft, t: Trace, runs: Word, members: Word, is_new: Word) -> None:
+    usual, varies = as_trace(runs.cells[0]), False
+    for at in range(runs.count):
+        run, change = as_trace(runs.cells[at]), 0
+        for each in range(members.count):
+            slot = members.cells[each]
+            change += mix(0, digest(h, run.items[slot])) - mix(0, digest(h, usual.items[slot]))
+            varies = varies or not alike(h, run.items[slot], usual.items[slot])
+        if change:
+            return
+    bit, is_seen = new_class(draft) if varies else 0, scratch(h, members.count)
+    for each in range(members.count if varies else 0):
+        slot, other = members.cells[each], 0
+        is_new[slot] = False
+        if not sees(place_at(t.after, slot), draft.seat):
+            set_slot(draft, slot, bit, 0)
+            continue
+        while other < members.count and (
+            is_seen[other] or not alike(h, usual.items[members.cells[other]], t.items[slot])
+        ):
+            other += 1
+        is_seen[other] = True
+    for each in range(members.count if varies else 0):
+        if not is_seen[each]:
+            add_card(h, draft, usual.items[members.cells[each]], bit)
+
+
+def sort_piles(h: Heap, draft: Draft, t: Trace, runs: Word) -> None:
+    """A pile that the set-up picks out of a shuffled deck by its cards, such as a tier, holds only such cards."""
+    for slot in range(slot_count(t.after)):
+        place = place_at(t.after, slot)
+        if slot != place.first or not place.holder or is_hand(place) or draft.how.cells[slot] <= 0:
+            continue
+        met, is_picked = new_list(h, 64), False
+        for at in range(runs.count):
+            run, change = as_trace(runs.cells[at]), 0
+            for each in range(slot, place.end):
+                change += mix(0, run.sources[each]) - mix(0, as_trace(runs.cells[0]).sources[each])
+            is_picked = is_picked or change != 0
+        for at in range(runs.count if is_picked else 0):
+            for each in range(slot, place.end):
+                if not holds(h, met, as_trace(runs.cells[at]).items[each]):
+                    push(h, met, as_trace(runs.cells[at]).items[each])
+        if is_picked and met.count <= 2 * (place.end - slot):
+            keep_to(h, draft, slot, place.end, met, t.items)
+
+
+def keep_to(h: Heap, draft: Draft, first: int, end: int, cards: Word, items: Word) -> None:
+    """Restrict some slots to these cards, unless their true items show that to be wrong."""
+    allowed = scratch(h, draft.cards.count)
+    for slot in range(first, end):
+        if draft.how.cells[slot] > 0 and not holds(h, cards, items[slot]):
+            return
+    for card in range(draft.cards.count):
+        allowed[card] = holds(h, cards, draft.cards.cells[card])
+    restrict(draft, first, end, allowed)

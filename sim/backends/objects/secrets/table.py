@@ -1,0 +1,53 @@
+"""The secret fields of a game, as `slots` reads them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sim.backends.fields import Field, secrets_in, shown_by
+from sim.backends.objects.secrets.slots import EACH, NO_SEAT, ONE_SEAT, ONE_TEAM
+from sim.backends.objects.translate.program import Program
+from sim.contract.errors import InputError
+from sim.contract.secrets import SeenBy
+
+
+class Secret(NamedTuple):
+    path: tuple[int, ...]
+    start: int
+    seen_by: int
+    pool: int
+    """The first secret whose items have the same type."""
+    by_owner: int
+    """1 if each seat has a deck of that type to itself."""
+    shows: int | None
+    """The secret of which it holds what a seat has been shown."""
+
+
+def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any, ...]]:
+    _require_reached(secrets, program)
+    table = []
+    for field in secrets:
+        steps = [program.registry.of("instance", at.owner).fields.index(at.name) if at else EACH for at in field.path]
+        alike = [each for each in secrets if each.item == field.item]
+        in_seats = all(None in each.path[:-1] for each in alike)
+        by_owner = in_seats and {each.has_owner for each in alike} == {False, True} and _in_one_list(alike)
+        seen_by = ONE_TEAM if field.mark is SeenBy.TEAM else ONE_SEAT if field.has_owner else NO_SEAT
+        pool = secrets.index(alike[0])
+        table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shown_by(field, secrets))))
+    return table
+
+
+def _in_one_list(fields: Sequence[Field]) -> bool:
+    return len({field.path[: field.path.index(None)] for field in fields}) == 1
+
+
+def _require_reached(secrets: Sequence[Field], program: Program) -> None:
+    """A secret is found by the annotations on the way to it, so one that they do not lead to would be in full view."""
+    reached = {step for field in secrets for step in field.path if step}
+    for cls in (shape.source for shape in program.shapes if shape.form == "instance"):
+        for name in secrets_in(cls):
+            kin = (owner for owner, its in reached if its == name)
+            if not any(issubclass(cls, owner) or issubclass(owner, cls) for owner in kin):
+                advice = f"annotate the field that holds it with its class, as in `seats: list[{cls.__name__}]`"
+                raise InputError(
+                    f"{cls.__name__}.{name} is secret, but no annotation of the state leads to it; {advice}"
+                )

@@ -1,0 +1,129 @@
+"""Short games in which seat 2 ends by naming a card. Each has the share of the wins that seat 2's knowledge allows."""
+
+from typing import NamedTuple
+
+TEXT = """from dataclasses import dataclass, field
+from enum import Enum
+from sim import *
+{top}
+class State(BaseState):
+    step: int
+    {fields}
+def setup(s, rules, rng):
+    {setup}
+    s.player = ACTORS[0]
+ACTORS = {actors}
+def legal(s, rules, moves):
+    {options}
+        for answer in {answers}:
+            moves.add(("name", answer))
+def apply(s, rules, action, rng):
+    {steps}
+        return declare_winner(s, int(action[1] == {truth}))
+    s.step += 1
+    s.player = ACTORS[s.step]
+GAME = Game(name="puzzle", rules=BaseRules, state=State, setup=setup, legal=legal, apply=apply)
+"""
+
+
+class Puzzle(NamedTuple):
+    share: float
+    fields: str
+    setup: str
+    steps: list[tuple[int, str, str]]
+    """The seat, its actions, and what the chosen `action` does."""
+    answers: str
+    truth: str
+    top: str = ""
+
+    def write(self, folder):
+        def chain(bodies):
+            return "".join(f"if s.step == {at}:\n        {body}\n    el" for at, body in enumerate(bodies)) + "se:"
+
+        steps = self.steps or [(0, "['wait']", "pass")]
+        path = folder / "puzzle.py"
+        parts = self._asdict() | {
+            "fields": self.fields.replace("; ", "\n    "),
+            "actors": [*(seat for seat, *_ in steps), 1],
+            "options": chain(f"for each in {options}: moves.add(each)" for _, options, _ in steps),
+            "steps": chain(effect for *_, effect in steps),
+        }
+        path.write_text(TEXT.format(**parts))
+        return path
+
+
+DECK = "deck: Hidden[list[int]]"
+HANDS = "hands: Private[list[list[int]]]"
+FOUR = "s.deck = [1, 2, 3, 4]; rng.shuffle(s.deck)"
+SIX = "cards = list(range(6)); rng.shuffle(cards)"
+ROLE = "class Role(Enum):\n    SPY = 1\n    COOK = 2\n    MAID = 3"
+CARD = "@dataclass\nclass Card:\n    rank: int"
+GIVE = "[('give', card) for card in s.hands[s.player]]"
+
+PUZZLES = {
+    "cards left in the box": Puzzle(1 / 5, f"{DECK}; row: list[int]", f"{SIX}; s.deck, s.row = cards[:1], cards[1:2]", [], "range(6)", "s.deck[0]"),
+    "a card put back on the deck": Puzzle(
+        1, f"{DECK}; {HANDS}", f"{SIX}; s.deck, s.hands = cards[:4], [[], cards[4:]]",
+        [(1, GIVE, "s.hands[1].remove(action[1]); s.deck.append(action[1])"), (0, "['wait', 'rest']", "pass")],
+        "range(6)", "s.deck[-1]",
+    ),
+    "a card put back, and then shuffled in": Puzzle(
+        1 / 5, f"{DECK}; {HANDS}", f"{SIX}; s.deck, s.hands = cards[:4], [[], cards[4:]]",
+        [(1, GIVE, "s.hands[1].remove(action[1]); s.deck.append(action[1]); rng.shuffle(s.deck)")], "range(6)", "s.deck[-1]",
+    ),
+    "a card passed on, which the rival then keeps or not": Puzzle(
+        1 / 2, f"{DECK}; {HANDS}", f"{SIX}; s.deck, s.hands = cards[:3], [cards[3:4], cards[4:]]",
+        [(1, GIVE, "s.hands[1].remove(action[1]); s.hands[0].append(action[1])"), (0, GIVE, "s.hands[0].remove(action[1]); s.deck.append(action[1])")],
+        "range(6)", "s.hands[0][0]",
+    ),
+    "two hands that change places": Puzzle(
+        1, f"{DECK}; {HANDS}", f"{SIX}; s.deck, s.hands = cards[2:], [cards[:1], cards[1:2]]",
+        [(0, "['swap']", "s.hands.reverse()")], "range(6)", "s.hands[0][0]",
+    ),
+    "a card that is shown with one line": Puzzle(1, DECK, FOUR, [(1, "['look']", "reveal(s.deck[-1], 1)")], "range(5)", "s.deck[-1]"),
+    "a card that is shown to the other seat": Puzzle(1 / 4, DECK, FOUR, [(0, "['look']", "reveal(s.deck[-1], 0)")], "range(5)", "s.deck[-1]"),
+    "a card seen before a shuffle": Puzzle(
+        1 / 4, f"{DECK}; last: int", FOUR, [(1, "['look']", "s.last = s.deck[-1]; rng.shuffle(s.deck)")], "range(5)", "s.deck[-1]"
+    ),
+    "a member of an enum, seen and since wiped": Puzzle(
+        1, "deck: Hidden[list[Role]]; last: Role | None", "s.deck = list(Role); rng.shuffle(s.deck)",
+        [(0, "['flip']", "s.last = s.deck[0] if s.deck[0] is not s.deck[1] else None"), (0, "['wipe']", "s.last = None")], "Role", "s.deck[0]", ROLE,
+    ),
+    "a card that can change, taken from the open": Puzzle(
+        1, "deck: Hidden[list[Card]]; row: list[Card]", f"{SIX}; s.deck = [Card(n) for n in range(6)]; rng.shuffle(s.deck); s.row = [s.deck.pop()]",
+        [(0, "['bury']", "s.deck.insert(0, s.row.pop())")], "range(6)", "s.deck[0].rank", CARD,
+    ),
+    "two cups that are swapped or not": Puzzle(
+        1 / 2, "cups: Hidden[list[str]]", "s.cups = ['pea', 'none']",
+        [(0, "['leave', 'swap']", "s.cups = s.cups[::-1] if action == 'swap' else s.cups")], "range(2)", "s.cups.index('pea')",
+    ),
+    "two cups that are swapped on a die": Puzzle(
+        1 / 2, "cups: Hidden[list[str]]", "s.cups = ['pea', 'none']",
+        [(0, "['roll']", "s.cups = s.cups[::-1] if rng.below(2) else s.cups")], "range(2)", "s.cups.index('pea')",
+    ),
+    "a bid that may leave its field as it was": Puzzle(
+        1 / 3, "bids: Private[list[int]]", "s.bids = [0, 0]", [(0, "[('bid', n) for n in range(3)]", "s.bids[0] = action[1] or s.bids[0]")], "range(3)", "s.bids[0]"
+    ),
+    "a mark that is set on a secret condition": Puzzle(
+        1 / 2, f"{DECK}; marks: Private[list[bool]]", f"{FOUR}; s.marks = [False, False]",
+        [(0, "['test']", "s.marks[0] = True if s.deck[0] > 2 else s.marks[0]")], "[False, True]", "s.marks[0]",
+    ),
+    "a card that is played by name, and kept nowhere": Puzzle(
+        1, HANDS, "s.hands = [[1, 2, 3], []]", [(0, GIVE, "s.hands[0].remove(action[1])")], "[1, 2, 3]", "6 - sum(s.hands[0])"
+    ),
+    "a list that may be None": Puzzle(
+        1 / 2, "bag: Hidden[list[int] | None]", "s.bag = [1] if rng.below(2) else None", [], "[False, True]", "(s.bag is None)"
+    ),
+    "the one card that a seat was not dealt from a bag": Puzzle(
+        1, HANDS, "bag = [1, 2, 3]; s.hands = [[bag.pop(rng.below(len(bag))) for _ in range(n)] for n in (1, 2)]", [], "[1, 2, 3]", "s.hands[0][0]"
+    ),
+    "a tier picked out of one shuffle": Puzzle(
+        1, "low: Hidden[list[int]]; high: Hidden[list[int]]; row: list[int]",
+        f"{SIX}; s.low, s.high = [c for c in cards if c < 2], [c for c in cards if c > 1]; s.row = [s.low.pop()]", [], "range(6)", "s.low[0]",
+    ),
+    "a seat that fails to follow suit": Puzzle(
+        0.1 + 0.9 / 4, f"{DECK}; {HANDS}; played: list[int]", "cards = [1, 2, 13, 14, 15]; rng.shuffle(cards); s.deck, s.hands = cards[2:], [cards[:2], []]",
+        [(0, "[('play', c) for c in [c for c in s.hands[0] if c > 10] or s.hands[0]]", "s.hands[0].remove(action[1]); s.played.append(action[1])")],
+        "[1, 2, 13, 14, 15]", "s.hands[0][0]",
+    ),
+}  # fmt: skip
