@@ -10,8 +10,9 @@ from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
 
-TOLD, REVEALED = 1, 1
-"""What `GameCode.foresee` gives has this bit, and from this place on one for each seat that `reveal` shows a card."""
+TOLD, OPEN, REVEALED = 1, 2, 2
+"""Of what `GameCode.foresee` gives: two bits, of which the second says that the game calls `reveal(action)`; and the
+place from which there is a bit for each seat that `reveal` shows a card."""
 
 
 class NoLegalAction(ValueError):

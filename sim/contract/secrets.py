@@ -39,4 +39,7 @@ def is_secret_mark(mark: object) -> bool:
 
 
 def reveal(cards: object, seat: int | None = None) -> None:
-    """Show a secret card, or a list of them, to one seat or to all. They remember it, and it stays where it is."""
+    """Show a secret card, or a list of them, to one seat or to all. They remember it, and it stays where it is.
+
+    `reveal(action)` tells every seat of an action that would otherwise be kept from them.
+    """

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from sim import BaseRules, BaseState, Game, Hidden, Moves, Private, Rng, Shown, declare_winner, rule
+from sim import BaseRules, BaseState, Game, Hidden, Moves, Private, Rng, Shown, declare_winner, reveal, rule
 
 VALUE = {"Sentry": 1, "Seer": 2, "Duelist": 3, "Shield": 4, "Herald": 5, "Trader": 6, "Duchess": 7, "Heir": 8}
 COPIES = {"Sentry": 5, "Seer": 2, "Duelist": 2, "Shield": 2, "Herald": 2, "Trader": 1, "Duchess": 1, "Heir": 1}
@@ -69,6 +69,7 @@ def legal(s: State, rules: Rules, moves: Moves) -> None:
 
 
 def apply(s: State, rules: Rules, action: Action, rng: Rng) -> None:
+    reveal(action)  # or it would be a secret with whom the Trader trades
     card, target, guess = action
     me = s.seats[s.player]
     me.hand.remove(card)

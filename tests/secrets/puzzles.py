@@ -97,6 +97,10 @@ PUZZLES = {
         1 / 2, "cups: Hidden[list[str]]", "s.cups = ['pea', 'none']",
         [(0, "['leave', 'swap']", "s.cups = s.cups[::-1] if action == 'swap' else s.cups")], "range(2)", "s.cups.index('pea')",
     ),
+    "two cups that are swapped or not in the open": Puzzle(
+        1, "cups: Hidden[list[str]]", "s.cups = ['pea', 'none']",
+        [(0, "['leave', 'swap']", "reveal(action); s.cups = s.cups[::-1] if action == 'swap' else s.cups")], "range(2)", "s.cups.index('pea')",
+    ),
     "two cups that are swapped on a die": Puzzle(
         1 / 2, "cups: Hidden[list[str]]", "s.cups = ['pea', 'none']",
         [(0, "['roll']", "s.cups = s.cups[::-1] if rng.below(2) else s.cups")], "range(2)", "s.cups.index('pea')",

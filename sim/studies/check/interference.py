@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any, Final, NamedTuple
 
-from sim.backends.base import REVEALED, TOLD, readable
+from sim.backends.base import OPEN, REVEALED, TOLD, readable
 from sim.backends.equality import contents, differing
 from sim.backends.fields import Field, items_at
 from sim.backends.layout import layout_of
@@ -136,7 +136,7 @@ class Interference:
         elif a.action == b.action and (a.heard ^ b.heard) & TOLD:
             yield leak("told", name, "is told of the action in only one of")
         elif a.action != b.action and (a.heard | b.heard) & TOLD:
-            if has_one_past and self._puts_unlike(a, b, states):
+            if has_one_past and not (a.heard | b.heard) & OPEN and self._puts_unlike(a, b, states):
                 yield leak("told", name, "can tell apart, by the action that it is told,")
         elif unlike:
             self._seed += 1

@@ -68,14 +68,14 @@ class Sights:
     def _seen_by(self, field: Field) -> str:
         if not self.arm.game.hide:
             mark: SeenBy = SeenBy.OWNER if isinstance(field.mark, Shown) else field.mark or SeenBy.EVERYBODY
-            return str(mark.value)
+            return mark.value
         own, others = self._is_blanked(field.name, True), self._is_blanked(field.name, False)
         by_seat = any(
             name == field.name and owner is not None for sample in self.samples for name, owner in sample.true
         )
         if not others:
             return "the other seats" if own else SeenBy.EVERYBODY.value
-        return (SeenBy.OWNER if by_seat and not own else SeenBy.NOBODY).value
+        return str((SeenBy.OWNER if by_seat and not own else SeenBy.NOBODY).value)
 
     def table(self) -> list[Visibility]:
         return [Visibility(field=field.name, seen_by=self._seen_by(field)) for field in self.arm.spec.fields]

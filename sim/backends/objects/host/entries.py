@@ -3,7 +3,7 @@
 from typing import Any, Final
 
 from sim.backends.abi import MAX_FEATURES, Streams, count_use
-from sim.backends.base import REVEALED
+from sim.backends.base import OPEN, REVEALED
 from sim.backends.llvm.laps import LAPS
 from sim.backends.objects.assembly.markers import below, inline, lap_limit, zero_bytes
 from sim.backends.objects.host.handles import PLAYER, ROUND, TEAM, WINNERS, Handle, created, enter, own
@@ -165,7 +165,7 @@ def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) ->
     judge(step, roots.offered, search(h, roots.codes, code << 2), is_secret != 0)
     if host.remembers and roots.memory:
         roots.next_memory = remembered(step, memory_of(s, step.truth.before), code)
-    return step.told | step.truth.tracer.revealed << REVEALED
+    return step.told | OPEN * step.truth.tracer.is_open | step.truth.tracer.revealed << REVEALED
 
 
 def memory_of(s: Handle, slots: Slots) -> Word:

@@ -60,6 +60,9 @@ class Tracer(Record):
     """A dict of the tokens of items that can change."""
     shuffles: Word
     """For each, the tokens that went in, and last the first of those that came out. These are numbered in order."""
+    action: Word
+    is_open: int
+    """Whether `reveal` has been given the action itself."""
     revealed: int
     """The seats that `reveal` has shown something."""
     draws: int
@@ -122,7 +125,9 @@ def note_shuffle(h: Heap, items: Word) -> None:
 def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
     if seat != NONE and not below(index_of(h, seat), h.players):
         raise ValueError("this must be a seat, counted from 0")
-    if h.tracer:
+    if h.tracer and cards == tracer_of(h).action and seat == NONE:
+        tracer_of(h).is_open = True
+    elif h.tracer:
         viewers = EVERYBODY if seat == NONE else 1 << index_of(h, seat)
         tracer_of(h).revealed |= viewers
         show(h, cards, viewers)

@@ -110,6 +110,13 @@ def finished(h: Heap, draft: Draft, slots: int, history: Word) -> Word:
     return belief
 
 
+def with_history(h: Heap, belief: Word, history: Word) -> Word:
+    new = new_tuple(h, belief.count, FIXED)
+    for at in range(belief.count):
+        new.cells[at] = history if at == HISTORY else belief.cells[at]
+    return new
+
+
 def pooled(h: Heap, slots: Slots, seat: int) -> Draft:
     """For a state with no past: the unseen items of each type may lie in any of that type's slots."""
     draft = new_draft(h, seat)

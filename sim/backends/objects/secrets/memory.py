@@ -20,6 +20,7 @@ from sim.backends.objects.secrets.beliefs import (
     new_draft,
     opened,
     pooled,
+    with_history,
 )
 from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
 from sim.backends.objects.secrets.imagining import believe_made, believe_new, imagined, keep_to, sort_piles
@@ -39,7 +40,7 @@ from sim.backends.objects.secrets.slots import (
     slot_count,
     slots_of,
 )
-from sim.backends.objects.secrets.telling import BY_CHANCE, BY_CHOICE, Step, destination, step_of
+from sim.backends.objects.secrets.telling import BY_CHANCE, BY_CHOICE, Step, destination, is_quiet, step_of
 from sim.backends.objects.secrets.traces import (
     NEW,
     NOWHERE,
@@ -65,7 +66,7 @@ ACTOR_SHIFT: Final = 29
 def remembered(step: Step, memory: Word, code: int) -> Word:
     """Every seat's belief after the step."""
     h = step.host.heap
-    after = new_tuple(h, h.players, FIXED)
+    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step)
     for seat in range(h.players):
         belief: Word = memory.cells[seat] if memory else 0
         history = no_history(h)
@@ -76,7 +77,7 @@ def remembered(step: Step, memory: Word, code: int) -> Word:
                 step.actor + 1 << ACTOR_SHIFT | (code if step.told or seat == step.actor else UNTOLD)
             ) << 2
             history.cells[RECENT] += 4
-        after.cells[seat] = updated(step, belief, seat, history)
+        after.cells[seat] = with_history(h, belief, history) if is_same else updated(step, belief, seat, history)
     return after
 
 

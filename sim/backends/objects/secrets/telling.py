@@ -25,7 +25,19 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
     zeroed,
 )
-from sim.backends.objects.secrets.traces import NEW, NOWHERE, SET_UP, Trace, names, stays, trace, traced
+from sim.backends.objects.secrets.traces import (
+    NEW,
+    NOWHERE,
+    SET_UP,
+    Trace,
+    as_trace,
+    glance,
+    names,
+    stays,
+    trace,
+    traced,
+    whole_of,
+)
 from sim.backends.objects.words import CONSTANT, RECORD, Word
 from sim.contract.play import Rng, start_stream
 from sim.contract.primitives import scramble, stride
@@ -62,14 +74,31 @@ def step_of(host: Host, state: Word, action: Word, actor: int, rng: Rng) -> Step
     h = host.heap
     before = slots_of(h, state, host.secrets if action != SET_UP else new_list(h, 0))
     host.dice._state, host.dice._next = rng._state, rng._next
-    rough, exact = trace(host, before, state, action, actor, False), trace(host, before, state, action, actor, True)
-    if not rough:
+    whole = glance(host, state, action, True) if host.compiled_apply else 0
+    truth = trace(host, before, state, action, actor, True) if whole else as_trace(0)
+    if whole and not (truth and whole_of(h, truth) == whole):
+        truth = trace(host, before, state, action, actor, False)
+    if not truth:
         return 0  # type: ignore[return-value]
     step = new_step(h)
     step.host, step.state, step.actor, step.told, step.seed = host, state, actor, True, scramble(~rng._state)
-    step.truth = exact if exact and exact.whole == rough.whole else rough
-    step.stirred, step.unsure = scratch(h, slot_count(before)), scratch(h, slot_count(rough.after))
+    step.truth, step.stirred, step.unsure = truth, scratch(h, slot_count(before)), scratch(h, slot_count(truth.after))
     return step
+
+
+def is_quiet(step: Step) -> bool:
+    """Whether it is sure to have left the secrets alone."""
+    t = step.truth
+    if t.after.shape != t.before.shape or t.tracer.shuffles.count:
+        return False
+    for slot in range(slot_count(t.after)):
+        place = place_at(t.after, slot)
+        is_kept = (
+            t.sources[slot] == slot and t.tracer.seen.cells[slot] == place.viewers == place_at(t.before, slot).viewers
+        )
+        if not is_kept or step.stirred[slot] or step.unsure[slot] or not (place.holder or is_note(place)):
+            return False
+    return True
 
 
 def roll_again(step: Step) -> None:
@@ -98,14 +127,18 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
     host, t, h = step.host, step.truth, step.host.heap
     effect, card = effect_of(h, t), t.named
     is_played = card >= 0 and (t.tracer.seen.cells[card] >> BYSTANDER or t.goes_to[card] == NOWHERE)
-    step.told = not (is_secret or hides_something(step, offered.count == 1))
-    reach = MOST_TRIED // 2 if host.is_thorough else 1
+    is_open = t.tracer.is_open and not is_secret
+    step.told = is_open or not (is_secret or hides_something(step, offered.count == 1))
+    reach = 0 if is_open else MOST_TRIED // 2 if host.is_thorough else 1
     for at in range(max(chosen - reach, 0), min(chosen + reach + 1, offered.count)):
-        if at != chosen and not (is_played and not names(h, offered.cells[at], item_in(t.before, card))):
+        is_unlike = at == chosen or (is_played and not names(h, offered.cells[at], item_in(t.before, card)))
+        if not is_unlike and glance(host, step.state, offered.cells[at], False) == t.look:
             other = trace(host, t.before, step.state, offered.cells[at], step.actor, t.is_exact)
-            if other and other.look == t.look and effect_of(h, other) != effect:
+            if other and effect_of(h, other) != effect:
                 step.told = False
                 compare(step, other, BY_CHOICE)
+    if is_open and card >= 0 and t.goes_to[card] != NOWHERE:
+        t.tracer.seen.cells[card] = EVERYBODY
     if not step.told and card >= 0 and t.goes_to[card] == NOWHERE and has_surfaced(step, item_in(t.before, card)):
         t.tracer.seen.cells[card] = EVERYBODY
     for _ in range(OTHER_DICE if t.rolls and host.remembers else 0):

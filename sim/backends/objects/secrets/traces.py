@@ -38,7 +38,7 @@ NEW: Final = NO_TOKEN
 """The source of an item that was in no slot before, or that has changed."""
 NOWHERE, SHUFFLED = -1, -2
 DEEPEST_PART: Final = 3
-TRACE_WORDS: Final = 18
+TRACE_WORDS: Final = 19
 SET_UP: Final = MISSING
 """In place of an action."""
 
@@ -59,8 +59,6 @@ class Trace(Record):
     """By token: the slot where it now lies, if any other is only a copy; or NOWHERE, or SHUFFLED."""
     named: int
     """A token that the action names, and that has left its place; or NO_TOKEN."""
-    whole: int
-    """A hash of the state afterwards."""
     rolls: int
     """Whether it used chance, other than to shuffle."""
     is_exact: int
@@ -92,8 +90,6 @@ def copy_with(h: Heap, state: Word, action: Word) -> Word:
 def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exact: int) -> Trace:
     """It gives 0 if the rules fail. `host.dice` is the stream of chance, and is left as it was."""
     h = host.heap
-    if not host.compiled_apply:
-        return as_trace(0)
     t, cache, start, word = as_trace(zeroed(h, TRACE_WORDS)), h.cache, host.dice._state, host.dice._next
     t.before, t.action, t.is_exact, t.named = before, action, exact, NO_TOKEN
     t.tracer.values, t.tracer.seen = new_list(h, slot_count(before) + 8), new_list(h, slot_count(before) + 8)
@@ -110,10 +106,50 @@ def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exac
     return t
 
 
+def glance(host: Host, state: Word, action: Word, whole: bool) -> int:
+    """A trace's `whole_of` or its `look`, found without following anything; or 0 if the rules fail."""
+    h, start, word, found = host.heap, host.dice._state, host.dice._next, 0
+    try:
+        pair = copy_with(h, state, action) if action != SET_UP else scratch(h, 1, created(host))
+        take_step(host, pair, action)
+        if not whole:
+            blank(slots_of(h, pair[0], host.secrets, BYSTANDER), BYSTANDER)
+        found = hash_of(h, pair[0])
+    except Exception:
+        recover(h)
+    host.dice._state, host.dice._next = start, word
+    return found
+
+
+def take_step(host: Host, pair: Word, action: Word) -> None:
+    h = host.heap
+    h.rng, h.counts = host.dice, 0
+    if action != SET_UP:
+        own(h, host.compiled_apply, pair[0], host.rules, pair[1], RNG)
+    elif host.compiled_setup:
+        own(h, host.compiled_setup, pair[0], host.rules, RNG)
+
+
+def hash_of(h: Heap, state: Word) -> int:
+    begin_walk(h)
+    total = digest(h, state)
+    end_walk(h)
+    return total
+
+
+def whole_of(h: Heap, t: Trace) -> int:
+    """A hash of the state afterwards, secrets and all."""
+    for slot in range(slot_count(t.after)):
+        address_at(t.after, slot)[0] = t.items[slot]
+    total = hash_of(h, t.state)
+    blank(t.after, BYSTANDER)
+    return total
+
+
 def run(host: Host, t: Trace, state: Word, action: Word) -> None:
     h = host.heap
     pair = copy_with(h, state, action) if action != SET_UP else scratch(h, 1, created(host))
-    h.rng, h.counts, h.tracer = host.dice, 0, t.tracer
+    h.tracer, t.tracer.action = t.tracer, pair[1] if action != SET_UP else SET_UP
     if t.is_exact and action != SET_UP:
         slots = slots_of(h, pair[0], host.secrets)
         for slot in range(slot_count(slots)):
@@ -122,10 +158,7 @@ def run(host: Host, t: Trace, state: Word, action: Word) -> None:
     for slot in range(0 if t.is_exact else slot_count(t.before)):
         new_token(h, item_in(t.before, slot))
     h.tracer, h.cache = (h.tracer if t.is_exact else 0), (0 if t.is_exact else h.cache)
-    if action != SET_UP:
-        own(h, host.compiled_apply, pair[0], host.rules, pair[1], RNG)
-    elif host.compiled_setup:
-        own(h, host.compiled_setup, pair[0], host.rules, RNG)
+    take_step(host, pair, action)
     h.tracer, t.state, t.after = t.tracer, pair[0], slots_of(h, pair[0], host.secrets, BYSTANDER)
     read_slots(h, t)
     if not t.is_exact:
@@ -146,12 +179,11 @@ def read_slots(h: Heap, t: Trace) -> None:
     for token in range(slot_count(t.before), values.count):
         if is_object(values.cells[token]) and not values.cells[token].header & CONSTANT:
             unbox(h, values.cells + 8 * token, 0)
-    t.look = t.whole = digest(h, t.state)
+    end_walk(h)
+    t.look = hash_of(h, t.state)
     for slot in range(count):
-        t.whole = stride(t.whole, digest(h, t.items[slot])) * 3
         if t.sources[slot] != NEW and not alike(h, t.items[slot], values.cells[t.sources[slot]]):
             t.sources[slot] = NEW
-    end_walk(h)
 
 
 def match_by_value(h: Heap, t: Trace) -> None:
