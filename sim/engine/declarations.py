@@ -98,6 +98,7 @@ class _Probe:
         """Each list of items, and each single value. Of what every seat has, only the second seat's."""
         if at and any(field.mark and at.name in (field.name, field.name.removesuffix("[]")) for field in self.fields):
             return
+        has_faces = at and any(field.is_secret and field.name.startswith(f"{at.name}[].") for field in self.fields)
         items = list(value.values() if isinstance(value, dict) else value) if _is_list(value) else []
         if at and items and all(_is_list(each) or _is_record(each) for each in items):
             by_seat = not at.by_seat and players > 1 and len(items) in (players, self.game.players[1])
@@ -105,7 +106,7 @@ class _Probe:
                 yield from self.spots(
                     item, players, at._replace(name=f"{at.name}[]", by_seat=at.by_seat or by_seat), depth + 1
                 )
-            if by_seat or _is_list(items[0]):
+            if by_seat or has_faces or _is_list(items[0]):
                 return
         if at and not _is_record(value):
             yield at, value

@@ -72,9 +72,20 @@ def position_text(arm: Arm, s: Any) -> str:
 
 def _shown(value: Any) -> str:
     """A list of seats, or of other large things, has a line for each."""
-    if type(value) is list and len(repr(value)) > WIDEST and any(len(repr(item)) > WIDEST // 3 for item in value):
-        return "".join(f"\n  {item!r}" for item in value)
-    return repr(value)
+    items = [value_text(item) for item in value] if type(value) is list else []
+    if len(value_text(value)) > WIDEST and any(len(item) > WIDEST // 3 for item in items):
+        return "".join(f"\n  {item}" for item in items)
+    return value_text(value)
+
+
+def value_text(value: Any, depth: int = 4) -> str:
+    """As `repr`, but an object whose class has none is given by its fields, and not by its address."""
+    if depth and type(value) is list:
+        return f"[{', '.join(value_text(item, depth - 1) for item in value)}]"
+    if type(value).__repr__ is not object.__repr__:  # type: ignore[comparison-overlap]
+        return repr(value)
+    fields = [f"{name}={value_text(part, depth - 1)}" for name, part in fields_of(value).items()] if depth else ["..."]
+    return f"{type(value).__name__}({', '.join(fields)})"
 
 
 def ending_text(arm: Arm, s: Any, actions: int) -> str:

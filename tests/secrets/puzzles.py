@@ -58,6 +58,8 @@ FOUR = "s.deck = [1, 2, 3, 4]; rng.shuffle(s.deck)"
 SIX = "cards = list(range(6)); rng.shuffle(cards)"
 ROLE = "class Role(Enum):\n    SPY = 1\n    COOK = 2\n    MAID = 3"
 CARD = "@dataclass\nclass Card:\n    rank: int"
+TILE = "@dataclass\nclass Tile:\n    face: Hidden[int]\n    up: bool = False"
+TILES = "s.tiles = [Tile(face) for face in range(1, 5)]; rng.shuffle(s.tiles)"
 GIVE = "[('give', card) for card in s.hands[s.player]]"
 
 PUZZLES = {
@@ -129,5 +131,55 @@ PUZZLES = {
         0.1 + 0.9 / 4, f"{DECK}; {HANDS}; played: list[int]", "cards = [1, 2, 13, 14, 15]; rng.shuffle(cards); s.deck, s.hands = cards[2:], [cards[:2], []]",
         [(0, "[('play', c) for c in [c for c in s.hands[0] if c > 10] or s.hands[0]]", "s.hands[0].remove(action[1]); s.played.append(action[1])")],
         "[1, 2, 13, 14, 15]", "s.hands[0][0]",
+    ),
+    "an answer of yes or no about a hand": Puzzle(
+        1 / 2, f"{DECK}; {HANDS}; said: bool", f"{FOUR}; s.hands = [[s.deck.pop()], []]",
+        [(1, "['ask']", "s.said = 1 in s.hands[0]")], "range(1, 5)", "s.hands[0][0]",
+    ),
+    "a card that a rival is known to hold, among others": Puzzle(
+        1, f"{DECK}; {HANDS}; said: bool", f"{FOUR}; s.hands = [[s.deck.pop(), s.deck.pop()], []]",
+        [(1, "['ask']", "s.said = Counter(s.hands[0])[1] > 0"), (0, "['wipe']", "s.said = False")], "[False, True]", "(1 in s.hands[0])",
+        "from collections import Counter",
+    ),
+    "two shots that hit or miss": Puzzle(
+        3 / 5, "ship: Hidden[int]; hits: list[bool]", "s.ship = rng.below(5)",
+        [(1, "['fire']", "s.hits.append(s.ship == len(s.hits))")] * 2, "range(5)", "s.ship",
+    ),
+    "an answer that a hidden die blurs": Puzzle(
+        1 / 2, "strength: Hidden[int]; won: bool", "s.strength = rng.below(2)",
+        [(1, "['fight']", "s.won = (s.strength + rng.below(2)) % 2 == 0")], "range(2)", "s.strength",
+    ),
+    "one fact about a card, shown to a seat": Puzzle(
+        1 / 2, DECK, FOUR, [(1, "['look']", "reveal(s.deck[0] > 2, 1)")], "range(1, 5)", "s.deck[0]"
+    ),
+    "one fact about a card, shown to its rival": Puzzle(
+        1 / 4, DECK, FOUR, [(0, "['look']", "reveal(s.deck[0] > 2, 0)")], "range(1, 5)", "s.deck[0]"
+    ),
+    "one fact about a card, noted by its rival": Puzzle(
+        1 / 4, f"{DECK}; notes: Private[list[bool]]", f"{FOUR}; s.notes = [False, False]",
+        [(0, "['look']", "s.notes[0] = s.deck[0] > 2")], "range(1, 5)", "s.deck[0]",
+    ),
+    "one fact about a card, noted by a seat": Puzzle(
+        1 / 2, f"{DECK}; notes: Private[list[bool]]", f"{FOUR}; s.notes = [False, False]",
+        [(1, "['look']", "s.notes[1] = s.deck[0] > 2")], "range(1, 5)", "s.deck[0]",
+    ),
+    "an envelope that is filled before the rest are dealt": Puzzle(
+        # The seat holds two of the four cards that are left, which is the other suspect in half of the games.
+        3 / 4, f"envelope: Hidden[list[int]]; {HANDS}",
+        "s.envelope = [rng.choice([1, 2]), rng.choice([3, 4, 5, 6])]; rest = [c for c in range(1, 7) if c not in s.envelope]; rng.shuffle(rest); s.hands = [rest[:2], rest[2:]]",
+        [], "range(1, 7)", "s.envelope[0]",
+    ),
+    "a tile that was turned up and down again": Puzzle(
+        1, "tiles: list[Tile]; shown: int", TILES, [(0, "['flip']", "s.shown = s.tiles[2].face"), (0, "['unflip']", "s.shown = 0")],
+        "range(1, 5)", "s.tiles[2].face", TILE,
+    ),
+    "such a tile, once the tiles are shuffled": Puzzle(
+        1 / 4, "tiles: list[Tile]; shown: int", TILES, [(0, "['flip']", "s.shown = s.tiles[2].face"), (0, "['mix']", "rng.shuffle(s.tiles)")],
+        "range(4)", "[tile.face for tile in s.tiles].index(s.shown)", TILE,
+    ),
+    "a card that is bought openly as its like is reshuffled": Puzzle(
+        1, f"{DECK}; {HANDS}; supply: list[int]", "s.deck = [0, 1, 2]; rng.shuffle(s.deck); s.hands = [[s.deck.pop(), s.deck.pop()], []]",
+        [(0, "[('buy', 0), ('buy', 1)]", "s.supply = [action[1]]; s.deck += [*s.hands[0], action[1]]; s.hands[0] = []; rng.shuffle(s.deck)"), (0, "['tidy']", "s.supply = []")],
+        "range(2)", "(sum(s.deck) - 3)",
     ),
 }  # fmt: skip

@@ -123,7 +123,9 @@ class Interference:
             return
 
         def leak(channel: str, field: str, what: str) -> Leak:
-            ours, theirs = (repr(getattr(each, field.split(".")[0].removesuffix("[]")))[:WIDEST] for each in states)
+            ours, theirs = (
+                game_text.value_text(getattr(each, field.split(".")[0].removesuffix("[]")))[:WIDEST] for each in states
+            )
             text = f"seat {seat + 1} {what} two plays that differ only in `{field}`, which it cannot see:"
             return Leak(
                 channel, field, f"{text} {a.story}, which gives {ours}; and {b.story}, which gives {theirs}", number

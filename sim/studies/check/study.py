@@ -39,6 +39,7 @@ GAMES: Final = 2000
 EDGE_GAMES: Final = 20
 EDGE_ACTIONS: Final = 3000
 POSITIONS: Final = 6000
+_TELLING: Final = ". Name the action's kind in Game(secret=[...]); or, if all see it, call reveal(action) in apply"
 PAIRED_POSITIONS: Final = 200
 PLAIN_SECONDS: Final = 1.0
 MOST_TIMEOUTS: Final = 0.05
@@ -152,7 +153,7 @@ class _Suite:
             for field, text in sights.followers() if mode_for(arm.game) == "checked" else ():
                 self.report("leak", text, arm, 0, fault=False, topic=field)
             for leak in Interference(arm, inspector.session).leaks(PAIRED_POSITIONS) if arm.plan.facts["hides"] else ():
-                advice = ". Name the action's kind in Game(secret=[...])" * (leak.channel == "told")
+                advice = _TELLING * (leak.channel == "told")
                 self.report("leak", leak.text + advice, arm, leak.game, topic=f"{leak.channel} {leak.field}")
             if arm.prepared.has_secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
                 text = (

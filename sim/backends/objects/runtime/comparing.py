@@ -14,6 +14,7 @@ from sim.backends.objects.runtime.memory import (
     Heap,
     ascend,
     class_of,
+    compared,
     compared_of,
     descend,
     fields,
@@ -25,7 +26,6 @@ from sim.backends.objects.runtime.memory import (
     kind,
     new_tuple,
     ordinal,
-    original,
     plain,
     size_of,
     values_of,
@@ -75,7 +75,7 @@ def same(h: Heap, a: Word, b: Word) -> bool:
 def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     """Most are two cards, places or members of one class, which their numbers and texts settle."""
     if not is_likely(h.tracer == 0):
-        a, b = original(h, a), original(h, b)
+        a, b = compared(h, a), compared(h, b)
     if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
         if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
             return bool(a == b) or (a.header & VARIETY != 0 and equal_others(h, a, b))
@@ -287,6 +287,8 @@ def key_word(h: Heap, key: Word) -> int:
 
 def object_word(h: Heap, key: Word) -> int:
     total = 0
+    if not is_likely(h.tracer == 0):
+        key = compared(h, key)
     if kind(key) != TUPLE:
         return other_word(h, plain(key))
     for at in range(key.count):

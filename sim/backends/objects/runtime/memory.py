@@ -213,6 +213,14 @@ def original(h: Heap, x: Word) -> Word:
     return (x - 1)[-3] if is_box(h, x) else x
 
 
+@inline
+def compared(h: Heap, x: Word) -> Word:
+    """The original, with a note on a box that the game has asked what it is."""
+    if is_box(h, x):
+        (x - 1)[-4] = True
+    return original(h, x)
+
+
 @rare
 def wrong_type(h: Heap, x: Word) -> NoReturn:
     if is_object(x) and x.header & CONSTANT and kind(x) != TUPLE:

@@ -8,7 +8,7 @@ A box counts as a constant, so none may be left when garbage is next collected.
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, move_bytes, rare
-from sim.backends.objects.runtime.comparing import digest, find
+from sim.backends.objects.runtime.comparing import digest, find, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,
@@ -65,6 +65,8 @@ class Tracer(Record):
     """Whether `reveal` has been given the action itself."""
     revealed: int
     """The seats that `reveal` has shown something."""
+    heard: Word
+    """By seat, a hash of what that was, where it was no item but only a fact about one."""
     draws: int
     """That the shuffles took from the stream of chance."""
 
@@ -91,7 +93,8 @@ def tagged(h: Heap, item: Word) -> Word:
     if x == MISSING:
         return x
     words = 2 if not is_object(x) else 1 + size_of(x) if kind(x) == RECORD else TABLE_HEAD
-    box = allocate(h, 3 + words) + 24
+    box = allocate(h, 4 + words) + 32
+    (box - 1)[-4] = False
     if is_object(x):
         move_bytes(box - 1, x - 1, 8 * words)
     else:
@@ -111,15 +114,26 @@ def token_of(h: Heap, x: Word) -> int:
 @rare
 def note_shuffle(h: Heap, items: Word) -> None:
     """A card gets a new token, so that having seen it says nothing of where it now lies."""
-    inputs = new_list(h, items.count + 1)
+    inputs, is_followed = new_list(h, items.count + 1), True
     for at in range(items.count):
         token = token_of(h, items.cells[at])
+        is_followed = is_followed and (token != NO_TOKEN or not has_token_inside(h, items.cells[at], 3))
         push(h, inputs, token if token != NO_TOKEN else new_token(h, items.cells[at]))
     push(h, inputs, tracer_of(h).values.count)
     for at in range(items.count):
         items.cells[at] = tagged(h, items.cells[at])
     push(h, tracer_of(h).shuffles, inputs)
-    tracer_of(h).draws += max(items.count - 1, 0)
+    tracer_of(h).draws += max(items.count - 1, 0) if is_followed else 0  # if not, it counts as a roll of the dice
+
+
+def has_token_inside(h: Heap, x: Word, depth: int) -> bool:
+    """As a tile with a secret face has, or a pile of cards."""
+    if depth and LIST <= kind(x) <= RECORD and not x.header & CONSTANT:
+        cells = fields(x) if kind(x) == RECORD else values_of(x) if kind(x) == DICT else x.cells
+        for at in range(size_of(x) if kind(x) == RECORD else x.count):
+            if token_of(h, cells[at]) != NO_TOKEN or has_token_inside(h, cells[at], depth - 1):
+                return True
+    return False
 
 
 def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
@@ -131,6 +145,8 @@ def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
         viewers = EVERYBODY if seat == NONE else 1 << index_of(h, seat)
         tracer_of(h).revealed |= viewers
         show(h, cards, viewers)
+        for each in range(h.players if token_of(h, cards) == NO_TOKEN and not has_token_inside(h, cards, 1) else 0):
+            tracer_of(h).heard[each] += mix(0, digest(h, cards)) if viewers >> each & 1 else 0
         for at in range(cards.count if 0 < kind(cards) <= DICT and not is_box(h, cards) else 0):
             show(h, cards.cells[at], viewers)
 

@@ -7,6 +7,7 @@ telling   whether the other seats are told of an action
 beliefs   what one seat knows of each slot, and a guess that agrees with that
 evidence  how a belief changes when cards are seen or mixed
 imagining what else a step might have made, for all that a seat can tell
+deducing  what a seat works out from an answer, such as "go fish"
 voids     the cards that a seat cannot hold, given what it has played
 memory    takes every seat's belief through the set-up and through each action
 inputs    a belief as the learned bot reads it

@@ -131,8 +131,8 @@ def pooled(h: Heap, slots: Slots, seat: int) -> Draft:
     return draft
 
 
-def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool) -> None:
-    """Fill each slot that the seat does not see."""
+def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool, sample: int = -1) -> None:
+    """Fill each slot that the seat does not see. A list of samples gives a random one, unless one is asked for."""
     how, what, cards, salt = draft.how.cells, draft.what.cells, draft.cards, rng.below(1 << 62)
     dealt = deal(h, draft, rng)
     for slot in range(slot_count(slots)):
@@ -142,7 +142,8 @@ def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool) -> N
         if how[slot] > 0 and cards.count:
             item = cards.cells[dealt[slot] if dealt[slot] >= 0 else any_card(draft, how[slot], rng)]
         elif how[slot] < 0 and item.count:
-            item = item.cells[shift_down(mix(salt, slot if how[slot] == APART else how[slot]), 1) % item.count]
+            drawn = shift_down(mix(salt, slot if how[slot] == APART else how[slot]), 1)
+            item = item.cells[(drawn if sample < 0 or how[slot] == APART else sample) % item.count]
         elif how[slot] != KNOWN:
             item = 0
         address_at(slots, slot)[0] = own_copy(h, item)

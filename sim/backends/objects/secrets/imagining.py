@@ -6,11 +6,11 @@ the seat believes is taken from those runs, and never from the true one.
 
 from typing import Final
 
-from sim.backends.objects.host.handles import own
 from sim.backends.objects.runtime.comparing import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, new_list, size_of
 from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card, guess
+from sim.backends.objects.secrets.deducing import misses
 from sim.backends.objects.secrets.evidence import holds, new_class, restrict, set_slot
 from sim.backends.objects.secrets.slots import (
     FIELD_SHIFT,
@@ -26,8 +26,17 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
 )
 from sim.backends.objects.secrets.telling import Step, roll_again
-from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, as_trace, copy_with, is_made, recover, traced
-from sim.backends.objects.words import CONSTANT, LIST, MOVES, RECORD, TUPLE, Word
+from sim.backends.objects.secrets.traces import (
+    NEW,
+    SET_UP,
+    Trace,
+    as_trace,
+    copy_with,
+    is_made,
+    offered_in,
+    traced,
+)
+from sim.backends.objects.words import CONSTANT, RECORD, TUPLE, Word
 
 FIRST_RUNS: Final = 4
 FIRST_SET_UPS: Final = 8
@@ -45,7 +54,7 @@ def imagined(step: Step, draft: Draft) -> Word:
     most = (MOST_RUNS if host.is_thorough else MOST_RUNS_OF_LEARNERS) * (1 + is_set_up)
     varies = not is_set_up and (t.rolls or not (step.told or draft.seat == step.actor))
     for number in range(0 if step.set_ups else most):
-        if not varies and runs.count == (FIRST_SET_UPS if is_set_up else FIRST_RUNS):
+        if not varies and runs.count == (FIRST_SET_UPS * (1 + 2 * t.rolls) if is_set_up else FIRST_RUNS):
             break
         roll_again(step)
         run = traced(host, t.before, 0, SET_UP, 0) if is_set_up else run_on_a_guess(step, draft, number)
@@ -53,7 +62,7 @@ def imagined(step: Step, draft: Draft) -> Word:
             push(h, runs, run)
             varies = varies or made_by(h, run) != made_by(h, as_trace(runs.cells[0]))
     step.set_ups = runs if is_set_up else 0
-    return closest(h, t, runs, draft.seat) if varies or runs.count > FIRST_SET_UPS else runs
+    return closest(h, t, runs, draft.seat) if varies or runs.count > 3 * FIRST_SET_UPS else runs
 
 
 def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:
@@ -62,11 +71,7 @@ def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:
     slots = slots_of(h, pair[0], host.secrets)
     guess(h, slots, draft, host.dice, True)
     if not (step.told or draft.seat == step.actor):
-        offered = new_list(h, 32, LIST | MOVES)
-        try:
-            own(h, host.compiled_legal, pair[0], host.rules, offered)
-        except Exception:
-            recover(h)
+        offered = offered_in(host, pair[0])
         if not offered.count:
             return as_trace(0)
         pair[1] = offered.cells[
@@ -103,15 +108,13 @@ def sum_of(h: Heap, items: Word) -> int:
 
 
 def closest(h: Heap, t: Trace, runs: Word, seat: int) -> Word:
-    scores, kept, floor, is_same = scratch(h, runs.count), new_list(h, runs.count), 1 << 40, False
+    scores, kept, floor, same = scratch(h, runs.count), new_list(h, runs.count), 1 << 40, 0
     for number in range(runs.count):
-        run, misses = as_trace(runs.cells[number]), 0
-        for slot in range(slot_count(t.after)):
-            is_own = t.sources[slot] == NEW and sees(place_at(t.after, slot), seat)
-            misses += is_own and not is_note(place_at(t.after, slot)) and not alike(h, t.items[slot], run.items[slot])
-        scores[number] = -misses - (0 if run.look == t.look else max(distance(h, t.state, run.state, 6), 1))
-        is_same = is_same or scores[number] == 0
-    while kept.count < min(FEWEST_KEPT if t.action == SET_UP or not is_same else 1, runs.count):
+        run = as_trace(runs.cells[number])
+        apart = 0 if run.look == t.look else max(distance(h, t.state, run.state, 6), 1)
+        scores[number] = -misses(h, t, run, seat) - apart
+        same += scores[number] == 0
+    while kept.count < min(1 if same > (t.action == SET_UP) else FEWEST_KEPT, runs.count):
         best = -(1 << 40)
         for number in range(runs.count):
             best = max(best, scores[number]) if scores[number] < floor else best
@@ -169,6 +172,37 @@ def believe_new(h: Heap, draft: Draft, t: Trace, runs: Word, is_new: Word, group
                 push(h, samples, as_trace(runs.cells[at]).items[slot])
                 agree = agree and alike(h, samples.cells[at], samples.cells[0])
             set_slot(draft, slot, KNOWN if agree else group, samples.cells[0] if agree else samples)
+
+
+def deal_as_one_deck(h: Heap, draft: Draft, t: Trace, runs: Word, is_new: Word) -> None:
+    """Where the set-up picks some cards at random, and shuffles the rest."""
+    tried, varies = new_list(h, 4), False
+    for number in range(t.tracer.shuffles.count):
+        usual = sum_of(h, made_for(h, as_trace(runs.cells[0]), number)) if runs.count else 0
+        for at in range(runs.count):
+            varies = varies or sum_of(h, made_for(h, as_trace(runs.cells[at]), number)) != usual
+    for slot in range(slot_count(t.after) if varies and runs.count >= FEWEST_KEPT else 0):
+        if not (is_new[slot] or draft.how.cells[slot] == APART) or holds(h, tried, family(t.after, slot, 2)):
+            continue
+        members = new_list(h, 8)
+        for other in range(slot_count(t.after)):
+            if family(t.after, other, 2) == family(t.after, slot, 2) and not is_note(place_at(t.after, other)):
+                push(h, members, other)
+        deal_if_conserved(h, draft, t, runs, members, is_new)
+        for each in range(members.count if draft.how.cells[slot] > 0 else 0):
+            keep_to_those_met(h, draft, t, runs, members.cells[each])
+        push(h, tried, family(t.after, slot, 2))
+
+
+def keep_to_those_met(h: Heap, draft: Draft, t: Trace, runs: Word, slot: int) -> None:
+    """If each of a slot's items came up in several runs, it is unlikely that any other could."""
+    met, again = new_list(h, 16), new_list(h, 16)
+    for at in range(runs.count):
+        item = as_trace(runs.cells[at]).items[slot]
+        if not holds(h, again, item):
+            push(h, again if holds(h, met, item) else met, item)
+    if met.count == again.count and 6 * met.count < runs.count:
+        keep_to(h, draft, slot, slot + 1, met, t.items)
 
 
 def family(slots: Slots, slot: int, level: int) -> int:

@@ -22,8 +22,16 @@ from sim.backends.objects.secrets.beliefs import (
     pooled,
     with_history,
 )
+from sim.backends.objects.secrets.deducing import deduce, may_answer
 from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
-from sim.backends.objects.secrets.imagining import believe_made, believe_new, imagined, keep_to, sort_piles
+from sim.backends.objects.secrets.imagining import (
+    believe_made,
+    believe_new,
+    deal_as_one_deck,
+    imagined,
+    keep_to,
+    sort_piles,
+)
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
     FIELD_SHIFT,
@@ -66,7 +74,8 @@ ACTOR_SHIFT: Final = 29
 def remembered(step: Step, memory: Word, code: int) -> Word:
     """Every seat's belief after the step."""
     h = step.host.heap
-    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step)
+    step.answers = may_answer(step)
+    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step) and not step.answers
     for seat in range(h.players):
         belief: Word = memory.cells[seat] if memory else 0
         history = no_history(h)
@@ -91,7 +100,9 @@ def updated(step: Step, belief: Word, seat: int, history: Word) -> Word:
         add_slot(h, draft, belief.cells[HOW].cells[gone], 0)
     settled, causes = scratch(h, tokens), BY_CHANCE | (0 if seat == step.actor else BY_CHOICE)
     see(step, draft, settled, causes)
-    is_new = scratch(h, slot_count(t.after))
+    group, is_new = 2 * APART - history.cells[RECENT], scratch(h, slot_count(t.after))
+    if step.answers and (step.told or seat == step.actor):
+        deduce(step, draft, group - 1)
     runs = imagined(step, draft) if mark_new(step, draft, is_new, causes) else new_list(h, 0)
     mark_unsteady(t, runs, is_new)
     lose_track(step, draft, settled, causes)
@@ -99,7 +110,9 @@ def updated(step: Step, belief: Word, seat: int, history: Word) -> Word:
         believe_made(h, draft, t, runs, number)
         shuffle(h, draft, t, settled, number)
     placed = in_slots(step, draft, is_new)
-    believe_new(h, placed, t, runs, is_new, 2 * APART - history.cells[RECENT])
+    if t.action == SET_UP:
+        deal_as_one_deck(h, placed, t, step.set_ups, is_new)
+    believe_new(h, placed, t, runs, is_new, group)
     if t.action == SET_UP:
         sort_piles(h, placed, t, runs)
     heed_notes(h, placed, t.after, t.items)

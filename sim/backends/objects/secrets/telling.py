@@ -10,10 +10,13 @@ from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.host.handles import Host
 from sim.backends.objects.runtime.comparing import digest, mix
 from sim.backends.objects.runtime.copying import deep_copy
+from sim.backends.objects.runtime.lists import search
 from sim.backends.objects.runtime.memory import Heap, fields, is_sequence, kind, new_list, size_of
-from sim.backends.objects.runtime.tracing import EVERYBODY
+from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
+    POOL,
+    address_at,
     alike,
     blank,
     is_hand,
@@ -21,6 +24,7 @@ from sim.backends.objects.secrets.slots import (
     item_in,
     place_at,
     scratch,
+    sees,
     slot_count,
     slots_of,
     zeroed,
@@ -31,14 +35,16 @@ from sim.backends.objects.secrets.traces import (
     SET_UP,
     Trace,
     as_trace,
+    copy_with,
     glance,
     names,
+    offered_in,
     stays,
     trace,
     traced,
     whole_of,
 )
-from sim.backends.objects.words import CONSTANT, RECORD, Word
+from sim.backends.objects.words import CONSTANT, MISSING, RECORD, Word
 from sim.contract.play import Rng, start_stream
 from sim.contract.primitives import scramble, stride
 from sim.contract.records import Link, Record
@@ -55,6 +61,8 @@ class Step(Record):
     state: Word
     actor: int
     told: int
+    answers: int
+    """Whether its result may tell a seat something of what it has not seen."""
     seed: int
     stirred: Word
     """By slot before: whether its item might have gone elsewhere, by chance or by choice."""
@@ -66,7 +74,7 @@ class Step(Record):
 
 @inline
 def new_step(h: Heap) -> Step:
-    return zeroed(h, 9)  # type: ignore[no-any-return]
+    return zeroed(h, 10)  # type: ignore[no-any-return]
 
 
 def step_of(host: Host, state: Word, action: Word, actor: int, rng: Rng) -> Step:
@@ -125,6 +133,8 @@ def effect_of(h: Heap, t: Trace) -> int:
 def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
     """Decide whether it is told. `host.dice` must be as `step_of` left it."""
     host, t, h = step.host, step.truth, step.host.heap
+    if is_put_face_down(t) and is_legal_without(step, t.named):
+        t.named = NO_TOKEN
     effect, card = effect_of(h, t), t.named
     is_played = card >= 0 and (t.tracer.seen.cells[card] >> BYSTANDER or t.goes_to[card] == NOWHERE)
     is_open = t.tracer.is_open and not is_secret
@@ -148,9 +158,32 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
             compare(step, other, BY_CHANCE)
 
 
+def is_put_face_down(t: Trace) -> bool:
+    return bool(t.named >= 0 and t.goes_to[t.named] != NOWHERE and not t.tracer.seen.cells[t.named] >> BYSTANDER)
+
+
+def is_legal_without(step: Step, token: int) -> bool:
+    """Then the action only shares the card's name, as when a seat buys a copper and reshuffles one that it had."""
+    host, h, pair = step.host, step.host.heap, copy_with(step.host.heap, step.state, step.truth.action)
+    slots, card, other = slots_of(h, pair[0], host.secrets), item_in(step.truth.before, token), MISSING
+    place = place_at(slots, token)
+    for slot in range(slot_count(slots)):
+        if place_at(slots, slot).secret.cells[POOL] == place.secret.cells[POOL]:
+            other = other if alike(h, item_in(slots, slot), card) else item_in(slots, slot)
+    for slot in range(slot_count(slots) if other != MISSING else 0):
+        if sees(place_at(slots, slot), step.actor) and alike(h, item_in(slots, slot), card):
+            address_at(slots, slot)[0] = deep_copy(h, other)
+    if other == MISSING or search(h, offered_in(host, pair[0]), pair[1]) < 0:
+        return False
+    run = trace(host, slots, pair[0], pair[1], step.actor, step.truth.is_exact)
+    return bool(
+        run and run.after.shape == step.truth.after.shape and destination(run, token) == destination(step.truth, token)
+    )
+
+
 def hides_something(step: Step, is_forced: bool) -> bool:
     t, h = step.truth, step.host.heap
-    if t.named >= 0 and t.goes_to[t.named] != NOWHERE and not t.tracer.seen.cells[t.named] >> BYSTANDER:
+    if is_put_face_down(t):
         return True
     for slot in range(slot_count(t.after)):
         is_new = t.sources[slot] == NEW and not is_note(place_at(t.after, slot))

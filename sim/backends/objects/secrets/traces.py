@@ -11,7 +11,7 @@ from sim.backends.objects.host.handles import Host, created, own
 from sim.backends.objects.runtime.comparing import digest
 from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, new_list, new_table, size_of
+from sim.backends.objects.runtime.memory import Heap, fields, is_box, is_object, kind, new_list, new_table, size_of
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN, Tracer, new_token, tagged, token_of, unbox
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.slots import (
@@ -30,7 +30,7 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
     zeroed,
 )
-from sim.backends.objects.words import CONSTANT, DICT, MISSING, RECORD, RNG, TUPLE, Word
+from sim.backends.objects.words import CONSTANT, DICT, LIST, MISSING, MOVES, RECORD, RNG, TUPLE, Word
 from sim.contract.primitives import stride
 from sim.contract.records import Link, Record
 
@@ -38,7 +38,7 @@ NEW: Final = NO_TOKEN
 """The source of an item that was in no slot before, or that has changed."""
 NOWHERE, SHUFFLED = -1, -2
 DEEPEST_PART: Final = 3
-TRACE_WORDS: Final = 19
+TRACE_WORDS: Final = 21
 SET_UP: Final = MISSING
 """In place of an action."""
 
@@ -57,6 +57,8 @@ class Trace(Record):
     """Likewise, its token."""
     goes_to: Word
     """By token: the slot where it now lies, if any other is only a copy; or NOWHERE, or SHUFFLED."""
+    compared: Word
+    """By slot before: whether its item was compared with anything."""
     named: int
     """A token that the action names, and that has left its place; or NO_TOKEN."""
     rolls: int
@@ -87,6 +89,17 @@ def copy_with(h: Heap, state: Word, action: Word) -> Word:
     return pair
 
 
+def offered_in(host: Host, state: Word) -> Word:
+    """The legal actions of a state that may be impossible: none, if the rules fail."""
+    offered = new_list(host.heap, 32, LIST | MOVES)
+    try:
+        own(host.heap, host.compiled_legal, state, host.rules, offered)
+    except Exception:
+        recover(host.heap)
+        offered.count = 0
+    return offered
+
+
 def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exact: int) -> Trace:
     """It gives 0 if the rules fail. `host.dice` is the stream of chance, and is left as it was."""
     h = host.heap
@@ -94,6 +107,7 @@ def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exac
     t.before, t.action, t.is_exact, t.named = before, action, exact, NO_TOKEN
     t.tracer.values, t.tracer.seen = new_list(h, slot_count(before) + 8), new_list(h, slot_count(before) + 8)
     t.tracer.addresses, t.tracer.shuffles = new_table(h, DICT), new_list(h, 4)
+    t.tracer.heard, t.compared = scratch(h, h.players), scratch(h, slot_count(before))
     try:
         run(host, t, state, action)
         t.rolls = host.dice._state != stride(start, t.tracer.draws)
@@ -153,12 +167,14 @@ def run(host: Host, t: Trace, state: Word, action: Word) -> None:
     if t.is_exact and action != SET_UP:
         slots = slots_of(h, pair[0], host.secrets)
         for slot in range(slot_count(slots)):
-            address_at(slots, slot)[0] = tagged(h, item_in(slots, slot))
+            address_at(slots, slot)[0] = t.compared[slot] = tagged(h, item_in(slots, slot))
             t.tracer.values.cells[slot] = item_in(t.before, slot)
     for slot in range(0 if t.is_exact else slot_count(t.before)):
         new_token(h, item_in(t.before, slot))
     h.tracer, h.cache = (h.tracer if t.is_exact else 0), (0 if t.is_exact else h.cache)
     take_step(host, pair, action)
+    for slot in range(slot_count(t.before)):
+        t.compared[slot] = is_box(h, t.compared[slot]) and (t.compared[slot] - 1)[-4]
     h.tracer, t.state, t.after = t.tracer, pair[0], slots_of(h, pair[0], host.secrets, BYSTANDER)
     read_slots(h, t)
     if not t.is_exact:

@@ -1,6 +1,5 @@
 """A seat that plays a card cannot hold one that would have made that play illegal, as of the suit that was led."""
 
-from sim.backends.objects.host.handles import own
 from sim.backends.objects.runtime.lists import push, search
 from sim.backends.objects.runtime.memory import new_list
 from sim.backends.objects.secrets.beliefs import Draft, own_copy
@@ -16,8 +15,8 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
 )
 from sim.backends.objects.secrets.telling import Step
-from sim.backends.objects.secrets.traces import copy_with, recover
-from sim.backends.objects.words import LIST, MOVES, Word
+from sim.backends.objects.secrets.traces import copy_with, offered_in
+from sim.backends.objects.words import Word
 
 
 def rule_out(step: Step, draft: Draft, played: int) -> None:
@@ -55,10 +54,5 @@ def is_legal_with(step: Step, draft: Draft, pair: Word, slots: Slots, played: in
         if slot != played:
             item = draft.cards.cells[cards[used]] if used < count else item_in(slots, played)
             address_at(slots, slot)[0], used = own_copy(h, item), used + 1
-    offered = new_list(h, 32, LIST | MOVES)
-    try:
-        own(h, host.compiled_legal, pair[0], host.rules, offered)
-    except Exception:
-        recover(h)
-        return count > 0
-    return search(h, offered, pair[1]) >= 0
+    offered = offered_in(host, pair[0])
+    return search(h, offered, pair[1]) >= 0 if offered.count else count > 0
