@@ -8,7 +8,18 @@ from sim.contract.counts import Event, Trait
 from sim.contract.errors import InputError, PlayError
 from sim.contract.game import Game
 from sim.contract.measures import Measure, Tally
-from sim.contract.play import DEADLOCK, OVER, Moves, Rng, declare_team_winner, declare_winner, next_seat, pack, unpack
+from sim.contract.play import (
+    DEADLOCK,
+    OVER,
+    Ask,
+    Moves,
+    Rng,
+    declare_team_winner,
+    declare_winner,
+    next_seat,
+    pack,
+    unpack,
+)
 from sim.contract.primitives import clear, copy, first_bit, local_floats, local_ints, members, nth_bit, wrap64
 from sim.contract.records import I8, I16, I32, Array, BaseState, Record, array
 from sim.contract.rules import BaseRules, RuleGroup, derived, rule
@@ -57,6 +68,7 @@ __all__ = [
     "NO_CARD",
     "OVER",
     "Array",
+    "Ask",
     "BaseParams",
     "BaseRules",
     "BaseState",

@@ -1,7 +1,8 @@
 """All that the engine needs of a compiler. `choice` gives each game its `Backend`; nothing else asks which it is."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from contextvars import ContextVar
+from typing import IO, Any, NamedTuple, Protocol, Self
 
 from sim.backends.layout import Struct
 from sim.backends.routines import Mode, Unit
@@ -160,3 +161,15 @@ def bot_mode(bot: Bot, game: AnyGame | None) -> Mode:
 def readable(state: Any, *codes: int) -> list[Any]:
     store: Store = state._block.owner
     return store.read(state, *codes)
+
+
+class Steps(NamedTuple):
+    """The three functions that a game is played by, however it is written."""
+
+    setup: Any
+    legal: Any
+    apply: Any
+
+
+printed: ContextVar[IO[str] | None] = ContextVar("printed", default=None)
+"""Where a game's `print` writes while it runs as plain Python; by default, nowhere."""

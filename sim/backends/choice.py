@@ -11,7 +11,7 @@ from typing import Any
 
 from sim.backends.arrays.adapter import bot_unit, features_unit, game_unit
 from sim.backends.arrays.backend import ArrayBackend
-from sim.backends.base import Backend, bot_mode, mode_for
+from sim.backends.base import Backend, Steps, bot_mode, mode_for
 from sim.backends.layout import NotFixed, layout_of
 from sim.backends.routines import Unit, compile_together
 from sim.contract.bot import Bot
@@ -39,7 +39,7 @@ def _objects(game: AnyGame, reason: str) -> Backend:
 
 def _beyond_arrays(game: AnyGame) -> str:
     """What can be told without compiling it."""
-    return _lacks_layout(game.state, game.rules)
+    return "it is written with `play`" if game.play else _lacks_layout(game.state, game.rules)
 
 
 def _lacks_layout(*classes: Any) -> str:
@@ -96,3 +96,17 @@ def _copy(game: AnyGame) -> AnyGame:
 def generic_unit(bot: Bot) -> Unit:
     """The code of a bot that plays every game."""
     return bot_unit(bot, None)
+
+
+def plain_steps(game: AnyGame) -> Steps:
+    """Its set-up, legal actions and their effects, to be called on Python's own objects."""
+    from sim.backends.objects.host.substitutes import as_plain_python
+
+    return as_plain_python(game)
+
+
+def waiting_variables(state: Any) -> dict[tuple[str, int, str], Any]:
+    """Those of the generators of a game with `play`, by file, line and name."""
+    from sim.backends.objects.generators.machine import variables_of
+
+    return variables_of(state.__story__._generator) if state.player >= 0 else {}

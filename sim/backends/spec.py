@@ -38,6 +38,7 @@ class GameSpec:
     """Every text, enum member and class of the code, any of which could yet begin an action."""
     met: set[str]
     """The kinds that any study of this code has come to. No figure depends on it."""
+    prints: bool = False
 
     @property
     def secrets(self) -> list[Field]:

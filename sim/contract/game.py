@@ -1,13 +1,14 @@
 """The declaration that ties a game's parts together."""
 
-from collections.abc import Callable, Sequence
+import inspect
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Final, Generic, Literal, TypeVar
 
 from sim.contract.counts import Counted, Event, Trait
 from sim.contract.measures import MAX_MEASURES, Measure, Tally
-from sim.contract.play import MAX_KINDS, MAX_MOVES, Moves, Rng
+from sim.contract.play import MAX_KINDS, MAX_MOVES, Ask, Moves, Rng
 from sim.contract.records import MAX_PLAYERS, Array, BaseState
 from sim.contract.rules import BaseRules
 
@@ -31,8 +32,11 @@ class Game(Generic[S, R]):
     state: type[S]
 
     setup: Callable[[S, R, Rng], None] | None = None
-    legal: Callable[[S, R, Moves[Any]], None]
-    apply: Callable[[S, R, Any, Rng], None]
+    play: Callable[[S, R, Rng], Generator[Ask, Any, Any]] | None = None
+    """The whole game, after any `setup`, as a generator that yields an `Ask` for each decision."""
+    legal: Callable[[S, R, Moves[Any]], None] | None = None
+    apply: Callable[[S, R, Any, Rng], None] | None = None
+    """These two take the place of `play`."""
     max_moves: int = 64
     """The most legal actions in any position of a game of numbers and arrays. Any other game may have 1,023."""
     max_megabytes: int = 64
@@ -95,6 +99,12 @@ class Game(Generic[S, R]):
             return f"players must be (fewest, most) within 1 to {MAX_PLAYERS}, with default_players between them"
         if not (issubclass(self.rules, BaseRules) and issubclass(self.state, BaseState)):
             return "rules must extend BaseRules, and state must extend BaseState"
+        if bool(self.play) == bool(self.legal) or bool(self.play) == bool(self.apply):
+            return "give either play, or both legal and apply"
+        if self.play and not inspect.isgeneratorfunction(self.play):
+            return "play must be a function with a `yield Ask(seat, options)` or a `yield from` in it"
+        if self.play and (self.hide or self.sample):
+            return "a game with play takes no hide, refill or sample; declare its secrets with Hidden and Private"
         if not 1 <= self.max_moves < MAX_MOVES:
             return f"max_moves must be 1 to {MAX_MOVES - 1}; split a larger choice into several small ones"
         for what, members, limit in (("kinds", self.kinds, MAX_KINDS), ("teams", self.teams, MAX_PLAYERS)):

@@ -1,6 +1,7 @@
 """Actions, chance and endings: what `setup`, `legal` and `apply` work with."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Final, Generic
 
 from typing_extensions import TypeVar
@@ -122,6 +123,16 @@ class Moves(Record, Generic[A]):
 
     def __iter__(self) -> Iterator[A]:
         return (self._items[index] for index in range(self._count))  # type: ignore[misc]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A decision. `choice = yield Ask(seat, options)` waits for that seat to choose one of the options."""
+
+    seat: int
+    options: Iterable[Any]
+    secret: bool = False
+    """Whether the choice is kept from the other seats."""
 
 
 def next_seat(seat: int, rules: BaseRules) -> int:

@@ -15,6 +15,7 @@ from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 from sim.backends.base import Needs, readable
+from sim.backends.choice import plain_steps
 from sim.backends.equality import contents, fields_of
 from sim.backends.fields import Field, declared_in, items_at
 from sim.backends.memory import ArrayView
@@ -26,6 +27,7 @@ from sim.engine.arm import Arm
 from sim.engine.plan import Plan
 from sim.engine.session import Session
 from sim.engine.start import Moves, blank_state
+from sim.engine.unseen_rolls import unseen_rolls
 from sim.sheets.own import usual_rules
 
 DEALS: Final = 8
@@ -63,7 +65,7 @@ def require_declared(arm: Arm, is_read: bool = False) -> None:
 def undeclared(arm: Arm) -> list[str]:
     """A message for each. A game that fails is left for the study to explain."""
     game, plan = arm.game, arm.plan
-    if plan.mode == "fast" or not game.setup:
+    if plan.mode == "fast" or not (game.setup or game.play):
         return []
     if game not in _found:
         _found[game] = []
@@ -76,7 +78,7 @@ class _Probe:
     def __init__(self, arm: Arm) -> None:
         self.arm, self.game, self.fields = arm, arm.game, arm.spec.fields
         tables = [rules for rules in usual_rules(arm.game) if rules.players > 1] or [arm.rules]
-        self.rules = tables[0]
+        self.rules, self.steps = tables[0], plain_steps(arm.game)
         session = self._session(arm.plan)
         for number in range(DEALS):  # compiled code ends a loop that plain Python would not
             session.begin(number)
@@ -90,8 +92,7 @@ class _Probe:
 
     def _deal(self, rules: Any, seed: int) -> tuple[Any, _Watching]:
         state, rng = blank_state(self.game, rules.players), _Watching(seed)
-        if self.game.setup:
-            self.game.setup(state, rules, rng)
+        self.steps.setup(state, rules, rng)
         return state, rng
 
     def spots(self, value: Any, players: int, at: Spot | None = None, depth: int = 0) -> Iterator[tuple[Spot, Any]]:
@@ -148,7 +149,11 @@ class _Probe:
             elif not self.game.hide and (by_seat or (varies and self._source_of(values[0], self.deals[0][1]))):
                 doubtful.append(spot)
         found |= self._in_play(doubtful)
-        return [*(self._message(spot, is_hand) for spot, is_hand in found.items()), *self._misdeclared()]
+        return [
+            *(self._message(spot, is_hand) for spot, is_hand in found.items()),
+            *self._misdeclared(),
+            *unseen_rolls(self.arm, self._session(self.arm.plan)),
+        ]
 
     def _source_of(self, items: Any, rng: _Watching) -> Counter[Hashable] | None:
         held = set(map(contents, items))
@@ -160,12 +165,14 @@ class _Probe:
             return len(set(map(contents, items))) > 2 or any(items is each for each, _ in rng.shuffled)
         source = self._source_of(items, rng)
         is_most = source is not None and 2 * len(items) > source.total()
-        return is_most or any(items is each for each, _ in rng.shuffled) or "deck" in spot.attribute.split("_")
+        are_counts = all(type(item) is int for each in values for item in each) and len(set(map(sum, values))) == 1
+        is_named = "deck" in spot.attribute.split("_") and not are_counts
+        return is_most or is_named or any(items is each for each, _ in rng.shuffled)
 
     def _is_on_offer(self, values: list[Any]) -> bool:
         """Whether the legal actions name each of its cards in turn, as in a draft from an open row."""
         for (state, _), items in zip(self.deals, values):
-            self.game.legal(state, self.rules, moves := Moves())  # type: ignore[arg-type]
+            self.steps.legal(state, self.rules, moves := Moves())
             named = (part for action in moves for part in _parts(action))
             if not all(card in named for card in map(contents, items)):
                 return False

@@ -1,10 +1,13 @@
 """One game in words, move by move: watched, or played by a person."""
 
+import io
+import sys
 import textwrap
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, Final, Literal, get_args
 
-from sim.backends.base import Needs
+from sim.backends.base import Needs, printed
 from sim.backends.routines import CompiledFault
 from sim.contract.errors import InputError, PlayError, unknown
 from sim.engine import game_text
@@ -60,27 +63,43 @@ def replay(
         raise InputError(f"--seat {seat + 1}: there are seats 1 to {arm.rules.players}")
     needs = arm.plan.needs if arm.plan.needs.memory else Needs(False, seat is not None or arm.plan.needs.thorough)
     session = Session(arm.plan, seed, mode="plain" if plain else None, needs=needs)
+    printed.set(sys.stdout if plain else None)  # for debugging, a bot's too
     try:
-        yield from _Narrator(arm, session, seat, explain, boards, ask).lines(seed, number)
+        yield from _Narrator(arm, session, seat, explain, boards, ask, plain).lines(seed, number)
         if ended:
             ended(session.state)
     except CompiledFault as fault:
         error = PlayError(f"the game failed: {fault}") if ask else diagnose(arm, seed, number)
         raise error from error.__cause__
+    finally:
+        printed.set(None)
 
 
+@dataclass
 class _Narrator:
-    def __init__(
-        self, arm: Arm, session: Session, seat: int | None, explain: bool, boards: Boards, ask: Ask | None
-    ) -> None:
-        self.arm, self.session, self.seat, self.explain, self.boards, self.ask = (
-            arm,
-            session,
-            seat,
-            explain,
-            boards,
-            ask,
-        )
+    arm: Arm
+    session: Session
+    seat: int | None
+    explain: bool
+    boards: Boards
+    ask: Ask | None
+    plain: bool
+
+    def printing(self, step: Callable[[int], Any], given: int) -> list[str]:
+        """Take a step, and give what the game prints in it. That may be a secret, so one seat's replay has none."""
+        if self.plain or self.seat is not None or not self.arm.spec.prints:
+            step(given)
+            return []
+        token = printed.set(text := io.StringIO())
+        self.session.run_as("plain")
+        try:
+            step(given)
+        except Exception as error:
+            raise CompiledFault(error) from error
+        finally:
+            printed.reset(token)
+            self.session.run_as(None)
+        return [f"    {line}" for line in text.getvalue().splitlines()]
 
     def seen(self) -> Any:
         return self.session.copy_of() if self.seat is None else self.session.view(self.seat)
@@ -90,10 +109,11 @@ class _Narrator:
 
     def lines(self, seed: int, number: int) -> Iterator[str]:
         arm, session = self.arm, self.session
-        session.begin(number)
+        opening = self.printing(session.begin, number)
         seats = range(arm.rules.players)
         names = ["you" if self.ask and seat == self.seat else arm.specs[session.match.seated[seat]] for seat in seats]
         yield f"{arm.game.name}, seed {seed}, game {number}: " + ", ".join(f"seat {n + 1} {names[n]}" for n in seats)
+        yield from opening
         actions, last_round, last_player = 0, 0, -1
         while session.state.player >= 0:
             s = session.state
@@ -121,7 +141,7 @@ class _Narrator:
         yield f"  seat {player + 1}: {'a secret choice' if hidden else game_text.action_text(arm, before, action)}"
         for move in sorted(weights, key=lambda move: -weights[move])[:WEIGHTS_SHOWN]:
             yield f"      {weights[move]:10.3f}  {game_text.action_text(arm, before, move)}"
-        session.advance(action)
+        yield from self.printing(session.advance, action)
         # What follows a secret choice is told from the two views alone.
         outcome = game_text.outcome_text(arm, before, self.seen(), -1 if hidden else action)
         if outcome:

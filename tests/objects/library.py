@@ -20,6 +20,9 @@ Ware = enum.StrEnum("Ware", ["ORE", "GOLD"])
 KNOWN = Seal.SUN, Mood.SAD, Tier.PAGE, Ware.ORE
 def odd(x):
     return x % 2
+def moved(table, last):
+    table.move_to_end("ore", last)
+    return table
 def minus(a, b):
     return a - b
 """
@@ -69,6 +72,10 @@ CALLS = """
     bisect.bisect_left(l, n); bisect.bisect_right(l, n, key=odd); bisect.insort(l, n); copy.copy(a); copy.deepcopy(a)
     operator.attrgetter("coins")(a); operator.itemgetter(n, n)(s); operator.add(r, r); operator.sub(t, t); operator.mul(s, n)
     operator.or_(i, i); operator.and_(t, t)
+    statistics.median(m); math.isclose(r, r); math.isclose(r, r, rel_tol=0.5); sorted(l, key=functools.cmp_to_key(minus))
+    repr(l); repr(w); format(n, "+03d"); format(r, "8.2f"); format(r, ".0f"); format(w, "*^7"); f"{i:>5}|{w:6}"
+    "{} of {good:4}{{}}".format(n, good=w); w.ljust(n); w.rjust(n, "."); OrderedDict(d); OrderedDict(d).popitem(last=n)
+    moved(OrderedDict(d), n); OrderedDict(d) == OrderedDict(d); defaultdict(lambda: [5], d)[k]
     sim.copy(l, l); sim.clear(l); list(sim.members(i)); sim.nth_bit(i, n)
     l.append(a); e.extend(x); l.extend(x); l.insert(n, a); l.reverse(); l.pop(); l.pop(n); e.pop(); l.remove(n); x.clear(); x.copy()
     s.index(n); l.index(n, n, n); s.count(n); l.sort(); m.sort(reverse=n); l.sort(key=odd); l.sort(key=lambda each: len(l) * each)

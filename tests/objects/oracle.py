@@ -17,7 +17,7 @@ from sim.variants.bot_specs import make_player
 
 PRELUDE = """
 import copy, dataclasses, enum, functools, heapq, itertools, math
-from collections import Counter, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from sim import BaseRules, BaseState, Game, Record

@@ -318,16 +318,16 @@ def test_generated_programs_agree_with_cpython():
 
 def test_all_that_cannot_be_compiled_is_listed_at_once(folder):
     lines = {
-        "print(action)": "--plain",
-        "x = random.choice(s.hand)": "rng.choice(items)",
+        "x = vars(s)": "name each field",
+        "random.seed(4)": "each game has its seed",
         "s.hnad.append(1)": "did you mean 'hand'",
         "s.hand.apend(1)": "did you mean 'append'",
         "s.turns = 1": "declare it in its class",
-        "later = (card for card in s.hand)": "wrap it in list(...)",
+        "s.hand = itertools.pairwise(s.hand)": "wrap it in list(...)",
         "TABLE[1] = 3": "keep what changes in the state",
         "rules.goal = 3": "rules cannot be changed",
-        "x = f'{action:3}'": "lay text out in `show`",
-        "x = Odd(1)": "@dataclass(order=True)",
+        "x = collections.defaultdict(lambda: action)": "use get or setdefault",
+        "x = Odd(1)": "use a property",
         "x = missing + 1": "'missing' is not defined",
         "declare_winner(s)": "missing a required argument",
         "x = sorted(s.hand, key=operator.methodcaller('x'))": "write a lambda",
@@ -338,8 +338,8 @@ def test_all_that_cannot_be_compiled_is_listed_at_once(folder):
         "x = ACE.cost": "a Plain has a 'cost' of its own",
     }
     top = (
-        "import dataclasses, functools, operator, random; TABLE = {1: 2}\n"
-        "class Odd(Record):\n    def __lt__(self, other): return True\n"
+        "import collections, dataclasses, functools, itertools, operator, random; TABLE = {1: 2}\n"
+        "class Odd(Record):\n    def __getattr__(self, name): return 1\n"
         "@functools.singledispatch\ndef either(x): return x\n"
         "@dataclasses.dataclass\nclass Seeded: seed: dataclasses.InitVar[int] = 0\n"
         "class Plain: cost = 1\nACE = Plain(); ACE.cost = 5"

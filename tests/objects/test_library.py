@@ -11,7 +11,17 @@ from tests.objects.library import CALLS, explore
 
 TESTED_IN_GAMES = {
     *("count", "give", "hand_of", "local_ints", "local_floats", "replace", "setattr", "cast"),
-    *("gathered", "loopable", "member_like", "is_named_tuple", "field_values"),
+    *(
+        "gathered",
+        "loopable",
+        "member_like",
+        "is_named_tuple",
+        "field_values",
+        "reveal",
+        "kept",
+        "made_by",
+        "own_method",
+    ),
     *("below", "roll", "fraction", "shuffle", "choice", "weigh", "best", "note", "note_win", "note_one_of"),
 }
 """Our own names, and those that only mean something on an author's classes."""
@@ -19,7 +29,7 @@ TESTED_IN_GAMES = {
 
 def test_every_function_and_method_has_a_call_to_be_compared_by():
     names = {each.__name__ for each in (*table._FUNCTIONS, *_SPECIAL)} | table.METHODS.keys()
-    called = {*re.findall(r"(\w+)\(", CALLS), "insort_right"}
+    called = {*re.findall(r"(\w+)\(", CALLS), "insort_right", "move_to_end"}
     assert names - called <= TESTED_IN_GAMES
 
 

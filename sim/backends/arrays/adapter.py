@@ -28,6 +28,7 @@ def _ignore_four(a: Any, b: Any, c: Any, d: Any) -> None:
 
 def _entries(game: AnyGame) -> dict[str, Callable[..., Any]]:
     own_legal, own_apply = game.legal, game.apply
+    assert own_legal and own_apply, "a game with `play` is compiled as objects"
     own_sample, own_score = cast(Callable[..., int], game.sample), cast(Callable[..., float], game.score)
     own_setup, own_record = game.setup or _ignore_three, game.record or _ignore_three
     own_evaluate, hide, refill = game.evaluate or _ignore_three, game.hide or _ignore_three, game.refill or _ignore_four

@@ -6,30 +6,35 @@ import inspect
 import operator
 import struct
 import types
-from collections import Counter, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, Flag
 from typing import Any, Final, NamedTuple
 
 from sim.backends.objects import words
+from sim.backends.objects.generators.iterators import is_fresh, kept
 from sim.backends.objects.library.functions import attributes_of, items_at
 from sim.backends.objects.runtime.memory import SLACK
 from sim.backends.objects.runtime.methods import unnamed_header, view_header
 from sim.backends.objects.runtime.tables import FEW
-from sim.backends.objects.shapes import Form, Shape, Shapes, Unsupported
+from sim.backends.objects.shapes import OWN_FACTORY, Form, Shape, Shapes, Unsupported, is_kept_once_read
 from sim.contract.counts import Counted
 from sim.contract.measures import Measure
+from sim.contract.play import Rng
 from sim.contract.primitives import signed
+from sim.contract.rules import BaseRules
 
 FACTORIES: Final[dict[Any, int]] = {
     int: words.OF_INTS, float: words.OF_FLOATS, list: words.OF_LISTS, set: words.OF_SETS, dict: words.OF_DICTS,
 }  # fmt: skip
+_VARIETIES: Final[dict[Any, int]] = {Counter: words.COUNTER, OrderedDict: words.IN_ORDER}
 VIEWS: Final = {words.KEYS: "keys", words.VALUES: "values", words.ITEMS: "items"}
 _VIEW_TYPES: Final = {type(getattr({}, method)()): which for which, method in VIEWS.items()}
 CACHED: Final[Any] = type(functools.cache(len))
 LONGEST_RANGE: Final = 1_000_000
 _GETTERS: Final[dict[Any, Any]] = {operator.attrgetter: attributes_of, operator.itemgetter: items_at}
 _THINGS: Final = (type, types.FunctionType, types.ModuleType, types.BuiltinFunctionType, types.MethodDescriptorType)
+_BARE: Final = {words.FALSE: False, words.TRUE: True, words.NONE: None, words.RNG: Rng()}
 
 
 class Offset(int):
@@ -79,6 +84,8 @@ class Encoder:
         """Each object that was written, and its word, by its `id`."""
         self.closures: dict[types.CodeType, Shape] = {}
         """Functions of this code are written with their cells."""
+        self.rules: Any = None
+        """Written in the place of any others, such as those that a position's generators were begun with."""
 
     def image(self, value: Any) -> Image:
         word = self.word(value)
@@ -90,7 +97,11 @@ class Encoder:
         return Image(struct.pack(f"{len(self._words)}q", *self._words), offsets, root)
 
     def word(self, value: Any) -> int:
-        if isinstance(value, Measure):
+        if isinstance(value, Rng) and not self.constant:
+            return words.RNG
+        if self.rules is not None and isinstance(value, BaseRules):
+            value = self.rules
+        elif isinstance(value, Measure):
             value = slot_of(value)
         elif type(value).__module__ == "numpy" and not value.shape:
             value = value.item()
@@ -127,14 +138,21 @@ class Encoder:
             return self._sequence(words.LIST | variety, value, value)
         if kind in (set, frozenset):
             return self._table(words.SET | words.FROZEN * (kind is frozenset), value, dict.fromkeys(_sorted(value)))
-        if kind is defaultdict and value.default_factory not in FACTORIES:
-            raise Unsupported("a defaultdict takes int, float, list, set or dict; for others, use setdefault")
-        if kind in (dict, Counter, defaultdict, types.MappingProxyType):
-            variety = FACTORIES[value.default_factory] if kind is defaultdict else words.COUNTER * (kind is Counter)
+        if kind is defaultdict and (factory := value.default_factory) not in (*FACTORIES, None):
+            shape = self.closures.get(getattr(factory, "__code__", None))  # type: ignore[arg-type]
+            if not (shape or is_thing(factory)):
+                raise Unsupported(OWN_FACTORY)
+            shape = shape or self._shape("thing", factory)
+            return self._table(shape.registry.header_for(shape), value, value)
+        if kind in (dict, Counter, defaultdict, OrderedDict, types.MappingProxyType):
+            variety = FACTORIES.get(value.default_factory, 0) if kind is defaultdict else _VARIETIES.get(kind, 0)
             return self._table(words.DICT | variety, value, value)
         return self._record(value)
 
     def _record(self, value: Any) -> int:
+        if is_fresh(value) and not self.constant:
+            self.objects[id(value)] = value, self.word(kept(value))
+            return self.objects[id(value)][1]
         if isinstance(value, types.FunctionType) and value.__code__ in self.closures:
             shape = self.closures[value.__code__]
             parts = [*(value.__closure__ or ()), (*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values())]
@@ -224,6 +242,8 @@ def _is_bound_from(owner: Any, name: str, method: Any) -> bool:
 def _field(value: Any, name: str) -> Any:
     if isinstance(value, types.CellType) and value == types.CellType():
         return words.ABSENT
+    if is_kept_once_read(type(value), name):
+        return vars(value).get(name, words.ABSENT)
     found = getattr(value, name, words.ABSENT)
     if isinstance(found, types.MethodType) and found.__func__ is getattr(type(value), name, None):
         return functools.partial(found.__func__, found.__self__)  # as a method, it would be looked for in this field
@@ -238,6 +258,11 @@ def _sorted(members: Iterable[Any]) -> list[Any]:
 def _range_of(items: list[int]) -> range:
     step = items[1] - items[0] if len(items) > 1 else 1
     return range(items[0], items[-1] + step, step) if items else range(0)
+
+
+def _function(shape: Shape, defaults: tuple[Any, ...], cells: tuple[Any, ...]) -> Any:
+    code, outer = shape.source
+    return types.FunctionType(code, outer.__globals__, None, defaults or None, cells)
 
 
 class Decoder:
@@ -259,7 +284,7 @@ class Decoder:
         if word & 7 == 2:
             return self._text(word)
         if word & 3 != 1:
-            return {words.FALSE: False, words.TRUE: True, words.NONE: None}.get(word, words.ABSENT)
+            return _BARE.get(word, words.ABSENT)
         if word not in self.objects:
             self.objects[word] = self._object(word)
         return self.objects[word]
@@ -296,8 +321,13 @@ class Decoder:
             made.extend(self._values(cells, count))
             return made
         factory = next((factory for factory, its in FACTORIES.items() if its == variety), None)
-        made = self.objects[word] = defaultdict(factory) if factory else Counter() if variety else {}
-        dict.update(made, zip(self._values(cells, count), self._values(cells + 8 * room, count), strict=True))
+        if variety == words.OF_OWN:
+            shape = self._shapes.factories[header >> words.SIZE_SHIFT & 0xFFFF]
+            factory = shape.source if shape.form == "thing" else _function(shape, (), ())
+        table = next((cls for cls, its in _VARIETIES.items() if its == variety), dict)
+        made = self.objects[word] = defaultdict(factory) if factory else table()
+        for key, item in zip(self._values(cells, count), self._values(cells + 8 * room, count), strict=True):
+            made[key] = item
         return made
 
     def _record(self, word: int, shape: Shape) -> Any:
@@ -310,11 +340,11 @@ class Decoder:
             return functools.partial(function, *held[:count], **dict(zip(names, held[count:], strict=True)))
         if shape.form == "closure":
             *cells, defaults = self._values(word + 7, len(shape.fields))
-            code, outer = shape.source
-            return types.FunctionType(code, outer.__globals__, None, defaults or None, tuple(cells))
+            return _function(shape, defaults, tuple(cells))
         if issubclass(shape.source, Enum):
             return shape.source(self._values(word + 7, 1)[0])
-        made = self.objects[word] = types.CellType() if shape.source is types.CellType else object.__new__(shape.source)
+        is_built_in = issubclass(shape.source, types.CellType | BaseException)
+        made = self.objects[word] = (shape.source if is_built_in else object).__new__(shape.source)
         for name, value in zip(shape.fields, self._values(word + 7, len(shape.fields)), strict=True):
             if value is not words.ABSENT:
                 object.__setattr__(made, name, value)

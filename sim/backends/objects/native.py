@@ -23,14 +23,15 @@ from sim.backends.objects.runtime import (
     numbers,
     objects,
     operators,
+    raising,
     strings,
     tables,
     tracing,
 )
 
 _CALLABLE = (
-    caching, comparing, copying, engine_calls, lists, memory, methods, numbers, objects, operators, strings, tables,
-    tracing,
+    caching, comparing, copying, engine_calls, lists, memory, methods, numbers, objects, operators, raising, strings,
+    tables, tracing,
 )  # fmt: skip
 """Translated code may call any function of these."""
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)

@@ -12,6 +12,7 @@ from enum import Enum, Flag
 from typing import Any, Final, Literal
 
 from sim.backends.objects import words
+from sim.backends.objects.generators.iterators import Resumable
 from sim.backends.objects.library.flags import operators_of
 from sim.backends.objects.sources import definition
 from sim.contract.counts import Counted
@@ -23,9 +24,9 @@ Form = Literal["instance", "thing", "closure", "method", "partial"]
 """A `thing` is a function, a class or a module, used as a value. A `closure` is a function made during a game."""
 
 _FOREIGN: Final = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "polars"} - {"__main__"}
+OWN_FACTORY: Final = "the function of a defaultdict cannot use the variables around it; use get or setdefault"
+COMPARISONS: Final = "__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"
 _UNSUPPORTED: Final = {
-    **dict.fromkeys(("__eq__", "__ne__", "__hash__"), "use @dataclass(frozen=True), with field(compare=False)"),
-    **dict.fromkeys(("__lt__", "__le__", "__gt__", "__ge__"), "use @dataclass(order=True), or give a key="),
     **dict.fromkeys(("__getattr__", "__getattribute__", "__setattr__", "__del__"), "use a property"),
     **dict.fromkeys(("__copy__", "__deepcopy__"), "give it a plain name, and call it"),
     **dict.fromkeys(("__get__", "__set__"), "use @property, @classmethod or @staticmethod"),
@@ -47,6 +48,7 @@ class Shape:
     fields: tuple[str, ...]
     flags: int
     compared: int
+    registry: "Shapes"
 
     @property
     def name(self) -> str:
@@ -77,9 +79,21 @@ class Shape:
 class Shapes:
     """Those of one game and of its bots."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_story: bool = False) -> None:
+        self._has_story = has_story
         self._known: dict[tuple[Form, Any], Shape] = {}
         self.by_number: dict[int, Shape] = {}
+        self.factories: dict[int, Shape] = {}
+        """Those of defaultdicts, by the number that a header has room for."""
+
+    def header_for(self, factory: Shape) -> int:
+        """Of a defaultdict."""
+        if factory.form not in ("thing", "closure") or len(factory.fields) > 1:
+            raise Unsupported(OWN_FACTORY)
+        number = factory.number & 0xFFFF
+        while self.factories.setdefault(number, factory) is not factory:
+            number = number + 1 & 0xFFFF
+        return words.DICT | words.OF_OWN | number << words.SIZE_SHIFT
 
     def of(self, form: Form, source: Any) -> Shape:
         key = form, id(source) if form == "thing" else source[0] if form == "closure" else source
@@ -87,15 +101,21 @@ class Shapes:
             if form == "instance":
                 self.refuse_twin(source)
             fields, flags, compared = _described(form, source)
+            if self._has_story and form == "instance" and issubclass(source, BaseState):
+                fields = (*fields, "__story__")
             if len(fields) > words.MOST_FIELDS:
                 raise Unsupported(f"a class can have {words.MOST_FIELDS} fields; group some in a class of their own")
             named = source[0].co_name if form == "closure" else getattr(source, "__qualname__", source)
             named = source.name if isinstance(source, Counted) else named
             number = zlib.crc32(f"{form} {getattr(source, '__name__', named)}".encode()) >> 2 | 1
+            number = words.RESUMABLE if source is Resumable and form == "instance" else number
             while number in self.by_number:
                 number += 1
-            self._known[key] = self.by_number[number] = Shape(form, source, number, fields, flags, compared)
+            self._known[key] = self.by_number[number] = Shape(form, source, number, fields, flags, compared, self)
         return self._known[key]
+
+    def closures(self) -> dict[types.CodeType, Shape]:
+        return {shape.source[0]: shape for shape in self.by_number.values() if shape.form == "closure"}
 
     def refuse_twin(self, cls: type) -> None:
         """A class of another game's file, or of a second run of this one's, would never match the game's own."""
@@ -175,11 +195,25 @@ def _described(form: Form, source: Any) -> tuple[tuple[str, ...], int, int]:
         named = words.NAMED * any(name in key for name in columns)
         return (*columns, *cached), words.FROZEN | words.BY_VALUE | named, len(columns)
     header = [*hints_of(BaseState)] if issubclass(source, BaseState) else []
+    header += ["args", *["value"] * issubclass(source, StopIteration)] if issubclass(source, BaseException) else []
     declared = *hints_of(source), *_assigned_to_self(source)
     names = [name for name in declared if not isinstance(_static(source, name), property)]
+    names += [name for name in dir(source) if is_kept_once_read(source, name)]
+    own = words.OWN_EQUALITY * is_written(_static(source, "__eq__"))
     if not dataclasses.is_dataclass(source) or header:
-        return tuple(dict.fromkeys(header + names)), 0, 0
-    return _described_dataclass(source, names)
+        return tuple(dict.fromkeys(header + names)), own, 0
+    fields, flags, compared = _described_dataclass(source, names)
+    return (
+        fields,
+        flags | (own or words.OWN_HASH * (is_written(source.__hash__) and not flags & words.FROZEN)),
+        compared,
+    )
+
+
+def is_kept_once_read(cls: type, name: str) -> bool:
+    """A `cached_property` of a class whose instances can change is a field."""
+    is_fixed = _is_frozen(cls) or issubclass(cls, RuleGroup)
+    return isinstance(_static(cls, name), functools.cached_property) and not is_fixed
 
 
 def _described_dataclass(source: Any, names: list[str]) -> tuple[tuple[str, ...], int, int]:
@@ -197,7 +231,10 @@ def _described_dataclass(source: Any, names: list[str]) -> tuple[tuple[str, ...]
 def _compared_by(cls: type, method: str) -> list[str] | None:
     """The fields that a dataclass's method compares, which may be only those of a base; or None if it has none."""
     level = next(level for level in cls.__mro__ if method in vars(level))
-    if not isinstance(vars(level)[method], types.FunctionType) or not dataclasses.is_dataclass(level):
+    found = vars(level)[method]
+    if not isinstance(found, types.FunctionType) or is_written(found) or not dataclasses.is_dataclass(level):
+        return None
+    if found.__module__ == "functools":  # by total_ordering
         return None
     return [each.name for each in dataclasses.fields(level) if each.compare]
 
@@ -212,7 +249,7 @@ def _static(cls: Any, name: str) -> Any:
 
 def _refuse_if_unsupported(cls: type) -> None:
     name = cls.__name__
-    if is_foreign(cls):
+    if is_foreign(cls) and not issubclass(cls, BaseException):
         advice = {"ndarray": "turn it into a list with .tolist()", "Random": "use the `rng` that the function is given"}
         usable = "use numbers, text, lists, tuples, dicts, sets and classes of your own"
         raise Unsupported(f"a value of the type {name} cannot be compiled; {advice.get(name, usable)}")
@@ -221,7 +258,7 @@ def _refuse_if_unsupported(cls: type) -> None:
     for hook in filter(lambda hook: is_written(getattr(type(cls), hook, None)), ("__call__", "__instancecheck__")):
         raise Unsupported(f"{type(cls).__name__}.{hook} cannot be compiled; use a function in place of the metaclass")
     named_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
-    if not (named_tuple or issubclass(cls, Enum | RuleGroup)):
+    if not (named_tuple or issubclass(cls, Enum | RuleGroup | BaseException)):
         for base in cls.__mro__[1:-1]:
             if is_foreign(base) and base.__module__ not in ("abc", "typing"):
                 raise Unsupported(f"{name} extends {base.__name__}, which cannot be compiled; keep one in a field")
@@ -229,8 +266,11 @@ def _refuse_if_unsupported(cls: type) -> None:
         for method, found in vars(level).items():
             if method in _UNSUPPORTED and is_written(getattr(found, "__func__", found)):
                 raise Unsupported(f"{name}.{method} cannot be compiled; {_UNSUPPORTED[method]}")
-            if isinstance(found, functools.cached_property) and not _is_frozen(cls):
-                raise Unsupported(f"{name}.{method} is a cached_property, which cannot be compiled; use @property")
+            is_built_in = issubclass(cls, tuple | int | str) or (issubclass(cls, Enum) and method in COMPARISONS[:2])
+            if method in COMPARISONS and is_written(found) and is_built_in:
+                raise Unsupported(
+                    f"{name}.{method} cannot be compiled in such a class; use a dataclass, or give a key="
+                )
 
 
 def _assigned_to_self(cls: type) -> list[str]:
@@ -252,5 +292,5 @@ def classes_in(hint: Any) -> list[type]:
     if typing.get_origin(hint) is typing.Annotated:
         return classes_in(typing.get_args(hint)[0])
     if isinstance(hint, type) and not typing.get_origin(hint):
-        return [] if is_foreign(hint) or getattr(hint, "_is_protocol", False) else [hint]
+        return [] if is_foreign(hint) or getattr(hint, "_is_protocol", False) or typing.is_typeddict(hint) else [hint]
     return [cls for arg in typing.get_args(hint) for cls in classes_in(arg)]

@@ -1,14 +1,20 @@
 """Finds the syntax tree of a function."""
 
 import ast
+import inspect
 import linecache
 import types
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Final
 
 Definition = ast.FunctionDef | ast.Lambda
 
 
+TREES: Final = "<trees>"
+"""A name among the globals of a file: the tree of each piece of code that we wrote for it."""
+_LOOKING_UP: Final = ast.Name, ast.Attribute, ast.Subscript
 _NAME_FIELDS: Final = ("id", "attr", "arg", "name", "rest")
 
 
@@ -47,6 +53,8 @@ def _by_line(source: str) -> dict[int, list[Definition]]:
 def definition(function: Any, inner: types.CodeType | None = None) -> Definition | None:
     """Its own, or that of some code inside it. The tree is shared, so it must not be changed."""
     code = inner or function.__code__
+    if code in function.__globals__.get(TREES, ()):
+        return function.__globals__[TREES][code]  # type: ignore[no-any-return]
     if not str(function.__module__).startswith("sim."):
         linecache.checkcache(code.co_filename)  # its module may have been edited and reloaded
     source = "".join(linecache.getlines(code.co_filename, function.__globals__))
@@ -75,7 +83,9 @@ def own_nodes(node: ast.AST) -> list[ast.AST]:
 
 
 def is_generator(function: Any) -> bool:
-    return isinstance(function, types.FunctionType) and bool(function.__code__.co_flags & 0x20)
+    """It may be a function, or its code."""
+    code = function.__code__ if isinstance(function, types.FunctionType) else function
+    return isinstance(code, types.CodeType) and bool(code.co_flags & inspect.CO_GENERATOR)
 
 
 def inner_code(code: types.CodeType) -> list[types.CodeType]:
@@ -84,3 +94,67 @@ def inner_code(code: types.CodeType) -> list[types.CodeType]:
     for each in found:
         found += [constant for constant in each.co_consts if isinstance(constant, types.CodeType)]
     return found[1:]
+
+
+@dataclass(frozen=True)
+class Names:
+    """Those of one function."""
+
+    params: tuple[str, ...]
+    assigned: tuple[str, ...]
+    """Each as often as it is."""
+    captured: frozenset[str]
+    deleted: frozenset[str]
+    made: frozenset[str]
+    """Those that are given a new value, and not one that was looked up."""
+
+
+def targets_of(nodes: Iterable[ast.AST]) -> list[ast.Name]:
+    return [each for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)]
+
+
+def outside_of(node: ast.GeneratorExp) -> list[ast.Name]:
+    """The names that it reads when each item's turn comes."""
+    own = {name.id for name in targets_of(clause.target for clause in node.generators)}
+    first = set(ast.walk(node.generators[0].iter))
+    return [name for name in targets_of([node]) if name.id not in own and name not in first]
+
+
+def _from_outside(tree: Definition) -> set[str]:
+    names = names_in(tree)
+    used = {name.id for name in targets_of(tree.body if isinstance(tree.body, list) else [tree.body])}
+    used |= {name for node in ast.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
+    return used - {*names.params, *names.assigned}
+
+
+@lru_cache(maxsize=4096)
+def names_in(tree: Definition) -> Names:
+    nodes, args = own_nodes(tree), tree.args
+    params = [each.arg for each in (*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg) if each]
+    inner = set(targets_of(node.target for node in nodes if isinstance(node, ast.comprehension)))
+    outer = {name for node in nodes if isinstance(node, ast.Nonlocal | ast.Global) for name in node.names}
+    assigned = []
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) if node not in inner:
+                assigned.append(name)
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
+                assigned.append(name)
+            case ast.ExceptHandler(_, str(name)):
+                assigned.append(name)
+            case ast.alias(name, other):
+                assigned.append(other or name)
+    captured = {name for node in nodes if isinstance(node, Definition) for name in _from_outside(node)}
+    kept = [node.value for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign | ast.Return)]
+    captured |= {name.id for node in kept if isinstance(node, ast.GeneratorExp) for name in outside_of(node)}
+    deleted = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del)}
+    own = tuple(name for name in assigned if name not in outer)
+    making = [
+        target
+        for node in nodes
+        if isinstance(node, ast.Assign | ast.AnnAssign) and not isinstance(node.value, _LOOKING_UP)
+        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+    ]
+    made = {each.id for each in making if isinstance(each, ast.Name)}
+    made |= {*params[:1]} if getattr(tree, "name", "") in ("__init__", "__post_init__") else set()
+    return Names(tuple(params), own, frozenset(captured), frozenset(deleted), frozenset(made))

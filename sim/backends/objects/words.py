@@ -67,6 +67,14 @@ MOVES, DEQUE, RANGE = 1 << 12, 2 << 12, 12 << 12
 """Two varieties of list, and one of tuple. Only a deque's has its second bit set."""
 COUNTER, OF_INTS, OF_FLOATS, OF_LISTS, OF_SETS, OF_DICTS = (n << 12 for n in range(4, 10))
 """A Counter, and each defaultdict."""
+IN_ORDER, OF_OWN = 2 << 12, 10 << 12
+"""An OrderedDict; and a defaultdict with another factory, whose number is where a record's size would be."""
+OWN_EQUALITY: Final = 2 << 12
+"""A record whose class has an `__eq__`. All such have one hash, so that their `__hash__` is never needed."""
+OWN_HASH: Final = 4 << 12
+"""Likewise, a dataclass that is compared by its fields, and has only its own `__hash__`."""
+EQUALITY, ORDER, DEFAULT = range(3)
+"""What the runtime can ask of `protocols.answer`."""
 KEYS, VALUES, ITEMS, VIEW = 3 << 12, 13 << 12, 15 << 12, 1 << 12
 """The views of a dict, and the bit that no other record has."""
 UNNAMED: Final = 14 << 12
@@ -83,6 +91,11 @@ COMPARED_SHIFT: Final = 24
 MOST_FIELDS: Final = 255
 CLASS_SHIFT: Final = 32
 
+RESUMABLE: Final = 2
+"""The number of the class of generators. Any other class's is hashed from its name."""
+RESUME, AT, SAVED = range(3)
+GENERATOR, OPTIONS, IS_SECRET = range(3)
+"""The fields of a generator, and of a story; see `generators`."""
 PREFIX_SHIFT: Final = 49
 PREFIX_LETTERS: Final = 2
 LAST_ASCII: Final = 127

@@ -90,7 +90,8 @@ def contents_of(
             encoder.word(value)
         encoder.word([list(program.texts) for program in programs])
         originals = {word: value for value, word in encoder.objects.values()}
-        encoder.constant = False
+        encoder.constant, encoder.closures = False, unit.program.registry.closures()
+        encoder.rules = rules
         own_parts = [part for pair in zip(constants[1:], (me for me, _ in seats), strict=True) for part in pair]
         image = encoder.image(
             (

@@ -13,7 +13,7 @@ from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy, h
 from sim.backends.objects.runtime.lists import push, search
 from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
-from sim.backends.objects.runtime.observation import OBSERVATION, draw
+from sim.backends.objects.runtime.observation import OBSERVATION, count, draw
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.beliefs import finished, guess, opened, pooled
 from sim.backends.objects.secrets.inputs import MEMORY_BITS, draw_belief
@@ -21,7 +21,8 @@ from sim.backends.objects.secrets.memory import first_memory, fits, no_history, 
 from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
 from sim.backends.objects.secrets.telling import judge, step_of
 from sim.backends.objects.secrets.traces import SET_UP
-from sim.backends.objects.words import LIST, MOVES, RNG, TALLY, Word
+from sim.backends.objects.secrets.variables import place_of_ask, story_of
+from sim.backends.objects.words import GENERATOR, IS_SECRET, LIST, MOVES, RNG, TALLY, TRUE, VISITING, Word
 from sim.contract.measures import Tally
 from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng, start_stream
 from sim.contract.records import I16, MAX_PLAYERS, Array
@@ -157,6 +158,7 @@ def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
 
 def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) -> int:
     h, host, roots = enter(s), s.host, s.roots
+    is_secret = is_secret or (h.has_story and fields(story_of(roots.value))[IS_SECRET] == TRUE)
     if not host.secrets.count:
         return not is_secret
     step = step_of(host, roots.value, action_of(s, code), s.player, rng)
@@ -165,7 +167,8 @@ def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) ->
     judge(step, roots.offered, search(h, roots.codes, code << 2), is_secret != 0)
     if host.remembers and roots.memory:
         roots.next_memory = remembered(step, memory_of(s, step.truth.before), code)
-    return step.told | OPEN * step.truth.tracer.is_open | step.truth.tracer.revealed << REVEALED
+    tracer = step.truth.tracer
+    return step.told | OPEN * tracer.is_open | (tracer.revealed | tracer.shown_options) << REVEALED
 
 
 def memory_of(s: Handle, slots: Slots) -> Word:
@@ -292,16 +295,16 @@ def infoset_hash(scratch: Handle, s: Handle, rules: BaseRules, salt: int) -> int
     return mix(state_hash(scratch), salt)
 
 
-def fill_in(s: Handle, function: int, values: Array[float], count: int) -> None:
+def fill_in(s: Handle, function: int, values: Array[float], size: int) -> None:
     h = enter(s)
-    numbers, zero = new_list(h, count), real(h, 0.0)
-    for _ in range(count):
+    numbers, zero = new_list(h, size), real(h, 0.0)
+    for _ in range(size):
         push(h, numbers, zero)
     try:
         own(h, function, s.roots.value, s.host.rules, numbers)
     except Exception:
         excuse(s)
-    for at in range(count):
+    for at in range(size):
         values[at] = real_of(h, numbers.cells[at]) if at < numbers.count else 0.0
 
 
@@ -342,7 +345,13 @@ def observation(seen: Handle, target: Array[I16], size: int) -> None:
         if seen.host.rows >> at & 1 and kind(fields(state)[at]) == LIST:
             push(h, h.rows, fields(state)[at] - 1)
     begin_walk(h)
+    story: Word = story_of(state) if h.has_story else 0
+    if story:
+        count(target, place_of_ask(fields(story)[GENERATOR]) if seen.player >= 0 else 0, 1)
+        story.header |= VISITING
     draw(h, target, seen.roots.value, 0, seen.player)
+    if story:
+        story.header &= ~VISITING
     if seen.roots.memory:
         draw_belief(h, target, slots_of(h, seen.roots.value, seen.host.secrets), seen.roots.memory, seen.player)
     end_walk(h)

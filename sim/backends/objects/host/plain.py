@@ -13,6 +13,7 @@ from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.backends.objects import words
 from sim.backends.objects.host.space import Space
+from sim.backends.objects.host.substitutes import substitutes
 from sim.backends.objects.host.units import ObjectUnit
 from sim.backends.objects.images import Offer
 from sim.backends.objects.translate.build import ARGUMENTS, Export
@@ -77,10 +78,11 @@ class Interpreter:
             with self._borrowed("rng", self._rng, "rng" in params), self._borrowed("moves", self._moves, weighs):
                 token = counts.listener.set(self._count)
                 try:
-                    result = export.function(*given)
+                    with substitutes(export.function, self._rng if "rng" in params else None):
+                        result = export.function(*given)
                 finally:
                     counts.listener.reset(token)
-            return space.write(result, decoder.objects)
+            return space.write(result, decoder.objects, {id(self._rng): words.RNG})
         except BaseException as error:  # it cannot pass through compiled code, so it is raised again beyond that
             space.raised = error
             return words.MISSING

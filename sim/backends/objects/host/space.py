@@ -87,6 +87,7 @@ class Space:
         self.call("fix_digests", self._scratch, root)
         h.first_letters, h.lasting_letters, h.texts_due = letters, h.letters, h.text_count + TEXTS_BETWEEN
         host.constants, host.rules = self._cells(self._parts[PARTS.constants]), self._parts[PARTS.rules]
+        h.rules, h.has_story = host.rules, contents.unit.has_story
         host.secrets, h.labels = self._parts[PARTS.secrets], self._parts[PARTS.labels]
         kinds = host.kinds
         kinds.numbers, kinds.class_names, rest = self.items(self._parts[PARTS.kinds])
@@ -210,11 +211,12 @@ class Space:
         decoder = self.decoder()
         return [decoder.value(word) for word in (self.call("adopted", s), *words)]
 
-    def write(self, value: Any, changed: Mapping[int, Any] | None = None) -> int:
+    def write(self, value: Any, changed: Mapping[int, Any] | None = None, more: dict[int, int] | None = None) -> int:
         """The word of a value. `changed` has objects that were read from these words, and are written back to them."""
         changed, registry = changed or {}, self.contents.unit.program.registry
-        encoder = Encoder(registry.of, False, self._known | {id(each): word for word, each in changed.items()})
-        encoder.closures = {shape.source[0]: shape for shape in registry.by_number.values() if shape.form == "closure"}
+        known = self._known | {id(each): word for word, each in changed.items()} | (more or {})
+        encoder = Encoder(registry.of, False, known)
+        encoder.closures = registry.closures()
         try:
             anew = {word: encoder.anew(each) for word, each in changed.items() if self._can_change(word)}
             image = encoder.image(value)

@@ -12,6 +12,7 @@ from sim.backends.equality import fields_of
 from sim.backends.errors import CompileError, at_line
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.objects.assembly.word_level import signature
+from sim.backends.objects.generators.story import Story, steps_of
 from sim.backends.objects.host import entries
 from sim.backends.objects.host.bot_entries import BOT_ENTRIES
 from sim.backends.objects.host.handles import Handle
@@ -60,7 +61,8 @@ class ObjectUnit(Unit):
         self.program, self.exports, self._calls = program, exports, calls
         self.names, self.text = tuple(exports), str(program.module)
         self.places: dict[int, Place] = {number: place for place, number in program.sites.items()}
-        self.problem = _listed(program)
+        self.problem, self.prints = _listed(program), program.prints
+        self.has_story = any(shape.source is Story for shape in program.shapes)
         self._bindings = [program.bindings]
         constants = (encoder := Encoder(program.shape, True)).image([program.constants, list(program.texts)])
         values = [value for value, _ in encoder.objects.values()]
@@ -112,12 +114,11 @@ def game_unit(game: AnyGame) -> ObjectUnit:
 
 def _game_unit(game: AnyGame) -> ObjectUnit:
     exports = {"create": Export(game.state, ()), "card_name": Export(card_name, ("action",), may_fail=True)}
-    exports |= {
-        name: Export(own, tuple(params.split())) for name, params in PARAMS.items() if (own := getattr(game, name))
-    }
+    functions = vars(game) | steps_of(game)._asdict()
+    exports |= {name: Export(own, tuple(params.split())) for name, params in PARAMS.items() if (own := functions[name])}
     samples = [game.state, game.rules, *filter(None, [game.kinds]), *filter(_can_be_written, usual_rules(game)[:1])]
     with one_at_a_time:
-        program = translated(Shapes(), (), exports, samples)
+        program = translated(Shapes(bool(game.play)), (), exports, samples)
     return ObjectUnit(game.name, program, exports, tuple(entry.__name__ for entry in entries.GAME_ENTRIES))
 
 

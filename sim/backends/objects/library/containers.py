@@ -7,7 +7,7 @@ from typing import Any, Final
 from sim.backends.objects.library import HEAP
 from sim.backends.objects.library.iterators import is_reverse, loopable
 from sim.backends.objects.runtime import comparing, lists, methods, numbers, objects, operators, tables
-from sim.backends.objects.words import DICT, ITEMS, KEYS, VALUES
+from sim.backends.objects.words import ABSENT, DICT, ITEMS, KEYS, VALUES
 
 
 def keys(table: Any) -> Iterator[Any]:
@@ -121,11 +121,29 @@ def setdefault(x: Any, key: Any, default: Any = None) -> Any:
     return x[key]
 
 
-def popitem(x: Any) -> Any:
+def move_to_end(x: Any, key: Any, last: Any = True) -> None:
+    _need_order(x)
+    value = x.pop(key)
+    others = [] if last else list(x.items())
+    if others:
+        x.clear()
+    x[key] = value
+    for other, its in others:
+        x[other] = its
+
+
+def _need_order(x: Any) -> None:
+    if not methods.is_in_order(x):
+        raise TypeError("only an OrderedDict can do this")
+
+
+def popitem(x: Any, last: Any = ABSENT) -> Any:
     operators.need_dict(HEAP, x)
+    if last is not ABSENT:
+        _need_order(x)
     if not x:
         raise KeyError("the dict is empty")
-    key = list(x)[-1]
+    key = list(x)[-1 if last is ABSENT or last else 0]
     return key, x.pop(key)
 
 

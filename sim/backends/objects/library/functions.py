@@ -73,3 +73,23 @@ def bisect_right(items: Any, x: Any, *, key: Any = None) -> int:
 
 def insort(items: Any, x: Any, *, key: Any = None) -> None:
     items.insert(_place(items, x if key is None else key(x), key, True), x)
+
+
+class Compared:
+    """What `cmp_to_key` makes of an item."""
+
+    def __init__(self, compare: Any, item: Any) -> None:
+        self._compare, self._item = compare, item
+
+    def __lt__(self, other: Any) -> Any:
+        return self._compare(self._item, other._item) < 0
+
+    def __gt__(self, other: Any) -> Any:
+        return self._compare(self._item, other._item) > 0
+
+    def __eq__(self, other: Any) -> Any:
+        return self._compare(self._item, other._item) == 0
+
+
+def cmp_to_key(mycmp: Any) -> Any:
+    return partial(Compared, mycmp)

@@ -131,3 +131,18 @@ def members(bits: int) -> Any:
 
 def hand_of(seat: Any) -> Any:
     return getattr(seat, "hand", seat)
+
+
+def median(data: Any) -> Any:
+    items = sorted(data)
+    if not items:
+        raise ValueError("no median for empty data")
+    middle = len(items) // 2
+    return items[middle] if len(items) % 2 else (items[middle - 1] + items[middle]) / 2
+
+
+def isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError("tolerances must be non-negative")
+    a, b = 1.0 * a, 1.0 * b
+    return a == b or (abs(a - b) < math.inf and abs(a - b) <= max(rel_tol * abs(a), rel_tol * abs(b), abs_tol))

@@ -15,7 +15,7 @@ from typing import Any, Final
 
 from sim.backends.action_names import is_named_tuple
 from sim.backends.equality import field_values
-from sim.backends.objects.library import containers, functions, iterators, sums, texts
+from sim.backends.objects.library import containers, formats, functions, iterators, sums, texts
 from sim.backends.objects.runtime import engine_calls, lists, methods, numbers, objects, tracing
 from sim.contract import primitives
 from sim.contract.counts import Event, Trait
@@ -48,6 +48,8 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     operator.sub: functions.sub, operator.mul: functions.mul, operator.or_: functions.or_,
     operator.and_: functions.and_, bisect.bisect_left: functions.bisect_left,
     bisect.bisect_right: functions.bisect_right, bisect.insort: functions.insort,
+    repr: formats.as_repr, format: formats.laid_out, statistics.median: sums.median, math.isclose: sums.isclose,
+    functools.cmp_to_key: functions.cmp_to_key,
     copy.copy: methods.shallow_copy, copy.deepcopy: objects.thawed,
     primitives.copy: objects.overwrite, primitives.clear: objects.zero, primitives.hand_of: sums.hand_of,
     primitives.local_ints: sums.local_ints, primitives.local_floats: sums.local_floats,
@@ -70,6 +72,8 @@ METHODS: Final[dict[str, Any]] = {
     **_named(containers, "issubset issuperset isdisjoint popleft appendleft extendleft rotate"),
     **_named(texts, "join find startswith endswith removeprefix removesuffix split partition replace"),
     **_named(texts, "strip lstrip rstrip lower upper title capitalize isalpha isdigit isupper islower"),
+    **_named(formats, "format ljust rjust"),
+    "move_to_end": containers.move_to_end,
     **_named(numbers, "bit_count bit_length"),
     **_named(engine_calls, "roll fraction shuffle choice weigh best note note_win note_one_of"),
     "below": engine_calls.rng_below,

@@ -187,3 +187,9 @@ def isupper(text: Any) -> bool:
 
 def islower(text: Any) -> bool:
     return bool(text == text.lower() != text.upper())
+
+
+def message_of(error: Any) -> Any:
+    if isinstance(error, KeyError) or len(getattr(error, "args", (0, 0))) > 1:
+        raise NotImplementedError("the message of this exception cannot be compiled; go by its class")
+    return str(error.args[0]) if error.args else ""

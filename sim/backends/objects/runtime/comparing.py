@@ -13,6 +13,7 @@ from sim.backends.objects.assembly.markers import (
 from sim.backends.objects.runtime.memory import (
     Heap,
     ascend,
+    asked,
     class_of,
     compared,
     compared_of,
@@ -42,17 +43,24 @@ from sim.backends.objects.words import (
     COUNTER,
     DEQUE,
     DICT,
+    EQUALITY,
     FLOAT,
     FROZEN,
+    IN_ORDER,
     ITEMS,
+    KIND,
     MEMBER,
     NAMED,
+    ORDER,
     ORDERED,
+    OWN_EQUALITY,
+    OWN_HASH,
     PREFIX_SHIFT,
     PURE,
     RANGE,
     RECORD,
     SET,
+    TRUE,
     TUPLE,
     VALUES,
     VARIETY,
@@ -88,8 +96,15 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     return equal_others(h, a, b)
 
 
+@inline
+def has_own_equality(x: Word) -> bool:
+    return is_object(x) and x.header & (KIND | VARIETY) == RECORD | OWN_EQUALITY
+
+
 @apart
 def equal_others(h: Heap, a: Word, b: Word) -> bool:
+    if has_own_equality(a) or has_own_equality(b):
+        return bool(asked(h, EQUALITY, a, b) == TRUE if h.answer else digest(h, a) == digest(h, b))
     a, b = plain(a), plain(b)
     if is_number(a) and is_number(b):
         return bool(a == b) if (a | b) & 3 == 0 else order_numbers(h, a, b) == 0
@@ -108,6 +123,8 @@ def equal_others(h: Heap, a: Word, b: Word) -> bool:
     if are_counters(a, b):
         return is_within(h, a, b) and is_within(h, b, a)
     if a.count != b.count:
+        return False
+    if variety(a) == IN_ORDER == variety(b) and first_difference(h, a.cells, b.cells, a.count) >= 0:
         return False
     for at in range(a.count):
         place = find(h, b, a.cells[at])
@@ -265,6 +282,8 @@ def order_others(h: Heap, a: Word, b: Word) -> int:
     if sort == DICT and are_counters(a, b):
         inside, around = is_within(h, a, b), is_within(h, b, a)
         return around - inside if inside or around else UNORDERED
+    if h.answer and (kind(a) == RECORD or kind(b) == RECORD):
+        return int(asked(h, ORDER, a, b) >> 2)
     raise TypeError("these two values have no order")
 
 
@@ -309,8 +328,8 @@ def inner_word(h: Heap, part: Word) -> int:
 def other_word(h: Heap, key: Word) -> int:
     """A record that can change is known only by its class."""
     sort, total = kind(key), 0
-    if sort == 0:
-        return int(key)
+    if sort == 0 or has_own_equality(key):
+        return 0 if sort else int(key)
     if sort == FLOAT and abs(real_of(h, key)) < 1e70:
         rounded = truncated(h, real_of(h, key))
         return key_word(h, rounded) if equal(h, rounded, key) else digest(h, key)
@@ -318,6 +337,8 @@ def other_word(h: Heap, key: Word) -> int:
         return digest(h, key)
     if sort == RECORD and not key.header & BY_VALUE and not acts_as_set(key):
         return class_of(key)
+    if key.header & (KIND | VARIETY) == RECORD | OWN_HASH:
+        return 0
     if not key.header & FROZEN or is_view(key):
         raise TypeError("a list, a dict, a set or a dataclass that is not frozen cannot be a key")
     cells = fields(key) if sort == RECORD else key.cells

@@ -1,6 +1,6 @@
 """What an author's code asks of the engine: chance, a bot's weights, and notes for the report."""
 
-from typing import Any
+from typing import Any, Final
 
 from sim.backends.objects.assembly.markers import below, high_product, inline, shift_down
 from sim.backends.objects.assembly.word_level import STAND_INS
@@ -17,6 +17,7 @@ from sim.contract.primitives import GAMMA, MIXERS, scale, scramble, stride
 from sim.contract.records import MAX_PLAYERS
 
 FIRST_MIXER, SECOND_MIXER = MIXERS
+NO_CHANCE: Final = "the random module can be used only under a function that is given `rng`, such as play or apply"
 
 
 @inline
@@ -41,6 +42,19 @@ def draw(h: Heap, rng: Word, bound: int) -> int:
     if bound <= 0:
         raise ValueError("there is nothing to choose from")
     return h.rng.below(bound)
+
+
+@inline
+def stream(h: Heap) -> Word:
+    """For the `random` module."""
+    if not h.may_draw:
+        raise RuntimeError(NO_CHANCE)
+    return RNG
+
+
+@inline
+def allow_draws(h: Heap, allowed: int) -> None:
+    h.may_draw = allowed != 0
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from typing import Final, NoReturn
 
-from sim.backends.objects.assembly.markers import below, inline, rare
+from sim.backends.objects.assembly.markers import below, call_own, inline, rare
 from sim.backends.objects.words import (
     COMPARED_SHIFT,
     CONSTANT,
@@ -11,6 +11,7 @@ from sim.backends.objects.words import (
     KIND,
     LIST,
     LIST_HEAD,
+    MISSING,
     MOST_FIELDS,
     PURE,
     RANGE,
@@ -73,6 +74,10 @@ class Heap(Record):
 
     problem: int
     """The address of a message, after a failure."""
+    raised: Word
+    raised_with: int
+    is_caught: bool
+    """See `raising`."""
     site: int
     """The number of the author's line at which it happened."""
     laps: int
@@ -92,6 +97,10 @@ class Heap(Record):
     constants: int
     """The address of the constants of the program that is running: the game's, or a bot's."""
     rng: Link[Rng]
+    may_draw: bool
+    answer: int
+    answer_constants: int
+    """The address of `protocols.answer` in the program that ran last, if that has any use for it."""
     moves: Link[Moves]
     tally: int
     labels: int
@@ -99,6 +108,8 @@ class Heap(Record):
     counts: int
     """The address of the real game's counts, or 0 while a bot only imagines one."""
     players: int
+    rules: Word
+    has_story: bool
     rows: Word
     """While a view is read, the addresses of its lists that only happen to be as long as the table."""
     tracer: Word
@@ -290,3 +301,20 @@ def copy_cells(target: Word, source: Word, count: int) -> None:
         target[at + 1] = source[at + 1]
         target[at + 2] = source[at + 2]
         target[at + 3] = source[at + 3]
+
+
+@inline
+def set_answer(h: Heap, address: int) -> None:
+    h.answer, h.answer_constants = address, h.constants
+
+
+@rare
+def asked(h: Heap, question: int, a: Word, b: Word) -> Word:
+    constants, h.constants = h.constants, h.answer_constants
+    descend(h)
+    found = call_own(h.answer, h, question << 2, a, b, 0, 0)
+    h.constants = constants
+    if found == MISSING:
+        raise
+    ascend(h)
+    return found

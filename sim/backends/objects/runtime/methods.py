@@ -46,6 +46,7 @@ from sim.backends.objects.words import (
     DEQUE,
     DICT,
     FROZEN,
+    IN_ORDER,
     KIND,
     LIST,
     MEMBER,
@@ -261,3 +262,8 @@ def is_int(x: Word) -> Word:
 def is_bare(x: Word) -> Word:
     """Whether it is a number or a text itself, and no truth value or member of an enum."""
     return as_truth(plain(x) == x)
+
+
+@inline
+def is_in_order(x: Word) -> Word:
+    return as_truth(kind(x) == DICT and variety(x) == IN_ORDER)

@@ -82,6 +82,14 @@ def set_field(h: Heap, x: Word, place: int, value: Word) -> None:
 
 
 @inline
+def keep_in_field(x: Word, place: int, value: Word) -> Word:
+    """For a `cached_property`. That of a constant is worked out each time."""
+    if not x.header & (CONSTANT | PURE):
+        fields(x)[place] = value
+    return value
+
+
+@inline
 def item_at(items: Word, place: int) -> Word:
     return items.cells[place]
 
@@ -190,14 +198,7 @@ def recurse(h: Heap) -> None:
 
 @rare
 def failed(h: Heap, problem: int) -> None:
-    h.problem = problem
-
-
-@rare
-def failed_at(h: Heap, site: int) -> None:
-    """The innermost line is kept."""
-    if h.site == 0:
-        h.site = site
+    h.problem, h.is_caught = problem, True
 
 
 @rare

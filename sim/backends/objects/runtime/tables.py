@@ -17,6 +17,7 @@ from sim.backends.objects.runtime.memory import (
     SLACK,
     Heap,
     allocate,
+    asked,
     can_change,
     kind,
     new_list,
@@ -29,6 +30,7 @@ from sim.backends.objects.runtime.memory import (
 from sim.backends.objects.runtime.numbers import ADD, AND, OR, SUBTRACT, XOR, arithmetic, real
 from sim.backends.objects.words import (
     COUNTER,
+    DEFAULT,
     DICT,
     FROZEN,
     KIND,
@@ -36,8 +38,10 @@ from sim.backends.objects.words import (
     OF_FLOATS,
     OF_INTS,
     OF_LISTS,
+    OF_OWN,
     OF_SETS,
     SET,
+    SIZE_SHIFT,
     VARIETY,
     Word,
 )
@@ -114,7 +118,9 @@ def default_for(h: Heap, table: Word, key: Word) -> Word:
     if variety == COUNTER:
         return 0
     need(h, table, DICT)
-    if variety <= OF_FLOATS:
+    if variety == OF_OWN:
+        value = asked(h, DEFAULT, (table.header >> SIZE_SHIFT & 0xFFFF) << 2, 0)
+    elif variety <= OF_FLOATS:
         value = 0 if variety == OF_INTS else real(h, 0.0)
     else:
         value = new_list(h, SLACK) if variety == OF_LISTS else new_table(h, SET if variety == OF_SETS else DICT)

@@ -65,6 +65,8 @@ class Tracer(Record):
     """Whether `reveal` has been given the action itself."""
     revealed: int
     """The seats that `reveal` has shown something."""
+    shown_options: int
+    """The seat, as a bit, whose options hold an item that it had not seen."""
     heard: Word
     """By seat, a hash of what that was, where it was no item but only a fact about one."""
     draws: int

@@ -118,11 +118,14 @@ def with_history(h: Heap, belief: Word, history: Word) -> Word:
 
 
 def pooled(h: Heap, slots: Slots, seat: int) -> Draft:
-    """For a state with no past: the unseen items of each type may lie in any of that type's slots."""
+    """For a state with no past: the unseen items of each type may lie in any of that type's slots.
+
+    Nothing is known of what its generators' variables might hold instead, so they stay as they are.
+    """
     draft = new_draft(h, seat)
     for slot in range(slot_count(slots)):
         place, item = place_at(slots, slot), own_copy(h, item_in(slots, slot))
-        if sees(place, seat):
+        if sees(place, seat) or slot >= slots.declared:
             add_slot(h, draft, KNOWN, item)
         else:
             pool = (place.secret.cells[POOL] >> 2) * h.players + (place.owner if place.secret.cells[BY_OWNER] else 0)
@@ -167,27 +170,25 @@ def any_card(draft: Draft, classes: int, rng: Rng) -> int:
 def deal(h: Heap, draft: Draft, rng: Rng) -> Word:
     """A random matching: for each slot, a card that it may hold and that no other has; or -1."""
     how, classes, count = draft.how.cells, draft.classes.cells, draft.cards.count
-    dealt, holder, free, left = scratch(h, draft.how.count, -1), scratch(h, count, -1), scratch(h, count), count
+    dealt, holder, order, left = scratch(h, draft.how.count, -1), scratch(h, count, -1), scratch(h, count), count
     for card in range(count):
         other = rng.below(card + 1)
-        free[card] = free[other]
-        free[other] = card
-    overlap = 0
+        order[card] = order[other]
+        order[other] = card
+    overlap, last, at, spent = 0, KNOWN, 0, KNOWN
     for slot in range(draft.how.count):
-        at = left - 1 if how[slot] > 0 else -1
-        while at >= 0 and not classes[free[at]] & how[slot]:
-            at -= 1
-        if at >= 0:
-            dealt[slot], holder[free[at]] = free[at], slot
-        elif how[slot] > 0 and left and augment(draft, slot, dealt, holder, scratch(h, count)):
-            at = 0
-            while holder[free[at]] < 0:
-                at += 1
-        if at >= 0:
-            overlap |= how[slot] & how[slot] - 1 | classes[free[at]] & classes[free[at]] - 1
+        if how[slot] <= 0 or how[slot] == spent or not left:
+            continue
+        at, last = at if how[slot] == last else 0, how[slot]
+        while at < count and (holder[order[at]] >= 0 or not classes[order[at]] & last):
+            at += 1
+        if at < count:
+            dealt[slot], holder[order[at]] = order[at], slot
+        if at < count or augment(draft, slot, dealt, holder, scratch(h, count)):
+            overlap |= last & last - 1 | classes[dealt[slot]] & classes[dealt[slot]] - 1
             left -= 1
-            for each in range(at, left):
-                free[each] = free[each + 1]
+        else:
+            spent = last
     for _ in range(SWAPS * count if overlap else 0):
         a, b = rng.below(count), rng.below(count)
         if holder[a] >= 0 and holder[b] >= 0 and classes[a] & how[holder[b]] and classes[b] & how[holder[a]]:

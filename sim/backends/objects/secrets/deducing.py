@@ -5,9 +5,10 @@ The step is run again from the seat's guesses. Those that would have given anoth
 
 from typing import Final
 
+from sim.backends.objects.host.handles import PLAYER
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, new_list
-from sim.backends.objects.secrets.beliefs import Draft, guess
+from sim.backends.objects.runtime.memory import Heap, fields, new_list, plain
+from sim.backends.objects.secrets.beliefs import KNOWN, Draft, guess
 from sim.backends.objects.secrets.evidence import holds, restrict, set_slot
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
@@ -24,9 +25,9 @@ from sim.backends.objects.secrets.slots import (
 )
 from sim.backends.objects.secrets.telling import Step
 from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, copy_with, glance, stays, trace
-from sim.backends.objects.words import UNSEEN_WORD, Word
+from sim.backends.objects.words import NONE, UNSEEN_WORD, Word
 
-FIRST_GUESSES: Final = 24
+FIRST_GUESSES: Final = 20
 """If all of these give the true answer, it tells the seat too little to go on."""
 GUESSES: Final = 96
 TRIES: Final = 6
@@ -35,48 +36,87 @@ SHORT_PILE: Final = 6
 """A longer one is taken as its first card, its last, and those between."""
 
 
-def may_answer(step: Step) -> bool:
-    """Whether it looked at a secret, other than the cards of a seat that plays or draws. Chance would blur that."""
+def find_read(step: Step) -> Word:
+    """By slot, whether the step looked at its place; or 0, if at none. Chance would blur an answer.
+
+    The cards of a seat that plays or draws do not count, nor do those of one that an `Ask` gives its options.
+    """
     t, h = step.truth, step.host.heap
     if not (step.host.is_thorough and t.is_exact) or t.action == SET_UP or t.rolls or t.tracer.shuffles.count:
-        return False
-    onlooker, pair = BYSTANDER, copy_with(h, step.state, t.action)
-    for token in range(slot_count(t.before)):
+        return 0
+    count, mover = t.before.declared, plain(fields(t.state)[PLAYER]) >> 2
+    handlers, asked, read, is_any = 1 << BYSTANDER, scratch(h, count), scratch(h, slot_count(t.before)), False
+    for token in range(count if mover >= 0 else 0):
         has_left = t.goes_to[token] < 0 or not stays(t, token, t.goes_to[token])
         is_handled = sees(place_at(t.before, token), step.actor) or t.tracer.seen.cells[token] >> step.actor & 1
-        onlooker = step.actor if has_left and is_handled else onlooker
-    slots = slots_of(h, pair[0], step.host.secrets)
-    for token in range(slot_count(slots)):
-        if not (sees(place_at(slots, token), onlooker) or t.tracer.seen.cells[token] >> onlooker & 1):
-            if t.compared[token]:
-                return True
-            address_at(slots, token)[0] = item_in(slots, token) if is_note(place_at(slots, token)) else UNSEEN_WORD
-    return bool(t.tracer.revealed) or glance(step.host, pair[0], pair[1], False) != t.look
+        handlers |= (has_left and is_handled) << step.actor
+    for token in range(count if mover >= 0 else 0):
+        place = place_at(t.before, token)
+        lookers = handlers | h.has_story << mover
+        asked[token] = not (is_note(place) or (place.viewers | t.tracer.seen.cells[token]) & lookers)
+    first = 0 if is_read(step, asked, 0, count) else count
+    while first < count:
+        end = place_at(t.before, first).end
+        for slot in range(first, end if is_read(step, asked, first, end) else first):
+            read[slot] = is_any = True
+        first = end
+    return read if is_any else 0
+
+
+def is_read(step: Step, asked: Word, first: int, end: int) -> bool:
+    """Whether one of these slots that is `asked` was compared, or the step goes otherwise with nonsense in them."""
+    t, h, is_any = step.truth, step.host.heap, False
+    for token in range(first, end):
+        if asked[token] and t.compared[token]:
+            return True
+        is_any = is_any or asked[token]
+    for is_true in range(2 if is_any else 0):
+        pair = copy_with(h, step.state, t.action)
+        slots = slots_of(h, pair[0], step.host.secrets)
+        for token in range(first, end):
+            if asked[token]:
+                address_at(slots, token)[0] = UNSEEN_WORD if is_true else NONE
+        if glance(step.host, pair[0], pair[1], False) != t.look:
+            return True
+    return False
 
 
 def deduce(step: Step, draft: Draft, group: int) -> None:
     """Samples that are left take `group` for their how."""
     h, before = step.host.heap, step.truth.before
+    is_news = has_samples = False
+    for slot in range(slot_count(before)):
+        is_news = is_news or (step.read[slot] and draft.how.cells[slot] != KNOWN)
+        has_samples = has_samples or (step.read[slot] and draft.how.cells[slot] < 0)
+    if not is_news:
+        return
     pair, worlds = copy_with(h, step.state, step.truth.action), new_list(h, GUESSES)
     slots = slots_of(h, pair[0], step.host.secrets)
     for number in range(GUESSES):
         if worlds.count == number == FIRST_GUESSES:
             return
+        if worlds.count >= TRIES and number > worlds.count and not has_samples:
+            break
         guess(h, slots, draft, step.host.dice, True, number)
         world = scratch(h, slot_count(slots))
         for slot in range(slot_count(slots)):
             world[slot] = item_in(slots, slot)
         if gives_the_answer(step, world, draft.seat):
             push(h, worlds, world)
-    for slot in range(slot_count(before) if worlds.count else 0):
-        if draft.how.cells[slot] < 0:
+    if not worlds.count:
+        return
+    first, elsewhere = 0, new_list(h, 64)
+    for slot in range(slot_count(before)):
+        if draft.how.cells[slot] < 0 and has_samples:
             set_slot(draft, slot, group, items_of(h, worlds, slot, slot + 1))
-    first = 0
-    while worlds.count and first < slot_count(before):
+        for number in range(worlds.count if draft.how.cells[slot] > 0 and not step.read[slot] else 0):
+            if not holds(h, elsewhere, worlds.cells[number][slot]):
+                push(h, elsewhere, worlds.cells[number][slot])
+    while first < slot_count(before):
         place = place_at(before, first)
         is_inside = place.end - place.first > SHORT_PILE and place.first < first < place.end - 1
         end = place.end if is_hand(place) else place.end - 1 if is_inside else first + 1
-        narrow(step, draft, worlds, first, end)
+        narrow(step, draft, worlds, first, end, items_of(h, worlds, first, end) if step.read[first] else elsewhere)
         first = end
 
 
@@ -110,14 +150,14 @@ def misses(h: Heap, t: Trace, run: Trace, seat: int) -> int:
     return count
 
 
-def narrow(step: Step, draft: Draft, worlds: Word, first: int, end: int) -> None:
-    """Rule out of these slots each card that changes the answer whenever it is put there."""
+def narrow(step: Step, draft: Draft, worlds: Word, first: int, end: int, possible: Word) -> None:
+    """Rule out of these slots each card that changes the answer whenever it is put there. Some are known `possible`."""
     h, classes = step.host.heap, 0
     for slot in range(first, end):
         classes |= max(draft.how.cells[slot], 0)
     if not classes:
         return
-    possible, impossible = items_of(h, worlds, first, end), new_list(h, 8)
+    impossible = new_list(h, 8)
     allowed = scratch(h, draft.cards.count, True)
     for number in range(draft.cards.count):
         card = draft.cards.cells[number]

@@ -17,7 +17,6 @@ from sim.backends.objects.secrets.slots import (
     place_at,
     scratch,
     sees,
-    slot_count,
 )
 from sim.backends.objects.words import Word
 from sim.contract.records import I16, Array
@@ -36,7 +35,7 @@ def note(observation: Array[I16], path: int) -> None:
 def draw_belief(h: Heap, observation: Array[I16], slots: Slots, belief: Word, mover: int) -> None:
     draft, first = opened(h, belief, mover), 0
     counted = scratch(h, draft.cards.count)
-    while first < slot_count(slots):
+    while first < slots.declared:
         place = place_at(slots, first)
         if not sees(place, mover) and not is_note(place):
             draw_place(h, observation, draft, place, counted)

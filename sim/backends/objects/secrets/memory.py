@@ -22,7 +22,7 @@ from sim.backends.objects.secrets.beliefs import (
     pooled,
     with_history,
 )
-from sim.backends.objects.secrets.deducing import deduce, may_answer
+from sim.backends.objects.secrets.deducing import deduce, find_read
 from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
 from sim.backends.objects.secrets.imagining import (
     believe_made,
@@ -74,8 +74,8 @@ ACTOR_SHIFT: Final = 29
 def remembered(step: Step, memory: Word, code: int) -> Word:
     """Every seat's belief after the step."""
     h = step.host.heap
-    step.answers = may_answer(step)
-    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step) and not step.answers
+    step.read = find_read(step)
+    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step) and not step.read
     for seat in range(h.players):
         belief: Word = memory.cells[seat] if memory else 0
         history = no_history(h)
@@ -101,7 +101,7 @@ def updated(step: Step, belief: Word, seat: int, history: Word) -> Word:
     settled, causes = scratch(h, tokens), BY_CHANCE | (0 if seat == step.actor else BY_CHOICE)
     see(step, draft, settled, causes)
     group, is_new = 2 * APART - history.cells[RECENT], scratch(h, slot_count(t.after))
-    if step.answers and (step.told or seat == step.actor):
+    if step.read and (step.told or seat == step.actor):
         deduce(step, draft, group - 1)
     runs = imagined(step, draft) if mark_new(step, draft, is_new, causes) else new_list(h, 0)
     mark_unsteady(t, runs, is_new)
@@ -134,7 +134,12 @@ def see(step: Step, draft: Draft, settled: Word, causes: int) -> None:
             learn(h, draft, token, first, end, settled, item_in(t.before, token))
             if (seen >> BYSTANDER or is_named) and sees(place, step.actor):
                 played, plays = token, plays + 1
-    if plays == 1 and step.told and (t.goes_to[played] < 0 or not stays(t, played, t.goes_to[played])):
+    if (
+        plays == 1
+        and step.told
+        and not h.has_story
+        and (t.goes_to[played] < 0 or not stays(t, played, t.goes_to[played]))
+    ):
         rule_out(step, draft, played)
 
 
@@ -300,7 +305,8 @@ def first_memory(host: Host, state: Word, rng: Rng) -> Word:
 def as_in_set_up(h: Heap, draft: Draft, slots: Slots, items: Word, usual: Draft, theirs: Slots) -> None:
     for slot in range(slot_count(slots)):
         place = place_at(slots, slot)
-        other = find_place(theirs, place.key) if slot == place.first and not sees(place, draft.seat) else -1
+        is_unseen = slot == place.first and slot < slots.declared and not sees(place, draft.seat)
+        other = find_place(theirs, place.key) if is_unseen else -1
         if other >= 0 and usual.how.cells[other] <= 0 and not place.holder and draft.how.cells[slot] > 0:
             learn(h, draft, slot, slot, slot + 1, scratch(h, slot + 1), items[slot])  # so it is no card of the pool
             set_slot(draft, slot, usual.how.cells[other], usual.what.cells[other])

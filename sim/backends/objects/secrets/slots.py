@@ -21,6 +21,7 @@ from sim.backends.objects.runtime.memory import (
     values_of,
 )
 from sim.backends.objects.runtime.methods import shallow_copy
+from sim.backends.objects.secrets.variables import find_variables
 from sim.backends.objects.words import CONSTANT, DICT, FROZEN, LIST, NONE, PURE, RECORD, UNSEEN_WORD, Word
 from sim.contract.records import MAX_PLAYERS, Record
 
@@ -58,6 +59,10 @@ class Slots(Record):
     teams: Word
     key: int
     detached_for: int
+    moved: Word
+    """Each list that was then replaced, and its copy."""
+    declared: int
+    """The slots of the state's own fields. After them come those of its generators' variables."""
 
 
 @inline
@@ -130,7 +135,7 @@ def find_place(slots: Slots, key: int) -> int:
 
 @inline
 def new_slots(h: Heap) -> Slots:
-    return zeroed(h, 6)  # type: ignore[no-any-return]
+    return zeroed(h, 8)  # type: ignore[no-any-return]
 
 
 @inline
@@ -142,11 +147,27 @@ def slots_of(h: Heap, state: Word, secrets: Word, detached_for: int = NOBODY) ->
     """For a seat, each list that it does not see is first replaced by a copy: an open field may hold the same list."""
     slots, root = new_slots(h), scratch(h, 1, state)
     slots.addresses, slots.places = new_list(h, 64), new_list(h, 64)
+    slots.moved = new_list(h, 8)
     slots.teams, slots.detached_for = fields(state)[TEAM_FIELD], detached_for
     for number in range(secrets.count):
         slots.key = number << FIELD_SHIFT
-        gather(h, slots, root, secrets.cells[number], 0, NOBODY)
+        if secrets.cells[number].cells[PATH].count:
+            gather(h, slots, root, secrets.cells[number], 0, NOBODY)
+            slots.declared = slot_count(slots)
+        else:
+            gather_variables(h, slots, state, secrets.cells[number])
     return slots
+
+
+def gather_variables(h: Heap, slots: Slots, state: Word, secret: Word) -> None:
+    """A part of a card that can change is seen by whoever sees that card."""
+    cells = find_variables(h, state, slots.addresses, slots.moved, h.rules)
+    for at in range(cells.count):
+        add_place(h, slots, secret, NOBODY, 0, cells.cells[at], 1)
+        for slot in range(slots.declared):
+            card = item_in(slots, slot)
+            if kind(card) == RECORD and below(cells.cells[at] - fields(card), 8 * size_of(card)):
+                place_at(slots, slot_count(slots) - 1).viewers = place_at(slots, slot).viewers
 
 
 def gather(h: Heap, slots: Slots, cell: Word, secret: Word, step: int, owner: int) -> None:
@@ -166,7 +187,9 @@ def gather(h: Heap, slots: Slots, cell: Word, secret: Word, step: int, owner: in
         raise TypeError("a secret field, or one on the way to it, does not hold what its annotation says")
     seat = slots.detached_for
     if seat != NOBODY and step >= secret.cells[START] >> 2 and not viewers_of(h, slots, secret, owner) >> seat & 1:
+        push(h, slots.moved, x)
         x = cell[0] = shallow_copy(h, x)
+        push(h, slots.moved, x)
     cells = x.cells if kind(x) == LIST else values_of(x)
     is_own_list = step >= secret.cells[START] >> 2 and (owner != NOBODY or secret.cells[SEEN_BY] >> 2 == NO_SEAT)
     if step + 1 == path.count and is_own_list:

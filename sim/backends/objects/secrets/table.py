@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sim.backends.fields import Field, secrets_in, shown_by
+from sim.backends.objects.generators.story import Story
 from sim.backends.objects.secrets.slots import EACH, NO_SEAT, ONE_SEAT, ONE_TEAM
 from sim.backends.objects.translate.program import Program
 from sim.contract.errors import InputError
@@ -12,6 +13,7 @@ from sim.contract.secrets import SeenBy
 
 class Secret(NamedTuple):
     path: tuple[int, ...]
+    """It is empty for the variables of the game's generators."""
     start: int
     seen_by: int
     pool: int
@@ -33,6 +35,9 @@ def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any,
         seen_by = ONE_TEAM if field.mark is SeenBy.TEAM else ONE_SEAT if field.has_owner else NO_SEAT
         pool = secrets.index(alike[0])
         table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shown_by(field, secrets))))
+    has_story = any(shape.source is Story for shape in program.shapes)
+    if has_story and (table or program.draws or program.asks_in_secret):
+        table.append(tuple(Secret((), 0, NO_SEAT, len(table), 0, None)))
     return table
 
 

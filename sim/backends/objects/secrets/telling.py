@@ -61,8 +61,8 @@ class Step(Record):
     state: Word
     actor: int
     told: int
-    answers: int
-    """Whether its result may tell a seat something of what it has not seen."""
+    read: Word
+    """See `deducing.find_read`."""
     seed: int
     stirred: Word
     """By slot before: whether its item might have gone elsewhere, by chance or by choice."""
@@ -117,7 +117,7 @@ def roll_again(step: Step) -> None:
 def effect_of(h: Heap, t: Trace) -> int:
     """A hash of what was put into secret places."""
     total, shuffles = 0, t.tracer.shuffles
-    for slot in range(slot_count(t.after)):
+    for slot in range(t.after.declared):
         place, token = place_at(t.after, slot), t.sources[slot]
         spot = mix(place.key, 0 if is_hand(place) else slot - place.first)
         if token == NEW and not is_note(place):
@@ -144,7 +144,7 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
         is_unlike = at == chosen or (is_played and not names(h, offered.cells[at], item_in(t.before, card)))
         if not is_unlike and glance(host, step.state, offered.cells[at], False) == t.look:
             other = trace(host, t.before, step.state, offered.cells[at], step.actor, t.is_exact)
-            if other and effect_of(h, other) != effect:
+            if other and (effect_of(h, other) != effect or (is_secret and h.has_story)):
                 step.told = False
                 compare(step, other, BY_CHOICE)
     if is_open and card >= 0 and t.goes_to[card] != NOWHERE:
@@ -185,7 +185,7 @@ def hides_something(step: Step, is_forced: bool) -> bool:
     t, h = step.truth, step.host.heap
     if is_put_face_down(t):
         return True
-    for slot in range(slot_count(t.after)):
+    for slot in range(t.after.declared):
         is_new = t.sources[slot] == NEW and not is_note(place_at(t.after, slot))
         if (is_forced and is_new and names(h, t.action, t.items[slot])) or (
             not t.is_exact and t.sources[slot] >= slot_count(t.before)

@@ -6,12 +6,22 @@ The items that it begins with have their slots' numbers for tokens.
 from typing import Final
 
 from sim.backends.llvm.laps import LAPS
-from sim.backends.objects.assembly.markers import inline, lap_limit
-from sim.backends.objects.host.handles import Host, created, own
+from sim.backends.objects.assembly.markers import below, inline, lap_limit
+from sim.backends.objects.host.handles import PLAYER, Host, created, own
 from sim.backends.objects.runtime.comparing import digest
 from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, fields, is_box, is_object, kind, new_list, new_table, size_of
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    fields,
+    is_box,
+    is_object,
+    kind,
+    new_list,
+    new_table,
+    plain,
+    size_of,
+)
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN, Tracer, new_token, tagged, token_of, unbox
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.slots import (
@@ -30,7 +40,8 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
     zeroed,
 )
-from sim.backends.objects.words import CONSTANT, DICT, LIST, MISSING, MOVES, RECORD, RNG, TUPLE, Word
+from sim.backends.objects.secrets.variables import story_of
+from sim.backends.objects.words import CONSTANT, DICT, LIST, MISSING, MOVES, OPTIONS, RECORD, RNG, TUPLE, Word
 from sim.contract.primitives import stride
 from sim.contract.records import Link, Record
 
@@ -38,7 +49,7 @@ NEW: Final = NO_TOKEN
 """The source of an item that was in no slot before, or that has changed."""
 NOWHERE, SHUFFLED = -1, -2
 DEEPEST_PART: Final = 3
-TRACE_WORDS: Final = 21
+TRACE_WORDS: Final = 22
 SET_UP: Final = MISSING
 """In place of an action."""
 
@@ -145,10 +156,19 @@ def take_step(host: Host, pair: Word, action: Word) -> None:
 
 
 def hash_of(h: Heap, state: Word) -> int:
+    """Without the options of its `Ask`, which are for one seat's eyes."""
+    cell = options_cell(h, state)
+    options, cell[0] = cell[0], 0
     begin_walk(h)
     total = digest(h, state)
     end_walk(h)
+    cell[0] = options
     return total
+
+
+def options_cell(h: Heap, state: Word) -> Word:
+    is_asking = h.has_story and story_of(state) != MISSING
+    return fields(story_of(state)) + 8 * OPTIONS if is_asking else scratch(h, 1)
 
 
 def whole_of(h: Heap, t: Trace) -> int:
@@ -191,7 +211,11 @@ def read_slots(h: Heap, t: Trace) -> None:
         if is_object(t.items[slot]):
             unbox(h, t.items + 8 * slot, place_at(t.after, slot).viewers)
     blank(t.after, BYSTANDER)
+    cell = options_cell(h, t.state)
+    options, cell[0] = cell[0], 0
     unbox(h, scratch(h, 1, t.state), EVERYBODY)
+    cell[0] = options
+    show_options(h, t, cell)
     for token in range(slot_count(t.before), values.count):
         if is_object(values.cells[token]) and not values.cells[token].header & CONSTANT:
             unbox(h, values.cells + 8 * token, 0)
@@ -200,6 +224,19 @@ def read_slots(h: Heap, t: Trace) -> None:
     for slot in range(count):
         if t.sources[slot] != NEW and not alike(h, t.items[slot], values.cells[t.sources[slot]]):
             t.sources[slot] = NEW
+
+
+def show_options(h: Heap, t: Trace, cell: Word) -> None:
+    """To the seat that is asked."""
+    seat, count, before = plain(fields(t.state)[PLAYER]) >> 2, slot_count(t.before), 0
+    if cell[0] and below(seat, h.players):
+        for token in range(count):
+            before += (t.tracer.seen.cells[token] | place_at(t.before, token).viewers) >> seat & 1
+        unbox(h, cell, 1 << seat)
+        t.tracer.heard[seat] += digest(h, cell[0])
+        for token in range(count):
+            before -= (t.tracer.seen.cells[token] | place_at(t.before, token).viewers) >> seat & 1
+        t.tracer.shown_options = (before != 0) << seat
 
 
 def match_by_value(h: Heap, t: Trace) -> None:
@@ -235,7 +272,7 @@ def follow(h: Heap, t: Trace, actor: int) -> None:
     t.goes_to = scratch(h, t.tracer.values.count, NOWHERE)
     for slot in range(slot_count(t.after)):
         token = t.sources[slot]
-        if token != NEW and (t.goes_to[token] == NOWHERE or stays(t, token, slot)):
+        if token != NEW and (t.goes_to[token] == NOWHERE or (stays(t, token, slot) and slot < t.after.declared)):
             t.goes_to[token] = slot
     for number in range(shuffles.count):
         for at in range(shuffles.cells[number].count - 1):
@@ -243,10 +280,11 @@ def follow(h: Heap, t: Trace, actor: int) -> None:
     for token in range(slot_count(t.before)):
         if t.goes_to[token] == NOWHERE and not is_note(place_at(t.before, token)) and not is_shown(t, token):
             replace_twin(h, t, token)
-    for token in range(slot_count(t.before)):
+    for token in range(t.before.declared):
         has_left = t.goes_to[token] < 0 or not stays(t, token, t.goes_to[token])
         if has_left and sees(place_at(t.before, token), actor) and names(h, t.action, item_in(t.before, token)):
             t.named = token
+            t.goes_to[token] = NOWHERE if t.goes_to[token] >= t.after.declared else t.goes_to[token]
             if t.goes_to[token] == NOWHERE:
                 find_named(h, t, token)
 
@@ -275,7 +313,7 @@ def replace_twin(h: Heap, t: Trace, lost: int) -> None:
 def find_named(h: Heap, t: Trace, token: int) -> None:
     """An action holds the card itself, and not its box. So the card seems to vanish, and another to be made."""
     card, values, shuffles = item_in(t.before, token), t.tracer.values, t.tracer.shuffles
-    for slot in range(slot_count(t.after)):
+    for slot in range(t.after.declared):
         if t.sources[slot] == NEW and not stays(t, token, slot) and alike(h, t.items[slot], card):
             t.sources[slot], t.goes_to[token] = token, slot
             t.tracer.seen.cells[token] |= place_at(t.after, slot).viewers

@@ -12,12 +12,20 @@ from sim.backends import bindings
 from sim.backends.objects.images import CACHED
 from sim.backends.objects.library.table import METHODS
 from sim.backends.objects.runtime import memory, objects
-from sim.backends.objects.shapes import Shape, Unsupported, always_set, is_authors, is_foreign, is_written
+from sim.backends.objects.shapes import (
+    Shape,
+    Unsupported,
+    always_set,
+    is_authors,
+    is_foreign,
+    is_kept_once_read,
+    is_written,
+)
 from sim.backends.objects.translate.arguments import Named
 from sim.backends.objects.translate.calls import Calls
 from sim.backends.objects.translate.emitter import NONE, grouped
 from sim.backends.objects.translate.lifetimes import gives_iterator
-from sim.backends.objects.translate.values import Consumer, Lazy, Static, Thunk, Value
+from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static, Thunk, Value
 from sim.backends.objects.words import ABSENT, MISSING
 from sim.contract.counts import Counted
 from sim.contract.errors import unknown
@@ -62,7 +70,10 @@ class Attributes(Calls):
     def holders(self, name: str) -> list[list[Shape]]:
         """The classes that have this field, by where they keep it."""
         having = [shape for shape in self.program.shapes if shape.form == "instance" and name in shape.fields]
-        return grouped(((shape.fields.index(name), shape.is_tuple), shape) for shape in having)
+        return grouped(
+            ((shape.fields.index(name), shape.is_tuple, is_kept_once_read(shape.source, name) and shape), shape)
+            for shape in having
+        )
 
     def definers(self, name: str) -> list[list[Shape]]:
         return grouped(
@@ -125,6 +136,13 @@ class Attributes(Calls):
 
     def field(self, x: str, shape: Shape, name: str, default: Value | None = None) -> str:
         word = self.runtime(objects.item_at if shape.is_tuple else objects.field_at, x, shape.fields.index(name))
+        if is_kept_once_read(shape.source, name):
+
+            def first_reading() -> str:
+                found = self.word(self.call(Static(shape.own(name).func), [x]))
+                return self.runtime(objects.keep_in_field, x, shape.fields.index(name), found)
+
+            return self.either(self.compare("eq", word, MISSING), first_reading, partial(str, word))
         if name == "name" and self.definers("_of"):
             with self.body.when(self.holds(memory.is_unnamed, x)):
                 self.fail("NotImplementedError: the name of a combination of flags cannot be compiled; loop over it")
@@ -182,6 +200,7 @@ class Attributes(Calls):
         if is_namespace(owner):
             return self.call(self.attribute(owner, name), args, named)
         x = self.word(owner)
+        self.program.draws |= name in ("below", "roll", "fraction", "shuffle", "choice")
         cases: Cases = [
             (shapes, partial(self.call_defined, x, shapes[0], name, args, named)) for shapes in self.definers(name)
         ]
@@ -211,8 +230,10 @@ class Attributes(Calls):
             otherwise = usual if isinstance(usual, str) else looped(usual)
             self.by_class(x, [(shapes, looped(thunk)) for shapes, thunk in cases], otherwise)
 
+        if all(generators):
+            return Lazy(run, place=self.place, resumable=lambda: self.word(self.by_class(x, cases, usual)))
         if any(generators):
-            return Lazy(run)
+            return self.by_class(x, cases, usual)
         return self.by_class(x, cases, lambda: self.forced(usual()))  # type: ignore[operator]
 
     def call_defined(self, x: str, shape: Shape, name: str, args: Sequence[Value], named: Named) -> Value:
@@ -253,6 +274,8 @@ class Attributes(Calls):
                 found = next((vars(level)[name] for level in later if name in vars(level)), ABSENT)
                 if found is not ABSENT and (shape.form == "instance" or isinstance(found, classmethod)):
                     nothing = found is object.__init__ or getattr(found, "__qualname__", "") == "Record.__init__"
-                    call = partial(self.call_found, found, x, shape.source, args, named)
+                    call: Thunk = partial(self.call_found, found, x, shape.source, args, named)
+                    if name == "__init__" and issubclass(shape.source, BaseException) and not is_written(found):
+                        call = partial(self.runtime, objects.set_field, x, 0, self.word(Items(list(args))))
                     cases.append(([shape], partial(str, NONE) if nothing and not (args or named) else call))
         return self.by_class(x, cases, _lacks(name))

@@ -7,13 +7,16 @@ from functools import partial
 from typing import Any, Final, NamedTuple
 
 from sim.backends.objects import words
+from sim.backends.objects.generators.lowering import Misplaced
+from sim.backends.objects.generators.machine import factory_of
 from sim.backends.objects.images import CACHED
-from sim.backends.objects.runtime import caching, memory, objects
-from sim.backends.objects.shapes import Shape, Shapes, Unsupported
-from sim.backends.objects.sources import definition, is_generator
+from sim.backends.objects.library import protocols
+from sim.backends.objects.runtime import caching, engine_calls, memory, objects
+from sim.backends.objects.shapes import COMPARISONS, Shape, Shapes, Unsupported
+from sim.backends.objects.sources import definition, is_generator, names_in
 from sim.backends.objects.translate.attributes import Cases
 from sim.backends.objects.translate.calls import CallForm, source_of
-from sim.backends.objects.translate.frames import Frame, Variable, names_in
+from sim.backends.objects.translate.frames import Frame, Variable
 from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.statements import Statements
 from sim.backends.objects.translate.values import Mismatch, Static, Value
@@ -24,6 +27,7 @@ _CHANGES_AHEAD: Final = (
     "this generator changes something or uses rng, and here it would be run to its end at once;"
     " loop over it with `for`, or make it a list"
 )
+ANSWER: Final = "answer"
 ARGUMENTS: Final = 5
 """Every export takes the heap and this many words, and gives a word; or MISSING if it failed."""
 
@@ -48,16 +52,19 @@ def translated(
                 program.shape("instance", sample) if isinstance(sample, type) else program.meet(sample)
             except Unsupported as problem:
                 program.refusals[_place_of(sample if isinstance(sample, type) else type(sample)), str(problem)] = None
-        before = len(shapes)
+        before = len(shapes), len(registry.factories)
+        if registry.factories or any(program.having(name) for name in COMPARISONS):
+            _export(program, ANSWER, Export(protocols.answer, ("question", "a", "b")))
         for name, export in exports.items():
             _export(program, name, export)
         texts = {}
         while program.waiting:
             key = program.waiting.popleft()
             texts[program.symbols[key]] = _text(program, key)
-        if len(shapes) == before:
+        if (len(shapes), len(registry.factories)) == before:
             _refuse_changes_ahead(program)
-            _gather_refusals(program, [f"{name}.inner" for name, export in exports.items() if not export.may_fail])
+            needed = [ANSWER, *(name for name, export in exports.items() if not export.may_fail)]
+            _gather_refusals(program, [f"{name}.inner" for name in needed])
             for name in _recursive(program.calls):
                 texts[name] = _guarded(program, name, texts[name])
             program.module.parts.update(texts)
@@ -94,6 +101,10 @@ def _place_of(thing: Any) -> Place:
 def _export(program: Program, name: str, export: Export) -> None:
     t, params = Statements(program, f"{name}.inner"), [f"%a{at}" for at in range(ARGUMENTS)]
     function = export.function
+    if name != ANSWER:
+        t.runtime(engine_calls.allow_draws, int("rng" in export.params))
+        if ANSWER in program.module.parts:
+            t.runtime(memory.set_answer, t.body.op(f'ptrtoint ptr @"own_{ANSWER}" to i64'))
     try:
         result = (
             t.blank(function) if isinstance(function, type) else t.call(Static(function), params[: len(export.params)])
@@ -117,21 +128,20 @@ def _text(program: Program, key: Hashable) -> str:
         return _dispatcher(t, key)
     if isinstance(key, CACHED):
         return _cached(t, key.__wrapped__)
-    outer: dict[str, Variable] = {}
-    function: Any = key
-    if isinstance(key, Shape):
-        code, function = key.source
-        tree: Any = definition(function, code)
-        outer = {
-            name: Variable(cell=t.runtime(objects.field_at, "%self", at)) for at, name in enumerate(code.co_freevars)
-        }
-    else:
-        tree = source_of(function)
+    function, code = key.source[::-1] if isinstance(key, Shape) else (key, key.__code__)  # type: ignore[attr-defined, union-attr]
+    tree: Any = definition(function, code) if isinstance(key, Shape) else source_of(function)
+    cells = code.co_freevars if isinstance(key, Shape) else ()
+    outer = {name: Variable(cell=t.runtime(objects.field_at, "%self", at)) for at, name in enumerate(cells)}
+    if "__class__" in function.__code__.co_freevars:
+        outer.pop("__class__", None)  # super() needs to know it now
     args = {name: f"%a{at}" for at, name in enumerate(names_in(tree).params)}
-    if is_generator(key):
-        t.body.give(t.run_ahead(t.generated(function, tree, outer, args)))
-    else:
+    try:
+        if is_generator(code):
+            function = factory_of(function, code)
+            tree = source_of(function)
         t.run_body(Frame(function, tree, outer, lambda value: t.body.give(t.word(value))), args)
+    except Misplaced as problem:
+        program.refused[t.name][(code.co_filename, problem.line), str(problem)] = None
     return t.finished([*["%self"] * isinstance(key, Shape), *args.values()])
 
 

@@ -11,11 +11,13 @@ from functools import partial
 from typing import Any, Final
 
 from sim.backends.objects import words
-from sim.backends.objects.images import FACTORIES, slot_of
-from sim.backends.objects.library import containers, iterators, sums, texts
+from sim.backends.objects.generators.iterators import IN_PLACE_OF, Resumable, cursor, following, kept
+from sim.backends.objects.images import FACTORIES, is_thing, slot_of
+from sim.backends.objects.library import containers, iterators, protocols, sums, texts
+from sim.backends.objects.library.chance import IN_PLACE_OF_RANDOM
 from sim.backends.objects.library.table import replacement_for
-from sim.backends.objects.runtime import lists, memory, methods, objects, operators
-from sim.backends.objects.shapes import Shape, Unsupported, is_foreign
+from sim.backends.objects.runtime import engine_calls, lists, memory, methods, objects, operators
+from sim.backends.objects.shapes import OWN_FACTORY, Shape, Unsupported, is_foreign
 from sim.backends.objects.translate.arguments import SPREAD, Named
 from sim.backends.objects.translate.attributes import Attributes, Cases
 from sim.backends.objects.translate.emitter import NONE
@@ -24,11 +26,9 @@ from sim.contract.counts import Counted
 from sim.contract.errors import unknown
 
 _ADVICE: Final = {
-    "print": "remove it, or watch the game with `sim replay --plain`, which runs it as ordinary Python",
     "id": "compare with `is`",
     "hash": "use the value itself as the key",
     "methodcaller": "write a lambda",
-    "repr": "use an f-string of its parts",
     "vars": "name each field",
     "asdict": "name each field",
 }
@@ -37,22 +37,21 @@ _SPECIAL: Final[dict[Any, str]] = {
     getattr: "getattr", setattr: "setattr", hasattr: "hasattr", collections.defaultdict: "defaultdict", iter: "iter",
     dataclasses.replace: "replace", dict: "dict", collections.Counter: "dict", zip: "zip",
     iterators.gathered: "gathered", typing.cast: "cast", functools.partial: "partial", next: "next", str: "str",
-    reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable",
+    reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable", kept: "kept",
+    protocols.made_by: "made_by", protocols.own_method: "own_method",
+    collections.OrderedDict: "ordered_dict",
 }  # fmt: skip
 _KINDS: Final[dict[Any, int]] = {
     list: words.LIST, tuple: words.TUPLE | words.FROZEN, dict: words.DICT, set: words.SET,
     frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
     collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
 }  # fmt: skip
-_BUILT_IN_TYPES: Final[tuple[Any, ...]] = (
-    bool,
-    int,
-    str,
-    types.NoneType,
-    collections.Counter,
-    collections.defaultdict,
-    *_KINDS,
-)
+_TABLES: Final[dict[Any, Any]] = {
+    collections.Counter: methods.is_counter,
+    collections.defaultdict: methods.has_defaults,
+    collections.OrderedDict: methods.is_in_order,
+}
+_BUILT_IN_TYPES: Final[tuple[Any, ...]] = (bool, int, str, types.NoneType, *_TABLES, *_KINDS)
 """Each comes before any that it extends."""
 
 
@@ -64,6 +63,27 @@ def _arity(name: str, args: Sequence[Value], named: Named, *counts: int) -> None
 class BuiltIns(Attributes):
     def call_built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
         """None if it is no function of Python's, and we have nothing in its place."""
+        result = self._built_in(function, args, named)
+        if isinstance(result, Lazy) and (ours := IN_PLACE_OF.get(function)):
+            return dataclasses.replace(
+                result,
+                resumable=lambda: self.word(self.call(Static(ours), [self.keepable(each) for each in args], named)),
+            )
+        return result
+
+    def keepable(self, value: Value) -> str:
+        if isinstance(value, Lazy) and not (value.kept or value.resumable):
+            return self.word(self.call(Static(cursor), [self.run_ahead(value)]))
+        return self.word(value)
+
+    def _kept(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self.keepable(args[0])
+
+    def _built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
+        if isinstance(function, type) and issubclass(function, BaseException):
+            return None
+        if typing.is_typeddict(function):
+            return self._dict(dict, args, named)
         if function in _SPECIAL:
             return getattr(self, f"_{_SPECIAL[function]}")(function, args, named)  # type: ignore[no-any-return]
         if ours := replacement_for(function):
@@ -72,8 +92,13 @@ class BuiltIns(Attributes):
             return self.call_method(args[0], function.__name__, args[1:], named)
         owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "this")
         if "random" in f"{getattr(function, '__module__', '')} {type(owner).__module__}" and is_foreign(type(owner)):
-            usable = "rng.below(n), rng.roll(sides), rng.fraction(), rng.shuffle(items) or rng.choice(items)"
-            raise Unsupported(f"{name}() would make games unrepeatable; use {usable}")
+            if function in IN_PLACE_OF_RANDOM:
+                self.program.draws = True
+                given = [self.runtime(engine_calls.stream), *args]
+                return self._call_ours(function, IN_PLACE_OF_RANDOM[function], given, named)
+            usable = ", ".join(sorted(each.__name__ for each in IN_PLACE_OF_RANDOM))
+            advice = "each game has its seed, so remove it" if name == "seed" else f"the random module's {usable} can"
+            raise Unsupported(f"{name}() cannot be compiled; {advice}")
         if is_foreign(function) and isinstance(owner, types.ModuleType | types.NoneType):
             advice = _ADVICE.get(name, "write it out, or see what compiles in docs/game-reference.md")
             raise Unsupported(f"{name}() cannot be compiled; {advice}")
@@ -103,7 +128,8 @@ class BuiltIns(Attributes):
 
     def _next(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         if args and not isinstance(args[0], Lazy):
-            raise Unsupported("next() can only be compiled on a generator that is made for it; index a list instead")
+            self.program.shape("instance", Resumable)
+            return self.call(Static(following), args, named)
         return self._call_ours(function, iterators.first, args, named)
 
     def _str(self, function: Any, args: Sequence[Value], named: Named) -> Value:
@@ -123,6 +149,8 @@ class BuiltIns(Attributes):
             ):
                 table = Static({each.name: str(each) for each in shape.source})
                 cases.append(([shape], lambda table=table: self.index(table, self.runtime(objects.field_at, x, 1))))  # type: ignore[misc]
+            elif issubclass(shape.source, BaseException) and shape.own("__str__") is words.ABSENT:
+                cases.append(([shape], partial(self.call, Static(texts.message_of), [x])))
             elif own := next((name for name in ("__str__", "__repr__") if shape.own(name) is not words.ABSENT), None):
                 cases.append(([shape], partial(self.call_defined, x, shape, own, [], {})))
         return self.by_class(x, cases, partial(self.call, Static(texts.as_text), [x]))
@@ -198,6 +226,9 @@ class BuiltIns(Attributes):
         table = self.runtime(memory.new_table, words.DICT | words.COUNTER * (function is not dict))
         return self.filled(table, args, named)
 
+    def _ordered_dict(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self.filled(self.runtime(memory.new_table, words.DICT | words.IN_ORDER), args, named)
+
     def filled(self, table: str, args: Sequence[Value], named: Named) -> str:
         _arity("dict", args, {}, 0, 1)
         for source in args:
@@ -210,10 +241,29 @@ class BuiltIns(Attributes):
         return table
 
     def _defaultdict(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        factory = args[0].value if args and isinstance(args[0], Static) else None
-        if not isinstance(factory, type) or factory not in FACTORIES:
-            raise Unsupported("a defaultdict takes int, float, list, set or dict; for others, use setdefault")
-        return self.filled(self.runtime(memory.new_table, words.DICT | FACTORIES[factory]), args[1:], named)
+        factory = args[0] if args else Static(None)
+        if isinstance(factory, Static) and factory.value in (*FACTORIES, None):
+            header = words.DICT | FACTORIES.get(factory.value, 0)
+        elif isinstance(factory, Static) and is_thing(factory.value):
+            header = self.program.registry.header_for(self.program.shape("thing", factory.value))
+        elif factory in self.closures:
+            header = self.program.registry.header_for(self.closures[factory])
+        else:
+            raise Unsupported(OWN_FACTORY)
+        return self.filled(self.runtime(memory.new_table, header), args[1:], named)
+
+    def _made_by(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        def made(shape: Shape) -> Value:
+            callee = self.new_record(shape, [self.word(Static(()))]) if shape.form == "closure" else NONE
+            return self.call_shape(shape, callee, [], {})
+
+        factories = self.program.registry.factories.items()
+        cases = [([number << 2], partial(made, shape)) for number, shape in factories if shape in self.program.shapes]
+        return self.switch(self.word(args[0]), cases, "NotImplementedError: copy a defaultdict with .copy()")
+
+    def _own_method(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        name: Any = args[1]
+        return self.word(self.overloaded(name.value, args[0], args[2:], lambda _: Static(NotImplemented)))
 
     def _isinstance(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         _arity("isinstance", args, named, 2)
@@ -231,14 +281,13 @@ class BuiltIns(Attributes):
     def _is_a(self, x: str, cls: Any) -> str:
         if cls in _KINDS:
             return self.compare("eq", self.runtime(methods.has_kind, x, _KINDS[cls] << 2), words.TRUE)
-        if cls in (collections.Counter, collections.defaultdict):
-            test = methods.is_counter if cls is collections.Counter else methods.has_defaults
-            return self.compare("eq", self.runtime(test, x), words.TRUE)
+        if cls in _TABLES:
+            return self.compare("eq", self.runtime(_TABLES[cls], x), words.TRUE)
         if cls in (int, str):
             return self.compare("eq", self.runtime(methods.is_int if cls is int else methods.is_str, x), words.TRUE)
         if cls in (bool, types.NoneType):
             return self.compare("eq", *((self.body.op(f"and i64 {x}, 3"), 3) if cls is bool else (x, NONE)))
-        if not isinstance(cls, type) or (is_foreign(cls) and cls.__module__ != "enum"):
+        if not isinstance(cls, type) or (is_foreign(cls) and not issubclass(cls, Enum | BaseException)):
             raise Unsupported(f"isinstance() cannot be compiled for {getattr(cls, '__name__', cls)}; name the types")
         self.program.registry.refuse_twin(cls)
         shapes = [shape for shape in self.program.shapes if shape.form == "instance" and issubclass(shape.source, cls)]

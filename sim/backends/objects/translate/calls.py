@@ -1,22 +1,24 @@
 """Calls of functions and classes that are known, and of those that a variable holds."""
 
 import ast
+import contextlib
 import dataclasses
 import inspect
 import types
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, Flag
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Final, NamedTuple
 
 from sim.backends.objects import words
 from sim.backends.objects.assembly.word_level import signature
+from sim.backends.objects.generators import iterators
 from sim.backends.objects.images import CACHED, is_thing
 from sim.backends.objects.library import HEAP, containers
 from sim.backends.objects.runtime import lists, memory, methods, objects
 from sim.backends.objects.shapes import Shape, Unsupported, is_foreign, is_written
-from sim.backends.objects.sources import Definition, definition, inner_code, is_named_as, own_nodes
+from sim.backends.objects.sources import TREES, Definition, definition, inner_code, is_generator, is_named_as, own_nodes
 from sim.backends.objects.translate.arguments import (
     SPREAD,
     Arguments,
@@ -28,11 +30,14 @@ from sim.backends.objects.translate.arguments import (
 )
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.frames import Frame, Variable
-from sim.backends.objects.translate.lifetimes import gives_iterator, is_read_once
+from sim.backends.objects.translate.lifetimes import can_be_in_place, gives_iterator, is_read_once
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Value
+from sim.contract.play import Ask
 from sim.contract.records import Record, blank_fields
 
 MOST_SPREAD: Final = 8
+_NO_SOURCE: Final = "this function cannot be compiled; write it with `def`, on lines of its own"
+_MANAGING: Final = contextlib.contextmanager(iter).__code__
 
 
 class CallForm(NamedTuple):
@@ -109,6 +114,10 @@ class Calls(Arguments):
         return self.own_call(self.program.symbol(function, inner.__name__), map(self.word, given.values()))
 
     def call_function(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        if getattr(function, "__code__", None) is _MANAGING:
+            return self.construct(
+                iterators.Managed, [self.word(self.call(Static(function.__wrapped__), args, named))], {}
+            )
         tree, form = source_of(function), signature_for(function)
         self.program.bindings.of_function(function)
         given = self.completed(form, self.bound(function.__name__, form, args, named), Static)
@@ -121,6 +130,10 @@ class Calls(Arguments):
                     lazily.add(name)
                 else:
                     given[name] = self.forced(value) if ours else self.word(value)
+        if is_generator(function) and function.__name__ == "__iter__":
+            return self.resumable(function, given)
+        if is_generator(function) and not ours:
+            return self.generator(function, tree, {}, given, partial(self.resumable, function, given))
         if gives_iterator(function):
             return self.generated(function, tree, {}, given)
         if lazily:
@@ -154,14 +167,29 @@ class Calls(Arguments):
             frame = frame.caller
         return frame is not None
 
+    def resumable(self, function: Any, given: Named) -> str:
+        self.program.shape("instance", iterators.Resumable)
+        return self.own_call(self.program.symbol(function, function.__name__), map(self.word, given.values()))
+
+    def generator(
+        self, function: Any, tree: Definition, outer: Mapping[str, Variable], args: Named, make: Callable[[], str]
+    ) -> Lazy:
+        """An author's. Where it can be, its loop is written in place, which is faster than making it."""
+        place = function.__code__.co_filename, tree.lineno
+        if self.is_inside(tree) or not can_be_in_place(tree):
+            return Lazy(lambda consumer: self.each(make(), consumer), place=place, resumable=make)
+        return dataclasses.replace(self.generated(function, tree, outer, args), resumable=make)
+
     def generated(self, function: Any, tree: Definition, outer: Mapping[str, Variable], args: Named) -> Lazy:
         if self.is_inside(tree):
-            raise Unsupported("a generator that calls itself cannot be compiled; have it return a list")
+            raise Unsupported(
+                "a function that gives an iterator made from its own cannot be compiled; use `yield from`"
+            )
         caller, place = self.frame, (function.__code__.co_filename, tree.lineno)
         if not any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(tree)):
             given: list[Value] = []  # it only returns an iterator, so its own code runs now
             self.run_body(Frame(function, tree, dict(outer), given.append, None, caller), args)
-            return Lazy(partial(self.each, given[0]), place=place)
+            return Lazy(partial(self.each, given[0]), place=place, resumable=getattr(given[0], "resumable", None))
 
         def run(consumer: Consumer) -> None:
             with self.block() as after:
@@ -177,7 +205,13 @@ class Calls(Arguments):
         form = signature_of(tree, defaults_of(tree))
         given = self.completed(form, self.bound(tree.name, form, args, named), self.value)
         given = {name: self.word(value) for name, value in given.items()}
-        return self.generated(self.frame.function, tree, self.frame.names, given)
+        words_given = [self.word(each) for each in (self.load(tree.name), *given.values())]
+        shape = self.program.shape("closure", (self.code_of(tree), self.frame.function))
+
+        def make() -> str:
+            return self.own_call(self.program.symbol(shape, tree.name), words_given)
+
+        return self.generator(self.frame.function, tree, self.frame.names, given, make)
 
     def call_spread(self, call: Any, items: str) -> Value:
         """`call` takes the arguments, whose number is not known until the list is made."""
@@ -188,16 +222,21 @@ class Calls(Arguments):
         cases = [([count], with_so_many(count)) for count in range(MOST_SPREAD + 1)]
         return self.switch(self.runtime(objects.count_of, items), cases, "TypeError: too many arguments after `*`")
 
+    def code_of(self, tree: Definition) -> types.CodeType | None:
+        """Of an inner function. Python drops code that cannot be reached."""
+        function = self.frame.function
+        ours = function.__globals__.get(TREES, {})
+        namesakes = [each for each in inner_code(function.__code__) if is_named_as(tree, each) or each in ours]
+        code = next((each for each in namesakes if definition(function, each) is tree), None)
+        if code is None and not all(definition(function, each) for each in namesakes):
+            raise Unsupported(_NO_SOURCE)
+        return code
+
     def closure(self, tree: Definition) -> str:
         """A function that is made here: the cells of the variables that it uses, and its defaults."""
-        function = self.frame.function
-        namesakes = [each for each in inner_code(function.__code__) if is_named_as(tree, each)]
-        code = next((each for each in namesakes if definition(function, each) is tree), None)
+        function, code = self.frame.function, self.code_of(tree)
         if code is None:
-            problem = "this function cannot be compiled; write it with `def`, on lines of its own"
-            if all(definition(function, each) for each in namesakes):  # Python drops code that cannot be reached
-                return self.fail(f"NotImplementedError: {problem}")
-            raise Unsupported(problem)
+            return self.fail(f"NotImplementedError: {_NO_SOURCE}")
         outermost = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         cells = [
             self.frame.names[name].cell if name in self.frame.names else self.word(Static(outermost[name]))
@@ -205,15 +244,17 @@ class Calls(Arguments):
         ]
         defaults = [self.value(node) for node in defaults_of(tree)]
         shape = self.program.shape("closure", (code, function))
-        return self.new_record(shape, [*cells, self.word(Items(defaults) if defaults else Static(()))])
+        made = self.new_record(shape, [*cells, self.word(Items(defaults) if defaults else Static(()))])
+        self.closures |= {} if defaults else {made: shape}
+        return made
 
     def call_shape(self, shape: Shape, callee: str, args: Sequence[Value], named: Named) -> Value:
         """Call a value of this shape."""
         if shape.form == "thing":
-            return self.run_ahead(self.call(Static(shape.source), args, named))
+            return self.escaping(self.call(Static(shape.source), args, named))
         if shape.form == "method":
             owner = self.runtime(objects.field_at, callee, 0)
-            return self.run_ahead(self.call_method(owner, shape.source, args, named))
+            return self.escaping(self.call_method(owner, shape.source, args, named))
         if shape.form == "partial":
             function, *held = (self.runtime(objects.field_at, callee, at) for at in range(len(shape.fields)))
             count, names = shape.source
@@ -242,8 +283,14 @@ class Calls(Arguments):
         shape = self.program.shape("instance", cls)
         if inspect.isabstract(cls):
             return self.fail(f"TypeError: {cls.__name__} is abstract")
+        if cls is Ask and (len(args) > 2 or "secret" in named):
+            self.program.asks_in_secret = True
+        is_error = issubclass(cls, BaseException)
+        start: dict[str, Value] = {"args": Items(list(args)), "value": args[0] if args else NONE} if is_error else {}
+        if is_error and not isinstance(cls.__init__, types.FunctionType):
+            return self.blank(cls, start)
         if is_written(cls.__init__) and cls.__init__ is not Record.__init__:
-            made = self.blank(cls)
+            made = self.blank(cls, {"args": start["args"]} if is_error else {})
             self.call(Static(cls.__init__), [made, *args], named)
             return made
         if cls.__init__ is Record.__init__:
@@ -272,7 +319,8 @@ class Calls(Arguments):
         zeros = blank_fields(cls) if issubclass(cls, Record) else {}
         parts = []
         for name in shape.fields:
-            usual = words.ABSENT if isinstance(shape.own(name), types.MemberDescriptorType) else shape.own(name)
+            is_unset = isinstance(shape.own(name), types.MemberDescriptorType | cached_property)
+            usual = words.ABSENT if is_unset else shape.own(name)
             start = partial(self.fresh, zeros[name]) if name in zeros else partial(Static, usual)
             parts.append(self.word(self.given_or(given, name, start)))
         made = self.new_record(shape, parts)

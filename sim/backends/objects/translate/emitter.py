@@ -11,7 +11,7 @@ from sim.backends.objects.assembly.body import Body, Flow
 from sim.backends.objects.assembly.word_level import add_function, signature, symbol
 from sim.backends.objects.images import slot_of
 from sim.backends.objects.library import HEAP
-from sim.backends.objects.runtime import lists, memory, objects
+from sim.backends.objects.runtime import lists, memory, objects, raising
 from sim.backends.objects.shapes import Shape, Unsupported
 from sim.backends.objects.translate.program import Place, Program
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
@@ -19,7 +19,7 @@ from sim.contract.measures import Measure
 
 NONE: Final = str(words.NONE)
 KEEP_A_LIST: Final = (
-    "a generator or other iterator can only be used once, near where it is made; to keep it, wrap it in list(...)"
+    "this iterator can only be used once, near where it is made; to keep it, wrap it in list(...), or write a generator"
 )
 
 
@@ -57,7 +57,7 @@ class Emitter(Flow):
             body.put(self._site, str(number))
             body.jump(onward)
         body.place(self._failed)
-        self._note(objects.failed_at, body.get(self._site))
+        self._note(raising.note_site, body.get(self._site))
         body.fail()
         listed = ", ".join(f"i64 {each}" for each in ("%h", *params))
         return body.text(f'internal {{i64, i1}} @"{self.name}"({listed}) nounwind {attributes}')
@@ -127,19 +127,26 @@ class Emitter(Flow):
             case Static(known):
                 if known is HEAP:
                     return "%h"
+                known = type(known) if known is NotImplemented else known
                 word = self.program.immediate(slot_of(known) if isinstance(known, Measure) else known)
                 return self.runtime(objects.constant, self.program.constant(known)) if word is None else str(word)
             case Items(parts):
                 return self.new_tuple([self.word(part) for part in parts])
-            case Lazy(kept=kept):
-                if kept is None:
+            case Lazy(kept=kept, resumable=resumable):
+                if (make := kept or resumable) is None:
                     raise Unsupported(KEEP_A_LIST)
-                return kept()
+                return make()
         return str(value)
 
     def forced(self, value: Value) -> str:
         """For whatever would at once take all the items of an iterator."""
         return self.listed(value) if isinstance(value, Lazy) and not value.kept else self.word(value)
+
+    def escaping(self, value: Value) -> str:
+        """For what a call through a variable gives."""
+        return (
+            self.word(value) if isinstance(value, Lazy) and value.place and value.resumable else self.run_ahead(value)
+        )
 
     def run_ahead(self, value: Value) -> str:
         """Takes all of an iterator's items, where Python takes one at a time. `build` checks that it has no effects."""

@@ -4,17 +4,21 @@ import ast
 import contextlib
 import operator
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import EnumType
 from functools import partial
 from typing import Any, Final
 
 from sim.backends.objects import words
-from sim.backends.objects.library import containers, texts
+from sim.backends.objects.generators.machine import code_for
+from sim.backends.objects.library import containers, protocols, texts
 from sim.backends.objects.runtime import comparing, lists, memory, numbers, operators, tables
-from sim.backends.objects.shapes import Unsupported
+from sim.backends.objects.shapes import COMPARISONS, Unsupported
+from sim.backends.objects.sources import outside_of
 from sim.backends.objects.translate.arguments import SPREAD
 from sim.backends.objects.translate.built_ins import BuiltIns
 from sim.backends.objects.translate.emitter import NONE
+from sim.backends.objects.translate.printing import effects_in
 from sim.backends.objects.translate.values import Items, Lazy, Static, Value
 
 _NAMES: Final = {
@@ -29,6 +33,7 @@ _CHANGING: Final = {
     "append", "insert", "extend", "reverse", "sort", "add", "pop", "remove", "discard", "clear", "update", "subtract",
     "popitem", "popleft", "appendleft", "extendleft", "rotate", "roll", "below", "fraction", "shuffle", "choice",
 }  # fmt: skip
+_OR_EQUAL: Final = ast.LtE, ast.GtE
 FEW_CHOICES: Final = 8
 
 
@@ -99,11 +104,13 @@ class Expressions(BuiltIns):
     def formatted(self, node: ast.expr) -> Value:
         if not isinstance(node, ast.FormattedValue):
             return self.value(node)
-        if node.format_spec or node.conversion not in (-1, ord("s")):
-            raise Unsupported(
-                "a format such as {x:3} or {x!r} cannot be compiled; lay text out in `show` or `describe`"
-            )
         value = self.value(node.value)
+        if node.conversion not in (-1, ord("s")):
+            value = self.call(Static(repr), [value])
+        if node.format_spec:
+            value = self.call(Static(str), [value]) if node.conversion == ord("s") else value
+            spec = self.word_of(node.format_spec)
+            return self.overloaded("__format__", value, [spec], lambda x: self.call(Static(format), [x, spec]))
         if node.conversion == -1 and self.definers("__format__"):
             return self.overloaded("__format__", value, [Static("")], lambda x: self.call(Static(str), [x]))
         return self.call(Static(str), [value])
@@ -129,8 +136,8 @@ class Expressions(BuiltIns):
                     else:
                         self.filled(table, [self.value(value)], {})
                 return table
-            case ast.GeneratorExp(item, clauses):
-                return self.comprehension(clauses, partial(self.value, item))
+            case ast.GeneratorExp():
+                return self.generator_expression(node)
             case ast.ListComp():
                 return self.list_comprehension(node)
             case ast.SetComp():
@@ -144,6 +151,25 @@ class Expressions(BuiltIns):
                 return table
         raise Unsupported(f"`{ast.unparse(node)}` cannot be compiled")
 
+    def generator_expression(self, node: ast.GeneratorExp) -> Lazy:
+        """It can be made as an object if the variables that it uses are in cells, as they are if it is assigned."""
+        frame, first = self.frame, self.looped_over(node.generators[0].iter)
+        in_place = self.comprehension(node.generators, partial(self.value, node.elt), first)
+        used = {name.id for name in outside_of(node)} & frame.names.keys()
+        cells = {name: frame.names[name].cell for name in used}
+        if not all(cells.values()) or any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+            return in_place
+
+        def make() -> str:
+            outermost = dict(zip(frame.function.__code__.co_freevars, frame.function.__closure__ or (), strict=True))
+            code = code_for(frame.function, node, cells.keys() | outermost.keys())
+            held = [cells.get(name) or self.word(Static(outermost[name])) for name in code.co_freevars]
+            shape = self.program.shape("closure", (code, frame.function))
+            closure = self.new_record(shape, [*held, self.word(Static(()))])
+            return self.word(self.call_shape(shape, closure, [self.keepable(first)], {}))
+
+        return replace(in_place, resumable=make)
+
     def display(self, items: Sequence[ast.expr]) -> str:
         made = self.runtime(memory.new_list, len(items) + memory.SLACK)
         for item in items:
@@ -156,6 +182,11 @@ class Expressions(BuiltIns):
     def call_of(self, node: ast.Call) -> Value:
         call: Any
         match node.func:
+            case ast.Name("print") if getattr(self.load("print"), "value", None) is print:
+                self.program.prints = True
+                for part in (each for arg in (*node.args, *node.keywords) for each in effects_in(arg)):
+                    self.forced(self.value(part))
+                return NONE
             case ast.Attribute(ast.Call(ast.Name("super"), given), name):
                 call = partial(self.call_inherited, [self.value(each) for each in given], name)
             case ast.Attribute(owner, name):
@@ -239,13 +270,29 @@ class Expressions(BuiltIns):
                 if isinstance(op, ast.In | ast.NotIn) and isinstance(side, ast.Set):
                     self.runtime(operators.need_key, left := self.word(left))
                 bit = self.is_in(left, right) if isinstance(op, ast.In | ast.NotIn) else None
-                bit = bit or self.holds(self.test_for(op), self.word(left), self.word(right))
+                bit = bit or self.compared(op, self.word(left), self.word(right))
                 if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn):
                     bit = self.body.op(f"xor i1 {bit}, true")
                 self.body.put(result, bit, "i1")
                 self.body.leave_unless(bit, after)
                 left = right
         return self.body.get(result, "i1")
+
+    def compared(self, op: ast.cmpop, a: str, b: str) -> str:
+        """The runtime knows only whether one is less than, equal to or greater than the other."""
+        usual = partial(self.holds, self.test_for(op), a, b)
+        own = (
+            [shape for name in COMPARISONS[2:] for shape in self.program.having(name)] if type(op) in _OR_EQUAL else []
+        )
+        if own:
+            exact = partial(self.call, Static(protocols.at_most), [a, b] if isinstance(op, ast.LtE) else [b, a])
+            return self.is_true(self.by_class(a, [(dict.fromkeys(own), exact)], lambda: self.as_word(usual())))
+        if isinstance(op, ast.NotEq) and self.definers("__ne__"):
+            differ = self.word(self.overloaded("__ne__", a, [b], lambda _: Static(NotImplemented)))
+            is_left = self.compare("eq", differ, self.word(Static(NotImplemented)))
+            same = lambda: self.as_word(self.body.op(f"xor i1 {self.is_true(differ)}, true"))  # noqa: E731
+            return self.is_true(self.either(is_left, lambda: self.as_word(usual()), same))
+        return usual()
 
     def test_for(self, op: ast.cmpop) -> Any:
         has_flags = isinstance(op, ast.Is | ast.IsNot) and self.definers("_of")

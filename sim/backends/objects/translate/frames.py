@@ -5,22 +5,20 @@ import contextlib
 import types
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any, Final
 
 from sim.backends import bindings
 from sim.backends.objects import words
 from sim.backends.objects.assembly.body import Loop
 from sim.backends.objects.runtime import objects
-from sim.backends.objects.shapes import Unsupported
-from sim.backends.objects.sources import Definition, own_nodes
+from sim.backends.objects.shapes import Shape, Unsupported
+from sim.backends.objects.sources import Definition, names_in, targets_of
 from sim.backends.objects.translate.emitter import Emitter
 from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static, Value
 
 OURS: Final = ("sim.backends.", "sim.contract.")
 MISSING: Final = str(words.MISSING)
-_LOOKING_UP: Final = ast.Name, ast.Attribute, ast.Subscript
 
 
 @dataclass(eq=False)
@@ -48,59 +46,8 @@ class Frame:
     """Into which it is being translated in place."""
     line: int = 0
     loops: list[Loop] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Names:
-    """Those of one function."""
-
-    params: tuple[str, ...]
-    assigned: tuple[str, ...]
-    """Each as often as it is."""
-    captured: frozenset[str]
-    deleted: frozenset[str]
-    made: frozenset[str]
-    """Those that are given a new value, and not one that was looked up."""
-
-
-def targets_of(nodes: Iterable[ast.AST]) -> list[ast.Name]:
-    return [each for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)]
-
-
-def _from_outside(tree: Definition) -> set[str]:
-    names = names_in(tree)
-    used = {name.id for name in targets_of(tree.body if isinstance(tree.body, list) else [tree.body])}
-    used |= {name for node in ast.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
-    return used - {*names.params, *names.assigned}
-
-
-@lru_cache(maxsize=4096)
-def names_in(tree: Definition) -> Names:
-    nodes, args = own_nodes(tree), tree.args
-    params = [each.arg for each in (*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg) if each]
-    inner = set(targets_of(node.target for node in nodes if isinstance(node, ast.comprehension)))
-    outer = {name for node in nodes if isinstance(node, ast.Nonlocal | ast.Global) for name in node.names}
-    assigned = []
-    for node in nodes:
-        match node:
-            case ast.Name(name, ast.Store() | ast.Del()) if node not in inner:
-                assigned.append(name)
-            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
-                assigned.append(name)
-            case ast.alias(name, other):
-                assigned.append(other or name)
-    captured = {name for node in nodes if isinstance(node, Definition) for name in _from_outside(node)}
-    deleted = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del)}
-    own = tuple(name for name in assigned if name not in outer)
-    making = [
-        target
-        for node in nodes
-        if isinstance(node, ast.Assign | ast.AnnAssign) and not isinstance(node.value, _LOOKING_UP)
-        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
-    ]
-    made = {each.id for each in making if isinstance(each, ast.Name)}
-    made |= {*params[:1]} if getattr(tree, "name", "") in ("__init__", "__post_init__") else set()
-    return Names(tuple(params), own, frozenset(captured), frozenset(deleted), frozenset(made))
+    handling: list[Any] = field(default_factory=list)
+    """What each `except` that it is inside has caught."""
 
 
 class Frames(Emitter):
@@ -108,6 +55,8 @@ class Frames(Emitter):
         super().__init__(program, name)
         self.frame: Frame = None  # type: ignore[assignment]
         self.set_for_sure: set[Variable] = set()
+        self.closures: dict[Value, Shape] = {}
+        """The words that are known to be a function just made, with no defaults."""
 
     @property
     def loops(self) -> list[Loop]:

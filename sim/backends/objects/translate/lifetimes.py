@@ -4,8 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sim.backends.objects.sources import Definition, definition, is_generator
-from sim.backends.objects.translate.frames import names_in
+from sim.backends.objects.sources import Definition, definition, is_generator, names_in, own_nodes
 
 _ITERATORS = (
     "zip",
@@ -56,3 +55,13 @@ def gives_iterator(function: Any) -> bool:
         case ast.Return(ast.Call(ast.Name(name) | ast.Attribute(ast.Name("itertools"), name))):
             return name in _ITERATORS and not hasattr(function.__globals__.get(name), "__code__")
     return False
+
+
+def can_be_in_place(tree: Definition) -> bool:
+    """Of a generator. If it had a `try`, that would catch the failures of the loop that uses it."""
+    nodes = own_nodes(tree)
+    statements = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    return not any(
+        isinstance(node, ast.Try | ast.With) or (isinstance(node, ast.Yield | ast.YieldFrom) and node not in statements)
+        for node in nodes
+    )

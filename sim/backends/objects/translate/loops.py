@@ -10,8 +10,11 @@ from functools import partial
 from typing import Final
 
 from sim.backends.objects import words
-from sim.backends.objects.runtime import lists, methods, objects
-from sim.backends.objects.translate.frames import Frames, targets_of
+from sim.backends.objects.generators import iterators
+from sim.backends.objects.runtime import lists, memory, methods, objects
+from sim.backends.objects.shapes import Shape
+from sim.backends.objects.sources import targets_of
+from sim.backends.objects.translate.frames import Frames
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
 
 MOST_FOLDED: Final = 1000
@@ -44,6 +47,9 @@ class Loops(Frames):
             if isinstance(source, Lazy):
                 source.run(consume)
                 return
+            if self.iterators() and not isinstance(source, Static):
+                self._each_of_any(self.word(self.overloaded("__iter__", source, [], lambda x: x)), consume)
+                return
             walk = self.iterable(source)
             if not (isinstance(source, Static) and type(source.value) in (list, tuple)):
                 walk = self.runtime(objects.walk_over, walk)
@@ -53,6 +59,27 @@ class Loops(Frames):
                 lambda at: self.holds(objects.has_item, walk, at),
                 lambda at: consume(self.runtime(objects.item_at, walk, at)),
             )
+
+    def iterators(self) -> list[Shape]:
+        return self.program.having("__next__")
+
+    def _each_of_any(self, x: str, consume: Consumer) -> None:
+        """An iterator adds its items to a list one at a time, so that one loop serves both."""
+        body, goes_on = self.body, self.body.variable("i1")
+        new = partial(self.runtime, memory.new_list, memory.SLACK)
+        walk = self.word(self.by_class(x, [(self.iterators(), new)], partial(self.runtime, objects.walk_over, x)))
+
+        def has_item(at: str) -> str:
+            body.put(goes_on, found := self.holds(objects.has_item, walk, at), "i1")
+            with self.block() as after:
+                body.leave_if(found, after)
+                self.runtime(objects.count_lap, at)
+                pull = partial(self.call, Static(iterators.pull), [x, walk])
+                more = self.word(self.by_class(x, [(self.iterators(), pull)], partial(Static, False)))
+                body.put(goes_on, self.compare("eq", more, words.TRUE), "i1")
+            return body.get(goes_on, "i1")
+
+        self.count("0", "1", has_item, lambda at: consume(self.runtime(objects.item_at, walk, at)))
 
     def looped_over(self, node: ast.expr) -> Value:
         """What is made only of constants is worked out now, as no one else can see the list."""
@@ -82,7 +109,9 @@ class Loops(Frames):
             return self.word(Static(tuple(source.value)))
         if isinstance(source, Lazy):
             return self.listed(source)
-        return self.word(self.overloaded("__iter__", source, [], lambda x: x))
+        x = self.word(self.overloaded("__iter__", source, [], lambda x: x))
+        cases = [(self.iterators(), partial(self.call, Static(iterators.drained), [x]))] * bool(self.iterators())
+        return self.word(self.by_class(x, cases, partial(str, x)))
 
     def count(self, start: str, step: str, goes_on: Callable[[str], str], lap: Callable[[str], None]) -> None:
         body, counter, top = self.body, self.body.variable(), self.body.label()
@@ -150,8 +179,9 @@ class Loops(Frames):
 
         return self.listed(self.comprehension(clauses, candidate), filtered=True)
 
-    def comprehension(self, clauses: Sequence[ast.comprehension], item: Thunk) -> Lazy:
-        first, outer = self.looped_over(clauses[0].iter), self.frame
+    def comprehension(self, clauses: Sequence[ast.comprehension], item: Thunk, first: Value | None = None) -> Lazy:
+        """`first` is what the first `for` goes over, if that has been worked out."""
+        start, outer = self.looped_over(clauses[0].iter) if first is None else first, self.frame
 
         def level(depth: int, source: Value, consumer: Consumer) -> None:
             def lap(each: Value) -> None:
@@ -168,7 +198,7 @@ class Loops(Frames):
 
         def run(consumer: Consumer) -> None:
             with self.inside(outer), self.inside(self.inner_frame(clause.target for clause in clauses)):
-                level(0, first, consumer)
+                level(0, start, consumer)
 
         return Lazy(run)
 
@@ -177,7 +207,7 @@ class Loops(Frames):
         with self.block() as done, contextlib.ExitStack() as stack:
             extra = body.variable()
             if can_grow := isinstance(source, str):  # a list is looped over for as long as items are added to it
-                source = self.iterable(source)
+                source = self.word(self.overloaded("__iter__", source, [], lambda x: x))
                 body.put(extra, body.op(f"sub i64 0, {self.runtime(objects.first_length, source)}"))
                 stack.enter_context(self.open_ended(extra))
 

@@ -34,6 +34,8 @@ class Program:
         """The names that are seen to begin an action."""
         self.by_seat: set[str] = set()
         """The fields that are seen to be indexed by a seat."""
+        self.asks_in_secret = self.draws = self.prints = False
+        """Whether it has an `Ask` that may be secret, whether it uses chance, and whether it calls `print`."""
         self.refusals: dict[tuple[Place, str], None] = {}
         self.refused: dict[str, dict[tuple[Place, str], None]] = defaultdict(dict)
         """By function. They become `refusals` unless the function only ever puts an object into text."""

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from sim.backends.objects import words
+from sim.backends.objects.generators.lowering import has_yield
 from sim.backends.objects.runtime import lists, objects, operators
-from sim.backends.objects.shapes import Unsupported
-from sim.backends.objects.sources import own_nodes
+from sim.backends.objects.shapes import Unsupported, is_kept_once_read
+from sim.backends.objects.sources import names_in
 from sim.backends.objects.translate.emitter import NONE
-from sim.backends.objects.translate.frames import OURS, names_in
+from sim.backends.objects.translate.exceptions import Exceptions
+from sim.backends.objects.translate.frames import OURS
 from sim.backends.objects.translate.lifetimes import is_read_once
-from sim.backends.objects.translate.patterns import Patterns
 from sim.backends.objects.translate.values import Items, Lazy, Static, Value
 
 _REFUSED: Final[dict[type[ast.stmt], str]] = {
-    ast.Try: "`try` cannot be compiled; test the condition with an `if`",
-    ast.With: "`with` cannot be compiled; call what it would call",
+    ast.TryStar: "`except*` cannot be compiled; write `except`",
     ast.ClassDef: "a class inside a function cannot be compiled; move it to the top of the file",
     ast.Global: "a global variable cannot change during a game; keep it in the state",
     ast.Import: "import at the top of the file",
@@ -24,7 +24,7 @@ _REFUSED: Final[dict[type[ast.stmt], str]] = {
 }
 
 
-class Statements(Patterns):
+class Statements(Exceptions):
     def run(self, statements: Sequence[ast.stmt]) -> None:
         with self.branch():
             for at, statement in enumerate(statements):
@@ -74,6 +74,8 @@ class Statements(Patterns):
                 self.run_match(node)
             case ast.Break() | ast.Continue():
                 self.body.jump(self.loops[-1].done if isinstance(node, ast.Break) else self.loops[-1].again)
+            case ast.Return(ast.Name(name)) if self.is_in_iter:
+                self.frame.on_return(self.word(self.load(name)))
             case ast.Return(ast.Call(ast.Name("iter"), [items], [])) if self.is_in_iter:
                 self.frame.on_return(self.iterable(self.value(items)))
             case ast.Return(value):
@@ -84,36 +86,29 @@ class Statements(Patterns):
                     self.decide(test, holds, fails := self.body.label())
                     self.body.place(fails)
                     self.stop("AssertionError", message)
-            case ast.Raise(ast.Call(error, [message, *_])):
-                self.stop(ast.unparse(error), message)
             case ast.Raise(error):
-                self.stop(ast.unparse(getattr(error, "func", error)) if error else "RuntimeError", None)
+                self.run_raise(error)
+            case ast.Try():
+                self.run_try(node)
+            case ast.With():
+                self.run_with(node)
             case ast.FunctionDef():
                 self.define(node)
             case _:
                 self.refuse(_REFUSED.get(type(node), "this statement cannot be compiled"))
-                if isinstance(node, ast.Try | ast.With):
-                    self.run(node.body)
 
     @property
     def is_in_iter(self) -> bool:
         return getattr(self.frame.tree, "name", "") == "__iter__"
-
-    def stop(self, error: str, message: ast.expr | None) -> None:
-        """Playing the step again in plain Python gives the rest of the message."""
-        self.fail(f"{error}: {message.value!s}" if isinstance(message, ast.Constant) else error)
 
     def define(self, node: ast.FunctionDef) -> None:
         if node.decorator_list:
             raise Unsupported(
                 "a decorated function inside a function cannot be compiled; move it to the top of the file"
             )
-        if not any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(node)):
-            self.store(node.name, self.closure(node))
-        elif names_in(self.frame.tree).assigned.count(node.name) == 1:
+        self.store(node.name, self.closure(node))
+        if has_yield(*node.body) and names_in(self.frame.tree).assigned.count(node.name) == 1:
             self.frame.names[node.name].generator = node
-        else:
-            raise Unsupported(f"give this generator a name of its own; '{node.name}' is assigned elsewhere too")
 
     def assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -190,6 +185,10 @@ class Statements(Patterns):
             case ast.Subscript(owner, key):
                 x, word = self.changeable(owner), self.word_of(key)
                 self.overloaded("__delitem__", x, [word], lambda x: self.runtime(operators.delete_item, x, word))
+            case ast.Attribute(owner, name) if any(
+                is_kept_once_read(each[0].source, name) for each in self.holders(name)
+            ):
+                self.set_attribute(self.value(owner), name, str(words.MISSING))
             case ast.Tuple(targets) | ast.List(targets):
                 for each in targets:
                     self.delete(each)

@@ -31,6 +31,8 @@ class Lazy:
     is_range: bool = False
     place: tuple[str, int] | None = None
     """Of the generator that it comes from."""
+    resumable: Callable[[], str] | None = None
+    """Makes it as an object, for where its loop cannot be written in place."""
 
 
 Value = str | Static | Items | Lazy

@@ -1,0 +1,142 @@
+"""A game that is written as one generator."""
+
+import contextlib
+import io
+import traceback
+
+import pytest
+
+import sim
+from sim.cli import invoke
+from tests.helpers import FIXTURES, near
+
+EMBER, STORY = FIXTURES / "ember" / "ember.py", FIXTURES / "ember" / "ember_story.py"
+TEXT = """import random
+from dataclasses import dataclass
+from sim import *
+from random import shuffle
+class State(BaseState):
+    {fields}
+{top}
+def play(s, rules, rng):
+    {body}
+GAME = Game(name="story", rules=BaseRules, state=State, play=play)
+"""
+
+
+def story(folder, body, fields="pass", top=""):
+    path = folder / "story.py"
+    lines = {"fields": fields.replace("; ", "\n    "), "body": body.strip().replace("\n", "\n    ")}
+    path.write_text(TEXT.format(top=top, **lines))
+    return path
+
+
+def naming(truth, answers="range(4)"):
+    return f"\ndeclare_winner(s, int((yield Ask(1, {answers})) == {truth}))"
+
+
+@pytest.mark.parametrize("bots", ["random", FIXTURES / "ember" / "ember_bots.py"])
+def test_it_has_the_very_figures_of_the_same_rules_in_phases(bots):
+    ours, theirs = (sim.run(path, bots=str(bots), games=400).metrics for path in (STORY, EMBER))
+    for name in ("win.seat.1", "length.actions", "length.rounds", "uses.attack", "uses.react"):
+        assert ours[name].value == theirs[name].value
+
+
+def test_it_is_sound_and_the_generic_bots_beat_random_play():
+    assert sim.check(STORY, games=100).findings == []
+    for bot in ("mcts:sims=20", "learned:effort=0.005"):
+        assert sim.run(STORY, bots=[bot, "random"], games=60).metrics[f"win.bot.{bot}"].low > 0.5
+
+
+DECK, DEAL = "deck: Hidden[list[int]]", "s.deck = [0, 1, 2, 3]\nrng.shuffle(s.deck)\nyield Ask(0, ['wait'])\n"
+CARD = "@dataclass\nclass Card:\n    rank: int"
+CARDS = "s.deck = [Card(n) for n in range(4)]\nshuffle(s.deck)\nyield Ask(0, ['wait'])\n"
+KNOWLEDGE = {
+    "a card drawn into a variable": (1 / 4, DEAL + "card = s.deck.pop()" + naming("card"), DECK),
+    "a number worked out from one": (1 / 4, DEAL + "next_up = (s.deck[0] + 1) % 4" + naming("next_up"), DECK),
+    "a pile under another name": (1 / 4, DEAL + "pile = s.deck" + naming("pile[0]"), DECK),
+    "a copy of a pile": (1 / 4, DEAL + "seen = {'top': s.deck[:2]}" + naming("seen['top'][0]"), DECK),
+    "a card that can change": (1 / 4, CARDS + "top = s.deck[-1]" + naming("top.rank"), "deck: Hidden[list['Card']]", CARD),
+    "a card in a closure": (1 / 4, DEAL + "card = s.deck.pop()\nwhich = lambda: card" + naming("which()"), DECK),
+    "a deck that is only a variable": (
+        1 / 3, "deck = [0, 1, 2, 3]\nrandom.shuffle(deck)\ns.up = deck.pop()" + naming("deck[0]"), "up: int"
+    ),
+    "a secret bid": (1 / 4, "bids = []\nbids.append((yield Ask(0, range(4), secret=True)))" + naming("bids[0]")),
+    "an open bid": (1, "bid = yield Ask(0, range(4))\nyield Ask(0, 'ab', secret=True)" + naming("bid")),
+    "a seat's own secret bid": (1, "bid = yield Ask(1, range(4), secret=True)\nyield Ask(0, 'ab')" + naming("bid")),
+    "a card among a seat's options": (1, DEAL + "card = s.deck.pop()\nyield Ask(1, [('see', card)])" + naming("card"), DECK),
+    "a card among its rival's options": (
+        1 / 4, DEAL + "card = s.deck.pop()\nyield Ask(0, [('see', card)], secret=True)" + naming("card"), DECK
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", KNOWLEDGE)
+def test_a_bot_knows_of_a_variable_only_what_its_seat_has_seen(folder, name):
+    share, *parts = KNOWLEDGE[name]
+    for bot in ("greedy:samples=40", "mcts:sims=200"):
+        found = sim.run(story(folder, *parts), bots=["random", bot], rotate=False, games=1000).metrics["win.seat.2"]
+        assert near(found, share), bot
+
+
+def test_nor_does_the_learned_bot(folder):
+    path = story(folder, *KNOWLEDGE["a secret bid"][1:])
+    found = sim.run(path, bots=["random", "learned:effort=0.005"], rotate=False, games=1500).metrics["win.seat.2"]
+    assert near(found, 1 / 4)
+
+
+def test_a_roll_that_no_bot_could_see_is_refused_at_its_line(folder):
+    path = story(folder, "yield Ask(0, 'ab')\ndie = rng.roll(4)" + naming("die"))
+    with pytest.raises(sim.InputError, match=r"story.py, line 10: `die` holds the result of chance"):
+        sim.run(path, bots="greedy", games=10)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("yield 3", r"write `yield Ask"),
+        ("yield Ask(2, 'ab')", "counted from 0"),
+        ("yield Ask(0, [])", "has no options"),
+        ("yield helper()", "yield from"),
+        ("yield from helper()", "ZeroDivisionError"),
+    ],
+)
+def test_a_mistake_is_named_at_the_authors_line(folder, line, message):
+    path = story(folder, f"yield Ask(0, 'ab')\n{line}", top="def helper():\n    yield Ask(1 // 0, 'ab')")
+    with pytest.raises(sim.PlayError, match=message) as error:
+        sim.run(path, games=10)
+    frames = traceback.extract_tb(error.value.__cause__.__traceback__)
+    assert [each.lineno for each in frames if each.filename == str(path)][-1] == (8 if "from" in line else 11)
+
+
+def test_a_position_is_reached_by_actions_and_dice_and_a_study_goes_on_from_it(folder):
+    body = "for seat in range(2):\n    yield Ask(seat, ['roll'])\n    s.dice.append(random.randint(1, 6))"
+    body += "\nyield Ask(0, ['end'])\ndeclare_winner(s, int(s.dice[1] > s.dice[0] + rules.max_rounds % 2))"
+    position = sim.Position(story(folder, body, "dice: list[int]"), actions=["roll"], dice=[5])
+    assert (position.state.dice, position.state.player, position.legal()) == ([5], 1, ["roll"])
+    assert near(sim.run(position, games=2000, set={"max_rounds": 10}).metrics["win.seat.2"], 1 / 6)
+    assert sim.run(position, games=200, set={"max_rounds": 11}).metrics["win.seat.2"].value == 0
+    position.apply("roll", dice=[2])
+    position.apply("end")
+    assert position.winners == [0]
+
+
+def test_print_is_silent_in_a_study_and_shown_in_a_replay(folder, capfd):
+    path = story(folder, "print('dealing')\nchoice = yield Ask(0, ['go'])\nprint(f'{choice:>4} {0.5:.0%}')")
+    sim.run(path, bots="greedy", games=10)
+    assert "dealing" not in capfd.readouterr().out
+    for options, shown in (([], 1), (["--plain"], 1), (["--seat", "2"], 0)):
+        with contextlib.redirect_stdout(out := io.StringIO()):
+            invoke(["replay", str(path), "--bots", "random", *options])
+        assert [out.getvalue().count(text) for text in ("dealing", "  go 50%")] == [shown] * 2
+
+
+def test_the_random_module_draws_from_the_deal(folder):
+    body = (
+        "yield Ask(0, ['go'])\nweather = random.choices('ab', [3, 1])[0]\nhand = random.sample(range(4), 2)\n"
+        "wins = weather == 'a' and 0 in hand and random.random() < 0.8 and random.randrange(2, 9, 3) > 2\n"
+        "declare_winner(s, int(wins and random.gauss(1, 2) > 1 and random.uniform(2, 4) > 2.5))"
+    )
+    first, again = (sim.run(story(folder, body), games=20_000, threads=n).metrics["win.seat.2"] for n in (1, 2))
+    assert first == again
+    assert near(first, 3 / 4 * 1 / 2 * 0.8 * 2 / 3 * 1 / 2 * 3 / 4)
