@@ -32,6 +32,14 @@ def test_the_tutorial_finds_its_balance_problem_and_fixes_it(cli, folder, brief_
     assert sim.run("fix/tuned.toml", seed=99).metrics["seat_gap"].high < 0.08
 
 
+def test_sim_new_writes_the_tutorials_game(cli, folder):
+    def code(text):
+        return re.sub(r'""".*?"""|\s', "", text, flags=re.DOTALL)
+
+    cli("new", "tricks")
+    assert code((folder / "tricks.py").read_text("utf-8")) == code("".join(blocks("tutorial.md", "python")))
+
+
 def test_a_week_of_studies(cli, folder):
     for line in blocks("studies.md", "sh")[0].splitlines():
         assert cli(*shlex.split(line.replace("20k", "2k"))[1:]).status == 0, line

@@ -98,11 +98,11 @@ def generic_unit(bot: Bot) -> Unit:
     return bot_unit(bot, None)
 
 
-def plain_steps(game: AnyGame) -> Steps:
+def plain_steps(game: AnyGame, prints: bool = False) -> Steps:
     """Its set-up, legal actions and their effects, to be called on Python's own objects."""
     from sim.backends.objects.host.substitutes import as_plain_python
 
-    return as_plain_python(game)
+    return as_plain_python(game, prints)
 
 
 def waiting_variables(state: Any) -> dict[tuple[str, int, str], Any]:

@@ -41,7 +41,7 @@ class Position:
         self.rules: Any = build_rules(
             self._game.rules, count, [s for s in variant.settings if not s.key.startswith("bot.")]
         )
-        self._rng, self._steps = _Loaded(seed, dice), plain_steps(self._game)
+        self._rng, self._steps = _Loaded(seed, dice), plain_steps(self._game, prints=True)
         self.state: Any = blank_state(self._game, count)
         self._steps.setup(self.state, self.rules, self._rng)
         for action in actions:

@@ -1,5 +1,6 @@
 """Random programs of generators and exceptions. Each gives a log of all that it did."""
 
+import sys
 from random import Random
 
 from tests.objects.oracle import Programs
@@ -130,3 +131,7 @@ def explore(seed, count=12):
             except AssertionError as error:
                 raise AssertionError(f"{error}\n{text}") from None
     return found.count("the same answer")
+
+
+if __name__ == "__main__":
+    print(sum(explore(seed) for seed in range(int(sys.argv[1]))), "runs gave Python's answer")

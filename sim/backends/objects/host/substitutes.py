@@ -66,7 +66,7 @@ def _names(function: Any) -> list[tuple[Scope, str]]:
 
 
 @contextlib.contextmanager
-def substitutes(function: Any, rng: Any) -> Iterator[None]:
+def substitutes(function: Any, rng: Any, prints: bool = False) -> Iterator[None]:
     """`rng` is None for a function that is given none."""
     names = _names(function)
     with one_at_a_time if names else contextlib.nullcontext():
@@ -76,7 +76,7 @@ def substitutes(function: Any, rng: Any) -> Iterator[None]:
             if value is random:
                 scope[name] = types.SimpleNamespace(**vars(random) | {each.__name__: ours[each] for each in ours})
             elif value is None or _is_random(value):
-                scope[name] = ours.get(value, _print)
+                scope[name] = ours.get(value, builtins.print if prints else _print)
         try:
             yield
         finally:
@@ -84,9 +84,9 @@ def substitutes(function: Any, rng: Any) -> Iterator[None]:
                 scope.pop(name) if value is None else scope.update({name: value})
 
 
-def as_plain_python(game: AnyGame) -> Steps:
+def as_plain_python(game: AnyGame, prints: bool) -> Steps:
     def step(function: Any, has_rng: bool, *args: Any) -> None:
-        with substitutes(function, args[-1] if has_rng else None):
+        with substitutes(function, args[-1] if has_rng else None, prints):
             if function:
                 function(*args)
 

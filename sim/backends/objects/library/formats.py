@@ -3,6 +3,7 @@
 from typing import Any
 
 from sim.backends.objects.library.texts import as_text
+from sim.backends.objects.runtime.numbers import is_minus_zero
 
 
 def as_repr(x: Any) -> Any:
@@ -23,11 +24,11 @@ def laid_out(x: Any, spec: Any) -> Any:
     width, point, places = rest.removesuffix(kind).partition(".")
     is_text = type(x) is str and kind in ("", "s") and not (sign or point or is_zeroed)
     is_whole = type(x) is int and kind in ("", "d") and not point
-    is_fixed = type(x) in (int, float) and kind == "f" and (places.isdigit() or not point)
+    is_fixed = type(x) in (int, float) and kind == "f" and (places.isdigit() or not point) and abs(x) < 1e60
     if not (is_text or is_whole or is_fixed) or (width and not width.isdigit()) or (is_zeroed and align):
         raise NotImplementedError("this format cannot be compiled for this value; lay it out in `show` or `describe`")
-    text = x if is_text else str(abs(x)) if is_whole else _fixed(abs(x), int(places) if point else 6)
-    sign = "-" if not is_text and x < 0 else sign
+    text = x if is_text else str(abs(x)) if is_whole else _fixed(abs(1.0 * x), int(places) if point else 6)
+    sign = "-" if not is_text and (x < 0 or (type(x) is float and is_minus_zero(x))) else sign
     gap = max(int(width or "0") - len(text) - len(sign), 0)
     if is_zeroed:
         return sign + "0" * gap + text

@@ -364,3 +364,9 @@ def exp(h: Heap, x: Word) -> Word:
 
 def tanh(h: Heap, x: Word) -> Word:
     return real(h, hyperbolic_tangent(real_of(h, x)))
+
+
+@inline
+def is_minus_zero(x: Word) -> bool:
+    """For a float."""
+    return bool(x.bits != 0 and x.bits << 1 == 0)

@@ -128,7 +128,8 @@ def _text(program: Program, key: Hashable) -> str:
         return _dispatcher(t, key)
     if isinstance(key, CACHED):
         return _cached(t, key.__wrapped__)
-    function, code = key.source[::-1] if isinstance(key, Shape) else (key, key.__code__)  # type: ignore[attr-defined, union-attr]
+    function: Any = key.source[1] if isinstance(key, Shape) else key
+    code = key.source[0] if isinstance(key, Shape) else function.__code__
     tree: Any = definition(function, code) if isinstance(key, Shape) else source_of(function)
     cells = code.co_freevars if isinstance(key, Shape) else ()
     outer = {name: Variable(cell=t.runtime(objects.field_at, "%self", at)) for at, name in enumerate(cells)}
