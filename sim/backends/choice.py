@@ -110,3 +110,7 @@ def waiting_variables(state: Any) -> dict[tuple[str, int, str], Any]:
     from sim.backends.objects.generators.machine import variables_of
 
     return variables_of(state.__story__._generator) if state.player >= 0 else {}
+
+
+def is_secret_ask(state: Any) -> bool:
+    return bool(state.__story__._is_secret)

@@ -1,6 +1,8 @@
 """The declaration that ties a game's parts together."""
 
+import ast
 import inspect
+import linecache
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -88,6 +90,8 @@ class Game(Generic[S, R]):
         problem = self._problem()
         if problem:
             raise ValueError(f"Game(name={self.name!r}): {problem}")
+        if self.play and _sets_round(self.play):
+            object.__setattr__(self, "counts_rounds", True)
         for slot, measure in enumerate(self.measures):
             measure.slot = slot
         for slot, counted in enumerate(self.counted):
@@ -141,6 +145,14 @@ class Game(Generic[S, R]):
     @property
     def team_names(self) -> list[str]:
         return [team.name.lower() for team in self.teams or ()]
+
+
+def _sets_round(play: Any) -> bool:
+    """Whether the file of this function assigns to a `round`, other than in an `__init__`."""
+    tree = ast.parse("".join(linecache.getlines(play.__code__.co_filename, play.__globals__)))
+    starts = {node for each in ast.walk(tree) if getattr(each, "name", "") == "__init__" for node in ast.walk(each)}
+    stores = (each for each in ast.walk(tree) if isinstance(getattr(each, "ctx", None), ast.Store))
+    return any(getattr(each, "attr", "") == "round" and each not in starts for each in stores)
 
 
 AnyGame = Game[Any, Any]

@@ -6,6 +6,7 @@ from typing import Any, Final, Generic
 
 from typing_extensions import TypeVar
 
+from sim.contract import chance
 from sim.contract.counts import Counts
 from sim.contract.primitives import members, scale, scramble, stride
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
@@ -70,6 +71,10 @@ class Rng(Record):
     def choice(self, items: Sequence[T]) -> T:
         """One of the items of a list, each as likely as any other."""
         return items[self.below(len(items))]
+
+    random, uniform, randint, randrange = chance.fraction, chance.uniform, chance.randint, chance.randrange
+    sample, choices = chance.sample, chance.choices
+    """As in the `random` module."""
 
 
 def start_stream(rng: Rng, state: int) -> None:

@@ -27,7 +27,7 @@ from sim.engine.arm import Arm
 from sim.engine.plan import Plan
 from sim.engine.session import Session
 from sim.engine.start import Moves, blank_state
-from sim.engine.unseen_rolls import unseen_rolls
+from sim.engine.variables import unseen_rolls
 from sim.sheets.own import usual_rules
 
 DEALS: Final = 8
@@ -60,6 +60,8 @@ def require_declared(arm: Arm, is_read: bool = False) -> None:
     """Unless it `is_read` anyway, a table that plays at random reads nothing."""
     if (is_read or not all(agent.uniform for agent in arm.plan.agents)) and (problems := undeclared(arm)):
         raise InputError("\n".join(problems))
+    if arm.start and arm.start.doubts and arm.plan.needs.memory:
+        raise InputError("\n".join(arm.start.doubts))
 
 
 def undeclared(arm: Arm) -> list[str]:
@@ -160,6 +162,8 @@ class _Probe:
         return next((cards for _, cards in reversed(rng.shuffled) if held and held <= cards.keys()), None)
 
     def _is_shuffled(self, spot: Spot, values: list[Any]) -> bool:
+        if isinstance(values[0], dict) and all(list(each) == list(values[0]) for each in values):
+            values = [list(each.values()) for each in values]
         rng, items = self.deals[0][1], values[0]
         if len({frozenset(Counter(map(contents, each)).items()) for each in values}) == 1:
             return len(set(map(contents, items))) > 2 or any(items is each for each, _ in rng.shuffled)

@@ -12,6 +12,8 @@ class Start(NamedTuple):
     players: int
     seen_by: int | None
     """The seat whose view is kept, while the rest is dealt afresh for each game."""
+    doubts: tuple[str, ...] = ()
+    """A message for each variable of its generators that may hold a secret."""
 
 
 class Moves(list[Any]):

@@ -63,9 +63,11 @@ def replay(
         raise InputError(f"--seat {seat + 1}: there are seats 1 to {arm.rules.players}")
     needs = arm.plan.needs if arm.plan.needs.memory else Needs(False, seat is not None or arm.plan.needs.thorough)
     session = Session(arm.plan, seed, mode="plain" if plain else None, needs=needs)
+    is_heard = arm.spec.prints and not plain and seat is None  # what it prints may be a secret
+    in_python = Session(arm.plan, seed, mode="plain", needs=Needs(False, False)) if is_heard else None
     printed.set(sys.stdout if plain else None)  # for debugging, a bot's too
     try:
-        yield from _Narrator(arm, session, seat, explain, boards, ask, plain).lines(seed, number)
+        yield from _Narrator(arm, session, seat, explain, boards, ask, in_python).lines(seed, number)
         if ended:
             ended(session.state)
     except CompiledFault as fault:
@@ -83,22 +85,21 @@ class _Narrator:
     explain: bool
     boards: Boards
     ask: Ask | None
-    plain: bool
+    in_python: Session | None
+    """The same game, for what it prints."""
 
-    def printing(self, step: Callable[[int], Any], given: int) -> list[str]:
-        """Take a step, and give what the game prints in it. That may be a secret, so one seat's replay has none."""
-        if self.plain or self.seat is not None or not self.arm.spec.prints:
-            step(given)
+    def printing(self, step: str, given: int) -> list[str]:
+        """Take a step, and give what the game prints in it."""
+        getattr(self.session, step)(given)
+        if self.in_python is None:
             return []
         token = printed.set(text := io.StringIO())
-        self.session.run_as("plain")
         try:
-            step(given)
+            getattr(self.in_python, step)(given)
         except Exception as error:
-            raise CompiledFault(error) from error
+            raise PlayError(f"the game fails as plain Python, with {error!r}; see it with --plain") from error
         finally:
             printed.reset(token)
-            self.session.run_as(None)
         return [f"    {line}" for line in text.getvalue().splitlines()]
 
     def seen(self) -> Any:
@@ -109,7 +110,7 @@ class _Narrator:
 
     def lines(self, seed: int, number: int) -> Iterator[str]:
         arm, session = self.arm, self.session
-        opening = self.printing(session.begin, number)
+        opening = self.printing("begin", number)
         seats = range(arm.rules.players)
         names = ["you" if self.ask and seat == self.seat else arm.specs[session.match.seated[seat]] for seat in seats]
         yield f"{arm.game.name}, seed {seed}, game {number}: " + ", ".join(f"seat {n + 1} {names[n]}" for n in seats)
@@ -141,7 +142,7 @@ class _Narrator:
         yield f"  seat {player + 1}: {'a secret choice' if hidden else game_text.action_text(arm, before, action)}"
         for move in sorted(weights, key=lambda move: -weights[move])[:WEIGHTS_SHOWN]:
             yield f"      {weights[move]:10.3f}  {game_text.action_text(arm, before, move)}"
-        yield from self.printing(session.advance, action)
+        yield from self.printing("advance", action)
         # What follows a secret choice is told from the two views alone.
         outcome = game_text.outcome_text(arm, before, self.seen(), -1 if hidden else action)
         if outcome:

@@ -8,6 +8,7 @@ from sim.backends.choice import plain_steps
 from sim.contract.errors import InputError
 from sim.contract.play import TIMEOUT, Rng, start_stream
 from sim.engine.start import Moves, Start, blank_state
+from sim.engine.variables import secret_variables
 from sim.variants.arms import player_counts
 from sim.variants.rules import build_rules
 from sim.variants.syntax import players_of, settings_of
@@ -42,6 +43,8 @@ class Position:
             self._game.rules, count, [s for s in variant.settings if not s.key.startswith("bot.")]
         )
         self._rng, self._steps = _Loaded(seed, dice), plain_steps(self._game, prints=True)
+        self._taken: list[int] = []
+        """The place of each action among its options."""
         self.state: Any = blank_state(self._game, count)
         self._steps.setup(self.state, self.rules, self._rng)
         for action in actions:
@@ -68,7 +71,8 @@ class Position:
         s, offered, before = self.state, self.legal(), self.state.player
         if action not in offered:
             raise InputError(f"{action!r} is not legal here; the legal actions are {offered}")
-        self._steps.apply(s, self.rules, offered[offered.index(action)], self._rng)
+        self._taken.append(offered.index(action))
+        self._steps.apply(s, self.rules, offered[self._taken[-1]], self._rng)
         if s.player >= 0:
             s.round += not self._game.counts_rounds and (s.player < before or self.rules.players == 1)
             s.player = TIMEOUT if s.round > self.rules.max_rounds else s.player
@@ -83,7 +87,8 @@ class Position:
             raise InputError("the game is over in this position, so no study can start from it")
         if self.seen_by is not None and not 0 <= self.seen_by < self.rules.players:
             raise InputError(f"seen_by={self.seen_by}: give a seat, counted from 0")
-        start = Start(self.state, self.rules.players, self.seen_by)
+        doubts = secret_variables(self._game, self.rules, self.state, self._taken)
+        start = Start(self.state, self.rules.players, self.seen_by, doubts)
         return replace(self._variant, word="POSITION.py", label=f"{self._variant.label} from a position", start=start)
 
     def __repr__(self) -> str:

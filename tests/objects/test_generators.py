@@ -6,7 +6,7 @@ from tests.objects.oracle import Programs
 from tests.objects.stories import TOP, explore
 
 MORE = """
-import operator, typing
+import inspect, logging, typing
 def countdown(n):
     while n:
         yield n
@@ -85,6 +85,9 @@ row = [1, 2]; g = EFFECTS["leaves"](row); next(g); row.append(3); return list(g)
 row = [1, 2, 3]; it = iter(row); a = next(it); row[1] = 9; return a, next(it), list(it)
 turns = itertools.cycle("ab"); ids = itertools.count(5); return [(next(turns), next(ids)) for _ in range(3)], next(ids)
 low = 1; g = (x for x in range(9) if x > low); a = next(g); low = 6; return a, next(g), list(g)
+some = itertools.islice(itertools.cycle("abc"), 1, 8, 3); all_ = itertools.product("ab", "c"); return next(some), list(some), next(all_), list(all_)
+found = [each.run([]) for each in (Twice(), Idle())]; return [inspect.isgenerator(each) for each in found]
+stock = Counter(ore=1); stock.update(ore=2, gold=1); logging.debug("%s", stock.pop("gold")); return stock
 pairs = zip(countdown(3), "abc"); next(pairs); return list(pairs)
 return list(Dealer()), [x for x in Dealer()], next(Dealer()), sorted(Dealer())
 g = countdown(4)|for x in g:|    if x == 3: break|return list(g)
@@ -95,6 +98,7 @@ try: [1].remove(2)|except (IndexError, ValueError) as error: return type(error).
 try: None.rank|except AttributeError: return "nothing"
 try: assert given, "empty"|except AssertionError: return "empty"
 try: raise ValueError(f"seat {len(given)}")|except ValueError as error: return str(error), error.args
+try: raise Foul(f"{Seat()} cannot pay")|except Foul as error: return "refused"
 try: raise Renege(2) from None|except Foul as error: return error.seat, str(error)
 try: next(x for x in given)|except StopIteration: return "none"
 try: return 1|finally: given.append("last")
@@ -106,6 +110,7 @@ pile = [Pip(4), Pip(6)]; heapq.heapify(pile); heapq.heappush(pile, Pip(5)); retu
 return {Tag("a"): 1}[Tag("a")], len({Tag("a"), Tag("b"), Tag("a")})
 p = Purse(); a = p.worth; p.coins.append(4); b = p.worth; del p.worth; return a, b, p.worth
 seats = defaultdict(Seat); seats[1].coins += 1; deep = defaultdict(lambda: defaultdict(int)); deep[1][2] += 3; return seats[1], deep[1][2]
+return f"{Card('ace')} {[Spot(1), Suit.RED, Rank.LOW]!r} {Seat()!r:>45} {dict(a=(Card('b'),))}"
 row = [1, 2]; print("drew", row.pop(), f"{Seat()!r:>30}", sep=""); return row, Offer(good="salt")
 """.strip().splitlines()
 """A bar begins a new line."""

@@ -11,18 +11,10 @@ from tests.objects.library import CALLS, explore
 
 TESTED_IN_GAMES = {
     *("count", "give", "hand_of", "local_ints", "local_floats", "replace", "setattr", "cast"),
-    *(
-        "gathered",
-        "loopable",
-        "member_like",
-        "is_named_tuple",
-        "field_values",
-        "reveal",
-        "kept",
-        "made_by",
-        "own_method",
-    ),
+    *("gathered", "loopable", "member_like", "is_named_tuple", "field_values"),
+    *("reveal", "kept", "class_repr", "made_by", "own_method"),
     *("below", "roll", "fraction", "shuffle", "choice", "weigh", "best", "note", "note_win", "note_one_of"),
+    *("random", "uniform", "randint", "randrange", "sample", "choices"),
 }
 """Our own names, and those that only mean something on an author's classes."""
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 import traceback
 
 import pytest
@@ -133,10 +134,40 @@ def test_print_is_silent_in_a_study_and_shown_in_a_replay(folder, capfd):
 
 def test_the_random_module_draws_from_the_deal(folder):
     body = (
-        "yield Ask(0, ['go'])\nweather = random.choices('ab', [3, 1])[0]\nhand = random.sample(range(4), 2)\n"
+        "yield Ask(0, ['go'])\nweather = random.choices('ab', [3, 1])[0]\nhand = rng.sample(range(4), 2)\n"
         "wins = weather == 'a' and 0 in hand and random.random() < 0.8 and random.randrange(2, 9, 3) > 2\n"
-        "declare_winner(s, int(wins and random.gauss(1, 2) > 1 and random.uniform(2, 4) > 2.5))"
+        "declare_winner(s, int(wins and random.gauss(1, 2) > 1 and rng.uniform(2, 4) > 2.5))"
     )
     first, again = (sim.run(story(folder, body), games=20_000, threads=n).metrics["win.seat.2"] for n in (1, 2))
     assert first == again
     assert near(first, 3 / 4 * 1 / 2 * 0.8 * 2 / 3 * 1 / 2 * 3 / 4)
+
+
+def test_a_game_that_sets_its_round_is_not_given_more(folder):
+    path = story(folder, "for s.round in range(1, 4):\n    for seat in (0, 1, 0):\n        yield Ask(seat, 'ab')")
+    assert sim.run(path, games=10).metrics["length.rounds"].value == 3
+
+
+def test_a_position_with_a_secret_in_a_variable_is_refused_to_a_search(folder):
+    path = story(folder, DEAL + "pile, card = s.deck, s.deck.pop()" + naming("card + 0 * len(pile)"), DECK)
+    assert near(sim.run(sim.Position(path), bots="greedy", games=400).metrics["win.seat.2"], 1 / 4)
+    position = sim.Position(path, actions=["wait"])
+    sim.run(position, bots="random", games=10)
+    with pytest.raises(sim.InputError, match=r"^\S*story.py, line 12: `card` may hold a secret[^`]*$"):
+        sim.run(position, bots="greedy", games=10)
+
+
+def test_a_debugger_stops_at_the_authors_lines_and_sees_its_variables(folder):
+    path, seen = story(folder, "pot = 5\nbid = yield Ask(0, [2])\npot += bid\ndeclare_winner(s, 0)"), {}
+
+    def watch(frame, event, arg):
+        if frame.f_code.co_filename == str(path) and frame.f_code.co_name == "play":
+            seen[frame.f_lineno] = frame.f_locals.get("pot")
+            return watch
+
+    sys.settrace(watch)
+    try:
+        invoke(["replay", str(path), "--bots", "random", "--plain"])
+    finally:
+        sys.settrace(None)
+    assert (seen[11], seen[12]) == (5, 7)

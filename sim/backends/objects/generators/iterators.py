@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import inspect
 import itertools
 import types
 from collections.abc import Iterator
@@ -25,6 +26,11 @@ class Resumable:
         """The number of the `yield` at which it waits; 0 before its start; or OVER."""
         self._saved = saved
         """The variables that it will still need; or, at its end, what it returned."""
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """So that plain Python takes it for a generator."""
+        return types.GeneratorType
 
     def _resumed(self, sent: Any, error: Any) -> Any:
         at, self._at = self._at, OVER
@@ -96,9 +102,7 @@ def kept(x: Any) -> Any:
 
 def is_fresh(x: Any) -> bool:
     """Whether it is one of Python's own generators, written with `def`, and not yet begun."""
-    import inspect
-
-    is_written = isinstance(x, types.GeneratorType) and x.gi_code.co_name != "<genexpr>"
+    is_written = type(x) is types.GeneratorType and x.gi_code.co_name != "<genexpr>"
     return is_written and inspect.getgeneratorstate(x) == inspect.GEN_CREATED
 
 
@@ -226,6 +230,22 @@ def while_true(test: Any, items: Any) -> Iterator[Any]:
         yield item
 
 
+def sliced(items: Any, first: Any, stop: Any = Done, step: Any = None) -> Iterator[Any]:
+    wanted, end = (0, first) if stop is Done else (first or 0, stop)
+    source, at = iterate(items), 0
+    row: list[Any] = []
+    while (end is None or at < max(end, min(wanted, first or 0))) and pull(source, row):
+        item = row.pop()
+        if at == wanted:
+            wanted += step or 1
+            yield item
+        at += 1
+
+
+def is_generator(x: Any) -> bool:
+    return isinstance(x, Resumable)
+
+
 def entries(table: Any, with_keys: bool) -> Iterator[Any]:
     """Its `items()` or its `values()`, each value as it is when its turn comes."""
     if not isinstance(table, dict):
@@ -241,5 +261,7 @@ def entries(table: Any, with_keys: bool) -> Iterator[Any]:
 IN_PLACE_OF: Final[dict[Any, Any]] = {
     iter: iterate, enumerate: numbered, zip: zipped, map: mapped, filter: filtered, reversed: backward,
     itertools.chain: chained, itertools.count: counting, itertools.cycle: cycled, itertools.repeat: repeated,
-    itertools.takewhile: while_true,
+    itertools.takewhile: while_true, itertools.islice: sliced,
 }  # fmt: skip
+TAKE_ALL_AT_FIRST: Final = itertools.product, itertools.permutations, itertools.combinations
+"""In Python too, so a list of their items does as well."""

@@ -12,10 +12,10 @@ from typing import Any
 
 from sim.backends.base import Steps, printed
 from sim.backends.objects.generators.story import steps_of
-from sim.backends.objects.library.chance import IN_PLACE_OF_RANDOM
 from sim.backends.objects.runtime.engine_calls import NO_CHANCE
 from sim.backends.objects.shapes import is_foreign
 from sim.backends.routines import one_at_a_time
+from sim.contract.chance import IN_PLACE_OF_RANDOM
 from sim.contract.game import AnyGame
 
 Scope = dict[str, Any]

@@ -2,12 +2,7 @@
 
 from typing import Any
 
-from sim.backends.objects.library.texts import as_text
 from sim.backends.objects.runtime.numbers import is_minus_zero
-
-
-def as_repr(x: Any) -> Any:
-    return as_text([x])[1:-1]
 
 
 def laid_out(x: Any, spec: Any) -> Any:

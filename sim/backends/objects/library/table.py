@@ -19,6 +19,7 @@ from sim.backends.objects.library import containers, formats, functions, iterato
 from sim.backends.objects.runtime import engine_calls, lists, methods, numbers, objects, tracing
 from sim.contract import primitives
 from sim.contract.counts import Event, Trait
+from sim.contract.play import Rng
 from sim.contract.secrets import reveal
 
 _FUNCTIONS: Final[dict[Any, Any]] = {
@@ -48,7 +49,7 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     operator.sub: functions.sub, operator.mul: functions.mul, operator.or_: functions.or_,
     operator.and_: functions.and_, bisect.bisect_left: functions.bisect_left,
     bisect.bisect_right: functions.bisect_right, bisect.insort: functions.insort,
-    repr: formats.as_repr, format: formats.laid_out, statistics.median: sums.median, math.isclose: sums.isclose,
+    repr: texts.as_repr, format: formats.laid_out, statistics.median: sums.median, math.isclose: sums.isclose,
     functools.cmp_to_key: functions.cmp_to_key,
     copy.copy: methods.shallow_copy, copy.deepcopy: objects.thawed,
     primitives.copy: objects.overwrite, primitives.clear: objects.zero, primitives.hand_of: sums.hand_of,
@@ -76,6 +77,7 @@ METHODS: Final[dict[str, Any]] = {
     "move_to_end": containers.move_to_end,
     **_named(numbers, "bit_count bit_length"),
     **_named(engine_calls, "roll fraction shuffle choice weigh best note note_win note_one_of"),
+    **_named(Rng, "random uniform randint randrange sample choices"),
     "below": engine_calls.rng_below,
 }
 

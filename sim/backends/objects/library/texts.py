@@ -6,6 +6,7 @@ from typing import Any, Final
 from sim.backends.objects.library import HEAP
 from sim.backends.objects.runtime import methods, numbers, strings
 from sim.backends.objects.runtime.memory import original
+from sim.backends.objects.words import ABSENT
 
 LAST_ASCII: Final = 127
 BLANKS: Final = "".join(filter(str.isspace, map(chr, range(0x3001))))
@@ -29,6 +30,14 @@ def _is_quoted(item: Any) -> bool:
     return True
 
 
+def class_repr(x: Any) -> Any:
+    """That of an author's class. The compiler writes this one itself."""
+
+
+def as_repr(x: Any) -> Any:
+    return f"'{x}'" if _is_quoted(x) else as_text(x)
+
+
 def as_text(x: Any) -> Any:
     x = original(x)  # type: ignore[call-arg]
     if methods.is_bare(x) and isinstance(x, str):
@@ -36,10 +45,12 @@ def as_text(x: Any) -> Any:
     if x is None or x is True or x is False:
         return "None" if x is None else "True" if x else "False"
     if isinstance(x, list | tuple) and not methods.class_number(x):
-        inside = ", ".join(f"'{item}'" if _is_quoted(item) else as_text(item) for item in x)
+        inside = ", ".join(as_repr(item) for item in x)
         return f"[{inside}]" if isinstance(x, list) else f"({inside},)" if len(x) == 1 else f"({inside})"
+    if type(x) is dict:
+        return "{" + ", ".join(f"{as_repr(key)}: {as_repr(value)}" for key, value in x.items()) + "}"
     if not (methods.is_bare(x) and isinstance(x, int)):
-        raise NotImplementedError("this cannot be put into text here; name its parts, or give its class a __str__")
+        return class_repr(x)
     digits: list[int] = []
     left = abs(x)
     while left or not digits:
@@ -190,6 +201,6 @@ def islower(text: Any) -> bool:
 
 
 def message_of(error: Any) -> Any:
-    if isinstance(error, KeyError) or len(getattr(error, "args", (0, 0))) > 1:
+    if isinstance(error, KeyError) or len(args := getattr(error, "args", (0, 0))) > 1 or (args and args[0] is ABSENT):
         raise NotImplementedError("the message of this exception cannot be compiled; go by its class")
     return str(error.args[0]) if error.args else ""

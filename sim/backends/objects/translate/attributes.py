@@ -29,6 +29,7 @@ from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static,
 from sim.backends.objects.words import ABSENT, MISSING
 from sim.contract.counts import Counted
 from sim.contract.errors import unknown
+from sim.contract.play import Rng
 from sim.contract.rules import RuleGroup
 
 Cases = list[tuple[list[Shape], Thunk]]
@@ -200,7 +201,7 @@ class Attributes(Calls):
         if is_namespace(owner):
             return self.call(self.attribute(owner, name), args, named)
         x = self.word(owner)
-        self.program.draws |= name in ("below", "roll", "fraction", "shuffle", "choice")
+        self.program.draws |= name in vars(Rng)
         cases: Cases = [
             (shapes, partial(self.call_defined, x, shapes[0], name, args, named)) for shapes in self.definers(name)
         ]

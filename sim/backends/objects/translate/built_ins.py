@@ -1,8 +1,10 @@
 """The functions from outside that need more than a definition in the library, and advice on those that have none."""
 
-import collections
+import collections.abc
 import dataclasses
 import functools
+import inspect
+import itertools
 import types
 import typing
 from collections.abc import Sequence
@@ -11,10 +13,17 @@ from functools import partial
 from typing import Any, Final
 
 from sim.backends.objects import words
-from sim.backends.objects.generators.iterators import IN_PLACE_OF, Resumable, cursor, following, kept
+from sim.backends.objects.generators.iterators import (
+    IN_PLACE_OF,
+    TAKE_ALL_AT_FIRST,
+    Resumable,
+    cursor,
+    following,
+    is_generator,
+    kept,
+)
 from sim.backends.objects.images import FACTORIES, is_thing, slot_of
 from sim.backends.objects.library import containers, iterators, protocols, sums, texts
-from sim.backends.objects.library.chance import IN_PLACE_OF_RANDOM
 from sim.backends.objects.library.table import replacement_for
 from sim.backends.objects.runtime import engine_calls, lists, memory, methods, objects, operators
 from sim.backends.objects.shapes import OWN_FACTORY, Shape, Unsupported, is_foreign
@@ -22,9 +31,11 @@ from sim.backends.objects.translate.arguments import SPREAD, Named
 from sim.backends.objects.translate.attributes import Attributes, Cases
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.values import Items, Lazy, Mismatch, Static, Value
+from sim.contract.chance import IN_PLACE_OF_RANDOM
 from sim.contract.counts import Counted
 from sim.contract.errors import unknown
 
+_NO_TEXT: Final = "NotImplementedError: this cannot be put into text here; name its parts, or give its class a __str__"
 _ADVICE: Final = {
     "id": "compare with `is`",
     "hash": "use the value itself as the key",
@@ -37,7 +48,8 @@ _SPECIAL: Final[dict[Any, str]] = {
     getattr: "getattr", setattr: "setattr", hasattr: "hasattr", collections.defaultdict: "defaultdict", iter: "iter",
     dataclasses.replace: "replace", dict: "dict", collections.Counter: "dict", zip: "zip",
     iterators.gathered: "gathered", typing.cast: "cast", functools.partial: "partial", next: "next", str: "str",
-    reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable", kept: "kept",
+    reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable",
+    kept: "kept", texts.class_repr: "class_repr",
     protocols.made_by: "made_by", protocols.own_method: "own_method",
     collections.OrderedDict: "ordered_dict",
 }  # fmt: skip
@@ -46,6 +58,7 @@ _KINDS: Final[dict[Any, int]] = {
     frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
     collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
 }  # fmt: skip
+_GENERATORS: Final = types.GeneratorType, collections.abc.Generator, typing.Generator, collections.abc.Iterator
 _TABLES: Final[dict[Any, Any]] = {
     collections.Counter: methods.is_counter,
     collections.defaultdict: methods.has_defaults,
@@ -63,12 +76,17 @@ def _arity(name: str, args: Sequence[Value], named: Named, *counts: int) -> None
 class BuiltIns(Attributes):
     def call_built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
         """None if it is no function of Python's, and we have nothing in its place."""
+
+        def as_object() -> str:
+            return self.word(self.call(Static(IN_PLACE_OF[function]), [self.keepable(each) for each in args], named))
+
+        if function is itertools.islice and len(args) == 4:  # only that form takes a step
+            return as_object()
         result = self._built_in(function, args, named)
-        if isinstance(result, Lazy) and (ours := IN_PLACE_OF.get(function)):
-            return dataclasses.replace(
-                result,
-                resumable=lambda: self.word(self.call(Static(ours), [self.keepable(each) for each in args], named)),
-            )
+        if isinstance(result, Lazy) and function in IN_PLACE_OF:
+            return dataclasses.replace(result, resumable=as_object)
+        if isinstance(result, Lazy) and function in TAKE_ALL_AT_FIRST:
+            return dataclasses.replace(result, resumable=partial(self.keepable, result))
         return result
 
     def keepable(self, value: Value) -> str:
@@ -82,6 +100,8 @@ class BuiltIns(Attributes):
     def _built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
         if isinstance(function, type) and issubclass(function, BaseException):
             return None
+        if function is inspect.isgenerator:
+            return self.call(Static(is_generator), [self.word(each) for each in args], named)
         if typing.is_typeddict(function):
             return self._dict(dict, args, named)
         if function in _SPECIAL:
@@ -154,6 +174,31 @@ class BuiltIns(Attributes):
             elif own := next((name for name in ("__str__", "__repr__") if shape.own(name) is not words.ABSENT), None):
                 cases.append(([shape], partial(self.call_defined, x, shape, own, [], {})))
         return self.by_class(x, cases, partial(self.call, Static(texts.as_text), [x]))
+
+    def _class_repr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        x = self.word(args[0])
+
+        def by_fields(shape: Shape, name: str, fields: Sequence[str]) -> Value:
+            parts: list[Value] = [Static(f"{name}(")]
+            for at, each in enumerate(fields):
+                parts += [Static(f"{', ' * bool(at)}{each}="), self.call(Static(repr), [self.field(x, shape, each)])]
+            return self.call(Static(texts.join), [Static(""), Items([*parts, Static(")")])])
+
+        cases: Cases = []
+        for shape in self.instances():
+            cls = shape.source
+            maker = next(level for level in cls.__mro__ if "__repr__" in vars(level))
+            if shape.own("__repr__") is not words.ABSENT:
+                cases.append(([shape], partial(self.call_defined, x, shape, "__repr__", [], {})))
+            elif issubclass(cls, Enum) and not issubclass(cls, Flag):
+                table = Static({each.name: repr(each) for each in cls})
+                cases.append(([shape], lambda table=table: self.index(table, self.runtime(objects.field_at, x, 1))))  # type: ignore[misc]
+            elif shape.is_tuple:
+                cases.append(([shape], partial(by_fields, shape, cls.__name__, shape.fields)))
+            elif dataclasses.is_dataclass(maker):
+                shown = [each.name for each in dataclasses.fields(maker) if each.repr]
+                cases.append(([shape], partial(by_fields, shape, cls.__qualname__, shown)))
+        return self.by_class(x, cases, _NO_TEXT)
 
     def _reversed(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         _arity("reversed", args, named, 1)
@@ -281,6 +326,7 @@ class BuiltIns(Attributes):
     def _is_a(self, x: str, cls: Any) -> str:
         if cls in _KINDS:
             return self.compare("eq", self.runtime(methods.has_kind, x, _KINDS[cls] << 2), words.TRUE)
+        cls = Resumable if cls in _GENERATORS else cls
         if cls in _TABLES:
             return self.compare("eq", self.runtime(_TABLES[cls], x), words.TRUE)
         if cls in (int, str):
@@ -354,6 +400,11 @@ class BuiltIns(Attributes):
         return self.by_class(x, cases, "TypeError: replace() takes a dataclass that has these fields")
 
     def call_method(self, owner: Value, name: str, args: Sequence[Value], named: Named) -> Value:
+        if name == "update" and named and not self.definers(name):
+            x = self.word(owner)
+            for source in (*args, self._dict(dict, [], named)):
+                super().call_method(x, name, [source], {})
+            return NONE
         if name == "_replace":
             return self._replace(None, [owner, *args], named)
         if isinstance(owner, Static) and (ours := replacement_for(getattr(type(owner.value), name, None))):

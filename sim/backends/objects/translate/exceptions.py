@@ -11,6 +11,7 @@ from sim.backends.objects.assembly.body import Loop
 from sim.backends.objects.generators import iterators
 from sim.backends.objects.generators.lowering import OURS, without_with
 from sim.backends.objects.runtime import raising
+from sim.backends.objects.translate.arguments import SPREAD
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.frames import MISSING, Variable
 from sim.backends.objects.translate.patterns import Patterns
@@ -36,14 +37,11 @@ class Exceptions(Patterns):
         if self.program.registry.of("instance", StopIteration) not in self.program.shapes or self._is_library:
             self.stop(ast.unparse(kind), args[0] if args else None)
             return
-        if (
-            isinstance(error, ast.Call)
-            and self.program.registry.of("instance", BaseException) not in self.program.shapes
-        ):
-            # Nothing reads a message, so it need not be one that compiles.
-            spared = [ast.Constant("") if isinstance(each, ast.JoinedStr) else each for each in args]
-            error = ast.copy_location(ast.Call(kind, spared, error.keywords), error)
-        made = self.value(error)
+        if isinstance(error, ast.Call) and not any(isinstance(each, ast.Starred) for each in args):
+            named = {each.arg or SPREAD: self.value(each.value) for each in error.keywords}
+            made = self.call(self.value(kind), [self._argument(each) for each in args], named)
+        else:
+            made = self.value(error)
         made = self.call(made, []) if isinstance(made, Static) and isinstance(made.value, type) else made
         if isinstance(kind, ast.Name) and kind.id in self.frame.names:  # it has the message that it was made with
             self.runtime(raising.throw_again, self.word(made), self.program.module.address_of("Exception: raised here"))
@@ -51,6 +49,21 @@ class Exceptions(Patterns):
             text = _message(ast.unparse(kind), args[0] if args else None)
             self.runtime(raising.throw, self.word(made), self.program.module.address_of(text))
         self.body.jump(self.failure())
+
+    def _argument(self, node: ast.expr) -> Value:
+        """A message is seldom read, so one that cannot be worded here is only left out."""
+        if not isinstance(node, ast.JoinedStr):
+            return self.value(node)
+        text, failed = self.body.variable(), self.body.label()
+        depth, counts = self.runtime(raising.depth_of), self.runtime(raising.counts_now)
+        with self.block() as after:
+            with self._failing_to(failed):
+                self.body.put(text, self.word_of(node))
+            self.body.jump(after)
+            self.body.place(failed)
+            self.runtime(raising.recover, 0, depth, counts)
+            self.body.put(text, MISSING)
+        return self.body.get(text)
 
     @property
     def _is_library(self) -> bool:
@@ -127,7 +140,6 @@ class Exceptions(Patterns):
 
     def _handle(self, handler: ast.ExceptHandler, caught: Caught) -> None:
         if handler.name:
-            self.program.shape("instance", BaseException)  # which tells `run_raise` that messages are read
             self.store(handler.name, caught.error)
         self.frame.handling.append(caught)
         self.run(handler.body)

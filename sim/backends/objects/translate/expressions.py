@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import logging
 import operator
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +19,7 @@ from sim.backends.objects.sources import outside_of
 from sim.backends.objects.translate.arguments import SPREAD
 from sim.backends.objects.translate.built_ins import BuiltIns
 from sim.backends.objects.translate.emitter import NONE
-from sim.backends.objects.translate.printing import effects_in
+from sim.backends.objects.translate.printing import LEVELS, effects_in
 from sim.backends.objects.translate.values import Items, Lazy, Static, Value
 
 _NAMES: Final = {
@@ -32,6 +33,7 @@ _TESTS: Final = {
 _CHANGING: Final = {
     "append", "insert", "extend", "reverse", "sort", "add", "pop", "remove", "discard", "clear", "update", "subtract",
     "popitem", "popleft", "appendleft", "extendleft", "rotate", "roll", "below", "fraction", "shuffle", "choice",
+    "random", "uniform", "randint", "randrange", "sample", "choices",
 }  # fmt: skip
 _OR_EQUAL: Final = ast.LtE, ast.GtE
 FEW_CHOICES: Final = 8
@@ -182,8 +184,8 @@ class Expressions(BuiltIns):
     def call_of(self, node: ast.Call) -> Value:
         call: Any
         match node.func:
-            case ast.Name("print") if getattr(self.load("print"), "value", None) is print:
-                self.program.prints = True
+            case ast.Name("print" as name) | ast.Attribute(ast.Name(name)) if self.only_writes(name, node.func):
+                self.program.prints |= name == "print"
                 for part in (each for arg in (*node.args, *node.keywords) for each in effects_in(arg)):
                     self.forced(self.value(part))
                 return NONE
@@ -204,6 +206,12 @@ class Expressions(BuiltIns):
         if len(named) < len(node.keywords):
             raise Unsupported("a call can have one `**`; join the dicts with |")
         return self.call_spread(lambda args: call(args, named), spread) if spread else call(args, named)
+
+    def only_writes(self, name: str, callee: ast.expr) -> bool:
+        """Whether it is `print`, or a line for a log."""
+        found = None if name in self.frame.names else self.program.bindings.of_name(self.frame.function, name)
+        is_log = found is logging or isinstance(found, logging.Logger)
+        return found is print or (is_log and getattr(callee, "attr", "") in LEVELS)
 
     def note_head(self, node: ast.Call) -> None:
         """A kind of action that play at random never comes to is known by being written."""

@@ -1,9 +1,10 @@
-"""`print` does nothing in compiled code. Only those parts of its arguments that might do something are worked out."""
+"""`print` and `logging` do nothing in compiled code. Only arguments that might do something are worked out."""
 
 import ast
 from collections.abc import Iterator
 from typing import Final
 
+LEVELS: Final = "debug", "info", "warning", "error"
 _WORDING: Final = {"str", "repr", "format", "join", "len", "sum", "sorted", "list", "min", "max", "round", "upper"}
 
 

@@ -1,4 +1,4 @@
-"""What the `random` module has, drawn from a game's own stream. These also run as plain Python."""
+"""What the `random` module has, drawn from a game's own stream."""
 
 import math
 import random
