@@ -187,16 +187,17 @@ class _Rewriting:
 
     def _waiting(self, node: Any) -> Block:
         number, names = self.numbers[node], self._saved(node)
-        wait = f"me._saved = saved; me._at = at = {number}; return item"
+        wait = f"me._at = at = {number}; return item"
         if isinstance(node.value, ast.Yield):
             text = (
-                f"if not at:\n item = value\n {wait}\n"
+                f"if not at:\n item = value\n me._saved = saved\n {wait}\n"
                 f"if at == {number}:\n restore\n at = 0\n if error is not None:\n  raise error\n target = sent"
             )
         else:
             text = (
-                f"if not at or at == {number}:\n if at:\n  restore\n else:\n  sent = error = None\n at = 0\n"
-                f" item = value._resumed(sent, error)\n if item is not ours.Done:\n  {wait}\n target = value._saved[0]"
+                f"if not at or at == {number}:\n if at:\n  restore\n else:\n  sent = error = None\n"
+                f"  me._saved = saved\n at = 0\n item = value._resumed(sent, error)\n"
+                f" if item is not ours.Done:\n  {wait}\n target = value._saved[0]"
             )
         parts = {"value": node.value.value or expression("None", node), "restore": self._restore(names, node)}
         return written(text, node, target=node.targets[0], saved=_listed(names, node), **parts, **_OWN)

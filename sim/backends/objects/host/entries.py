@@ -9,7 +9,7 @@ from sim.backends.objects.assembly.markers import below, inline, lap_limit, zero
 from sim.backends.objects.host.handles import PLAYER, ROUND, TEAM, WINNERS, Handle, created, enter, own
 from sim.backends.objects.runtime.actions import SEEN_BITS, code_of, kind_of, unlike_others
 from sim.backends.objects.runtime.comparing import digest, mix
-from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy, hasten
+from sim.backends.objects.runtime.copying import begin_copy, copied, deep_copy, end_copy, hasten
 from sim.backends.objects.runtime.lists import push, search
 from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
@@ -22,7 +22,19 @@ from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_o
 from sim.backends.objects.secrets.telling import judge, step_of
 from sim.backends.objects.secrets.traces import SET_UP
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
-from sim.backends.objects.words import GENERATOR, IS_SECRET, LIST, MOVES, RNG, TALLY, TRUE, VISITING, Word
+from sim.backends.objects.words import (
+    GENERATOR,
+    IS_SECRET,
+    LIST,
+    MISSING,
+    MOVES,
+    OPTIONS,
+    RNG,
+    TALLY,
+    TRUE,
+    VISITING,
+    Word,
+)
 from sim.contract.measures import Tally
 from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng, start_stream
 from sim.contract.records import I16, MAX_PLAYERS, Array
@@ -94,8 +106,11 @@ def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
 
 @inline
 def listed(h: Heap, s: Handle) -> Word:
-    offered = new_list(h, 32, LIST | MOVES)
-    own(h, s.host.legal, s.roots.value, s.host.rules, offered)
+    if h.has_story:
+        offered = fields(story_of(s.roots.value))[OPTIONS]
+    else:
+        offered = new_list(h, 32, LIST | MOVES)
+        own(h, s.host.legal, s.roots.value, s.host.rules, offered)
     if offered.count == 0:
         raise NoLegalAction("a seat must decide but has no legal action; add a pass, or end the game")  # type: ignore[name-defined]  # noqa: F821
     if offered.count >= MAX_MOVES:
@@ -290,8 +305,17 @@ def infoset_hash(scratch: Handle, s: Handle, rules: BaseRules, salt: int) -> int
     if s.host.hide:
         view(scratch, s, rules, s.player)
     else:
-        clone(scratch, s)
-        blank(slots_of(s.host.heap, scratch.roots.value, s.host.secrets, s.player), s.player)
+        h = enter(s)
+        state = s.roots.value
+        cell = fields(state) + 8 * (size_of(state) - 1) if h.has_story else new_list(h, 1).cells
+        story, cell[0] = cell[0], MISSING
+        seen = deep_copy(h, state)
+        cell[0] = story
+        blank(slots_of(h, seen, s.host.secrets, s.player), s.player)
+        scratch.roots.value, scratch.roots.offered, scratch.roots.codes = seen, 0, 0
+        scratch.player, scratch.winners = s.player, s.winners
+        if h.has_story:  # of which a seat sees only where it waits
+            salt = mix(salt, place_of_ask(fields(story)[GENERATOR]))
     return mix(state_hash(scratch), salt)
 
 
@@ -347,7 +371,7 @@ def observation(seen: Handle, target: Array[I16], size: int) -> None:
     begin_walk(h)
     story: Word = story_of(state) if h.has_story else 0
     if story:
-        count(target, place_of_ask(fields(story)[GENERATOR]) if seen.player >= 0 else 0, 1)
+        count(target, place_of_ask(fields(story)[GENERATOR]), 1)
         story.header |= VISITING
     draw(h, target, seen.roots.value, 0, seen.player)
     if story:

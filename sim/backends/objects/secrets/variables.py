@@ -135,6 +135,8 @@ def holds_values(table: Word) -> bool:
 
 def place_of_ask(generator: Word) -> int:
     """A hash of the innermost `yield` that it waits at."""
+    if class_of(generator) != RESUMABLE:  # the game is over
+        return 0
     saved = fields(generator)[SAVED]
     last = saved.cells[saved.count - 1] if saved.count else 0
     if class_of(last) == RESUMABLE and fields(generator)[AT] & 4:
