@@ -88,6 +88,7 @@ low = 1; g = (x for x in range(9) if x > low); a = next(g); low = 6; return a, n
 some = itertools.islice(itertools.cycle("abc"), 1, 8, 3); all_ = itertools.product("ab", "c"); return next(some), list(some), next(all_), list(all_)
 found = [each.run([]) for each in (Twice(), Idle())]; return [inspect.isgenerator(each) for each in found]
 stock = Counter(ore=1); stock.update(ore=2, gold=1); logging.debug("%s", stock.pop("gold")); return stock
+stack = []; stack.append(total()); next(stack[0]); return stack[0].send(3), next(countdown(*[4]))
 pairs = zip(countdown(3), "abc"); next(pairs); return list(pairs)
 return list(Dealer()), [x for x in Dealer()], next(Dealer()), sorted(Dealer())
 g = countdown(4)|for x in g:|    if x == 3: break|return list(g)

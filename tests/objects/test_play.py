@@ -63,7 +63,7 @@ KNOWLEDGE = {
         1 / 3, "deck = [0, 1, 2, 3]\nrandom.shuffle(deck)\ns.up = deck.pop()" + naming("deck[0]"), "up: int"
     ),
     "a secret bid": (1 / 4, "bids = []\nbids.append((yield Ask(0, range(4), secret=True)))" + naming("bids[0]")),
-    "an open bid": (1, "bid = yield Ask(0, range(4))\nyield Ask(0, 'ab', secret=True)" + naming("bid")),
+    "an open bid": (1, "bid = yield Ask(0, (n for n in range(4)))\nyield Ask(0, 'ab', secret=True)" + naming("bid")),
     "a seat's own secret bid": (1, "bid = yield Ask(1, range(4), secret=True)\nyield Ask(0, 'ab')" + naming("bid")),
     "a card among a seat's options": (1, DEAL + "card = s.deck.pop()\nyield Ask(1, [('see', card)])" + naming("card"), DECK),
     "a card among its rival's options": (

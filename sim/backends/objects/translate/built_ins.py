@@ -58,6 +58,8 @@ _KINDS: Final[dict[Any, int]] = {
     frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
     collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
 }  # fmt: skip
+_STORING: Final = "append", "appendleft", "insert", "setdefault", "get"
+"""Methods that keep an iterator as it is, where others take its items."""
 _GENERATORS: Final = types.GeneratorType, collections.abc.Generator, typing.Generator, collections.abc.Iterator
 _TABLES: Final[dict[Any, Any]] = {
     collections.Counter: methods.is_counter,
@@ -405,6 +407,8 @@ class BuiltIns(Attributes):
             for source in (*args, self._dict(dict, [], named)):
                 super().call_method(x, name, [source], {})
             return NONE
+        if name in _STORING:
+            args = [self.word(each) if isinstance(each, Lazy) else each for each in args]
         if name == "_replace":
             return self._replace(None, [owner, *args], named)
         if isinstance(owner, Static) and (ours := replacement_for(getattr(type(owner.value), name, None))):

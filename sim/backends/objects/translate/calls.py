@@ -217,7 +217,7 @@ class Calls(Arguments):
         """`call` takes the arguments, whose number is not known until the list is made."""
 
         def with_so_many(count: int) -> Any:
-            return lambda: self.forced(call([self.runtime(objects.item_at, items, at) for at in range(count)]))
+            return lambda: self.escaping(call([self.runtime(objects.item_at, items, at) for at in range(count)]))
 
         cases = [([count], with_so_many(count)) for count in range(MOST_SPREAD + 1)]
         return self.switch(self.runtime(objects.count_of, items), cases, "TypeError: too many arguments after `*`")
@@ -285,6 +285,8 @@ class Calls(Arguments):
             return self.fail(f"TypeError: {cls.__name__} is abstract")
         if cls is Ask and (len(args) > 2 or "secret" in named):
             self.program.asks_in_secret = True
+        if cls is Ask:  # its options are listed at once
+            args, named = [*map(self.forced, args)], {name: self.forced(each) for name, each in named.items()}
         is_error = issubclass(cls, BaseException)
         start: dict[str, Value] = {"args": Items(list(args)), "value": args[0] if args else NONE} if is_error else {}
         if is_error and not isinstance(cls.__init__, types.FunctionType):
