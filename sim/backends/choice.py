@@ -107,9 +107,9 @@ def plain_steps(game: AnyGame, prints: bool = False) -> Steps:
 
 def waiting_variables(state: Any) -> dict[tuple[str, int, str], Any]:
     """Those of the generators of a game with `play`, by file, line and name."""
-    from sim.backends.objects.generators.machine import variables_of
+    from sim.backends.objects.generators.story import variables_in
 
-    return variables_of(state.__story__._generator) if state.player >= 0 else {}
+    return variables_in(state)
 
 
 def is_secret_ask(state: Any) -> bool:

@@ -170,7 +170,8 @@ class _Probe:
         source = self._source_of(items, rng)
         is_most = source is not None and 2 * len(items) > source.total()
         are_counts = all(type(item) is int for each in values for item in each) and len(set(map(sum, values))) == 1
-        is_named = "deck" in spot.attribute.split("_") and not are_counts
+        has_secrets = bool(self.game.hide or self.arm.spec.secrets)  # if not, all see what a deck of counts has lost
+        is_named = "deck" in spot.attribute.split("_") and (has_secrets or not are_counts)
         return is_most or is_named or any(items is each for each, _ in rng.shuffled)
 
     def _is_on_offer(self, values: list[Any]) -> bool:

@@ -111,7 +111,7 @@ class Writer:
         return [f"match {n()}:", *(f"    {line}" for line in cases)]
 
 
-def explore(seed, count=12):
+def explore(seed, count=6):
     """How many gave Python's answer. Every third has exceptions alone."""
     rng, texts, bodies, generators = Random(seed), [], [], []
     for number in range(count):

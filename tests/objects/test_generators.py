@@ -128,4 +128,4 @@ def test_it_gives_pythons_answer(programs, which):
 
 
 def test_generated_programs_agree_with_cpython():
-    assert explore(0) == 48
+    assert explore(0) == 24

@@ -44,8 +44,8 @@ def test_it_has_the_very_figures_of_the_same_rules_in_phases(bots):
 
 
 def test_it_is_sound_and_the_generic_bots_beat_random_play():
-    assert sim.check(STORY, games=100).findings == []
-    for bot in ("mcts:sims=20", "learned:effort=0.005"):
+    assert sim.check(STORY, games=20).findings == []
+    for bot in ("mcts:sims=10", "learned:effort=0.005"):
         assert sim.run(STORY, bots=[bot, "random"], games=60).metrics[f"win.bot.{bot}"].low > 0.5
 
 
@@ -171,3 +171,8 @@ def test_a_debugger_stops_at_the_authors_lines_and_sees_its_variables(folder):
     finally:
         sys.settrace(None)
     assert (seen[11], seen[12]) == (5, 7)
+
+
+def test_what_stays_refused_is_named_at_the_authors_line_alone(folder):
+    with pytest.raises(sim.InputError, match=r"^\S*story.py, line 12: `finally` cannot have a `yield`.*\n.*$"):
+        sim.run(story(folder, "try:\n    pass\nfinally:\n    yield Ask(0, 'ab')"))

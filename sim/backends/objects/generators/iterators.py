@@ -1,11 +1,11 @@
 """Iterators that can be copied. This is compiled, and it also runs as plain Python."""
 
 import contextlib
-import gc
 import inspect
 import itertools
 import types
 from collections.abc import Iterator
+from functools import singledispatch
 from typing import Any, Final
 
 from sim.backends.objects.words import ABSENT
@@ -88,16 +88,13 @@ def kept(x: Any) -> Any:
         return Managed(kept(x.gen))
     if not isinstance(x, Iterator) or type(x).__module__ not in ("builtins", "itertools"):
         return x
-    if not is_fresh(x):
-        return kept(cursor(list(x)))
-    from sim.backends.objects.generators.machine import factory_of
+    return converted(x) if is_fresh(x) else kept(cursor(list(x)))
 
-    function = next(each for each in gc.get_referents(x) if isinstance(each, types.FunctionType))
-    factory, given = factory_of(function, x.gi_code), x.gi_frame.f_locals  # type: ignore[attr-defined]
-    code = factory.__code__
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    made = types.FunctionType(code, function.__globals__, closure=tuple(cells[name] for name in code.co_freevars))
-    return made(*(kept(given[name]) for name in code.co_varnames[: code.co_argcount]))
+
+@singledispatch
+def converted(generator: Any) -> Any:
+    """As a `Resumable`. `machine` registers how, since it needs this module itself."""
+    raise NotImplementedError
 
 
 def is_fresh(x: Any) -> bool:

@@ -5,6 +5,7 @@ Its body becomes an inner function, which returns at each `yield`. To go on, tha
 """
 
 import ast
+import gc
 import types
 from collections.abc import Iterable, Sequence
 from typing import Any, Final
@@ -40,6 +41,14 @@ def factory_of(function: Any, code: types.CodeType) -> Any:
     cells = dict(zip(code.co_freevars, function.__closure__ or ())) if is_own else {}
     closure = tuple(cells.get(name) or types.CellType() for name in made.co_freevars)
     return types.FunctionType(made, scope, closure=closure)
+
+
+@iterators.converted.register(types.GeneratorType)
+def _converted(generator: Any) -> Any:
+    function = next(each for each in gc.get_referents(generator) if isinstance(each, types.FunctionType))
+    factory, given = factory_of(function, generator.gi_code), generator.gi_frame.f_locals
+    params = factory.__code__.co_varnames[: factory.__code__.co_argcount]
+    return factory(*(iterators.kept(given[name]) for name in params))
 
 
 def variables_of(generator: Any) -> dict[tuple[str, int, str], Any]:

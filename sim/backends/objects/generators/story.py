@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.backends.base import Steps
 from sim.backends.objects.generators.iterators import Done, kept
+from sim.backends.objects.generators.machine import variables_of
 from sim.contract.game import AnyGame
 from sim.contract.play import OVER, Ask
 
@@ -34,6 +35,10 @@ def steps_of(game: AnyGame) -> Steps:
 
     setup.__wrapped__ = apply.__wrapped__ = play  # type: ignore[attr-defined]
     return Steps(setup, _offer, apply)
+
+
+def variables_in(state: Any) -> dict[tuple[str, int, str], Any]:
+    return variables_of(state.__story__._generator) if state.player >= 0 else {}
 
 
 def _nothing(s: Any, rules: Any, rng: Any) -> None:

@@ -25,6 +25,7 @@ from sim.backends.objects.translate.program import SITES_OF_BOTS, Place, Program
 from sim.backends.routines import Compiled, Mode, Unit, current, one_at_a_time
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
+from sim.contract.play import Ask
 from sim.contract.records import blank
 from sim.contract.rules import Derived, Slot
 from sim.contract.sheets import slug
@@ -116,7 +117,12 @@ def _game_unit(game: AnyGame) -> ObjectUnit:
     exports = {"create": Export(game.state, ()), "card_name": Export(card_name, ("action",), may_fail=True)}
     functions = vars(game) | steps_of(game)._asdict()
     exports |= {name: Export(own, tuple(params.split())) for name, params in PARAMS.items() if (own := functions[name])}
-    samples = [game.state, game.rules, *filter(None, [game.kinds]), *filter(_can_be_written, usual_rules(game)[:1])]
+    samples = [
+        game.state,
+        game.rules,
+        *filter(None, [game.kinds, game.play and Ask]),
+        *filter(_can_be_written, usual_rules(game)[:1]),
+    ]
     with one_at_a_time:
         program = translated(Shapes(bool(game.play)), (), exports, samples)
     return ObjectUnit(game.name, program, exports, tuple(entry.__name__ for entry in entries.GAME_ENTRIES))

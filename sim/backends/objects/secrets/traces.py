@@ -41,7 +41,19 @@ from sim.backends.objects.secrets.slots import (
     zeroed,
 )
 from sim.backends.objects.secrets.variables import story_of
-from sim.backends.objects.words import CONSTANT, DICT, LIST, MISSING, MOVES, OPTIONS, RECORD, RNG, TUPLE, Word
+from sim.backends.objects.words import (
+    CONSTANT,
+    DICT,
+    GENERATOR,
+    LIST,
+    MISSING,
+    MOVES,
+    OPTIONS,
+    RECORD,
+    RNG,
+    TUPLE,
+    Word,
+)
 from sim.contract.primitives import stride
 from sim.contract.records import Link, Record
 
@@ -212,8 +224,12 @@ def read_slots(h: Heap, t: Trace) -> None:
             unbox(h, t.items + 8 * slot, place_at(t.after, slot).viewers)
     blank(t.after, BYSTANDER)
     cell = options_cell(h, t.state)
+    waiting = cell + 8 * (GENERATOR - OPTIONS) if cell[0] else cell
     options, cell[0] = cell[0], 0
+    generator, waiting[0] = waiting[0], 0
     unbox(h, scratch(h, 1, t.state), EVERYBODY)
+    waiting[0] = generator
+    unbox(h, waiting, 0)
     cell[0] = options
     show_options(h, t, cell)
     for token in range(slot_count(t.before), values.count):
