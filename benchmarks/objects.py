@@ -9,7 +9,7 @@ ROOT = Path(__file__).parent.parent
 ARRAYS = ROOT / "benchmarks" / "games" / "court.py"
 CASES = {"random": (ROOT / "tests" / "fixtures" / "court_ordinary.py", 400_000, "0.5"), "mcts": ("court", 200, "")}
 EMBER = ROOT / "tests" / "fixtures" / "ember"
-STORIES = {"random": ("random", 15_000), "expert": (str(EMBER / "ember_bots.py"), 5000), "mcts": ("mcts:sims=200", 4)}
+STORIES = {"random": ("random", 15_000), "expert": (str(EMBER / "ember_bots.py"), 5000), "mcts": ("mcts:sims=50", 30)}
 
 
 def rate(game: Path | str, bots: str, games: int, players: int = 4) -> Rate:
