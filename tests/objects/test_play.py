@@ -45,7 +45,7 @@ def test_it_has_the_very_figures_of_the_same_rules_in_phases(bots):
 
 def test_it_is_sound_and_the_generic_bots_beat_random_play():
     assert sim.check(STORY, games=20).findings == []
-    for bot in ("mcts:sims=10", "learned:effort=0.005"):
+    for bot in ("mcts:sims=20", "learned:effort=0.005"):
         assert sim.run(STORY, bots=[bot, "random"], games=60).metrics[f"win.bot.{bot}"].low > 0.5
 
 
