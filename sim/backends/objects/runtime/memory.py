@@ -6,6 +6,7 @@ from sim.backends.objects.assembly.markers import below, call_own, inline, rare
 from sim.backends.objects.words import (
     COMPARED_SHIFT,
     CONSTANT,
+    DICT,
     FALSE,
     FROZEN,
     KIND,
@@ -318,3 +319,14 @@ def asked(h: Heap, question: int, a: Word, b: Word) -> Word:
         raise
     ascend(h)
     return found
+
+
+@inline
+def parts_of(x: Word) -> Word:
+    """The cells of a record or a container; for a dict, those of its values."""
+    return fields(x) if kind(x) == RECORD else values_of(x) if kind(x) == DICT else x.cells
+
+
+@inline
+def part_count(x: Word) -> int:
+    return size_of(x) if kind(x) == RECORD else int(x.count)

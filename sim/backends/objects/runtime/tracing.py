@@ -19,6 +19,8 @@ from sim.backends.objects.runtime.memory import (
     kind,
     new_list,
     original,
+    part_count,
+    parts_of,
     plain,
     size_of,
     values_of,
@@ -68,7 +70,7 @@ class Tracer(Record):
     shown_options: int
     """The seat, as a bit, whose options hold an item that it had not seen."""
     heard: Word
-    """By seat, a hash of what that was, where it was no item but only a fact about one."""
+    """By seat, a hash of what `reveal` or its options showed it, where it was no item but only a fact about one."""
     draws: int
     """That the shuffles took from the stream of chance."""
 
@@ -131,8 +133,8 @@ def note_shuffle(h: Heap, items: Word) -> None:
 def has_token_inside(h: Heap, x: Word, depth: int) -> bool:
     """As a tile with a secret face has, or a pile of cards."""
     if depth and LIST <= kind(x) <= RECORD and not x.header & CONSTANT:
-        cells = fields(x) if kind(x) == RECORD else values_of(x) if kind(x) == DICT else x.cells
-        for at in range(size_of(x) if kind(x) == RECORD else x.count):
+        cells = parts_of(x)
+        for at in range(part_count(x)):
             if token_of(h, cells[at]) != NO_TOKEN or has_token_inside(h, cells[at], depth - 1):
                 return True
     return False
@@ -166,7 +168,7 @@ def unbox(h: Heap, cell: Word, viewers: int) -> None:
     x = cell[0] = original(h, cell[0])
     if LIST <= kind(x) <= RECORD and not x.header & CONSTANT and begin_visit(h, x):
         cells = fields(x) if kind(x) == RECORD else x.cells
-        for at in range(size_of(x) if kind(x) == RECORD else x.count):
+        for at in range(part_count(x)):
             if is_object(cells[at]):
                 unbox(h, cells + 8 * at, viewers)
             if kind(x) == DICT:

@@ -19,8 +19,9 @@ from sim.backends.objects.runtime.memory import (
     kind,
     new_list,
     new_table,
+    part_count,
+    parts_of,
     plain,
-    size_of,
 )
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN, Tracer, new_token, tagged, token_of, unbox
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
@@ -366,8 +367,8 @@ def names(h: Heap, action: Word, item: Word, depth: int = DEEPEST_PART) -> bool:
         return True
     is_card = kind(action) == RECORD and action.header & CONSTANT and depth < DEEPEST_PART
     if depth and (0 < kind(action) <= TUPLE or kind(action) == RECORD) and not is_card:
-        cells = fields(action) if kind(action) == RECORD else action.cells
-        for at in range(size_of(action) if kind(action) == RECORD else action.count):
+        cells = parts_of(action)
+        for at in range(part_count(action)):
             if names(h, cells[at], item, depth - 1):
                 return True
     return False

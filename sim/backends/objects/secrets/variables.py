@@ -13,6 +13,8 @@ from sim.backends.objects.runtime.memory import (
     is_object,
     kind,
     new_list,
+    part_count,
+    parts_of,
     size_of,
     values_of,
     variety,
@@ -47,24 +49,14 @@ def can_be_entered(x: Word) -> bool:
     return LIST <= kind(x) <= RECORD and not x.header & (CONSTANT | PURE | VISITING)
 
 
-@inline
-def cells_of(x: Word) -> Word:
-    return fields(x) if kind(x) == RECORD else values_of(x) if kind(x) == DICT else x.cells
-
-
-@inline
-def length_of(x: Word) -> int:
-    return size_of(x) if kind(x) == RECORD else int(x.count)
-
-
 def mark(h: Heap, x: Word, marked: Word) -> None:
     """All that it holds and that can change."""
     at = marked.count
     note(h, x, marked)
     while at < marked.count:
         x, at = marked.cells[at], at + 1
-        for each in range(length_of(x)):
-            note(h, cells_of(x)[each], marked)
+        for each in range(part_count(x)):
+            note(h, parts_of(x)[each], marked)
 
 
 @inline
@@ -84,9 +76,9 @@ def is_value(x: Word) -> bool:
     if not is_object(x) or x.header & (CONSTANT | PURE) or kind(x) > RECORD:
         return True
     at = 0
-    while x.header & FROZEN and at < length_of(x) and is_value(cells_of(x)[at]):
+    while x.header & FROZEN and at < part_count(x) and is_value(parts_of(x)[at]):
         at += 1
-    return bool(x.header & FROZEN and at == length_of(x))
+    return bool(x.header & FROZEN and at == part_count(x))
 
 
 def find_variables(h: Heap, state: Word, declared: Word, moved: Word, rules: Word) -> Word:
@@ -120,10 +112,10 @@ def look_in(h: Heap, cell: Word, marked: Word, moved: Word, rules: Word, found: 
         return
     note(h, x, marked)
     is_waiting = class_of(x) == RESUMABLE
-    for at in range(length_of(x)):
+    for at in range(part_count(x)):
         is_fixed = is_waiting and (at == AT or (at != SAVED and is_value(fields(x)[at])))
-        if not (is_fixed or (kind(x) == RECORD and variety(x) == CLOSURE and at == length_of(x) - 1)):
-            look_in(h, cells_of(x) + 8 * at, marked, moved, rules, found)
+        if not (is_fixed or (kind(x) == RECORD and variety(x) == CLOSURE and at == part_count(x) - 1)):
+            look_in(h, parts_of(x) + 8 * at, marked, moved, rules, found)
 
 
 def holds_values(table: Word) -> bool:

@@ -53,6 +53,11 @@ def signature_of(tree: Definition, defaults: Sequence[Any]) -> inspect.Signature
     return inspect.Signature(params + ([Param(args.kwarg.arg, Param.VAR_KEYWORD)] if args.kwarg else []))
 
 
+def need_arity(name: str, args: Sequence[Value], named: Named, *counts: int) -> None:
+    if named or len(args) not in counts:
+        raise Mismatch(f"{name}() does not take these arguments")
+
+
 class Arguments(Loops):
     def bound(self, name: str, form: inspect.Signature, args: Sequence[Value], named: Named) -> dict[str, Any]:
         """Each parameter that was given a value, or perhaps was."""

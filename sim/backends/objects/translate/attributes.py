@@ -4,14 +4,14 @@ import contextlib
 import inspect
 import types
 from collections.abc import Callable, Sequence
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from sim.backends import bindings
 from sim.backends.objects.images import CACHED
 from sim.backends.objects.library.table import METHODS
-from sim.backends.objects.runtime import memory, objects
+from sim.backends.objects.runtime import memory, objects, operators
 from sim.backends.objects.shapes import (
     Shape,
     Unsupported,
@@ -68,6 +68,18 @@ def _lacks(name: str) -> str:
 
 
 class Attributes(Calls):
+    def instances(self) -> list[Shape]:
+        return [
+            shape for shape in self.program.shapes if shape.form == "instance" and shape.source is not types.CellType
+        ]
+
+    def index(self, x: Value, key: Value) -> Value:
+        if isinstance(x, Static) and isinstance(x.value, EnumType):
+            x = Static(dict(x.value.__members__))
+        keyed = any(isinstance(side, Static) and isinstance(side.value, kind) for side, kind in ((x, dict), (key, str)))
+        word, get = self.word(key), operators.entry if keyed else operators.item
+        return self.overloaded("__getitem__", x, [word], lambda x: self.runtime(get, x, word))
+
     def holders(self, name: str) -> list[list[Shape]]:
         """The classes that have this field, by where they keep it."""
         having = [shape for shape in self.program.shapes if shape.form == "instance" and name in shape.fields]

@@ -8,7 +8,7 @@ import itertools
 import types
 import typing
 from collections.abc import Sequence
-from enum import Enum, EnumType, Flag, IntEnum, IntFlag
+from enum import Enum, EnumType, IntEnum
 from functools import partial
 from typing import Any, Final
 
@@ -27,15 +27,15 @@ from sim.backends.objects.library import containers, iterators, protocols, sums,
 from sim.backends.objects.library.table import replacement_for
 from sim.backends.objects.runtime import engine_calls, lists, memory, methods, objects, operators
 from sim.backends.objects.shapes import OWN_FACTORY, Shape, Unsupported, is_foreign
-from sim.backends.objects.translate.arguments import SPREAD, Named
-from sim.backends.objects.translate.attributes import Attributes, Cases
+from sim.backends.objects.translate.arguments import SPREAD, Named, need_arity
+from sim.backends.objects.translate.attributes import Cases
 from sim.backends.objects.translate.emitter import NONE
+from sim.backends.objects.translate.texts import Texts
 from sim.backends.objects.translate.values import Items, Lazy, Mismatch, Static, Value
 from sim.contract.chance import IN_PLACE_OF_RANDOM
 from sim.contract.counts import Counted
 from sim.contract.errors import unknown
 
-_NO_TEXT: Final = "NotImplementedError: this cannot be put into text here; name its parts, or give its class a __str__"
 _ADVICE: Final = {
     "id": "compare with `is`",
     "hash": "use the value itself as the key",
@@ -70,12 +70,7 @@ _BUILT_IN_TYPES: Final[tuple[Any, ...]] = (bool, int, str, types.NoneType, *_TAB
 """Each comes before any that it extends."""
 
 
-def _arity(name: str, args: Sequence[Value], named: Named, *counts: int) -> None:
-    if named or len(args) not in counts:
-        raise Mismatch(f"{name}() does not take these arguments")
-
-
-class BuiltIns(Attributes):
+class BuiltIns(Texts):
     def call_built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
         """None if it is no function of Python's, and we have nothing in its place."""
 
@@ -139,7 +134,7 @@ class BuiltIns(Attributes):
         return self.range_of([] if named else args)
 
     def _cast(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("cast", args, named, 2)
+        need_arity("cast", args, named, 2)
         return args[1]
 
     def _partial(self, function: Any, args: Sequence[Value], named: Named) -> Value:
@@ -154,56 +149,8 @@ class BuiltIns(Attributes):
             return self.call(Static(following), args, named)
         return self._call_ours(function, iterators.first, args, named)
 
-    def _str(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("str", args, named, 0, 1)
-        if not args or (isinstance(args[0], Static) and type(args[0].value) is str):
-            return args[0] if args else Static("")
-        x = self.word(args[0])
-        cases: Cases = []
-        for shape in self.instances():
-            if issubclass(shape.source, Flag) and shape.own("__str__") is words.ABSENT:
-                if issubclass(shape.source, IntFlag):
-                    cases.append(([shape], lambda: self.call(Static(texts.as_text), [self.runtime(memory.plain, x)])))
-            elif (
-                issubclass(shape.source, Enum)
-                and not issubclass(shape.source, Flag)
-                and all(str(each) == format(each) for each in shape.source)
-            ):
-                table = Static({each.name: str(each) for each in shape.source})
-                cases.append(([shape], lambda table=table: self.index(table, self.runtime(objects.field_at, x, 1))))  # type: ignore[misc]
-            elif issubclass(shape.source, BaseException) and shape.own("__str__") is words.ABSENT:
-                cases.append(([shape], partial(self.call, Static(texts.message_of), [x])))
-            elif own := next((name for name in ("__str__", "__repr__") if shape.own(name) is not words.ABSENT), None):
-                cases.append(([shape], partial(self.call_defined, x, shape, own, [], {})))
-        return self.by_class(x, cases, partial(self.call, Static(texts.as_text), [x]))
-
-    def _class_repr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        x = self.word(args[0])
-
-        def by_fields(shape: Shape, name: str, fields: Sequence[str]) -> Value:
-            parts: list[Value] = [Static(f"{name}(")]
-            for at, each in enumerate(fields):
-                parts += [Static(f"{', ' * bool(at)}{each}="), self.call(Static(repr), [self.field(x, shape, each)])]
-            return self.call(Static(texts.join), [Static(""), Items([*parts, Static(")")])])
-
-        cases: Cases = []
-        for shape in self.instances():
-            cls = shape.source
-            maker = next(level for level in cls.__mro__ if "__repr__" in vars(level))
-            if shape.own("__repr__") is not words.ABSENT:
-                cases.append(([shape], partial(self.call_defined, x, shape, "__repr__", [], {})))
-            elif issubclass(cls, Enum) and not issubclass(cls, Flag):
-                table = Static({each.name: repr(each) for each in cls})
-                cases.append(([shape], lambda table=table: self.index(table, self.runtime(objects.field_at, x, 1))))  # type: ignore[misc]
-            elif shape.is_tuple:
-                cases.append(([shape], partial(by_fields, shape, cls.__name__, shape.fields)))
-            elif dataclasses.is_dataclass(maker):
-                shown = [each.name for each in dataclasses.fields(maker) if each.repr]
-                cases.append(([shape], partial(by_fields, shape, cls.__qualname__, shown)))
-        return self.by_class(x, cases, _NO_TEXT)
-
     def _reversed(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("reversed", args, named, 1)
+        need_arity("reversed", args, named, 1)
         items = args[0]
         if isinstance(items, Lazy) and not items.kept:
             raise Unsupported("reversed() cannot be given a generator; wrap it in list(...)")
@@ -222,7 +169,7 @@ class BuiltIns(Attributes):
         return self.by_class(self.word(args[0]), cases, "NotImplementedError: the mean of flags cannot be compiled")
 
     def _iter(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("iter", args, named, 1)
+        need_arity("iter", args, named, 1)
         return Lazy(partial(self.each, args[0]))
 
     def _gathered(self, function: Any, args: Sequence[Value], named: Named) -> Value:
@@ -235,13 +182,13 @@ class BuiltIns(Attributes):
         return self.iterable(args[0])
 
     def _len(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("len", args, named, 1)
+        need_arity("len", args, named, 1)
         if isinstance(args[0], Static) and isinstance(args[0].value, EnumType):
             return Static(len(args[0].value))
         return self.overloaded("__len__", args[0], [], partial(self.runtime, operators.length))
 
     def _bool(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("bool", args, named, 0, 1)
+        need_arity("bool", args, named, 0, 1)
         return self.as_word(self.is_true(args[0])) if args else Static(False)
 
     def is_true(self, value: Value) -> str:
@@ -277,7 +224,7 @@ class BuiltIns(Attributes):
         return self.filled(self.runtime(memory.new_table, words.DICT | words.IN_ORDER), args, named)
 
     def filled(self, table: str, args: Sequence[Value], named: Named) -> str:
-        _arity("dict", args, {}, 0, 1)
+        need_arity("dict", args, {}, 0, 1)
         for source in args:
             self.call(Static(containers.update), [table, self.forced(source)])
         for name, value in named.items():
@@ -313,7 +260,7 @@ class BuiltIns(Attributes):
         return self.word(self.overloaded(name.value, args[0], args[2:], lambda _: Static(NotImplemented)))
 
     def _isinstance(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("isinstance", args, named, 2)
+        need_arity("isinstance", args, named, 2)
         return self.as_word(self.is_instance(self.word(args[0]), args[1]))
 
     def is_instance(self, x: str, wanted: Value) -> str:
@@ -343,13 +290,8 @@ class BuiltIns(Attributes):
             "eq", self.word(self.by_class(x, [(shapes, partial(Static, True))], partial(Static, False))), words.TRUE
         )
 
-    def instances(self) -> list[Shape]:
-        return [
-            shape for shape in self.program.shapes if shape.form == "instance" and shape.source is not types.CellType
-        ]
-
     def _type(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("type", args, named, 1)
+        need_arity("type", args, named, 1)
         x = self.word(args[0])
 
         def built_in(left: Sequence[type]) -> Value:
@@ -361,7 +303,7 @@ class BuiltIns(Attributes):
         return self.by_class(x, cases, partial(built_in, _BUILT_IN_TYPES))
 
     def _getattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("getattr", args, named, 2, 3)
+        need_arity("getattr", args, named, 2, 3)
         default = self.word(args[2]) if len(args) == 3 else None
         if isinstance(args[1], Static):
             return self.attribute(args[0], args[1].value, default)
@@ -369,12 +311,12 @@ class BuiltIns(Attributes):
         return self.named_attribute(args[0], args[1], lambda x, name: self.attribute(x, name, default), missing)
 
     def _hasattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("hasattr", args, named, 2)
+        need_arity("hasattr", args, named, 2)
         found = self._getattr(function, [*args, Static(words.ABSENT)], {})
         return self.as_word(self.compare("ne", self.word(found), words.MISSING))
 
     def _setattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("setattr", args, named, 3)
+        need_arity("setattr", args, named, 3)
         word, missing = self.word(args[2]), "AttributeError: setattr() finds no such field"
         self.named_attribute(
             args[0], args[1], lambda x, name: self.by_class(x, self.writings(x, name, word), missing), missing
@@ -382,7 +324,7 @@ class BuiltIns(Attributes):
         return NONE
 
     def _replace(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        _arity("replace", args, {}, 1)
+        need_arity("replace", args, {}, 1)
         x, changes = self.word(args[0]), {name: self.word(value) for name, value in named.items()}
 
         def remade(shape: Shape) -> Value:
@@ -415,13 +357,6 @@ class BuiltIns(Attributes):
             slot = Static(slot_of(owner.value)) if isinstance(owner.value, Counted) else owner
             return self._call_ours(getattr(owner.value, name), ours, [slot, *args], named)
         return super().call_method(owner, name, args, named)
-
-    def index(self, x: Value, key: Value) -> Value:
-        if isinstance(x, Static) and isinstance(x.value, EnumType):
-            x = Static(dict(x.value.__members__))
-        keyed = any(isinstance(side, Static) and isinstance(side.value, kind) for side, kind in ((x, dict), (key, str)))
-        word, get = self.word(key), operators.entry if keyed else operators.item
-        return self.overloaded("__getitem__", x, [word], lambda x: self.runtime(get, x, word))
 
     def unpack(self, value: Value, count: int, starred: bool) -> tuple[str, str]:
         """Its items, and how many there are."""

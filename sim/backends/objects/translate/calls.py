@@ -283,9 +283,8 @@ class Calls(Arguments):
         shape = self.program.shape("instance", cls)
         if inspect.isabstract(cls):
             return self.fail(f"TypeError: {cls.__name__} is abstract")
-        if cls is Ask and (len(args) > 2 or "secret" in named):
-            self.program.asks_in_secret = True
         if cls is Ask:  # its options are listed at once
+            self.program.asks_in_secret |= len(args) > 2 or "secret" in named
             args, named = [*map(self.forced, args)], {name: self.forced(each) for name, each in named.items()}
         is_error = issubclass(cls, BaseException)
         start: dict[str, Value] = {"args": Items(list(args)), "value": args[0] if args else NONE} if is_error else {}

@@ -81,14 +81,21 @@ class Emitter(Flow):
         self.body.op(f'call {{i64, i1}} @"{symbol(function)}"({", ".join(f"i64 {each}" for each in ("%h", *args))})')
 
     @contextlib.contextmanager
-    def open_ended(self, laps: str) -> Iterator[None]:
-        """For a loop that need not end. A failure in it takes note of the variable `laps`."""
-        outer, inner, site = self._unwinding, self.body.label(), self.site()
-        self._unwinding = inner
+    def failing_to(self, label: str) -> Iterator[None]:
+        outer, self._unwinding = self._unwinding, label
         try:
             yield
         finally:
             self._unwinding = outer
+
+    @contextlib.contextmanager
+    def open_ended(self, laps: str) -> Iterator[None]:
+        """For a loop that need not end. A failure in it takes note of the variable `laps`."""
+        outer, inner, site = self._unwinding, self.body.label(), self.site()
+        try:
+            with self.failing_to(inner):
+                yield
+        finally:
             with self.block() as after:
                 self.body.jump(after)
                 self.body.place(inner)

@@ -1,8 +1,7 @@
 """`raise`, `try` and `with`. A failure of the runtime is only a message, which a handler turns into an object."""
 
 import ast
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Final, NamedTuple
@@ -57,7 +56,7 @@ class Exceptions(Patterns):
         text, failed = self.body.variable(), self.body.label()
         depth, counts = self.runtime(raising.depth_of), self.runtime(raising.counts_now)
         with self.block() as after:
-            with self._failing_to(failed):
+            with self.failing_to(failed):
                 self.body.put(text, self.word_of(node))
             self.body.jump(after)
             self.body.place(failed)
@@ -85,14 +84,6 @@ class Exceptions(Patterns):
 
         self.frame.names[OURS] = Variable(fixed=Static(iterators))
         self.run(without_with(node, fresh))
-
-    @contextlib.contextmanager
-    def _failing_to(self, label: str) -> Iterator[None]:
-        outer, self._unwinding = self._unwinding, label
-        try:
-            yield
-        finally:
-            self._unwinding = outer
 
     def _catch(self, label: str, depth: str, counts: str) -> Caught:
         """The code at `label`, where failures go."""
@@ -124,7 +115,7 @@ class Exceptions(Patterns):
         body, failed = self.body, self.body.label()
         depth, counts = self.runtime(raising.depth_of), self.runtime(raising.counts_now)
         with self.block() as after:
-            with self._failing_to(failed):
+            with self.failing_to(failed):
                 self.run(node.body)
             self.run(node.orelse)
             body.jump(after)
@@ -156,7 +147,7 @@ class Exceptions(Patterns):
 
         depth, counts = self.runtime(raising.depth_of), self.runtime(raising.counts_now)
         inner = replace(frame, on_return=give, loops=[Loop(labels[CONTINUES], labels[BREAKS])])
-        with self._failing_to(labels[FAILS]), self.inside(inner):
+        with self.failing_to(labels[FAILS]), self.inside(inner):
             self.run(statements)
         with self.block() as ending:
             for number, label in enumerate(labels):
