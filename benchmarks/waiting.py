@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +26,6 @@ EDITS = {
 GAMES = ROOT / "benchmarks" / "games"
 GAUNTLET = "gems", "expeditions", "fivedice", "hearts"
 ROUNDS = 3
-BATCHES = 150
 
 
 def seconds(*words: str, cold: bool = False) -> Rate:
@@ -87,9 +85,9 @@ def batches() -> None:
     """Two trainings that share nothing show what the machine's second core can give."""
     heading("decisions trained a second", "two threads", "one", "ratio", "at least")
     for game, players in (("jim", 3), ("millrace", 2)):
-        job = one_arm(game, Options(players=players, bots="learned")).plan.models[0].jobs[0]
+        job = one_arm(game, Options(players=players, bots="learned:effort=0.1")).plan.models[0].jobs[0]
         job.plan.compile()
-        so_far = train_stage(job, replace(begin(job), batches=BATCHES), 2, Progress())
+        so_far = train_stage(job, begin(job), 2, Progress())
 
         def train(threads: int, job: TrainingJob = job, so_far: TrainingState = so_far) -> int:
             return train_stage(job, so_far, threads, Progress()).decisions - so_far.decisions

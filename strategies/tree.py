@@ -20,7 +20,7 @@ EDGES_PER_NODE = 48
 UNTRIED = 1e9
 SIMULATION_COST = 25
 """In decisions of a heuristic, with the usual depth."""
-NETWORK_COST = 10
+NETWORK_COST = 20
 WIDENING = 0.5
 """A guided node opens this many more edges for each unit of the root of its visits."""
 

@@ -9,6 +9,7 @@ from typing import Any, Final, TypeVar, cast
 
 from sim.backends.layout import Scalar, Vector, build
 from sim.backends.low_level import call, copy_bytes, word_at
+from sim.backends.observation import Catalogue, Observation
 from sim.backends.spec import MOST_NAMES
 from sim.contract.bot import BaseParams
 from sim.contract.measures import Tally
@@ -23,8 +24,8 @@ UNWEIGHED: Final = -math.inf
 MAX_FEATURES: Final = 128
 MAX_BANS: Final = 31
 MOST_USES: Final = 2 * MOST_NAMES
-OBSERVATION: Final = build("Observation", [("observation", Vector(Scalar("h"), 3 << 12), False)])
-"""What the learned bot is shown of a state that is on a heap."""
+OBSERVATION: Final = build("Observation", [("observation", Vector(Scalar("h"), 1 << 13), False)])
+"""What a `.bot` file of format 1 is shown of a state that is on a heap."""
 SCORE_ZOOM: Final = 10
 """Scores are brought within 0 to 1, where they differ about this many times less than shares of a win do."""
 
@@ -84,7 +85,20 @@ class GameCode(Record):
     """Linked only if `has_scores`."""
     clone: Callable[[BaseState, BaseState], None]
     observation: Callable[[BaseState, Array[int], int], None]
-    """A view as a row of numbers, for a bot that reads so many bytes."""
+    """A view as a row of so many bytes, for a `.bot` file of format 1."""
+    read_view: Callable[[BaseState, Moves, Catalogue, Observation], None]
+    """Add a view and its legal actions. This and the next four are linked only at a table with a learned bot."""
+    read_effects: Callable[[BaseState, BaseState, BaseState, Catalogue, Observation], None]
+    """Add how the first state differs from the second, which is a guess at the third, a view."""
+    forget: Callable[[BaseState, int], None]
+    """Whether, from its next set-up on, a real game's seats are to remember nothing. It is then far faster.
+    Each takes the hidden cards to lie anywhere, which tells it too much if its observation `has_past`.
+    """
+    recycle: Callable[[BaseState, int], None]
+    """Before a scratch state is written over. If nothing else has been made since the last call, as the second argument
+    says, its memory is used again, which keeps it in the processor's cache.
+    """
+    catalogue: Link[Catalogue]
     card_of: Callable[[BaseState, int], int]
     """The key of the card that a legal action names, or 0."""
 

@@ -42,7 +42,7 @@ class Needs(NamedTuple):
 
 
 class Observed(NamedTuple):
-    """What the learned bot reads of a game. A stored bot can play only where this is the same."""
+    """What a `.bot` file of format 1 reads of a game. It can play only where this is the same."""
 
     size: int
     fields: tuple[str, ...]
@@ -80,6 +80,16 @@ class Store(Protocol):
     def lacks_actions(self, state: Any) -> bool:
         """Whether `legal` must be called on it before a copy of it can be asked what a code means."""
 
+    def catalogue(self) -> Any:
+        """For `GameCode.catalogue`."""
+
+    def text_for(self, word: int) -> str | None:
+        """What a word of an `Observation` stands for, if it is a name of the game's."""
+
+    @property
+    def steps(self) -> Mapping[int, tuple[int, int]]:
+        """The parent and the word of each path that was worked out beforehand."""
+
     def seat(self, params: Any, bot: str, unit: Unit) -> None:
         """Link the parameters of one of the game's own bots with whatever else it needs."""
 
@@ -98,7 +108,7 @@ class Prepared(Protocol):
 
     @property
     def layouts(self) -> tuple[Struct, Struct, Struct]:
-        """Of a state's block, of the rules' block, and of what the learned bot reads."""
+        """Of a state's block, of the rules' block, and of what a `.bot` file of format 1 reads."""
 
     @property
     def key(self) -> object:
@@ -134,8 +144,8 @@ class Backend(Protocol):
         """How the game's code is usually run, or that of one of its own bots."""
 
     def unit(self, bot: Bot | None = None) -> Unit: ...
-    def features_unit(self) -> Unit | None:
-        """If the game's `features` is compiled apart."""
+    def learners_units(self) -> tuple[Unit, ...]:
+        """Whatever is compiled apart, since only the learned bot needs it."""
 
     def params_layout(self, bot: Bot) -> Struct: ...
     def observed(self) -> Observed: ...
@@ -143,9 +153,9 @@ class Backend(Protocol):
         """What `GameCode.card_of` gives for an action on the card of this name; or 0 if actions hold no names."""
 
     def prepare(
-        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
+        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any, is_observed: bool
     ) -> Prepared:
-        """`start` is a state as Python's own objects, or None."""
+        """`start` is a state as Python's own objects, or None. A learner can read it only if it `is_observed`."""
 
 
 def mode_for(game: AnyGame | None, *more: Any) -> Mode:

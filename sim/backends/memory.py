@@ -6,14 +6,14 @@ Compiled code and plain Python work on the same bytes. The views here return Pyt
 
 import mmap
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache
 from typing import Any, Final, cast, get_type_hints
 
 import numpy as np
 
-from sim.backends.layout import Code, Layout, Pointer, Scalar, Struct, Vector
+from sim.backends.layout import Code, Layout, Pointer, Scalar, Struct, Vector, layout_of
 from sim.contract.errors import unknown
 from sim.contract.records import Record
 from sim.contract.rules import RuleGroup
@@ -240,3 +240,17 @@ def allocate(layout: Layout, data: bytes = b"", sparse: bool = False) -> Any:
 def as_numbers(view: View) -> "np.ndarray[Any, np.dtype[np.int64]]":
     """An array of whole numbers, as NumPy sees the same memory."""
     return np.frombuffer(view._bytes, np.int64)
+
+
+def dtype_of(record: type) -> "np.dtype[Any]":
+    """Of a record that has only numbers."""
+    fields = layout_of(record).fields
+    formats, offsets = [each.layout.key for each in fields.values()], [each.offset for each in fields.values()]
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": layout_of(record).size})
+
+
+def array_of(record: type, rows: Sequence[Mapping[str, Any]]) -> Any:
+    """A new array of such records. A field that is not given is 0."""
+    dtype = dtype_of(record)
+    table = np.array([tuple(row.get(name, 0) for name in dtype.names or ()) for row in rows], dtype)
+    return allocate(Vector(layout_of(record), len(rows)), table.tobytes())

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, Final, NamedTuple
 
 from sim.backends.action_names import name_of
-from sim.backends.fields import Field
+from sim.backends.fields import Field, state_fields
 from sim.contract.play import MAX_KINDS
+from sim.contract.records import hints_of
 from sim.contract.rules import BaseRules
-from sim.contract.sheets import slug
+from sim.contract.sheets import Row, slug
+from sim.contract.values import is_a
 from sim.sheets.own import sheet_fields
 
 OTHER: Final = "other"
@@ -18,6 +21,9 @@ MOVE: Final = "move"
 MOST_NAMES: Final = 1024
 """Of kinds that are counted apart. Beyond that, names that begin with the same word are counted together."""
 COSTS: Final = ("cost", "price")
+SUITS: Final = ("suit", "colour", "color")
+RANKS: Final = ("rank", "value", "number")
+DISTINCT: Final = 0.9
 
 
 class Card(NamedTuple):
@@ -68,3 +74,48 @@ def cards_of(rules: BaseRules, constants: Iterable[Any] = ()) -> dict[str, Card]
     rows.sort(key=lambda card: any(hasattr(card.value, column) for column in ("copies", *COSTS)))
     named = {slug(name_of(each)): Card(each) for each in constants if name_of(each)}
     return named | {card.value.row_key: card for card in rows if len(card.value.key_columns) == 1}
+
+
+def naming_columns(rows: Sequence[Any]) -> list[str]:
+    """Those of text that differ in every row, and so tell no more than its name."""
+    columns = type(rows[0]).model_fields if len(rows) > 2 else ()
+    return [
+        name
+        for name in columns
+        if all(type(it) is str for it in _cells(rows, name)) and _varies(rows, name) == len(rows)
+    ]
+
+
+def axes_of(cls: type, rows: Sequence[Any]) -> tuple[str, str]:
+    """The fields that are a card's suit and its rank, or "". In a sheet, a rank must tell a suit's cards apart."""
+    hints = _hints(cls)
+    suits = [name for name, hint in hints.items() if (hint is str or is_a(hint, Enum)) and name != "name"]
+    suits = [name for name in suits if not rows or 1 < _varies(rows, name) <= len(rows) // 2]
+    suit = min(suits, key=lambda name: name not in SUITS, default="")
+    ranks = [name for name, hint in hints.items() if is_a(hint, int) and hint is not bool and name != suit]
+    ranks = [name for name in ranks if not rows or _varies(rows, name, suit or name) >= DISTINCT * len(rows)]
+    return suit, min(ranks, key=lambda name: name not in RANKS, default="")
+
+
+def _cells(rows: Sequence[Any], name: str) -> list[Any]:
+    return [getattr(row, name) for row in rows]
+
+
+def _varies(rows: Sequence[Any], *names: str) -> int:
+    return len(set(zip(*(_cells(rows, name) for name in names))))
+
+
+def cost_columns(cls: type) -> list[str]:
+    """The fields that could be costs: the numbers of a class whose instances are values."""
+    is_value = issubclass(cls, tuple) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    hints = _hints(cls) if is_value or issubclass(cls, Row) else {}
+    return [name for name, hint in hints.items() if hint is int]
+
+
+def purses_of(state: type) -> set[str]:
+    """The names of the state's own numbers, and of those of the records in its lists, such as its seats."""
+    return {each.name.rpartition(".")[2] for each in state_fields(state) if len(each.path) <= 3}
+
+
+def _hints(cls: type) -> dict[str, Any]:
+    return {name: info.annotation for name, info in cls.model_fields.items()} if issubclass(cls, Row) else hints_of(cls)

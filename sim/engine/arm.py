@@ -47,7 +47,7 @@ class Player:
     """The bot that advises it, if it is a search or a learner."""
     model: Model | None = None
     kinds: tuple[str, ...] = ()
-    """For a learned bot, the kinds of action as it knows them."""
+    """For a `.bot` file of format 1, the kinds of action as it knows them."""
 
     @cached_property
     def cost(self) -> float:
@@ -187,11 +187,15 @@ class Arm:
         game = self.game
         return game.aim == "score" or (game.aim is None and game.score is not None and self.rules.players == 1)
 
+    @property
+    def learns(self) -> bool:
+        return any(each.model for player in self.players for each in player.with_guides())
+
     @cached_property
     def prepared(self) -> Prepared:
         own = [each for player in self.players for each in player.with_guides() if not each.generic]
         bots = {_seat_key(each): (each.bot, each.params) for each in own}
-        return self.backend.prepare(self.rules, self._numbering, bots, self.start and self.start.state)
+        return self.backend.prepare(self.rules, self._numbering, bots, self.start and self.start.state, self.learns)
 
     @cached_property
     def secret_kinds(self) -> set[int]:
@@ -206,9 +210,8 @@ class Arm:
                 raise InputError(f"the measure '{measure.name}' has two labels of the same name")
         if sum(map(len, self.labels)) > MAX_LABELS:
             raise InputError(f"{game.name}'s measures have more than {MAX_LABELS:,} labels in all")
-        unlike = {spec: self._agent(player) for spec, player in dict(zip(self.specs, self.players)).items()}
+        unlike = {spec: self.agent_for(player) for spec, player in dict(zip(self.specs, self.players)).items()}
         agents = tuple(unlike[spec] for spec in self.specs)
-        learns = any(bot.model for agent in agents for bot in agent.with_guides())
         facts = {
             "kinds": len(self.kinds),
             "teams": len(game.team_names),
@@ -216,7 +219,7 @@ class Arm:
             "hides": game.hide is not None or prepared.has_secrets,
             "evaluates": game.evaluate is not None and not self.plays_for_score,
             "records": game.record is not None,
-            "has_features": learns and game.features is not None,
+            "has_features": self.learns and game.features is not None,
             "has_scores": game.score is not None,
             "for_score": self.plays_for_score,
             "practised_bans": len(self.practised),
@@ -228,7 +231,7 @@ class Arm:
             packed=to_bytes(prepared.layouts[1], self.rules),
             facts=facts,
             agents=agents,
-            features=backend.features_unit() if learns else None,
+            learners_units=backend.learners_units() if self.learns else (),
             rotations=self.rotations,
             measure_columns=tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES)),
             ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
@@ -248,7 +251,7 @@ class Arm:
             label_keys=tuple(label_key(label) for each in game.counted for label in each.labels_for(self.rules)),
         )
 
-    def _agent(self, player: Player) -> AgentPlan:
+    def agent_for(self, player: Player) -> AgentPlan:
         bot, params = player.bot, player.params
         unit = generic_unit(bot) if player.generic else self.backend.unit(bot)
         layout = layout_of(bot.params) if player.generic else self.backend.params_layout(bot)
@@ -262,7 +265,7 @@ class Arm:
             each.key: MAX_KINDS + at for at, each in enumerate(self.bans)
         }
         forbidden = sum({1 << bits[slug(key)] for key in params.forbid})
-        guide = self._agent(player.guide) if player.guide else None
+        guide = self.agent_for(player.guide) if player.guide else None
         # A learner only passes on what it is told, so it need not be told if its guide would not listen.
         listens = not player.model or bool(guide and guide.observes)
         return AgentPlan(

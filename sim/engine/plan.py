@@ -75,7 +75,7 @@ class Plan:
     facts: dict[str, int]
     """The fields of GameCode that are not functions."""
     agents: tuple[AgentPlan, ...]
-    features: Unit | None
+    learners_units: tuple[Unit, ...]
     rotations: int
     measure_columns: tuple[int, ...]
     """Where each measure starts, and then the number of columns."""
@@ -97,7 +97,7 @@ class Plan:
 
     @property
     def seen(self) -> Struct:
-        """What the learned bot reads."""
+        """What a `.bot` file of format 1 reads."""
         return self.prepared.layouts[2]
 
     @property
@@ -128,7 +128,7 @@ class Plan:
     def key(self) -> str:
         """The same for two arms exactly when they play the same games."""
         bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
-        code = [unit.fingerprint for unit in (self.unit, self.features) if unit]
+        code = [unit.fingerprint for unit in (self.unit, *self.learners_units)]
         game = code, self.prepared.key, self.packed, self.facts, self.has_start, self.seen_by
         parts = game, bots, self.rotations, self.measure_columns, self.bans
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
@@ -170,5 +170,10 @@ class Plan:
 
     @property
     def units(self) -> list[tuple[Unit, Mode]]:
-        own = [(unit, self.mode) for unit in (self.unit, self.features) if unit]
-        return [*own, *((bot.unit, bot.mode) for bot in self.bots)]
+        return [*self.own_units, *((bot.unit, bot.mode) for bot in self.bots)]
+
+    @property
+    def own_units(self) -> list[tuple[Unit, Mode]]:
+        """The game's. The first that learners need is ours, and the same for every game."""
+        modes: list[Mode] = [self.mode, "fast", self.mode]
+        return list(zip((self.unit, *self.learners_units), modes))

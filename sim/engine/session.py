@@ -81,6 +81,7 @@ class Session:
         needs = needs or plan.needs
         self._linker = plan.prepared.open(m.tally, needs)
         self.store = self._linker.store
+        self.code.catalogue = self.store.catalogue()
         m.counts = COUNTS_PER_LABEL * (sum(labels for labels, _ in plan.standings.events) + sum(plan.standings.traits))
         m.game, m.rules, m.view, m.stop = self.code, self.rules, self.new_state(), stop or new_stop()
         m.shared = allocate(layout_of(Shared))
@@ -173,11 +174,16 @@ class Session:
         agent.size, agent.observes, agent.uniform = plan.layout.size, plan.observes, plan.uniform
         self._agents.append((agent, plan))
 
+    def add_agent(self, agent: Any, plan: AgentPlan) -> None:
+        """Make ready a bot that has no seat, and is only consulted."""
+        self._prepare(agent, plan)
+        self.run_as(self._mode)
+
     def run_as(self, mode: Mode | None, whole: bool = False) -> None:
         """Switch between compiled and plain functions. It can be done in the middle of a game."""
         self._mode, self._whole = mode, whole or self.plan.guesses or mode == "checked"
         self._entries: dict[str, Any] = {}
-        holders = [(self.code, unit, self.plan.mode) for unit in (self.plan.unit, self.plan.features) if unit]
+        holders = [(self.code, unit, usual) for unit, usual in self.plan.own_units]
         holders += [(agent, plan.unit, plan.mode) for agent, plan in self._agents]
         for holder, unit, usual in holders:
             seats = [] if holder is self.code else [holder.fresh, holder.me]

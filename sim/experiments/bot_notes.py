@@ -16,7 +16,7 @@ STILL_IMPROVING: Final = 0.005
 
 AT_RANDOM: Final = (
     "These games were played at random, because {game} has no heuristic bot. People would get other figures."
-    " Add --bots learned for a bot that teaches itself the game, in about a minute."
+    " Add --bots learned for a bot that teaches itself the game, in about two minutes."
 )
 NEIGHBOURS: Final = (
     "The bots take every seat in turn but keep their neighbours, and a neighbour's habits can be worth many points."
@@ -31,6 +31,7 @@ REPEATED: Final = (
     " intervals include the spread between those trainings, which more games do not narrow."
 )
 ONCE: Final = "The intervals are for one training of the learned bot. Try another with learned:seed=1."
+FULL: Final = "The game has more different values than the learned bot has room for, so it ignores the rarest."
 FOLLOWS: Final = "The learned bot is no better than the heuristic, so it plays just as the heuristic does."
 
 
@@ -60,6 +61,8 @@ def _notes(arm: Arm) -> Iterator[str]:
 def _training_notes(bot: StoredBot) -> Iterator[str]:
     if bot.network.follows:
         yield FOLLOWS
+    if bot.history.is_full:
+        yield FULL
     if gain := late_gain(bot.history):
         text = (
             f"The learned bot was still improving, by {formats.amount(gain, True)} in the second half of its training."

@@ -25,7 +25,7 @@ MOST_GAMES: Final = 400_000
 
 THOUGHT: Final = 7e-7
 """Rough seconds for an action of a bot whose cost is 1. It only sizes a study, and alike on every machine."""
-OBSERVING: Final = 3e-6
+OBSERVING: Final = 20e-6
 """What a state on a heap adds to each decision of the learned bot."""
 
 

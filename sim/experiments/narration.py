@@ -14,6 +14,7 @@ from sim.engine import game_text
 from sim.engine.arm import Arm
 from sim.engine.faults import diagnose
 from sim.engine.session import Session
+from sim.learning.explanation import Explainer
 
 WEIGHTS_SHOWN: Final = 6
 MOST_STEPS: Final = 150
@@ -132,16 +133,21 @@ class _Narrator:
     def step(self, player: int) -> Iterator[str]:
         arm, session, before = self.arm, self.session, self.seen()
         weights: dict[int, float] = {}
+        reasons: list[str] = []
         if self.ask and player == self.seat:
             moves = session.legal()
             action = moves[self.ask([game_text.action_text(arm, before, move) for move in moves])]
         else:
+            explainer = Explainer(session, player) if self.explain and self.seat in (None, player) else None
             action = session.decide()
-            weights = session.weights() if self.explain and self.seat in (None, player) else {}
+            weights = session.weights() if explainer else {}
+            reasons = explainer.reasons(action) if explainer and weights else []
         hidden = self.seat not in (None, player) and not session.is_told(action)
         yield f"  seat {player + 1}: {'a secret choice' if hidden else game_text.action_text(arm, before, action)}"
         for move in sorted(weights, key=lambda move: -weights[move])[:WEIGHTS_SHOWN]:
             yield f"      {weights[move]:10.3f}  {game_text.action_text(arm, before, move)}"
+        if reasons:
+            yield f"      what weighed most: {'; '.join(reasons)}"
         yield from self.printing("advance", action)
         # What follows a secret choice is told from the two views alone.
         outcome = game_text.outcome_text(arm, before, self.seen(), -1 if hidden else action)

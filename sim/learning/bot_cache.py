@@ -5,7 +5,6 @@ import json
 import zipfile
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
@@ -15,9 +14,11 @@ from sim import atomic
 from sim.backends.llvm import cache
 from sim.contract.errors import InputError
 from sim.learning.bot_file import StoredBot, decoded, encoded
-from sim.learning.model import Feature
-from sim.learning.training import Pace, TrainingState
+from sim.learning.model import Network
+from sim.learning.trainer import Tables
+from sim.learning.training import Checkpoint, TrainingState
 from sim.signals import uninterrupted
+from sim.stats.intervals import Estimate
 
 IN_MEMORY: Final = 24
 
@@ -47,7 +48,8 @@ def _remember(path: Path, bot: StoredBot) -> StoredBot:
 def find_bot(key: str) -> StoredBot | None:
     path = _path(key, "bot")
     try:
-        return _remember(path, _recent.get(path) or decoded(path.read_bytes(), str(path)))
+        bot = _recent.get(path) or decoded(path.read_bytes(), str(path))
+        return _remember(path, bot) if isinstance(bot, StoredBot) else None
     except (OSError, InputError):
         return None
 
@@ -63,15 +65,23 @@ def find_state(key: str) -> TrainingState | None:
     try:
         with np.load(_path(key, "npz")) as data:
             facts = json.loads(data["facts"].item())
-            features = tuple(Feature(tuple(offsets), *rest) for offsets, *rest in facts["features"])
-            checkpoints = tuple(data[name] for name in data if name.startswith("arr_"))
-            arrays = data["tables"], data["updates"], facts["stage"], checkpoints
-            return TrainingState(features, Pace(**facts["pace"]), facts["batches"], *arrays)
+            tables = Tables(data["keys"], data["weights"], data["magnet"], data["moments"], facts["batches"])
+            checkpoints = tuple(
+                Checkpoint(
+                    Network(tables.keys[:keys], data[f"arr_{at}"], sharpness), decisions, *map(Estimate._make, readings)
+                )
+                for at, (keys, sharpness, decisions, *readings) in enumerate(facts["checkpoints"])
+            )
+            spread, stage, decisions = facts["counts"]
+            return TrainingState(tables, data["totals"], data["sketch"], spread, stage, decisions, checkpoints)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None
 
 
 def keep_state(key: str, so_far: TrainingState) -> None:
-    facts = {name: getattr(so_far, name) for name in ("features", "batches", "stage")} | {"pace": asdict(so_far.pace)}
-    arrays: dict[str, Any] = {"facts": json.dumps(facts), "tables": so_far.tables, "updates": so_far.updates}
-    _write(_path(key, "npz"), lambda file: np.savez(file, *so_far.checkpoints, **arrays))
+    checkpoints = [(len(network.keys), network.sharpness, *rest) for network, *rest in so_far.checkpoints]
+    arrays: dict[str, Any] = so_far.tables._asdict() | {"totals": so_far.totals, "sketch": so_far.sketch}
+    facts = {"counts": (so_far.first_spread, so_far.stage, so_far.decisions), "batches": arrays.pop("batches")}
+    arrays["facts"] = json.dumps(facts | {"checkpoints": checkpoints})
+    weights = [each.network.weights for each in so_far.checkpoints]
+    _write(_path(key, "npz"), lambda file: np.savez(file, *weights, **arrays))

@@ -1,132 +1,142 @@
-"""Backpropagation: from the pushes on the values and logits of a game's decisions, to a push on each row of weights.
+"""Backpropagation: from the pushes on one decision's values and logits, to a push on each row of weights."""
 
-It goes through all the decisions for one part of the table at a time. Neighbouring decisions use much the same rows,
-and only one part's rows fit in the processor's nearest cache.
-"""
-
-from typing import Final
-
-from sim.backends.vectors import (
-    LANES,
-    Lanes,
-    Vector,
-    lane_sum,
-    load,
-    positive_lanes,
-    store,
-    where_positive,
-    zeros,
-)
+from sim.backends.vectors import LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
 from sim.contract.primitives import members
-from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
+from sim.contract.records import I8, MAX_PLAYERS, Array, Link, Record, array
 from sim.learning.network import (
-    BANKS,
+    BIAS,
+    CONTEXT,
+    ENTITY_VECTORS,
+    FROM_HIDDEN,
+    FROM_POOL,
+    HIDDEN,
+    LAYER,
     LEAK,
-    SECOND_BIAS,
-    SECOND_LAYER,
-    VALUE_HEADS,
+    LOGIT,
+    POOL,
+    POOLING,
+    SHARES,
+    SPREAD,
+    SUMMARY,
+    TO_QUERY,
+    TO_SUMMARY,
+    TOP,
+    VALUE,
     Input,
     Option,
     Pass,
-    embedding,
+    Tape,
+    leaky,
+    rectified,
+    sum_of,
 )
 
-ROWS_IN_A_WORD: Final = 16
-NEGLIGIBLE: Final = 1e-5
 
+class Pushes(Record):
+    """How much higher each output should be; for a share, before its sigmoid."""
 
-class Step(Record):
-    """One decision of a training."""
-
-    p: Pass
-    top_push: Lanes
-    bank_push: Lanes
-    """On the bank of the first layer that is in hand."""
-    value_pushes: Array[float] = array(MAX_PLAYERS)
-    seat: int
-    chosen: int
-    judged: bool
-    """What came of it is known, so it has pushes."""
-
-
-class Stretch(Record):
-    """The part of one game that lies in one batch."""
-
-    steps: Link[Array[Step]]
-    inputs: Link[Array[Input]]
-    options: Link[Array[Option]]
-    later: Array[Lanes] = array(MAX_PLAYERS)
-    """For each seat, the sum of the pushes on a bank of the first layer."""
+    value: float
+    shares: Array[float] = array(MAX_PLAYERS)
 
 
 class Gradient(Record):
-    """The direction in which the weights should move. One bit of `touched` marks each row that is not zero."""
+    """The direction in which the weights should move."""
 
     rows: Link[Array[Lanes]]
-    touched: Link[Array[I32]]
+    touched: Link[Array[I8]]
+    """1 for each row that may not be zero."""
+    entities: Link[Array[Lanes]]
+    """Scratch space, laid out as their vectors are."""
+    units: Link[Lanes]
 
 
 def add_to(gradient: Gradient, row: int, vector: Vector) -> None:
     store(gradient.rows[row], load(gradient.rows[row]) + vector)
-    gradient.touched[row >> 4] |= 1 << (row & ROWS_IN_A_WORD - 1)
+    gradient.touched[row] = 1
 
 
-def backpropagate(weights: Array[Lanes], gradient: Gradient, stretch: Stretch, taken: int, players: int) -> None:
-    steps = stretch.steps
-    for index in range(taken - 1, -1, -1):
-        if steps[index].judged:
-            push_heads(gradient, stretch.options, steps[index], players)
-    for index in range(taken - 1, -1, -1):
-        if steps[index].judged:
-            push_top(weights, gradient, stretch.options, steps[index], players)
-    for bank in range(BANKS):
-        for index in range(taken - 1, -1, -1):
-            if steps[index].judged:
-                push_second_layer(weights, gradient, steps[index], bank)
-        for seat in range(players):
-            store(stretch.later[seat], zeros())
-        for index in range(taken - 1, -1, -1):
-            if steps[index].judged:
-                push_first_layer(gradient, stretch, steps[index], bank)
+def spread(gradient: Gradient, inputs: Array[Input], first: int, end: int, push: Vector) -> None:
+    for at in range(first, end):
+        add_to(gradient, inputs[at].row, push * inputs[at].size)
 
 
-def push_heads(gradient: Gradient, options: Array[Option], step: Step, players: int) -> None:
-    """The rows of the values, and of the actions' features."""
-    top = step.p.layers.top
+def through_norm(layer: Lanes, scale: float, push: Vector) -> Vector:
+    along = lane_sum(push * load(layer)) * (1 / (LANES * SPREAD * SPREAD))
+    return (push - load(layer) * along - lane_sum(push) * (1 / LANES)) * scale
+
+
+def through_dense(weights: Array[Lanes], gradient: Gradient, first_row: int, layer: Lanes, push: Vector) -> Vector:
+    store(gradient.units, zeros())
+    for unit in members(positive_lanes(load(layer))):
+        gradient.units.values[unit] = lane_sum(load(weights[first_row + unit]) * push)
+        add_to(gradient, first_row + unit, push * layer.values[unit])
+    return load(gradient.units)
+
+
+def push_entity(gradient: Gradient, p: Pass, entity: int, vector: int, push: Vector) -> None:
+    target = gradient.entities[(entity - p.first_entity) * ENTITY_VECTORS + vector]
+    store(target, load(target) + push)
+
+
+def through_option(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass, option: Option) -> Vector:
+    """It returns the push on the query."""
+    layer = tape.vectors[option.vector]
+    add_to(gradient, LOGIT, rectified(load(layer)) * option.push)
+    push = through_norm(layer, option.scale, where_positive(load(layer), load(weights[LOGIT]) * option.push, zeros()))
+    spread(gradient, tape.inputs, option.end_name, option.end_input, push)
+    for index in range(option.first_gate, option.end_gate):
+        gate = tape.gates[index]
+        push_entity(gradient, p, gate.entity, SUMMARY, push * load(weights[gate.row]))
+        add_to(gradient, gate.row, push * load(tape.vectors[tape.entities[gate.entity].vectors + SUMMARY]))
+    return push
+
+
+def through_entities(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass, on_pool: Vector) -> Vector:
+    """It returns the push on the context."""
+    for index in range(p.first_gate, p.end_gate):
+        gate = tape.gates[index]
+        layer = load(tape.vectors[tape.entities[gate.entity].vectors + LAYER])
+        add_to(gradient, gate.row, on_pool * rectified(layer))
+        push_entity(
+            gradient, p, gate.entity, LAYER, where_positive(layer, on_pool * (load(weights[gate.row]) + 1.0), zeros())
+        )
+    on_context = zeros()
+    for index in range(p.first_entity, p.end_entity):
+        entity, at = tape.entities[index], (index - p.first_entity) * ENTITY_VECTORS
+        push, on_summary = load(gradient.entities[at + LAYER]), load(gradient.entities[at + SUMMARY])
+        if positive_lanes(on_summary * on_summary):
+            push += through_dense(weights, gradient, TO_SUMMARY, tape.vectors[entity.vectors + LAYER], on_summary)
+        if positive_lanes(push * push):
+            spread(gradient, tape.inputs, entity.first_input, entity.end_input, push + on_summary)
+            on_context += push
+    return on_context
+
+
+def backpropagate(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass, pushes: Pushes, players: int) -> None:
+    inputs, vectors, at = tape.inputs, tape.vectors, p.vectors
+    for index in range((p.end_entity - p.first_entity) * ENTITY_VECTORS):
+        store(gradient.entities[index], zeros())
+    top = leaky(load(vectors[at + TOP]))
+    on_top, on_query = load(weights[VALUE]) * pushes.value, zeros()
+    add_to(gradient, VALUE, top * pushes.value)
     for place in range(players):
-        add_to(gradient, VALUE_HEADS + place, load(top) * step.value_pushes[place])
-    for index in range(step.p.first_option, step.p.end_option):
-        option = options[index]
-        if abs(option.push) > NEGLIGIBLE:
-            each = load(top) * option.push
-            for action_feature in range(option.action_features):
-                add_to(gradient, option.rows[action_feature], each)
+        on_top += load(weights[SHARES + place]) * pushes.shares[place]
+        add_to(gradient, SHARES + place, top * pushes.shares[place])
+    for index in range(p.first_option, p.end_option):
+        option = tape.options[index]
+        if option.push:
+            on_top += sum_of(weights, inputs, option.first_input, option.end_name) * option.push
+            spread(gradient, inputs, option.first_input, option.end_name, top * option.push)
+            if option.vector >= 0:
+                on_query += through_option(weights, gradient, tape, p, option)
 
-
-def push_top(weights: Array[Lanes], gradient: Gradient, options: Array[Option], step: Step, players: int) -> None:
-    push = zeros()
-    for place in range(players):
-        push += load(weights[VALUE_HEADS + place]) * step.value_pushes[place]
-    for index in range(step.p.first_option, step.p.end_option):
-        if abs(options[index].push) > NEGLIGIBLE:
-            push += embedding(weights, 0, options[index]) * options[index].push
-    push = where_positive(load(step.p.layers.top), push, push * LEAK)
-    store(step.top_push, push)
-    add_to(gradient, SECOND_BIAS, push)
-
-
-def push_second_layer(weights: Array[Lanes], gradient: Gradient, step: Step, bank: int) -> None:
-    push, hidden = load(step.top_push), step.p.layers.hidden[bank]
-    store(step.bank_push, zeros())
-    for unit in members(positive_lanes(load(hidden))):
-        row = SECOND_LAYER + bank * LANES + unit
-        step.bank_push.values[unit] = lane_sum(load(weights[row]) * push)
-        add_to(gradient, row, push * hidden.values[unit])
-
-
-def push_first_layer(gradient: Gradient, stretch: Stretch, step: Step, bank: int) -> None:
-    """An input stays in the first layer's sum, so it also gets the pushes of the seat's later decisions."""
-    push, inputs = load(step.bank_push) + load(stretch.later[step.seat]), stretch.inputs
-    store(stretch.later[step.seat], push)
-    for index in range(step.p.first_input, step.p.end_input):
-        add_to(gradient, inputs[index].row + bank, push * inputs[index].size)
+    on_top = where_positive(top, on_top, on_top * LEAK)
+    on_top += through_dense(weights, gradient, TO_QUERY, vectors[at + TOP], on_query)
+    on_top = through_norm(vectors[at + TOP], p.scales[1], on_top)
+    add_to(gradient, BIAS, on_top)
+    on_pool = through_dense(weights, gradient, FROM_POOL, vectors[at + POOL], on_top) * POOLING
+    on_context = (on_query + through_entities(weights, gradient, tape, p, on_pool)) * CONTEXT
+    on_hidden = through_dense(weights, gradient, FROM_HIDDEN, vectors[at + HIDDEN], on_top)
+    on_hidden -= through_dense(weights, gradient, FROM_HIDDEN + LANES, vectors[at + HIDDEN + 1], on_top)
+    on_context += through_norm(vectors[at + HIDDEN], p.scales[0], on_hidden)
+    spread(gradient, inputs, p.first_input, p.end_input, on_context)

@@ -18,10 +18,10 @@ from sim.engine.faults import error_after
 from sim.engine.session import Session, engine_unit
 from sim.learning import bot_cache
 from sim.learning.bot_file import History, Shape, StoredBot
-from sim.learning.model import Linked, Network, Trained, new_model, with_model
+from sim.learning.model import UNTRAINED, Network, Trained, with_model
 from sim.learning.selection import select
-from sim.learning.trainer import BATCH, GameFailed, training_unit
-from sim.learning.training import WORK, Progress, TrainingJob, TrainingState, begin, train_stage
+from sim.learning.trainer import GameFailed, training_unit
+from sim.learning.training import Progress, TrainingJob, TrainingState, begin, train_stage
 from sim.signals import uninterrupted
 
 FURTHER_EFFORT: Final = 1 / 12
@@ -35,7 +35,9 @@ Outcome = tuple[Network, History]
 @cache
 def _recipe() -> str:
     """Changes whenever the way of training does."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    here = Path(__file__).parent
+    paths = [*here.glob("*.py"), *(here.parent / "backends").rglob("*.py")]  # the backends word its inputs
+    sources = b"".join(path.read_bytes() for path in sorted(paths))
     return hashlib.sha256(sources + engine_unit().fingerprint.encode()).hexdigest()
 
 
@@ -58,8 +60,9 @@ class LazyModel:
     def keys(self) -> list[str]:
         """One for each job."""
         start = self.parent.key if self.parent else self.jobs[0].start and self.jobs[0].start.digest
-        common = _recipe(), self.shape.model_dump_json(), self.jobs[0].plan.key, start
-        parts = [(common, job.max_moves, job.most_players, job.seed, job.effort, job.measured) for job in self.jobs]
+        teacher = self.jobs[0].teacher and self.jobs[0].teacher.model
+        common = _recipe(), self.shape.model_dump_json(), self.jobs[0].plan.key, start, teacher and teacher.key
+        parts = [(common, job.seed, job.effort, job.measured) for job in self.jobs]
         return [hashlib.sha256(repr(each).encode()).hexdigest()[:32] for each in parts]
 
     @property
@@ -77,22 +80,21 @@ class LazyModel:
     @property
     def seconds_per_decision(self) -> float:
         """As its training was sized by, from counts alone. An action in play takes about as long."""
-        history = self.bot.history
-        return 1e-6 * WORK * history.effort / history.decisions if history.decisions else 0.0
+        return 1e-6 * self.bot.history.microseconds
 
     @cached_property
     def trained(self) -> Trained:
         if not self.ready:
             with Runner() as runner:
                 self.prepare([self], runner)
-        return Trained([self.bots[key].network for key in self.keys], self.shape.state_size)
+        return Trained([self.bots[key].network for key in self.keys])
 
     def link(self, params: Any) -> None:
         self.trained.link(params)
 
     def __reduce__(self) -> Any:
         """A cluster's workers get the networks alone."""
-        return Trained, (self.trained.networks, self.shape.state_size)
+        return Trained, (self.trained.networks,)
 
     def prepare(self, models: Sequence[Any], runner: Runner) -> None:
         lazy_models = [model for model in models if isinstance(model, LazyModel) and not model.ready]
@@ -130,7 +132,7 @@ class _Run:
                 lazy.bots[self.key] = bot
             return False
         self.so_far, self.progress.decisions = result, result.decisions
-        self.planned = self.job.stages * result.batches * BATCH
+        self.planned = result.planned(self.job)
         if result.stage and self.job.stages > 1:
             bot_cache.keep_state(self.key, result)
         return True
@@ -203,7 +205,7 @@ def _result(future: Future[Any], job: TrainingJob) -> Any:
 
 def _explained(failure: GameFailed, job: TrainingJob) -> PlayError:
     """Take the same actions again, and the step that fails as plain Python, for its traceback."""
-    session = Session(with_model(job.plan, Linked(new_model((), job.plan.seen.size))), failure.seed)
+    session = Session(with_model(job.plan, Trained([UNTRAINED])), failure.seed)
     cause = None if isinstance(failure.fault, CompiledRunaway) else error_after(session, failure.deal, failure.actions)
     problem = f"{type(cause).__name__}: {cause}" if cause else str(failure.fault)
     error = PlayError(f"a game failed while the learned bot was training: {problem}\nTry `sim check` on the game.")

@@ -1,59 +1,54 @@
-"""A trained network as ordinary data, and the block of memory that the bot plays it from."""
+"""A trained network as ordinary data, and the blocks of memory that the bot plays it from."""
 
 import hashlib
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.backends.layout import Vector, layout_of
-from sim.backends.memory import Block, allocate, read
+from sim.backends.layout import INT, Layout, Scalar, Vector, layout_of
+from sim.backends.memory import Block, allocate, as_numbers, read
+from sim.backends.observation import MOST_CARDS, MOST_FACTS, MOST_STEPS, Card, Fact, Offer, PathStep
 from sim.backends.vectors import LANES, Lanes
-from sim.contract.primitives import signed
+from sim.contract.play import MAX_MOVES
 from sim.engine.plan import Model, Plan
-from sim.learning.action_features import GAIN_ROWS, HASHED_ROWS
-from sim.learning.features import FIRST_FIELD_ROW, Field, Probe, Reading, rows_of
-from sim.learning.policy import ModelRecord
+from sim.learning.inputs import MOST_COSTS, MOST_ENTITIES, MOST_GATES, MOST_GROUPS, MOST_INPUTS, Cost, Group
+from sim.learning.network import ENTITY_VECTORS, FIRST_ROW, Entity, Gate, Input, Option
+from sim.learning.policy import Desk, ModelRecord, NetworkRecord
+from sim.learning.vocabulary import MOST_ROWS, ROW_BITS
 
 Weights = NDArray[np.floating[Any]]
-
-MOST_ROWS: Final = 40_000
-
-
-class Feature(NamedTuple):
-    """A `Field`, with its offset in the senses for each seat."""
-
-    offsets: tuple[int, ...]
-    size: int
-    reading: int
-    usual: int
-    knots: int
-    low: int = 0
-    density: float = 1.0
-    slope: float = 1.0
-    scale: float = 1.0
-
-
-def rows_for(features: Sequence[Feature]) -> int:
-    return FIRST_FIELD_ROW + sum(rows_of(feature.reading, feature.knots) for feature in features)
+Keys = NDArray[np.int64]
+I32: Final = Scalar("i")
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    features: tuple[Feature, ...]
+    keys: Keys
+    """Of the rows from FIRST_ROW on."""
     weights: Weights
     """In half precision, which is how they are measured, cached and stored."""
+    sharpness: float = 1.0
+    """What the logits are multiplied by."""
     follows: bool = False
     """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr((self.features, self.follows)).encode() + self.weights.tobytes()).hexdigest()[:20]
+        numbers = self.keys.tobytes() + self.weights.tobytes()
+        return hashlib.sha256(repr((self.sharpness, self.follows)).encode() + numbers).hexdigest()[:20]
+
+
+UNTRAINED: Final = Network(np.zeros(0, np.int64), np.zeros((FIRST_ROW, LANES), np.float16))
+
+
+def scratch(item: type | Layout, count: int) -> Any:
+    """An array of which little is ever used."""
+    return allocate(Vector(layout_of(item) if isinstance(item, type) else item, count), sparse=True)
 
 
 def rows_layout(count: int) -> Vector:
@@ -65,80 +60,71 @@ def as_weights(rows: Any) -> Weights:
     return np.frombuffer(rows._bytes, np.float32).reshape(-1, LANES)
 
 
-def new_model(features: Sequence[Feature], state_size: int, repeats: int = 1, used: Any = None) -> Any:
-    """Its weights are all zero. Told which rows will be `used`, it reads no field that has none of them."""
-    model, players = allocate(layout_of(ModelRecord)), len(features[0].offsets) if features else 0
-    model.rows, model.repeats, model.state_size = rows_for(features), repeats, state_size
-    model.weights = allocate(rows_layout(repeats * model.rows))
-    spans = pairwise(accumulate((rows_of(each.reading, each.knots) for each in features), initial=FIRST_FIELD_ROW))
-    kept = [(each, row) for each, (row, end) in zip(features, spans) if used is None or used[row:end].any()]
-    encoding = model.encoding
-    encoding.count = len(kept)
-    encoding.fields = allocate(Vector(layout_of(Field), len(kept)))
-    encoding.probes = allocate(Vector(layout_of(Probe), players * len(kept)))
-    for index, (feature, row) in enumerate(kept):
-        field = encoding.fields[index]
-        for name in Feature._fields[1:]:
-            setattr(field, name, getattr(feature, name))
-        field.row = row
-        mask, usual = (1 << 8 * feature.size) - 1, 0 if feature.reading == Reading.FRACTION else feature.usual
-        for seat, offset in enumerate(feature.offsets):
-            probe, shift = encoding.probes[seat * len(kept) + index], offset % 8 * 8
-            probe.word, probe.shift = offset // 8, shift
-            probe.mask, probe.usual = signed(mask << shift), signed((usual & mask) << shift)
-    return model
+def fill_network(record: Any, keys: Keys, weights: Weights, room: int = 0) -> None:
+    """With `room` for so many rows, it can be trained on."""
+    record.weights = rows = allocate(rows_layout(max(room, len(weights))))
+    as_weights(rows)[: len(weights)] = weights
+    record.vocabulary.mask = mask = (1 << (3 * len(weights)).bit_length()) - 1
+    record.vocabulary.slots = slots = scratch(INT, max(4 * room, mask + 1))
+    table, entries, places = (
+        as_numbers(slots),
+        keys & -MOST_ROWS | FIRST_ROW + np.arange(len(keys)),
+        keys >> ROW_BITS & mask,
+    )
+    while len(entries):
+        is_free = table[places] == 0
+        table[places[is_free]] = entries[is_free]
+        is_left = table[places] != entries
+        entries, places = entries[is_left], places[is_left] + 1 & mask
 
 
-def _used_rows(weights: Weights) -> Any:
-    return weights.view(np.int64).any(-1)
+def fill_tape(tape: Any, decisions: int) -> None:
+    """With room for so many of the largest."""
+    tape.inputs, tape.gates = scratch(Input, decisions * MOST_INPUTS), scratch(Gate, decisions * MOST_GATES)
+    tape.entities, tape.options = (scratch(each, decisions * MOST_ENTITIES) for each in (Entity, Option))
+    tape.vectors = scratch(Lanes, decisions * (ENTITY_VECTORS + 2) * MOST_ENTITIES)
 
 
-def set_weights(model: Any, weights: Weights) -> None:
-    """Of a new model."""
-    used = _used_rows(weights)  # the others need no memory
-    as_weights(model.weights)[used] = weights[used]
-    model.has_tried = bool(weights[GAIN_ROWS:HASHED_ROWS].any())
+def new_desk() -> Any:
+    desk = allocate(layout_of(Desk))
+    e, o = desk.encoder, desk.encoder.o
+    o.facts, o.details, o.cards = scratch(Fact, MOST_FACTS), scratch(Fact, MOST_FACTS), scratch(Card, MOST_CARDS)
+    o.offers, o.steps = scratch(Offer, MAX_MOVES), scratch(PathStep, MOST_STEPS)
+    e.slots, e.groups = scratch(I32, 2 << MOST_GROUPS.bit_length()), scratch(Group, MOST_GROUPS)
+    e.next_fact, e.next_card, e.entity_of = (scratch(I32, count) for count in (MOST_FACTS, 3 * MOST_CARDS, MOST_CARDS))
+    e.keys, e.costs = scratch(INT, MOST_INPUTS), scratch(Cost, MOST_COSTS)
+    fill_tape(e.tape, 1)
+    import os
+
+    e.x = int(os.environ.get("X", 0))
+    return desk
 
 
-class Linked:
-    """A `Model` that is a block in memory, such as the one that a training keeps changing."""
-
-    def __init__(self, model: Any) -> None:
-        self.model, self.key, self.repeats = model, str(model._address), model.repeats
-
-    def prepare(self, models: Sequence[Any], runner: Any) -> None:
-        """It needs no training."""
-
-    def link(self, params: Any) -> None:
-        params.model = self.model
-
-
-_blocks: "weakref.WeakValueDictionary[tuple[str, int], Block]" = weakref.WeakValueDictionary()
+_blocks: "weakref.WeakValueDictionary[str, Block]" = weakref.WeakValueDictionary()
 """Tables with the same networks share one block, which lasts only as long as they do."""
 
 
 class Trained:
     """A `Model` that is ready to play: one network, or several trainings of one."""
 
-    def __init__(self, networks: Sequence[Network], state_size: int) -> None:
-        self.networks, self._state_size = tuple(networks), state_size
+    def __init__(self, networks: Sequence[Network]) -> None:
+        self.networks = tuple(networks)
         self.key, self.repeats = "+".join(network.digest for network in networks), len(networks)
-
-    def __reduce__(self) -> Any:
-        return Trained, (self.networks, self._state_size)
 
     def prepare(self, models: Sequence[Any], runner: Any) -> None:
         """It needs no training."""
 
     def link(self, params: Any) -> None:
-        block = _blocks.get((self.key, self._state_size))
+        block = _blocks.get(self.key)
         if block is None:
-            weights = np.stack([network.weights for network in self.networks])
-            model = new_model(self.networks[0].features, self._state_size, self.repeats, _used_rows(weights).any(0))
-            set_weights(model, weights.reshape(-1, LANES))
-            model.follows, block = self.networks[0].follows, model._block
-            _blocks[self.key, self._state_size] = block
-        params.model = read(block, 0, layout_of(ModelRecord))
+            model = allocate(layout_of(ModelRecord))
+            model.networks = allocate(Vector(layout_of(NetworkRecord), self.repeats))
+            for record, network in zip(model.networks, self.networks):
+                fill_network(record, network.keys, network.weights)
+                record.sharpness = network.sharpness
+            model.repeats, model.follows = self.repeats, self.networks[0].follows
+            block = _blocks[self.key] = model._block
+        params.model, params.desk = read(block, 0, layout_of(ModelRecord)), new_desk()
 
 
 def with_model(plan: Plan, model: Model) -> Plan:

@@ -1,26 +1,46 @@
-"""The network: a sparse sum of input rows into 128 rectified units, then 64, then values and a logit for each action.
+"""The network. Every weight lies in one table of 64-lane rows, and each decision is written on a tape.
 
-Every weight lies in one table of 64-lane rows, so the optimiser and the .bot file need to know nothing of layers.
+    the view's inputs  → the context: 64 sums, which give 128 hidden units, one for each sign
+    each entity        → 64 units, from its own inputs and the context. It is a card, or all that lies at one index
+    the top            ← the hidden units, and the entities that are pooled
+    each legal action  → 64 units, from its own inputs, the top, and the entities that it names → a logit
+
+An entity is linked to the pool or to an action through a gate, which is a weight for each lane.
 """
 
+import math
 from typing import Final
 
-from sim.backends.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive
+from sim.backends.vectors import (
+    F32,
+    LANES,
+    Lanes,
+    Vector,
+    lane_sum,
+    load,
+    positive_lanes,
+    store,
+    where_positive,
+    zeros,
+)
 from sim.contract.primitives import members
-from sim.contract.records import I16, I32, MAX_PLAYERS, Array, Record, array
+from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
 
-BANKS: Final = 2
-"""The first layer is this many vectors wide, so each input has as many rows."""
-MOST_ACTION_FEATURES: Final = 10
-"""An action is a sum of rows, its features: one for its kind, one for each detail, and so on."""
 LEAK: Final = 0.05
+POOLING: Final = 0.25
+CONTEXT: Final = 0.5
+SPREAD: Final = 0.5
+"""That of a layer once it is normalised."""
 
-# The table, in order.
-ACTION_FEATURE_ROWS: Final = 4096
-SECOND_LAYER: Final = ACTION_FEATURE_ROWS
-SECOND_BIAS: Final = SECOND_LAYER + BANKS * LANES
-VALUE_HEADS: Final = SECOND_BIAS + 1
-FIRST_LAYER: Final = VALUE_HEADS + MAX_PLAYERS
+# The table, in order. The first five are dense layers.
+FROM_HIDDEN, FROM_POOL, TO_QUERY, TO_SUMMARY = 0, 2 * LANES, 3 * LANES, 4 * LANES
+BIAS: Final = 5 * LANES
+VALUE, LOGIT, SHARES = BIAS + 1, BIAS + 2, BIAS + 3
+FIRST_ROW: Final = SHARES + MAX_PLAYERS
+
+# A step's vectors, and an entity's.
+HIDDEN, POOL, TOP, STEP_VECTORS = 0, 2, 3, 4
+LAYER, SUMMARY, ENTITY_VECTORS = range(3)
 
 
 class Input(Record):
@@ -28,38 +48,73 @@ class Input(Record):
     size: F32
 
 
+class Gate(Record):
+    entity: I32
+    row: I32
+
+
+class Entity(Record):
+    first_input: I32
+    end_input: I32
+    vectors: I32
+    is_named: bool
+    """By an action."""
+
+
 class Option(Record):
-    """One legal action."""
+    """One legal action. Its first inputs, up to `end_name`, are multiplied by the top and bypass its own layer."""
 
     logit: float
+    prior: float
+    """The logarithm of its odds before any training."""
+    chance: float
+    scale: float
     drift: float
     """In training, how far its logit is above the magnet's."""
     push: float
     """In training, how much higher its logit should be."""
-    prior: float
-    """Its odds before any training."""
-    chance: float
-    rank: I16
-    action_features: I16
-    rows: Array[I16] = array(MOST_ACTION_FEATURES)
-
-
-class Layers(Record):
-    hidden: Array[Lanes] = array(BANKS)
-    """Before it is rectified."""
-    top: Lanes
+    first_input: I32
+    end_name: I32
+    end_input: I32
+    first_gate: I32
+    end_gate: I32
+    vector: I32
+    """That of its own layer, or -1 if it has none."""
 
 
 class Pass(Record):
-    """One pass through the network. Its inputs and options are runs within two long arrays."""
+    """One pass through the network. Its parts are runs on a tape."""
 
-    layers: Layers
-    values: Array[float] = array(MAX_PLAYERS)
-    """Each seat's share of the win, counted round the table from the seat to move."""
     first_input: int
     end_input: int
+    first_entity: int
+    end_entity: int
+    first_gate: int
+    end_gate: int
     first_option: int
     end_option: int
+    vectors: int
+    scales: Array[float] = array(2)
+    value: float
+    shares: Array[float] = array(MAX_PLAYERS)
+    """Each seat's share of the win, counted round the table from the seat to move."""
+
+
+class Tape(Record):
+    inputs: Link[Array[Input]]
+    gates: Link[Array[Gate]]
+    entities: Link[Array[Entity]]
+    options: Link[Array[Option]]
+    vectors: Link[Array[Lanes]]
+    input_count: int
+    gate_count: int
+    entity_count: int
+    option_count: int
+    vector_count: int
+
+
+def rewind(tape: Tape) -> None:
+    tape.input_count = tape.gate_count = tape.entity_count = tape.option_count = tape.vector_count = 0
 
 
 def exp(x: float) -> float:
@@ -71,34 +126,85 @@ def exp(x: float) -> float:
     return power
 
 
-def forward(weights: Array[Lanes], base: int, inputs: Array[Input], p: Pass, layers: Layers) -> None:
-    """Add the pass's inputs to the first layer, and work out the second. `base` is the network's first row."""
-    top = load(weights[base + SECOND_BIAS])
-    for bank in range(BANKS):
-        hidden = load(layers.hidden[bank])
-        for index in range(p.first_input, p.end_input):
-            hidden += load(weights[base + inputs[index].row + bank]) * inputs[index].size
-        store(layers.hidden[bank], hidden)
-        for unit in members(positive_lanes(hidden)):
-            top += load(weights[base + SECOND_LAYER + bank * LANES + unit]) * layers.hidden[bank].values[unit]
-    store(layers.top, where_positive(top, top, top * LEAK))
+def rectified(vector: Vector) -> Vector:
+    return where_positive(vector, vector, zeros())
 
 
-def judge(weights: Array[Lanes], base: int, p: Pass, players: int) -> None:
-    """Fill in the values. A network of zeros gives each seat a fair share."""
-    for place in range(players):
-        odds_against = max(players - 1, 1) * exp(
-            -lane_sum(load(p.layers.top) * load(weights[base + VALUE_HEADS + place]))
-        )
-        p.values[place] = 1 / (1 + odds_against)
+def leaky(vector: Vector) -> Vector:
+    return where_positive(vector, vector, vector * LEAK)
 
 
-def embedding(weights: Array[Lanes], base: int, option: Option) -> Vector:
-    total = load(weights[base + option.rows[0]])
-    for action_feature in range(1, option.action_features):
-        total += load(weights[base + option.rows[action_feature]])
+def normalise(target: Lanes, vector: Vector) -> float:
+    """Layer norm. It returns what the vector was multiplied by."""
+    centred = vector - lane_sum(vector) * (1 / LANES)
+    scale = SPREAD / math.sqrt(lane_sum(centred * centred) * (1 / LANES) + 1e-3)
+    store(target, centred * scale)
+    return scale
+
+
+def sum_of(weights: Array[Lanes], inputs: Array[Input], first: int, end: int) -> Vector:
+    total = zeros()
+    for at in range(first, end):
+        total += load(weights[inputs[at].row]) * inputs[at].size
     return total
 
 
-def logit(weights: Array[Lanes], base: int, layers: Layers, option: Option) -> float:
-    return lane_sum(load(layers.top) * embedding(weights, base, option))
+def dense(weights: Array[Lanes], first_row: int, layer: Lanes) -> Vector:
+    """Of the rectified layer."""
+    total = zeros()
+    for unit in members(positive_lanes(load(layer))):
+        total += load(weights[first_row + unit]) * layer.values[unit]
+    return total
+
+
+def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
+    """Work out the values, and each option's logit."""
+    inputs, vectors, at = tape.inputs, tape.vectors, p.vectors
+    context = sum_of(weights, inputs, p.first_input, p.end_input)
+    p.scales[0] = normalise(vectors[at + HIDDEN], context)
+    store(vectors[at + HIDDEN + 1], load(vectors[at + HIDDEN]) * -1.0)
+    context *= CONTEXT
+
+    for index in range(p.first_entity, p.end_entity):
+        entity = tape.entities[index]
+        own = sum_of(weights, inputs, entity.first_input, entity.end_input)
+        store(vectors[entity.vectors + LAYER], own + context)
+        if entity.is_named:
+            store(vectors[entity.vectors + SUMMARY], own + dense(weights, TO_SUMMARY, vectors[entity.vectors + LAYER]))
+    pool = zeros()
+    for index in range(p.first_gate, p.end_gate):
+        gate = tape.gates[index]
+        pool += rectified(load(vectors[tape.entities[gate.entity].vectors + LAYER])) * (load(weights[gate.row]) + 1.0)
+    store(vectors[at + POOL], pool * POOLING)
+
+    top = load(weights[BIAS])
+    for layer in range(TOP):
+        top += dense(weights, FROM_HIDDEN + layer * LANES, vectors[at + layer])
+    p.scales[1] = normalise(vectors[at + TOP], top)
+    top, query = leaky(load(vectors[at + TOP])), dense(weights, TO_QUERY, vectors[at + TOP]) + context
+    p.value = lane_sum(top * load(weights[VALUE]))
+    for place in range(players):
+        p.shares[place] = 1 / (1 + max(players - 1, 1) * exp(-lane_sum(top * load(weights[SHARES + place]))))
+
+    for index in range(p.first_option, p.end_option):
+        option = tape.options[index]
+        lanes = top * sum_of(weights, inputs, option.first_input, option.end_name)
+        if option.vector >= 0:
+            total = query + sum_of(weights, inputs, option.end_name, option.end_input)
+            for each in range(option.first_gate, option.end_gate):
+                gate = tape.gates[each]
+                total += load(vectors[tape.entities[gate.entity].vectors + SUMMARY]) * load(weights[gate.row])
+            option.scale = normalise(vectors[option.vector], total)
+            lanes += rectified(load(vectors[option.vector])) * load(weights[LOGIT])
+        option.logit = lane_sum(lanes)
+
+
+def find_chances(tape: Tape, p: Pass, sharpness: float) -> None:
+    options, highest, total = tape.options, -math.inf, 0.0
+    for index in range(p.first_option, p.end_option):
+        highest = max(highest, options[index].logit + options[index].prior)
+    for index in range(p.first_option, p.end_option):
+        options[index].chance = exp(sharpness * (options[index].logit + options[index].prior - highest))
+        total += options[index].chance
+    for index in range(p.first_option, p.end_option):
+        options[index].chance *= 1 / total

@@ -1,21 +1,35 @@
-"""Adam, applied only to the rows that a batch touched, and the moving average that is both magnet and result."""
+"""RMSProp with one scale for each row, for the rows that a batch touched; and rows for the keys that it missed."""
 
+import math
 from typing import Final
 
-from sim.backends.vectors import Lanes, load, roots, store, zeros
+from sim.backends.low_level import word_at
+from sim.backends.vectors import LANES, Lanes, lane_sum, load, store, zeros
+from sim.contract.play import Rng, start_stream
 from sim.contract.primitives import members
 from sim.contract.records import I32, Array, Link, Record, array
-from sim.learning.gradient import ROWS_IN_A_WORD
-from sim.learning.selfplay import SHARDS, Shard, Tuning
+from sim.learning.network import FIRST_ROW
+from sim.learning.policy import NetworkRecord
+from sim.learning.shard import SHARDS, Shard, Tuning
+from sim.learning.vocabulary import MOST_ROWS, slot_for
 
-MOMENTUM: Final = 0.9
-EPSILON: Final = 0.01
-AVERAGING: Final = 0.02
-"""How far a row of the magnet moves toward the weights at each of its updates."""
-MEMORY: Final = 500
+EPSILON: Final = 1e-6
+MEMORY: Final = 200
 """The updates of a row over which its squared gradient is averaged."""
-TINY: Final = 1e-15
-"""Keeps a moment that is dying away from becoming a subnormal number, which some processors are slow at."""
+AVERAGE_EVERY: Final = 8
+"""Batches, at least, between two moves of a row of the magnet."""
+WAITING: Final = 1 << 13
+FIRST_SPREADS: Final = (0.1, 0.1, 0.01, 1.0)
+"""Of a new row's weights, by its key's sort."""
+BLOCK: Final = 8
+"""Words of `touched` that one thread takes together, so that no two write to one cache line."""
+
+
+class Moments(Record):
+    square: float
+    updates: I32
+    averaged: I32
+    """The batch in which its magnet last moved."""
 
 
 class ShardLink(Record):
@@ -25,41 +39,81 @@ class ShardLink(Record):
 class Optimiser(Record):
     shards: Array[ShardLink] = array(SHARDS)
     tuning: Link[Tuning]
-    weights: Link[Array[Lanes]]
+    network: Link[NetworkRecord]
     magnet: Link[Array[Lanes]]
-    means: Link[Array[Lanes]]
-    squares: Link[Array[Lanes]]
-    updates: Link[Array[I32]]
-    words: int
+    moments: Link[Array[Moments]]
+    keys: Link[Array[int]]
+    """By row."""
+    rows: int
+    batches: int
+    """Before this stage."""
+    novelty: float
+    """What a new row's first spread is multiplied by."""
+    seed: int
+    rng: Rng
+    waiting: Array[int] = array(WAITING)
+    """The keys that have been missed once, direct-mapped."""
 
 
 def update(t: Optimiser, part: int, parts: int) -> None:
     """Add up the shards' gradients and apply them, for one part of the rows."""
-    for word in range(part, t.words, parts):
-        rows = 0
+    for block in range(part * BLOCK, t.rows + 7 >> 3, parts * BLOCK):
+        for word in range(block, block + BLOCK):
+            rows = 0
+            for linked in t.shards:
+                rows |= word_at(linked.shard.gradient.touched, word)
+            for bit in members(rows):
+                update_row(t, 8 * word + (bit >> 3))
+    if part == 0:
         for linked in t.shards:
-            rows |= linked.shard.gradient.touched[word]
-        for row in members(rows):
-            update_row(t, word, row)
-        for linked in t.shards:
-            if linked.shard.gradient.touched[word]:
-                linked.shard.gradient.touched[word] = 0
+            misses = linked.shard.desk.encoder.misses
+            for at in range(misses.count):
+                admit(t, misses.keys[at])
+            misses.count = 0
 
 
-def update_row(t: Optimiser, word: int, bit: int) -> None:
-    row, tuning, total = word * ROWS_IN_A_WORD + bit, t.tuning, zeros() + TINY
+def update_row(t: Optimiser, row: int) -> None:
+    tuning, moments, total = t.tuning, t.moments[row], zeros()
     for linked in t.shards:
         gradient = linked.shard.gradient
-        if gradient.touched[word] >> bit & 1:
+        if gradient.touched[row]:
             total += load(gradient.rows[row])
             store(gradient.rows[row], zeros())
-    t.updates[row] = min(t.updates[row] + 1, MEMORY)
-    mean, square = load(t.means[row]), load(t.squares[row])
-    mean += (total - mean) * (1 - MOMENTUM)
-    square += (total * total - square) * (1 / t.updates[row])
-    weights = load(t.weights[row]) + mean * tuning.rate / (roots(square) + EPSILON)
-    magnet = load(t.magnet[row])
-    store(t.means[row], mean)
-    store(t.squares[row], square)
-    store(t.weights[row], weights)
-    store(t.magnet[row], magnet + (weights - magnet) * AVERAGING)
+            gradient.touched[row] = 0
+    moments.updates = min(moments.updates + 1, MEMORY)
+    moments.square += (lane_sum(total * total) * (1 / LANES) - moments.square) / moments.updates
+    weights = load(t.network.weights[row]) * (1 - tuning.rate * tuning.decay)
+    weights += total * (tuning.rate / math.sqrt(moments.square + EPSILON))
+    store(t.network.weights[row], weights)
+    since = t.batches + t.shards[0].shard.batches - moments.averaged
+    if since >= min(AVERAGE_EVERY, tuning.averaging / AVERAGE_EVERY):
+        magnet = load(t.magnet[row])
+        store(t.magnet[row], magnet + (weights - magnet) * min(since / tuning.averaging, 1.0))
+        moments.averaged += since
+
+
+def admit(t: Optimiser, key: int) -> None:
+    vocabulary, at = t.network.vocabulary, key >> 8 & WAITING - 1
+    if t.waiting[at] != key:
+        t.waiting[at] = key
+        return
+    if vocabulary.slots[slot_for(vocabulary, key)] or t.rows == MOST_ROWS:
+        return
+    start_stream(t.rng, key ^ t.seed)
+    for lane in range(LANES):
+        t.network.weights[t.rows].values[lane] = (2 * t.rng.fraction() - 1) * FIRST_SPREADS[key & 3] * t.novelty
+    store(t.magnet[t.rows], load(t.network.weights[t.rows]))
+    t.keys[t.rows] = key
+    vocabulary.slots[slot_for(vocabulary, key)] = key & -MOST_ROWS | t.rows
+    t.rows += 1
+    if 3 * t.rows > vocabulary.mask:
+        enlarge(t)
+
+
+def enlarge(t: Optimiser) -> None:
+    vocabulary = t.network.vocabulary
+    vocabulary.mask = 2 * vocabulary.mask + 1
+    for at in range(vocabulary.mask + 1):
+        vocabulary.slots[at] = 0
+    for row in range(FIRST_ROW, t.rows):
+        vocabulary.slots[slot_for(vocabulary, t.keys[row])] = t.keys[row] & -MOST_ROWS | row

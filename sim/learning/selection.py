@@ -12,17 +12,22 @@ from sim.engine.session import Session
 from sim.learning.bot_file import History, Point
 from sim.learning.model import Network, Trained
 from sim.learning.trainer import GameFailed
-from sim.learning.training import CHECKPOINTS, WORK, Progress, TrainingJob, TrainingState
+from sim.learning.training import CHECKPOINTS, Checkpoint, Progress, TrainingJob, TrainingState
+from sim.learning.vocabulary import MOST_ROWS
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
 from sim.stats.metrics import Metrics
 
-SHARE_OF_WORK: Final = 0.015
+SHARE_OF_WORK: Final = 0.003
 """For each checkpoint on the curve."""
 FINALISTS_TIMES: Final = 3
 CLEAR_LEAD: Final = 0.005
 """Early checkpoints explore more, so one that is only level with the last is the easier to exploit."""
+PLAYING: Final = 0.65
+"""What a decision costs in play, against one in training."""
+SMALL_GAMES: Final = 10_000
+"""The decisions of each seat that are affordable anyway."""
 FEWEST_GAMES: Final = 64
 MOST_GAMES: Final = 40_000
 _TESTED: Final = "win.bot.tested"
@@ -30,12 +35,11 @@ _TESTED: Final = "win.bot.tested"
 
 def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Progress) -> tuple[Network, History]:
     """The last checkpoint is kept unless an earlier one beats it on fresh deals, beyond chance."""
-    history = History(effort=job.effort, seed=job.seed, decisions=so_far.decisions, kept=so_far.decisions)
-    networks = {
-        so_far.decisions * number // len(so_far.checkpoints): Network(so_far.features, weights)
-        for number, weights in enumerate(so_far.checkpoints, 1)
-    }
-    last = so_far.decisions
+    last, checkpoints = so_far.decisions, {each.decisions: each for each in so_far.checkpoints}
+    history = History(effort=job.effort, seed=job.seed, decisions=last, kept=last)
+    is_full = len(so_far.tables.weights) == MOST_ROWS
+    history = history.model_copy(update={"microseconds": so_far.pace.decision, "is_full": is_full})
+    networks = {at: each.network for at, each in checkpoints.items()}
     if not job.measured or not last:
         return networks[last], history
     networks = {0: job.start, **networks} if job.start else networks
@@ -43,9 +47,9 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
     tournament = _Tournament(job, so_far, heuristic or _agent(job, networks[last]), threads, progress)
 
     usual, *estimates = tournament.play(list(networks.values()), -2, 1)
-    curve = tuple(Point(decisions=at, edge=_edge(usual, each)) for at, each in zip(networks, estimates))
+    curve = tuple(_point(at, _edge(usual, each), checkpoints.get(at)) for at, each in zip(networks, estimates))
     earlier = max(curve[:-1], key=lambda point: point.edge.value or 0).decisions
-    halfway = last * (CHECKPOINTS // 2) // CHECKPOINTS
+    halfway = so_far.checkpoints[CHECKPOINTS // 2 - 1].decisions
     finalists = list(dict.fromkeys((last, earlier, halfway)))
     usual, *estimates = tournament.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
     final = dict(zip(finalists, estimates))
@@ -56,8 +60,13 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
     return replace(networks[kept], follows=follows), history.model_copy(update=measured)
 
 
+def _point(decisions: int, edge: Estimate, checkpoint: Checkpoint | None) -> Point:
+    figures = {name: getattr(checkpoint, name, None) for name in ("entropy", "explained_variance")}
+    return Point(decisions=decisions, edge=edge, **figures)
+
+
 def _agent(job: TrainingJob, network: Network) -> AgentPlan:
-    return replace(job.plan.agents[0], model=Trained([network], job.plan.seen.size))
+    return replace(job.plan.agents[0], model=Trained([network]))
 
 
 def _edge(before: Estimates, after: Estimates) -> Estimate:
@@ -78,8 +87,10 @@ class _Tournament:
         every = 1 if teams == 1 or players == 1 else 2 if teams else players
         self.tested = [seat % every == 0 for seat in range(players)]
         self.rotations = every if players % every == 0 else players
-        game = (1 + so_far.pace.length) * (1 + players) / 4 * so_far.pace.decision
-        games = min(max(SHARE_OF_WORK * WORK * job.effort / game, FEWEST_GAMES), MOST_GAMES * job.effort)
+        games = SHARE_OF_WORK * so_far.decisions / (PLAYING * so_far.pace.length * players)
+        games = min(
+            max(games, FEWEST_GAMES, SMALL_GAMES * min(job.effort, 1) / so_far.pace.length), MOST_GAMES * job.effort
+        )
         self.deals = math.ceil(games / self.rotations)
 
     def play(self, networks: Sequence[Network], use: int, times: int) -> list[Estimates]:

@@ -1,93 +1,37 @@
-"""One shard of a batch: some decisions of self-play, and the gradient that they give.
-
-It is an actor-critic with λ-returns along each seat's own decisions. The policy is drawn toward its prior, which keeps
-it exploring, and toward a slowly moving copy of itself, which stops it from cycling where play must be mixed
-(magnetic mirror descent: Sokota and others, 2022).
-"""
+"""One shard of a batch: some decisions of self-play."""
 
 from typing import Final
 
-from sim.backends.abi import SCORE_ZOOM, restrict, value_scores
+from sim.backends.abi import consult, copy_state, restrict, take_seat, value_scores
 from sim.backends.low_level import call
-from sim.backends.vectors import Lanes
-from sim.contract.play import MAX_KINDS, Rng
+from sim.contract.play import MAX_KINDS, OVER, Rng
 from sim.contract.primitives import clear, copy
-from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
-from sim.engine.match import Match, advance, begin
-from sim.learning.action_features import payoff, seat_at
-from sim.learning.gradient import Gradient, Step, Stretch, backpropagate
-from sim.learning.network import Layers, Option, forward, judge, logit
-from sim.learning.policy import LearnerParams, advice, draw_option, sense, take_in, weigh
+from sim.contract.records import BaseState
+from sim.engine.match import advance, begin
+from sim.learning.commitments import commit, note_choices, owed_option
+from sim.learning.encoding import encode
+from sim.learning.inputs import MOST_ENTITIES, MOST_GATES, MOST_INPUTS
+from sim.learning.network import Tape, find_chances, forward, rewind
+from sim.learning.policy import NetworkParams, advice, draw_option, look
+from sim.learning.returns import learn
+from sim.learning.senses import lead_in, payoff, seat_at, sense_actions
+from sim.learning.shard import LONGEST_GAME, SHARDS, SKETCH, TAPE_ROOM, Outcome, Shard, Step, Stretch
 
-SHARDS: Final = 8
-"""A batch always has this many, added up in order, so the number of threads changes nothing."""
 ACTIONS_PER_DECISION: Final = 64
 """A shard also ends after this many actions for each decision asked of it, in case a game offers few choices."""
-LONGEST_GAME: Final = 20_000
-"""In actions. A longer game is given up in training, as a timeout would be."""
 MAGNET_EVERY: Final = 4
-"""The pull of the magnet needs a second pass, and has little noise, so only one stretch in so many pays for it."""
-TRACE: Final = 0.8
-"""The λ of the returns."""
-VALUE_WEIGHT: Final = 0.5
-RIVAL_VALUES: Final = 0.25
-"""How much an error in another seat's value counts, against one in its own."""
-
-
-class Tuning(Record):
-    """What the schedule sets for each batch."""
-
-    decisions: int
-    """For each shard."""
-    rate: float
-    entropy: float
-    barrier: float
-    """A log barrier. Unlike the entropy bonus, it still pulls on an action whose chance is nearly 0."""
-    magnet: float
-    discount: float
-    opening: int
-    """The most actions of a random opening."""
-
-
-class Seated(Record):
-    me: Link[LearnerParams]
-    layers: Layers
-    """The magnet's."""
-    returns: Array[float] = array(MAX_PLAYERS)
-
-
-class Shard(Record):
-    stretch: Stretch
-    match: Link[Match]
-    tuning: Link[Tuning]
-    weights: Link[Array[Lanes]]
-    magnet: Link[Array[Lanes]]
-    gradient: Gradient
-    learners: Array[Seated] = array(MAX_PLAYERS)
-    rng: Rng
-    next_deal: int
-    advised: int
-    """One bit for each seat that the heuristic plays in this game."""
-    opening: int
-    history: Array[I32] = array(LONGEST_GAME)
-    """This game's actions, so that a failure can be played again."""
-    noted: int
-    stretches: int
-    last_seat: int
-    payoffs: Array[float] = array(MAX_PLAYERS)
-
-    decisions: int
-    seatings: int
-    """Games begun, times the seats that learned in each."""
-    inputs_seen: int
-    options_seen: int
-    actions: int
+"""The pull of the magnet needs a second pass, and has little noise, so only one decision in so many pays for it."""
+UNFINISHED: Final = 0.5
+"""What a game that never ends costs, beyond a loss."""
 
 
 def start_game(shard: Shard) -> None:
     """Where there is a heuristic it plays half of the seats, so that the learner also meets play unlike its own."""
     m, players = shard.match, shard.match.rules.players
     shard.noted = 0
+    forgets = shard.rng.fraction() < shard.tuning.forgetting
+    call(m.game.forget, m.live[0].state, forgets)
+    m.observed = (shard.is_observed and not forgets) or m.agents[0].observes
     begin(m, shard.next_deal, 0)
     shard.next_deal += SHARDS
     shard.advised = shard.rng.below((1 << players) - 1) if shard.learners[0].me.world.guided else 0
@@ -97,21 +41,32 @@ def start_game(shard: Shard) -> None:
         card_actions = m.game.practised_bans
         bit = MAX_KINDS + shard.rng.below(card_actions) if card_actions else shard.rng.below(m.game.kinds)
         shard.learners[shard.rng.below(players)].me.forbidden = 1 << bit
-    shard.seatings += players - shard.advised.bit_count()
+    for seat in range(players * shard.has_teacher):
+        take_seat(shard.learners[seat].teacher, seat)
+    commit(shard.commitments, players, shard.tuning.commitments, shard.rng)
+    shard.totals.seatings += players - shard.advised.bit_count()
+
+
+def has_room(tape: Tape) -> bool:
+    room = TAPE_ROOM - 1
+    fits = tape.input_count < room * MOST_INPUTS and tape.gate_count < room * MOST_GATES
+    return fits and tape.entity_count < room * MOST_ENTITIES and tape.option_count < room * MOST_ENTITIES
 
 
 def play_shard(shard: Shard) -> None:
-    """Play on from where the last batch stopped."""
-    m = shard.match
+    """Play on from where the last batch stopped, and learn from that batch."""
+    m, e, stretch = shard.match, shard.desk.encoder, shard.stretches[shard.batches & 1]
     s, streams = m.live[0].state, m.live[0].streams
-    left, taken = shard.tuning.decisions, 0
-    for _ in range(left * ACTIONS_PER_DECISION):
+    stretch.count = 0
+    rewind(stretch.tape)
+    copy(e.tape, stretch.tape)
+    copy(e.vocabulary, shard.network.vocabulary)
+    for _ in range(shard.tuning.steps * ACTIONS_PER_DECISION):
         if s.player < 0 or shard.noted == LONGEST_GAME:
-            learn(shard, s, taken, True)
-            left, taken = left - taken, 0
+            end_game(shard, s)
             start_game(shard)
             continue
-        if taken == left:
+        if stretch.count == shard.tuning.steps or not has_room(e.tape):
             break
         call(m.game.legal, s, m.rules, m.moves)
         restrict(m.game, s, m.moves, shard.learners[s.player].me.forbidden)
@@ -123,86 +78,113 @@ def play_shard(shard: Shard) -> None:
             call(m.game.view, m.view, s, m.rules, s.player)
             chosen = advice(me, m.view, m.rules, m.moves, rng)
             if not shard.advised >> s.player & 1:
-                chosen = decide(shard, me, taken, chosen, rng)
-                taken += 1
+                chosen = decide(shard, me, stretch, chosen, rng)
         shard.history[shard.noted] = m.moves[chosen]
         shard.noted += 1
-        shard.actions += 1
-        advance(m, m.moves[chosen])
-    learn(shard, s, taken, s.player < 0)
+        shard.totals.actions += 1
+        take(shard, s, m.moves[chosen])
+    learn(shard, stretch, shard.stretches[~shard.batches & 1])
+    shard.batches += 1
 
 
-def decide(shard: Shard, me: LearnerParams, taken: int, advised: int, rng: Rng) -> int:
-    m, step, p, seat = shard.match, shard.stretch.steps[taken], me.desk[0].now, shard.match.view.player
-    p.first_input = shard.stretch.steps[taken - 1].p.end_input if taken else 0
-    p.first_option = shard.stretch.steps[taken - 1].p.end_option if taken else 0
-    sense(me, m.view, m.rules, m.moves, advised, rng)
-    take_in(me, seat, shard.stretch.inputs)
-    weigh(me, m.rules, m.moves, advised, shard.stretch.options, rng)
-    judge(shard.weights, 0, p, m.rules.players)
-    attracted, magnets = shard.stretches % MAGNET_EVERY == 0, shard.learners[seat].layers
-    if attracted:
-        forward(shard.magnet, 0, shard.stretch.inputs, p, magnets)
-    for index in range(p.first_option, p.end_option):
-        option = shard.stretch.options[index]
-        option.drift = option.logit - logit(shard.magnet, 0, magnets, option) if attracted else 0.0
-    copy(step.p, p)
-    shard.last_seat = seat
-    step.seat, step.chosen = seat, draw_option(p, shard.stretch.options, rng)
+def take(shard: Shard, s: BaseState, action: int) -> None:
+    """If chance settles the last action of a small game, what each seat could expect of it stands for the result."""
+    m, world, players = shard.match, shard.learners[0].me.world, shard.match.rules.players
+    if shard.tuning.endings:
+        copy_state(m.game, world.view, s)
+    unused, shard.endings = m.live[0].streams.chance._state, 0
+    advance(m, action)
+    if s.player == OVER and m.live[0].streams.chance._state != unused:
+        clear(shard.payoffs)
+        for _ in range(shard.tuning.endings):
+            copy_state(m.game, world.state, world.view)
+            call(m.game.apply, world.state, m.rules, action, shard.rng)
+            for seat in range(players * (world.state.player == OVER)):
+                shard.payoffs[seat] += payoff(world.state, seat, 0 if m.game.teams else players)
+            shard.endings += world.state.player == OVER
+
+
+def share_of(shard: Shard, s: BaseState, seat: int) -> float:
+    won = payoff(s, seat, 0 if shard.match.game.teams else shard.match.rules.players)
+    return (won + shard.payoffs[seat]) / (1 + shard.endings) if shard.endings else won
+
+
+def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng: Rng) -> int:
+    m, desk, e, options = shard.match, shard.desk, shard.desk.encoder, len(shard.match.moves)
+    look(me, m.view, m.rules, m.moves)
+    owed = owed_option(shard.commitments, e.o, options)
+    if owed >= 0:
+        return owed
+    if shard.tuning.counts_positions:
+        shard.sketch[desk.senses.position & SKETCH - 1] = 1
+    sense_actions(desk.senses, e.o, me.world, m.view, m.rules, m.moves, advised)
+    step = stretch.steps[stretch.count]
+    encode(e, step.p, desk.senses.priors, options)
+    weigh_step(shard, step, stretch.count % MAGNET_EVERY == 0)
+    if shard.tuning.imitates:
+        step.chosen = consult(shard.learners[e.o.seat].teacher, m.view, m.rules, m.moves, rng)
+        for index in range(options):
+            e.tape.options[step.p.first_option + index].drift = m.moves._weights[index]
+    else:
+        step.chosen = draw_option(e.tape, step.p, rng)
+    step.seat, step.game, step.lead, step.round = e.o.seat, shard.next_deal, desk.senses.lead, m.view.round
+    step.is_late, step.is_last = shard.noted > shard.tuning.overtime, False
+    note_choices(shard.commitments, e.o, options, step.chosen)
+    stretch.count += 1
+    shard.totals.decisions += 1
+    shard.totals.with_past += e.o.has_past
+    shard.totals.facts += e.o.fact_count + e.o.detail_count + e.o.card_count
     return step.chosen
 
 
-def value_ending(shard: Shard, s: BaseState, needed: bool) -> None:
-    m, players = shard.match, shard.match.rules.players
-    for seat in range(players):
-        shard.payoffs[seat] = payoff(s, seat, 0 if m.game.teams else players)
-    if m.game.for_score and needed:
-        value_scores(m.game, s, m.rules, shard.payoffs)
-
-
-def learn(shard: Shard, s: BaseState, taken: int, ended: bool) -> None:
-    """Go back through the decisions of one game. If it goes on, each seat's last one only stands in for the result."""
-    m, tuning, players = shard.match, shard.tuning, shard.match.rules.players
-    known = (1 << players) - 1 if ended else 0
-    discount = 1.0 if m.game.for_score else tuning.discount
-    value_ending(shard, s, ended and taken > 0)
-    for seat in range(players):
-        for place in range(players):
-            shard.learners[seat].returns[place] = shard.payoffs[seat_at(seat, place, players)]
-    for index in range(taken - 1, -1, -1):
-        step = shard.stretch.steps[index]
-        returns, trace = shard.learners[step.seat].returns, 0.0
-        step.judged = known >> step.seat & 1 == 1
-        if step.judged:
-            find_pushes(shard, step, returns)
-            trace = TRACE
-        known |= 1 << step.seat
-        for place in range(players):
-            returns[place] = discount * (trace * returns[place] + (1 - trace) * step.p.values[place])
-        shard.decisions += 1
-        shard.inputs_seen += step.p.end_input - step.p.first_input
-        shard.options_seen += step.p.end_option - step.p.first_option
-    backpropagate(shard.weights, shard.gradient, shard.stretch, taken, players)
-    for seat in range(players):
-        clear(shard.learners[seat].layers)
-        shard.learners[seat].me.recalls = False  # the weights may be about to change
-    shard.stretches += taken > 0
-
-
-def find_pushes(shard: Shard, step: Step, returns: Array[float]) -> None:
-    p, options = step.p, shard.stretch.options
-    for place in range(shard.match.rules.players):
-        error = (returns[place] - p.values[place]) * (RIVAL_VALUES if place else 1.0)
-        step.value_pushes[place] = VALUE_WEIGHT * error
-    advantage = (returns[0] - p.values[0]) * (SCORE_ZOOM if shard.match.game.for_score else 1)
-    even = 1 / (p.end_option - p.first_option)
-    usual = sum(options[at].chance * penalty(shard, options[at]) for at in range(p.first_option, p.end_option))
+def weigh_step(shard: Shard, step: Step, is_attracted: bool) -> None:
+    tape, p, players = shard.desk.encoder.tape, step.p, shard.match.rules.players
+    is_attracted = is_attracted and shard.tuning.magnet > 0
+    if is_attracted:
+        forward(shard.magnet, tape, p, players)
+        for index in range(p.first_option, p.end_option):
+            tape.options[index].drift = tape.options[index].logit
+    forward(shard.network.weights, tape, p, players)
     for index in range(p.first_option, p.end_option):
-        option, taken = options[index], index == p.first_option + step.chosen
-        nudge = advantage * (taken - option.chance) - option.chance * (penalty(shard, option) - usual)
-        option.push = nudge + shard.tuning.barrier * (even - option.chance)
+        option = tape.options[index]
+        option.drift = MAGNET_EVERY * (option.logit - option.drift) if is_attracted else 0.0
+    find_chances(tape, p, shard.network.sharpness)
+    totals = shard.totals
+    totals.options += p.end_option - p.first_option
+    totals.inputs += tape.input_count - p.first_input
+    totals.advice += (tape.input_count - p.first_input) * shard.learners[0].me.world.guided
+    totals.gates += tape.gate_count - p.first_gate
+    totals.entities += p.end_entity - p.first_entity
 
 
-def penalty(shard: Shard, option: Option) -> float:
-    """The slopes of two Kullback-Leibler divergences: from the prior, whose logits are zero, and from the magnet."""
-    return shard.tuning.entropy * option.logit + shard.tuning.magnet * MAGNET_EVERY * option.drift
+def end_game(shard: Shard, s: BaseState) -> None:
+    """Give each seat's last decision its outcome, if that decision has yet to be learned from."""
+    players, waiting = shard.match.rules.players, (1 << shard.match.rules.players) - 1
+    if shard.noted == 0:
+        return
+    for age in range(2):
+        stretch = shard.stretches[shard.batches + age & 1]
+        for at in range(stretch.count - 1, -1, -1):
+            step = stretch.steps[at]
+            if step.game == shard.next_deal and waiting >> step.seat & 1:
+                step.is_last, waiting = True, waiting & ~(1 << step.seat)
+                find_outcome(shard, s, step.seat, step.outcome)
+    totals, seat = shard.totals, shard.rng.below(players)
+    lead, won = lead_in(shard.learners[0].me.world, s, shard.match.rules, seat), payoff(s, seat, players)
+    totals.games, totals.rounds, totals.payoffs = totals.games + 1, totals.rounds + s.round, totals.payoffs + won
+    totals.leads, totals.squared_leads = totals.leads + lead, totals.squared_leads + lead * lead
+    totals.payoffs_by_leads += won * lead
+
+
+def find_outcome(shard: Shard, s: BaseState, seat: int, outcome: Outcome) -> None:
+    m, world, players = shard.match, shard.learners[0].me.world, shard.match.rules.players
+    outcome.round = s.round
+    outcome.reward = shard.tuning.point * lead_in(world, s, m.rules, seat) - UNFINISHED * (s.player != OVER)
+    outcome.reward += shard.tuning.win * (share_of(shard, s, seat) - 1 / max(players, 2))
+    if m.game.for_score:
+        value_scores(m.game, s, m.rules, world.values)
+    for place in range(players):
+        other = seat_at(seat, place, players)
+        outcome.shares[place] = (
+            min(max(world.values[other], 0.0), 1.0) if m.game.for_score else share_of(shard, s, other)
+        )

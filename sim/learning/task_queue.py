@@ -9,9 +9,10 @@ from typing import Final
 from sim.backends.low_level import add_shared, replace_shared
 from sim.contract.records import Array, Link, Record
 from sim.learning.optimiser import Optimiser, update
-from sim.learning.selfplay import SHARDS, play_shard
+from sim.learning.selfplay import play_shard
+from sim.learning.shard import SHARDS
 
-UPDATES: Final = 8
+UPDATES: Final = 4
 TASKS: Final = SHARDS + UPDATES
 """In one batch."""
 PATIENCE: Final = 30_000

@@ -5,31 +5,42 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.backends.layout import INT, Code, Scalar, Vector, layout_of
-from sim.backends.memory import allocate
+from sim.backends.memory import allocate, as_numbers, dtype_of
 from sim.backends.routines import CompiledFault, Unit
+from sim.backends.vectors import Lanes
 from sim.contract.play import OVER, start_stream
-from sim.contract.primitives import clear, stride
-from sim.engine.plan import Plan
+from sim.contract.primitives import stride
+from sim.engine.plan import AgentPlan, Plan
 from sim.engine.session import Session
-from sim.learning import optimiser, task_queue
-from sim.learning.features import MOST_INPUTS
-from sim.learning.gradient import ROWS_IN_A_WORD, Step
-from sim.learning.model import Feature, Linked, as_weights, new_model, rows_layout, with_model
-from sim.learning.network import Input, Option
-from sim.learning.selfplay import SHARDS, Shard, Tuning
+from sim.learning import task_queue
+from sim.learning.inputs import MOST_ENTITIES
+from sim.learning.model import (
+    Keys,
+    Weights,
+    as_weights,
+    fill_network,
+    fill_tape,
+    new_desk,
+    rows_layout,
+    scratch,
+)
+from sim.learning.network import ENTITY_VECTORS, FIRST_ROW
+from sim.learning.optimiser import Moments, Optimiser
+from sim.learning.policy import NetworkRecord
+from sim.learning.shard import SHARDS, TAPE_ROOM, Shard, Totals, Tuning
+from sim.learning.vocabulary import MOST_MISSES, MOST_ROWS
 
-STEPS: Final = 128
-"""Decisions in one shard of a batch."""
-BATCH: Final = SHARDS * STEPS
 NAP: Final = 1e-4
 """Seconds, for a thread that has run out of patience."""
+TOTALS: Final = (*layout_of(Totals).fields, "garbage")
 
 
 @dataclass
@@ -45,60 +56,108 @@ class GameFailed(Exception):
         return GameFailed, (self.fault, self.seed, self.deal, self.actions)
 
 
+class Tables(NamedTuple):
+    """All that the optimiser keeps."""
+
+    keys: Keys
+    weights: Weights
+    magnet: Weights
+    moments: NDArray[Any]
+    batches: int
+
+
+def new_tables(keys: Keys, weights: Weights) -> Tables:
+    return Tables(keys, weights, weights, np.zeros(len(weights), dtype_of(Moments)), 0)
+
+
 @cache
 def training_unit() -> Unit:
     return Unit("the trainer", {"work": (task_queue.work, Code((layout_of(task_queue.Worker), INT), True))})
 
 
+class _AtDesk:
+    """The `Model` of a shard's learners, which the shard decides for."""
+
+    key, repeats = "training", 1
+
+    def __init__(self) -> None:
+        self.desk = new_desk()
+
+    def prepare(self, models: Any, runner: Any) -> None:
+        """It needs no training."""
+
+    def link(self, params: Any) -> None:
+        params.desk = self.desk
+
+
 class Trainer:
     """`plan` is a table of learners. `seed` fixes the deals and all other chance."""
 
-    def __init__(self, plan: Plan, max_moves: int, features: tuple[Feature, ...], seed: int) -> None:
-        model, t = new_model(features, plan.seen.size), allocate(layout_of(optimiser.Optimiser))
-        self._trainer, self._seed, self._routine = t, seed, training_unit().routines("fast")["work"]
+    def __init__(self, plan: Plan, tables: Tables, seed: int, teacher: AgentPlan | None = None) -> None:
+        t = self.optimiser = allocate(layout_of(Optimiser))
+        self._seed, self._routine = seed, training_unit().routines("fast")["work"]
         self._tasks, self._faults = allocate(Vector(INT, task_queue.COUNTS)), dict[int, CompiledFault]()
-        self._leader = self._worker(leads=True)
+        self._leader, self._sessions = self._worker(leads=True), list[Session]()
         self.tuning = t.tuning = allocate(layout_of(Tuning))
-        t.words = -(-model.rows // ROWS_IN_A_WORD)
-        # One block for several tables is large enough to get huge pages, which are a tenth faster here.
-        t.weights, t.magnet, t.means, t.squares = tables = allocate(Vector(rows_layout(model.rows), 4))
-        self._gradients = allocate(Vector(rows_layout(model.rows), SHARDS))
-        self.model, model.weights = model, t.weights
-        t.updates = allocate(Vector(Scalar("i"), model.rows))
-        self.tables = as_weights(tables).reshape(4, model.rows, -1)
-        self.updates = np.frombuffer(t.updates._bytes, np.int32)
-        self.shards = [self._shard(with_model(plan, Linked(model)), max_moves, number) for number in range(SHARDS)]
-        self.tuning.decisions = STEPS
+        self.network = t.network = allocate(layout_of(NetworkRecord))
+        fill_network(t.network, tables.keys, tables.weights, MOST_ROWS)
+        t.magnet, t.moments, t.keys = (
+            allocate(rows_layout(MOST_ROWS)),
+            scratch(Moments, MOST_ROWS),
+            scratch(INT, MOST_ROWS),
+        )
+        t.rows, t.batches, t.seed = len(tables.weights), tables.batches, seed
+        as_weights(t.magnet)[: t.rows], self._moments()[:] = tables.magnet, tables.moments
+        as_numbers(t.keys)[FIRST_ROW : t.rows] = tables.keys
+        self.shards = [self._shard(plan, teacher, number) for number in range(SHARDS)]
+        self._totals = [np.frombuffer(shard.totals._bytes) for shard in self.shards]
 
-    def _shard(self, plan: Plan, max_moves: int, number: int) -> Any:
-        t, session = self._trainer, Session(plan, self._seed)
+    def _moments(self) -> NDArray[Any]:
+        return np.frombuffer(self.optimiser.moments._bytes, dtype_of(Moments))[: self.optimiser.rows]
+
+    def _shard(self, plan: Plan, teacher: AgentPlan | None, number: int) -> Any:
+        t, model = self.optimiser, _AtDesk()
+        session = Session(replace(plan, agents=(replace(plan.agents[0], model=model),) * len(plan.agents)), self._seed)
         shard = t.shards[number].shard = allocate(layout_of(Shard))
-        shard.match, shard.tuning, shard.weights, shard.magnet = session.match, t.tuning, t.weights, t.magnet
-        shard.gradient.rows = self._gradients[number]
-        shard.gradient.touched = allocate(Vector(Scalar("i"), t.words))
+        shard.match, shard.tuning, shard.network, shard.magnet = session.match, t.tuning, t.network, t.magnet
+        shard.desk, gradient, misses = model.desk, shard.gradient, model.desk.encoder.misses
+        misses.keys, misses.room = scratch(INT, MOST_MISSES), MOST_MISSES
+        gradient.rows, gradient.touched = allocate(rows_layout(MOST_ROWS)), scratch(Scalar("b"), MOST_ROWS)
+        gradient.entities, gradient.units = scratch(Lanes, ENTITY_VECTORS * MOST_ENTITIES), allocate(layout_of(Lanes))
+        for stretch in shard.stretches:
+            fill_tape(stretch.tape, TAPE_ROOM)
         for seat in range(len(plan.agents)):
             shard.learners[seat].me = session.match.agents[seat].me
-        shard.stretch.steps = allocate(Vector(layout_of(Step), STEPS))
-        shard.stretch.inputs = allocate(Vector(layout_of(Input), STEPS * (MOST_INPUTS + 2)))
-        shard.stretch.options = allocate(Vector(layout_of(Option), STEPS * max_moves), sparse=True)
+            if teacher:
+                session.add_agent(shard.learners[seat].teacher, teacher)
         start_stream(shard.rng, stride(~self._seed, number << 48))
-        shard.next_deal, shard.stretches, session.state.player = number, number, OVER
+        shard.next_deal, shard.has_teacher, session.state.player = number, teacher is not None, OVER
+        shard.is_observed = session.match.observed
+        self._sessions.append(session)
         return shard
 
     def _worker(self, leads: bool) -> Any:
         worker = allocate(layout_of(task_queue.Worker))
-        worker.trainer, worker.tasks, worker.leads = self._trainer, self._tasks, leads
+        worker.trainer, worker.tasks, worker.leads = self.optimiser, self._tasks, leads
         return worker
 
-    def play_first_shard(self) -> None:
-        """As the first task of a batch that goes no further."""
-        self._work(self._leader, 1)
-        clear(self._tasks)
-        self._raise_failure()
+    def tables(self) -> Tables:
+        t = self.optimiser
+        keys, batches = as_numbers(t.keys)[FIRST_ROW : t.rows].copy(), t.batches + self.shards[0].batches
+        weights, magnet = (as_weights(each)[: t.rows].copy() for each in (t.network.weights, t.magnet))
+        return Tables(keys, weights, magnet, self._moments().copy(), batches)
+
+    def totals(self) -> NDArray[np.float64]:
+        """So far, in the order of TOTALS."""
+        return np.append(sum(self._totals), sum(session.store.garbage for session in self._sessions))
+
+    def sketch(self) -> NDArray[np.uint8]:
+        met: NDArray[np.uint8] = np.max([np.frombuffer(shard.sketch._bytes, np.uint8) for shard in self.shards], 0)
+        return met
 
     @contextlib.contextmanager
-    def batches(self, threads: int) -> Iterator[Callable[[], None]]:
-        """Gives a function that trains on one batch, with the help of other threads."""
+    def batches(self, threads: int) -> Iterator[Callable[[int], None]]:
+        """Gives a function that trains on so many batches, with the help of other threads."""
         over = threading.Event()
 
         def assist(worker: Any) -> None:
@@ -106,8 +165,8 @@ class Trainer:
                 self._work(worker, 0)
                 time.sleep(NAP)
 
-        def train() -> None:
-            more = task_queue.TASKS
+        def train(batches: int) -> None:
+            more = batches * task_queue.TASKS
             while not self._work(self._leader, more):
                 if self._faults or any(helper.done() for helper in helpers):
                     over.set()
@@ -137,6 +196,3 @@ class Trainer:
             shard = self.shards[first := min(self._faults)]
             actions = [shard.history[index] for index in range(shard.noted)]
             raise GameFailed(self._faults[first], self._seed, shard.match.number, actions)
-
-    def total(self, count: str) -> int:
-        return sum(getattr(shard, count) for shard in self.shards)

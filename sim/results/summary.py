@@ -167,6 +167,9 @@ class Contest(Data):
 class CurvePoint(Data):
     decisions: int
     edge: Figure
+    entropy: Figure | None = None
+    """Of its choices in training, in bits."""
+    explained_variance: Figure | None = None
 
 
 class Disagreement(Data):

@@ -193,11 +193,20 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
 
 
 def training_tables(training: Training) -> Iterator[TextTable]:
-    curve = TextTable("Learning curve", ["decisions", "gain in wins", ""], numeric=(0, 1))
+    curve = TextTable(
+        "Learning curve", ["decisions", "gain in wins", "entropy", "explained variance", ""], numeric=(0, 1, 2, 3)
+    )
     for point in training.curve:
         kept = "kept" * (point.decisions == training.kept)
-        curve.rows.append([f"{point.decisions:,}", formats.stated(point.edge, True, signed=True), kept])
+        readings = [
+            formats.give_or_take(each, False) if each else "" for each in (point.entropy, point.explained_variance)
+        ]
+        curve.rows.append([f"{point.decisions:,}", formats.stated(point.edge, True, signed=True), *readings, kept])
     curve.note = f"How much more often each checkpoint wins than {training.yardstick} does in its place, in points."
+    curve.note += (
+        " Entropy is how mixed its choices are, in bits: 1 is a coin's toss. Explained variance is how well it"
+    )
+    curve.note += " foresees how a game will go, where 1 is perfectly."
     departures = TextTable(f"Where it plays unlike {training.rival}", [training.rival, "it", "decisions", "most often"])
     for each in training.departures:
         departures.rows.append([each.theirs, each.ours, formats.stated(each.share, True), each.example])

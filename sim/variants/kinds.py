@@ -1,4 +1,4 @@
-"""Kinds of action that are wanted by name before a study has met them: by an option, or by a learner for its inputs."""
+"""Kinds of action that are wanted by name before a study has met them: by an option, or by a bot of format 1."""
 
 import contextlib
 from collections import Counter

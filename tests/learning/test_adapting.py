@@ -76,9 +76,15 @@ def test_precision_does_not_wait_for_a_spread_that_more_games_cannot_narrow():
     assert result.arms[0].games < 200_000
 
 
-def test_a_variant_with_another_state_gets_a_bot_of_its_own_and_a_warning(folder, caplog):
+def test_a_variant_with_another_state_starts_from_the_baselines_bot(folder, caplog):
     result = sim.compare(game_file(folder), game_file(folder, "other", fields="x: I8"), bots="learned:effort=0.002")
     assert result.arms[1].metrics["end.win"].value == 1
+    assert "cannot play" not in caplog.text
+
+
+def test_a_variant_that_has_lost_a_part_gets_a_bot_of_its_own_and_a_warning(folder, caplog):
+    judged = game_file(folder, top="def f(s, r, values): pass", more="evaluate=f")
+    sim.compare(judged, game_file(folder, "other"), bots="learned:effort=0.002")
     assert "the baseline's learned bot cannot play" in caplog.text
 
 

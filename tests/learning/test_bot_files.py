@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.learning.action_features import GAIN_ROWS, HASHED_ROWS
 from sim.learning.bot_file import LARGEST_BOT, decoded
+from sim.learning.format1.action_features import GAIN_ROWS, HASHED_ROWS
 from tests.helpers import ROOT, game_file
 
 STORED = ROOT / "tests" / "stored" / "bot-1"
@@ -85,11 +85,11 @@ def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
         (lambda: PIG[: len(PIG) // 2], "damaged"),
         (lambda: PIG[:5000] + bytes([PIG[5000] ^ 1]) + PIG[5001:], "damaged"),
         (lambda: pickle.dumps({"weights": []}), "not a bot that `sim train` wrote"),
-        (lambda: bytes(LARGEST_BOT + 1), "larger than the limit of 12 MB"),
+        (lambda: bytes(LARGEST_BOT + 1), "larger than the limit of 20 MB"),
         (lambda: packed(parts()[0], bytes(LARGEST_BOT + 128)), "its weights.f16 is larger than the limit"),
         (lambda: packed(parts()[0], parts()[1][:-128]), "rows of weights"),
         (lambda: packed(parts()[0], b"\x00\x7e" + parts()[1][2:]), "a weight is not a number"),
-        (lambda: changed(format=2), "format 2 is newer"),
+        (lambda: changed(format=3), "format 3 is newer"),
         (lambda: changed(follows=True), "follows a heuristic"),
         (lambda: changed(shape=None), "shape"),
         (lambda: with_feature(0, [10**6, 0]), "feature 1 is out of range"),
@@ -117,25 +117,62 @@ def test_whatever_a_feature_holds_the_file_is_refused_or_plays(tmp_path_factory,
         assert sim.run("pig", bots=str(path), games=5, set={"max_actions": 500}).arms[0].games == 5
 
 
-def test_a_bot_for_another_game_player_count_or_state_is_refused(folder):
+def test_a_bot_for_another_game_or_player_count_is_refused(folder):
     def race(**parts):
         return game_file(folder, **{"more": "players=(2, 3)"} | parts)
 
-    sim.train(race(), effort=0.001, games=10, bots="random").save("out")
+    judged = {"top": "def f(s, r, values): pass", "more": "players=(2, 3), evaluate=f"}
+    sim.train(race(**judged), effort=0.001, games=10, bots="random").save("out")
     for target, options, problem in (
         (lambda: "pig", {}, "it was trained for race, not pig"),
         (race, {"players": 3}, "it was trained for 2 players, not 3"),
-        (lambda: race(fields="luck: I16"), {}, "there is 'luck: I16' where there was 'nothing'"),
-        (lambda: race(top="def f(s, r, values): pass", more="players=(2, 3), evaluate=f"), {}, "gained `evaluate`"),
+        (race, {}, "lost `evaluate`"),
     ):
         with pytest.raises(sim.InputError, match=problem):
             sim.run(target(), bots="out/learned.bot", **options)
-    assert sim.run(race(), bots="out/learned.bot", set={"goal": 20}, games=10).arms[0].games == 10
-    before = sim.run(race(), bots="out/learned.bot", games=100).metrics
-    advised = race(top="def one(s, r, me, m, rng): return 1\nB = Bot(name='heuristic', choose=one)")
-    assert sim.run(advised, bots="out/learned.bot", games=100).metrics == before
-    with pytest.raises(sim.InputError, match="gained a heuristic"):
-        sim.train(advised, start="out/learned.bot")
+    before = sim.run(race(**judged), bots="out/learned.bot", games=100).metrics
+    judged["top"] += "\ndef one(s, r, me, m, rng): return 1\nB = Bot(name='heuristic', choose=one)"
+    assert sim.run(race(**judged), bots="out/learned.bot", games=100).metrics == before
+
+
+def test_a_bot_of_format_1_is_refused_once_the_state_has_changed(folder):
+    text = (STORED.with_name("bot-2") / "offers.py").read_text("utf-8")
+    (folder / "offers.py").write_text(text.replace("    offer: int\n", "    offer: int\n    luck: int\n"), "utf-8")
+    with pytest.raises(sim.InputError, match="there is 'luck: int' where there was 'nothing'"):
+        sim.run("offers.py", bots=str(STORED.with_name("bot-2") / "offers.bot"))
+
+
+def test_training_on_from_a_bot_of_format_1_migrates_its_skill(folder):
+    def against_holding(**start):
+        trained = sim.train("pig", effort=0.003, bots="hold", games=20_000, **start)
+        return parts(trained.training.bot)[0]["format"], trained.contests[0].edge
+
+    (written, migrated), (_, fresh) = against_holding(start=STORED / "pig.bot"), against_holding()
+    assert written == 2
+    assert migrated.low > max(-0.02, fresh.high)
+
+
+def damaged_format_2(**parts):
+    data = io.BytesIO()
+    with zipfile.ZipFile(STORED.with_name("bot-4") / "stalls.bot") as source, zipfile.ZipFile(data, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, parts.get(name.partition(".")[0], bytes)(source.read(name)))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("parts", "problem"),
+    [
+        ({"keys": lambda keys: keys[:-8]}, "rows of weights"),
+        ({"keys": lambda keys: keys[:-3]}, "damaged"),
+        ({"keys": lambda keys: keys[:-8] + keys[:8]}, "two of its inputs have one key"),
+        ({"weights": lambda weights: b"\x00\x7c" + weights[2:]}, "a weight is not a number"),
+        ({"bot": lambda text: text.replace(b'"sharpness":', b'"sharpness":-')}, "sharpness"),
+    ],
+)
+def test_a_damaged_file_of_format_2_is_refused(parts, problem):
+    with pytest.raises(sim.InputError, match=problem):
+        decoded(damaged_format_2(**parts), "bad.bot")
 
 
 @pytest.mark.parametrize("spec", ["bots/My Pig.BOT:mistakes=0.1", "mcts:sims=2:guide=bots\\My Pig.BOT"])

@@ -4,8 +4,6 @@ import pytest
 
 import sim
 from benchmarks.exploitability import exploitability
-from sim.engine.session import Session
-from sim.learning.model import Linked, new_model, set_weights, with_model
 from tests.helpers import COIN, SMUGGLER, arm, game_file, metrics, near, position
 
 QUICK = "learned:effort=0.01"
@@ -104,24 +102,6 @@ def test_plain_python_gives_the_very_same_chances(game, bot):
         assert (plain.decide(), plain.weights()) == (action, compiled.weights())
         compiled.advance(action)
         plain.advance(action)
-
-
-def test_it_skips_the_fields_that_it_has_no_weights_for_and_plays_the_same_games():
-    plan = arm("jim", bots=QUICK).plan
-    skipping, network = Session(plan, 0), plan.models[0].bot.network
-    model = new_model(network.features, plan.seen.size)
-    set_weights(model, network.weights)
-    model.follows = network.follows
-    reading = Session(with_model(plan, Linked(model)), 0)
-    assert 0 < skipping.match.agents[0].me.model.encoding.count < model.encoding.count
-    for session in (skipping, reading):
-        session.begin(0)
-    while reading.state.player >= 0:
-        action = reading.decide()
-        assert skipping.decide() == action
-        assert list(skipping.match.shared.values) == list(reading.match.shared.values)
-        skipping.advance(action)
-        reading.advance(action)
 
 
 def test_it_gives_up_a_forbidden_action_and_is_not_trained_again_for_that():

@@ -7,16 +7,16 @@ import sys
 import time
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import sim
 from sim.backends.llvm import cache
 from sim.learning import bot_cache, jobs, training
 from sim.learning.bot_file import decoded
+from sim.learning.model import UNTRAINED
 from sim.learning.selection import select
-from sim.learning.selfplay import SHARDS
-from sim.learning.trainer import GameFailed, Trainer
+from sim.learning.shard import SHARDS
+from sim.learning.trainer import GameFailed, Trainer, new_tables
 from tests.helpers import FIXTURES, arm, game_file
 
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
@@ -108,7 +108,9 @@ def finished(target, effort):
 
 def test_a_collapse_at_the_end_of_training_is_not_kept():
     job, progress = finished("pig", 0.03)
-    collapsed = replace(progress, checkpoints=(*progress.checkpoints[:-1], np.zeros_like(progress.checkpoints[-1])))
+    collapsed = replace(
+        progress, checkpoints=(*progress.checkpoints[:-1], progress.checkpoints[-1]._replace(network=UNTRAINED))
+    )
     network, history = select(job, collapsed, 2, training.Progress())
     assert 0 < history.kept < history.decisions
     assert network.weights.any()
@@ -140,6 +142,10 @@ def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
     assert (disagreement.theirs, disagreement.ours) == ("hold", "roll")
     assert "'roll, risking 1" in disagreement.example
     assert "still improving" in done.out
+    first, *_, last = result.training.curve
+    assert first.entropy.low > last.entropy.high > 0
+    assert 0 < last.explained_variance.low < last.explained_variance.high < 1
+    assert "explained variance" in done.out
     assert {"learning-curve.png", "ladder.png"} <= {path.name for path in (folder / "out/plots").iterdir()}
     assert cli("train", "pig", "--effort", 0.002, "--out", "out").status == 2
 
@@ -150,7 +156,8 @@ def test_training_from_a_file_starts_where_that_bot_stands(folder):
     assert further.training.curve[0].decisions == 0
     assert further.contests[0].edge.low > -0.1
     assert sim.train("pig", effort=0.002, bots="hold", games=4000).contests[0].edge.high < -0.1
-    assert decoded(further.training.bot, "").network.features == decoded(trained(effort=0.05), "").network.features
+    first, second = (decoded(bot, "").network.keys for bot in (trained(effort=0.05), further.training.bot))
+    assert list(second[: len(first)]) == list(first)
 
 
 def test_a_game_that_fails_in_training_gives_the_authors_traceback(folder):
@@ -166,9 +173,10 @@ def test_the_same_game_is_blamed_on_any_number_of_threads(folder):
     job = arm(path, bots="learned").plan.models[0].jobs[0]
 
     def blamed(seed, threads):
-        with pytest.raises(GameFailed) as caught, Trainer(job.plan, job.max_moves, (), seed).batches(threads) as train:
-            for _ in range(20):
-                train()
+        trainer = Trainer(job.plan, new_tables(UNTRAINED.keys, UNTRAINED.weights), seed)
+        trainer.tuning.steps, trainer.tuning.averaging = 128, 1.0
+        with pytest.raises(GameFailed) as caught, trainer.batches(threads) as train:
+            train(20)
         return caught.value.deal, tuple(caught.value.actions)
 
     games = [{blamed(seed, threads) for threads in (1, 2, 8)} for seed in range(10)]

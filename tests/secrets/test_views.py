@@ -7,8 +7,6 @@ import pytest
 
 import sim
 from sim.backends.base import readable
-from sim.backends.layout import Scalar, Vector
-from sim.backends.memory import allocate
 from sim.engine.declarations import undeclared
 from sim.games.court import COPIES
 from tests.helpers import FIXTURES, ROOT, arm, game_file, near, new_rng, position, states
@@ -160,18 +158,3 @@ def test_check_warns_of_an_open_field_that_follows_a_secret(folder, brief_crossc
     assert "`next`, which follows the secret `deck`" in found
     assert "Sound" not in str(result)
     assert {sight.field: sight.seen_by for sight in result.sights}["deck"] == "no seat"
-
-
-def test_the_learner_does_not_turn_a_row_of_cards_by_seat():
-    session = position(SECRETS / "false_leak.py", mode=None)
-
-    def read(seat, size):
-        state, row = readable(session.state)[0], allocate(Vector(Scalar("h"), 3 << 12))
-        state.player = seat
-        session.store.load(session.state, state)
-        session.code.observation(session.view(seat), row, size)
-        return sum(a != 0 for a in row), {at for at, a in enumerate(row) if a}
-
-    (now, ours), (before, theirs) = read(0, 3 << 13), read(0, 2 << 13)
-    assert ours < theirs
-    assert before - now >= 2

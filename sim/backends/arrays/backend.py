@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import Any, Final, Self
 
 from sim.backends.arrays import adapter
+from sim.backends.arrays.catalogue import Listing
+from sim.backends.arrays.observing import observing_unit
 from sim.backends.base import Kinds, Needs, Observed, bot_mode, mode_for
 from sim.backends.fields import state_fields
 from sim.backends.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
 from sim.backends.memory import ArrayView, RecordView, allocate
+from sim.backends.observation import Catalogue
 from sim.backends.routines import Mode, Unit
 from sim.backends.spec import GameSpec, cards_of
+from sim.backends.usage import usage_of
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.errors import InputError
 from sim.contract.game import AnyGame
@@ -36,8 +40,8 @@ class ArrayBackend:
     def unit(self, bot: Bot | None = None) -> Unit:
         return adapter.bot_unit(bot, self._game) if bot else adapter.game_unit(self._game)
 
-    def features_unit(self) -> Unit | None:
-        return adapter.features_unit(self._game)
+    def learners_units(self) -> tuple[Unit, ...]:
+        return observing_unit(), *filter(None, [adapter.features_unit(self._game)])
 
     def params_layout(self, bot: Bot) -> Struct:
         return self._layout(bot.params)
@@ -46,20 +50,21 @@ class ArrayBackend:
         return layout_of(record, self.unit().wide)
 
     def observed(self) -> Observed:
-        state, features = self._layout(self._game.state), self.features_unit()
+        state, features = self._layout(self._game.state), adapter.features_unit(self._game)
         return Observed(state.size, tuple(_described(state, "")), features.fingerprint if features else None)
 
     def card_key(self, name: str) -> int:
         return 0
 
     def prepare(
-        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any
+        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any, is_observed: bool
     ) -> "Blocks":
         state = self._layout(self._game.state)
         if state.size > LARGEST_STATE:
             raise InputError(f"{self._game.name}'s state takes {state.size:,} bytes, and the most is {LARGEST_STATE:,}")
         layouts = state, self._layout(self._game.rules), state
-        return Blocks(layouts, b"" if start is None else _packed(state, start), kinds.names)
+        listing = Listing(state, rules, kinds.names, usage_of(self._game, self.unit())) if is_observed else None
+        return Blocks(layouts, b"" if start is None else _packed(state, start), kinds.names, listing)
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class Blocks:
     key: bytes
     """The position to start from, if any."""
     kinds: list[str]
+    listing: Listing | None
     observing_cost = garbage = 0
     has_secrets = saw_set_order = False
 
@@ -113,6 +119,16 @@ class Blocks:
 
     def lacks_actions(self, state: Any) -> bool:
         return False
+
+    def catalogue(self) -> Any:
+        return self.listing.loaded() if self.listing else allocate(layout_of(Catalogue))
+
+    def text_for(self, word: int) -> str | None:
+        return self.listing.texts.get(word) if self.listing else None
+
+    @property
+    def steps(self) -> Mapping[int, tuple[int, int]]:
+        return self.listing.steps if self.listing else {}
 
     def seat(self, params: Any, bot: str, unit: Unit) -> None:
         """Its parameters hold all of it."""

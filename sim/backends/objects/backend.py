@@ -18,6 +18,7 @@ from sim.backends.objects.secrets.table import secrets_table
 from sim.backends.objects.words import text_word
 from sim.backends.routines import Mode, Unit
 from sim.backends.spec import GameSpec, cards_of
+from sim.backends.usage import usage_of
 from sim.contract.bot import BaseParams, Bot
 from sim.contract.game import AnyGame
 from sim.contract.play import MAX_MOVES
@@ -50,8 +51,8 @@ class ObjectBackend:
     def unit(self, bot: Bot | None = None) -> units.ObjectUnit:
         return units.bot_unit(bot, self._game) if bot else units.game_unit(self._game)
 
-    def features_unit(self) -> None:
-        return None
+    def learners_units(self) -> tuple[Unit, ...]:
+        return ()
 
     def params_layout(self, bot: Bot) -> Struct:
         return layout_of(Seat)
@@ -62,11 +63,14 @@ class ObjectBackend:
     def card_key(self, name: str) -> int:
         return text_word(name)
 
-    def prepare(self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any) -> "Heap":
+    def prepare(
+        self, rules: BaseRules, kinds: Kinds, bots: Mapping[str, tuple[Bot, BaseParams]], start: Any, is_observed: bool
+    ) -> "Heap":
         game, unit = self._game, self.unit()
         secrets = [] if game.hide else secrets_table(self.spec(None).secrets, unit.program)
         seated = {key: (self.unit(bot), params) for key, (bot, params) in bots.items()}
-        return Heap(contents_of(game, unit, rules, kinds, secrets, seated, start), bool(secrets))
+        usage = usage_of(game, unit) if is_observed else None
+        return Heap(contents_of(game, unit, rules, kinds, secrets, seated, start, usage), bool(secrets))
 
 
 @dataclass(frozen=True, eq=False)

@@ -106,4 +106,5 @@ def provided_to(text: str) -> list[str]:
 def _key() -> str:
     here = Path(__file__).parent
     paths = [*sorted(here.rglob("*.py")), *sorted((here.parents[1] / "contract").glob("*.py"))]
+    paths += [here.parent / name for name in ("abi.py", "observation.py", "usage.py")]
     return stored.key_of(b"".join(path.read_bytes() for path in paths))

@@ -19,6 +19,7 @@ GAME = Game(
     max_moves=MAX_CARDS + 1,
     kinds=Kind,
     counts_rounds=True,
+    score=play.score,
     hide=hidden.hide,
     refill=hidden.refill,
     measures=measures.MEASURES,

@@ -189,3 +189,7 @@ def end_game(s: State) -> None:
     else:
         declare_winner(s, 0)
         declare_winner(s, 1)
+
+
+def score(s: State, rules: Rules, seat: int) -> int:
+    return s.seats[seat].points

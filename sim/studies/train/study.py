@@ -18,11 +18,11 @@ from sim.experiments.options import Options
 from sim.experiments.pairs import compared
 from sim.experiments.play import play_enough
 from sim.experiments.summaries import arm_summary, summary_of
-from sim.learning.bot_file import StoredBot, encoded
+from sim.learning.bot_file import Point, StoredBot, encoded
 from sim.plugins.catalog import Source, bots_for
 from sim.results import formats
 from sim.results.summary import BOT_FILE, CurvePoint, Figure, Finding, Stopped, Summary, Training
-from sim.stats.intervals import USUAL
+from sim.stats.intervals import USUAL, Estimate
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import HEURISTIC, key_prefix, learner
 from sim.variants.learners import as_trained, model_for, stored_bot
@@ -33,6 +33,7 @@ SECONDS: Final = 2.0
 """Of one core, for each table that is played."""
 MOST_GAMES: Final = 100_000
 MOST_DECISIONS: Final = 20_000
+WORTH_MORE: Final = 0.02
 PILOT_GAMES: Final = 64
 
 
@@ -49,7 +50,7 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
     variant = as_trained(variant, [str(start)] if start else [])
     arms = [seated(variant, players, [rival]) for rival in rivals]
     learner(variant.source, effort=effort)  # checks its range
-    first = stored_bot(str(start), variant, players) if start else None
+    first = stored_bot(str(start), variant, players, is_trained_on=True) if start else None
     lazy = model_for(variant.source, arms[0].rules, effort, options.base_seed, first)
 
     summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": list(arms[0].sheets_read)})
@@ -78,9 +79,14 @@ def _training(bot: StoredBot, data: bytes) -> Training:
         decisions=history.decisions,
         kept=history.kept,
         yardstick="its last checkpoint" if bot.shape.heuristic is None else "the heuristic",
-        curve=[CurvePoint(decisions=point.decisions, edge=Figure.of(point.edge)) for point in history.curve],
+        curve=[_curve_point(point) for point in history.curve],
         bot=data,
     )
+
+
+def _curve_point(point: Point) -> CurvePoint:
+    figures = {name: Figure.of(each) for name, each in point if isinstance(each, Estimate)}
+    return CurvePoint(decisions=point.decisions, **figures)
 
 
 def _verdicts(bot: StoredBot) -> Iterator[Finding]:
@@ -105,7 +111,8 @@ def _verdicts(bot: StoredBot) -> Iterator[Finding]:
         yield Finding(kind="still_improving", text=text, estimate=Figure.of(gain))
     elif history.late_gain:
         change = formats.stated(history.late_gain, True, signed=True)
-        text = f"The second half of its training changed its wins by {change} points."
+        text = f"The second half of its training changed its wins by {change} points, so more effort would "
+        text += "gain little." if history.late_gain.high < WORTH_MORE else "perhaps gain something."
         yield Finding(kind="late_training", text=text, estimate=Figure.of(history.late_gain))
 
 

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds
 from sim.backends.errors import CompileError
-from sim.backends.fields import state_fields
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
+from sim.backends.objects.observing.classes import classes_table
 from sim.backends.objects.runtime.copying import NURSERY
 from sim.backends.objects.shapes import Form, Shape, Unsupported
 from sim.backends.objects.words import UNSEEN
+from sim.backends.usage import Usage
 from sim.contract.bot import BaseParams
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
-from sim.contract.secrets import SeenBy
 from sim.contract.sheets import slug
 
 
@@ -29,7 +29,8 @@ class Parts(NamedTuple):
     secrets: int = 3
     labels: int = 4
     start: int = 5
-    bots: int = 6
+    classes: int = 6
+    bots: int = 7
     """From here on, each bot has its constants and then its `me`."""
 
 
@@ -63,6 +64,7 @@ def contents_of(
     secrets: Sequence[tuple[Any, ...]],
     bots: Mapping[str, tuple[ObjectUnit, BaseParams]],
     start: Any,
+    usage: Usage | None,
 ) -> Contents:
     programs = [unit.program, *(bot.program for bot, _ in bots.values())]
     shapes = dict.fromkeys(shape for program in programs for shape in program.shapes)
@@ -101,24 +103,18 @@ def contents_of(
                 secrets,
                 labels,
                 start,
+                classes_table(unit.program.shapes, game.state, rules, usage) if usage else {},
                 *own_parts,
             )
         )
     except Unsupported as problem:
         raise CompileError(unit.problem or f"{game.name}: {problem}") from None
-    facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds, "rows": _rows(game, unit)}
+    facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds}
+    facts |= {"names_seats": usage.names_seats, "has_neighbours": usage.has_neighbours} if usage else {}
     size = max(game.max_megabytes << 20, 4 * NURSERY)
     return Contents(
         unit, image, tuple(bots), facts, kinds.names if game.kinds else [], rules.players, size, count, originals
     )
-
-
-def _rows(game: AnyGame, unit: ObjectUnit) -> int:
-    """The open lists of what a hidden pile holds, unless the code indexes them by seat."""
-    fields, order = state_fields(game.state), unit.program.registry.of("instance", game.state).fields
-    piles = [list[field.item] for field in fields if field.mark is SeenBy.NOBODY and field.path[-1] is None]  # type: ignore[name-defined]
-    names = {field.name for field in fields if not field.is_secret and field.item in piles} - unit.program.by_seat
-    return sum(1 << at for at, name in enumerate(order[:63]) if name in names)
 
 
 def _kind_numbers(unit: ObjectUnit, kinds: Kinds) -> dict[str, int]:

@@ -13,11 +13,9 @@ from sim.backends.objects.runtime.copying import begin_copy, copied, deep_copy, 
 from sim.backends.objects.runtime.lists import push, search
 from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
-from sim.backends.objects.runtime.observation import OBSERVATION, count, draw
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.beliefs import finished, guess, opened, pooled
-from sim.backends.objects.secrets.inputs import MEMORY_BITS, draw_belief
-from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered
+from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as
 from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
 from sim.backends.objects.secrets.telling import judge, step_of
 from sim.backends.objects.secrets.traces import SET_UP
@@ -32,12 +30,11 @@ from sim.backends.objects.words import (
     RNG,
     TALLY,
     TRUE,
-    VISITING,
     Word,
 )
 from sim.contract.measures import Tally
 from sim.contract.play import DEADLOCK, MAX_MOVES, TIMEOUT, Moves, Rng, start_stream
-from sim.contract.records import I16, MAX_PLAYERS, Array
+from sim.contract.records import MAX_PLAYERS, Array
 from sim.contract.rules import BaseRules
 
 TOO_MANY: Final = f"legal listed more than {MAX_MOVES - 1:,} actions; split the choice into several small ones"
@@ -94,7 +91,7 @@ def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
     hasten(host.heap)
     h, s.guessed, s.broken = enter(s), False, False
     roots.value = created(host)
-    if s.real and host.remembers:
+    if s.real and host.remembers and not s.forgets:
         step = step_of(host, roots.value, SET_UP, 0, rng)
         roots.memory = remembered(step, 0, 0) if step else 0
     if host.setup:
@@ -181,7 +178,7 @@ def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) ->
         return not is_secret
     judge(step, roots.offered, search(h, roots.codes, code << 2), is_secret != 0)
     if host.remembers and roots.memory:
-        roots.next_memory = remembered(step, memory_of(s, step.truth.before), code)
+        roots.next_memory = remembered(step, memory_of(s, step.truth.before), signed_as(h, step.truth.action))
     tracer = step.truth.tracer
     return step.told | OPEN * tracer.is_open | (tracer.revealed | tracer.shown_options) << REVEALED
 
@@ -360,27 +357,6 @@ def record(s: Handle, rules: BaseRules, tally: Tally) -> None:
     own(h, s.host.record, adopt(s), s.host.rules, TALLY)
 
 
-def observation(seen: Handle, target: Array[I16], size: int) -> None:
-    """A bot that was trained on the view's part alone had every list as long as the table turned."""
-    h, state = seen.host.heap, seen.roots.value
-    zero_bytes(target, 2 * (OBSERVATION + (1 << MEMORY_BITS)))
-    h.rows = new_list(h, 4)
-    for at in range(min(size_of(state), 63) if size > 2 * OBSERVATION else 0):
-        if seen.host.rows >> at & 1 and kind(fields(state)[at]) == LIST:
-            push(h, h.rows, fields(state)[at] - 1)
-    begin_walk(h)
-    story: Word = story_of(state) if h.has_story else 0
-    if story:
-        count(target, place_of_ask(fields(story)[GENERATOR]), 1)
-        story.header |= VISITING
-    draw(h, target, seen.roots.value, 0, seen.player)
-    if story:
-        story.header &= ~VISITING
-    if seen.roots.memory:
-        draw_belief(h, target, slots_of(h, seen.roots.value, seen.host.secrets), seen.roots.memory, seen.player)
-    end_walk(h)
-
-
 def card_of(s: Handle, code: int) -> Word:
     """The word of its name; or 0, if compiled code cannot work that out."""
     h = enter(s)
@@ -393,5 +369,5 @@ def card_of(s: Handle, code: int) -> Word:
 
 GAME_ENTRIES: Final = (
     setup, legal, apply, sample, play_out, view, determinize, infoset_hash, evaluate, record, features, scores,
-    clone, observation, card_of, foresee,
+    clone, card_of, foresee,
 )  # fmt: skip

@@ -41,8 +41,14 @@ class Host(Record):
     rules: int
     secrets: Word
     teams: int
-    rows: int
-    """A bit for each field of the state that is a row of cards."""
+    classes: Word
+    """See `observing.classes`."""
+    names_seats: bool
+    has_neighbours: bool
+    mark: int
+    marked_bytes: int
+    made_at_mark: int
+    """See `observing.recycle`."""
     counts_rounds: bool
     stamp: int
     seen: Array[int] = array(1 << SEEN_BITS)
@@ -57,6 +63,7 @@ class Handle(BaseState):
     counts: int
     """The address of its traits and events, if it is `real`: a game that is being played, and not only imagined."""
     real: bool
+    forgets: bool
     guessed: bool
     """We have filled in its secrets, so it may be a state that no game can reach."""
     broken: bool

@@ -23,6 +23,7 @@ from sim.backends.objects.runtime.strings import LETTER_BYTES, TEXT_SLOTS, TEXTS
 from sim.backends.objects.shapes import Unsupported
 from sim.backends.objects.translate.program import SITES_OF_BOTS
 from sim.backends.objects.words import FROZEN, KIND, LIST, LIST_HEAD, MOST_FIELDS, RECORD, SIZE_SHIFT, TABLE_HEAD
+from sim.backends.observation import Catalogue
 from sim.backends.routines import CompiledFault, ErrorInfo
 from sim.contract.primitives import clear
 from sim.contract.sheets import slug
@@ -89,7 +90,7 @@ class Space:
         host.constants, host.rules = self._cells(self._parts[PARTS.constants]), self._parts[PARTS.rules]
         h.rules, h.has_story = host.rules, contents.unit.has_story
         host.secrets, h.labels = self._parts[PARTS.secrets], self._parts[PARTS.labels]
-        kinds = host.kinds
+        host.classes, kinds = self._parts[PARTS.classes], host.kinds
         kinds.numbers, kinds.class_names, rest = self.items(self._parts[PARTS.kinds])
         kinds.rest, kinds.packed, kinds.met = rest >> 2, len(contents.declared_kinds), self._new_roots(host)
         self.constants = {image + word: value for word, value in contents.originals.items()}
@@ -200,6 +201,16 @@ class Space:
                 chr(code >> 2) for code in self.items(self.call("spelling", self._scratch, word))
             )
         return self._texts[word]
+
+    def catalogue(self) -> Any:
+        return allocate(layout_of(Catalogue))
+
+    def text_for(self, word: int) -> str | None:
+        return self._text(word) if word & 7 == 2 and self.call("spelling", self._scratch, word) else None
+
+    @property
+    def steps(self) -> Mapping[int, tuple[int, int]]:
+        return {}
 
     def decoder(self, more: Mapping[int, Any] | None = None) -> Decoder:
         known = self.constants | more if more else self.constants  # type: ignore[operator]

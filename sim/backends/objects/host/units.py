@@ -17,6 +17,7 @@ from sim.backends.objects.host import entries
 from sim.backends.objects.host.bot_entries import BOT_ENTRIES
 from sim.backends.objects.host.handles import Handle
 from sim.backends.objects.host.inspection import INSPECTION
+from sim.backends.objects.host.observing import OBSERVING
 from sim.backends.objects.images import Encoder
 from sim.backends.objects.native import Runtime
 from sim.backends.objects.shapes import Shapes, Unsupported
@@ -31,7 +32,7 @@ from sim.contract.rules import Derived, Slot
 from sim.contract.sheets import slug
 from sim.sheets.own import usual_rules
 
-_ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *BOT_ENTRIES, *INSPECTION)}
+_ENTRIES: Final = {entry.__name__: entry for entry in (*entries.GAME_ENTRIES, *OBSERVING, *BOT_ENTRIES, *INSPECTION)}
 RUNTIME: Final = Runtime(_ENTRIES, layout_of(Handle).fields["host"].offset)
 
 PARAMS: Final = {
@@ -125,7 +126,7 @@ def _game_unit(game: AnyGame) -> ObjectUnit:
     ]
     with one_at_a_time:
         program = translated(Shapes(bool(game.play)), (), exports, samples)
-    return ObjectUnit(game.name, program, exports, tuple(entry.__name__ for entry in entries.GAME_ENTRIES))
+    return ObjectUnit(game.name, program, exports, tuple(each.__name__ for each in (*entries.GAME_ENTRIES, *OBSERVING)))
 
 
 def _can_be_written(rules: Any) -> bool:

@@ -111,8 +111,6 @@ class Heap(Record):
     players: int
     rules: Word
     has_story: bool
-    rows: Word
-    """While a view is read, the addresses of its lists that only happen to be as long as the table."""
     tracer: Word
     """0, or the address of a `Tracer` while secret items are followed."""
 

@@ -119,6 +119,8 @@ def index_of(h: Heap, x: Word) -> int:
 @rare
 def other_index(h: Heap, x: Word) -> int:
     x = plain(x)
+    if x & 3 == 0:
+        return int(x >> 2)
     if not is_whole(x):
         raise TypeError("a whole number is needed here")
     if length_of(wide_of(x)) > 63:

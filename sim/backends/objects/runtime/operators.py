@@ -224,7 +224,7 @@ def other_item(h: Heap, x: Word, index: Word) -> Word:
     if kind(x) == DICT:
         return value_at(h, x, index)
     if is_sequence(x):
-        return x.cells[place_in(h, x, index)]
+        return (x.cells + 2 * plain(index))[0] if is_place(x, plain(index)) else x.cells[place_in(h, x, index)]
     if not is_text(plain(x)):
         raise TypeError("a value of this type cannot be indexed")
     letters = letters_of(h, x)

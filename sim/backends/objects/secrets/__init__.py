@@ -11,5 +11,4 @@ imagining what else a step might have made, for all that a seat can tell
 deducing  what a seat works out from an answer, such as "go fish"
 voids     the cards that a seat cannot hold, given what it has played
 memory    takes every seat's belief through the set-up and through each action
-inputs    a belief as the learned bot reads it
 """

@@ -2,7 +2,10 @@
 
 from typing import Final
 
+from sim.backends.objects.assembly.markers import shift_down
 from sim.backends.objects.host.handles import Host
+from sim.backends.objects.runtime.actions import head_of, outline
+from sim.backends.objects.runtime.comparing import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, kind, new_list, new_table, new_tuple, plain, values_of
 from sim.backends.objects.secrets.beliefs import (
@@ -67,11 +70,17 @@ from sim.contract.play import Rng
 
 RECENT: Final = 4
 """A belief's history has this many actions, the latest first, and then the number of steps so far."""
-UNTOLD: Final = (1 << 29) - 1
-ACTOR_SHIFT: Final = 29
+WHOLE_BITS, KIND_BITS = 32, 24
+ACTOR_SHIFT: Final = WHOLE_BITS + KIND_BITS
+"""Each has its seat, above a hash of its kind and one of all of it. Those are 0 if the action was not told."""
 
 
-def remembered(step: Step, memory: Word, code: int) -> Word:
+def signed_as(h: Heap, action: Word) -> int:
+    kind_hash, whole = mix(0, digest(h, head_of(action))), mix(0, outline(h, action, 8))
+    return int(shift_down(kind_hash, 64 - KIND_BITS) << WHOLE_BITS | shift_down(whole, 64 - WHOLE_BITS))
+
+
+def remembered(step: Step, memory: Word, signature: int) -> Word:
     """Every seat's belief after the step."""
     h = step.host.heap
     step.read = find_read(step)
@@ -83,7 +92,7 @@ def remembered(step: Step, memory: Word, code: int) -> Word:
             for at in range(1, RECENT + 1):
                 history.cells[at] = belief.cells[HISTORY].cells[at - (at < RECENT)]
             history.cells[0] = (
-                step.actor + 1 << ACTOR_SHIFT | (code if step.told or seat == step.actor else UNTOLD)
+                step.actor + 1 << ACTOR_SHIFT | (signature if step.told or seat == step.actor else 0)
             ) << 2
             history.cells[RECENT] += 4
         after.cells[seat] = with_history(h, belief, history) if is_same else updated(step, belief, seat, history)

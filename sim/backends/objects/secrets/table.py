@@ -22,6 +22,7 @@ class Secret(NamedTuple):
     """1 if each seat has a deck of that type to itself."""
     shows: int | None
     """The secret of which it holds what a seat has been shown."""
+    name: str = ""
 
 
 def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any, ...]]:
@@ -34,7 +35,8 @@ def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any,
         by_owner = in_seats and {each.has_owner for each in alike} == {False, True} and _in_one_list(alike)
         seen_by = ONE_TEAM if field.mark is SeenBy.TEAM else ONE_SEAT if field.has_owner else NO_SEAT
         pool = secrets.index(alike[0])
-        table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shown_by(field, secrets))))
+        shows = shown_by(field, secrets)
+        table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shows, field.name)))
     has_story = any(shape.source is Story for shape in program.shapes)
     if has_story and (table or program.draws or program.asks_in_secret):
         table.append(tuple(Secret((), 0, NO_SEAT, len(table), 0, None)))

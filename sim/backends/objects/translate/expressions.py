@@ -76,7 +76,6 @@ class Expressions(BuiltIns):
             case ast.Subscript(owner, ast.Slice(start, stop, step)):
                 return self.runtime(lists.slice_of, *map(self.word_of, (owner, start, stop, step)))
             case ast.Subscript(owner, key):
-                self.program.note_index(owner, key)
                 return self.index(self.value(owner), self.value(key))
             case ast.Call():
                 return self.call_of(node)

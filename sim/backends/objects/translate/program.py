@@ -1,7 +1,5 @@
 """What the translation of some functions gathers: their text, constants and classes, and all that was refused."""
 
-import ast
-import re
 import types
 from collections import defaultdict, deque
 from collections.abc import Hashable
@@ -32,8 +30,6 @@ class Program:
         self.texts: dict[str, None] = {}
         self.heads: dict[str, None] = {}
         """The names that are seen to begin an action."""
-        self.by_seat: set[str] = set()
-        """The fields that are seen to be indexed by a seat."""
         self.asks_in_secret = self.draws = self.prints = False
         """Whether it has an `Ask` that may be secret, whether it uses chance, and whether it calls `print`."""
         self.refusals: dict[tuple[Place, str], None] = {}
@@ -95,10 +91,6 @@ class Program:
             self.symbols[key] = f"{len(self.symbols)}.{name.encode('ascii', 'ignore').decode()}"
             self.waiting.append(key)
         return self.symbols[key]
-
-    def note_index(self, owner: ast.expr, key: ast.expr) -> None:
-        if isinstance(owner, ast.Attribute) and re.search(r"player|seat|^(me|p|who|rival|other)$", ast.unparse(key)):
-            self.by_seat.add(owner.attr)
 
     def having(self, name: str) -> list[Shape]:
         """The classes that define this name, other than as a field."""

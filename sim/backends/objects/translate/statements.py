@@ -121,7 +121,6 @@ class Statements(Exceptions):
                 word = self.forced(value)
                 self.runtime(lists.set_slice, *map(self.word_of, (owner, start, stop, step)), word)
             case ast.Subscript(owner, key):
-                self.program.note_index(owner, key)
                 word = self.word(value)
                 self.set_item(self.changeable(owner), self.word_of(key), word)
             case ast.Tuple(targets) | ast.List(targets):

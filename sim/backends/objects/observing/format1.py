@@ -1,18 +1,18 @@
-"""A view as a row of numbers, for the learned bot (feature hashing).
+"""A view as a row of hashed numbers, which is how a `.bot` file of format 1 reads it. So this must never change.
 
 Each number is found by a hash of the path to it. A name counts 1 at a hash of its path and itself, so a list of cards
-gives the count of each card. A list with an item for each seat is turned, so that the seat to move comes first,
-unless it is a row of cards.
+gives the count of each card. A list with an item for each seat is turned, so that the seat to move comes first.
 """
 
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, shift_down
 from sim.backends.objects.runtime.comparing import digest, mix
-from sim.backends.objects.runtime.lists import search_from
 from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, plain, size_of, values_of
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
+from sim.backends.objects.secrets.beliefs import KNOWN, opened
+from sim.backends.objects.secrets.slots import BY_OWNER, POOL, Slots, is_note, place_at, scratch, sees
 from sim.backends.objects.words import (
     BIG,
     CONSTANT,
@@ -91,7 +91,7 @@ def draw_object(h: Heap, observation: Array[I16], x: Word, path: int, mover: int
 
 
 def draw_items(h: Heap, observation: Array[I16], x: Word, path: int, mover: int) -> None:
-    by_seat = kind(x) == LIST and x.count == h.players and search_from(h, h.rows, x - 1, 0) < 0
+    by_seat = kind(x) == LIST and x.count == h.players
     for at in range(x.count):
         item = x.cells[at]
         if item == UNSEEN_WORD:
@@ -118,3 +118,22 @@ def draw_in_pile(h: Heap, observation: Array[I16], item: Word, path: int, mover:
         for at in range(item.count if sort == TUPLE else size_of(item)):
             if not is_object(cells[at]) or cells[at].header & CONSTANT:
                 count(observation, mix(mix(path, at), digest(h, cells[at])), 1)
+
+
+def draw_unseen(h: Heap, observation: Array[I16], slots: Slots, belief: Word, mover: int) -> None:
+    """The cards that the seat does not see, as counts."""
+    draft, first = opened(h, belief, mover), 0
+    counted = scratch(h, draft.cards.count)
+    while first < slots.declared:
+        place, classes = place_at(slots, first), 0
+        is_owned = place.secret.cells[BY_OWNER] and 0 <= place.owner < h.players
+        path = mix(mix(ANYWHERE, place.secret.cells[POOL] >> 2), from_mover(h, place.owner, mover) if is_owned else -1)
+        for slot in range(place.first, place.first if sees(place, mover) or is_note(place) else place.end):
+            classes |= max(draft.how.cells[slot], 0)
+            if draft.how.cells[slot] == KNOWN and place.holder:
+                draw_in_pile(h, observation, draft.what.cells[slot], path, mover)
+        for card in range(draft.cards.count):
+            if draft.classes.cells[card] & classes and not counted[card]:
+                counted[card] = True
+                draw_in_pile(h, observation, draft.cards.cells[card], path, mover)
+        first = place.end

@@ -5,11 +5,12 @@ from typing import Final
 
 from sim.backends.abi import World, copy_state
 from sim.backends.low_level import call
-from sim.contract.play import KIND_SHIFT, MAX_KINDS, OVER, Moves, start_stream, unpack, winning_sides
+from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, start_stream, unpack
 from sim.contract.primitives import local_floats, local_ints
-from sim.contract.records import Array, BaseState
+from sim.contract.records import Array
 from sim.contract.rules import BaseRules
-from sim.learning.network import ACTION_FEATURE_ROWS, Option
+from sim.learning.format1.network import ACTION_FEATURE_ROWS, Option
+from sim.learning.senses import magnitude, payoff, seat_at, signed_magnitude
 
 PRIOR: Final = (1.0, 0.08, 0.04, 0.02, 0.012, 0.008, 0.02)
 """The odds that an untrained bot takes the heuristic's choice, its next best and so on. The last is for all others."""
@@ -25,20 +26,6 @@ RANK_ROWS: Final = MAX_KINDS
 GAP_ROWS: Final = RANK_ROWS + RANKS
 GAIN_ROWS: Final = GAP_ROWS + MAX_KINDS * GAPS
 HASHED_ROWS: Final = GAIN_ROWS + GAINS
-
-
-def seat_at(mover: int, place: int, players: int) -> int:
-    """The seat that is so many places round the table from the mover."""
-    return mover + place - (players if mover + place >= players else 0)
-
-
-def magnitude(number: float) -> int:
-    """0 for next to nothing, and one more for each doubling from 1/64 on."""
-    return int(abs(number) * 64).bit_length() if abs(number) < 1e9 else 37
-
-
-def signed_magnitude(number: float) -> int:
-    return magnitude(number) if number > 0 else -magnitude(number)
 
 
 def add(option: Option, row: int) -> None:
@@ -65,7 +52,7 @@ def add_numbers(option: Option, action: int, seat: int, players: int) -> None:
         add_hashed(option, 4, kind << 8 | seat_at(a, players - seat, players))
 
 
-def add_advice(options: Array[Option], first: int, moves: Moves, advised: int) -> None:
+def add_advice(options: Array[Option], moves: Moves, advised: int) -> None:
     """Each action's rank in the heuristic's liking, and its gap from the best. Ties share their rank's prior."""
     best, alike = local_floats(RANKS), local_ints(RANKS)
     for rank in range(RANKS):
@@ -75,20 +62,18 @@ def add_advice(options: Array[Option], first: int, moves: Moves, advised: int) -
         for rank in range(1, RANKS - 1):
             best[rank], weight = max(best[rank], weight), min(best[rank], weight)
     for index in range(len(moves)):
-        option, weight, gap = options[first + index], moves._weights[index], 0
+        option, weight, gap = options[index], moves._weights[index], 0
         if index != advised:
             option.rank = 1 + sum(best[rank] > weight for rank in range(1, RANKS - 1))
             gap = min(1 + magnitude(moves._weights[advised] - weight), GAPS - 1)
         alike[option.rank] += 1
         add(option, RANK_ROWS + option.rank)
         add(option, GAP_ROWS + (moves[index] >> KIND_SHIFT) * GAPS + gap)
-    for index in range(first, first + len(moves)):
+    for index in range(len(moves)):
         options[index].prior = PRIOR[options[index].rank] / alike[options[index].rank]
 
 
-def add_outcomes(
-    options: Array[Option], first: int, moves: Moves, advised: int, world: World, rules: BaseRules, luck: int
-) -> None:
+def add_outcomes(options: Array[Option], moves: Moves, advised: int, world: World, rules: BaseRules, luck: int) -> None:
     """What the likelier actions gain by the game's evaluation: on the heuristic's choice, or else on the present.
 
     `world.state` is a guess at the whole state, and `world.values` is its evaluation.
@@ -96,7 +81,7 @@ def add_outcomes(
     seat, tried = world.state.player, 0
     usual = worth_after(world, rules, moves[advised], luck) if advised >= 0 else world.values[seat]
     for index in range(len(moves)):
-        option = options[first + index]
+        option = options[index]
         if index != advised and option.rank < RANKS_TRIED and tried < MOST_TRIED:
             gain = signed_magnitude(16 * (worth_after(world, rules, moves[index], luck) - usual))
             add(option, GAIN_ROWS + GAINS // 2 + min(max(gain, -(GAINS // 2)), GAINS // 2))
@@ -113,12 +98,3 @@ def worth_after(world: World, rules: BaseRules, action: int, luck: int) -> float
         return payoff(s, seat, 0 if world.game.teams else rules.players)
     call(world.game.evaluate, s, rules, world.values)
     return world.values[seat]
-
-
-def payoff(s: BaseState, seat: int, rivals: int) -> float:
-    """Its share of the win. Two rivals split a draw, but a game that never ends is lost by all."""
-    if s.player != OVER:
-        return 0.0
-    if s.winners == 0:
-        return 0.5 if rivals == 2 else 0.0
-    return (s.winners >> seat & 1) / winning_sides(s)

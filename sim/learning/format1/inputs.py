@@ -12,7 +12,8 @@ from sim.backends.layout import LARGEST_STATE, layout_of
 from sim.backends.low_level import as_float, word_at
 from sim.contract.primitives import members
 from sim.contract.records import I8, I16, I32, MAX_PLAYERS, Array, Link, Record, array
-from sim.learning.network import BANKS, FIRST_LAYER, Input
+from sim.learning.format1.network import BANKS, FIRST_LAYER
+from sim.learning.network import Input
 
 MOST_FIELDS: Final = 4096
 MOST_INPUTS: Final = 2048

@@ -1,0 +1,99 @@
+"""The entry points by which the learned bot reads a game of objects. They are in word-level Python."""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import zero_bytes
+from sim.backends.objects.host.entries import action_of
+from sim.backends.objects.host.handles import TEAM, Handle, enter
+from sim.backends.objects.observing.actions import read_action
+from sim.backends.objects.observing.beliefs import read_belief
+from sim.backends.objects.observing.changes import fields_changed
+from sim.backends.objects.observing.format1 import OBSERVATION, draw, draw_unseen
+from sim.backends.objects.observing.values import FIRST_FIELD, Reader, entry_of, is_changeable
+from sim.backends.objects.observing.views import is_by_seat, read_fields
+from sim.backends.objects.runtime.memory import Heap, fields, kind, size_of
+from sim.backends.objects.runtime.visits import begin_walk, end_walk
+from sim.backends.objects.secrets.slots import slots_of, zeroed
+from sim.backends.objects.secrets.variables import place_of_ask, story_of
+from sim.backends.objects.words import GENERATOR, LIST, Word
+from sim.backends.observation import QUESTION, Catalogue, Observation, add_fact, step_to
+from sim.backends.usage import SEAT
+from sim.contract.play import Moves
+from sim.contract.records import I16, Array
+
+
+def as_reader(address: Word) -> Reader:
+    return address  # type: ignore[no-any-return]
+
+
+def reader_for(h: Heap, s: Handle, o: Observation) -> Reader:
+    r, state = as_reader(zeroed(h, 6)), s.roots.value
+    r.o, r.classes = o, s.host.classes
+    entry = entry_of(h, r, state)
+    for at in range(size_of(state) - 1, TEAM, -1):
+        x = fields(state)[at]
+        if kind(x) == LIST and is_by_seat(h, x, entry[FIRST_FIELD + 3 * at + 1] >> 2) and is_changeable(x.cells[0]):
+            r.seats = x
+    return r
+
+
+def add_question(h: Heap, s: Handle, o: Observation) -> None:
+    if h.has_story:
+        add_fact(o, step_to(o, 0, QUESTION), place_of_ask(fields(story_of(s.roots.value))[GENERATOR]) | 3, 1.0, 0, 0)
+
+
+def read_view(seen: Handle, moves: Moves, catalogue: Catalogue, o: Observation) -> None:
+    h, host = enter(seen), seen.host
+    r = reader_for(h, seen, o)
+    begin_walk(h)
+    add_question(h, seen, o)
+    read_fields(h, r, seen.roots.value, 0, 0, 0)
+    if seen.roots.memory:
+        read_belief(h, r, slots_of(h, seen.roots.value, host.secrets), seen.roots.memory)
+    end_walk(h)
+    o.view_facts, o.view_cards, o.has_neighbours = o.fact_count, o.card_count, host.has_neighbours
+    for number in range(moves._count):
+        action, codes = 0, seen.roots.codes
+        if codes and number < codes.count and codes.cells[number] == moves._items[number] << 2:
+            action = seen.roots.offered.cells[number]
+        else:
+            action = action_of(seen, moves._items[number])
+        begin_walk(h)
+        read_action(h, r, host.kinds, action, number, SEAT if host.names_seats else 0)
+        end_walk(h)
+
+
+def read_effects(after: Handle, guess: Handle, seen: Handle, catalogue: Catalogue, o: Observation) -> None:
+    h = after.host.heap
+    before: Word = guess.roots.value if after.host.hide else seen.roots.value
+    if not after.broken:
+        begin_walk(h)
+        add_question(h, after, o)
+        fields_changed(h, reader_for(h, after, o), after.roots.value, before, 0, 0, 0)
+        end_walk(h)
+
+
+def forget(s: Handle, forgets: int) -> None:
+    s.forgets = forgets != 0
+
+
+def recycle(s: Handle, is_alone: int) -> None:
+    """A cached function may have kept something, and a collection may have moved everything."""
+    h, host, roots = s.host.heap, s.host, s.roots
+    roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
+    if is_alone and not h.cache and host.made_at_mark == h.made and host.mark - h.start == host.marked_bytes:
+        h.made, h.top = h.made + (h.top - host.mark >> 1), host.mark  # as a cost, it counts for half
+    host.mark, host.marked_bytes, host.made_at_mark = h.top, h.top - h.start, h.made
+
+
+def observation(seen: Handle, target: Array[I16], size: int) -> None:
+    h = seen.host.heap
+    zero_bytes(target, 2 * OBSERVATION)
+    begin_walk(h)
+    draw(h, target, seen.roots.value, 0, seen.player)
+    if seen.roots.memory:
+        draw_unseen(h, target, slots_of(h, seen.roots.value, seen.host.secrets), seen.roots.memory, seen.player)
+    end_walk(h)
+
+
+OBSERVING: Final = read_view, read_effects, forget, recycle, observation

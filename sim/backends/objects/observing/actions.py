@@ -1,0 +1,103 @@
+"""A legal action as its kind and its parts. Each part points at the items that it is an index of."""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import below
+from sim.backends.objects.observing.values import (
+    FIRST_FIELD,
+    Reader,
+    add_whole_card,
+    entry_of,
+    index_word,
+    is_changeable,
+    is_pair,
+    is_single,
+    name_of,
+    seat_in,
+)
+from sim.backends.objects.runtime.actions import KindTable, head_of, is_name
+from sim.backends.objects.runtime.actions import name_of as kind_name
+from sim.backends.objects.runtime.memory import Heap, class_of, kind, part_count, parts_of
+from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.words import FLOAT, NONE, RECORD, TUPLE, Word
+from sim.backends.observation import (
+    A_SEAT,
+    LENGTH,
+    SHOWN,
+    Offer,
+    add_fact,
+    begin_offer,
+    joined,
+    number_word,
+    pair_word,
+    seat_word,
+    step_to,
+)
+from sim.backends.usage import SEAT
+from sim.contract.play import KIND_SHIFT
+
+DEEPEST: Final = 4
+
+
+def read_action(h: Heap, r: Reader, kinds: KindTable, action: Word, number: int, use: int) -> None:
+    """`use` has SEAT if a number in it may be a seat."""
+    is_packed = kinds.packed and action & 3 == 0
+    word = number_word(action >> KIND_SHIFT + 2) if is_packed else kind_name(h, kinds, head_of(action))
+    offer = begin_offer(r.o, number, step_to(r.o, 0, word))
+    entry: Word = entry_of(h, r, action) if class_of(action) and not is_single(action) else 0
+    if is_packed:
+        for at in range(3):
+            if at == 0 or action >> 2 + 8 * at & 255:
+                read_part(
+                    h, r, offer, (action >> 2 + 8 * at & 255) << 2, step_to(r.o, offer.kind, number_word(at)), use
+                )
+    elif (kind(action) == TUPLE or entry) and not (entry and entry[0] >= 0):
+        cells, last = parts_of(action), NONE
+        for at in range(not entry and head_of(action) != NONE, part_count(action)):
+            path = step_to(r.o, offer.kind, entry[FIRST_FIELD + 3 * at] if entry else number_word(at))
+            read_part(h, r, offer, cells[at], path, use | (entry[FIRST_FIELD + 3 * at + 1] >> 2 if entry else 0))
+            if (last | cells[at]) & 3 == 0:
+                pair = pair_word(last >> 2, cells[at] >> 2)
+                add_fact(r.o, joined(path, LENGTH), pair, 1.0, 0, pair)
+            last = cells[at]
+        if not entry and head_of(action) == NONE:
+            add_whole_card(h, r, action, offer.kind, offer.kind, SHOWN)
+    elif not is_name(action):
+        read_part(h, r, offer, action, offer.kind, use)
+    else:
+        add_fact(r.o, offer.kind, name_of(h, r, action), 1.0, 0, index_word(h, r, action))
+    offer.end_fact, offer.end_card = r.o.fact_count, r.o.card_count
+
+
+def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, depth: int = 0) -> None:
+    o, name = r.o, name_of(h, r, x)
+    offer.name = joined(offer.name, name)
+    if x & 3 == 0:
+        add_fact(o, path, name, x >> 2, 0, name)
+        if use & SEAT and below(x >> 2, h.players):
+            add_fact(o, joined(path, A_SEAT), seat_in(o, x >> 2, SEAT), 1.0, 0, seat_word(o, x >> 2))
+    elif kind(x) == FLOAT:
+        add_fact(o, path, 0, real_of(h, x), 0, 0)
+    elif is_single(x) or is_pair(x) or (name and name & 7 == 0):
+        add_fact(o, path, name, 1.0, 0, index_word(h, r, x) if x != NONE else 0)
+    elif kind(x) == RECORD or class_of(x):
+        add_whole_card(h, r, x, path, path, SHOWN)
+        if name:
+            add_fact(o, path, name, 1.0, 0, 0 if is_changeable(x) else name)
+    if not is_single(x) and kind(x) < RECORD and not class_of(x) and depth < DEEPEST:
+        read_several(h, r, offer, x, path, use, depth)
+
+
+def read_several(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, depth: int) -> None:
+    """Such as three gems, the dice to keep, or a card that is a tuple. Like items have paths of their own."""
+    is_mixed = False
+    add_fact(r.o, joined(path, LENGTH), 0, x.count, 0, 0)
+    for at in range(x.count):
+        times = 0
+        for before in range(at):
+            times += x.cells[before] == x.cells[at]
+        is_mixed = is_mixed or x.cells[at] & 3 != x.cells[0] & 3
+        own = step_to(r.o, path, number_word(at if is_pair(x) else -1 - times))
+        read_part(h, r, offer, x.cells[at], own, use, depth + 1)
+    if kind(x) == TUPLE and (is_mixed or is_pair(x)):
+        add_whole_card(h, r, x, path, path, SHOWN)

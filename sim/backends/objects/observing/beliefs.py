@@ -1,0 +1,105 @@
+"""What a seat remembers: the cards that it has not seen, where one is or is not, and the last actions."""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import lowest_bit
+from sim.backends.objects.observing.values import Reader, add_card_for, add_whole_card, name_of
+from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.secrets.beliefs import HISTORY, KNOWN, Draft, opened
+from sim.backends.objects.secrets.memory import ACTOR_SHIFT, KIND_BITS, RECENT, WHOLE_BITS
+from sim.backends.objects.secrets.slots import (
+    BY_OWNER,
+    NAME,
+    POOL,
+    Place,
+    Slots,
+    is_hand,
+    is_note,
+    place_at,
+    scratch,
+    sees,
+    slot_count,
+)
+from sim.backends.objects.words import Word
+from sim.backends.observation import (
+    EARLIER,
+    GUESSED,
+    POOLED,
+    RULED_OUT,
+    SHOWN,
+    UNSEEN,
+    WAS_SEEN,
+    add_fact,
+    number_word,
+    seat_word,
+    step_to,
+)
+from sim.contract.records import MAX_PLAYERS
+
+NEAR: Final = 4
+"""The cards at each end of a pile whose places are read."""
+
+
+def read_belief(h: Heap, r: Reader, slots: Slots, belief: Word) -> None:
+    o, draft, first = r.o, opened(h, belief, r.o.seat), 0
+    listed = scratch(h, draft.cards.count)
+    is_exact = count_unknown(h, slots, draft) == draft.cards.count
+    o.has_past = not is_exact
+    while first < slots.declared:
+        place = place_at(slots, first)
+        if not sees(place, o.seat) and not is_note(place):
+            read_place(h, r, draft, place, listed, is_exact)
+        first = place.end
+    for at in range(RECENT):
+        entry = belief.cells[HISTORY].cells[at] >> 2
+        if entry:
+            path = step_to(
+                o, step_to(o, step_to(o, 0, EARLIER), number_word(at)), seat_word(o, (entry >> ACTOR_SHIFT) - 1)
+            )
+            add_fact(o, path, (entry >> WHOLE_BITS & (1 << KIND_BITS) - 1) << 2 | 3, 1.0, 0, 0)
+            add_fact(o, path, (entry & (1 << ACTOR_SHIFT) - 1) << 3 | 7, 1.0, 0, 0)
+
+
+def count_unknown(h: Heap, slots: Slots, draft: Draft) -> int:
+    """The slots that hold one of the unseen cards; or -1 if any may hold something else, or another pool's card."""
+    count, pools = 0, scratch(h, 64, -1)
+    for slot in range(slot_count(slots)):
+        how, place = draft.how.cells[slot], place_at(slots, slot)
+        if how < 0 or (how and slot >= slots.declared):
+            return -1
+        pool = place.secret.cells[POOL] * MAX_PLAYERS + (place.owner if place.secret.cells[BY_OWNER] else 0)
+        if how and pools[lowest_bit(how)] != pool:
+            if pools[lowest_bit(how)] >= 0:
+                return -1
+            pools[lowest_bit(how)] = pool
+        count += how > 0
+    return count
+
+
+def read_place(h: Heap, r: Reader, draft: Draft, place: Place, listed: Word, is_exact: bool) -> None:
+    """A seat's own deck is read whole, if it is known which cards are in it."""
+    o, secret, classes = r.o, place.secret, 0
+    is_seats = 0 <= place.owner < h.players and (place.viewers or secret.cells[BY_OWNER])
+    owner = seat_word(o, place.owner) if is_seats else number_word(place.owner)
+    path = step_to(o, step_to(o, 0, secret.cells[NAME]), owner)
+    known = step_to(o, path, WAS_SEEN)
+    for slot in range(place.first, place.end):
+        classes |= max(draft.how.cells[slot], 0)
+        if draft.how.cells[slot] == KNOWN:
+            card, number = draft.what.cells[slot], slot - place.first
+            add_whole_card(h, r, card, known, known, SHOWN if place.holder else POOLED)
+            if place.holder and not is_hand(place) and (number < NEAR or place.end - slot <= NEAR):
+                number = number if place.end - slot > NEAR else slot - place.end
+                add_fact(o, step_to(o, known, number_word(number)), name_of(h, r, card), 1.0, 0, 0)
+    unseen, absent = step_to(o, 0, UNSEEN), step_to(o, path, RULED_OUT)
+    unseen = step_to(o, unseen, owner) if secret.cells[BY_OWNER] else unseen
+    for at in range(draft.cards.count if classes else 0):
+        if not draft.classes.cells[at] & classes:
+            if place.viewers and not secret.cells[BY_OWNER]:
+                add_card_for(h, r, draft.cards.cells[at], absent, absent, GUESSED)
+        elif not listed[at]:
+            listed[at] = True
+            if secret.cells[BY_OWNER] and is_exact:
+                add_whole_card(h, r, draft.cards.cells[at], unseen, unseen, SHOWN)
+            else:
+                add_card_for(h, r, draft.cards.cells[at], unseen, unseen, GUESSED)

@@ -1,0 +1,40 @@
+"""The fields of each class by name, with how the game uses them."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from sim.backends.objects.shapes import Shape
+from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of
+from sim.backends.usage import Usage
+from sim.contract.records import BaseState
+from sim.contract.rules import BaseRules
+from sim.contract.sheets import Row
+from sim.sheets.own import sheet_fields
+
+
+def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[int, tuple[Any, ...]]:
+    """By a class's number: the places of its name, its suit and its rank, or -1; then three cells for each field.
+
+    Those are its name, or None if it is not to be read; its use; and the good that it is an amount of, or None.
+    """
+    rows = defaultdict(list)
+    for row in (row for sheet in sheet_fields(type(rules)) for row in getattr(rules, sheet)):
+        rows[type(row)].append(row)
+    table, instances = {}, [shape for shape in shapes if shape.form == "instance"]
+    columns = {shape: cost_columns(shape.source) for shape in instances}
+    goods = usage.goods([name for each in columns.values() for name in each], purses_of(state))
+    for shape in instances:
+        cls, fields = shape.source, shape.fields
+        own_goods = {name: good for name, good in goods.items() if name in columns[shape] or name == good}
+        name = cls.key_columns[0] if issubclass(cls, Row) and len(cls.key_columns) == 1 else "name"
+        unread = {name, "__story__", *naming_columns(rows[cls])} | (
+            usage.unread if issubclass(cls, BaseState) else set()
+        )
+        places = [fields.index(each) if each in fields else -1 for each in (name, *axes_of(cls, rows[cls]))]
+        places[0] = -1 if issubclass(cls, BaseState) else places[0]
+        unread -= {name} if places[0] < 0 else set()
+        own = [(None if name in unread else name, usage.of(name), own_goods.get(name)) for name in fields]
+        table[shape.number] = (*places, *itertools.chain(*own))
+    return table

@@ -1,0 +1,213 @@
+"""One value of a view: as a word, or as a card with its details."""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import below, inline
+from sim.backends.objects.runtime.comparing import digest, find
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    class_of,
+    fields,
+    is_object,
+    is_text,
+    is_unnamed,
+    kind,
+    part_count,
+    parts_of,
+    plain,
+    size_of,
+    values_of,
+)
+from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.visits import begin_visit, end_visit
+from sim.backends.objects.words import (
+    CONSTANT,
+    DICT,
+    FALSE,
+    FLOAT,
+    FROZEN,
+    LIST,
+    MEMBER,
+    MISSING,
+    NONE,
+    RECORD,
+    SET,
+    TRUE,
+    TUPLE,
+    UNSEEN_WORD,
+    Word,
+)
+from sim.backends.observation import (
+    LENGTH,
+    NO,
+    NOTHING,
+    YES,
+    Card,
+    Observation,
+    add_card,
+    add_detail,
+    number_word,
+    pair_word,
+    seat_word,
+    step_to,
+)
+from sim.backends.usage import SEAT, SEAT_FROM_ONE, USE_BITS
+from sim.contract.records import Link, Record
+
+NAME, SUIT, RANK, FIRST_FIELD = range(4)
+"""In a class's entry; see `classes`."""
+A_HASH: Final = 1 << 62 | 3
+"""Sets a hash apart from every other word."""
+
+
+class Reader(Record):
+    o: Link[Observation]
+    classes: Word
+    seats: Word
+    """The state's list with a record for each seat, or 0."""
+    around: int
+    """A bit for the class of each record that is being read."""
+    last_class: int
+    last_entry: Word
+
+
+@inline
+def entry_of(h: Heap, r: Reader, x: Word) -> Word:
+    """The cells of its class's entry; or 0, for a plain tuple, a function or the like."""
+    if class_of(x) != r.last_class:
+        place = find(h, r.classes, class_of(x) << 2)
+        r.last_class, r.last_entry = class_of(x), values_of(r.classes)[place].cells if place >= 0 else 0
+    return r.last_entry
+
+
+@inline
+def is_single(x: Word) -> bool:
+    """A number, a text, an enum's member or the like."""
+    return bool(not is_object(x) or kind(x) > RECORD or x.header & MEMBER or is_unnamed(x))
+
+
+@inline
+def is_changeable(x: Word) -> bool:
+    """A record that is more than a value."""
+    return bool(kind(x) == RECORD and not x.header & (CONSTANT | FROZEN))
+
+
+@inline
+def is_blank(x: Word) -> bool:
+    return bool(x == 0 or x == FALSE or x == NONE or x == UNSEEN_WORD or x == MISSING)  # noqa: SIM109
+
+
+@inline
+def is_pair(x: Word) -> bool:
+    return bool(kind(x) == TUPLE and x.count == 2 and (x.cells[0] | x.cells[1]) & 3 == 0)
+
+
+def name_of(h: Heap, r: Reader, x: Word) -> int:
+    """Its word. A record that can change has that of its seat, its name or the card that it holds; or else 0."""
+    if x & 3 == 0:
+        return number_word(x >> 2)
+    if not is_object(x):
+        return int(x if is_text(x) else YES if x == TRUE else NO if x == FALSE else NOTHING)
+    if is_pair(x):
+        return pair_word(x.cells[0] >> 2, x.cells[1] >> 2)
+    if x.header & MEMBER and size_of(x):
+        return int(fields(x)[1])
+    entry = entry_of(h, r, x)
+    for seat in range(r.seats.count if r.seats and is_changeable(x) else 0):
+        if r.seats.cells[seat] == x:
+            return seat_word(r.o, seat)
+    if entry and entry[NAME] >= 0 and is_text(parts_of(x)[entry[NAME] >> 2]):
+        return int(parts_of(x)[entry[NAME] >> 2])
+    if kind(x) == LIST or kind(x) == DICT or kind(x) == SET:
+        return int(0 if not x.header & (CONSTANT | FROZEN) else digest(h, x) | A_HASH)
+    for at in range(part_count(x) if is_changeable(x) else 0):
+        if kind(fields(x)[at]) == RECORD and not is_changeable(fields(x)[at]) and not is_single(fields(x)[at]):
+            return name_of(h, r, fields(x)[at])
+    return int(0 if is_changeable(x) else digest(h, x) | A_HASH)
+
+
+@inline
+def index_word(h: Heap, r: Reader, x: Word) -> int:
+    """A member of an IntEnum finds the same item as its number."""
+    return number_word(plain(x) >> 2) if plain(x) & 3 == 0 else name_of(h, r, plain(x))
+
+
+@inline
+def seat_in(o: Observation, number: int, use: int) -> int:
+    """The word of the seat that a number stands for, or 0."""
+    seat = number - (use & SEAT == 0)
+    return seat_word(o, seat) if use & (SEAT | SEAT_FROM_ONE) and below(seat, o.players) else 0
+
+
+def add_card_for(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -> Card:
+    """Without its details."""
+    card = add_card(r.o, pile, zone, name_of(h, r, x), role)
+    if is_single(x):
+        card.index = index_word(h, r, x)
+        card.rank = card.index if x & 3 == 0 else 0
+        return card
+    if is_changeable(x) or not card.name:
+        card.handle = x
+    entry = entry_of(h, r, x)
+    if entry:
+        card.suit = index_word(h, r, parts_of(x)[entry[SUIT] >> 2]) if entry[SUIT] >= 0 else 0
+        rank = plain(parts_of(x)[entry[RANK] >> 2]) if entry[RANK] >= 0 else NONE
+        card.rank = number_word(rank >> 2) if rank & 3 == 0 else 0
+    elif kind(x) == TUPLE and x.count == 2:
+        at = x.cells[1] & 3 != 0 and plain(x.cells[0]) & 3 == 0 and (x.cells[0] & 3 == 0 or is_text(x.cells[1]))
+        card.suit = index_word(h, r, x.cells[at])
+        card.rank = number_word(plain(x.cells[1 - at]) >> 2) if plain(x.cells[1 - at]) & 3 == 0 else 0
+    return card
+
+
+def add_whole_card(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -> Card:
+    card = add_card_for(h, r, x, pile, zone, role)
+    if is_single(x) and card.rank:
+        add_detail(r.o, step_to(r.o, 0, NOTHING), 0, x >> 2)
+    elif not is_single(x):
+        read_parts(h, r, x, 0, 0)
+    card.end = r.o.detail_count
+    return card
+
+
+def read_detail(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
+    if x & 3 == 0:
+        add_detail(r.o, path, seat_in(r.o, x >> 2, use), x >> 2)
+    elif kind(x) == FLOAT:
+        add_detail(r.o, path, 0, real_of(h, x))
+    else:
+        name = name_of(h, r, x)
+        if name:
+            add_detail(r.o, path, name, 1.0)
+        is_met = name & 7 == 0 or r.around >> (class_of(x) & 63) & 1
+        if not is_single(x) and not (name and is_met):
+            read_parts(h, r, x, path, use)
+
+
+def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
+    """A named record inside another of its class, as a place's neighbour is, gives only its name."""
+    if not begin_visit(h, x):
+        return
+    entry, around, cells = entry_of(h, r, x), r.around, parts_of(x)
+    r.around |= 1 << (class_of(x) & 63) if entry else 0
+    if kind(x) != RECORD and kind(x) != TUPLE and x.count:
+        add_detail(r.o, step_to(r.o, path, LENGTH), 0, x.count)
+    for at in range(part_count(x) if entry or kind(x) != RECORD else 0):
+        if entry:
+            word, own = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2
+        else:
+            word, own = name_of(h, r, x.cells[at]) if kind(x) >= SET else number_word(at), use >> USE_BITS
+        if kind(x) == SET:
+            add_detail(r.o, path, word, 1.0)
+        elif kind(x) == LIST and cells[at] & 3 and not is_blank(cells[at]):
+            read_detail(h, r, cells[at], path, own)
+        elif word != NONE and cells[at] & 3 == 0 and cells[at] and not own & (SEAT | SEAT_FROM_ONE):
+            detail = add_detail(r.o, step_to(r.o, path, word), 0, cells[at] >> 2)
+            if not entry:
+                detail.family, detail.index = path, index_word(h, r, x.cells[at]) if kind(x) == DICT else word
+            elif entry[FIRST_FIELD + 3 * at + 2] != NONE and not is_changeable(x):
+                detail.family, detail.index = path, index_word(h, r, entry[FIRST_FIELD + 3 * at + 2])
+        elif word != NONE and (kind(x) == DICT or not is_blank(cells[at]) or own & SEAT):
+            read_detail(h, r, cells[at], step_to(r.o, path, word), own)
+    r.around = around
+    end_visit(h, x)

@@ -1,0 +1,191 @@
+"""A whole view as facts and cards. A list with an item for each seat is turned, to put the seat to move first."""
+
+from typing import Final
+
+from sim.backends.objects.assembly.markers import below, inline
+from sim.backends.objects.observing.values import (
+    FIRST_FIELD,
+    Reader,
+    add_whole_card,
+    entry_of,
+    index_word,
+    is_blank,
+    is_changeable,
+    is_single,
+    name_of,
+    seat_in,
+)
+from sim.backends.objects.runtime.memory import Heap, class_of, fields, is_unnamed, kind, parts_of, size_of, values_of
+from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.visits import begin_visit, end_visit
+from sim.backends.objects.words import BIG, CONSTANT, DICT, FLOAT, LIST, NONE, RECORD, SET, TUPLE, UNSEEN_WORD, Word
+from sim.backends.observation import (
+    ANY,
+    COUNTED,
+    LENGTH,
+    POOLED,
+    SHOWN,
+    WIDEST_COUNT,
+    YES,
+    Observation,
+    add_fact,
+    add_purse,
+    joined,
+    number_word,
+    pair_word,
+    seat_word,
+    step_to,
+)
+from sim.backends.usage import BITS, BY_SEAT, FIRST, INDEXED, LAST, PILE, POINTER, SEAT, USE_BITS
+from sim.contract.records import MAX_PLAYERS
+
+LONGEST_MIXED: Final = 16
+"""A list of numbers whose use is unclear is read both by place and as a pile, up to this length."""
+NESTED: Final = 1 << 60
+"""Among a list's uses: it is itself an item of a list."""
+
+
+@inline
+def is_by_seat(h: Heap, x: Word, use: int) -> bool:
+    return bool(use & BY_SEAT and (kind(x) >= SET or h.players <= x.count <= MAX_PLAYERS))
+
+
+@inline
+def is_pile(x: Word, use: int) -> bool:
+    """Whether the order of its numbers and names is of no account."""
+    return bool(kind(x) != TUPLE and use & (PILE | INDEXED) == PILE)
+
+
+@inline
+def zone_of(path: int, family: int, index: int) -> int:
+    return family if family and index & 7 else path
+
+
+@inline
+def key_word(h: Heap, r: Reader, x: Word, at: int, use: int) -> int:
+    """Of an item of a list, a set or a dict."""
+    key = x.cells[at] if kind(x) >= SET else at << 2
+    if is_by_seat(h, x, use) and key & 3 == 0 and below(key >> 2, h.players):
+        return seat_word(r.o, key >> 2)
+    return index_word(h, r, key)
+
+
+@inline
+def index_below(h: Heap, word: int, index: int, use: int) -> int:
+    """A list in a list makes a pair. Two seats are told apart well enough by their paths."""
+    if use & NESTED and word & 3 == 1 and index & 3 == 1:
+        return pair_word(index >> 2, word >> 2)
+    return 0 if word & 7 == 0 and h.players <= 2 else word
+
+
+@inline
+def family_below(o: Observation, path: int, family: int, below_it: int) -> int:
+    return 0 if not below_it else family if below_it & 7 == 4 and family else step_to(o, path, ANY)
+
+
+def read(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
+    if x & 3 == 0:
+        read_number(r.o, x >> 2, path, family, index, use)
+    elif is_blank(x):
+        return
+    elif is_unnamed(x) and fields(x)[0] & 3 == 0:
+        read_bits(r.o, fields(x)[0] >> 2, path, 0)
+    elif kind(x) == FLOAT:
+        add_fact(r.o, path, 0, real_of(h, x), family, index)
+    elif kind(x) == BIG:
+        for part in range(4):
+            read_bits(r.o, fields(x)[part], path, 64 * part)
+    elif is_single(x):
+        add_fact(r.o, path, name_of(h, r, x), 1.0, family, index if family else index_word(h, r, x))
+    elif kind(x) == RECORD or class_of(x) or (kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT):
+        read_record(h, r, x, path, family, index)
+    elif begin_visit(h, x):
+        read_items(h, r, x, path, family, index, use)
+        end_visit(h, x)
+
+
+def read_number(o: Observation, number: int, path: int, family: int, index: int, use: int) -> None:
+    seat = seat_in(o, number, use)
+    if not seat and (use & BITS or abs(number) >= WIDEST_COUNT):
+        read_bits(o, number, path, 0)
+    is_pointer = use & POINTER and not family
+    if seat or is_pointer or (number and not use & BITS):
+        add_fact(o, path, seat, number, family, index if not is_pointer else seat if seat else number_word(number))
+
+
+def read_bits(o: Observation, bits: int, path: int, first: int) -> None:
+    for bit in range(64 if bits else 0):
+        if bits >> bit & 1:
+            word = number_word(first + bit)
+            add_fact(o, step_to(o, path, word), YES, 1.0, joined(path, ANY), word)
+
+
+def read_record(h: Heap, r: Reader, x: Word, path: int, family: int, index: int) -> None:
+    name = name_of(h, r, x)
+    if not is_changeable(x):
+        card = add_whole_card(h, r, x, path, zone_of(path, family, index), POOLED)
+        card.index = index
+        if not family:
+            add_fact(r.o, path, name, 1.0, 0, name)
+        return
+    if name:
+        add_fact(r.o, path, name, 1.0, family, index if family else name)
+    if not name or not (name & 7 == 0 or r.around >> (class_of(x) & 63) & 1):
+        read_fields(h, r, x, path, family, index)
+
+
+def read_fields(h: Heap, r: Reader, x: Word, path: int, family: int, index: int) -> None:
+    entry, around = entry_of(h, r, x), r.around
+    if entry and begin_visit(h, x):
+        r.around |= 1 << (class_of(x) & 63)
+        for at in range(size_of(x)):
+            word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, fields(x)[at]
+            if word != NONE and entry[FIRST_FIELD + 3 * at + 2] == word and value & 3 == 0 and value:
+                add_purse(r.o, step_to(r.o, path, word), word, value >> 2)
+            elif word != NONE and (not is_blank(value) or use & (SEAT | POINTER)):
+                read(h, r, value, step_to(r.o, path, word), step_to(r.o, family, word) if family else 0, index, use)
+        r.around = around
+        end_visit(h, x)
+
+
+def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
+    """Of a list, a tuple, a set or a dict."""
+    o, zone, cells, by_seat = r.o, zone_of(path, family, index), parts_of(x), is_by_seat(h, x, use)
+    owner = o.owner
+    is_ordered = kind(x) == DICT or (kind(x) <= TUPLE and (by_seat or use & INDEXED))
+    is_dealt = not by_seat and (is_pile(x, use) or (x.count <= LONGEST_MIXED and use & (PILE | INDEXED) != INDEXED))
+    if x.count and not by_seat and (use & PILE or not use & INDEXED or kind(x) >= SET):
+        add_fact(o, step_to(o, path, LENGTH), 0, x.count, step_to(o, family, LENGTH) if family else 0, index)
+    for at in range(x.count):
+        item = cells[at]
+        if item == UNSEEN_WORD:
+            continue
+        word = key_word(h, r, x, at, use)
+        own, o.owner = index_below(h, word, index, use), word if by_seat and word & 7 == 0 and not owner else owner
+        is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
+        if kind(x) >= SET:
+            read_key(h, r, x, at, path, zone, own)
+        is_in_a_pile = is_card or (is_dealt and kind(x) == LIST and is_single(item) and item != NONE)
+        if kind(x) != SET and not by_seat and is_in_a_pile:
+            card = add_whole_card(h, r, item, path, zone, POOLED if is_changeable(item) else SHOWN)
+            card.is_first, card.is_last = at == 0 and use & FIRST != 0, at == x.count - 1 and use & LAST != 0
+            if is_card:
+                card.index = own if is_ordered else index if card.is_last and family else 0
+        if kind(x) != SET and (is_ordered or not (is_card or (is_single(item) and is_pile(x, use)))):
+            inner = family_below(o, path, family, own)
+            if is_card and not is_changeable(item) and not by_seat:
+                add_fact(o, step_to(o, path, word), name_of(h, r, item), 1.0, 0, 0)
+            elif is_changeable(item):
+                read_fields(h, r, item, step_to(o, path, word), inner if by_seat else 0, own if by_seat else 0)
+            else:
+                read(h, r, item, step_to(o, path, word), inner, own, use >> USE_BITS & ~(NESTED >> USE_BITS) | NESTED)
+    o.owner = owner
+
+
+def read_key(h: Heap, r: Reader, x: Word, at: int, path: int, zone: int, index: int) -> None:
+    """That a set or a dict has it. A card that is a key counts as so many copies as its value."""
+    key, value = x.cells[at], values_of(x)[at] if kind(x) == DICT else 4
+    if kind(x) == SET or is_blank(value):
+        add_fact(r.o, step_to(r.o, path, index if index else name_of(h, r, key)), YES, 1.0, joined(path, ANY), index)
+    if kind(key) == RECORD and not is_single(key) and value & 3 == 0 and value > 0 and not x.header & CONSTANT:
+        add_whole_card(h, r, key, path, zone, SHOWN if kind(x) == SET else COUNTED).copies = value >> 2

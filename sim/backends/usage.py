@@ -1,0 +1,299 @@
+"""How a game's code uses each field, as far as its source shows. The learned bot reads the field accordingly.
+
+A value is followed through variables, loops and calls, by name and in no order. A wrong guess makes a field harder to
+learn from, but never hides it.
+"""
+
+import ast
+import hashlib
+import itertools
+import sys
+import types
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import Enum, EnumType
+from functools import lru_cache
+from typing import Any, Final
+
+from sim.backends.objects.sources import Definition, definition, inner_code
+from sim.contract.game import AnyGame
+from sim.contract.sheets import slug
+
+BY_SEAT, INDEXED, PILE, SEAT, SEAT_FROM_ONE, BITS, POINTER, NEIGHBOURS, FIRST, LAST = (1 << bit for bit in range(10))
+"""Of a list: a seat indexes it, something else does, or it is dealt from. Of a number: it is a seat, a seat plus one,
+a set of bits, or an index. NEIGHBOURS says that a list is also read just beside an index, and the
+last two that one of its ends is."""
+USE_BITS: Final = 10
+DEEPEST: Final = 4
+
+Source = tuple[str, int]
+"""A field's name, and how many subscripts follow it."""
+ACTION: Final = "<action>"
+_A_SEAT: Final = {("player", 0)}
+_NEXT_SEAT: Final = {("<seat + 1>", 0)}
+_SEAT_NAMES: Final = ("seat", "player")
+_SAME: Final = {"list", "tuple", "set", "frozenset", "sorted", "reversed", "copy", "values", "int"}
+_AN_ITEM: Final = {"pop", "popleft", "get", "setdefault", "choice", "max", "min", "next"}
+_DEALING: Final = {"append", "extend", "pop", "popleft", "remove", "count", "sort", "sorted", "Counter", "combinations"}
+_COST_WORDS: Final = ("cost", "price", "needs", "need")
+_OF_BITS: Final = {"members", "first_bit", "nth_bit", "random_bit", "bit_count"}
+
+
+def detail(number: int) -> str:
+    """Stands for that detail of a packed action."""
+    return f"<detail {number}>"
+
+
+class Usage:
+    def __init__(self, game: AnyGame) -> None:
+        self._uses: dict[Source, int] = defaultdict(int, {("player", 0): SEAT, ("<seat + 1>", 0): SEAT_FROM_ONE})
+        self._uses["team", 0] = BY_SEAT
+        self.unread = {"winners", *["team"] * (not game.team_names)}
+        """The fields of every state that tell nothing."""
+        self._indexes: dict[Source, set[str]] = defaultdict(set)
+        self._held: dict[tuple[Definition, str], set[Source]] = defaultdict(set)
+        self._named: dict[str, list[Definition]] = defaultdict(list)
+        reached: list[Any] = [game.setup, game.legal, game.apply, game.play, game.score, game.state]
+        trees = list(dict.fromkeys(_reached(reached)))
+        constants = [repr(each) for each in reached if type(each) in (int, float, bool)]
+        self.fingerprint = hashlib.sha256(repr([*map(_code_of, trees), *constants]).encode()).hexdigest()[:16]
+        """Changes with the functions that the game is played by, but not with their comments or with our compilers."""
+        for tree in trees:
+            self._named[getattr(tree, "name", "")].append(tree)
+        if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:
+            self._held[own, own.args.args[2].arg].add((ACTION, 0))
+        self._compared: dict[str, dict[str, None]] = defaultdict(dict)
+        self._goods = _goods_in(reached, trees)
+        nodes, known = [(tree, node) for tree in trees for node in ast.walk(tree)], None
+        while known != (known := (dict(self._uses), sum(map(len, self._held.values())))):
+            for self._tree, node in nodes:
+                self._visit(node)
+
+    def of(self, field: str) -> int:
+        """USE_BITS bits for the field itself, then as many for its items, and so on."""
+        return sum(self._uses.get((field, depth), 0) << USE_BITS * depth for depth in range(DEEPEST + 1))
+
+    def indexed_by(self, field: str, depth: int = 0) -> set[str]:
+        """The fields and rules that its value is an index into."""
+        return self._indexes.get((field, depth), set())
+
+    def goods(self, columns: Iterable[str], state: Iterable[str]) -> dict[str, Any]:
+        """For each column of a card that is a cost, the index of what pays it: a number, a text or a member.
+
+        Or it is the name of the field of the state that it is compared with, and then that field has its name too.
+        """
+        found: dict[str, Any] = {}
+        for column in columns:
+            good = "_".join(word for word in slug(column).split("_") if word not in _COST_WORDS)
+            purse = next((name for name in self._compared.get(column, ()) if name in state), None)
+            found |= (
+                {column: self._goods[good]} if good in self._goods else {column: purse, purse: purse} if purse else {}
+            )
+        return found
+
+    @property
+    def has_neighbours(self) -> bool:
+        return any(use & NEIGHBOURS for use in self._uses.values())
+
+    @property
+    def names_seats(self) -> bool:
+        """Whether a part of an action can be a seat."""
+        parts = [fields for (name, _), fields in self._indexes.items() if name.startswith("<")]
+        return any(self._uses.get((field, 0), 0) & BY_SEAT for fields in parts for field in fields)
+
+    def _mark(self, sources: Iterable[Source], use: int) -> None:
+        for name, depth in sources:
+            if not name.startswith("<"):
+                self._uses[name, depth] |= use
+
+    def _has(self, sources: Iterable[Source], use: int) -> bool:
+        return any(self._uses.get(source, 0) & use for source in sources)
+
+    def _items(self, node: ast.expr) -> set[Source]:
+        return _deeper(self._sources(node))
+
+    def _sources(self, node: ast.expr | None) -> set[Source]:
+        match node:
+            case ast.Attribute(_, name):
+                return {(name, 0)}
+            case ast.Name(name):
+                return self._held[self._tree, name] or (_A_SEAT if name in _SEAT_NAMES else set())
+            case ast.Subscript(value, index):
+                return self._sources(value) if isinstance(index, ast.Slice) else self._items(value)
+            case ast.IfExp(_, first, second) | ast.BoolOp(_, [first, second]):
+                return self._sources(first) | self._sources(second)
+            case ast.Yield():
+                return {(ACTION, 0)}
+            case ast.YieldFrom(value) | ast.NamedExpr(_, value):
+                return self._sources(value)
+            case ast.BinOp():
+                return self._worked_out(node)
+            case ast.Call():
+                return self._given_by(node)
+        return set()
+
+    def _worked_out(self, node: ast.BinOp) -> set[Source]:
+        match node:
+            case ast.BinOp(ast.Constant(1), ast.Sub(), seat) | ast.BinOp(seat, ast.BitXor(), ast.Constant(1)):
+                return _A_SEAT if self._has(self._sources(seat), SEAT) else set()
+            case ast.BinOp(ast.BinOp(left, ast.Add() | ast.Sub(), right), ast.Mod(), _):
+                return _A_SEAT if self._has(self._sources(left) | self._sources(right), SEAT) else set()
+            case ast.BinOp(seat, ast.Add(), ast.Constant(1)):
+                return _NEXT_SEAT if self._has(self._sources(seat), SEAT) else set()
+        return set()
+
+    def _given_by(self, node: ast.Call) -> set[Source]:
+        name, subject = _called(node)
+        if name == "range":
+            return {("player", -1)} if node.args and getattr(node.args[-1], "attr", "") == "players" else set()
+        if subject and name in _SAME | _AN_ITEM:
+            subject = node.args[0] if name == "choice" and node.args else subject
+            return self._sources(subject) if name in _SAME else self._items(subject)
+        return set().union(*(self._held[tree, "return"] for tree in self._named.get(name, ())))
+
+    def _assign(self, target: ast.expr, value: ast.expr) -> None:
+        match target, value:
+            case ast.Tuple(targets), ast.Tuple(values):
+                for pair in zip(targets, values):
+                    self._assign(*pair)
+            case ast.Tuple([_, *details]), ast.Call() if _called(value)[0] == "unpack":
+                for number, each in enumerate(details):
+                    self._bind(each, {(detail(number), 0)})
+            case _:
+                self._bind(target, self._sources(value))
+
+    def _bind(self, target: ast.expr, sources: set[Source]) -> None:
+        if isinstance(target, ast.Name):
+            self._held[self._tree, target.id] |= sources
+        elif isinstance(target, ast.Tuple | ast.List):
+            for each in target.elts:
+                self._bind(each, _deeper(sources))
+        elif getattr(target, "attr", "") == "player":
+            self._mark(sources, SEAT)
+        else:
+            self._mark(self._sources(target), sum(use for use in (SEAT, SEAT_FROM_ONE) if self._has(sources, use)))
+
+    def _loop(self, target: ast.expr, items: ast.expr) -> None:
+        name, subject = _called(items) if isinstance(items, ast.Call) else ("", None)
+        match target, items:
+            case ast.Tuple([index, item]), _ if name in ("enumerate", "items") and subject:
+                self._bind(index, _A_SEAT if self._has(self._sources(subject), BY_SEAT) else set())
+                self._mark(self._sources(subject), INDEXED * (name == "enumerate"))
+                self._bind(item, self._items(subject))
+            case ast.Tuple(targets), ast.Call(_, lists) if name == "zip":
+                for pair in zip(targets, lists):
+                    self._loop(*pair)
+            case _:
+                self._bind(target, self._items(items))
+
+    def _index(self, container: ast.expr, index: ast.expr) -> None:
+        is_beside = isinstance(index, ast.BinOp) and isinstance(index.op, ast.Add | ast.Sub)
+        is_beside = is_beside and getattr(getattr(index, "right", None), "value", None) in (1, 2)
+        fields, sources = self._sources(container), self._sources(getattr(index, "left") if is_beside else index)  # noqa: B009
+        end = {"0": FIRST, "-1": LAST}.get(
+            ast.unparse(index) if isinstance(index, ast.Constant | ast.UnaryOp) else "", 0
+        )
+        is_an_end = end or isinstance(index, ast.Slice)
+        self._mark(fields, end)
+        if self._has(sources, SEAT):
+            self._mark(fields, BY_SEAT)
+        elif not (is_an_end or (isinstance(index, ast.Call) and _called(index)[0] == "index")):
+            self._mark(fields, INDEXED | NEIGHBOURS * is_beside)
+            self._mark(sources, POINTER)
+        for source in sources:
+            self._indexes[source] |= {name for name, depth in fields if depth == 0}
+
+    def _call(self, node: ast.Call) -> None:
+        name, subject = _called(node)
+        self._mark(self._sources(subject), PILE * (name in _DEALING) | BITS * (name in _OF_BITS))
+        if name in ("Ask", "declare_winner"):
+            self._mark(self._sources(next(iter(node.args[name != "Ask" :]), None)), SEAT)
+        self._mark(self._sources(subject), {"pop": LAST * (not node.args), "popleft": FIRST}.get(name, 0))
+        if name in ("pop", "get") and subject and node.args:
+            self._index(subject, node.args[0])
+        for tree in self._named.get(name, ()):
+            params = [each.arg for each in (*tree.args.posonlyargs, *tree.args.args) if each.arg not in ("self", "cls")]
+            for param, value in (*zip(params, node.args), *((word.arg or "", word.value) for word in node.keywords)):
+                self._held[tree, param] |= self._sources(value)
+
+    def _visit(self, node: ast.AST) -> None:
+        match node:
+            case ast.Assign(targets, value):
+                for target in targets:
+                    self._assign(target, value)
+            case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
+                self._assign(target, value)
+            case ast.For(target, items) | ast.comprehension(target, items):
+                self._loop(target, items)
+            case ast.Return(value):
+                self._held[self._tree, "return"] |= self._sources(value)
+            case ast.Subscript(container, index):
+                self._index(container, index)
+            case ast.Call():
+                self._call(node)
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [container]):
+                self._mark(self._sources(container), PILE)
+            case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+                for (one, deep), (other, depth) in itertools.product(*map(sorted, map(self._sources, (left, right)))):
+                    if deep == depth == 0:
+                        self._compared[one][other] = self._compared[other][one] = None
+            case ast.AugAssign(left, op, right) | ast.BinOp(left, op, right):
+                is_arithmetic = isinstance(right, ast.Constant) and not isinstance(op, ast.BitOr)
+                if isinstance(op, ast.BitOr | ast.BitAnd | ast.BitXor | ast.RShift) and not is_arithmetic:
+                    self._mark(self._sources(left) | self._sources(None if type(op) is ast.RShift else right), BITS)
+            case ast.Match(subject, cases):
+                for each in (each for case in cases for each in ast.walk(case.pattern)):
+                    if isinstance(each, ast.MatchAs) and each.name:
+                        self._held[self._tree, each.name] |= self._items(subject)
+
+
+@lru_cache(maxsize=64)
+def usage_of(game: AnyGame, code: object) -> Usage:
+    """`code` is another object whenever the game's code has changed."""
+    return Usage(game)
+
+
+def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
+    """Every text and enum's member of the code, by its slug."""
+    lists = [each for each in reached if isinstance(each, tuple | list | dict | EnumType)]
+    constants = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    named = [each for each in (*constants, *itertools.chain(*lists)) if isinstance(each, str | Enum)]
+    return {slug(getattr(each, "name", None) or str(each)): each for each in named}
+
+
+def _code_of(tree: Definition) -> list[str]:
+    """Its names, values and operators, in order. `ast.dump` differs from one Python to the next."""
+    body = tree.body[ast.get_docstring(tree) is not None :] if isinstance(tree, ast.FunctionDef) else [tree.body]
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    names = [getattr(node, "id", getattr(node, "attr", type(node).__name__)) for node in nodes]
+    return names + [repr(node.value) for node in nodes if isinstance(node, ast.Constant)]
+
+
+def _deeper(sources: set[Source]) -> set[Source]:
+    return {(name, depth + 1) for name, depth in sources if depth < DEEPEST}
+
+
+def _called(node: ast.Call) -> tuple[str, ast.expr | None]:
+    """The name of a function or a method, and what it works on."""
+    if isinstance(node.func, ast.Attribute):
+        return node.func.attr, node.func.value
+    return getattr(node.func, "id", ""), next(iter(node.args), None)
+
+
+def _reached(roots: list[Any]) -> Iterator[Definition]:
+    """The functions that these name, those that they name, and so on; with the methods of every class."""
+    met = set[int]()
+    for each in roots:
+        is_foreign = str(getattr(each, "__module__", "")).partition(".")[0] in sys.stdlib_module_names - {"__main__"}
+        if id(each) in met or (is_foreign and not isinstance(each, property)):
+            continue
+        met.add(id(each))
+        if isinstance(each, type):
+            roots += [*vars(each).values(), *each.__bases__] if not each.__module__.startswith("sim.contract") else []
+        elif isinstance(each, types.FunctionType) and (tree := definition(each)):
+            yield tree
+            names = [name for code in (each.__code__, *inner_code(each.__code__)) for name in code.co_names]
+            found = [each.__globals__[name] for name in names if name in each.__globals__]
+            roots += found + [vars(it).get(name) for it in found if isinstance(it, types.ModuleType) for name in names]
+        else:
+            roots += [vars(each).get("__wrapped__")] if hasattr(each, "__dict__") else [getattr(each, "fget", None)]

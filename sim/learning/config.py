@@ -1,0 +1,75 @@
+"""The one recipe. Each pair is a start and an end."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class TrainConfig:
+    work: float = 240e6
+    """What an effort of 1 may spend on training, in about microseconds of one core."""
+    most_decisions: float = 24e6
+    decisions_per_position: float = 1500
+    fewest_decisions: float = 500e3
+    bluffing: float = 6
+    """These size the training of a game so small that its positions can be counted. With secrets, it needs `bluffing`
+    times as much, since mixed play settles slowly."""
+    steps: int = 56
+    """Decisions in each shard of a batch."""
+
+    rate: tuple[float, float] = (2.5e-3, 1e-4)
+    decay: float = 0.01
+    averaging: int = 200
+    """The batches over which the weights are averaged. The average is the magnet, and the bot that is kept."""
+
+    horizon: float = 0.3
+    trace: tuple[float, float] = (0.75, 0.97)
+    """The λ of the returns reaches over `horizon` of a seat's decisions in a game, but stays within these."""
+    advantage: float = 0.15
+    least_noise: float = 0.1
+    """Advantages are scaled to the first spread, unless their own is under the second."""
+    value: float = 2.0
+    shares: float = 0.25
+    """The weights of the errors in the seat's own value, and in each seat's share of the win."""
+
+    margin: tuple[float, float] = (0.6, 0.03)
+    fading: float = 0.5
+    """The part of the reward that is the lead in score. Among three sides or more, a lead over the rest is a
+    poor guide to winning, so there it falls over this first part of the training."""
+    haste: float = 0.003
+    most_haste: float = 0.1
+    """What a round costs, and at most all the rounds of a usual game."""
+
+    entropy: tuple[float, float] = (0.3, 0.005)
+    barrier: tuple[float, float] = (2.0, 0.002)
+    """Both are for a whole game, and are shared among a seat's decisions. The log barrier still pulls on an action
+    whose chance is nearly 0."""
+    loyalty: float = 0.001
+    """The least entropy bonus for a decision where the prior is a heuristic's."""
+    magnet: float = 0.15
+    sharpness: float = 4.0
+    sharpening: float = 0.2
+    """The logits are multiplied by up to `sharpness`, over this last part of the training."""
+
+    commitments: int = 3
+    committing: float = 0.7
+    """The most neglected choices that a seat is made to take in a game, in this first part of the training."""
+    forgetting: float = 0.85
+    remembering: float = 0.03
+    """Keeping each seat's memory can take most of the time. So where it is safe, this share of the games goes without,
+    but for that part of the training at each end."""
+    endings: int = 24
+    """The times that a small game's last action is played again, if chance settles it."""
+    opening: int = 12
+    """The most actions of a random opening, in a game without secrets."""
+    imitating: float = 0.25
+    """The part of the training in which a teacher, if there is one, is copied."""
+
+
+def recipe(is_guided: bool, is_further: bool) -> TrainConfig:
+    """A bot that starts from a heuristic, or from another bot, has less to find and more to lose."""
+    config = TrainConfig()
+    if is_guided:
+        config = replace(config, horizon=0.12, barrier=(0.3, 0.001), margin=(0.2, 0.03), commitments=0)
+    if is_further:
+        config = replace(config, rate=(1.5e-3, 1e-4), margin=(0.03, 0.03), entropy=(0.03, 0.005), barrier=(0.1, 0.001))
+    return config

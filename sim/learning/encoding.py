@@ -1,0 +1,219 @@
+"""Writes an observation on the tape: the view's inputs, the entities that are pooled, and the options."""
+
+from typing import Final
+
+from sim.backends.observation import COUNTED, GUESSED, POOLED, Card, Fact, Offer, joined, word_for
+from sim.contract.records import Array
+from sim.learning.costs import link_costs
+from sim.learning.entities import (
+    BY_HANDLE,
+    card_entity,
+    chain_up,
+    first_card,
+    link_around,
+    link_card,
+    link_facts,
+    next_card,
+)
+from sim.learning.inputs import (
+    MOST_ENTITIES,
+    MOST_GATES,
+    MOST_INPUTS,
+    Encoder,
+    add_gate,
+    add_input,
+    add_number,
+    add_slopes,
+    add_sums,
+    add_to_sum,
+    add_value,
+    clear_groups,
+    find_row,
+    find_rows,
+    range_of,
+)
+from sim.learning.network import STEP_VECTORS, Option, Pass
+from sim.learning.vocabulary import OF_GATE, OF_NAME, OF_PART, OF_STATE, key_for, row_for
+
+FEW_UNSEEN: Final = 20
+"""So many cards that may lie anywhere are read by name. More are only counted, by suit."""
+FEW_INDEXES: Final = 24
+"""With no more than these, each is pooled."""
+NEAR_INDEX: Final = 12 << 2
+"""A change under a lower number is known by its whole path, and any other by its family."""
+ON_OFFER, FIRST, LAST, CHANGE, POOL, SUIT = (
+    joined(0, word_for(text)) for text in ("on offer", "first", "last", "change", "pool", "suit")
+)
+TOO_LARGE: Final = "a view and its legal actions hold more than the learned bot can read, some 60,000 values"
+
+
+def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
+    """A fact whose path is 0 is passed over, and so is a card whose pile is."""
+    tape, o = e.tape, e.o
+    e.last_input, e.last_gate = tape.input_count + MOST_INPUTS - 1, tape.gate_count + MOST_GATES
+    e.last_entity = tape.entity_count + MOST_ENTITIES
+    p.first_input, p.first_entity, p.vectors = tape.input_count, tape.entity_count, tape.vector_count
+    tape.vector_count += STEP_VECTORS
+    add_facts(e, 0, o.view_facts)
+    add_facts(e, o.first_extra, o.end_extra)
+    clear_groups(e, options)
+    add_piles(e, options)
+    p.end_input, p.first_gate, sums = tape.input_count, tape.gate_count, e.group_count
+    chain_up(e)
+    pool(e, sums)
+    p.end_gate, p.first_option = tape.gate_count, tape.option_count
+    for number in range(options):
+        tape.options[tape.option_count].prior = priors[number]
+        add_option(e, tape.options[tape.option_count], o.offers[number])
+        tape.option_count += 1
+    p.end_option, p.end_entity = tape.option_count, tape.entity_count
+    for at in range(p.end_gate, tape.gate_count):
+        tape.entities[tape.gates[at].entity].is_named = True
+    find_rows(e, p.first_input)
+    if tape.input_count == e.last_input:
+        raise OverflowError(TOO_LARGE)
+
+
+def add_facts(e: Encoder, first: int, end: int) -> None:
+    for at in range(first, end):
+        if e.o.facts[at].path:
+            add_value(e, e.o.facts[at].path, e.o.facts[at], OF_STATE)
+
+
+def add_piles(e: Encoder, options: int) -> None:
+    """Each pile's copies of each card, and its sum of each column; and how many actions of each kind are legal."""
+    o, end = e.o, 0
+    for at in range(o.view_cards):
+        card = o.cards[at]
+        if card.role == GUESSED and at >= end:
+            first, end = at, at
+            while end < o.view_cards and o.cards[end].role == GUESSED and o.cards[end].zone == card.zone:
+                end += 1
+            for each in range(first, end if end - first <= FEW_UNSEEN else first):
+                add_to_sum(e, joined(card.zone, o.cards[each].name), o.cards[each].pile != 0, True)
+        if card.pile:
+            add_to_pile(e, card)
+    for number in range(options):
+        add_to_sum(e, joined(ON_OFFER, o.offers[number].kind), 1, True)
+    add_sums(e)
+
+
+def add_to_pile(e: Encoder, card: Card) -> None:
+    if card.role == GUESSED:
+        add_to_sum(e, joined(card.pile ^ SUIT, card.suit), 1, False)
+    elif card.role != COUNTED and card.name:
+        add_to_sum(e, joined(card.pile, card.name), card.copies, True)
+    for at in range(card.first, card.end):
+        detail = e.o.details[at]
+        if detail.path:
+            amount = card.copies * (1.0 if detail.name else detail.amount)
+            add_to_sum(e, joined(card.pile ^ detail.path, detail.name), amount, detail.name != 0)
+    if card.is_first or card.is_last:
+        end = card.pile ^ (LAST if card.is_last else FIRST)
+        add_input(e, end, card.name, OF_STATE, 0.5)
+        add_input(e, end ^ SUIT, card.suit, OF_STATE, 0.5)
+
+
+def pooling_row(e: Encoder, card: Card) -> int:
+    """A zone is pooled once an action has named one of its cards; or its last cards, if only those are named."""
+    row = row_for(e.vocabulary, key_for(card.zone, 0, OF_GATE))
+    return row if row or not card.is_last else row_for(e.vocabulary, key_for(card.zone, 1, OF_GATE))
+
+
+def pool(e: Encoder, first_group: int) -> None:
+    o, indexes, zone, row = e.o, 0, 0, 0
+    for at in range(o.view_cards):
+        card = o.cards[at]
+        if card.role == POOLED and card.pile:
+            link_card(e, at, card.zone, 0)
+        elif card.role != GUESSED and card.handle and card.pile:
+            if card.zone + card.is_last != zone:
+                zone, row = card.zone + card.is_last, pooling_row(e, card)
+            if row:
+                add_gate(e, card_entity(e, at), row)
+    for at in range(first_group, e.group_count):
+        indexes += e.groups[at].index != 0
+    for at in range(first_group, e.group_count if indexes <= FEW_INDEXES and not e.x & 1 else 0):
+        if e.groups[at].index:
+            link_facts(e, at, POOL)
+    for at in range(o.view_facts):
+        if o.facts[at].index and o.facts[at].path and not o.facts[at].family:
+            link_around(e, o.facts[at])
+
+
+def named_card(e: Encoder, handle: int) -> int:
+    """The view's card that an action holds, or -1. If only one zone has such a card, it is to be pooled."""
+    at = first = first_card(e, BY_HANDLE, handle)
+    is_alone = True
+    while at >= 0:
+        if e.entity_of[at]:
+            return at
+        is_alone = is_alone and e.o.cards[at].zone == e.o.cards[first].zone
+        at = next_card(e, BY_HANDLE, at)
+    if first >= 0 and is_alone:
+        find_row(e, key_for(e.o.cards[first].zone, e.o.cards[first].is_last, OF_GATE))
+    return first
+
+
+def add_option(e: Encoder, option: Option, offer: Offer) -> None:
+    o, tape = e.o, e.tape
+    option.first_gate = tape.gate_count
+    if not offer.is_unlikely:
+        link_parts(e, offer)
+    option.end_gate, option.first_input = tape.gate_count, tape.input_count
+    add_input(e, offer.kind, offer.name, OF_NAME, 1.0)
+    add_input(e, offer.kind, 0, OF_NAME, 1.0)
+    add_names(e, 0, offer.first_fact, offer.end_fact if offer.end_fact > offer.first_fact + 1 else 0)
+    add_names(e, offer.kind, offer.first_change, offer.end_change * offer.is_unlikely)
+    option.end_name, option.vector = tape.input_count, -1
+    if not offer.is_unlikely:
+        add_input(e, offer.kind, 0, OF_PART, 1.0)
+        for at in range(offer.first_fact, offer.end_fact):
+            if o.facts[at].path:
+                add_part(e, o.facts[at], 0.5 if offer.end_card > offer.first_card else 1.0)
+        for at in range(offer.first_change, offer.end_change):
+            if o.facts[at].path:
+                add_change(e, offer.kind, o.facts[at])
+        option.vector, tape.vector_count = tape.vector_count, tape.vector_count + 1
+    option.end_input = tape.input_count
+
+
+def add_names(e: Encoder, kind: int, first: int, end: int) -> None:
+    for at in range(first, end):
+        if e.o.facts[at].name and e.o.facts[at].path:
+            add_input(e, kind ^ e.o.facts[at].path, e.o.facts[at].name, OF_NAME, 1.0)
+
+
+def link_parts(e: Encoder, offer: Offer) -> None:
+    o = e.o
+    for at in range(offer.first_card, offer.end_card):
+        if o.cards[at].pile:
+            named = named_card(e, o.cards[at].handle)
+            link_card(e, named if named >= 0 else at, o.cards[at].pile, 1)
+    for at in range(offer.first_fact, offer.end_fact):
+        fact = o.facts[at]
+        if fact.index and fact.path:
+            link_around(e, fact)
+            if offer.first_card == offer.end_card:
+                named_card(e, fact.name)
+    link_costs(e, offer)
+
+
+def add_part(e: Encoder, fact: Fact, size: float) -> None:
+    if fact.name:
+        add_input(e, fact.path, fact.name, OF_PART, size)
+        add_slopes(e, fact.path, fact.amount * (fact.amount != 1), OF_PART, 0.5)
+    else:
+        add_number(e, fact.path, fact.amount, OF_PART, 1.0)
+
+
+def add_change(e: Encoder, kind: int, fact: Fact) -> None:
+    is_far = fact.family and (fact.index & 7 == 4 or (fact.index & 3 == 1 and fact.index > NEAR_INDEX))
+    path = kind ^ (fact.family if is_far else fact.path)
+    if fact.name:
+        add_input(e, path, fact.name, OF_PART, 1.0)
+    elif fact.change:
+        add_input(e, path, range_of(fact.amount), OF_PART, 1.0)
+        add_input(e, path ^ CHANGE, range_of(fact.change), OF_PART, 1.0)
+    else:
+        add_number(e, path, fact.amount, OF_PART, 1.0)

@@ -1,0 +1,149 @@
+"""The memory of one shard of a training: its game, its decisions, and its gradient."""
+
+from typing import Final
+
+from sim.backends.abi import Agent
+from sim.backends.vectors import Lanes
+from sim.contract.play import Rng
+from sim.contract.records import I8, I32, MAX_PLAYERS, Array, Link, Record, array
+from sim.engine.match import Match
+from sim.learning.commitments import Commitments
+from sim.learning.gradient import Gradient, Pushes
+from sim.learning.network import Pass, Tape
+from sim.learning.policy import Desk, NetworkParams, NetworkRecord
+
+SHARDS: Final = 4
+"""A batch always has this many, added up in order, so the number of threads changes nothing."""
+MOST_STEPS: Final = 256
+LONGEST_GAME: Final = 20_000
+"""In actions. A longer game is given up in training, as a timeout would be."""
+SKETCH: Final = 1 << 16
+TAPE_ROOM: Final = 4
+"""A tape has room for this many of the largest decisions."""
+
+
+class Tuning(Record):
+    """What the schedule makes of the `TrainConfig`, for a few batches."""
+
+    steps: int
+    rate: float
+    decay: float
+    averaging: float
+    trace: float
+    advantage: float
+    value: float
+    shares: float
+    win: float
+    point: float
+    """The rewards for the whole win, and for each point of lead."""
+    haste: float
+    overtime: int
+    """The actions after which each decision costs as much as a round."""
+    entropy: float
+    barrier: float
+    magnet: float
+    commitments: int
+    opening: int
+    endings: int
+    forgetting: float
+    """The share of the games in which no seat remembers anything."""
+    imitates: bool
+    counts_positions: bool
+
+
+class Totals(Record):
+    """Sums over decisions and games, from which the schedule is steered and the cost of a game is judged."""
+
+    decisions: float
+    actions: float
+    options: float
+    inputs: float
+    gates: float
+    entities: float
+    facts: float
+    advice: float
+    """The inputs again, where there is a heuristic, which takes about as long as the state is large."""
+    with_past: float
+    """Decisions whose observation `has_past`."""
+    seatings: float
+    """Games begun, times the seats that learned in each."""
+    games: float
+    rounds: float
+    leads: float
+    squared_leads: float
+    payoffs: float
+    payoffs_by_leads: float
+    """These four are for one seat of each game that ended."""
+    judged: float
+    entropy: float
+    squared_errors: float
+    returns: float
+    squared_returns: float
+
+
+class Outcome(Record):
+    reward: float
+    round: int
+    shares: Array[float] = array(MAX_PLAYERS)
+
+
+class Step(Record):
+    """One decision."""
+
+    p: Pass
+    seat: int
+    game: int
+    chosen: int
+    lead: float
+    round: int
+    is_late: bool
+    is_last: bool
+    outcome: Outcome
+    """If it was its seat's last in its game."""
+
+
+class Stretch(Record):
+    """The decisions of one batch."""
+
+    tape: Tape
+    count: int
+    steps: Array[Step] = array(MOST_STEPS)
+
+
+class Seated(Record):
+    me: Link[NetworkParams]
+    teacher: Agent
+    later: Outcome
+    """While the returns are worked out, that from its next decision on."""
+
+
+class Shard(Record):
+    match: Link[Match]
+    tuning: Link[Tuning]
+    network: Link[NetworkRecord]
+    magnet: Link[Array[Lanes]]
+    desk: Link[Desk]
+    gradient: Gradient
+    pushes: Pushes
+    totals: Totals
+    rng: Rng
+    next_deal: int
+    batches: int
+    advised: int
+    """One bit for each seat that the heuristic plays in this game."""
+    opening: int
+    endings: int
+    payoffs: Array[float] = array(MAX_PLAYERS)
+    """The other ways in which the game could have ended, and the sum of each seat's shares in them."""
+    has_teacher: bool
+    is_observed: bool
+    """As `Match.observed`, in a game that is remembered."""
+    learners: Array[Seated] = array(MAX_PLAYERS)
+    stretches: Array[Stretch] = array(2)
+    """Each is learned from a batch after it was played, when more is known of what came of it."""
+    commitments: Commitments
+    history: Array[I32] = array(LONGEST_GAME)
+    """This game's actions, so that a failure can be played again."""
+    noted: int
+    sketch: Array[I8] = array(SKETCH)
+    """1 at the hash of each position that was met."""

@@ -1,0 +1,70 @@
+"""The backward pass against finite differences, on real decisions."""
+
+import numpy as np
+import pytest
+
+from sim.backends.layout import INT, Code, Scalar, layout_of
+from sim.backends.memory import allocate
+from sim.backends.routines import Unit
+from sim.backends.vectors import Lanes
+from sim.engine.session import Session
+from sim.learning import network
+from sim.learning.gradient import Gradient, Pushes, backpropagate
+from sim.learning.model import as_weights, scratch
+from sim.learning.network import ENTITY_VECTORS, Pass, Tape, forward
+from tests.helpers import GAUNTLET, arm
+
+ROWS = layout_of(Gradient).fields["rows"].layout.target
+FORWARD = Unit("forward", {"forward": (forward, Code((ROWS, layout_of(Tape), layout_of(Pass), INT), False))})
+LAYERS = [network.FROM_HIDDEN, network.FROM_HIDDEN + 64, network.FROM_POOL, network.TO_QUERY, network.TO_SUMMARY]
+
+
+@pytest.mark.parametrize("game", ["millrace", GAUNTLET / "gems.py"])
+def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
+    session, random = Session(arm(game, bots="learned:effort=0.001").plan, 0), np.random.default_rng(0)
+    session.begin(0)
+    while session.state.round < 4 or len(session.legal()) < 4:
+        session.advance(session.decide())
+    session.decide()
+    me = session.match.agents[session.match.seated[session.state.player]].me
+    tape, p, trained = me.desk.encoder.tape, me.desk.now, as_weights(me.model.networks[0].weights)
+    rows = scratch(Lanes, len(trained))
+    weights = as_weights(rows)
+    weights[:] = trained + random.normal(0, 0.05, trained.shape)
+
+    options, pushes = [tape.options[at] for at in range(p.end_option)], allocate(layout_of(Pushes))
+    pushes.value, pushes.shares[0], pushes.shares[1] = random.normal(size=3)
+    for option in options:
+        option.push = random.normal()
+
+    def output():
+        FORWARD.routines("fast")["forward"](rows, tape, p, 2)
+        shares = sum(pushes.shares[at] * np.log(p.shares[at] / (1 - p.shares[at])) for at in range(2))
+        return pushes.value * p.value + shares + sum(option.push * option.logit for option in options)
+
+    gradient = allocate(layout_of(Gradient))
+    gradient.rows, gradient.touched = scratch(Lanes, len(weights)), scratch(Scalar("b"), len(weights))
+    gradient.entities, gradient.units = scratch(Lanes, ENTITY_VECTORS * p.end_entity), allocate(layout_of(Lanes))
+    output()
+    backpropagate(rows, gradient, tape, p, pushes, 2)
+
+    def inputs(first, end):
+        return [tape.inputs[at].row for at in range(first, end) if tape.inputs[at].size]
+
+    parts = [range(first, first + 64) for first in LAYERS] + [[row] for row in range(network.BIAS, network.SHARES + 2)]
+    parts += [inputs(p.first_input, p.end_input), [tape.gates[at].row for at in range(p.end_gate)]]
+    parts += [[tape.gates[at].row for at in range(p.end_gate, tape.gate_count)]]
+    entities = [tape.entities[at] for at in range(p.end_entity)]
+    parts += [[row for each in entities for row in inputs(each.first_input, each.end_input)]]
+    parts += [[row for each in options for row in inputs(each.first_input, each.end_name)]]
+    parts += [[row for each in options for row in inputs(each.end_name, each.end_input)]]
+    start = weights.copy()
+    for part in parts:
+        slope = np.zeros_like(weights)
+        slope[list(part)] = as_weights(gradient.rows)[list(part)]
+        length = np.linalg.norm(slope)
+        ends = []
+        for step in (2e-3, -2e-3):
+            weights[:] = start + step * slope / length
+            ends.append(output())
+        assert (ends[0] - ends[1]) / 4e-3 == pytest.approx(length, rel=0.03), part

@@ -1,0 +1,162 @@
+"""What the learned bot is told: every field by name, each card's columns and relations, and what an action does."""
+
+import pytest
+
+import sim
+from sim.backends import usage
+from sim.backends.usage import Usage
+from sim.engine.session import Session
+from sim.learning.explanation import Explainer
+from tests.helpers import FIXTURES, GAUNTLET, arm, game_file, metrics
+
+QUICK = "learned:effort=0.003"
+UNSKILLED = "learned:effort=0.001"
+SHOP = """from dataclasses import dataclass
+from sim import *
+class Ware(Row):
+    name: str = column("What it is called")
+    worth: int = column("Points", 0, 20)
+class Rules(BaseRules):
+    wares: tuple[Ware, ...] = sheet("wares.csv", "The wares", most=40)
+class State(BaseState):
+    {fields}
+def setup(s, rules, rng):
+    s.first, s.second = rng.below(len(rules.wares)), rng.below(len(rules.wares))
+def legal(s, rules, moves):
+    {legal}
+def apply(s, rules, action, rng):
+    {apply}
+    s.player = OVER
+    if rng.below(20) < ware.worth:
+        declare_winner(s, 0)
+GAME = Game(name="shop", players=(1, 1), rules=Rules, state=State, setup=setup, legal=legal, apply=apply)
+"""
+SHOPS = {
+    "arrays": SHOP.format(
+        fields="first: int\n    second: int",
+        legal="moves.add(s.first)\n    moves.add(s.second, when=s.second != s.first)",
+        apply="_, row, _, _ = unpack(action)\n    ware = rules.wares[row]",
+    ),
+    "objects": SHOP.format(
+        fields="first: int\n    second: int\n    note: str = ''",
+        legal="for row in sorted({s.first, s.second}): moves.add(('buy', rules.wares[row]))",
+        apply="ware = action[1]",
+    ),
+}
+
+
+def told(target, actions=0, **options):
+    """The words of all that it is told at a decision, for each legal action in turn."""
+    session = Session(arm(target, bots=UNSKILLED, **options).plan, 0)
+    session.begin(0)
+    for _ in range(actions):
+        session.advance(session.decide())
+    explainer = Explainer(session, session.state.player)
+    session.decide()
+    return [{text for text, _, _ in explainer.clues(at)} for at in range(len(session.match.moves))]
+
+
+def test_it_reads_a_cell_however_far_along_a_list():
+    assert metrics(FIXTURES / "defaults" / "far_cell.py", 2000, bots=QUICK)["win.seat.1"].low > 0.98
+
+
+def test_it_tells_an_entry_of_zero_from_no_entry():
+    assert metrics(FIXTURES / "defaults" / "zero_entry.py", 2000, bots=QUICK)["win.seat.2"].low > 0.98
+
+
+def test_it_reads_a_field_however_deep(folder):
+    top = "from dataclasses import dataclass\n@dataclass\nclass Box:\n    inside: list\n"
+    top += "def setup(s, rules, rng):\n    s.boxes = [Box([{'gem': [Box([rng.roll(2)])]}])]"
+    apply = "if s.player == 0:\n    s.said, s.player = action, 1\n    return\n"
+    apply += "declare_winner(s, int(s.said != s.boxes[0].inside[0]['gem'][0].inside[0]))\nreturn"
+    path = game_file(folder, top=top, fields="boxes: list[Box]\nsaid: int", apply=apply, more="setup=setup")
+    assert metrics(path, 2000, bots=QUICK)["win.seat.1"].low > 0.97
+
+
+@pytest.mark.parametrize("backend", SHOPS)
+def test_a_stored_bot_plays_new_cards_from_their_columns_after_the_sheet_is_turned_round(folder, backend):
+    def wares(worths):
+        (folder / "wares.csv").write_text("name,worth\n" + "".join(f"{name},{n}\n" for name, n in worths.items()))
+
+    (folder / "shop.py").write_text(SHOPS[backend])
+    wares({f"Ware {n}": n * 7 % 20 for n in range(20)})
+    sim.train("shop.py", effort=0.005, games=10, bots="random").save("out")
+    wares({"Crown": 19, "Pebble": 1})
+    assert metrics("shop.py", 4000, bots="out/learned.bot")["win.seat.1"].low > 0.69  # at best 72.5%, at random 50%
+
+
+def test_a_stored_bot_outlives_a_new_field_and_says_that_the_code_has_changed(folder, caplog):
+    def doors(fields, more=""):
+        top = "def setup(s, rules, rng):\n    s.door = rng.roll(2)" + more
+        apply = "if s.player == 0:\n    s.said, s.player = action, 1\n    return\n"
+        apply += "declare_winner(s, int(s.said != s.door))\nreturn"
+        return game_file(folder, top=top, fields=fields, apply=apply, more="setup=setup")
+
+    sim.train(doors("door: int\nsaid: int"), effort=0.003, games=10, bots="random").save("out")
+    edited = doors("tune: str\nsaid: int\ndoor: int", "\n    s.tune = 'reel'")  # which moves it to the other compiler
+    assert metrics(edited, 1000, bots="out/learned.bot")["win.seat.1"].low > 0.9
+    assert "the game's code has changed" in caplog.text
+
+
+def test_seats_are_counted_from_the_one_to_move_and_a_row_of_cards_is_not():
+    assert "the length of seats[me].hand is 13" in told(GAUNTLET / "hearts.py", 3)[0]
+    row = told(FIXTURES / "secrets" / "false_leak.py", 1)[0]
+    assert any(text.startswith("row[") for text in row)
+    assert not any(text.startswith("row[me") for text in row)
+
+
+def test_an_action_is_known_by_what_it_changes_in_both_backends():
+    assert any("it would take seats[me].tokens[0] from 0 to 2" in each for each in told(GAUNTLET / "gems.py"))
+    assert "it would take seats[me].chips from 11 to 10" in told(GAUNTLET / "caravan.py")[0]
+
+
+def test_what_a_die_would_decide_is_no_effect(folder):
+    apply = "s.sure += 2\ns.lucky += rng.below(100)"
+    effects = {
+        text for text in told(game_file(folder, fields="sure: I32\nlucky: I32", apply=apply))[0] if "would" in text
+    }
+    assert "it would take sure from 0 to 2" in effects
+    assert not any("lucky" in text for text in effects)
+
+
+def test_it_is_told_nothing_that_its_seat_cannot_see():
+    session = Session(arm(GAUNTLET / "hearts.py", bots=UNSKILLED).plan, 0)
+    session.begin(0)
+    for _ in range(30):
+        session.advance(session.decide())
+        seat = session.state.player
+        if len(session.legal()) > 1:
+            me, rng = session.match.agents[seat].me, session.match.live[0].streams.seats[seat]
+            choose, chances = session.match.agents[seat].choose, []
+            for state in (session.state, session.twin(seat, rng)):
+                session.code.legal(state, session.rules, session.match.moves)
+                choose(session.view(seat, state), session.rules, me, session.match.moves, rng)
+                chances.append(list(me.desk.now.shares))
+            assert chances[0] == chances[1]
+
+
+def test_a_replay_says_what_weighed_most():
+    replay = sim.replay(FIXTURES / "defaults" / "far_cell.py", 0, bots=QUICK, explain=True)
+    assert "what weighed most: track[15" in replay
+
+
+def test_the_source_shows_how_each_field_is_used():
+    gems, caravan = (Usage(arm(GAUNTLET / name).game) for name in ("gems.py", "caravan.py"))
+    assert gems.of("seats") == usage.BY_SEAT
+    assert gems.of("reserved") == usage.PILE
+    assert gems.goods(["white", "points"], ["points"]).keys() == {"white"}
+    assert caravan.of("holds") == usage.INDEXED | usage.NEIGHBOURS
+    assert caravan.of("card") == usage.POINTER
+    assert Usage(arm("jim").game).of("placed") & usage.BITS
+    assert Usage(arm("millrace").game).of("turn") & usage.SEAT
+    assert Usage(arm(FIXTURES / "ember" / "ember.py").game).goods(["cost"], ["mana"]) == {
+        "cost": "mana",
+        "mana": "mana",
+    }
+
+
+def test_a_view_beyond_the_limit_is_refused_with_the_cause(folder):
+    top = "def setup(s, rules, rng):\n    s.cells = [1] * 200_000"
+    path = game_file(folder, top=top, fields="cells: list[int]", apply="s.cells[action] += 1", more="setup=setup")
+    with pytest.raises((sim.InputError, sim.PlayError), match="more than the learned bot can read"):
+        sim.run(path, bots=UNSKILLED)
