@@ -15,6 +15,7 @@ import sim
 from benchmarks.exploitability import GAMES, exploitability
 from benchmarks.timing import heading, row
 from sim.engine.execution.runner import Runner
+from sim.engine.execution.workers import Threads
 from sim.experiments.options import Options, one_arm
 from sim.games.millrace import GAME as MILLRACE_WITHOUT_BOTS
 from sim.learning.bot_file import encoded
@@ -44,11 +45,11 @@ def in_every_seat(metric: str, games: int) -> Test:
 
 
 def mean_score(target: Any, players: int, file: str) -> str:
-    return give_or_take(sim.run(target, bots=file, games=400_000, seed=1000).metrics["score.seat.1"], False)
+    return give_or_take(sim.run(target, bots=file, games=10_000, seed=1000).metrics["score.seat.1"], False)
 
 
 def crews_gain(target: Any, players: int, file: str) -> str:
-    result = sim.compare(target, tries=[{"bots": file}], players=players, games=60_000, seed=1000)
+    result = sim.compare(target, tries=[{"bots": file}], players=players, games=20_000, seed=1000)
     return "+" + give_or_take(result.differences[0].metrics["win.team.crew"], True).replace("%", "")
 
 
@@ -66,32 +67,46 @@ class Case:
 
 
 MILLRACE = {
-    "against `money`": (among("money", 10_000), "93%"),
-    "against `trimmer`": (among("trimmer", 10_000), ""),
-    "against `heuristic`": (among("heuristic", 10_000), "58%"),
+    "against `money`": (among("money", 4000), "93%"),
+    "against `trimmer`": (among("trimmer", 4000), ""),
+    "against `heuristic`": (among("heuristic", 4000), "70%"),
 }
+
+
+def against_expert(game: Path, players: int, aim: str = "") -> Case:
+    return Case(game, players, {"among experts": (among(f"{game.with_suffix('')}_bots.py", 4000), aim)})
+
+
 CASES = {
+    "gems": against_expert(GAMES / "gems.py", 2, "60%"),
+    "expeditions": against_expert(GAMES / "expeditions.py", 2, "62%"),
+    "hearts": against_expert(GAMES / "hearts.py", 4, "48%"),
+    "fivedice": Case(GAMES / "fivedice.py", 1, {"mean score": (mean_score, "236")}),
+    "ember": against_expert(GAMES.parents[1] / "tests" / "fixtures" / "ember" / "ember.py", 2, "60%"),
+    "quarry": against_expert(GAMES / "quarry.py", 3, "33%"),
+    "gavel": against_expert(GAMES / "gavel.py", 4, "25%"),
+    "meadow": against_expert(GAMES / "meadow.py", 2, "50%"),
     "millrace": Case("millrace", 2, MILLRACE),
     "millrace-from-nothing": Case("millrace", 2, MILLRACE, MILLRACE_WITHOUT_BOTS),
-    "pig": Case("pig", 2, {"against `hold`": (among("hold", 400_000), "53%")}),
+    "pig": Case("pig", 2, {"against `hold`": (among("hold", 100_000), "53%")}),
     "smuggler": Case(GAMES / "smuggler.py", 2, {"seat 1 wins": (in_every_seat("win.seat.1", 10**6), "33.3% ± 1.5")}),
     "kuhn": Case(GAMES / "kuhn.py", 2, {"exploitable by, in chips": (chips, "0.03")}),
-    "leduc": Case(GAMES / "leduc.py", 2, {"exploitable by, in chips": (chips, "")}),
-    "court": Case(GAMES / "court.py", 2, {"against `mcts`": (among("mcts", 20_000), "50%")}),
-    "court-ordinary": Case("court", 2, {"against `mcts`": (among("mcts", 20_000), "as `court`")}),
+    "leduc": Case(GAMES / "leduc.py", 2, {"exploitable by, in chips": (chips, "0.1")}),
+    "court": Case(GAMES / "court.py", 2, {"against `mcts`": (among("mcts", 6000), "50%")}),
+    "court-ordinary": Case("court", 2, {"against `mcts`": (among("mcts", 6000), "as `court`")}),
     "shut_the_box": Case("shut_the_box", 1, {"mean score": (mean_score, "33.84 at best")}),
-    "jim": Case("jim", 3, {"among heuristics": (among("heuristic", 24_000), "48%")}),
-    "blalil": Case("blalil", 4, {"among heuristics": (among("heuristic", 20_000), "33%")}),
+    "jim": Case("jim", 3, {"among heuristics": (among("heuristic", 4000), "48%")}),
+    "blalil": Case("blalil", 4, {"among heuristics": (among("heuristic", 4000), "33%")}),
     "agents": Case(
         "agents",
         4,
         {
-            "among heuristics": (among("heuristic", 4000), "40%"),
+            "among heuristics": (among("heuristic", 3000), "40%"),
             "its own games that stall": (in_every_seat("stalls", 1000), ""),
         },
     ),
     "heist": Case("heist", 4, {"the crew's gain, in points": (crews_gain, "+3")}),
-    "telltale": Case("telltale", 4, {"among heuristics": (among("heuristic", 6000), "25%")}),
+    "telltale": Case("telltale", 4, {"among heuristics": (among("heuristic", 3000), "25%")}),
     "connect4": Case(
         "connect4",
         2,
@@ -106,20 +121,22 @@ CASES = {
     "caravan": Case(
         GAMES / "caravan.py",
         3,
-        {"among `thrifty`": (among("thrifty", 12_000), ""), "among `mcts`": (among("mcts", 300), "")},
+        {"among `thrifty`": (among("thrifty", 12_000), "36%"), "among `mcts`": (among("mcts", 300), "")},
     ),
 }
 
 
-def trained(case: Case, seed: int, folder: Path, effort: float = 1) -> tuple[str, float, int]:
-    """The bot's file, the seconds that training took, and its decisions."""
+def trained(
+    case: Case, seed: int, folder: Path, effort: float = 1, threads: int | None = None
+) -> tuple[str, float, int]:
+    """The bot's file, the processor seconds that training took, and its decisions."""
     options = Options(players=case.players, bots=f"learned:seed={seed}:effort={effort}")
     plan: Any = one_arm(case.trained_on or case.target, options).plan
     plan.compile()
-    start = time.perf_counter()
-    with Runner() as runner:
+    start = time.process_time()
+    with Runner(Threads(threads)) as runner:
         runner.prepare([plan])
-    seconds, bot, file = time.perf_counter() - start, plan.models[0].bot, folder / f"{seed}.bot"
+    seconds, bot, file = time.process_time() - start, plan.models[0].bot, folder / f"{seed}.bot"
     file.write_bytes(encoded(bot))
     return str(file), seconds, bot.history.decisions
 

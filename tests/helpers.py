@@ -107,3 +107,8 @@ def apply(s, rules, action, rng):
         s.player = 1 - s.player
 GAME = Game(name="race", rules=Rules, state=State, legal=legal, apply=apply, {more})
 """
+
+
+def later(wins):
+    """An `apply` for one player, whose first action is judged only at the next, where no trial of it can see."""
+    return f"if s.said == 0:\n    s.said = action\n    return\ns.player = OVER\nif {wins}: declare_winner(s, 0)\nreturn"

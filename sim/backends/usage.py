@@ -7,7 +7,6 @@ learn from, but never hides it.
 import ast
 import hashlib
 import itertools
-import sys
 import types
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,8 +14,11 @@ from enum import Enum, EnumType
 from functools import lru_cache
 from typing import Any, Final
 
-from sim.backends.objects.sources import Definition, definition, inner_code
+from sim.backends.objects.shapes import classes_in, is_foreign, is_written
+from sim.backends.objects.sources import Definition, definition
 from sim.contract.game import AnyGame
+from sim.contract.records import hints_of
+from sim.contract.rules import RuleGroup
 from sim.contract.sheets import slug
 
 BY_SEAT, INDEXED, PILE, SEAT, SEAT_FROM_ONE, BITS, POINTER, NEIGHBOURS, FIRST, LAST = (1 << bit for bit in range(10))
@@ -31,6 +33,7 @@ Source = tuple[str, int]
 ACTION: Final = "<action>"
 _A_SEAT: Final = {("player", 0)}
 _NEXT_SEAT: Final = {("<seat + 1>", 0)}
+_WRAPPERS: Final[Any] = property | staticmethod | classmethod | type(lru_cache(len))
 _SEAT_NAMES: Final = ("seat", "player")
 _SAME: Final = {"list", "tuple", "set", "frozenset", "sorted", "reversed", "copy", "values", "int"}
 _AN_ITEM: Final = {"pop", "popleft", "get", "setdefault", "choice", "max", "min", "next"}
@@ -54,16 +57,17 @@ class Usage:
         self._held: dict[tuple[Definition, str], set[Source]] = defaultdict(set)
         self._named: dict[str, list[Definition]] = defaultdict(list)
         reached: list[Any] = [game.setup, game.legal, game.apply, game.play, game.score, game.state]
-        trees = list(dict.fromkeys(_reached(reached)))
+        functions = {tree: each for each in _reached(reached) if (tree := definition(each))}
+        trees, own_trees = list(functions), [tree for tree, each in functions.items() if _is_the_games(each)]
         constants = [repr(each) for each in reached if type(each) in (int, float, bool)]
-        self.fingerprint = hashlib.sha256(repr([*map(_code_of, trees), *constants]).encode()).hexdigest()[:16]
+        self.fingerprint = hashlib.sha256(repr([*map(_code_of, own_trees), *constants]).encode()).hexdigest()[:16]
         """Changes with the functions that the game is played by, but not with their comments or with our compilers."""
         for tree in trees:
             self._named[getattr(tree, "name", "")].append(tree)
         if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:
             self._held[own, own.args.args[2].arg].add((ACTION, 0))
         self._compared: dict[str, dict[str, None]] = defaultdict(dict)
-        self._goods = _goods_in(reached, trees)
+        self._goods = _goods_in(reached, own_trees)
         nodes, known = [(tree, node) for tree in trees for node in ast.walk(tree)], None
         while known != (known := (dict(self._uses), sum(map(len, self._held.values())))):
             for self._tree, node in nodes:
@@ -280,20 +284,39 @@ def _called(node: ast.Call) -> tuple[str, ast.expr | None]:
     return getattr(node.func, "id", ""), next(iter(node.args), None)
 
 
-def _reached(roots: list[Any]) -> Iterator[Definition]:
-    """The functions that these name, those that they name, and so on; with the methods of every class."""
+def _reached(roots: list[Any]) -> Iterator[types.FunctionType]:
+    """The functions that these name, those that they name, and so on; with the methods of every class.
+
+    All that they name is added to `roots`.
+    """
     met = set[int]()
     for each in roots:
-        is_foreign = str(getattr(each, "__module__", "")).partition(".")[0] in sys.stdlib_module_names - {"__main__"}
-        if id(each) in met or (is_foreign and not isinstance(each, property)):
+        if id(each) in met:
             continue
         met.add(id(each))
-        if isinstance(each, type):
-            roots += [*vars(each).values(), *each.__bases__] if not each.__module__.startswith("sim.contract") else []
-        elif isinstance(each, types.FunctionType) and (tree := definition(each)):
-            yield tree
-            names = [name for code in (each.__code__, *inner_code(each.__code__)) for name in code.co_names]
-            found = [each.__globals__[name] for name in names if name in each.__globals__]
-            roots += found + [vars(it).get(name) for it in found if isinstance(it, types.ModuleType) for name in names]
-        else:
-            roots += [vars(each).get("__wrapped__")] if hasattr(each, "__dict__") else [getattr(each, "fget", None)]
+        if isinstance(each, _WRAPPERS):
+            roots += [each.fget if isinstance(each, property) else each.__wrapped__]
+        elif isinstance(each, type) and _is_the_games(each):
+            methods = [value for value in vars(each).values() if isinstance(value, types.FunctionType | _WRAPPERS)]
+            roots += [*methods, *each.__bases__, *_classes_held(each)]
+        elif isinstance(each, types.FunctionType) and is_written(each) and (tree := definition(each)):
+            yield each
+            nodes = list(ast.walk(tree))
+            found = [each.__globals__.get(node.id) for node in nodes if isinstance(node, ast.Name)]
+            found += [cell.cell_contents for cell in each.__closure__ or () if cell != types.CellType()]
+            names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
+            modules = [it for it in found if isinstance(it, types.ModuleType) and it.__name__ != "sim"]
+            roots += found + [vars(module).get(name) for module in modules for name in names]
+
+
+def _is_the_games(thing: Any) -> bool:
+    return not is_foreign(thing) and not thing.__module__.startswith("sim.contract")
+
+
+def _classes_held(cls: type) -> list[type]:
+    hints = (
+        [each.annotation for each in cls.model_fields.values()]
+        if issubclass(cls, RuleGroup)
+        else hints_of(cls).values()
+    )
+    return [each for hint in hints for each in classes_in(hint)]

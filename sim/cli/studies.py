@@ -127,7 +127,7 @@ def tune(
 def train(
     flags: Flags,
     target: TargetWord,
-    effort: Annotated[float, Option(metavar="E", help="1 takes about a minute on two cores.")] = 1.0,
+    effort: Annotated[float, Option(metavar="E", help="1 takes about two minutes on two cores.")] = 1.0,
     start: Annotated[Path | None, Option("--from", metavar="FILE", help="Train this .bot file further.")] = None,
 ) -> None:
     """Train the learned bot, see how well it plays, and write learned.bot. --bots names its rivals."""

@@ -19,6 +19,7 @@ def copy(target: T, source: T) -> None:
     """Make one record or array equal to another of the same type."""
     if hasattr(target, "_bytes"):
         target._bytes[:] = cast(Any, source)._bytes
+        cast(Any, target)._block.links.update(cast(Any, source)._block.links)
     elif isinstance(target, dict | set):
         contents = deepcopy(source)
         target.clear()

@@ -68,9 +68,9 @@ def find_state(key: str) -> TrainingState | None:
             tables = Tables(data["keys"], data["weights"], data["magnet"], data["moments"], facts["batches"])
             checkpoints = tuple(
                 Checkpoint(
-                    Network(tables.keys[:keys], data[f"arr_{at}"], sharpness), decisions, *map(Estimate._make, readings)
+                    Network(tables.keys[:keys], data[f"arr_{at}"], *settings), decisions, *map(Estimate._make, readings)
                 )
-                for at, (keys, sharpness, decisions, *readings) in enumerate(facts["checkpoints"])
+                for at, (keys, settings, decisions, *readings) in enumerate(facts["checkpoints"])
             )
             spread, stage, decisions = facts["counts"]
             return TrainingState(tables, data["totals"], data["sketch"], spread, stage, decisions, checkpoints)
@@ -79,7 +79,9 @@ def find_state(key: str) -> TrainingState | None:
 
 
 def keep_state(key: str, so_far: TrainingState) -> None:
-    checkpoints = [(len(network.keys), network.sharpness, *rest) for network, *rest in so_far.checkpoints]
+    checkpoints = [
+        (len(network.keys), (network.sharpness, network.is_normalised), *rest) for network, *rest in so_far.checkpoints
+    ]
     arrays: dict[str, Any] = so_far.tables._asdict() | {"totals": so_far.totals, "sketch": so_far.sketch}
     facts = {"counts": (so_far.first_spread, so_far.stage, so_far.decisions), "batches": arrays.pop("batches")}
     arrays["facts"] = json.dumps(facts | {"checkpoints": checkpoints})

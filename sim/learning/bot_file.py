@@ -108,6 +108,7 @@ class _Header(Data):
     shape: Shape
     history: History
     sharpness: float = pydantic.Field(ge=0.1, le=100)
+    is_normalised: bool
     follows: bool
 
 
@@ -121,9 +122,8 @@ class StoredBot:
 def encoded(bot: StoredBot) -> bytes:
     """The same bot always gives the same bytes."""
     network, data = bot.network, io.BytesIO()
-    header = _Header(
-        format=FORMAT, shape=bot.shape, history=bot.history, sharpness=network.sharpness, follows=network.follows
-    )
+    settings = {name: getattr(network, name) for name in ("sharpness", "is_normalised", "follows")}
+    header = _Header(format=FORMAT, shape=bot.shape, history=bot.history, **settings)
     parts = {
         _HEADER: header.model_dump_json().encode(),
         _KEYS: network.keys.astype("<i8").tobytes(),
@@ -162,7 +162,8 @@ def decoded(data: bytes, name: str) -> StoredBot | OldBot:
         raise _damaged(name, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, OSError, EOFError, RuntimeError) as error:
         raise _damaged(name, str(error)) from None
-    return StoredBot(header.shape, header.history, Network(keys, weights, header.sharpness, header.follows))
+    network = Network(keys, weights, header.sharpness, header.is_normalised, header.follows)
+    return StoredBot(header.shape, header.history, network)
 
 
 def _damaged(name: str, cause: str) -> InputError:

@@ -17,9 +17,11 @@ class TrainConfig:
     """Decisions in each shard of a batch."""
 
     rate: tuple[float, float] = (2.5e-3, 1e-4)
+    is_normalised: bool = True
+    """Whether a new network has layer norm. With a heuristic's advice among its inputs, it does better without."""
     decay: float = 0.01
-    averaging: int = 200
-    """The batches over which the weights are averaged. The average is the magnet, and the bot that is kept."""
+    averaging: float = 0.02
+    """The part of the training over which the weights are averaged. That is the magnet, and the bot that is kept."""
 
     horizon: float = 0.3
     trace: tuple[float, float] = (0.75, 0.97)
@@ -47,7 +49,7 @@ class TrainConfig:
     """The least entropy bonus for a decision where the prior is a heuristic's."""
     magnet: float = 0.15
     sharpness: float = 4.0
-    sharpening: float = 0.2
+    sharpening: float = 0.1
     """The logits are multiplied by up to `sharpness`, over this last part of the training."""
 
     commitments: int = 3
@@ -69,7 +71,9 @@ def recipe(is_guided: bool, is_further: bool) -> TrainConfig:
     """A bot that starts from a heuristic, or from another bot, has less to find and more to lose."""
     config = TrainConfig()
     if is_guided:
+        config = replace(config, rate=(1.2e-3, 1e-4), is_normalised=False)
         config = replace(config, horizon=0.12, barrier=(0.3, 0.001), margin=(0.2, 0.03), commitments=0)
     if is_further:
-        config = replace(config, rate=(1.5e-3, 1e-4), margin=(0.03, 0.03), entropy=(0.03, 0.005), barrier=(0.1, 0.001))
+        config = replace(config, rate=(0.6 * config.rate[0], config.rate[1]), margin=(0.03, 0.03))
+        config = replace(config, entropy=(0.03, 0.005), barrier=(0.1, 0.001), committing=0.3)
     return config

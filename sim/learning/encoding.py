@@ -12,7 +12,6 @@ from sim.learning.entities import (
     first_card,
     link_around,
     link_card,
-    link_facts,
     next_card,
 )
 from sim.learning.inputs import (
@@ -37,14 +36,12 @@ from sim.learning.vocabulary import OF_GATE, OF_NAME, OF_PART, OF_STATE, key_for
 
 FEW_UNSEEN: Final = 20
 """So many cards that may lie anywhere are read by name. More are only counted, by suit."""
-FEW_INDEXES: Final = 24
-"""With no more than these, each is pooled."""
 NEAR_INDEX: Final = 12 << 2
 """A change under a lower number is known by its whole path, and any other by its family."""
-ON_OFFER, FIRST, LAST, CHANGE, POOL, SUIT = (
-    joined(0, word_for(text)) for text in ("on offer", "first", "last", "change", "pool", "suit")
+ON_OFFER, FIRST, LAST, CHANGE, SUIT = (
+    joined(0, word_for(text)) for text in ("on offer", "first", "last", "change", "suit")
 )
-TOO_LARGE: Final = "a view and its legal actions hold more than the learned bot can read, some 60,000 values"
+TOO_LARGE: Final = "a view and its actions hold more than the learned bot can read, 65,536 values or 16,384 cards"
 
 
 def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
@@ -58,9 +55,9 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
     add_facts(e, o.first_extra, o.end_extra)
     clear_groups(e, options)
     add_piles(e, options)
-    p.end_input, p.first_gate, sums = tape.input_count, tape.gate_count, e.group_count
+    p.end_input, p.first_gate = tape.input_count, tape.gate_count
     chain_up(e)
-    pool(e, sums)
+    pool(e)
     p.end_gate, p.first_option = tape.gate_count, tape.option_count
     for number in range(options):
         tape.options[tape.option_count].prior = priors[number]
@@ -120,8 +117,9 @@ def pooling_row(e: Encoder, card: Card) -> int:
     return row if row or not card.is_last else row_for(e.vocabulary, key_for(card.zone, 1, OF_GATE))
 
 
-def pool(e: Encoder, first_group: int) -> None:
-    o, indexes, zone, row = e.o, 0, 0, 0
+def pool(e: Encoder) -> None:
+    """The cards that matter to the choice, and whatever a field points at."""
+    o, zone, row = e.o, 0, 0
     for at in range(o.view_cards):
         card = o.cards[at]
         if card.role == POOLED and card.pile:
@@ -131,11 +129,6 @@ def pool(e: Encoder, first_group: int) -> None:
                 zone, row = card.zone + card.is_last, pooling_row(e, card)
             if row:
                 add_gate(e, card_entity(e, at), row)
-    for at in range(first_group, e.group_count):
-        indexes += e.groups[at].index != 0
-    for at in range(first_group, e.group_count if indexes <= FEW_INDEXES and not e.x & 1 else 0):
-        if e.groups[at].index:
-            link_facts(e, at, POOL)
     for at in range(o.view_facts):
         if o.facts[at].index and o.facts[at].path and not o.facts[at].family:
             link_around(e, o.facts[at])

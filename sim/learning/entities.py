@@ -36,7 +36,7 @@ def chain_up(e: Encoder) -> None:
     for at in range(o.view_facts - 1, -1, -1):
         if o.facts[at].family and o.facts[at].path:
             group = group_for(e, joined(BY_INDEX, o.facts[at].index))
-            e.next_fact[at], group.facts, group.index = group.facts, at + 1, o.facts[at].index
+            e.next_fact[at], group.facts = group.facts, at + 1
             note_holding(group, o.facts[at])
     for at in range(o.card_count - 1, -1, -1):
         card, e.entity_of[at] = o.cards[at], 0
@@ -82,7 +82,7 @@ def index_entity(e: Encoder, number: int) -> int:
     group, first = e.groups[number], e.tape.input_count
     if group.entity == 0:
         at = group.facts - 1
-        add_input(e, NAME, group.index, OF_PART, 0.5)
+        add_input(e, NAME, e.o.facts[at].index, OF_PART, 0.5)
         while at >= 0:
             add_value(e, e.o.facts[at].family, e.o.facts[at], OF_PART)
             at = e.next_fact[at] - 1
@@ -151,7 +151,7 @@ def link_index(e: Encoder, index: int, path: int) -> None:
     group = find_group(e, joined(BY_INDEX, index))
     if group < 0:
         return
-    if e.groups[group].index:
+    if e.groups[group].facts:
         link_facts(e, group, path)
     at, zone = e.groups[group].cards - 1, 0
     while at >= 0:

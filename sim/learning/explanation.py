@@ -77,7 +77,8 @@ class Explainer:
             for detail in (o.details[at] for at in range(card.first, card.end)):
                 yield f"the {self._path(detail.path)} of {self._card(card)} is {self._value(detail)}", [detail], "path"
         for fact in (o.facts[at] for at in (*range(o.view_facts), *range(o.first_extra, o.end_extra))):
-            yield self._statement(fact), [fact], "path"
+            if self._path(fact.path) != "player":  # which is always `me`
+                yield self._statement(fact), [fact], "path"
         seen = [card for card in cards[: o.view_cards] if card.role != GUESSED and card.handle not in named]
         for card in seen:
             yield f"{self._path(card.pile)} has {self._card(card)}", [card], "pile"
@@ -106,7 +107,7 @@ class Explainer:
 
     def _statement(self, fact: Any) -> str:
         path = self._path(fact.path)
-        if path == self._word(QUESTION) or not self._value(fact):
+        if path in (self._word(QUESTION), _OURS[senses.ADVICE], _OURS[senses.CONVICTION]) or not self._value(fact):
             return path
         if path.startswith(_OURS[senses.OUTLOOK]):
             return f"{path} is {fact.amount / 16 + 1 / max(self._o.players, 2):.2f}"
@@ -116,7 +117,7 @@ class Explainer:
         path, number = self._path(fact.path), fact.name >> 2
         if path == _OURS[senses.RANK]:
             return "the heuristic would take it" if number == 0 else "the heuristic's opinion of it"
-        if path in (_OURS[senses.CONVICTION], _OURS[senses.GAP]):
+        if path == _OURS[senses.GAP]:
             return "the heuristic's opinion of it"
         if path == _OURS[senses.ENDING]:
             return "it would end the game"

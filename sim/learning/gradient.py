@@ -17,6 +17,7 @@ from sim.learning.network import (
     POOLING,
     SHARES,
     SPREAD,
+    STRAIGHT,
     SUMMARY,
     TO_QUERY,
     TO_SUMMARY,
@@ -61,6 +62,8 @@ def spread(gradient: Gradient, inputs: Array[Input], first: int, end: int, push:
 
 
 def through_norm(layer: Lanes, scale: float, push: Vector) -> Vector:
+    if scale == 0:
+        return push
     along = lane_sum(push * load(layer)) * (1 / (LANES * SPREAD * SPREAD))
     return (push - load(layer) * along - lane_sum(push) * (1 / LANES)) * scale
 
@@ -138,5 +141,5 @@ def backpropagate(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass
     on_context = (on_query + through_entities(weights, gradient, tape, p, on_pool)) * CONTEXT
     on_hidden = through_dense(weights, gradient, FROM_HIDDEN, vectors[at + HIDDEN], on_top)
     on_hidden -= through_dense(weights, gradient, FROM_HIDDEN + LANES, vectors[at + HIDDEN + 1], on_top)
-    on_context += through_norm(vectors[at + HIDDEN], p.scales[0], on_hidden)
+    on_context += through_norm(vectors[at + HIDDEN], p.scales[0], on_hidden) * STRAIGHT
     spread(gradient, inputs, p.first_input, p.end_input, on_context)

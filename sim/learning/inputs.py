@@ -26,8 +26,6 @@ class Group(Record):
 
     key: int
     total: float
-    index: int
-    """If it can be an entity."""
     slot: I32
     facts: I32
     cards: I32
@@ -70,7 +68,6 @@ class Encoder(Record):
     """By card, counted from 1."""
     costs: Link[Array[Cost]]
     cost_count: int
-    x: int
 
 
 def find_row(e: Encoder, key: int) -> int:
@@ -173,7 +170,7 @@ def group_for(e: Encoder, key: int) -> Group:
     if e.slots[at] == 0:
         group = e.groups[e.group_count]
         group.key, group.total, group.slot, group.facts, group.cards, group.entity = key, 0.0, at, 0, 0, 0
-        group.index, group.held[0], group.held[1] = 0, 0.0, 0.0
+        group.held[0] = group.held[1] = 0.0
         e.group_count += 1
         e.slots[at] = e.group_count
     return e.groups[e.slots[at] - 1]

@@ -34,13 +34,16 @@ class Network:
     """In half precision, which is how they are measured, cached and stored."""
     sharpness: float = 1.0
     """What the logits are multiplied by."""
+    is_normalised: bool = True
     follows: bool = False
     """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
 
     @cached_property
     def digest(self) -> str:
         numbers = self.keys.tobytes() + self.weights.tobytes()
-        return hashlib.sha256(repr((self.sharpness, self.follows)).encode() + numbers).hexdigest()[:20]
+        return hashlib.sha256(repr((self.sharpness, self.is_normalised, self.follows)).encode() + numbers).hexdigest()[
+            :20
+        ]
 
 
 UNTRAINED: Final = Network(np.zeros(0, np.int64), np.zeros((FIRST_ROW, LANES), np.float16))
@@ -94,9 +97,6 @@ def new_desk() -> Any:
     e.next_fact, e.next_card, e.entity_of = (scratch(I32, count) for count in (MOST_FACTS, 3 * MOST_CARDS, MOST_CARDS))
     e.keys, e.costs = scratch(INT, MOST_INPUTS), scratch(Cost, MOST_COSTS)
     fill_tape(e.tape, 1)
-    import os
-
-    e.x = int(os.environ.get("X", 0))
     return desk
 
 
@@ -121,7 +121,7 @@ class Trained:
             model.networks = allocate(Vector(layout_of(NetworkRecord), self.repeats))
             for record, network in zip(model.networks, self.networks):
                 fill_network(record, network.keys, network.weights)
-                record.sharpness = network.sharpness
+                record.sharpness, record.is_normalised = network.sharpness, network.is_normalised
             model.repeats, model.follows = self.repeats, self.networks[0].follows
             block = _blocks[self.key] = model._block
         params.model, params.desk = read(block, 0, layout_of(ModelRecord)), new_desk()

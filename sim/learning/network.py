@@ -29,6 +29,8 @@ from sim.contract.records import I32, MAX_PLAYERS, Array, Link, Record, array
 LEAK: Final = 0.05
 POOLING: Final = 0.25
 CONTEXT: Final = 0.5
+STRAIGHT: Final = 0.7
+"""What the view's sums are multiplied by, on their way to the context and to the hidden units."""
 SPREAD: Final = 0.5
 """That of a layer once it is normalised."""
 
@@ -94,6 +96,8 @@ class Pass(Record):
     first_option: int
     end_option: int
     vectors: int
+    is_normalised: bool
+    """Whether the hidden units and the top are. An option's layer always is."""
     scales: Array[float] = array(2)
     value: float
     shares: Array[float] = array(MAX_PLAYERS)
@@ -134,8 +138,11 @@ def leaky(vector: Vector) -> Vector:
     return where_positive(vector, vector, vector * LEAK)
 
 
-def normalise(target: Lanes, vector: Vector) -> float:
-    """Layer norm. It returns what the vector was multiplied by."""
+def normalise(target: Lanes, vector: Vector, is_wanted: bool) -> float:
+    """Layer norm. It returns what the vector was multiplied by, or 0 if it was stored as it is."""
+    if not is_wanted:
+        store(target, vector)
+        return 0.0
     centred = vector - lane_sum(vector) * (1 / LANES)
     scale = SPREAD / math.sqrt(lane_sum(centred * centred) * (1 / LANES) + 1e-3)
     store(target, centred * scale)
@@ -161,7 +168,7 @@ def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
     """Work out the values, and each option's logit."""
     inputs, vectors, at = tape.inputs, tape.vectors, p.vectors
     context = sum_of(weights, inputs, p.first_input, p.end_input)
-    p.scales[0] = normalise(vectors[at + HIDDEN], context)
+    p.scales[0] = normalise(vectors[at + HIDDEN], context * STRAIGHT, p.is_normalised)
     store(vectors[at + HIDDEN + 1], load(vectors[at + HIDDEN]) * -1.0)
     context *= CONTEXT
 
@@ -180,7 +187,7 @@ def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
     top = load(weights[BIAS])
     for layer in range(TOP):
         top += dense(weights, FROM_HIDDEN + layer * LANES, vectors[at + layer])
-    p.scales[1] = normalise(vectors[at + TOP], top)
+    p.scales[1] = normalise(vectors[at + TOP], top, p.is_normalised)
     top, query = leaky(load(vectors[at + TOP])), dense(weights, TO_QUERY, vectors[at + TOP]) + context
     p.value = lane_sum(top * load(weights[VALUE]))
     for place in range(players):
@@ -194,7 +201,7 @@ def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
             for each in range(option.first_gate, option.end_gate):
                 gate = tape.gates[each]
                 total += load(vectors[tape.entities[gate.entity].vectors + SUMMARY]) * load(weights[gate.row])
-            option.scale = normalise(vectors[option.vector], total)
+            option.scale = normalise(vectors[option.vector], total, True)
             lanes += rectified(load(vectors[option.vector])) * load(weights[LOGIT])
         option.logit = lane_sum(lanes)
 

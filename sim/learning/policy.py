@@ -20,6 +20,7 @@ class NetworkRecord(Record):
     weights: Link[Array[Lanes]]
     vocabulary: Vocabulary
     sharpness: float
+    is_normalised: bool
 
 
 class ModelRecord(Record):
@@ -84,6 +85,7 @@ def weigh(me: NetworkParams, options: int) -> None:
     """Work out the values, and each action's chance, from what the desk has been told."""
     network, desk = me.model.networks[me.world.shared.deal & me.model.repeats - 1], me.desk
     copy(desk.encoder.vocabulary, network.vocabulary)
+    desk.now.is_normalised = network.is_normalised
     rewind(desk.encoder.tape)
     encode(desk.encoder, desk.now, desk.senses.priors, options)
     forward(network.weights, desk.encoder.tape, desk.now, desk.encoder.o.players)

@@ -16,7 +16,7 @@ LONG_GAME: Final = 24
 """A seat's decisions. In a shorter game, small costs and bonuses would bend the play, so they are scaled down."""
 MICROSECONDS: Final = {
     "decisions": 1.4, "actions": 0.1, "options": 0.2, "inputs": 0.045, "gates": 0.05, "entities": 0.1, "facts": 0.015,
-    "advice": 0.012, "garbage": 6e-4,
+    "advice": 0.012, "garbage": 3.6e-4,
 }  # fmt: skip
 """Of one core while the other is busy, for each of the totals. In a game of arrays, slow rules would add much more."""
 
@@ -74,8 +74,11 @@ def _by_halves(ends: tuple[float, float], done: float) -> float:
 
 
 def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float:
-    most = min(pace.length / DECISIONS_PER_SHARPNESS, config.sharpness) if plan.facts["hides"] else config.sharpness
-    return _along((1.0, max(most, 1.0)), 1 - (1 - done) / config.sharpening)
+    """Without secrets, pure play is as good as any, so there is no mix that the training must keep as it sharpens."""
+    if not plan.facts["hides"]:
+        return config.sharpness if done >= 1 else 1.0
+    most = max(min(pace.length / DECISIONS_PER_SHARPNESS, config.sharpness), 1.0)
+    return _along((1.0, most), 1 - (1 - done) / config.sharpening)
 
 
 def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, is_small: bool) -> None:

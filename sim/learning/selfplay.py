@@ -139,6 +139,7 @@ def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng:
 
 def weigh_step(shard: Shard, step: Step, is_attracted: bool) -> None:
     tape, p, players = shard.desk.encoder.tape, step.p, shard.match.rules.players
+    p.is_normalised = shard.network.is_normalised
     is_attracted = is_attracted and shard.tuning.magnet > 0
     if is_attracted:
         forward(shard.magnet, tape, p, players)

@@ -34,8 +34,9 @@ TRIALS: Final = 3
 TEXTS: Final = (
     "its seat", "its score", "its lead", "the evaluation", "the game's features", "what it is denied",
     "the heuristic's weight", "its rank with the heuristic", "its gap from the heuristic's choice", "the ending",
+    "what the heuristic would do",
 )  # fmt: skip
-SEAT, SCORE, LEAD, OUTLOOK, FEATURES, DENIED, CONVICTION, RANK, GAP, ENDING = map(word_for, TEXTS)
+SEAT, SCORE, LEAD, OUTLOOK, FEATURES, DENIED, CONVICTION, RANK, GAP, ENDING, ADVICE = map(word_for, TEXTS)
 
 
 class Senses(Record):
@@ -95,6 +96,11 @@ def tell(o: Observation, word: int, name: int, amount: float) -> None:
     add_fact(o, step_to(o, 0, word), name, amount, 0, 0)
 
 
+def require_room(o: Observation) -> None:
+    if max(o.fact_count, o.detail_count) >= MOST_FACTS or o.card_count >= MOST_CARDS:
+        raise OverflowError(TOO_LARGE)
+
+
 def position_hash(o: Observation) -> int:
     total = o.seat
     for at in range(o.view_facts):
@@ -112,6 +118,7 @@ def sense_view(
     o.fact_count = o.detail_count = o.card_count = o.step_count = 0
     o.seat, o.players, o.owner = seat, rules.players, 0
     call(game.read_view, view, moves, game.catalogue, o)
+    require_room(o)
     senses.position, o.owner, o.first_extra = position_hash(o), 0, o.fact_count
     start_stream(world.streams.chance, senses.position)
     call(game.determinize, world.view, view, rules, seat, world.streams.chance)
@@ -159,6 +166,10 @@ def sense_actions(
 ) -> None:
     if advised >= 0:
         rank_actions(senses, moves, advised)
+        tell(o, ADVICE, o.offers[advised].kind, 1.0)
+        tell(o, ADVICE, o.offers[advised].name ^ ADVICE, 1.0)
+        tell(o, CONVICTION, number_word(signed_magnitude(moves._weights[advised])), 1.0)
+        o.end_extra = o.fact_count
     tried, senses.steady_kind, senses.has_tried = 0, 0, False
     for index in range(len(moves)):
         offer = o.offers[index]
@@ -172,13 +183,10 @@ def sense_actions(
                 add_effects(senses, o, world, view, rules, moves[index], offer.kind)
                 tried += 1
             tell(o, RANK, number_word(senses.ranks[index]), 1.0)
-            if index == advised:
-                tell(o, CONVICTION, number_word(signed_magnitude(moves._weights[index])), 1.0)
-            else:
+            if index != advised:
                 tell(o, GAP, number_word(magnitude(moves._weights[advised] - moves._weights[index])), 1.0)
         offer.end_change = o.fact_count
-    if max(o.fact_count, o.detail_count) >= MOST_FACTS or o.card_count >= MOST_CARDS:
-        raise OverflowError(TOO_LARGE)
+    require_room(o)
 
 
 def add_effects(

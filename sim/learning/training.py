@@ -54,16 +54,13 @@ class TrainingJob:
 
     @property
     def config(self) -> TrainConfig:
-        import os
-
-        return replace(
-            recipe(self.plan.agents[0].guide is not None, bool(self.start or self.teacher)),
-            **eval(f"dict({os.environ.get('CFG', '')})"),
-        )
+        return recipe(self.plan.agents[0].guide is not None, bool(self.start or self.teacher))
 
     def trainer(self, tables: Tables, use: int) -> Trainer:
         plan = replace(self.plan, prepared=self.plan.prepared.reduced()) if self.reduced else self.plan
-        return Trainer(plan, tables, self.seed_for(use), self.teacher)
+        trainer = Trainer(plan, tables, self.seed_for(use), self.teacher)
+        trainer.network.is_normalised = (self.start or self.config).is_normalised
+        return trainer
 
     @property
     def stages(self) -> int:
@@ -149,7 +146,7 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     batches = math.ceil(before.budget(job) / job.stages / (SHARDS * config.steps))
     batches += batches > 0  # the last is played, but not learned from
     tuning, so_far, decided = trainer.tuning, trainer.totals(), TOTALS.index("decisions")
-    tuning.averaging = max(min(config.averaging, batches * job.stages / 20), 1)
+    tuning.averaging = max(config.averaging * batches * job.stages, 1)
     is_small, rounds = before.sketch.sum() < COUNTABLE, list[Pace]()
     with trainer.batches(threads) as train:
         for batch in range(0, batches, ROUND):
@@ -170,7 +167,12 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     after = replace(after, decisions=before.decisions + int(so_far[decided]))
     if stage * (CHECKPOINTS if job.measured else 1) % job.stages:
         return after
-    network = Network(tables.keys, tables.magnet.astype(np.float16), sharpness(config, job.plan, pace, 1.0))
+    network = Network(
+        tables.keys,
+        tables.magnet.astype(np.float16),
+        sharpness(config, job.plan, pace, 1.0),
+        trainer.network.is_normalised,
+    )
     entropy = _mean([each.mean("entropy", "judged") for each in rounds], 0.0, math.log2(MAX_MOVES))
     explained = _mean([max(each.explained_variance, -1) for each in rounds], -1.0, 1.0)
     return replace(after, checkpoints=(*before.checkpoints, Checkpoint(network, after.decisions, entropy, explained)))

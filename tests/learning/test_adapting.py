@@ -51,10 +51,10 @@ def test_a_sweep_a_tuning_and_a_gate_adapt_it_too(doors, folder):
 
 
 def test_a_change_of_the_random_stream_alone_is_seldom_significant(doors, monkeypatch):
-    """The doors are nearly alike, so each training lands somewhere else."""
+    """The doors are alike, so each training lands somewhere else."""
 
     def false_alarms():
-        options = {"tries": ["burn=1"], "set": {"second": 58}, "bots": "learned:effort=0.001", "games": "300k"}
+        options = {"tries": ["burn=1"], "set": {"second": 60}, "bots": "learned:effort=0.001", "games": "300k"}
         results = (sim.compare(doors, **options, seed=seed) for seed in range(10))
         return (each for each in results if any(change.significant for change in each.differences[0].metrics.values()))
 

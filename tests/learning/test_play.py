@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from benchmarks.exploitability import exploitability
-from tests.helpers import COIN, SMUGGLER, arm, game_file, metrics, near, position
+from tests.helpers import COIN, SMUGGLER, arm, game_file, later, metrics, near, position
 
 QUICK = "learned:effort=0.01"
 
@@ -46,9 +46,9 @@ def solo(folder, more=""):
     """Win by saying whether a wide number has an odd count of bits, which no small network can tell."""
     top = "def setup(s, rules, rng):\n    s.number = rng.below(1 << 40)\n    s.drift = rng.fraction()\n"
     top += "def features(s, rules, values):\n    values[5] = s.number.bit_count() % 2"
-    apply = "s.player = OVER\nif action - 1 == s.number.bit_count() % 2: declare_winner(s, 0)\nreturn"
+    apply = later("s.said - 1 == s.number.bit_count() % 2")
     more = f"players=(1, 1), setup=setup, {more}"
-    return game_file(folder, top=top, fields="number: int\ndrift: float", apply=apply, more=more)
+    return game_file(folder, top=top, fields="number: int\ndrift: float\nsaid: I8", apply=apply, more=more)
 
 
 def test_an_author_can_declare_features_that_it_could_not_find(folder):
@@ -58,9 +58,9 @@ def test_an_author_can_declare_features_that_it_could_not_find(folder):
 
 def test_it_reads_fractions_and_sets_of_bits(folder):
     top = "def setup(s, rules, rng):\n    s.flags = -1 - rng.below(1 << 40)\n    s.drift = rng.fraction() - 0.5"
-    apply = "s.player = OVER\nif action - 1 == (s.flags >> 33 & 1 == 1 and s.drift > 0): declare_winner(s, 0)\nreturn"
+    apply = later("s.said - 1 == (s.flags >> 33 & 1 == 1 and s.drift > 0)")
     path = game_file(
-        folder, top=top, fields="flags: int\ndrift: float", apply=apply, more="players=(1, 1), setup=setup"
+        folder, top=top, fields="flags: int\ndrift: float\nsaid: I8", apply=apply, more="players=(1, 1), setup=setup"
     )
     assert metrics(path, 4000, bots="learned:effort=0.02")["win.seat.1"].low > 0.93  # a blind guess gets 0.75
 

@@ -17,7 +17,7 @@ from sim.learning.model import UNTRAINED
 from sim.learning.selection import select
 from sim.learning.shard import SHARDS
 from sim.learning.trainer import GameFailed, Trainer, new_tables
-from tests.helpers import FIXTURES, arm, game_file
+from tests.helpers import FIXTURES, arm, game_file, later
 
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
 
@@ -122,8 +122,8 @@ def test_a_bot_that_is_no_better_than_the_heuristic_says_so_and_plays_as_it_does
     top = "def setup(s, rules, rng):\n    s.key = rng.below(1 << 40)\n"
     top += "def knowing(s, rules, me, moves, rng):\n    return 1 + s.key.bit_count() % 2\n"
     top += "BOT = Bot(name='heuristic', choose=knowing)"
-    apply = "s.player = OVER\nif action - 1 == s.key.bit_count() % 2: declare_winner(s, 0)\nreturn"
-    path = game_file(folder, top=top, fields="key: int", apply=apply, more="players=(1, 1), setup=setup")
+    apply = later("s.said - 1 == s.key.bit_count() % 2")
+    path = game_file(folder, top=top, fields="key: int\nsaid: I8", apply=apply, more="players=(1, 1), setup=setup")
     result = sim.train(path, effort=0.002, games=100)
     assert result.findings[0].kind == "no_better"
     played = sim.run(path, bots="learned:effort=0.002", games=20_000)
@@ -174,7 +174,7 @@ def test_the_same_game_is_blamed_on_any_number_of_threads(folder):
 
     def blamed(seed, threads):
         trainer = Trainer(job.plan, new_tables(UNTRAINED.keys, UNTRAINED.weights), seed)
-        trainer.tuning.steps, trainer.tuning.averaging = 128, 1.0
+        trainer.tuning.steps, trainer.tuning.averaging = 24, 1.0
         with pytest.raises(GameFailed) as caught, trainer.batches(threads) as train:
             train(20)
         return caught.value.deal, tuple(caught.value.actions)

@@ -32,22 +32,27 @@ from sim.backends.observation import (
     pair_word,
     seat_word,
     step_to,
+    word_for,
 )
+from sim.backends.spec import MOVE
 from sim.backends.usage import SEAT
 from sim.contract.play import KIND_SHIFT
 
 DEEPEST: Final = 4
+A_MOVE: Final = word_for(MOVE)
 
 
 def read_action(h: Heap, r: Reader, kinds: KindTable, action: Word, number: int, use: int) -> None:
     """`use` has SEAT if a number in it may be a seat."""
-    is_packed = kinds.packed and action & 3 == 0
-    word = number_word(action >> KIND_SHIFT + 2) if is_packed else kind_name(h, kinds, head_of(action))
+    is_packed = action & 3 == 0 and below(action >> 2, max(kinds.packed, 1) << KIND_SHIFT)
+    word = kind_name(h, kinds, head_of(action))
+    if is_packed:
+        word = kinds.numbers.cells[action >> KIND_SHIFT + 2] if kinds.packed else A_MOVE
     offer = begin_offer(r.o, number, step_to(r.o, 0, word))
     entry: Word = entry_of(h, r, action) if class_of(action) and not is_single(action) else 0
     if is_packed:
         for at in range(3):
-            if at == 0 or action >> 2 + 8 * at & 255:
+            if at == 0 or action >> 2 & 0xFF_FFFF >> 8 * at << 8 * at:
                 read_part(
                     h, r, offer, (action >> 2 + 8 * at & 255) << 2, step_to(r.o, offer.kind, number_word(at)), use
                 )
