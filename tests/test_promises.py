@@ -47,3 +47,8 @@ def test_a_stored_baseline_names_the_cell_that_has_changed():
 def test_a_stored_bot_that_knows_fewer_kinds_of_action_than_its_game_now_has_plays_as_it_did():
     found = sim.run(STORED / "bot-3" / "stalls.py", bots=str(STORED / "bot-3" / "stalls.bot"), games=2000).metrics
     assert found["win.seat.1"].value == 0.545
+
+
+def test_a_stored_bot_of_format_2_plays_as_it_did():
+    found = sim.run(STORED / "bot-3" / "stalls.py", bots=str(STORED / "bot-4" / "stalls.bot"), games=2000).metrics
+    assert found["win.seat.1"].value == 0.749

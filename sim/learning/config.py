@@ -63,7 +63,7 @@ class TrainConfig:
     """The times that a small game's last action is played again, if chance settles it."""
     opening: int = 12
     """The most actions of a random opening, in a game without secrets."""
-    imitating: float = 0.25
+    imitating: float = 0.5
     """The part of the training in which a teacher, if there is one, is copied."""
 
 

@@ -26,8 +26,8 @@ CLEAR_LEAD: Final = 0.005
 """Early checkpoints explore more, so one that is only level with the last is the easier to exploit."""
 PLAYING: Final = 0.65
 """What a decision costs in play, against one in training."""
-SMALL_GAMES: Final = 10_000
-"""The decisions of each seat that are affordable anyway."""
+LEAST_WORK: Final = 150e3
+"""Microseconds, which even a small training spends on each checkpoint, from an effort of a twentieth on."""
 FEWEST_GAMES: Final = 64
 MOST_GAMES: Final = 40_000
 _TESTED: Final = "win.bot.tested"
@@ -87,10 +87,9 @@ class _Tournament:
         every = 1 if teams == 1 or players == 1 else 2 if teams else players
         self.tested = [seat % every == 0 for seat in range(players)]
         self.rotations = every if players % every == 0 else players
-        games = SHARE_OF_WORK * so_far.decisions / (PLAYING * so_far.pace.length * players)
-        games = min(
-            max(games, FEWEST_GAMES, SMALL_GAMES * min(job.effort, 1) / so_far.pace.length), MOST_GAMES * job.effort
-        )
+        pace = so_far.pace
+        decisions = max(SHARE_OF_WORK * so_far.decisions, LEAST_WORK * min(20 * job.effort, 1) / pace.decision)
+        games = min(max(decisions / (PLAYING * pace.length * players), FEWEST_GAMES), MOST_GAMES * job.effort)
         self.deals = math.ceil(games / self.rotations)
 
     def play(self, networks: Sequence[Network], use: int, times: int) -> list[Estimates]:
