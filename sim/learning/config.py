@@ -1,6 +1,7 @@
 """The one recipe. Each pair is a start and an end."""
 
 from dataclasses import dataclass, replace
+from typing import Any, Final
 
 
 @dataclass(frozen=True)
@@ -13,8 +14,9 @@ class TrainConfig:
     bluffing: float = 6
     """These size the training of a game so small that its positions can be counted. With secrets, it needs `bluffing`
     times as much, since mixed play settles slowly."""
-    steps: int = 56
-    """Decisions in each shard of a batch."""
+    steps: tuple[int, int] = (56, 256)
+    updates: int = 28_000
+    """The decisions in each shard of a batch grow from the least to the most, once a training has so many batches."""
 
     rate: tuple[float, float] = (2.5e-3, 1e-4)
     is_normalised: bool = True
@@ -32,6 +34,9 @@ class TrainConfig:
     value: float = 2.0
     shares: float = 0.25
     """The weights of the errors in the seat's own value, and in each seat's share of the win."""
+
+    least_share: float = 0.2
+    """Of the decisions that were all but certain, the share that is learned from."""
 
     margin: tuple[float, float] = (0.6, 0.03)
     fading: float = 0.5
@@ -67,13 +72,31 @@ class TrainConfig:
     """The part of the training in which a teacher, if there is one, is copied."""
 
 
+_GUIDED: Final = TrainConfig(
+    updates=11_000,
+    rate=(1.35e-3, 1e-4),
+    is_normalised=False,
+    decay=0.0,
+    averaging=0.004,
+    horizon=0.12,
+    value=1.0,
+    least_share=0.6,
+    margin=(0.2, 0.03),
+    haste=0.001,
+    entropy=(0.3, 0.01),
+    barrier=(0.3, 0.001),
+    magnet=0.7,
+    commitments=0,
+)
+_FURTHER: Final[dict[str, Any]] = {
+    "margin": (0.03, 0.03),
+    "entropy": (0.03, 0.005),
+    "barrier": (0.1, 0.001),
+    "committing": 0.3,
+}
+
+
 def recipe(is_guided: bool, is_further: bool) -> TrainConfig:
     """A bot that starts from a heuristic, or from another bot, has less to find and more to lose."""
-    config = TrainConfig()
-    if is_guided:
-        config = replace(config, rate=(1.2e-3, 1e-4), is_normalised=False)
-        config = replace(config, horizon=0.12, barrier=(0.3, 0.001), margin=(0.2, 0.03), commitments=0)
-    if is_further:
-        config = replace(config, rate=(0.6 * config.rate[0], config.rate[1]), margin=(0.03, 0.03))
-        config = replace(config, entropy=(0.03, 0.005), barrier=(0.1, 0.001), committing=0.3)
-    return config
+    config = _GUIDED if is_guided else TrainConfig()
+    return replace(config, rate=(0.6 * config.rate[0], config.rate[1]), **_FURTHER) if is_further else config

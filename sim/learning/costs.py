@@ -62,7 +62,7 @@ def add_lacks(e: Encoder, first: int, family: int) -> None:
         while each >= 0:
             fact = e.o.facts[each]
             if fact.owner == ME and not fact.name:
-                add_input(e, fact.family ^ COVERED, 0, OF_PART, min(fact.amount, e.costs[at].amount, 8.0) / 4)
+                add_input(e, fact.family ^ COVERED, 0, OF_PART, max(min(fact.amount, e.costs[at].amount, 8.0), 0.0) / 4)
             each = e.next_fact[each] - 1
 
 

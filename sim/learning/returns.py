@@ -12,8 +12,7 @@ from sim.learning.network import Option, Tape
 from sim.learning.shard import Outcome, Shard, Step, Stretch, Totals, Tuning
 
 DOUBT: Final = 0.15
-LEAST_SHARE: Final = 0.2
-"""Where the other actions' chances add up to less than the first, only a share of the decisions is learned from."""
+"""Where the other actions' chances add up to less than this, only a share of the decisions is learned from."""
 SLIGHT: Final = 0.008
 """A smaller push is rounded at random to this or to nothing, so that most options need no backward pass."""
 
@@ -43,7 +42,7 @@ def find_pushes(shard: Shard, tape: Tape, step: Step, later: Outcome, error: flo
     p, options, tuning, chosen = step.p, tape.options, shard.tuning, tape.options[step.p.first_option + step.chosen]
     note_reading(shard.totals, chosen.chance, later.reward, error)
     likeliest = max(options[at].chance for at in range(p.first_option, p.end_option))
-    share = 1.0 if tuning.imitates else min(max((1 - likeliest) / DOUBT, LEAST_SHARE), 1.0)
+    share = 1.0 if tuning.imitates else min(max((1 - likeliest) / DOUBT, tuning.least_share), 1.0)
     is_drawn, is_expected = shard.rng.fraction() < share, chosen.chance == likeliest
     if is_expected and not is_drawn:
         return False

@@ -16,7 +16,7 @@ LONG_GAME: Final = 24
 """A seat's decisions. In a shorter game, small costs and bonuses would bend the play, so they are scaled down."""
 MICROSECONDS: Final = {
     "decisions": 1.4, "actions": 0.1, "options": 0.2, "inputs": 0.045, "gates": 0.05, "entities": 0.1, "facts": 0.015,
-    "advice": 0.012, "garbage": 3.6e-4,
+    "advice": 0.006, "garbage": 3.6e-4,
 }  # fmt: skip
 """Of one core while the other is busy, for each of the totals. In a game of arrays, slow rules would add much more."""
 
@@ -83,7 +83,9 @@ def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float
 
 def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, is_small: bool) -> None:
     length, for_score, guided = max(pace.length, 1), bool(plan.facts["for_score"]), plan.agents[0].guide is not None
-    tuning.steps, tuning.rate, tuning.decay = config.steps, _along(config.rate, done), config.decay
+    tuning.rate, tuning.decay, tuning.least_share = _along(config.rate, done), config.decay, config.least_share
+    if not config.is_normalised:  # the rate is then held down by the noise of a batch
+        tuning.rate *= math.sqrt(math.sqrt(tuning.steps / config.steps[0]))
     tuning.trace = min(max(1 - 1 / (config.horizon * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
     tuning.value, tuning.shares = config.value, config.shares

@@ -17,6 +17,7 @@ from sim.backends.observation import (
     step_to,
     word_for,
 )
+from sim.contract.measures import WIDEST_MEASURE
 from sim.contract.play import MAX_MOVES, OVER, Moves, start_stream, winning_sides
 from sim.contract.primitives import clear, copy, local_floats, local_ints, members, stride
 from sim.contract.records import Array, BaseState, Record, array
@@ -89,7 +90,8 @@ def lead_in(world: World, s: BaseState, rules: BaseRules, seat: int) -> float:
     if not world.game.has_scores:
         return 0.0
     call(world.game.scores, s, rules, world.values)
-    return world.values[seat] if world.game.for_score else lead_of(world.values, s, seat, rules.players)
+    lead = world.values[seat] if world.game.for_score else lead_of(world.values, s, seat, rules.players)
+    return lead if abs(lead) <= WIDEST_MEASURE else 0.0
 
 
 def tell(o: Observation, word: int, name: int, amount: float) -> None:
@@ -121,6 +123,7 @@ def sense_view(
     require_room(o)
     senses.position, o.owner, o.first_extra = position_hash(o), 0, o.fact_count
     start_stream(world.streams.chance, senses.position)
+    call(game.recycle, world.view, 0)
     call(game.determinize, world.view, view, rules, seat, world.streams.chance)
     tell(o, SEAT, number_word(seat), 1.0)
     for ban in members(denied):

@@ -33,6 +33,7 @@ class Tuning(Record):
     advantage: float
     value: float
     shares: float
+    least_share: float
     win: float
     point: float
     """The rewards for the whole win, and for each point of lead."""

@@ -125,7 +125,7 @@ def begin(job: TrainingJob) -> TrainingState:
     start = job.start or replace(UNTRAINED, weights=_first_weights(np.random.default_rng(job.seed)))
     trainer = job.trainer(new_tables(start.keys, start.weights.astype(np.float32)), 0)
     trainer.network.sharpness, trainer.optimiser.novelty = 1.0, NOVELTY if job.start else 1.0
-    trainer.tuning.averaging = 1.0
+    trainer.tuning.averaging, trainer.tuning.steps = 1.0, job.config.steps[0]
     with trainer.batches(1) as train:
         for _ in range(2):
             tune(trainer.tuning, replace(job.config, rate=(0, 0)), job.plan, Pace(trainer.totals()), 0.0, True)
@@ -143,7 +143,9 @@ def _first_weights(random: np.random.Generator) -> Weights:
 
 def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress: Progress) -> TrainingState:
     trainer, config, totals = job.trainer(before.tables, before.stage + 1), job.config, before.totals
-    batches = math.ceil(before.budget(job) / job.stages / (SHARDS * config.steps))
+    budget, (fewest, most) = before.budget(job), config.steps
+    trainer.tuning.steps = steps = min(max(int(budget / SHARDS / config.updates), fewest), most)
+    batches = math.ceil(budget / job.stages / (SHARDS * steps))
     batches += batches > 0  # the last is played, but not learned from
     tuning, so_far, decided = trainer.tuning, trainer.totals(), TOTALS.index("decisions")
     tuning.averaging = max(config.averaging * batches * job.stages, 1)

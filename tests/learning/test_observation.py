@@ -155,6 +155,12 @@ def test_the_source_shows_how_each_field_is_used():
     }
 
 
+def test_a_score_that_works_only_at_the_end_does_no_harm(folder):
+    top = "def score(s, rules, seat):\n    return max(n for n in s.score if n >= rules.goal) - len(s.log)"
+    path = game_file(folder, top=top, fields="log: list[int]", more="score=score")
+    assert metrics(path, 200, bots=UNSKILLED)["score.seat.1"].value >= 10
+
+
 def test_a_view_beyond_the_limit_is_refused_with_the_cause(folder):
     top = "def setup(s, rules, rng):\n    s.cells = [1] * 200_000"
     path = game_file(folder, top=top, fields="cells: list[int]", apply="s.cells[action] += 1", more="setup=setup")

@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from benchmarks.exploitability import exploitability
-from tests.helpers import COIN, SMUGGLER, arm, game_file, later, metrics, near, position
+from tests.helpers import COIN, FIXTURES, SMUGGLER, arm, game_file, later, metrics, near, position
 
 QUICK = "learned:effort=0.01"
 
@@ -116,3 +116,9 @@ def test_a_bot_of_the_games_own_cannot_be_called_learned(folder):
     )
     with pytest.raises(sim.InputError, match="give yours another name"):
         sim.run(path, games=10)
+
+
+def test_a_small_game_without_chance_is_solved_in_seconds():
+    nim = FIXTURES / "defaults" / "nim.py"
+    assert metrics(nim, 2000, bots="learned")["win.seat.1"].value == 1
+    assert sim.train(nim, games=10, bots="random").training.decisions < 1e6  # a large game may have 24 million

@@ -18,7 +18,7 @@ from sim.backends.objects.secrets.beliefs import finished, guess, opened, pooled
 from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as
 from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
 from sim.backends.objects.secrets.telling import judge, step_of
-from sim.backends.objects.secrets.traces import SET_UP
+from sim.backends.objects.secrets.traces import SET_UP, recover
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
 from sim.backends.objects.words import (
     GENERATOR,
@@ -347,7 +347,7 @@ def scores(s: Handle, rules: BaseRules, values: Array[float]) -> None:
         try:
             values[seat] = real_of(h, own(h, s.host.score, adopt(s), s.host.rules, seat << 2))
         except Exception:
-            excuse(s)
+            recover(h) if s.is_scratch and s.player >= 0 else excuse(s)
             values[seat] = 0.0
 
 

@@ -64,6 +64,8 @@ class Handle(BaseState):
     """The address of its traits and events, if it is `real`: a game that is being played, and not only imagined."""
     real: bool
     forgets: bool
+    is_scratch: bool
+    """It is a learner's, which asks for scores before the end, where they need not work."""
     guessed: bool
     """We have filled in its secrets, so it may be a state that no game can reach."""
     broken: bool

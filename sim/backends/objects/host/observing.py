@@ -80,6 +80,7 @@ def forget(s: Handle, forgets: int) -> None:
 def recycle(s: Handle, is_alone: int) -> None:
     """A cached function may have kept something, and a collection may have moved everything."""
     h, host, roots = s.host.heap, s.host, s.roots
+    s.is_scratch = True
     roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
     if is_alone and not h.cache and host.made_at_mark == h.made and host.mark - h.start == host.marked_bytes:
         h.made, h.top = h.made + (h.top - host.mark >> 1), host.mark  # as a cost, it counts for half
