@@ -227,6 +227,6 @@ def word_text(word: int) -> str | None:
         return str(word >> 2)
     if word & 7 == 4:
         return f"{(word >> 19) - HALF}, {(word >> 3 & 0xFFFF) - HALF}"
-    if word & 7 == 0:
+    if word & 7 == 0 and word:
         return "me" if word == ME else f"me+{(word >> 3) - 1}"
     return {word_for(text): text.strip("[]") for text in MARKERS}.get(word)

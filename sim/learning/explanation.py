@@ -100,7 +100,7 @@ class Explainer:
 
     def _card(self, card: Any) -> str:
         details = [self._o.details[at] for at in range(card.first, card.end)]
-        return self._word(card.name) or "(" + ", ".join(map(self._value, details)) + ")"
+        return self._word(card.name) or f"({', '.join(filter(None, map(self._value, details)))})"
 
     def _value(self, fact: Any) -> str:
         return self._word(fact.name) if fact.name else f"{fact.amount:.3g}" if fact.amount % 1 else f"{fact.amount:.0f}"
@@ -119,7 +119,7 @@ class Explainer:
             return "the heuristic would take it" if number == 0 else "the heuristic's opinion of it"
         if path == _OURS[senses.GAP]:
             return "the heuristic's opinion of it"
-        if path == _OURS[senses.ENDING]:
+        if path == _OURS[senses.ENDING] or (path == "player" and not fact.name):
             return "it would end the game"
         if path == _OURS[senses.OUTLOOK]:
             return f"it would {'raise' if number > 0 else 'lower' if number else 'keep'} the evaluation"

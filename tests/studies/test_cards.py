@@ -132,7 +132,7 @@ def test_a_dealt_card_that_costs_wins_is_weak_or_harmful_by_what_its_numbers_do(
 @pytest.mark.parametrize(("points", "expected"), [(50, [("overpowered", "goods.jewel.points=11")]), (13, [])])
 def test_the_dearest_card_is_too_strong_only_if_it_gives_far_more_for_its_cost(points, expected):
     changes = {"goods.jewel.points": points, "goods.jewel.copies": 12}
-    result = sim.cards(BAZAAR, set=changes, bots="learned:effort=0.02", effort=EFFORT)
+    result = sim.cards(BAZAAR, set=changes, bots="learned:effort=0.02", effort=2 * EFFORT)
     assert next(card for card in result.cards if card.name == "Jewel").worth.low > 0.3
     assert [(each.kind, each.fix) for each in result.findings if each.card == "Jewel"] == expected
 
