@@ -11,9 +11,13 @@ class TrainConfig:
     most_decisions: float = 24e6
     decisions_per_position: float = 1500
     fewest_decisions: float = 500e3
-    bluffing: float = 6
-    """These size the training of a game so small that its positions can be counted. With secrets, it needs `bluffing`
-    times as much, since mixed play settles slowly."""
+    bluffing: float = 50
+    """These size the training of a game so small that its positions can be counted. With secrets, each needs
+    `bluffing` times as many, since mixed play settles slowly."""
+    counting: float = 0.05
+    """If they can still be counted after this part of the training, each position gets inputs of its own."""
+    short_game: float = 6
+    """With fewer decisions than this for each seat, and secrets, such a game is one of bluff."""
     steps: tuple[int, int] = (56, 256)
     updates: int = 28_000
     """The decisions in each shard of a batch grow from the least to the most, once a training has so many batches."""
@@ -88,6 +92,15 @@ _GUIDED: Final = TrainConfig(
     magnet=0.7,
     commitments=0,
 )
+_BLUFFING: Final[dict[str, Any]] = {
+    "rate": (3e-4, 5e-5),
+    "decay": 0.0,
+    "averaging": 0.3,
+    "least_share": 1.0,
+    "entropy": (0.05, 0.01),
+    "barrier": (0.3, 0.01),
+    "magnet": 0.0,
+}
 _FURTHER: Final[dict[str, Any]] = {
     "margin": (0.03, 0.03),
     "entropy": (0.03, 0.005),
@@ -100,3 +113,8 @@ def recipe(is_guided: bool, is_further: bool) -> TrainConfig:
     """A bot that starts from a heuristic, or from another bot, has less to find and more to lose."""
     config = _GUIDED if is_guided else TrainConfig()
     return replace(config, rate=(0.6 * config.rate[0], config.rate[1]), **_FURTHER) if is_further else config
+
+
+def for_bluffing(config: TrainConfig) -> TrainConfig:
+    """In a small game with secrets, mixed play circles round the best mix, and its long average comes nearest to it."""
+    return replace(config, **_BLUFFING)

@@ -53,6 +53,9 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
     tape.vector_count += STEP_VECTORS
     add_facts(e, 0, o.view_facts)
     add_facts(e, o.first_extra, o.end_extra)
+    is_tabulated = e.tabulates or row_for(e.vocabulary, key_for(e.position, 0, OF_STATE)) != 0
+    if is_tabulated:
+        add_input(e, e.position, 0, OF_STATE, 1.0)
     clear_groups(e, options)
     add_piles(e, options)
     p.end_input, p.first_gate = tape.input_count, tape.gate_count
@@ -61,7 +64,7 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
     p.end_gate, p.first_option = tape.gate_count, tape.option_count
     for number in range(options):
         tape.options[tape.option_count].prior = priors[number]
-        add_option(e, tape.options[tape.option_count], o.offers[number])
+        add_option(e, tape.options[tape.option_count], o.offers[number], is_tabulated)
         tape.option_count += 1
     p.end_option, p.end_entity = tape.option_count, tape.entity_count
     for at in range(p.end_gate, tape.gate_count):
@@ -148,7 +151,7 @@ def named_card(e: Encoder, handle: int) -> int:
     return first
 
 
-def add_option(e: Encoder, option: Option, offer: Offer) -> None:
+def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> None:
     o, tape = e.o, e.tape
     option.first_gate = tape.gate_count
     if not offer.is_unlikely:
@@ -156,6 +159,8 @@ def add_option(e: Encoder, option: Option, offer: Offer) -> None:
     option.end_gate, option.first_input = tape.gate_count, tape.input_count
     add_input(e, offer.kind, offer.name, OF_NAME, 1.0)
     add_input(e, offer.kind, 0, OF_NAME, 1.0)
+    if is_tabulated:
+        add_input(e, e.position, offer.name, OF_NAME, 1.0)
     add_names(e, 0, offer.first_fact, offer.end_fact if offer.end_fact > offer.first_fact + 1 else 0)
     add_names(e, offer.kind, offer.first_change, offer.end_change * offer.is_unlikely)
     option.end_name, option.vector = tape.input_count, -1

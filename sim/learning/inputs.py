@@ -50,6 +50,9 @@ class Encoder(Record):
     vocabulary: Vocabulary
     misses: Misses
     tape: Tape
+    position: int
+    """A hash of the whole view. In a game so small that it `tabulates`, each position has an input of its own."""
+    tabulates: bool
     keys: Link[Array[int]]
     """Of this decision's inputs."""
     last_input: int

@@ -115,6 +115,7 @@ def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng:
     owed = owed_option(shard.commitments, e.o, options)
     if owed >= 0:
         return owed
+    e.tabulates = shard.tuning.tabulates
     if shard.tuning.counts_positions:
         shard.sketch[desk.senses.position & SKETCH - 1] = 1
     sense_actions(desk.senses, e.o, me.world, m.view, m.rules, m.moves, advised)

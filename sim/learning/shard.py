@@ -50,6 +50,7 @@ class Tuning(Record):
     """The share of the games in which no seat remembers anything."""
     imitates: bool
     counts_positions: bool
+    tabulates: bool
 
 
 class Totals(Record):

@@ -17,7 +17,7 @@ from sim.contract.play import MAX_MOVES
 from sim.contract.primitives import scramble, stride
 from sim.engine.plan import AgentPlan, Plan
 from sim.learning import network as table
-from sim.learning.config import TrainConfig, recipe
+from sim.learning.config import TrainConfig, for_bluffing, recipe
 from sim.learning.model import UNTRAINED, Network, Weights
 from sim.learning.schedule import Pace, sharpness, tune
 from sim.learning.shard import SHARDS, SKETCH
@@ -99,8 +99,8 @@ class TrainingState:
         """The decisions of the whole training, if its games go on as they are."""
         config, positions = job.config, int(self.sketch.sum())
         most = min(config.work / self.pace.decision, config.most_decisions) if self.pace.length else 0
-        enough = max(config.decisions_per_position * positions, config.fewest_decisions)
-        enough *= config.bluffing if job.plan.facts["hides"] else 1
+        each = config.decisions_per_position * (config.bluffing if job.plan.facts["hides"] else 1)
+        enough = max(each * positions, config.fewest_decisions)
         return min(most * job.effort, enough * max(job.effort, 1) if positions < COUNTABLE else math.inf)
 
     def planned(self, job: TrainingJob) -> int:
@@ -148,19 +148,22 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     batches = math.ceil(budget / job.stages / (SHARDS * steps))
     batches += batches > 0  # the last is played, but not learned from
     tuning, so_far, decided = trainer.tuning, trainer.totals(), TOTALS.index("decisions")
-    tuning.averaging = max(config.averaging * batches * job.stages, 1)
     is_small, rounds = before.sketch.sum() < COUNTABLE, list[Pace]()
     with trainer.batches(threads) as train:
         for batch in range(0, batches, ROUND):
             done, pace = (before.stage + batch / batches) / job.stages, Pace(totals, before.first_spread)
             is_small = is_small and trainer.sketch().sum() < COUNTABLE
-            tune(tuning, config, job.plan, pace, done, bool(is_small))
+            tuning.tabulates = is_small and done > config.counting
+            bluffs = tuning.tabulates and job.plan.facts["hides"] and pace.length < config.short_game
+            now = for_bluffing(config) if bluffs else config
+            tune(tuning, now, job.plan, pace, done, bool(is_small))
+            tuning.averaging = max(now.averaging * batches * job.stages * min(2 * done + 0.1, 1) ** bluffs, 1)
             tuning.imitates = job.teacher is not None and done < config.imitating
             trainer.network.sharpness = sharpness(config, job.plan, pace, done)
             trainer.optimiser.novelty = NOVELTY if job.start or done > 0.02 else 1.0
             train(min(ROUND, batches - batch))
-            more = (now := trainer.totals()) - so_far
-            totals, so_far = totals * FORGETTING + more, now
+            more = trainer.totals() - so_far
+            totals, so_far = totals * FORGETTING + more, so_far + more
             progress.advance(int(more[decided]))
             rounds += [Pace(more)] * (2 * batch + ROUND >= batches)
 

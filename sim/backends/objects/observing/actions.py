@@ -102,7 +102,8 @@ def read_several(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int,
         for before in range(at):
             times += x.cells[before] == x.cells[at]
         is_mixed = is_mixed or x.cells[at] & 3 != x.cells[0] & 3
-        own = step_to(r.o, path, number_word(at if is_pair(x) else -1 - times))
-        read_part(h, r, offer, x.cells[at], own, use, depth + 1)
+        read_part(h, r, offer, x.cells[at], step_to(r.o, path, number_word(-1 - times)), use, depth + 1)
+        if is_pair(x):
+            add_fact(r.o, step_to(r.o, path, number_word(at)), number_word(x.cells[at] >> 2), x.cells[at] >> 2, 0, 0)
     if kind(x) == TUPLE and (is_mixed or is_pair(x)):
         add_whole_card(h, r, x, path, path, SHOWN)
