@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: run test lint bench studies
 
 run: $(VENV)/installed
-	$(BIN)/sim run jim --games 1M
+	$(BIN)/sim run jim
 
 test: $(VENV)/installed
 	$(BIN)/pytest -q -n auto --dist worksteal

@@ -75,6 +75,7 @@ class Params(SearchParams):
     trust: float = rule(1.5, "Standard errors by which an action must beat the heuristic's own choice", 0, 100)
     guide: str = rule("auto", "learned, or a .bot file, to search with that network in place of rollouts")
     effort: float = rule(1.0, "With guide=learned, how long that bot trains", 0.001, 1000)
+    as_is: bool = rule(False, "Use a .bot file although the game's code has changed since it was trained")
 
     nodes = workspace(Node, lambda me: me.node_mask + 1)
     edges = workspace(Edge, lambda me: me.edge_limit)
@@ -90,7 +91,8 @@ class Params(SearchParams):
             raise ValueError("effort is for the training of guide=learned; sims sets the size of the search")
 
     def adviser(self) -> tuple[str, dict[str, object]]:
-        return ("" if self.guide == "auto" else self.guide), {"effort": self.effort} if self.guide == "learned" else {}
+        values: dict[str, object] = {"effort": self.effort} if self.guide == "learned" else {"as_is": self.as_is}
+        return "" if self.guide == "auto" else self.guide, values
 
     def cost_factor(self, guided: bool, evaluates: bool, actions: float) -> float:
         """A step of a rollout costs what a heuristic's decision does; or a fourteenth of that, at random."""

@@ -111,6 +111,7 @@ class GameCode(Record):
     records: bool
     has_features: bool
     has_scores: bool
+    low_wins: bool
     for_score: bool
     """The bots play for their own score, which is worth `score_worth` a point above `score_origin`."""
     score_origin: float

@@ -66,6 +66,8 @@ class Game(Generic[S, R]):
 
     score: Callable[[S, R, int], float] | None = None
     """A seat's points so far."""
+    best: Literal["highest", "lowest"] = "highest"
+    """Which score is the best."""
     aim: Literal["win", "score"] | None = None
     """What the generic bots play for. If not given: the score when alone at the table, and else the win."""
     traits: Sequence[Trait] = ()
@@ -126,6 +128,8 @@ class Game(Generic[S, R]):
             return "a Trait or an Event that two games share must have the same place in both"
         if self.aim not in (None, "win", "score") or (self.aim == "score" and not self.score):
             return 'aim must be "win", or else "score" in a game that has one'
+        if self.best not in ("highest", "lowest") or (self.best == "lowest" and not self.score):
+            return 'best must be "highest", or else "lowest" in a game that has a score'
         if not 1 <= self.max_megabytes <= MOST_MEGABYTES:
             return f"max_megabytes must be 1 to {MOST_MEGABYTES:,}"
         return ""
@@ -133,6 +137,11 @@ class Game(Generic[S, R]):
     @property
     def counted(self) -> list[Counted]:
         return [*self.events, *self.traits]
+
+    @property
+    def score_sign(self) -> int:
+        """What a score is multiplied by, so that more is better."""
+        return -1 if self.best == "lowest" else 1
 
     @property
     def usual_players(self) -> int:

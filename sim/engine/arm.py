@@ -48,6 +48,8 @@ class Player:
     model: Model | None = None
     kinds: tuple[str, ...] = ()
     """For a `.bot` file of format 1, the kinds of action as it knows them."""
+    doubts: tuple[str, ...] = ()
+    """For a `.bot` file, why it may play badly here."""
 
     @cached_property
     def cost(self) -> float:
@@ -73,8 +75,6 @@ class Arm:
     """The rules and cells that differ from the game's own."""
     words: tuple[str, ...]
     """The target and options that name this arm on a command line."""
-    unskilled: bool = False
-    """It is played at random only because no bot was named and the game has no heuristic."""
     sheets_read: tuple[str, ...] = ()
     """A sentence on what each replaced sheet gave."""
     sheets_unread: tuple[str, ...] = ()
@@ -221,6 +221,7 @@ class Arm:
             "records": game.record is not None,
             "has_features": self.learns and game.features is not None,
             "has_scores": game.score is not None,
+            "low_wins": game.best == "lowest",
             "for_score": self.plays_for_score,
             "practised_bans": len(self.practised),
         }

@@ -25,6 +25,7 @@ from sim.contract.records import BaseState, hints_of
 from sim.contract.secrets import SeenBy
 from sim.engine.arm import Arm
 from sim.engine.plan import Plan
+from sim.engine.score_order import require_order_of_scores
 from sim.engine.session import Session
 from sim.engine.start import Moves, blank_state
 from sim.engine.variables import unseen_rolls
@@ -60,6 +61,7 @@ def require_declared(arm: Arm, is_read: bool = False) -> None:
     """Unless it `is_read` anyway, a table that plays at random reads nothing."""
     if (is_read or not all(agent.uniform for agent in arm.plan.agents)) and (problems := undeclared(arm)):
         raise InputError("\n".join(problems))
+    require_order_of_scores(arm)
     if arm.start and arm.start.doubts and arm.plan.needs.memory:
         raise InputError("\n".join(arm.start.doubts))
 

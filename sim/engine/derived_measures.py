@@ -35,7 +35,7 @@ def derived_measures(game: AnyGame, rules: BaseRules, specs: Sequence[str]) -> I
         yield Measure("score.seat", "Each seat's score", seats, False, "none", unit="points")
         yield Measure("score.bot", "Each bot's score", list(dict.fromkeys(specs)), False, "none", unit="points")
     if game.score and rules.players > 1:
-        yield Measure("score.margin", "The best score less the next", None, False, "none", unit="points")
+        yield Measure("score.margin", "How far the best score is from the next", None, False, "none", unit="points")
         meaning = "Each seat's place by score; seats that tie share their places"
         yield Measure("place.seat", meaning, seats, False, "none", range=(1, rules.players))
         yield _grid("grid.seat.place", "How often each seat takes each place by score", seats, seats, "seat", "place")

@@ -249,7 +249,7 @@ def count_measures(m: Match, deal: int, rotation: int, share: int) -> None:
         call(m.game.record, live.state, m.rules, m.tally)
     if m.game.has_scores:
         call(m.game.scores, live.state, m.rules, standings.scores)
-        count_scores(standings, m.tally, rotation, deal)
+        count_scores(standings, m.tally, rotation, deal, -1 if m.game.low_wins else 1)
     if m.counts:
         count_events(standings, m.tally, live.counts)
         count_traits(standings, m.tally, live.counts)

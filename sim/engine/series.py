@@ -25,6 +25,8 @@ class Series:
     """That workers have spent on it."""
     kinds: set[str] = field(default_factory=set)
     """Kinds of action to report even if its own games never offer them."""
+    replicas: "Series | None" = None
+    """The same table, with other trainings of its learned bots."""
     totals: Totals = field(init=False)
 
     def __post_init__(self) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import Any, Final
@@ -15,7 +15,7 @@ from sim.backends.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
 from sim.backends.memory import allocate, as_numbers
 from sim.backends.routines import Mode, Unit, mode_in_use
 from sim.contract.counts import COUNTS_PER_LABEL, Counts
-from sim.contract.play import KIND_SHIFT, Moves
+from sim.contract.play import KIND_SHIFT, OVER, Moves
 from sim.contract.primitives import scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
@@ -138,19 +138,23 @@ class Session:
         for family, (labels, by_seat) in zip(standings.families, (*facts.events, *((n, False) for n in facts.traits))):
             family.first, family.labels, family.by_seat, first = first, labels, by_seat, first + labels
 
-    def _scale_scores(self) -> None:
-        """From some games at random, put their mean score at a quarter, and leave room above for far better play."""
-        s, streams, scores = self.new_state(), allocate(layout_of(Streams)), []
+    def random_games(self) -> Iterator[tuple[list[float], int]]:
+        """The scores and the winners of a few. They end at one that fails, which a study will come to."""
+        s, streams = self.new_state(), allocate(layout_of(Streams))
         values, players = allocate(Vector(FLOAT, MAX_PLAYERS)), self.rules.players
-        with contextlib.suppress(Exception):  # the study will come to it
+        with contextlib.suppress(Exception):
             for number in range(SCALING_GAMES):
                 seed_streams(streams, players, number, ~number)
                 self.code.setup(s, self.rules, streams.chance)
                 self.code.play_out(s, self.rules, streams, self._moves, min(self.rules.max_actions, SCALING_ACTIONS))
                 self.code.scores(s, self.rules, values)
-                scores += list(values)[:players]
+                yield list(values)[:players], s.winners * (s.player == OVER)
+
+    def _scale_scores(self) -> None:
+        """From some games at random, put their mean score at a quarter, and leave room above for far better play."""
+        scores = [score for own, _ in self.random_games() for score in own]
         spread = float(np.std(scores or [0])) or 1.0
-        self.code.score_worth = 0.5 / SCORE_ZOOM / spread
+        self.code.score_worth = (-0.5 if self.code.low_wins else 0.5) / SCORE_ZOOM / spread
         self.code.score_origin = float(np.mean(scores or [0])) - 0.25 / self.code.score_worth
 
     def _prepare(self, agent: Any, plan: AgentPlan) -> None:

@@ -41,7 +41,8 @@ def note(t: Standings, tally: Tally, label: int, value: float) -> None:
     add_units(tally, t.column + 2 * label, round(value * UNIT))
 
 
-def count_scores(t: Standings, tally: Tally, rotation: int, deal: int) -> None:
+def count_scores(t: Standings, tally: Tally, rotation: int, deal: int, sign: int) -> None:
+    """Margins and places go by the scores times the `sign`."""
     players, best, second = t.players, -2 * WIDEST_MEASURE, -2 * WIDEST_MEASURE
     for seat in range(players):
         score, bot = t.scores[seat], t.bot_of[(seat - rotation + players) % players]
@@ -50,6 +51,7 @@ def count_scores(t: Standings, tally: Tally, rotation: int, deal: int) -> None:
         for label in (seat, players + bot):
             note(t, tally, label, score)
             add_to_histogram(t, columns.SCORES + label, columns.score_bin(round(score)), deal)
+        t.scores[seat] = score = sign * score
         best, second = max(best, score), max(second, min(best, score))
     t.column += 2 * (players + t.bots)
     if players == 1:

@@ -8,16 +8,11 @@ from sim.engine.arm import Arm
 from sim.learning.bot_file import History, StoredBot
 from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained
-from sim.results import formats
 from sim.stats.intervals import Estimate
 
 STILL_IMPROVING: Final = 0.005
 """The gain in the second half of a training that is worth telling, if it is sure."""
 
-AT_RANDOM: Final = (
-    "These games were played at random, because {game} has no heuristic bot. People would get other figures."
-    " Add --bots learned for a bot that teaches itself the game, in about two minutes."
-)
 NEIGHBOURS: Final = (
     "The bots take every seat in turn but keep their neighbours, and a neighbour's habits can be worth many points."
     " To judge one bot, seat it among copies of another."
@@ -30,14 +25,14 @@ REPEATED: Final = (
     "The learned bot was trained on for each set of rules, {repeats} times over from the baseline's weights. The"
     " intervals include the spread between those trainings, which more games do not narrow."
 )
-ONCE: Final = "The intervals are for one training of the learned bot. Try another with learned:seed=1."
 FULL: Final = "The game has more different values than the learned bot has room for, so it ignores the rarest."
 FOLLOWS: Final = "The learned bot is no better than the heuristic, so it plays just as the heuristic does."
 
 
 def bot_warnings(arms: Sequence[Arm]) -> list[str]:
     """What must be said before any figure."""
-    return list(dict.fromkeys(AT_RANDOM.format(game=arm.game.name) for arm in arms if arm.unskilled))
+    bots = (each for arm in arms for player in arm.players for each in player.with_guides())
+    return list(dict.fromkeys(text for bot in bots for text in bot.doubts))
 
 
 def bot_notes(arms: Sequence[Arm]) -> list[str]:
@@ -53,7 +48,7 @@ def _notes(arm: Arm) -> Iterator[str]:
         if isinstance(model, Trained) and model.networks[0].follows:
             yield FOLLOWS
         if isinstance(model, LazyModel):
-            yield REPEATED.format(repeats=model.repeats) if model.repeats > 1 else ONCE
+            yield from [REPEATED.format(repeats=model.repeats)] * (model.repeats > 1)
             first = model.parent or model
             yield from _training_notes(first.bot) if first.ready else ()
 
@@ -63,11 +58,6 @@ def _training_notes(bot: StoredBot) -> Iterator[str]:
         yield FOLLOWS
     if bot.history.is_full:
         yield FULL
-    if gain := late_gain(bot.history):
-        text = (
-            f"The learned bot was still improving, by {formats.amount(gain, True)} in the second half of its training."
-        )
-        yield f"{text} See whether the figures hold with learned:effort={4 * bot.history.effort:g}."
 
 
 def late_gain(history: History) -> Estimate | None:

@@ -12,6 +12,7 @@ from sim.engine.series import Series
 from sim.stats.columns import USES
 from sim.stats.estimates import Estimates
 from sim.stats.metrics import GAP, Label, Metrics
+from sim.stats.totals import Totals
 from sim.variants.kinds import offered_kinds, require_kinds
 
 
@@ -60,11 +61,17 @@ def chosen_metrics(names: Sequence[str], arms: Sequence[Arm], tension: bool) -> 
 
 
 def estimates_of(series: Series) -> Estimates:
-    totals, sums = series.totals, series.totals.sums.copy()
-    metrics = metrics_of(series.arm, series.tension, dict.fromkeys(series.kinds, 0) | totals.times_used)
+    uses = dict.fromkeys(series.kinds, 0) | series.totals.times_used
+    metrics = metrics_of(series.arm, series.tension, uses)
+    replicas = _with_uses(series.replicas.totals, metrics.kinds) if series.replicas else None
+    return Estimates(metrics, _with_uses(series.totals, metrics.kinds), replicas)
+
+
+def _with_uses(totals: Totals, kinds: Sequence[str]) -> Totals:
+    sums = totals.sums.copy()
     for name, batches in totals.uses.items():
-        sums[:, USES + metrics.kinds.index(kind_among(name, metrics.kinds))] += batches
-    return Estimates(metrics, replace(totals, sums=sums, uses={}))
+        sums[:, USES + kinds.index(kind_among(name, kinds))] += batches
+    return replace(totals, sums=sums, uses={})
 
 
 def as_one_training(series: Series) -> Estimates:

@@ -22,6 +22,8 @@ from sim.variants.syntax import (
 from sim.variants.variant import Target, Variant, load_variant
 
 USUAL_GAMES: Final = 100_000
+USUAL_LEARNED_GAMES: Final = 10_000
+"""With more, the luck of its training would outweigh that of the deals."""
 USUAL_SEARCH_GAMES: Final = 500
 SLOW: Final = 20
 """From this declared cost on, a bot gets the numbers of games that a tree search does."""
@@ -71,7 +73,8 @@ class Options:
 
     def games_for(self, arms: Iterable[Arm], usual: int = USUAL_GAMES) -> int:
         """As asked for; else a number that takes seconds, or minutes with a tree search."""
-        return self.games_or(USUAL_SEARCH_GAMES if any(map(is_slow, arms)) else usual)
+        most = [USUAL_SEARCH_GAMES if is_slow(arm) else USUAL_LEARNED_GAMES if arm.learns else usual for arm in arms]
+        return self.games_or(min([usual, *most]))
 
     def variant(self, target: Target) -> Variant:
         return self.applied(load_variant(target))

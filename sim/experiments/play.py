@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Final
 
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
@@ -13,6 +14,9 @@ from sim.experiments.metrics import (
 from sim.experiments.options import USUAL_GAMES, Options
 from sim.results.summary import Stopped
 from sim.stats.stopping import next_look
+from sim.variants.learners import with_replicas
+
+REPLICA_GAMES: Final = 20_000
 
 
 def widest_win(group: Sequence[Series]) -> float:
@@ -23,7 +27,18 @@ def widest_win(group: Sequence[Series]) -> float:
 def play_games(runner: Runner, series: Iterable[Series], games: int) -> None:
     everyone = list(series)
     runner.play([(each, each.arm.deals_for(games)) for each in everyone])
+    play_replicas(runner, everyone)
     _share_kinds(everyone)
+
+
+def play_replicas(runner: Runner, everyone: Sequence[Series]) -> None:
+    """So that the intervals of a table with one training of a learned bot cover the luck of that training."""
+    for series in everyone:
+        if not series.replicas and series.mode is None and (arm := with_replicas(series.arm)):
+            series.replicas = Series(arm, series.seed, series.salt, series.tension)
+    most = [(each.replicas, min(each.totals.deals, each.arm.deals_for(REPLICA_GAMES))) for each in everyone]
+    if targets := [(replicas, deals) for replicas, deals in most if replicas]:
+        runner.play(targets)
 
 
 def _share_kinds(everyone: Sequence[Series]) -> None:
@@ -55,6 +70,7 @@ def play_enough(
             looks = [next_look(group[0].totals.deals, widest(group), wanted) for group in groups]
             runner.play([(series, look) for group, look in zip(groups, looks) if look for series in group])
             groups = [group for group, look in zip(groups, looks) if look]
+    play_replicas(runner, everyone)
     _share_kinds(everyone)
     return "interrupted" if runner.interrupted else "precision"
 

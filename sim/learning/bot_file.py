@@ -41,6 +41,8 @@ class Shape(Data):
     players: int = pydantic.Field(ge=1, le=MAX_PLAYERS)
     code: str
     """A fingerprint of the functions that the game is played by."""
+    rules: str = ""
+    """And one of the rules and the sheets."""
     evaluates: bool
     features: str | None
     """A fingerprint of the game's `features`."""
@@ -61,12 +63,13 @@ class Shape(Data):
         return next((f"the game has lost {part} since it was trained" for part in lost if lost[part]), "")
 
 
-def shape_of(game: AnyGame, players: int, heuristic: int | None) -> Shape:
+def shape_of(game: AnyGame, players: int, rules: str, heuristic: int | None) -> Shape:
     backend = backend_of(game)
     return Shape(
         game=game.name,
         players=players,
         code=usage_of(game, backend.unit()).fingerprint,
+        rules=rules,
         evaluates=game.evaluate is not None,
         features=backend.observed().features,
         heuristic=heuristic,
@@ -101,6 +104,8 @@ class History(Data):
     """Of that checkpoint over the heuristic, on further deals."""
     late_gain: Estimate | None = None
     """Of the last checkpoint over the one halfway."""
+    late_moves: dict[str, Estimate] = pydantic.Field(default_factory=dict)
+    """From a table of the one to a table of the other, those of the headline figures that surely changed."""
 
 
 class _Header(Data):

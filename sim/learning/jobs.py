@@ -23,11 +23,13 @@ from sim.learning.selection import select
 from sim.learning.trainer import GameFailed, training_unit
 from sim.learning.training import Progress, TrainingJob, TrainingState, begin, train_stage
 from sim.signals import uninterrupted
+from sim.stats.intervals import REPLICAS
 
 FURTHER_EFFORT: Final = 1 / 12
 """Of the first training's effort, for each repeat of an adaptation."""
 LEAST_FURTHER: Final = 0.01
 """With less, there are too few updates to change its mind about anything."""
+REPLICA_EFFORT: Final = 1 / 16
 
 Outcome = tuple[Network, History]
 
@@ -57,6 +59,14 @@ class LazyModel:
         return LazyModel(jobs, self.shape, parent)
 
     @cached_property
+    def replicas(self) -> "LazyModel":
+        """Short trainings from nothing. They differ more than long ones do, so their spread is on the safe side."""
+        job = self.jobs[0]
+        seeds = [job.seed_for(-10 - number) % 2**63 for number in range(REPLICAS)]
+        effort = max(job.effort * REPLICA_EFFORT, min(job.effort, LEAST_FURTHER / REPLICAS))
+        return LazyModel([replace(job, seed=each, effort=effort, measured=False) for each in seeds], self.shape)
+
+    @cached_property
     def keys(self) -> list[str]:
         """One for each job."""
         start = self.parent.key if self.parent else self.jobs[0].start and self.jobs[0].start.digest
@@ -64,6 +74,11 @@ class LazyModel:
         common = _recipe(), self.shape.model_dump_json(), self.jobs[0].plan.key, start, teacher and teacher.key
         parts = [(common, job.seed, job.effort, job.measured) for job in self.jobs]
         return [hashlib.sha256(repr(each).encode()).hexdigest()[:32] for each in parts]
+
+    def take(self, bot: StoredBot) -> None:
+        """In place of its one training."""
+        self.keys = [bot.network.digest]
+        self.bots = {self.keys[0]: bot}
 
     @property
     def key(self) -> str:
@@ -162,7 +177,8 @@ def run_jobs(runs: list[_Run], runner: Runner) -> None:
         run.job.plan.compile()
     training_unit().routines("fast")
     shape = runs[0].lazy_models[0].shape
-    what = "Training the learned bot" if runs[0].job.measured else "Adapting the learned bot"
+    what = "Adapting the learned bot" if runs[0].lazy_models[0].parent else "Training the learned bot"
+    what = what if runs[0].job.measured or runs[0].job.start else "Measuring the luck of training"
     times = f", {len(runs)} times" if len(runs) > 1 else ""
     logging.getLogger("sim").info("%s for %s, %d players%s (first use)", what, shape.game, shape.players, times)
 

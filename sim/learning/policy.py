@@ -46,6 +46,7 @@ class LearnerParams(SearchParams):
     effort: float = rule(1.0, "How long it trains: 1 takes about two minutes on two cores", 0.001, 1000)
     seed: int = rule(0, "The seed of its training", 0, 2**63 - 1)
     sparing: bool = rule(False, "It also learns to do without each card and each kind of action, for `forbid`")
+    as_is: bool = rule(False, "Play a .bot file although the game's code has changed since it was trained")
 
     seated = cast(bool, Slot(bool))
     """Its guide has been given its seat for this game."""

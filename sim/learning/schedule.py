@@ -56,12 +56,12 @@ class Pace:
         return max(math.sqrt(self._variance("leads", "games")), self._least_spread)
 
     def per_point(self, for_score: bool) -> float:
-        """What makes a usual lead worth a half. It is negative if low scores win, and 0 if they say nothing of that."""
+        """What makes a usual lead worth a half. It is 0 if a lead says nothing of who wins."""
         variance, won = self._variance("leads", "games"), self.mean("payoffs", "games")
         together = self.mean("payoffs_by_leads", "games") - won * self.mean("leads", "games")
         is_clear = variance > 1e-12 and 0.02 < won < 0.98 and not for_score
         correlation = together / math.sqrt(variance * won * (1 - won)) if is_clear else 1.0
-        return ((correlation > 0.05) - (correlation < -0.2)) * 0.5 / self.spread if self.spread > 1e-6 else 0.0
+        return (correlation > 0.05) * 0.5 / self.spread if self.spread > 1e-6 else 0.0
 
 
 def _along(ends: tuple[float, float], done: float) -> float:

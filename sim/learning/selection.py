@@ -17,7 +17,7 @@ from sim.learning.vocabulary import MOST_ROWS
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
-from sim.stats.metrics import Metrics
+from sim.stats.metrics import Metrics, headlines
 
 SHARE_OF_WORK: Final = 0.003
 """For each checkpoint on the curve."""
@@ -28,6 +28,7 @@ PLAYING: Final = 0.65
 """What a decision costs in play, against one in training."""
 LEAST_WORK: Final = 150e3
 """Microseconds, which even a small training spends on each checkpoint, from an effort of a twentieth on."""
+FALSE_ALARMS: Final = 0.01
 FEWEST_GAMES: Final = 64
 MOST_GAMES: Final = 40_000
 _TESTED: Final = "win.bot.tested"
@@ -55,7 +56,13 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
     final = dict(zip(finalists, estimates))
     kept = earlier if _edge(final[last], final[earlier]).low > CLEAR_LEAD else last
     edge = _edge(usual, final[kept]) if heuristic else None
-    measured = {"curve": curve, "kept": kept, "edge": edge, "late_gain": _edge(final[halfway], final[last])}
+    measured: dict[str, object] = {
+        "curve": curve,
+        "kept": kept,
+        "edge": edge,
+        "late_gain": _edge(final[halfway], final[last]),
+    }
+    measured["late_moves"] = tournament.moves(networks[halfway], networks[last])
     follows = networks[kept].follows or (edge is not None and (edge.value or 0) <= 0)
     return replace(networks[kept], follows=follows), history.model_copy(update=measured)
 
@@ -96,10 +103,20 @@ class _Tournament:
         """The figures of the yardstick itself, and then of each network, on the same deals."""
         agents = [self.yardstick, *(_agent(self.job, network) for network in networks)]
         with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(lambda agent: self._figures(agent, self.job.seed_for(use), times), agents))
+            return list(pool.map(lambda agent: self._figures(agent, self.yardstick, use, times), agents))
 
-    def _figures(self, agent: AgentPlan, seed: int, times: int) -> Estimates:
-        agents = tuple(agent if tested else self.yardstick for tested in self.tested)
+    def moves(self, before: Network, after: Network) -> dict[str, Estimate]:
+        """A team is known by its number."""
+        agents = [_agent(self.job, network) for network in (before, after)]
+        with ThreadPoolExecutor(self.threads) as pool:
+            old, new = pool.map(lambda agent: self._figures(agent, agent, -4, FINALISTS_TIMES), agents)
+        pair = Differences(old, new)
+        names = headlines(pair.names)
+        sure = {name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}
+        return {name: pair.estimate(name) for name in names if sure[name].low > 0 or sure[name].high < 0}
+
+    def _figures(self, agent: AgentPlan, others: AgentPlan, use: int, times: int) -> Estimates:
+        agents, seed = tuple(agent if tested else others for tested in self.tested), self.job.seed_for(use)
         session = Session(
             replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.progress.stop
         )
@@ -110,7 +127,8 @@ class _Tournament:
         self.progress.advance(0)
         bots = tuple("tested" if tested else "yardstick" for tested in self.tested)
         longest = session.rules.max_actions, session.rules.max_rounds
-        return Estimates(Metrics(bots, self.rotations, (), (), (), False, longest), totals)
+        teams = tuple(map(str, range(self.job.plan.facts["teams"])))
+        return Estimates(Metrics(bots, self.rotations, (), teams, (), False, longest), totals)
 
 
 def _failure(session: Session, seed: int, fault: CompiledFault) -> GameFailed:

@@ -91,7 +91,7 @@ def lead_in(world: World, s: BaseState, rules: BaseRules, seat: int) -> float:
         return 0.0
     call(world.game.scores, s, rules, world.values)
     lead = world.values[seat] if world.game.for_score else lead_of(world.values, s, seat, rules.players)
-    return lead if abs(lead) <= WIDEST_MEASURE else 0.0
+    return (-lead if world.game.low_wins else lead) if abs(lead) <= WIDEST_MEASURE else 0.0
 
 
 def tell(o: Observation, word: int, name: int, amount: float) -> None:

@@ -48,14 +48,15 @@ class Differences:
             if (repeats := self._finer.metrics.repeats) > 1:
                 moves = self.after.quantile_residuals(name, repeats) - self.before.quantile_residuals(name, repeats)
                 half = max(half, math.ceil(training_margin(moves, repeats, alpha)))
+            half = max(half, *(math.ceil(side.quantile_luck(name, alpha)) for side in (self.before, self.after)))
             return Estimate(value, value - half, value + half)
         a, b = self.before.index[name], self.after.index[name]
         batches = min(self.before.batches[a], self.after.batches[b])
         if batches < 2:
             return unpaired
         count = min(self.before.counts[a], self.after.counts[b])
-        residuals = self._residuals(name)
-        half, seen = self._finer.margin(residuals, batches, count, alpha), typical_jump(residuals)
+        residuals, luck = self._residuals(name), self.after.luck[:, b] - self.before.luck[:, a]
+        half, seen = self._finer.margin(residuals, luck, batches, count, alpha), typical_jump(residuals)
         # The change is too low if the new side has missed a large value, or the old side a small one.
         (old_down, old_up), (new_down, new_up) = self.before.hidden_jumps, self.after.hidden_jumps
         down, up = max(old_up[a], new_down[b], -seen), max(old_down[a], new_up[b], seen)
@@ -74,13 +75,13 @@ class Differences:
         A gap is the largest lead of one seat over another, and which pair has it may differ between the two sides.
         So each new lead is set against each old one, and the bounds hold whichever two are truly the largest.
         """
-        (old, old_residuals, a), (new, new_residuals, b) = self.before.seat_leads, self.after.seat_leads
+        (old, *olds, a), (new, *news, b) = self.before.seat_leads, self.after.seat_leads
         batches = min(self.before.batches[a], self.after.batches[b])
         if batches < 2:
             return None
-        residuals = new_residuals[:, :, None] - old_residuals[:, None, :]
+        residuals, luck = (ours[:, :, None] - theirs[:, None, :] for ours, theirs in zip(news, olds))
         half = self._finer.margin(
-            residuals, batches, min(self.before.counts[a], self.after.counts[b]), alpha / len(new)
+            residuals, luck, batches, min(self.before.counts[a], self.after.counts[b]), alpha / len(new)
         )
         changes = new[:, None] - old[None, :]
         low, high = float((changes - half).max(0).min()), float((changes + half).min(1).max())

@@ -10,8 +10,10 @@ import numpy as np
 from sim.contract.measures import UNIT, WIDEST_MEASURE
 from sim.stats import columns, quantiles
 from sim.stats.intervals import (
+    REPLICAS,
     USUAL,
     Estimate,
+    luck_margin,
     margin,
     normal_reach,
     student_reach,
@@ -37,8 +39,10 @@ def _summed(sums: Ints, groups: Sequence[tuple[int, ...]]) -> Floats:
 class Estimates:
     """A ratio's error is, to first order, a sum of one residual for each batch, and batches are independent."""
 
-    def __init__(self, metrics: Metrics, totals: Totals) -> None:
+    def __init__(self, metrics: Metrics, totals: Totals, replicas: Totals | None = None) -> None:
+        """`replicas` are of further games, which other trainings of a learned bot played."""
         self.metrics, self.totals = metrics, totals
+        self.replicas = Estimates(metrics, replicas) if replicas and replicas.deals else None
         ratios = metrics.ratios
         self.index = {ratio.name: at for at, ratio in enumerate(ratios)}
         above = _summed(totals.sums, [ratio.above for ratio in ratios])
@@ -53,6 +57,7 @@ class Estimates:
         """The number of independent observations. All that is noted in one deal is one."""
         self.counts[[self.index[label.name] for label in metrics.measures]] = totals.noted[: len(metrics.measures)]
         self.limits: Floats = np.array([ratio.limits for ratio in ratios], np.float64).T
+        self.luck: Floats = self.replicas.residuals if self.replicas else np.broadcast_to(0.0, self.residuals.shape)
         self._bounds: dict[float, tuple[Floats, Floats]] = {}
 
     @cached_property
@@ -99,9 +104,10 @@ class Estimates:
             value, least, most = quantiles.estimate(
                 self.histograms[mean], level, self.totals.deals, alpha, (floor, ceiling)
             )
-            if value is None or repeats == 1:
+            if value is None or (repeats == 1 and not self.replicas):
                 return Estimate(value, least, most)
-            reach = math.ceil(training_margin(self.quantile_residuals(name, repeats), repeats, alpha))
+            spread = training_margin(self.quantile_residuals(name, repeats), repeats, alpha)
+            reach = math.ceil(max(spread, self.quantile_luck(name, alpha)))
             return Estimate(value, max(min(least, value - reach), floor), min(max(most, value + reach), ceiling))
         if alpha not in self._bounds:
             self._bounds[alpha] = self._intervals(alpha)
@@ -113,8 +119,12 @@ class Estimates:
         mean, level = self.metrics.quantiles[name]
         return quantiles.residuals(self.histograms[mean], level, repeats)
 
-    def margin(self, residuals: Floats, batches: Any, count: Any, alpha: float) -> Any:
-        usual = margin(variance_of(residuals, batches), batches, count, alpha)
+    def quantile_luck(self, name: str, alpha: float) -> float:
+        residuals = self.replicas.quantile_residuals(name, REPLICAS) if self.replicas else np.zeros(REPLICAS)
+        return float(training_margin(residuals, REPLICAS, alpha)) * math.sqrt(REPLICAS) if residuals.any() else 0.0
+
+    def margin(self, residuals: Floats, luck: Floats, batches: Any, count: Any, alpha: float) -> Any:
+        usual = np.hypot(margin(variance_of(residuals, batches), batches, count, alpha), luck_margin(luck, alpha))
         return np.maximum(usual, training_margin(residuals, self.metrics.repeats, alpha))
 
     def _intervals(self, alpha: float) -> tuple[Floats, Floats]:
@@ -136,28 +146,36 @@ class Estimates:
         low, high = np.where(is_share, wilson(shares, np.maximum(like, 1e-9), reach), (low, high))
         half = training_margin(self.residuals, self.metrics.repeats, alpha)
         low, high = np.minimum(low, self.values - half), np.maximum(high, self.values + half)
+        if self.replicas:
+            luck = luck_margin(self.luck, alpha)
+            low, high = (
+                self.values - np.hypot(self.values - low, luck),
+                self.values + np.hypot(high - self.values, luck),
+            )
 
         blind = (self.batches < 2) & ~(is_share & exact) | (self.batches == 0)
         return np.where(blind, floor, np.maximum(low, floor)), np.where(blind, ceiling, np.minimum(high, ceiling))
 
     @cached_property
-    def seat_leads(self) -> tuple[Floats, Floats, int]:
+    def seat_leads(self) -> tuple[Floats, Floats, Floats, int]:
         """For each ordered pair of seats, how much more the first wins among games that were won.
 
-        Gives the values, their residuals, and the place of a ratio that has the same number of observations.
+        Gives the values, their residuals, those of the replicas, and the place of a ratio with as many observations.
         """
         seats = [self.index[f"_won.{seat}"] for seat in range(len(self.metrics.bots))]
         pairs = np.array([(a, b) for a in seats for b in seats if a != b] or [(seats[0], seats[0])]).T
-        values = self.values[pairs[0]] - self.values[pairs[1]]
-        return values, self.residuals[:, pairs[0]] - self.residuals[:, pairs[1]], seats[0]
+        values, residuals, luck = (
+            each[..., pairs[0]] - each[..., pairs[1]] for each in (self.values, self.residuals, self.luck)
+        )
+        return values, residuals, luck, seats[0]
 
     def _gap(self, alpha: float) -> Estimate:
         """The largest lead is biased upward, so its interval comes from intervals that hold for all pairs at once."""
-        leads, residuals, like = self.seat_leads
+        leads, residuals, luck, like = self.seat_leads
         batches = self.batches[like]
         if batches < 2:
             return Estimate(float(leads.max()) if batches else None, 0.0, 1.0)
-        half = self.margin(residuals, batches, self.counts[like], alpha / max(len(leads) // 2, 1))
+        half = self.margin(residuals, luck, batches, self.counts[like], alpha / max(len(leads) // 2, 1))
         return Estimate(
             float(leads.max()), max(float((leads - half).max()), 0.0), min(float((leads + half).max()), 1.0)
         )
@@ -167,7 +185,8 @@ class Estimates:
         at, factors = [self.index[name] for name in weights], np.array(list(weights.values()))
         batches = self.batches[at].min()
         value = float(self.values[at] @ factors)
-        half = float(self.margin(self.residuals[:, at] @ factors, batches, self.counts[at].min(), alpha))
+        residuals, luck = self.residuals[:, at] @ factors, self.luck[:, at] @ factors
+        half = float(self.margin(residuals, luck, batches, self.counts[at].min(), alpha))
         most = 1.0 if all(map(self.metrics.is_share, weights)) else math.inf
         return Estimate(value, max(value - half, -most), min(value + half, most))
 

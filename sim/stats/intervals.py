@@ -7,6 +7,8 @@ import numpy as np
 
 USUAL: Final = 0.05
 FEW_EVENTS: Final = 20
+REPLICAS: Final = 4
+"""Separate trainings, from nothing, that show how far a learned bot's figures are the luck of its own."""
 
 
 class Estimate(NamedTuple):
@@ -117,3 +119,16 @@ def training_margin(residuals: Any, repeats: int, alpha: float) -> Any:
         return 0.0
     sums = residuals.reshape(-1, repeats, *residuals.shape[1:]).sum(0)
     return student_reach(alpha, repeats) * np.sqrt(variance_of(sums, repeats))
+
+
+def luck_margin(residuals: Any, alpha: float) -> Any:
+    """How far one training's figure may lie from the mean of all, given the residuals of games of the REPLICAS.
+
+    What the luck of their deals explains is taken off their spread (a random-effects model).
+    """
+    if not np.any(residuals):
+        return 0.0
+    by_replica = residuals.reshape(-1, REPLICAS, *residuals.shape[1:])
+    between = (REPLICAS * by_replica.sum(0)).var(0, ddof=1)
+    within = REPLICAS * len(by_replica) * by_replica.var(0, ddof=1).sum(0)
+    return student_reach(alpha, REPLICAS) * np.sqrt(np.maximum(between - within, 0))

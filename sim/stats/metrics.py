@@ -1,6 +1,6 @@
 """Which columns of a tally make which metric."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -19,6 +19,12 @@ _NOT_SHARES: Final = ("length.", "uses.", "tension.choices", "tension.lead_chang
 def is_share(metric: str, declared: bool | None = None) -> bool:
     """Whether a metric lies between 0 and 1, and is shown as a percentage. A game's own measure has `declared` it."""
     return not metric.startswith(_NOT_SHARES) if declared is None else declared
+
+
+def headlines(names: Sequence[str]) -> list[str]:
+    """The figures that a designer reads first: each side's share, and the length."""
+    teams = [name for name in names if name.startswith("win.team.")]
+    return [*(teams or [name for name in names if name.startswith("win.seat.")]), "length.rounds"]
 
 
 class Ratio(NamedTuple):

@@ -23,10 +23,16 @@ _ABOUT: Final = "arms.json"
 
 def encoded(arms: Sequence[Estimates]) -> bytes:
     """A zip file of JSON and of NumPy's .npy files. The same totals give the same bytes."""
-    about = [dataclasses.asdict(arm.metrics) | {"deals": arm.totals.deals} for arm in arms]
+    about = [
+        dataclasses.asdict(arm.metrics)
+        | {"deals": arm.totals.deals, "replicas": arm.replicas and arm.replicas.totals.deals}
+        for arm in arms
+    ]
+    parts = {str(at): arm for at, arm in enumerate(arms)}
+    parts |= {f"{at}-replicas": arm.replicas for at, arm in parts.items() if arm.replicas}
     with uninterrupted(), zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr(zipfile.ZipInfo(_ABOUT), json.dumps({"format": FORMAT, "arms": about}), zipfile.ZIP_DEFLATED)
-        for at, arm in enumerate(arms):
+        for at, arm in parts.items():
             for name in _ARRAYS:
                 np.save(array := io.BytesIO(), getattr(arm.totals, name))
                 archive.writestr(zipfile.ZipInfo(f"{at}-{name}.npy"), array.getvalue(), zipfile.ZIP_DEFLATED, 1)
@@ -47,8 +53,13 @@ def decoded(data: bytes) -> list[Estimates]:
         raise ValueError(f"{type(error).__name__}: {error}") from None
 
 
-def _arm(archive: zipfile.ZipFile, at: int, deals: int, measures: list[list[Any]], **more: Any) -> Estimates:
+def _arm(
+    archive: zipfile.ZipFile, at: int, deals: int, measures: list[list[Any]], replicas: int | None = None, **more: Any
+) -> Estimates:
+    def totals(part: str, count: int) -> Totals:
+        return Totals(count, *(np.load(io.BytesIO(archive.read(f"{part}-{name}.npy"))) for name in _ARRAYS))
+
     labels = tuple(Label(name, share, limits and tuple(limits), least) for name, share, limits, least in measures)
     fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in more.items()}
-    arrays = [np.load(io.BytesIO(archive.read(f"{at}-{name}.npy"))) for name in _ARRAYS]
-    return Estimates(Metrics(measures=labels, **fields), Totals(deals, *arrays))
+    others = totals(f"{at}-replicas", replicas) if replicas else None
+    return Estimates(Metrics(measures=labels, **fields), totals(str(at), deals), others)

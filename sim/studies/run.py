@@ -11,6 +11,7 @@ from sim.experiments.metrics import chosen_metrics, estimates_of
 from sim.experiments.options import Options
 from sim.experiments.play import play_enough
 from sim.experiments.summaries import arm_summary, summary_of
+from sim.experiments.trust import trust_in
 from sim.results.summary import Finding, Summary
 from sim.stats.totals import Rows
 from sim.variants.arms import make_arms
@@ -28,7 +29,8 @@ def run(
     focus: Sequence[str] = (),
 ) -> Summary:
     """`rows`, if given, receives one row for each game."""
-    arms = make_arms(options.variant(target))
+    variant = options.variant(target)
+    arms = make_arms(variant)
     focus = chosen_metrics(focus, arms, options.tension)
     everyone = [
         Series(
@@ -42,13 +44,15 @@ def run(
         for arm in arms
     ]
     stopped = play_enough(runner, [[series] for series in everyone], options)
-    summaries, findings = [], list[Finding]()
+    summaries, findings, notes = [], list[Finding](), list[str]()
     for series in everyone:
         estimates = estimates_of(series)
         summaries.append(arm_summary(series, estimates, stopped))
         if series.totals.deals:
             reader = Reader(series, estimates, FALSE_ALARMS / len(arms))
             findings += [*reader.problems(), *reader.overview()]
-    return summary_of(
-        "run", options, runner, arms, arms=summaries, focus=focus, findings=ranked(findings, len(arms) > 1)
-    )
+            with runner.interruptible():
+                trust = trust_in(variant, series, estimates, runner)
+                findings, notes = findings + trust.findings, notes + trust.notes
+    findings = ranked(findings, len(arms) > 1)
+    return summary_of("run", options, runner, arms, arms=summaries, focus=focus, findings=findings, notes=notes)

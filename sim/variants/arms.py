@@ -87,7 +87,6 @@ def make_arm(variant: Variant, players: int) -> Arm:
             rotate=variant.rotate,
             changes=_changes(rules) if variant.settings else {},
             words=(*words, *([] if variant.rotate else ["--no-rotate"])),
-            unskilled=not variant.bots and specs == ("random",),
             sheets_read=tuple(read),
             sheets_unread=tuple(unread),
             start=variant.start,

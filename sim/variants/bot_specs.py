@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,27 @@ from sim.plugins.loader import load_module
 from sim.variants.syntax import COLON, Setting, key_and_text, value_of
 
 HEURISTIC = "heuristic"
+CLASSICS = ("tictactoe", "connect4", "pig", "shut_the_box")
 ALIAS = "as"
 """`heuristic:as=mine` lets a key tell one of two like bots from the other."""
 
 
 def default_bot(source: Source) -> str:
+    """The best that is at hand. A classic is there for its exact odds under random play."""
+    if HEURISTIC in bots_for(source) and not shipped_bot(source):
+        return HEURISTIC
+    return "random" if source.installed and source.word in CLASSICS else LEARNED
+
+
+def written_bot(source: Source) -> str:
+    """For what must answer in seconds."""
     return HEURISTIC if HEURISTIC in bots_for(source) else "random"
+
+
+def shipped_bot(source: Source) -> Traversable | None:
+    """The trained bot that comes with a game whose heuristic is far from strong play."""
+    file = resources.files("sim.strategies") / "trained" / f"{source.word}.bot"
+    return file if source.installed and file.is_file() else None
 
 
 def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> Player:

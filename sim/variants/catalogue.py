@@ -9,7 +9,7 @@ from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm
 from sim.engine.bans import NO_ACTION, CardAction
-from sim.variants.bot_specs import HEURISTIC, default_bot, make_player
+from sim.variants.bot_specs import HEURISTIC, make_player, written_bot
 from sim.variants.cards import cards_in
 from sim.variants.kinds import offered_kinds
 from sim.variants.rules import build_rules, fingerprint
@@ -47,7 +47,7 @@ def _found(variant: Variant, rules: BaseRules) -> list[CardAction]:
     source = replace(variant.source, own_bots=tuple(bot for bot in variant.source.own_bots if bot.name == HEURISTIC))
     known = _known(source, backend_of(source.game).unit(), rules.players, fingerprint(rules))
     if not known:
-        specs = ["random", *[f"{HEURISTIC}:mistakes={MISTAKES}"] * (default_bot(source) == HEURISTIC)]
+        specs = ["random", *[f"{HEURISTIC}:mistakes={MISTAKES}"] * (written_bot(source) == HEURISTIC)]
         tables = [(make_player(source, spec),) * rules.players for spec in specs]
         kinds = offered_kinds(source.game)
         known.append(

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Final, cast
 
 from sim.backends.choice import backend_of, for_stored_bots
 from sim.contract.errors import InputError
@@ -24,12 +25,15 @@ from sim.learning.model import UNTRAINED, Trained
 from sim.learning.policy import LearnerParams
 from sim.learning.training import TrainingJob
 from sim.plugins.catalog import Source
-from sim.variants.bot_specs import is_stored, learner
+from sim.variants.bot_specs import is_stored, learner, shipped_bot
 from sim.variants.catalogue import cards_of
 from sim.variants.kinds import offered_kinds
-from sim.variants.rules import build_rules
+from sim.variants.rules import build_rules, fingerprint
 from sim.variants.syntax import COLON
 from sim.variants.variant import Variant
+
+FROM_SHIPPED: Final = 1 / 3
+"""The effort that fits a game's own trained bot to other rules, or to another number of players."""
 
 
 def with_models(player: Player, variant: Variant, rules: BaseRules, practised: tuple[CardAction, ...] = ()) -> Player:
@@ -38,7 +42,41 @@ def with_models(player: Player, variant: Variant, rules: BaseRules, practised: t
     name = re.split(COLON, player.spec)[0].strip()
     if not is_stored(name):
         return replace(player, model=_lazy_model(player, variant, rules, practised if player.params.sparing else None))
-    return _playing(player, stored_bot(name, variant, rules.players))
+    bot = stored_bot(name, variant, rules)
+    return replace(_playing(player, bot), doubts=_doubts(name, bot, _shape(variant.source, rules), player.params.as_is))
+
+
+def _doubts(name: str, bot: StoredBot | OldBot, now: Shape, as_is: bool) -> tuple[str, ...]:
+    """What a study must say of it. After a change of code it may play anyhow, so it is refused unless `as_is`."""
+    was, update = bot.shape, f"`sim train --from {name} --effort 0.1` brings it up to date"
+    changes = {
+        "the game's code": isinstance(was, Shape) and was.code != now.code,
+        "the heuristic's version": was.heuristic not in (None, now.heuristic),
+        "the game's `features`": was.features not in (None, now.features),
+    }
+    changed = next((part for part in changes if changes[part]), "")
+    if changed and isinstance(was, Shape) and not as_is:
+        raise InputError(
+            f"{name} cannot be trusted here, since {changed} has changed since it was trained. {update}."
+            f" Or use --bots learned, or play it as it is with {name}:as_is=true"
+        )
+    if changed := changed or "a rule or a sheet" * (isinstance(was, Shape) and was.rules not in ("", now.rules)):
+        return (f"{name} may play badly: {changed} has changed since it was trained. {update}.",)
+    unknown = f"{name} is of format 1, which cannot tell whether the game has changed since it was trained. {update}."
+    return () if isinstance(was, Shape) or as_is else (unknown,)
+
+
+def with_replicas(arm: Arm) -> Arm | None:
+    """Unless it has no bot that was trained just once for it."""
+
+    def replaced(player: Player) -> Player:
+        is_once = isinstance(model := player.model, LazyModel) and not model.parent
+        guide = player.guide and replaced(player.guide)
+        return replace(player, guide=guide, model=cast(LazyModel, model).replicas if is_once else model)
+
+    if not any(isinstance(model, LazyModel) and not model.parent for model in arm.plan.models):
+        return None
+    return replace(arm, players=tuple(map(replaced, arm.players)))
 
 
 def _playing(player: Player, bot: StoredBot | OldBot) -> Player:
@@ -54,11 +92,7 @@ def _playing(player: Player, bot: StoredBot | OldBot) -> Player:
 def _lazy_model(
     player: Player, variant: Variant, rules: BaseRules, practised: tuple[CardAction, ...] | None
 ) -> LazyModel:
-    settings = dict(player.params)
-    own, adaptation = (
-        model_for(variant.source, rules, settings["effort"], settings["seed"], None, practised),
-        variant.adaptation,
-    )
+    own, adaptation = _usual_model(variant.source, rules, player, practised), variant.adaptation
     if adaptation is None:
         return own
     baseline, start = adaptation.baseline, own
@@ -69,7 +103,7 @@ def _lazy_model(
             if practised:
                 there = {card_action.key: card_action for card_action in cards_of(baseline, theirs)}
                 practised = tuple(there.get(card_action.key, card_action) for card_action in practised)
-            start = model_for(baseline.source, theirs, settings["effort"], settings["seed"], None, practised)
+            start = _usual_model(baseline.source, theirs, player, practised)
         except InputError:
             pass  # a sweep's baseline need not be playable, least of all at every player count
     if problem := start.shape.mismatch(own.shape):
@@ -81,6 +115,23 @@ def _lazy_model(
     return own.adapted_from(start, adaptation.seed, adaptation.repeats) if adaptation.repeats else start
 
 
+def _usual_model(
+    source: Source, rules: BaseRules, player: Player, practised: tuple[CardAction, ...] | None
+) -> LazyModel:
+    """A plain `learned` is the bot that comes with the game, if one does; for other rules, that trained further."""
+    settings, file = dict(player.params), shipped_bot(source)
+    if not file or practised is not None or (settings["effort"], settings["seed"]) != (1, 0):
+        return model_for(source, rules, settings["effort"], settings["seed"], None, practised)
+    bot, model = _decoded(file.read_bytes(), file.name), model_for(source, rules, 1, 0)
+    assert isinstance(bot, StoredBot)
+    if bot.shape == model.shape:
+        model.take(bot)
+        return model
+    further = model_for(source, rules, FROM_SHIPPED, 0, bot)
+    further.replicas = model.replicas
+    return further
+
+
 def model_for(
     source: Source,
     rules: BaseRules,
@@ -90,7 +141,7 @@ def model_for(
     practised: tuple[CardAction, ...] | None = None,
 ) -> LazyModel:
     """With `practised`, it is now and then denied one of those things, or a whole kind of action."""
-    game, shape = source.game, _shape(source, rules.players)
+    game, shape = source.game, _shape(source, rules)
     untrained = replace(learner(source, sparing=practised is not None), model=Trained([UNTRAINED]))
     teacher = _playing(learner(source, "teacher"), start) if isinstance(start, OldBot) else None
     kinds = teacher.kinds if teacher else offered_kinds(game) if practised is not None else ()
@@ -102,23 +153,14 @@ def model_for(
     )
 
 
-def stored_bot(name: str, variant: Variant, players: int, is_trained_on: bool = False) -> StoredBot | OldBot:
+def stored_bot(name: str, variant: Variant, rules: BaseRules) -> StoredBot | OldBot:
     """The bot in a .bot file, unless it cannot play this game."""
-    bot, shape = _read(name, variant), _shape(variant.source, players)
+    bot, shape = _read(name, variant), _shape(variant.source, rules)
     problem = (
         bot.shape.mismatch(shape) if isinstance(bot, StoredBot) else _old_mismatch(bot, variant.source.game, shape)
     )
     if problem:
         raise InputError(f"{name} cannot play here, since {problem}; `sim train` makes a new one")
-    if is_trained_on:
-        return bot
-    if isinstance(bot, StoredBot) and bot.shape.code != shape.code:
-        _warn(f"warning: the game's code has changed since {name} was trained; `sim train --from` brings it up to date")
-    if bot.shape.heuristic not in (None, shape.heuristic):
-        was = f"version {bot.shape.heuristic} of the heuristic, which is now version {shape.heuristic}"
-        _warn(f"warning: {name} was trained on {was}; `sim train --from` brings it up to date")
-    if bot.shape.features not in (None, shape.features):
-        _warn(f"warning: the game's `features` has changed since {name} was trained, so it may play badly")
     return bot
 
 
@@ -156,6 +198,6 @@ def _warn(text: str) -> None:
     logging.getLogger("sim").warning(text)
 
 
-def _shape(source: Source, players: int) -> Shape:
+def _shape(source: Source, rules: BaseRules) -> Shape:
     guide = learner(source).guide
-    return shape_of(source.game, players, guide.bot.version if guide else None)
+    return shape_of(source.game, rules.players, fingerprint(rules), guide.bot.version if guide else None)

@@ -1,7 +1,9 @@
 """What a study's folder says of how it was played, when it has no copy of its inputs."""
 
+import contextlib
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -25,6 +27,22 @@ class Remembered(NamedTuple):
 
 def is_study(path: Path) -> bool:
     return os.path.isfile(path / SUMMARY)
+
+
+def recorded_bots(copy: Path) -> tuple[str, ...]:
+    """For a study's copy of a variant that names no bots: what was then the default. Empty for any other file."""
+    folder = copy.parent.parent
+    if copy.parent.name != INPUTS or not is_study(folder):
+        return ()
+    arms = read_json(folder / SUMMARY, "summary of a study", SUMMARY_FORMAT, LARGEST_SUMMARY).get("arms", [])
+    with contextlib.suppress(KeyError, IndexError, TypeError, AttributeError):
+        return as_default(next((arm for arm in arms if arm["label"] == copy.stem), arms[0])["bots"])
+    return ()
+
+
+def as_default(bots: Sequence[str]) -> tuple[str, ...]:
+    """Empty unless some release could have chosen them."""
+    return tuple(bots) if len(bots) == 1 and bots[0] in ("random", "heuristic", "learned") else ()
 
 
 def remembered(folder: Path, installed: list[str]) -> Remembered:

@@ -14,7 +14,7 @@ from sim.inputs.files import only_keys, read_toml
 from sim.plugins.catalog import Source, bots_for, game_in, game_names, installed_game
 from sim.plugins.loader import load_module
 from sim.variants.paths import from_folder, moved_bots, moved_settings, real
-from sim.variants.stored_studies import INPUTS, MAIN, is_study, remembered
+from sim.variants.stored_studies import INPUTS, MAIN, is_study, recorded_bots, remembered
 from sim.variants.syntax import Setting, players_of, settings_of, specs_of
 
 
@@ -152,7 +152,7 @@ def _read(path: Path, trail: tuple[Path, ...]) -> Variant:
             word=str(path),
             label=path.stem,
             players=players_of(table["players"]) if "players" in table else base.players,
-            bots=moved_bots(table["bots"], here) if "bots" in table else base.bots,
+            bots=moved_bots(table["bots"], here) if "bots" in table else base.bots or recorded_bots(real(path)),
             settings=(*base.settings, *moved_settings(settings, here)),
         )
     except InputError as error:

@@ -88,7 +88,7 @@ class _Audit:
         self, variant: Variant, players: int, options: Options, runner: Runner, effort: float, of: int
     ) -> None:
         usual = default_bot(variant.source)
-        # Random play says nothing about what an action is worth, so a game without a heuristic gets a small search.
+        # Random play says nothing about what an action is worth, so a classic gets a small search.
         bot = variant.bots[0] if variant.bots else usual if usual != "random" else f"mcts:sims={SEARCH}"
         self.variant, self.options, self.runner = replace(variant, bots=(bot,)), options, runner
         self.base = Series(seated(variant, players, [bot]), options.base_seed, tension=True)

@@ -31,7 +31,7 @@ from sim.studies.check.inspector import GUESSED_GAMES, Inspector
 from sim.studies.check.interference import Interference
 from sim.studies.check.visibility import Sights
 from sim.variants.arms import make_arm
-from sim.variants.bot_specs import default_bot
+from sim.variants.bot_specs import written_bot
 from sim.variants.syntax import Setting
 from sim.variants.variant import Target, Variant
 
@@ -78,7 +78,7 @@ class _Suite:
         self.variant, self.options, self.runner, self.seed = variant, options, runner, options.base_seed
         fewest, most = variant.source.game.players
         self.counts = variant.players or (len(variant.bots) > 1 and (len(variant.bots),)) or range(fewest, most + 1)
-        self.usual = variant.bots or (default_bot(variant.source),)
+        self.usual = variant.bots or (written_bot(variant.source),)
         own = [(name,) for name, (_, generic) in bots_for(variant.source).items() if not generic]
         tables = dict.fromkeys([("random",), self.usual, *own])
         self.arms = [self.arm(bots, players) for players in self.counts for bots in tables]

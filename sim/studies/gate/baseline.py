@@ -1,5 +1,6 @@
 """The stored figures that a gate's drift checks are measured from."""
 
+import contextlib
 import hashlib
 import json
 from pathlib import Path
@@ -17,6 +18,7 @@ from sim.learning.model import Trained
 from sim.results.summary import Data, Figure
 from sim.sheets.own import sheet_fields
 from sim.variants.rules import cells_of, differences, rule_values
+from sim.variants.stored_studies import as_default
 from sim.variants.syntax import written
 
 FORMAT: Final = 1
@@ -121,6 +123,14 @@ def read_baseline(path: Path) -> Baseline:
         return Baseline.model_validate(read_json(path, "gate baseline", FORMAT))
     except pydantic.ValidationError as error:
         raise InputError(f"{path}: this is not a gate baseline ({': '.join(first_problem(error))})") from None
+
+
+def recorded_defaults(path: Path) -> dict[str, tuple[str, ...]]:
+    """By check, the bots that play it if it names none."""
+    with contextlib.suppress(InputError):  # a gate that needs its baseline says what is wrong with it
+        checks = read_baseline(path).checks
+        return {name.removesuffix(f" ({its.players} players)"): as_default(its.bots) for name, its in checks.items()}
+    return {}
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:

@@ -3,7 +3,7 @@
 import math
 import os
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Final
 
@@ -29,6 +29,7 @@ from sim.studies.gate.baseline import (
     bot_names,
     changes_since,
     read_baseline,
+    recorded_defaults,
     setting_of,
     sheets_of,
     write_baseline,
@@ -110,13 +111,14 @@ def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
 
 
 def _items(path: Path, update: bool, options: Options) -> list[_Item]:
-    items, shared = [], dict[object, Series]()
+    items, shared, recorded = [], dict[object, Series](), recorded_defaults(baseline_path(path))
     for check in read_gate(path):
+        variant = replace(check.variant, bots=check.variant.bots or recorded.get(check.name, ()))
         tension = check.metric.startswith("tension.")
         seed = check.seed if options.seed is None else options.seed
         seed = Fresh.BASELINE.seed(seed) if update and check.drift else seed
         try:
-            arms = make_arms(options.applied(check.variant).adapted(check.target, seed))
+            arms = make_arms(options.applied(variant).adapted(check.target, seed))
             for arm in arms:
                 check_metric(check.metric, arm, tension)
                 limits = [limit for limit in (check.min, check.max, check.drift) if limit is not None]

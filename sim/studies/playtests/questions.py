@@ -63,6 +63,7 @@ def questions_for(arm: Arm, most_players: int) -> Iterator[Question]:
     for seat in range(0 if arm.game.teams else most_players):
         yield _seat_question(seat)
     if arm.game.score:
+        sign = arm.game.score_sign
         yield Question(
             "mean score",
             False,
@@ -72,8 +73,8 @@ def questions_for(arm: Arm, most_players: int) -> Iterator[Question]:
         yield Question(
             "winning margin",
             False,
-            lambda game: float(_margin(np.array([game.scores]))[0]) if len(game.scores) > 1 else None,
-            lambda games: _margin(games.scores()),
+            lambda game: float(_margin(sign * np.array([game.scores]))[0]) if len(game.scores) > 1 else None,
+            lambda games: _margin(sign * games.scores()),
         )
 
 

@@ -31,7 +31,6 @@ FALSE_ALARMS: Final = 0.02
 """For all the questions together."""
 GAMES: Final = 10_000
 CASUAL: Final = (0.1, 0.3)
-SEARCH: Final = "mcts:sims=24"
 
 Answers = list[tuple[Question, Answer]]
 
@@ -43,7 +42,6 @@ def playtests(target: Target, file: Path, options: Options, runner: Runner) -> S
         options.copies.add_file(file)
     real, strange = games_in(sheet, game, player_counts(variant)[0])
     usual = variant.bots[0] if variant.bots else default_bot(variant.source)
-    usual = usual if variant.bots or usual != "random" else SEARCH
     others = (
         [] if "mistakes" in usual or usual == "random" else [with_parameters(usual, mistakes=share) for share in CASUAL]
     )

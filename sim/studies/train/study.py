@@ -50,7 +50,7 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
     variant = as_trained(variant, [str(start)] if start else [])
     arms = [seated(variant, players, [rival]) for rival in rivals]
     learner(variant.source, effort=effort)  # checks its range
-    first = stored_bot(str(start), variant, players, is_trained_on=True) if start else None
+    first = stored_bot(str(start), variant, arms[0].rules) if start else None
     lazy = model_for(variant.source, arms[0].rules, effort, options.base_seed, first)
 
     summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": list(arms[0].sheets_read)})
