@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from sim.contract.bot import BaseParams, Bot, remember
 from sim.contract.cards import NO_CARD, deal, draw, draw_or_reshuffle, hide_hands, pour, random_bit, shuffle, weighted
 from sim.contract.counts import Event, Trait
+from sim.contract.decks import Deck
 from sim.contract.errors import InputError, PlayError
 from sim.contract.game import Game
 from sim.contract.measures import Measure, Tally
@@ -73,6 +74,7 @@ __all__ = [
     "BaseRules",
     "BaseState",
     "Bot",
+    "Deck",
     "Event",
     "Game",
     "Hidden",

@@ -39,6 +39,8 @@ def _objects(game: AnyGame, reason: str) -> Backend:
 
 def _beyond_arrays(game: AnyGame) -> str:
     """What can be told without compiling it."""
+    if game.deck:
+        return "it has a Deck"
     return "it is written with `play`" if game.play else _lacks_layout(game.state, game.rules)
 
 

@@ -13,7 +13,7 @@ from typing import Any, Final, cast, get_type_hints
 
 import numpy as np
 
-from sim.backends.layout import Code, Layout, Pointer, Scalar, Struct, Vector, layout_of
+from sim.backends.layout import INT, Code, Layout, Pointer, Scalar, Struct, Vector, layout_of
 from sim.contract.errors import unknown
 from sim.contract.records import Record
 from sim.contract.rules import RuleGroup
@@ -240,6 +240,12 @@ def allocate(layout: Layout, data: bytes = b"", sparse: bool = False) -> Any:
 def as_numbers(view: View) -> "np.ndarray[Any, np.dtype[np.int64]]":
     """An array of whole numbers, as NumPy sees the same memory."""
     return np.frombuffer(view._bytes, np.int64)
+
+
+def whole_numbers(values: Any) -> Any:
+    """A new array of them."""
+    numbers = np.array(values, np.int64)
+    return allocate(Vector(INT, numbers.size), numbers.tobytes())
 
 
 def dtype_of(record: type) -> "np.dtype[Any]":

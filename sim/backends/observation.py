@@ -66,6 +66,8 @@ class Card(Record):
     end: int
     """Its own facts, among the `details`."""
     role: int
+    owner: int
+    """The word of the seat that holds it, or 0."""
     is_first: bool
     is_last: bool
 
@@ -117,6 +119,8 @@ class Observation(Record):
     has_past: bool
     """Whether the seat knows less of the hidden cards than which they are, taken all together."""
     is_named: bool
+    skips_memory: bool
+    """Only what lies in view is to be read."""
 
 
 class Probe(Record):
@@ -200,7 +204,7 @@ def add_card(o: Observation, pile: int, zone: int, name: int, role: int) -> Card
     card = o.cards[min(o.card_count, MOST_CARDS - 1)]
     card.pile, card.zone, card.name, card.handle, card.role, card.copies = pile, zone, name, name, role, 1
     card.index, card.suit, card.rank, card.is_first, card.is_last = 0, 0, 0, False, False
-    card.first, card.end = o.detail_count, o.detail_count
+    card.first, card.end, card.owner = o.detail_count, o.detail_count, o.owner
     o.card_count += 1
     return card
 

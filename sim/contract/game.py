@@ -9,6 +9,7 @@ from enum import IntEnum
 from typing import Any, Final, Generic, Literal, TypeVar
 
 from sim.contract.counts import Counted, Event, Trait
+from sim.contract.decks import Deck
 from sim.contract.measures import MAX_MEASURES, Measure, Tally
 from sim.contract.play import MAX_KINDS, MAX_MOVES, Ask, Moves, Rng
 from sim.contract.records import MAX_PLAYERS, Array, BaseState
@@ -47,6 +48,8 @@ class Game(Generic[S, R]):
     """The kinds of packed actions, numbered from 0. An action that is a name or a tuple has its kind from its name."""
     teams: type[IntEnum] | None = None
     """The teams, numbered from 0. Every seat starts in team 0."""
+    deck: Deck[Any] | None = None
+    """If the players bring their own."""
     counts_rounds: bool = False
     """Whether the game advances `s.round` itself. If not, a round ends when the turn passes to a lower seat."""
 

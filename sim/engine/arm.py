@@ -23,6 +23,7 @@ from sim.contract.play import MAX_KINDS
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
 from sim.engine.bans import CardAction, for_a_while
+from sim.engine.decks import DeckList, DeckPlan
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.plan import AgentPlan, Model, Plan, Standings
 from sim.engine.start import Start
@@ -86,6 +87,11 @@ class Arm:
     """Those that a sparing learner has been trained to do without."""
     known_kinds: tuple[str, ...] = ()
     """The kinds of action as the patterns of `card_actions` number them."""
+    is_read: bool = False
+    """A study reads its states by name, as a learned bot does."""
+    decks: tuple[DeckList, ...] = ()
+    deck_names: tuple[str, ...] = ()
+    """One for each bot, which takes its deck from seat to seat. With none, decks are built at random."""
 
     @property
     def specs(self) -> list[str]:
@@ -96,10 +102,17 @@ class Arm:
         """The bots as they are named to a user: one for each seat, or just one if all are alike."""
         return self.specs if len(set(self.specs)) > 1 else self.specs[:1]
 
+    @property
+    def entrants(self) -> list[str]:
+        """What `win.bot.` calls each: by its deck, its bot or both, whichever tells them apart."""
+        if len(set(self.deck_names)) < 2:
+            return self.specs
+        return [name + f" ({spec})" * (len(self.lineup) > 1) for name, spec in zip(self.deck_names, self.specs)]
+
     @cached_property
     def rotations(self) -> int:
         """The fewest turns of the table that bring every bot back to a seat that its like held at the start."""
-        specs = self.specs
+        specs = self.entrants
         return next(n for n in range(1, len(specs) + 1) if specs[n:] + specs[:n] == specs) if self.rotate else 1
 
     @cached_property
@@ -134,7 +147,7 @@ class Arm:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        return [*self.game.measures, *derived_measures(self.game, self.rules, self.specs)]
+        return [*self.game.measures, *derived_measures(self.game, self.rules, self.entrants)]
 
     @property
     def binned_scores(self) -> tuple[str, ...]:
@@ -195,7 +208,8 @@ class Arm:
     def prepared(self) -> Prepared:
         own = [each for player in self.players for each in player.with_guides() if not each.generic]
         bots = {_seat_key(each): (each.bot, each.params) for each in own}
-        return self.backend.prepare(self.rules, self._numbering, bots, self.start and self.start.state, self.learns)
+        start, is_read = self.start and self.start.state, self.learns or self.is_read
+        return self.backend.prepare(self.rules, self._numbering, bots, start, is_read)
 
     @cached_property
     def secret_kinds(self) -> set[int]:
@@ -204,7 +218,7 @@ class Arm:
 
     @cached_property
     def plan(self) -> Plan:
-        game, backend, prepared = self.game, self.backend, self.prepared
+        game, backend, prepared, deck = self.game, self.backend, self.prepared, self.game.deck
         for measure, labels in zip(game.measures, self.labels):
             if len(set(labels)) < len(labels):
                 raise InputError(f"the measure '{measure.name}' has two labels of the same name")
@@ -232,7 +246,7 @@ class Arm:
             packed=to_bytes(prepared.layouts[1], self.rules),
             facts=facts,
             agents=agents,
-            learners_units=backend.learners_units() if self.learns else (),
+            learners_units=backend.learners_units() if self.learns or self.is_read else (),
             rotations=self.rotations,
             measure_columns=tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES)),
             ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
@@ -240,12 +254,13 @@ class Arm:
             bans=tuple(card_action.pattern for card_action in self.bans),
             has_start=self.start is not None,
             seen_by=self.start and self.start.seen_by,
+            decks=DeckPlan(len(deck.cards(self.rules)), deck.size, deck.copies, self.decks) if deck else None,
         )
 
     def _standings(self) -> Standings:
-        game, unlike, traits = self.game, list(dict.fromkeys(self.specs)), len(self.game.traits)
+        game, unlike, traits = self.game, list(dict.fromkeys(self.entrants)), len(self.game.traits)
         return Standings(
-            bots=tuple(map(unlike.index, self.specs)),
+            bots=tuple(map(unlike.index, self.entrants)),
             events=tuple((len(event.labels_for(self.rules)), event.by_seat) for event in game.events),
             traits=tuple(len(trait.labels_for(self.rules)) for trait in game.traits),
             trait_measures=traits * (2 + (self.rules.players > 1)) + math.comb(traits, 2),

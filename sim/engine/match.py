@@ -22,6 +22,7 @@ from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, TIMEOUT, Moves, winnin
 from sim.contract.primitives import members, scramble, stride
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
+from sim.engine.decks import Decks, deal_deck
 from sim.engine.standings import Standings, add_to_histogram, count_events, count_scores, count_traits, label_of
 from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
@@ -61,6 +62,7 @@ class Match(Record):
     """If `has_start`, every game starts from this state; or from this view of the seat `seen_by`."""
     has_start: bool
     seen_by: int
+    decks: Decks
     rotations: int
     seed: int
     salt: int
@@ -104,6 +106,8 @@ def begin(m: Match, deal: int, rotation: int) -> None:
     for listed in range(players):
         seat = listed + rotation - (players if listed + rotation >= players else 0)
         m.seated[seat] = listed
+        if m.decks.count:
+            deal_deck(m.decks, seat, deal * players + listed, scramble(stride(~key, listed + 1)))
         if not m.agents[listed].uniform:
             take_seat(m.agents[listed], seat)
     if not m.has_start:
@@ -124,6 +128,14 @@ def decide(m: Match) -> int:
     if agent.uniform:
         return call(m.game.sample, s, m.rules, moves, rng)
     call(m.game.legal, s, m.rules, moves)
+    return choose(m)
+
+
+def choose(m: Match) -> int:
+    """Among the actions that are listed in `m.moves`."""
+    live = m.live[m.rotation]
+    s, moves = live.state, m.moves
+    agent, rng = m.agents[m.seated[s.player]], live.streams.seats[s.player]
     restrict(m.game, s, moves, agent.me.forbidden)
     if agent.me.mistakes > 0 and rng.fraction() < agent.me.mistakes:
         return moves[rng.below(len(moves))]

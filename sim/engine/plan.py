@@ -10,6 +10,7 @@ from sim.backends.base import Needs, Prepared
 from sim.backends.layout import Struct, Vector
 from sim.backends.routines import Mode, Unit, compile_together, mode_in_use
 from sim.engine.bans import Pattern
+from sim.engine.decks import DeckPlan
 from sim.stats.columns import MEASURES, SCORES
 
 
@@ -86,6 +87,7 @@ class Plan:
     """Whether every game starts from the prepared position, and not from its set-up."""
     seen_by: int | None
     bans: tuple[Pattern, ...]
+    decks: DeckPlan | None
 
     @property
     def state(self) -> Struct:
@@ -130,7 +132,7 @@ class Plan:
         bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
         code = [unit.fingerprint for unit in (self.unit, *self.learners_units)]
         game = code, self.prepared.key, self.packed, self.facts, self.has_start, self.seen_by
-        parts = game, bots, self.rotations, self.measure_columns, self.bans
+        parts = game, bots, self.rotations, self.measure_columns, self.bans, self.decks
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     @property

@@ -12,13 +12,14 @@ import numpy as np
 from sim.backends.abi import MOST_USES, SCORE_ZOOM, GameCode, Shared, Stop, Streams, World, copy_state, seed_streams
 from sim.backends.base import TOLD, Needs
 from sim.backends.layout import FLOAT, INT, Code, Scalar, Vector, layout_of
-from sim.backends.memory import allocate, as_numbers
+from sim.backends.memory import allocate, as_numbers, whole_numbers
 from sim.backends.routines import Mode, Unit, mode_in_use
 from sim.contract.counts import COUNTS_PER_LABEL, Counts
 from sim.contract.play import KIND_SHIFT, OVER, Moves
 from sim.contract.primitives import scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine import match
+from sim.engine.decks import AT_RANDOM, DeckPlan
 from sim.engine.plan import AgentPlan, Plan
 from sim.stats.columns import BATCHES, BINS, LENGTH_BATCHES, MEASURES, NO_EXAMPLE
 from sim.stats.totals import Ints, Rows, Totals
@@ -106,6 +107,8 @@ class Session:
         m.tally._sums = allocate(Vector(INT, BATCHES * m.width))
         m.uses, m.listed_kinds = allocate(Vector(INT, MOST_USES * BATCHES), sparse=True), self.code.kinds
         self._prepare_standings(m.standings)
+        if plan.decks:
+            self._prepare_decks(m.decks, plan.decks)
         as_numbers(m.examples)[:] = NO_EXAMPLE
         self._moves, self._row_cells = allocate(layout_of(Moves)), 0
         self.run_as(mode)
@@ -119,10 +122,17 @@ class Session:
     def _count_into(self, chance: Any, cells: Any) -> None:
         facts, counts = self.plan.standings, allocate(layout_of(Counts))
         counts.players, counts.cells = self.rules.players, cells
-        counts.keys = allocate(Vector(INT, len(facts.label_keys)), np.array(facts.label_keys, np.int64).tobytes())
+        counts.keys = whole_numbers(facts.label_keys)
         for slot, first in enumerate(accumulate((*(labels for labels, _ in facts.events), *facts.traits), initial=0)):
             counts.first[slot] = first
         chance._counts, chance._counting = counts, True
+
+    def _prepare_decks(self, decks: Any, plan: DeckPlan) -> None:
+        lists = [each or (AT_RANDOM,) * plan.size for each in plan.lists or [()]]
+        decks.pool, decks.size, decks.copies, decks.count = plan.pool, plan.size, plan.copies, len(lists)
+        decks.lists, decks.taken = whole_numbers(lists), allocate(Vector(INT, plan.pool))
+        decks.dealt = whole_numbers(np.arange(MAX_PLAYERS * plan.size) % plan.pool)  # for a set-up outside any deal
+        self.store.take_decks(decks.dealt, plan.size)
 
     def _prepare_standings(self, standings: Any) -> None:
         plan, facts = self.plan, self.plan.standings

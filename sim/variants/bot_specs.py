@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from importlib import resources
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
 import pydantic
 
+from sim import strategies
 from sim.backends.abi import SearchParams
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
@@ -36,9 +35,9 @@ def written_bot(source: Source) -> str:
     return HEURISTIC if HEURISTIC in bots_for(source) else "random"
 
 
-def shipped_bot(source: Source) -> Traversable | None:
+def shipped_bot(source: Source) -> Path | None:
     """The trained bot that comes with a game whose heuristic is far from strong play."""
-    file = resources.files("sim.strategies") / "trained" / f"{source.word}.bot"
+    file = Path(strategies.__path__[0], "trained", f"{source.word}.bot")
     return file if source.installed and file.is_file() else None
 
 

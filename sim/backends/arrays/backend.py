@@ -120,6 +120,9 @@ class Blocks:
     def lacks_actions(self, state: Any) -> bool:
         return False
 
+    def take_decks(self, places: Any, size: int) -> None:
+        """A game with a Deck is never one of arrays."""
+
     def catalogue(self) -> Any:
         return self.listing.loaded() if self.listing else allocate(layout_of(Catalogue))
 

@@ -19,6 +19,7 @@ from sim.backends.objects.runtime.methods import unnamed_header, view_header
 from sim.backends.objects.runtime.tables import FEW
 from sim.backends.objects.shapes import OWN_FACTORY, Form, Shape, Shapes, Unsupported, is_kept_once_read
 from sim.contract.counts import Counted
+from sim.contract.decks import Deck
 from sim.contract.measures import Measure
 from sim.contract.play import Rng
 from sim.contract.primitives import signed
@@ -67,7 +68,7 @@ def slot_of(declared: Measure | Counted) -> int:
 def is_thing(value: Any) -> bool:
     if isinstance(value, types.BuiltinFunctionType):
         return isinstance(value.__self__, types.ModuleType | types.NoneType)
-    return isinstance(value, (*_THINGS, CACHED, Counted))
+    return isinstance(value, (*_THINGS, CACHED, Counted, Deck))
 
 
 class Encoder:

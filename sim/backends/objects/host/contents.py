@@ -30,7 +30,8 @@ class Parts(NamedTuple):
     labels: int = 4
     start: int = 5
     classes: int = 6
-    bots: int = 7
+    pool: int = 7
+    bots: int = 8
     """From here on, each bot has its constants and then its `me`."""
 
 
@@ -86,11 +87,12 @@ def contents_of(
     seats = [seated(params) for _, params in bots.values()]
     constants = [tuple(program.constants) for program in programs]
     numbers = _kind_numbers(unit, kinds), unit.class_names, -1 if game.kinds else kinds.rest
-    encoder = Encoder(shape_of, True)
+    encoder, pool = Encoder(shape_of, True), tuple(game.deck.cards(rules) if game.deck else ())
     try:
         for value in (constants, rules, numbers, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
             encoder.word(value)
         encoder.word([list(program.texts) for program in programs])
+        encoder.word(pool)
         originals = {word: value for value, word in encoder.objects.values()}
         encoder.constant, encoder.closures = False, unit.program.registry.closures()
         encoder.rules = rules
@@ -104,6 +106,7 @@ def contents_of(
                 labels,
                 start,
                 classes_table(unit.program.shapes, game.state, rules, usage) if usage else {},
+                pool,
                 *own_parts,
             )
         )

@@ -18,7 +18,7 @@ from sim.backends.objects.host.units import ObjectUnit
 from sim.backends.objects.images import Offer
 from sim.backends.objects.translate.build import ARGUMENTS, Export
 from sim.backends.routines import Compiled, CompiledLimit
-from sim.contract import counts
+from sim.contract import counts, decks
 from sim.contract.play import Moves, Rng
 from sim.contract.records import MAX_PLAYERS, blank_fields
 
@@ -76,12 +76,13 @@ class Interpreter:
             decoder.offer = partial(Weighed, self._moves, self._rng) if weighs else Offer
             given = [decoder.value(word) for word in args[: len(params)]]
             with self._borrowed("rng", self._rng, "rng" in params), self._borrowed("moves", self._moves, weighs):
-                token = counts.listener.set(self._count)
+                token, other = counts.listener.set(self._count), decks.brought.set(space.deck_of)
                 try:
                     with substitutes(export.function, self._rng if "rng" in params else None):
                         result = export.function(*given)
                 finally:
                     counts.listener.reset(token)
+                    decks.brought.reset(other)
             return space.write(result, decoder.objects, {id(self._rng): words.RNG})
         except BaseException as error:  # it cannot pass through compiled code, so it is raised again beyond that
             space.raised = error

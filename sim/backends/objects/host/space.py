@@ -107,6 +107,17 @@ class Space:
         handle.real, handle.counts = True, counts._address if counts else 0
         return handle
 
+    def take_decks(self, places: Any, size: int) -> None:
+        self.decks, h = places, self.heap
+        h.pool, h.decks, h.deck_size = self._parts[PARTS.pool], places._address, size
+
+    def deck_of(self, seat: int) -> list[Any]:
+        h = self.heap
+        if not (h.decks and 0 <= seat < h.players):
+            raise ValueError(f"{seat} is not a seat" if h.decks else "this Deck is missing from Game(deck=...)")
+        pool = self.decoder().value(h.pool)
+        return [pool[self.decks[seat * h.deck_size + at]] for at in range(h.deck_size)]
+
     @property
     def garbage(self) -> int:
         return int(self.heap.made + self.heap.top - self.heap.start)

@@ -16,6 +16,7 @@ from sim.backends.objects.runtime.engine_calls import NO_CHANCE
 from sim.backends.objects.shapes import is_foreign
 from sim.backends.routines import one_at_a_time
 from sim.contract.chance import IN_PLACE_OF_RANDOM
+from sim.contract.decks import brought
 from sim.contract.game import AnyGame
 
 Scope = dict[str, Any]
@@ -87,6 +88,8 @@ def substitutes(function: Any, rng: Any, prints: bool = False) -> Iterator[None]
 def as_plain_python(game: AnyGame, prints: bool) -> Steps:
     def step(function: Any, has_rng: bool, *args: Any) -> None:
         with substitutes(function, args[-1] if has_rng else None, prints):
+            if game.deck:
+                brought.set(partial(game.deck.sample, args[1]))
             if function:
                 function(*args)
 

@@ -19,6 +19,7 @@ from sim.backends.objects.library import containers, formats, functions, iterato
 from sim.backends.objects.runtime import engine_calls, lists, methods, numbers, objects, tracing
 from sim.contract import primitives
 from sim.contract.counts import Event, Trait
+from sim.contract.decks import Deck
 from sim.contract.play import Rng
 from sim.contract.secrets import reveal
 
@@ -57,6 +58,7 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     primitives.members: sums.members, primitives.nth_bit: sums.nth_bit,
     is_named_tuple: methods.has_class, field_values: objects.field_values,
     Event.count: engine_calls.count_event, Trait.give: engine_calls.give_trait, reveal: tracing.reveal,
+    Deck.of: engine_calls.deck_of,
 }  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from sim.backends.objects.assembly.word_level import STAND_INS
 from sim.backends.objects.runtime.caching import NOT_NOW
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.lists import items_of, need_list
-from sim.backends.objects.runtime.memory import Heap, is_object, kind, values_of, wrong_type
+from sim.backends.objects.runtime.memory import Heap, is_object, kind, new_list, values_of, wrong_type
 from sim.backends.objects.runtime.numbers import index_of, real, real_of, whole
 from sim.backends.objects.runtime.tracing import note_shuffle
 from sim.backends.objects.words import LIST, MOVES, NONE, RNG, SET, SMALL, TALLY, Word
@@ -167,3 +167,18 @@ def give_trait(h: Heap, trait: Word, seat: Word, label: Word) -> None:
         for at in range(labels.count):
             counts_of(h, trait, labels.cells[at])[seat_number(h, seat)] = 0
         counts_of(h, trait, label)[seat_number(h, seat)] = 1
+
+
+def deck_of(h: Heap, deck: Word, seat: Word) -> Word:
+    if not h.decks:
+        raise ValueError("this Deck is missing from Game(deck=...)")
+    cards, places = new_list(h, h.deck_size), h.decks + 8 * h.deck_size * seat_number(h, seat)
+    for at in range(h.deck_size):
+        cards.cells[at] = h.pool.cells[as_word(places)[at]]
+    cards.count = h.deck_size
+    return cards
+
+
+@inline
+def as_word(address: Word) -> Word:
+    return address

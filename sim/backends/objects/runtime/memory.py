@@ -108,6 +108,10 @@ class Heap(Record):
     """For each trait and event, a dict from its labels to their places in `counts`."""
     counts: int
     """The address of the real game's counts, or 0 while a bot only imagines one."""
+    pool: Word
+    decks: int
+    deck_size: int
+    """For a game with a Deck: its cards; and the address of the places among them of each seat's, in turn."""
     players: int
     rules: Word
     has_story: bool

@@ -28,6 +28,7 @@ from sim.backends.objects.translate.lifetimes import gives_iterator
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static, Thunk, Value
 from sim.backends.objects.words import ABSENT, MISSING
 from sim.contract.counts import Counted
+from sim.contract.decks import Deck
 from sim.contract.errors import unknown
 from sim.contract.play import Rng
 from sim.contract.rules import RuleGroup
@@ -43,7 +44,7 @@ def is_namespace(value: Value) -> bool:
 
 def _offers(thing: Any, name: str) -> bool:
     if not isinstance(thing, type):
-        return isinstance(thing, types.ModuleType | Counted) and hasattr(thing, name)
+        return isinstance(thing, types.ModuleType | Counted | Deck) and hasattr(thing, name)
     found = inspect.getattr_static(thing, name, ABSENT)
     for_instances = hasattr(found, "__get__") and not isinstance(found, classmethod | staticmethod)
     return not (is_foreign(thing) or found is ABSENT or for_instances)

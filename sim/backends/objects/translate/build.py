@@ -21,6 +21,7 @@ from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.statements import Statements
 from sim.backends.objects.translate.values import Mismatch, Static, Value
 from sim.contract.counts import Counted
+from sim.contract.decks import Deck
 
 _TEXTS: Final = (".__str__", ".__repr__")
 _CHANGES_AHEAD: Final = (
@@ -176,7 +177,9 @@ def _dispatcher(t: Statements, form: CallForm) -> str:
         shape for shape in t.program.shapes if shape.form != "instance" or shape.own("__call__") is not words.ABSENT
     ]
     cases: Cases = [
-        ([shape], partial(call, shape)) for shape in shapes if not isinstance(shape.source, types.ModuleType | Counted)
+        ([shape], partial(call, shape))
+        for shape in shapes
+        if not isinstance(shape.source, types.ModuleType | Counted | Deck)
     ]
     t.body.give(t.word(t.by_class("%f", cases, "TypeError: this value cannot be called")))
     return t.finished(["%f", *params])

@@ -34,6 +34,7 @@ from sim.backends.objects.translate.texts import Texts
 from sim.backends.objects.translate.values import Items, Lazy, Mismatch, Static, Value
 from sim.contract.chance import IN_PLACE_OF_RANDOM
 from sim.contract.counts import Counted
+from sim.contract.decks import Deck
 from sim.contract.errors import unknown
 
 _ADVICE: Final = {
@@ -355,7 +356,8 @@ class BuiltIns(Texts):
             return self._replace(None, [owner, *args], named)
         if isinstance(owner, Static) and (ours := replacement_for(getattr(type(owner.value), name, None))):
             slot = Static(slot_of(owner.value)) if isinstance(owner.value, Counted) else owner
-            return self._call_ours(getattr(owner.value, name), ours, [slot, *args], named)
+            first = NONE if isinstance(owner.value, Deck) else slot
+            return self._call_ours(getattr(owner.value, name), ours, [first, *args], named)
         return super().call_method(owner, name, args, named)
 
     def unpack(self, value: Value, count: int, starred: bool) -> tuple[str, str]:
