@@ -19,6 +19,7 @@ from sim.output import ci, files, folders, stored
 from sim.output.progress import notebook_progress
 from sim.results.summary import Figure, Summary
 from sim.studies import audit as _audit
+from sim.studies import balance as _balance
 from sim.studies import cards as _cards
 from sim.studies import check as _check
 from sim.studies import compare as _compare
@@ -227,6 +228,13 @@ def train(target: Target, *, effort: float = 1.0, start: PathLike | None = None,
 def cards(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
     """What each card is worth, by experiment. The result's `cards` has the figures."""
     return _conduct(partial(_cards.cards, target, effort), _taken("cards", options))
+
+
+def balance(
+    target: Target, *, columns: str | Sequence[str] = (), effort: float = 1.0, **options: Unpack[Common]
+) -> Result:
+    """The fewest changes that bring every card into line. The result's `patch` lists them."""
+    return _conduct(partial(_balance.balance, target, columns, effort), _taken("balance", options))
 
 
 def playtests(target: Target, file: PathLike, **options: Unpack[Common]) -> Result:

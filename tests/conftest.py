@@ -7,6 +7,7 @@ import hypothesis
 import pytest
 
 from sim.cli import invoke
+from sim.variants.bot_specs import written_bot
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -23,6 +24,14 @@ def one_core(request, monkeypatch):
     if "PYTEST_XDIST_WORKER" in os.environ and not request.node.get_closest_marker("all_cores"):
         for module in ("sim.forks", "sim.engine.execution.workers"):
             monkeypatch.setattr(f"{module}.usable_cores", lambda: 1)
+
+
+@pytest.fixture(autouse=True)
+def untrained_bots(request, monkeypatch):
+    """A test that names no bot is about something else, so it gets one that needs no training."""
+    if not request.node.get_closest_marker("default_bots"):
+        for module in ("variants.arms", "studies.compare", "studies.audit.study", "studies.playtests.study"):
+            monkeypatch.setattr(f"sim.{module}.default_bot", written_bot)
 
 
 def pytest_runtest_logfinish():

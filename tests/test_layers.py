@@ -60,7 +60,7 @@ def test_no_game_imports_another_and_no_study_does(parent):
         return name.split(".")[2] if name.startswith(f"{parent}.") else None
 
     across = {(part(a), part(b)) for a in GRAPH for b in GRAPH[a] if part(a) and part(b) not in (part(a), None)}
-    assert across <= {("audit", "cards")}  # an audit includes the study of the cards
+    assert across == set()
 
 
 def test_the_games_use_only_the_public_names():

@@ -95,17 +95,31 @@ def audit(
     conduct(flags, target, partial(audit, target, effort))
 
 
-@command(games="Games for each experiment.")
+@command(games="Games for each card.")
 def cards(
     flags: Flags,
     target: TargetWord,
-    effort: Annotated[float, Option(metavar="X", help="1 takes two or three minutes on two cores.")] = 1.0,
+    effort: Annotated[float, Option(metavar="X", help="1 takes up to five minutes on two cores.")] = 1.0,
 ) -> None:
     """What each card is worth, by experiment, and which is too strong or too weak."""
     from sim.cli.study_runner import conduct
     from sim.studies.cards import cards
 
     conduct(flags, target, partial(cards, target, effort))
+
+
+@command(games="Games for each card.")
+def balance(
+    flags: Flags,
+    target: TargetWord,
+    columns: Annotated[str, Option(metavar="A,B", help="The columns that may change. Default: any number.")] = "",
+    effort: Annotated[float, Option(metavar="X", help="1 takes up to ten minutes on two cores.")] = 1.0,
+) -> None:
+    """The fewest changes to the sheets that bring every card into line. Writes balanced.toml."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.balance import balance
+
+    conduct(flags, target, partial(balance, target, columns, effort))
 
 
 @command(games="The most games for each candidate.")

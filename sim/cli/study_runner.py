@@ -101,7 +101,10 @@ def _offer_resuming(command: str, checkpoint: Checkpoint) -> None:
 def store(summary: Summary, out: Path, browse: bool, drawn_again: bool = False) -> None:
     if not files.store(for_storing(summary), out, drawn_again=drawn_again):
         raise InputError(f"{out} holds a finished study, which an unfinished one does not replace")
-    say(f"Report: {out / files.PAGE}" + f"\nVariant file: {out / files.TUNED}" * bool(summary.variant), errors=True)
+    say(
+        f"Report: {out / files.PAGE}" + f"\nVariant file: {out / files.variant_file(summary)}" * bool(summary.variant),
+        errors=True,
+    )
     if summary.training and (out / BOT_FILE).exists():
         say(f"Play it with: {command_line(['--bots', str(out / BOT_FILE)])}", errors=True)
     if browse and not webbrowser.open((out / files.PAGE).resolve().as_uri()):

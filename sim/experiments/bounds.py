@@ -40,9 +40,10 @@ class Bound:
         self.unranged = estimates.metrics.lacks_range(self.metric)
         early = self.unranged and estimates.totals.deals < self.most_deals
         estimate = (estimates.whatever_is_unseen if early else estimates.estimate)(self.metric, alpha)
-        if self.origin:
-            estimate = _change(self.origin, estimate, alpha)
-        self.estimate, self.games = estimate, estimates.totals.games
+        self.take(_change(self.origin, estimate, alpha) if self.origin else estimate, estimates.totals.games)
+
+    def take(self, estimate: Estimate, games: int) -> None:
+        self.estimate, self.games = estimate, games
         if estimate.value is not None and self.low <= estimate.low and estimate.high <= self.high:
             self.status = "passed"
         elif estimate.value is not None and (estimate.high < self.low or estimate.low > self.high):

@@ -108,7 +108,7 @@ class Reader:
         return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
 
     def seats(self) -> Iterator[Finding]:
-        unlike = len(set(self.arm.specs)) > 1 and not self.arm.rotate
+        unlike = len(set(self.arm.entrants)) > 1 and not self.arm.rotate
         if unlike or not self.beyond("seat_advantage", GAP):
             return
         seats = range(self.arm.rules.players)
@@ -206,7 +206,7 @@ class Reader:
     def overview(self) -> Iterator[Finding]:
         """What is worth saying even when nothing is wrong."""
         estimates = self.estimates
-        rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.specs}
+        rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.entrants}
         if len(rates) > 1:
             spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
             lead = estimates.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, self.alpha / (len(rates) - 1))

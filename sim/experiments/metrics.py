@@ -29,7 +29,15 @@ def metrics_of(arm: Arm, tension: bool = False, uses: Mapping[str, int] | None =
     kinds, teams = tuple(arm.spec.listed(uses or {})), tuple(game.team_names)
     longest = arm.rules.max_actions, arm.rules.max_rounds
     metrics = Metrics(
-        tuple(arm.specs), arm.rotations, kinds, teams, measures, tension, longest, arm.plan.repeats, arm.binned_scores
+        tuple(arm.entrants),
+        arm.rotations,
+        kinds,
+        teams,
+        measures,
+        tension,
+        longest,
+        arm.plan.repeats,
+        arm.binned_scores,
     )
     for name, times in Counter([GAP, *metrics.quantiles, *(ratio.name for ratio in metrics.ratios)]).items():
         if times > 1:

@@ -6,6 +6,7 @@ NOT_TAKEN: Final = {
     "check": ("precision", "tension"),
     "gate": ("precision", "tension"),
     "cards": ("rotate", "precision", "tension"),
+    "balance": ("rotate", "precision", "tension"),
     "tune": ("precision", "tension"),
     "audit": ("rotate",),
     "train": ("rotate",),

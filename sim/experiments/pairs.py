@@ -56,7 +56,7 @@ def size_of(comparison: Comparison) -> float:
 
 
 def differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
-    both = set(before.specs) & set(after.specs)
+    both = set(before.entrants) & set(after.entrants)
 
     def setting(arm: Arm) -> dict[str, Any]:
         table = ",".join(arm.lineup)

@@ -4,6 +4,9 @@ from enum import IntEnum
 
 
 class Fresh(IntEnum):
+    PRICES = 1 << 20
+    PAIRS = 1 << 21
+    """It is short, since a replay's command shows it."""
     TUNING = 1 << 60
     """A search picks its winner partly for luck, which fresh deals do not repeat."""
     EXPLOIT = 1 << 61

@@ -1,23 +1,18 @@
 """A gate's verdicts, and a comparison's, in the forms that CI systems and pull requests read."""
 
 import contextlib
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Final
 from xml.etree import ElementTree
 
 from sim import atomic
 from sim.output.escapes import harmless
 from sim.output.folders import check_writable
+from sim.output.markdown import code, grid, literal
 from sim.results import formats
 from sim.results.sentences import closing_line, commands_for, opening_lines
 from sim.results.summary import Figure, Summary, Verdict
 from sim.results.tables import TextTable, comparison_table
-
-_IN_A_WORD: Final = r"[\w@#/.:+-]"
-_SIGNS: Final = r"@\w|#\d|\bgh-\d|://|:[\w+-]+:|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}\b"
-_LINKED: Final = re.compile(rf"(?<!{_IN_A_WORD})({_IN_A_WORD}*?(?:{_SIGNS}){_IN_A_WORD}*)", re.IGNORECASE)
 
 
 def junit_text(summary: Summary) -> str:
@@ -45,41 +40,18 @@ def junit_text(summary: Summary) -> str:
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=False) + "\n"
 
 
-def _literal(text: str) -> str:
-    """Text that Markdown shows as it is.
-
-    GitHub finds mentions, issues, commits and emoji after it has read the backslashes, so those go in a code span.
-    """
-    parts = _LINKED.split(" ".join(harmless(text).split()))
-    return "".join(f"`{part}`" if at % 2 else _escaped(part) for at, part in enumerate(parts))
-
-
-def _escaped(text: str) -> str:
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"([\\`*\[\]|~$@#!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.)", r"\\\1", text)
-
-
-def _table(headings: list[str], rows: Iterable[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
-
-
-def _code(text: str) -> str:
-    """An indented block, which nothing in the text can end."""
-    return "\n".join(f"    {line}" for line in harmless(text).splitlines())
-
-
 def markdown_text(summary: Summary) -> str:
     def row(check: Verdict) -> list[str]:
         share = summary.is_share(check.metric)
         figures = [formats.give_or_take(each, share) if each else "" for each in (check.was, check.estimate)]
         status = check.status if check.status == "passed" else f"**{check.status}**"
-        return [status, _literal(check.name), *figures * with_baseline, _literal(check.text)]
+        return [status, literal(check.name), *figures * with_baseline, literal(check.text)]
 
     with_baseline = any(check.was for check in summary.checks)
-    table = _table(["status", "check", *["was", "now"] * with_baseline, "result"], map(row, summary.checks))
-    parts = [f"### {closing_line(summary)}", *map(_literal, summary.warnings), table]
+    table = grid(["status", "check", *["was", "now"] * with_baseline, "result"], map(row, summary.checks))
+    parts = [f"### {closing_line(summary)}", *map(literal, summary.warnings), table]
     for check in summary.checks:
-        parts += [f"**{_literal(check.name)}**", _code("\n".join(commands_for(check)))] if check.reproduce else []
+        parts += [f"**{literal(check.name)}**", code("\n".join(commands_for(check)))] if check.reproduce else []
     return "\n\n".join(parts) + "\n"
 
 
@@ -87,17 +59,17 @@ def changes_text(summary: Summary) -> str:
     """A comparison: what was changed, what that did, and the figures that moved."""
 
     def folded(table: TextTable) -> str:
-        rows = [list(map(_literal, row)) for row in table.rows]
-        grid = _table(list(map(_literal, table.headings)), rows)
-        inside = _literal(table.title), grid, _literal(table.note)
+        rows = [list(map(literal, row)) for row in table.rows]
+        cells = grid(list(map(literal, table.headings)), rows)
+        inside = literal(table.title), cells, literal(table.note)
         return "\n\n".join(["<details><summary>Figures</summary>", *inside, "</details>"])
 
-    parts = [f"### {_literal(summary.name or 'Balance of ' + ', '.join(summary.games))}"]
-    parts += map(_literal, filter(None, [closing_line(summary), *summary.warnings]))
-    parts += map(_literal, opening_lines(summary))
-    parts.append("\n".join(f"- {_literal(finding.text)}" for finding in summary.findings))
+    parts = [f"### {literal(summary.name or 'Balance of ' + ', '.join(summary.games))}"]
+    parts += map(literal, filter(None, [closing_line(summary), *summary.warnings]))
+    parts += map(literal, opening_lines(summary))
+    parts.append("\n".join(f"- {literal(finding.text)}" for finding in summary.findings))
     parts += [folded(comparison_table(summary, each, brief=True, in_words=True)) for each in summary.differences]
-    return "\n\n".join([*parts, *map(_literal, summary.notes)]) + "\n"
+    return "\n\n".join([*parts, *map(literal, summary.notes)]) + "\n"
 
 
 @contextlib.contextmanager
@@ -116,7 +88,7 @@ def writing_changes(markdown: Path | None) -> Iterator[Callable[[Summary], None]
     except BaseException as error:
         with contextlib.suppress(OSError):
             for path in waiting:
-                atomic.write(path, f"### The comparison did not finish\n\n{_literal(str(error))}\n")
+                atomic.write(path, f"### The comparison did not finish\n\n{literal(str(error))}\n")
         raise
 
 

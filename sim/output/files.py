@@ -18,6 +18,7 @@ from sim.contract.errors import InputError
 from sim.inputs.files import read_bytes, read_json
 from sim.inputs.problems import first_problem
 from sim.output import study_notes
+from sim.output.markdown import patch_notes
 from sim.output.painter import Painted, start_painting
 from sim.results.study_folder import TOTALS
 from sim.results.summary import BOT_FILE, FORMAT, Summary
@@ -25,10 +26,21 @@ from sim.variants.stored_studies import INPUTS, LARGEST_SUMMARY, MAIN, SUMMARY
 from sim.variants.writing import relocated
 
 PAGE: Final = "report.html"
-TUNED: Final = "tuned.toml"
+TUNED, BALANCED, PATCH_NOTES = "tuned.toml", "balanced.toml", "patch-notes.md"
 
 _TABLES: Final = [f"{name}.{kind}" for name in ("metrics", "differences") for kind in ("csv", "parquet")]
-OURS: Final = (SUMMARY, PAGE, TUNED, BOT_FILE, *_TABLES, study_notes.NOTES, TOTALS, f"{INPUTS}/{MAIN}")
+OURS: Final = (
+    SUMMARY,
+    PAGE,
+    TUNED,
+    BALANCED,
+    PATCH_NOTES,
+    BOT_FILE,
+    *_TABLES,
+    study_notes.NOTES,
+    TOTALS,
+    f"{INPUTS}/{MAIN}",
+)
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -90,7 +102,7 @@ def _files_of(earlier: Summary | None, new: Summary, out: Path) -> set[str]:
     """
     page = (out / PAGE).read_text("utf-8", "replace") if (out / PAGE).is_file() else ""
     plots = [f"plots/{name}.{kind}" for name in re.findall(r'<figure id="([\w-]+)"', page) for kind in ("png", "svg")]
-    results = [BOT_FILE] * bool(earlier and earlier.training) + [TUNED] * bool(earlier and earlier.variant)
+    results = [BOT_FILE] * bool(earlier and earlier.training) + [name for name, _ in _results(earlier, out)]
     inputs = " ".join(word for arm in new.arms for word in (*arm.target, *arm.bots))
     return {*plots, *_TABLES, PAGE, *(name for name in results if name not in inputs)}
 
@@ -99,8 +111,20 @@ def _essentials(summary: Summary, out: Path) -> Files:
     if summary.training and summary.training.bot:
         yield BOT_FILE, summary.training.bot
     yield SUMMARY, summary.model_dump_json(indent=1) + "\n"
-    if summary.variant:
-        yield TUNED, relocated(summary.variant, out)
+    yield from _results(summary, out)
+
+
+def variant_file(summary: Summary) -> str:
+    return BALANCED if summary.command == "balance" else TUNED
+
+
+def _results(summary: Summary | None, out: Path) -> Files:
+    """What a designer takes away from it."""
+    if summary and summary.variant:
+        yield variant_file(summary), relocated(summary.variant, out)
+    if summary and summary.patch:
+        yield PATCH_NOTES, patch_notes(summary)
+        yield from ((f"balanced-{name}.csv", "\ufeff" + text) for name, text in summary.sheets.items())
 
 
 def _tables(summary: Summary) -> Files:

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
+from sim.output.card_plots import card_worths, worth_by_cost
 from sim.output.study_plots import (
     agreements,
-    card_worths,
     changed_matrices,
     contests,
     forests,
@@ -31,8 +31,9 @@ def plots_of(summary: Summary) -> list[Plot]:
         "playtests": [agreements],
         "sweep": [sweep],
         "gate": [verdicts],
-        "cards": [card_worths],
-        "audit": [card_worths, tornado, contests, arm_plots],
+        "cards": [worth_by_cost, card_worths],
+        "balance": [worth_by_cost, card_worths],
+        "audit": [worth_by_cost, card_worths, tornado, contests, arm_plots],
         "tune": [verdicts, forests, arm_plots],
         "train": [learning_curve, ladder, forests],
         "run": [arm_plots],

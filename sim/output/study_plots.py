@@ -22,7 +22,7 @@ from sim.results import formats
 from sim.results.formats import shown
 from sim.results.labels import member, named, plain, unit_of
 from sim.results.summary import Change, Contest, Figure, Summary
-from sim.results.tables import baseline_name, card_groups, step_name
+from sim.results.tables import baseline_name, step_name
 from sim.stats.intervals import USUAL, normal_reach
 
 _ONLY_REAL = f"{BARS} An edge that may be chance has no bar."
@@ -222,24 +222,6 @@ def contests(summary: Summary) -> Iterator[Plot]:
         drawing.dots(axes, labels, [_edges(prices)], 100, "edge, in points", bars=True)
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
         yield Plot("prices", canvas, _ONLY_REAL)
-
-
-def card_worths(summary: Summary) -> Iterator[Plot]:
-    for (group, players), cards in card_groups(summary).items():
-        title = f"What each is worth: {group}, {formats.plural(players, 'player')}"
-        canvas, (axes,) = drawing.panels(title, [drawing.rows_height(len(cards), 1)])
-        labels = [card.name + (f" (costs {card.cost:g})" if card.cost is not None else "") for card in cards]
-        strict = normal_reach(USUAL / len(summary.cards)) / normal_reach(USUAL)
-        worths = [
-            Change(**dict(each), significant=abs(each.value or 0) > strict * (each.high - each.low) / 2)
-            for each in (card.worth for card in cards)
-        ]
-        unit = ("points of wins" if cards[0].share else "points of score") + ", for each copy" * (
-            cards[0].how == "dealt"
-        )
-        drawing.dots(axes, labels, [worths], scale_of(cards[0].share), unit, bars=True)
-        axes.axvline(0, color=drawing.INK, linewidth=0.8)
-        yield Plot(f"worth-{group}", canvas, f"{BARS} A worth that may be chance has no bar.")
 
 
 def learning_curve(summary: Summary) -> Iterator[Plot]:

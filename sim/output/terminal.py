@@ -54,7 +54,7 @@ def print_summary(summary: Summary) -> None:
     for check in summary.checks:
         if check.reproduce:
             say("\n    ".join([check.name, *commands_for(check)]))
-    for note in (*summary.notes, *filter(None, ["\n" * bool(summary.variant) + summary.variant])):
+    for note in (*summary.notes, *filter(None, [f"\n{summary.variant}" * bool(summary.variant and not summary.cards)])):
         say(note)
     if closing_line(summary):
         say(closing_line(summary), "bold")

@@ -1,8 +1,8 @@
 """What a summary opens and closes with, and each of its findings as a line."""
 
 from sim.results.comparison_text import what_changed
-from sim.results.formats import would_settle
-from sim.results.summary import Finding, Summary, Verdict
+from sim.results.formats import number, would_settle
+from sim.results.summary import CardWorth, Finding, Summary, Verdict
 
 MOST_FINDINGS = 5
 
@@ -10,9 +10,13 @@ MOST_FINDINGS = 5
 def finding_line(summary: Summary, finding: Finding) -> str:
     if summary.command == "check":
         return f"{'FAULT' if finding.fault else 'warning'} [{finding.kind}] {finding.text}"
-    if summary.command not in ("audit", "cards"):
+    if summary.command not in ("audit", "cards", "balance"):
         return finding.text
-    if summary.command == "cards" or finding.card or finding.kind in ("weak_bots", "exploitable"):
+    if (
+        summary.command != "audit"
+        or finding.card
+        or finding.kind in ("weak_bots", "exploitable", "combo", "not_valued")
+    ):
         return f"[{finding.kind}] {finding.text}"
     holds = {True: "It holds", False: "It does not hold", None: "Not settled"}[finding.holds]
     advice = f"; {would_settle(finding.games_to_settle)}" if finding.games_to_settle else ""
@@ -31,13 +35,19 @@ def _verdict(summary: Summary) -> str:
         f.kind == "weak_bots" for f in summary.findings
     )
     skipped = f"Not tested: {'; '.join(summary.skipped)}. " * bool(summary.skipped)
-    if summary.findings or (summary.command == "cards" and not summary.cards):
+    if summary.findings or (summary.command != "audit" and not summary.cards):
         return (weak + skipped).strip()
-    return skipped + (
-        "The audit found nothing wrong in what it tested."
-        if summary.command == "audit"
-        else "No card that was tested is out of line."
-    )
+    if summary.command == "audit":
+        return f"{skipped}The audit found nothing wrong in what it tested."
+    hardest = max(summary.cards, key=_least_fault)
+    points = number(_least_fault(hardest), hardest.share).rstrip("%")
+    seen = f" One that was {points} points from the curve would have been seen." * bool(hardest.band)
+    return f"{skipped}{'With the patch, no' if summary.patch else 'No'} card is out of line.{seen}"
+
+
+def _least_fault(card: CardWorth) -> float:
+    """Its interval would then lie outside the band 39 times in 40."""
+    return (card.band or 0) + card.worth.high - card.worth.low
 
 
 def closing_line(summary: Summary) -> str:
@@ -50,7 +60,7 @@ def closing_line(summary: Summary) -> str:
         return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
     if summary.command == "tune":
         return "The goals are met." if summary.status == "passed" else "The goals are not met."
-    if summary.command in ("audit", "cards"):
+    if summary.command in ("audit", "cards", "balance"):
         return _verdict(summary)
     return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."
 

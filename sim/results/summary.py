@@ -227,19 +227,36 @@ class CardWorth(Data):
     group: str
     """Its sheet, or else the kind of action that takes it."""
     players: int
-    how: Literal["denied", "dealt", "role"]
+    how: Literal["chosen", "held", "drawn", "turned", "dealt", "role", "denied"]
+    """How a seat comes by it. Only a stored study has "denied", whose worth is what a seat loses without it."""
     worth: Figure
-    """What a seat that is denied it loses; what a copy in the deck adds to the players' wins; or its holder's lead."""
+    """What a seat gains by it, in place of an average sound card."""
     share: bool
     """The worth is a share of the wins, and not a score."""
     cost: float | None
     taken: Figure | None
-    """At this share of the decisions at which it could be."""
+    """By this share of the seats that could."""
     round: Figure | None
     """In which a seat that takes it first does."""
     verdict: str
     games: int
-    command: str
+    command: str = ""
+    curve: float | None = None
+    """What a sound card of its cost is worth."""
+    band: float | None = None
+    """How far from that a sound card may be."""
+    fair_cost: Figure | None = None
+
+
+class CellChange(Data):
+    card: str
+    sheet: str
+    column: str
+    before: float
+    after: float
+    worth_before: Figure
+    worth_after: Figure
+    share: bool
 
 
 class Agreement(Data):
@@ -276,6 +293,9 @@ class Summary(Data):
     """What is said before any figure."""
     training: Training | None = None
     cards: list[CardWorth] = []
+    patch: list[CellChange] = []
+    sheets: dict[str, str] = {}
+    """Those that the patch changes, as CSV."""
     agreements: list[Agreement] = []
     sights: list[Visibility] = []
     """In a check, who sees each field of the state."""

@@ -8,7 +8,7 @@ from sim.results import formats
 from sim.results.comparison_text import largest_first, what_changed
 from sim.results.formats import shown
 from sim.results.labels import named
-from sim.results.summary import ArmSummary, CardWorth, Comparison, Effect, MeasureNote, Summary, Training
+from sim.results.summary import ArmSummary, CardWorth, Comparison, Effect, Figure, MeasureNote, Summary, Training
 
 STOPS: Final = {
     "games": "played the games asked for",
@@ -214,28 +214,52 @@ def training_tables(training: Training) -> Iterator[TextTable]:
     yield from (table for table in (curve, departures) if table.rows)
 
 
+_WORTH_OF: Final = {
+    "chosen": "a seat gains by taking it at its first chance, against an average card",
+    "held": "a seat gains by bringing it, in place of an average card",
+    "drawn": "a seat gains by drawing it, in place of an average card",
+    "turned": "the seat that turns it up gains, in place of an average card",
+    "dealt": "the players gain by one copy of it in the deck, in place of an average card",
+    "role": "a seat gains by being dealt it, in place of an average one",
+    "denied": "a seat loses if it may not take it",
+}
+
+
 def card_tables(summary: Summary) -> Iterator[TextTable]:
     for (group, players), cards in card_groups(summary).items():
-        chosen = cards[0].how == "denied"
-        headings = ["card", "worth", "95% interval", *["cost", "taken when offered", "first in round"] * chosen, ""]
+        columns = {
+            "card": [card.name for card in cards],
+            "worth": [formats.value(card.worth, card.share, True) for card in cards],
+            "95% interval": [formats.interval(card.worth, card.share, True) for card in cards],
+            "cost": ["" if card.cost is None else f"{card.cost:g}" for card in cards],
+            "fair cost": [formats.stated(card.fair_cost, False) if card.fair_cost else "" for card in cards],
+            "taken when offered": [_briefly(card.taken, True) for card in cards],
+            "first in round": [_briefly(card.round, False) for card in cards],
+        }
+        columns = {heading: cells for heading, cells in columns.items() if any(cells)}
         title = f"What each is worth: {group}, {formats.plural(players, 'player')}"
-        table = TextTable(title, headings, numeric=tuple(range(1, len(headings) - 1)))
-        for card in cards:
-            use = [
-                formats.give_or_take(each, share)
-                if each and each.value is not None and each.high - each.low < 100
-                else ""
-                for each, share in ((card.taken, True), (card.round, False))
-            ]
-            worth = formats.value(card.worth, card.share, True), formats.interval(card.worth, card.share, True)
-            table.rows.append(
-                [card.name, *worth, *["" if card.cost is None else f"{card.cost:g}", *use] * chosen, card.verdict]
-            )
-        unit = "points of wins" if cards[0].share else "points of score"
-        how = "by which a seat that may not take it falls behind" if chosen else "that each copy in the deck adds"
-        how = "by which a seat that is dealt it leads one dealt another" if cards[0].how == "role" else how
-        table.note = f"The worth is in {unit} {how}, over {cards[0].games:,} games a table."
+        table = TextTable(title, [*columns, ""], numeric=tuple(range(1, len(columns))))
+        table.rows += [list(row) for row in zip(*columns.values(), (card.verdict for card in cards))]
+        table.note = (
+            f"The worth is the points of {'wins' if cards[0].share else 'score'} that {_WORTH_OF[cards[0].how]}."
+        )
         yield table
+
+
+def _briefly(figure: Figure | None, share: bool) -> str:
+    is_known = figure and figure.value is not None and figure.high - figure.low < 100
+    return formats.give_or_take(figure, share) if figure and is_known else ""
+
+
+def patch_table(summary: Summary) -> TextTable:
+    table = TextTable(
+        "The patch", ["card", "column", "before", "after", "worth before", "worth after"], numeric=(2, 3, 4, 5)
+    )
+    for each in summary.patch:
+        worths = (formats.stated(worth, each.share, True) for worth in (each.worth_before, each.worth_after))
+        table.rows.append([each.card, each.column, f"{each.before:g}", f"{each.after:g}", *worths])
+    table.note = "Worths are in points, with 95% intervals. Those after are from fresh deals."
+    return table
 
 
 def card_groups(summary: Summary) -> dict[tuple[str, int], list[CardWorth]]:
@@ -313,6 +337,7 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
     if summary.effects:
         yield effects_table(summary, brief)
     yield from card_tables(summary)
+    yield from [patch_table(summary)] * bool(summary.patch)
     if summary.agreements:
         yield agreements_table(summary)
     if summary.sights:

@@ -45,6 +45,8 @@ class Sheet:
     """The titles of the columns that hold something, and were not read."""
     skipped: tuple[int, ...]
     """The numbers of the rows that hold something, and were not read."""
+    keys: dict[int, str]
+    """Of the row on each line that was read."""
 
 
 def header_of(source: SheetFile, name: str, kind: type[Row]) -> Header:
@@ -54,7 +56,7 @@ def header_of(source: SheetFile, name: str, kind: type[Row]) -> Header:
 def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Sheet:
     header = header_of(source, name, kind)
     grid, rows, skipped = header.grid, dict[str, Row](), list[int]()
-    lines = range(header.line + 1, len(grid.rows))
+    lines, keys = range(header.line + 1, len(grid.rows)), dict[int, str]()
     numeric = [
         at
         for at, field in header.columns.items()
@@ -66,7 +68,7 @@ def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Shee
         row = None if _is_total(header, line, list(rows.values())) else _read_row(header, line, kind, marks)
         if row is not None:
             key = row.row_key if kind.key_columns else str(line)
-            rows[key] = _merged(rows[key], row, header) if key in rows else row
+            rows[key], keys[line] = _merged(rows[key], row, header) if key in rows else row, row.row_key
         elif any(cleaned(cell) != "" for cell in grid.rows[line]):
             skipped.append(line + 1)
         if len(rows) > most:
@@ -79,7 +81,7 @@ def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Shee
         f"'{titles[at]}'" if titles.get(at) else f"column {at + 1}"
         for at in sorted(used - {*header.columns, *header.notes})
     ]
-    return Sheet(tuple(rows.values()), header, tuple(unread), tuple(skipped))
+    return Sheet(tuple(rows.values()), header, tuple(unread), tuple(skipped), keys)
 
 
 def _grids(source: SheetFile) -> list[Grid]:

@@ -1,5 +1,6 @@
-"""Writes sheets as one .xlsx workbook, with a tab for each and drop-down lists for the choices."""
+"""Writes sheets: as one .xlsx workbook with drop-down lists for the choices, or as a changed copy of a file."""
 
+import csv
 import io
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
@@ -7,6 +8,8 @@ from typing import Any, Final
 
 from sim.contract.sheets import Row
 from sim.contract.values import about, is_a, plain, span
+from sim.sheets.grids import UNCALCULATED
+from sim.sheets.reader import Sheet
 
 LONGEST_TITLE: Final = 31
 CHOICES: Final = "drop-down choices"
@@ -15,6 +18,26 @@ CHOICES: Final = "drop-down choices"
 
 def tab_title(sheet: str) -> str:
     return sheet[:LONGEST_TITLE]
+
+
+def changed_copy(sheet: Sheet, rows: Sequence[Row]) -> str:
+    """As CSV, with all the file's own columns and remarks, and with the cells in which `rows` differ from its own."""
+    grid, columns, text = sheet.header.grid, sheet.header.columns, io.StringIO()
+    cells = [[grid.shown(line, at) for at in range(len(row))] for line, row in enumerate(grid.rows)]
+    own, now = ({row.row_key: row for row in each} for each in (sheet.rows, rows))
+    titles = cells[sheet.header.line]
+    for line, key in sheet.keys.items():
+        for name, value in now.get(key, own[key]):
+            if value != getattr(own[key], name):
+                if name not in columns.values():
+                    columns = columns | {max(map(len, cells)): name}
+                    titles += [""] * (max(columns) - len(titles)) + [name]
+                at = next(at for at in columns if columns[at] == name)
+                cells[line] += [""] * (at + 1 - len(cells[line]))
+                cells[line][at] = _cell(value)
+    shown = [["" if cell is UNCALCULATED else cell for cell in row] for row in cells]
+    csv.writer(text, delimiter=grid.delimiter or ",", lineterminator="\n").writerows(shown)
+    return text.getvalue()
 
 
 def workbook_bytes(sheets: Mapping[str, tuple[Sequence[Row], int]]) -> bytes:

@@ -10,6 +10,7 @@ from sim.contract.errors import InputError
 from sim.contract.values import about
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.cards.appraisal import Appraisal, usual_bot
 from sim.experiments.duels import seated, spend, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
 from sim.experiments.metrics import estimates_of
@@ -26,9 +27,8 @@ from sim.stats.metrics import GAP, STALLS
 from sim.studies.audit.challenger import challenge
 from sim.studies.audit.probes import Probes, retested
 from sim.studies.audit.stalling import stalling
-from sim.studies.cards.appraisal import Appraisal
 from sim.variants.arms import player_counts
-from sim.variants.bot_specs import default_bot
+from sim.variants.bot_specs import HEURISTIC, default_bot
 from sim.variants.rules import declared
 from sim.variants.syntax import Setting
 from sim.variants.variant import Target, Variant
@@ -150,7 +150,8 @@ class _Audit:
         """With the user's bot if one was named, and else with the one that `sim cards` would use."""
         probes, players = self.probes, self.base.arm.rules.players
         variant, seconds = replace(self.variant, bots=()), CARDS_SHARE * probes.seconds
-        appraisal = Appraisal(variant, players, self.named, self.training, self.base.seed, seconds, self.runner)
+        bot = self.named or (HEURISTIC if usual_bot(variant, 1) == HEURISTIC else self.learner)
+        appraisal = Appraisal(variant.without_training(), players, bot, self.base.seed, seconds / 2, self.runner)
         if appraisal.has_cards:
             appraisal.run()
             self.cards, self.skipped = appraisal.cards, self.skipped | appraisal.skipped

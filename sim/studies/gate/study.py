@@ -130,7 +130,7 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
             deals = arm.deals_for(
                 options.games_or(check.max_games or (MAX_SEARCH_GAMES if is_slow(arm) else MAX_GAMES))
             )
-            key = arm.plan.key, tuple(arm.specs), repr(arm.labels), seed, tension, deals
+            key = arm.plan.key, tuple(arm.entrants), repr(arm.labels), seed, tension, deals
             series = shared.setdefault(key, Series(arm, seed, tension=tension))
             low = -check.drift if check.drift else -math.inf if check.min is None else check.min
             high = check.drift or (math.inf if check.max is None else check.max)

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from sim.contract.errors import InputError
+from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.metrics import check_metric, estimates_of, metrics_of
 from sim.experiments.ranges import at_point
 from sim.inputs.problems import WrongAtAnyValue
+from sim.stats.intervals import Estimate
+from sim.studies.tune.worths import CardGoals, is_worth
 from sim.variants.arms import make_arms
 from sim.variants.rules import everything, rule_values
 from sim.variants.variant import Variant
@@ -71,7 +74,8 @@ class Search:
         self.runner = runner
         self.tension = any(goal.metric.startswith("tension.") for goal in goals)
         arms = make_arms(variant)
-        for arm, goal in itertools.product(arms, goals):
+        worths = [goal.metric for goal in goals if is_worth(goal.metric, arms[0])]
+        for arm, goal in itertools.product(arms, (goal for goal in goals if goal.metric not in worths)):
             check_metric(goal.metric, arm, self.tension)
             if metrics_of(arm, self.tension).is_share(goal.metric) and min(abs(goal.low), abs(goal.high)) > 1:
                 raise InputError(f"--goal {goal.text!r}: {goal.metric} is a share from 0 to 1; write 0.25 or 25%")
@@ -81,9 +85,13 @@ class Search:
         self._tried: dict[tuple[int, ...], Candidate] = {}
         self._games = 0
         self.skipped: dict[str, str] = {}
+        self.cards = CardGoals(variant, worths, seed, games, runner) if worths else None
 
     def ranked(self) -> list[Candidate]:
         return sorted((each for each in self._tried.values() if each.miss < INVALID), key=lambda each: each.cost)
+
+    def is_share(self, metric: str, arm: Arm) -> bool:
+        return self.cards.is_share if self.cards and is_worth(metric, arm) else metrics_of(arm, True).is_share(metric)
 
     def games_played(self) -> int:
         return self._games
@@ -158,7 +166,9 @@ class Search:
             self.runner.play([(series, series.arm.deals_for(games)) for series in candidate.series])
             if self.runner.interrupted:
                 raise KeyboardInterrupt
-            hope = self._score(candidate)
+            hope = self._score(
+                candidate, self.cards.estimates(candidate.variant, self.seed, games) if self.cards else {}
+            )
             if candidate.sure or (hope > 0 and 2 + hope > best):
                 break
         self._games += sum(series.totals.games for series in candidate.series)
@@ -167,11 +177,11 @@ class Search:
             other.series = []  # only the leaders' totals are worth their memory
         return candidate
 
-    def _score(self, candidate: Candidate) -> float:
+    def _score(self, candidate: Candidate, worths: dict[str, Estimate]) -> float:
         """Update the candidate's miss, and return the smallest that its intervals still allow."""
         misses, hopes, fears = [], [], []
         for estimates, goal in itertools.product(map(estimates_of, candidate.series), self.goals):
-            estimate = estimates.estimate(goal.metric)
+            estimate = worths.get(goal.metric) or estimates.estimate(goal.metric)
             ends = goal.miss(estimate.low), goal.miss(estimate.high)
             misses.append(max(*ends, 0) + 1 if estimate.value is None else goal.miss(estimate.value))
             hopes.append(min(ends))

@@ -9,7 +9,7 @@ from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.bounds import Bound, settle
 from sim.experiments.duels import Duel, series_of, spend, with_parameters
-from sim.experiments.metrics import estimates_of, metrics_of
+from sim.experiments.metrics import estimates_of
 from sim.experiments.options import Options
 from sim.experiments.pairs import compared
 from sim.experiments.ranges import Vary, read_ranges
@@ -18,7 +18,6 @@ from sim.experiments.summaries import arm_summary, summary_of
 from sim.results import formats
 from sim.results.summary import Figure, Finding, Summary
 from sim.studies.tune.search import Candidate, Search, read_goal
-from sim.studies.tune.worths import with_worths
 from sim.variants.arms import make_arms
 from sim.variants.variant import Target
 from sim.variants.writing import variant_text
@@ -41,7 +40,7 @@ def tune(target: Target, vary: Vary, goals: Sequence[str], trials: int, options:
     if not 1 <= trials <= 10_000:
         raise InputError(f"--trials {trials}: give a number from 1 to 10,000")
     variant = options.variant(target)
-    variant, read = with_worths(variant, [read_goal(goal) for goal in goals])
+    read = [read_goal(goal) for goal in goals]
     variant = variant.adapted(variant, options.base_seed, 1)  # the search's own figures are never reported
     arms = make_arms(variant)
     games = options.games_for(arms, GAMES)
@@ -95,8 +94,7 @@ def _conclude(search: Search, summary: Summary, options: Options, runner: Runner
         for goal in search.goals
     ]
     summary.checks = [
-        bound.verdict(name, metrics_of(bound.series.arm, True).is_share(bound.metric))
-        for name, bound in zip(names, bounds)
+        bound.verdict(name, search.is_share(bound.metric, bound.series.arm)) for name, bound in zip(names, bounds)
     ]
     summary.skipped = search.skipped
     summary.notes += [f"The search tried {len(ranked):,} candidates, in {search.games_played():,} games."]
@@ -117,14 +115,20 @@ def _confirm(search: Search, candidate: Candidate, seed: int, runner: Runner) ->
         series = Series(arm, seed, tension=search.tension)
         most = arm.deals_for(search.games * (CONFIRM_TIMES if candidate.miss <= 0 else 1))
         bounds += [Bound(series, goal.metric, goal.low, goal.high, most) for goal in search.goals]
-    settle(bounds, 0.05 / CONFIRMATIONS, runner, all_or_nothing=True)
+    cards, alpha = search.cards, 0.05 / CONFIRMATIONS
+    adapted = candidate.variant.adapted(search.variant, seed, 1)
+    worths = cards.estimates(adapted, seed, search.games, alpha) if cards else {}
+    settle([bound for bound in bounds if bound.metric not in worths], alpha, runner, all_or_nothing=True)
     # A clear verdict can come too early for figures that are worth showing.
     runner.play([(s, s.arm.deals_for(search.games)) for s in dict.fromkeys(bound.series for bound in bounds)])
     if runner.interrupted:
         raise KeyboardInterrupt
     for bound in bounds:
         bound.status = "undecided"
-        bound.judge(estimates_of(bound.series), 0.05 / CONFIRMATIONS)
+        if bound.metric in worths:
+            bound.take(worths[bound.metric], search.games)
+        else:
+            bound.judge(estimates_of(bound.series), alpha)
     return bounds
 
 

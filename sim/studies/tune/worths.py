@@ -1,43 +1,43 @@
-"""A goal on a card's worth, as a goal on the wins of a seat that is denied the card."""
+"""Goals on a card's worth, which is measured as `sim cards` does."""
 
 from dataclasses import replace
+from typing import Final
 
 from sim.contract.errors import InputError, unknown
 from sim.contract.sheets import slug
-from sim.experiments.duels import seated, with_parameters
-from sim.experiments.play import sparing_learner
-from sim.studies.tune.search import Goal
-from sim.variants.arms import player_counts
-from sim.variants.catalogue import cards_of
+from sim.engine.arm import Arm
+from sim.engine.execution.runner import Runner
+from sim.experiments.cards.appraisal import appraisals_for
+from sim.experiments.cards.worths import within
+from sim.stats.intervals import USUAL, Estimate
 from sim.variants.variant import Variant
 
-WORTH = "worth."
+WORTH: Final = "worth."
 
 
-def with_worths(variant: Variant, goals: list[Goal]) -> tuple[Variant, list[Goal]]:
-    """With n seats and every game won, a worth of w leaves that seat (1 - (n - 1) w) / n of the wins."""
-    asked = {goal.metric for goal in goals if goal.metric.startswith(WORTH)}
-    if not asked:
-        return variant, goals
-    players, *more = player_counts(variant)
-    arm = seated(variant, players, ["random"])
-    if any(measure.name.partition(".")[0] == "worth" for measure in arm.measures):
-        return variant, goals
-    if more or len(asked) > 1 or len(set(variant.bots)) > 1 or arm.game.teams or players == 1:
-        raise InputError(
-            "a goal on worth takes one card, one bot and one player count, in a game of rivals without teams"
-        )
-    card_actions = {
-        card_action.name: card_action for card_action in cards_of(variant, arm.rules) if card_action.primary
-    }
-    if (name := slug(asked.pop().removeprefix(WORTH))) not in card_actions:
-        raise InputError(f"--goal: {unknown('card', name, card_actions)}")
-    bot = variant.bots[0] if variant.bots else sparing_learner(1)
-    denied = with_parameters(bot, forbid=card_actions[name].key)
+def is_worth(metric: str, arm: Arm) -> bool:
+    """Unless the game has a measure of that name."""
+    return metric.startswith(WORTH) and all(measure.name.partition(".")[0] != "worth" for measure in arm.measures)
 
-    def on_wins(goal: Goal) -> Goal:
-        low, high = ((1 - (players - 1) * worth) / players for worth in (goal.high, goal.low))
-        return Goal(goal.text, f"win.bot.{denied}", low, high)
 
-    table = replace(variant, bots=(denied, *[bot] * (players - 1)))
-    return table, [on_wins(goal) if goal.metric.startswith(WORTH) else goal for goal in goals]
+class CardGoals:
+    def __init__(self, variant: Variant, metrics: list[str], seed: int, games: int, runner: Runner) -> None:
+        appraisal, *more = appraisals_for(replace(variant, adaptation=None), 1, seed, runner)
+        if more:
+            raise InputError("a goal on worth takes one player count")
+        self.valuer, self.is_share = appraisal.valuer, appraisal.report.is_share
+        self._names = {metric: slug(metric.removeprefix(WORTH)) for metric in metrics}
+        self._numbers(bool(self.valuer.cards))
+        if not appraisal.prepare(max(games // max(len(self.valuer.cards), 1), 1)):
+            raise InputError(f"--goal {metrics[0]}: no card can be valued here; `sim cards` says why")
+        self._cards = self._numbers(True)
+
+    def _numbers(self, are_all_known: bool) -> dict[str, int]:
+        known = {slug(card.key): at for at, card in enumerate(self.valuer.cards)}
+        for name in (each for each in self._names.values() if each not in known and are_all_known):
+            raise InputError(f"--goal: {unknown('card', name, known)}")
+        return {metric: known[name] for metric, name in self._names.items() if name in known}
+
+    def estimates(self, variant: Variant, seed: int, games: int, alpha: float = USUAL) -> dict[str, Estimate]:
+        worths = self.valuer.measure(replace(variant, bots=()), seed, games, list(self._cards.values()))
+        return {metric: within(worths.values[at], worths.errors[at], alpha) for metric, at in self._cards.items()}

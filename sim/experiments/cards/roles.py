@@ -1,7 +1,7 @@
 """Roles, characters and objectives. If the deal alone says who gets each, its holder's wins are a randomised trial."""
 
-from collections.abc import Iterator
-from typing import Final, Self
+from collections.abc import Iterator, Sequence
+from typing import Final
 
 import numpy as np
 
@@ -10,14 +10,13 @@ from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.match import FIRST_NOTE, ROW_FIELDS
 from sim.engine.series import Series
+from sim.experiments.cards.fit import Fit
 from sim.experiments.duels import seated
-from sim.experiments.findings import run_command
 from sim.experiments.metrics import estimates_of
-from sim.results.labels import plain
 from sim.sheets.own import sheet_fields
-from sim.stats.intervals import USUAL, Estimate
+from sim.stats.intervals import USUAL, normal_reach
 from sim.stats.totals import Ints, Rows, joined
-from sim.studies.cards.experiments import Experiment, Table
+from sim.variants.variant import Variant
 
 FAMILY: Final = "win.by."
 ROLE_WORDS: Final = ("role", "character", "faction", "hero")
@@ -25,26 +24,15 @@ FEWEST_ROLES: Final = 3
 TRIAL_DEALS: Final = 128
 
 
-class Allotment(Experiment):
-    """Its worth is how much more often a seat that is dealt it wins than one that is dealt any of its peers."""
-
-    def __init__(self, table: Table, series: Series, group: str, sheet: str, name: str, names: list[str]) -> None:
-        super().__init__(table, sheet, name, plain(name))
-        self.group, self._names, self.series = group, names, [series]
-        self.title = getattr(self.row, "name", self.title)
-
-    def worth(self, alpha: float = USUAL) -> Estimate:
-        weights = dict.fromkeys(self._names, -1 / (len(self._names) - 1)) | {self.name: 1.0}
-        metrics = {f"{FAMILY}{self.group}.{name}": weight for name, weight in weights.items()}
-        return estimates_of(self.series[0]).contrast(metrics, alpha)
-
-    def at(self, table: Table) -> Self:
-        series = Series(seated(table.variant, table.players, [table.bot]), table.seed)
-        return type(self)(table, series, self.group, self.sheet, self.name, self._names)
-
-    @property
-    def command(self) -> str:
-        return run_command(self.series[0], "run", "--metric", FAMILY + self.group)
+def worth_of_roles(series: Series, group: str, names: Sequence[str]) -> Fit:
+    """How much more often a seat that is dealt each wins than one that is dealt an average one."""
+    estimates, share = estimates_of(series), 1 / len(names)
+    worths = [
+        estimates.contrast({f"{FAMILY}{group}.{other}": (other == name) - share for other in names}, USUAL)
+        for name in names
+    ]
+    errors = np.array([each.half_width for each in worths]) / normal_reach(USUAL)
+    return Fit(np.array([each.value for each in worths], float), errors)
 
 
 def role_groups(arm: Arm) -> dict[str, tuple[str, list[str]]]:
@@ -60,12 +48,12 @@ def role_groups(arm: Arm) -> dict[str, tuple[str, list[str]]]:
     return groups
 
 
-def allotments(table: Table, base: Series, runner: Runner) -> Iterator[Allotment]:
-    """Of the groups that play has no say in. That is told by playing the same deals again, at random."""
-    groups, rows = role_groups(base.arm), (list[Rows](), list[Rows]())
+def dealt_roles(variant: Variant, base: Series, runner: Runner) -> Iterator[tuple[str, str, list[str]]]:
+    """The groups that play has no say in, with their sheets and labels. The same deals are played again to tell."""
+    groups, rows, players = role_groups(base.arm), (list[Rows](), list[Rows]()), base.arm.rules.players
     tables = [
-        Series(seated(table.variant, table.players, [bot]), table.seed, salt=salt, on_rows=own.append, full_rows=True)
-        for salt, (bot, own) in enumerate(zip((table.bot, "random"), rows, strict=True))
+        Series(seated(variant, players, [bot]), base.seed, salt=salt, on_rows=own.append, full_rows=True)
+        for salt, (bot, own) in enumerate(zip((base.arm.specs[0], "random"), rows, strict=True))
     ]
     runner.play([(series, TRIAL_DEALS) for series in tables if groups])
     if runner.interrupted:
@@ -75,7 +63,7 @@ def allotments(table: Table, base: Series, runner: Runner) -> Iterator[Allotment
         winners = [joined(own)[:, ROW_FIELDS.index("winners")] for own in rows]
         seen = [name for name, times in zip(names, notes[0][:, :, 1].sum(0), strict=False) if times]
         if len(seen) >= FEWEST_ROLES and _is_dealt(notes, winners):
-            yield from (Allotment(table, base, group, sheet, name, seen) for name in seen)
+            yield group, sheet, seen
 
 
 def _notes(arm: Arm, rows: Ints, group: str) -> Ints:

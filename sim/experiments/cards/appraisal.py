@@ -1,0 +1,161 @@
+"""The study of one table's cards: its experiments in order, each with its share of the games, and what they found."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Final
+
+import numpy as np
+
+from sim.contract.errors import InputError
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.experiments.bot_notes import late_gain
+from sim.experiments.cards import combos, patch
+from sim.experiments.cards.prices import fair_costs
+from sim.experiments.cards.report import Report
+from sim.experiments.cards.worths import USUALLY_NARROWEST, Valuer, Worths
+from sim.experiments.duels import play_each, seated, seconds_per_game, with_parameters
+from sim.experiments.findings import MOSTLY_STALLED
+from sim.experiments.metrics import estimates_of
+from sim.experiments.seeds import Fresh
+from sim.inputs.shell import command_line, without_bots
+from sim.learning.jobs import LazyModel
+from sim.plugins.catalog import LEARNED
+from sim.results import formats
+from sim.results.summary import CardWorth, Finding
+from sim.stats.intervals import Estimate
+from sim.variants.arms import player_counts
+from sim.variants.bot_specs import HEURISTIC, default_bot
+from sim.variants.catalogue import cards_of
+from sim.variants.variant import Variant
+
+SECONDS: Final = 60.0
+"""Of one core, for the main experiment, at an effort of 1."""
+FIRST_GAMES: Final = 64
+USUAL_CARDS: Final = 40
+"""With more, a study plays more games, by the square root."""
+GAMES: Final = (400, 150_000)
+"""The fewest and the most in the main experiment."""
+PILOT, LUCK, PAIRS, PRICES, STEP, CONFIRMING = 0.03, 0.25, 0.4, 0.25, 0.1, 0.25
+"""The games of each other experiment, for one of the main."""
+PILOT_GAMES: Final = (100, 1000)
+
+
+class Appraisal:
+    """`seconds` is for the main experiment. The rest together take up to twice as long."""
+
+    def __init__(self, variant: Variant, players: int, bot: str, seed: int, seconds: float, runner: Runner) -> None:
+        self.valuer, self.runner, self.seed, self.seconds = Valuer(variant, players, runner), runner, seed, seconds
+        self.has_cards, self.games = self.valuer.has_cards, 0
+        self.valuer.bot = bot if self.has_cards else "random"
+        self.base = Series(seated(variant, players, [self.valuer.bot]), seed)
+        self.cards, self.findings, self.notes = list[CardWorth](), list[Finding](), list[str]()
+        self.combos, self.report = list[combos.Combo](), Report(self.valuer, self.base)
+        self.skipped = {} if self.has_cards else self.report.without_cards()
+
+    def share(self, part: float) -> int:
+        return max(round(part * self.games), FIRST_GAMES)
+
+    def prepare(self, games_each: int = 0) -> bool:
+        """Size the study and design it, unless there is nothing to judge."""
+        play_each(self.runner, [self.base], FIRST_GAMES)
+        estimates, cards = estimates_of(self.base), max(len(self.valuer.cards), 3)
+        if not self.has_cards:
+            return False
+        self.findings += self._doubts(estimates.estimate("stalls"))
+        if estimates.estimate("stalls").low > MOSTLY_STALLED:
+            return False
+        seconds = seconds_per_game(self.base.arm, estimates.estimate("length.actions").value or 1)
+        usual = min(max(self.seconds / seconds, GAMES[0]), GAMES[1]) * math.sqrt(max(cards / USUAL_CARDS, 1))
+        self.games = games_each * cards or round(usual)
+        pilot = min(max(self.share(PILOT), PILOT_GAMES[0]), PILOT_GAMES[1])
+        play_each(self.runner, [self.base], pilot)
+        self.valuer.survey(self.base, pilot)
+        self.valuer.measure_luck(self.seed, self.share(LUCK))
+        return True
+
+    def value(self) -> Worths:
+        """The main experiment, and that on its likeliest pairs."""
+        valuer = self.valuer
+        worths = valuer.measure(valuer.variant, self.seed, self.games)
+        if worths.exposures:
+            fit = worths.exposures.pairs()
+            suspects = combos.suspects_in(valuer, worths, fit)
+            self.combos = list(
+                combos.confirmed(valuer, worths, suspects, Fresh.PAIRS.seed(self.seed), self.share(PAIRS))
+            )
+            valuer.combos = {combo.pair: combo.gain.value or 0 for combo in self.combos}
+            worths = valuer.judged(worths, valuer.combos)
+            self.notes += self.report.reach_of_pairs(worths, fit)
+        return worths
+
+    def show(self, worths: Worths, costs: dict[int, Estimate]) -> None:
+        self.cards, self.skipped = self.report.listed(worths, costs), self.report.skipped()
+        self.findings += self.report.gaps(worths)
+        self.notes.insert(0, self.report.method(worths))
+
+    def run(self, games_each: int = 0) -> None:
+        if not self.prepare(games_each):
+            return
+        valuer, worths = self.valuer, self.value()
+        self.show(worths, {})
+        found = {card: self.report.verdict(worths, card) for card in worths.named}
+        self.findings += [*found.values(), *(self.report.combo(worths, each) for each in self.combos)]
+        costs = fair_costs(valuer, worths, Fresh.PRICES.seed(self.seed), self.share(PRICES))
+        costs = {card: cost for card, cost in costs.items() if card not in found}
+        mends = patch.mends_for(valuer, worths, worths.named, (), Fresh.TUNING.seed(self.seed), self.share(STEP))
+        patched, seed = valuer.changed(patch.settings_of(worths, mends), self.seed), Fresh.TUNING.seed(self.seed, 1)
+        after = valuer.measure(patched, seed, self.share(CONFIRMING), list(mends)) if mends else worths
+        for card, finding in found.items():
+            is_mended = card in mends and patch.is_in_line(after, card, worths.curves[card].band)
+            self.report.add_mend(finding, after, card, mends[card] if is_mended else None)
+            if card in mends and mends[card].column == worths.cards[card].cost_column and card in after.curves:
+                costs[card] = _interpolated(worths, after, card)
+        self.cards = self.report.listed(worths, costs)
+
+    def _doubts(self, stalls: Estimate) -> Iterator[Finding]:
+        arm, bot = self.base.arm, self.valuer.bot
+        histories = [model.bot.history for model in arm.plan.models if isinstance(model, LazyModel)]
+        gain = late_gain(histories[0]) if histories else None
+        again = ["sim", "cards", *without_bots(arm.words)]
+        if stalls.low > MOSTLY_STALLED:
+            text = f"No card can be judged: {formats.stated(stalls, True)} of the games of {bot} never finish."
+            again = ["sim", "replay", *arm.words, "--pick", "timeout"]
+        elif gain and gain.low > 2 * USUALLY_NARROWEST:
+            text = f"The bot was still gaining {formats.amount(gain, True)} in the second half of its training, so a"
+            text += " card may be worth more or less to good players."
+            again += ["--effort", f"{4 * histories[0].effort:g}"]
+        elif bot == "random":
+            text = "The bot plays at random, so a card may be worth more or less to good players."
+        else:
+            return
+        yield Finding(kind="weak_bots", text=text, size=2, players=arm.rules.players, next=command_line(again))
+
+
+def appraisals_for(variant: Variant, effort: float, seed: int, runner: Runner) -> list[Appraisal]:
+    """One for each player count."""
+    if not 0.001 <= effort <= 1000:
+        raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
+    if len(set(variant.bots)) > 1:
+        raise InputError("cards are valued at a table of like bots; give --bots one bot for all")
+    counts, bot = player_counts(variant), variant.bots[0] if variant.bots else usual_bot(variant, effort)
+    variant = replace(variant, bots=()).without_training()
+    return [Appraisal(variant, players, bot, seed, SECONDS * effort / len(counts), runner) for players in counts]
+
+
+def usual_bot(variant: Variant, effort: float) -> str:
+    """The learner, unless the game's heuristic has no card to choose and so cannot misjudge one."""
+    if default_bot(variant.source) == HEURISTIC:
+        rules = seated(variant, player_counts(variant)[0], ["random"]).rules
+        if not any(each.primary for each in cards_of(variant, rules)):
+            return HEURISTIC
+    return LEARNED if effort == 1 else with_parameters(LEARNED, effort=f"{effort:g}")
+
+
+def _interpolated(before: Worths, after: Worths, card: int) -> Estimate:
+    """The cost at which the line through its two measurements meets the curve."""
+    then, now = before.cards[card].cost or 0, after.cards[card].cost or 0
+    slope = (now - then) / ((before.excess(card) - after.excess(card)) or 1e-9)
+    reach = abs(slope) * after.worth(card).half_width
+    return Estimate(*np.maximum(now + slope * after.excess(card) + np.array([0, -reach, reach]), 0).tolist())

@@ -1,0 +1,72 @@
+"""Pairs of cards that give far more together than apart. All are screened, and the likeliest tried on fresh deals."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from sim.experiments.cards.fit import Fit
+from sim.experiments.cards.logs import Log
+from sim.experiments.cards.trial import TAKEN, TREATED
+from sim.experiments.cards.worths import Pair, Valuer, Worths, within
+from sim.stats.intervals import Estimate
+
+SUSPECTS: Final = 6
+FALSE_ALARMS: Final = 0.02
+"""For all pairs together."""
+SCREEN: Final = 2.5
+"""In standard errors."""
+TIMES_NARROWEST: Final = 2
+
+
+class Combo(NamedTuple):
+    pair: Pair
+    gain: Estimate
+    example: tuple[int, int] | None
+    """The seed and the number of a game in which the winner used both, and nobody was treated."""
+
+
+def bar_for(valuer: Valuer, worths: Worths, pair: Pair) -> float:
+    """What a pair must give."""
+    bands = [worths.curves[card].band for card in pair if card in worths.curves]
+    return max([TIMES_NARROWEST * valuer.narrowest(valuer.group_of(pair[0])), *bands])
+
+
+def suspects_in(valuer: Valuer, worths: Worths, fit: Fit) -> list[Pair]:
+    clearness = np.triu(np.nan_to_num(fit.values / fit.errors))
+    pairs = [(first, second) for first, second in np.argwhere(clearness > SCREEN).tolist()]
+    large = [pair for pair in pairs if fit.values[pair] > bar_for(valuer, worths, pair)]
+    return sorted(large, key=lambda pair: -clearness[pair])[:SUSPECTS]
+
+
+def confirmed(valuer: Valuer, worths: Worths, suspects: list[Pair], seed: int, games: int) -> Iterator[Combo]:
+    if not suspects:
+        return
+    fresh = valuer.measure(worths.variant, seed, games, [card for pair in suspects for card in pair]).exposures
+    assert fresh and valuer.pilot
+    fit = fresh.pairs()
+    for pair in suspects:
+        if within(fit.values[pair], fit.errors[pair], 2 * FALSE_ALARMS / len(suspects)).low > bar_for(
+            valuer, worths, pair
+        ):
+            examples = (_example(log, pair, valuer.design.kinds) for log in (fresh.log, valuer.pilot))
+            yield Combo(pair, within(fit.values[pair], fit.errors[pair]), next(filter(None, examples), None))
+
+
+def gain_of(worths: Worths, pair: Pair) -> Estimate:
+    assert worths.exposures
+    values, errors = worths.exposures.pairs()
+    return within(values[pair], errors[pair])
+
+
+def _example(log: Log, pair: Pair, kinds: list[int]) -> tuple[int, int] | None:
+    """That which ended soonest after the second was used."""
+    taken, treated = log.of(TAKEN), set(log.of(TREATED)["game"].tolist())
+    users = [
+        {(game, seat): when for game, seat, when in own[["game", "seat", "round"]].tolist() if game not in treated}
+        for own in (taken[(taken["card"] == card) & (taken["kind"] == kinds[card])] for card in pair)
+    ]
+    won = [key for key in users[0].keys() & users[1].keys() if log.outcomes[key] >= log.outcomes[key[0]].max() > 0]
+    if not won:
+        return None
+    return log.seed, min(won, key=lambda key: (log.actions[key[0]] / max(users[0][key], users[1][key], 1), key))[0]

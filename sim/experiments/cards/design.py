@@ -1,0 +1,97 @@
+"""From a pilot in which no seat is treated: how seats come by each group of cards, and so what is left to chance."""
+
+from collections.abc import Sequence
+from typing import Any, Final, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.experiments.cards.cards import Card
+from sim.experiments.cards.logs import Log, Protocol
+from sim.experiments.cards.trial import DEALT, DRAWN, HELD, IS_FIRST, IS_HELD, OFFERED, PASSED, TAKEN, TURNED
+
+How = Literal["chosen", "held", "drawn", "turned", "dealt", "role"]
+
+TREATMENTS: Final = 3
+"""For a seat in a game. With more, it would no longer be playing its own game."""
+HIGHEST_RATE: Final = 0.3
+FOCUS_RATE: Final = 0.6
+DETAILED: Final = 4000
+ALL_KINDS: Final = (1 << 32) - 1
+NO_KIND: Final = -1
+
+
+class Group(NamedTuple):
+    name: str
+    how: How
+    cards: list[int]
+
+
+class Design(NamedTuple):
+    cards: Sequence[Card]
+    groups: list[Group]
+    kinds: list[int]
+    """By card, the kind of action that takes or plays it."""
+    rate: float
+
+    def protocol(self, focus: Sequence[int] = (), treats: bool = True) -> Protocol:
+        """The cards in `focus` are treated more often than the rest."""
+        chosen = {card for group in self.groups if group.how == "chosen" for card in group.cards}
+        hows, everyone = {group.how for group in self.groups}, range(len(self.cards))
+        return Protocol(
+            [card.names for card in self.cards],
+            [card.patterns for card in self.cards],
+            self.kinds,
+            [(FOCUS_RATE if card in focus else self.rate) * (treats and card in chosen) for card in everyone],
+            sum({1 << self.kinds[card] for card in chosen if not self.cards[card].patterns}),
+            "held" in hows,
+            bool(hows & {"drawn", "turned"}),
+            DETAILED,
+        )
+
+
+def pilot_protocol(cards: Sequence[Card]) -> Protocol:
+    nothing = Design(cards, [], [NO_KIND] * len(cards), 0.0).protocol()
+    return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True)
+
+
+def design_from(cards: Sequence[Card], wanted: dict[str, list[int]], pilot: Log) -> Design:
+    """Of the `wanted` groups, those that the pilot shows a way to value."""
+    groups, kinds, offers = [], [NO_KIND] * len(cards), 0
+    for name, members in wanted.items():
+        own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
+        if how := _how(own):
+            groups.append(Group(name, how, members))
+            for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
+                kinds[card] = kind
+            offered = own.of(OFFERED)
+            offers += (how == "chosen") * int((offered["kind"] == np.take(kinds, offered["card"])).sum())
+    return Design(cards, groups, kinds, min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1)))
+
+
+def _how(log: Log) -> How | None:
+    held, dealt, drawn = log.of(HELD), log.of(DEALT), log.of(DRAWN)
+    first = (amounts := log.of(OFFERED)["amount"])[amounts & IS_FIRST > 0]
+    brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
+    receives = len(drawn) > 0 or _varies(dealt, log.games)
+    is_draft = 2 * len(log.of(PASSED)) > len(drawn) + len(dealt)
+    if len(first) and ((first & IS_HELD == 0).mean() > 0.5 or is_draft or not (brings or receives)):
+        return "chosen"
+    return "held" if brings else "drawn" if receives else "turned" if len(log.of(TURNED)) else None
+
+
+def _varies(entries: NDArray[Any], games: int) -> bool:
+    return bool((np.unique(entries[["seat", "card", "amount"]], return_counts=True)[1] < games).any())
+
+
+def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
+    """Of the kinds that offer a card, that by which the group is most often first come by; or if dealt, most used."""
+    taken, offered = log.of(TAKEN), log.of(OFFERED)
+    weights = np.where(taken["amount"] == IS_FIRST, 1, np.where(taken["amount"] & IS_FIRST, 1e-2, 1e-4))
+    uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
+        offered["kind"], None, 32
+    )
+    own = {card: set[int]() for card in members}
+    for card, kind in np.unique(offered[["card", "kind"]]).tolist():
+        own[card].add(kind)
+    return [max(sorted(own[card]) or range(32), key=lambda kind: uses[kind]) for card in members]

@@ -1,0 +1,131 @@
+"""The regression of each seat's result on the cards that chance gave it, less those that it gave its rivals."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+
+from sim.experiments.cards.design import Group
+from sim.experiments.cards.logs import Floats, Log
+from sim.experiments.cards.trial import DEALT, DRAWN, HELD, TREATED, TURNED
+
+FEWEST_TRIALS: Final = 30
+MUCH: Final = 0.4
+"""An exposure that counts as having the card."""
+BLOCK: Final = 1 << 21
+"""Numbers that are in memory at once."""
+_ENTRIES: Final = {"chosen": (TREATED,), "held": (HELD,), "drawn": (DEALT, DRAWN), "turned": (TURNED,)}
+
+
+class Sides(NamedTuple):
+    are_rivals: bool
+    """Each seat plays against all the others."""
+    is_team: bool
+    """Only the first team's result counts."""
+    sign: int = 1
+
+
+class Fit(NamedTuple):
+    """By card, against the mean of its group; or by pair of cards. Both are NaN where there were too few trials."""
+
+    values: Floats
+    errors: Floats
+
+
+class Exposures:
+    """How much more of each card each seat had than it could expect. Nothing that a bot does can change that."""
+
+    def __init__(self, log: Log, groups: Sequence[Group], cards: int, sides: Sides) -> None:
+        self.log, self.groups, self.cards, self.sides = log, groups, cards, sides
+        players = log.outcomes.shape[1]
+        self._parts, self.trials, self.means = list[tuple[Any, ...]](), np.zeros(cards), np.zeros(cards)
+        for group in groups:
+            for what in _ENTRIES[group.how]:
+                own = (entries := log.of(what))[np.isin(entries["card"], group.cards)]
+                unit = 2.0 if what == TREATED else np.median(own["amount"]) if what == HELD and len(own) else 1.0
+                amounts, usual = own["amount"] / unit, np.zeros((players, cards))
+                np.add.at(usual, (own["seat"], own["card"]), amounts * (what != TREATED) / log.games)
+                self._parts.append((what, own, amounts, usual))
+                counts = np.bincount(own["card"], None, cards)
+                self.means += usual.mean(0)
+                self.trials += counts if what not in (HELD, DEALT) else _unusual(own, usual * unit, log.games, cards)
+        outcomes: Any = sides.sign * log.outcomes
+        self._in_team = log.first_team[:, None] >> np.arange(players) & 1
+        outcomes = ((outcomes * self._in_team) > 0).any(1, keepdims=True) * 1.0 if sides.is_team else outcomes
+        self.results = outcomes - outcomes.mean(0)
+        self.results -= self.results.mean(1, keepdims=True) * sides.are_rivals
+
+    def blocks(self) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """For a run of games, by game and seat: the exposures, those less the rivals', and the results."""
+        games, players = self.log.outcomes.shape
+        for first in range(0, games, size := max(BLOCK // players // self.cards, 1)):
+            end = min(first + size, games)
+            own = np.zeros((end - first, players, self.cards))
+            for what, entries, amounts, usual in self._parts:
+                part, here = np.zeros_like(own), slice(*np.searchsorted(entries["game"], (first, end)))
+                np.add.at(
+                    part, (entries["game"][here] - first, entries["seat"][here], entries["card"][here]), amounts[here]
+                )
+                if what in (DRAWN, TURNED):  # a seat that draws more is not thereby given more of anything
+                    usual = part.sum(2, keepdims=True) * usual.sum(0) / max(usual.sum(), 1e-12)
+                side = 2 * self._in_team[first:end, :, None] - 1 if self.sides.is_team and what != TURNED else 1
+                own += (part - usual) * side
+            own = own.sum(1, keepdims=True) if self.sides.is_team else own
+            net = (own - own.mean(1, keepdims=True)) * self._excess if self.sides.are_rivals else own
+            yield own, net, self.results[first:end]
+
+    @property
+    def _excess(self) -> float:
+        """Rivals' results add up to one, so their rows say less than as many apart would."""
+        players = self.results.shape[1]
+        return players / (players - 1) if self.sides.are_rivals else 1.0
+
+    def _solved(self) -> tuple[Floats, Floats]:
+        gram, moment = np.zeros((self.cards, self.cards)), np.zeros(self.cards)
+        for _, net, results in self.blocks():
+            rows = net.reshape(-1, self.cards)
+            gram, moment = gram + rows.T @ rows, moment + results.ravel() @ rows
+        inverse: Any = np.linalg.pinv(gram, 1e-9, hermitian=True)
+        return inverse @ moment, inverse
+
+    def worths(self) -> Fit:
+        """Each error is the greater of the classical one and that which takes a game as a cluster."""
+        (slopes, inverse), meat, squares = self._solved(), np.zeros((self.cards, self.cards)), 0.0
+        for _, net, results in self.blocks():
+            residuals = results - net @ slopes
+            scores = np.einsum("gsc,gs->gc", net, residuals)
+            meat, squares = meat + scores.T @ scores, squares + float((residuals**2).sum())
+        variance = squares * self._excess / max(self.results.size - self.cards * self._excess, 1)
+        contrasts, is_valued = np.eye(self.cards), self.trials >= FEWEST_TRIALS
+        for group in self.groups:
+            valued = [card for card in group.cards if is_valued[card]]
+            contrasts[np.ix_(valued, valued)] -= (len(valued) > 1) / max(len(valued), 1)
+        variances = [((contrasts @ each) * contrasts).sum(1) for each in (variance * inverse, inverse @ meat @ inverse)]
+        errors = np.sqrt(np.maximum(np.maximum(*variances), 1 / self.log.games**2))
+        return Fit(np.where(is_valued, contrasts @ slopes, np.nan), np.where(is_valued, errors, np.nan))
+
+    def pairs(self) -> Fit:
+        """What each two give together, beyond what each gives apart.
+
+        It is 0 unless a seat with both does well: of two cards that each lose the game, the second only costs nothing.
+        """
+        slopes, squares = self._solved()[0], 0.0
+        moment, weight, both, together = np.zeros((4, self.cards, self.cards))
+        for own, net, results in self.blocks():
+            rows, residuals = own.reshape(-1, self.cards), (results - net @ slopes).ravel()
+            large = (np.abs(rows) >= MUCH).astype(np.float32)
+            moment, weight = moment + (rows.T * residuals) @ rows, weight + (rows**2).T @ rows**2
+            together += ((rows.T >= MUCH) * results.ravel()) @ (rows >= MUCH)
+            both, squares = both + large.T @ large, squares + float(residuals @ residuals)
+        weight = np.where((both >= FEWEST_TRIALS) & ~np.eye(self.cards, dtype=bool), weight, np.nan)
+        return Fit(moment / weight * (together > 0), np.sqrt(max(squares, 1) / self.results.size / weight))
+
+
+def _unusual(entries: Any, usual: Floats, games: int, cards: int) -> Floats:
+    """How often a seat began with other than its usual number of each card."""
+    rounded = np.round(usual)
+    with_some = np.zeros_like(usual)
+    np.add.at(with_some, (entries["seat"], entries["card"]), 1)
+    odd = np.bincount(entries["card"], entries["amount"] != rounded[entries["seat"], entries["card"]], cards)
+    found: Floats = odd + ((games - with_some) * (rounded > 0)).sum(0)
+    return found

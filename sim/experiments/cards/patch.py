@@ -1,0 +1,119 @@
+"""The number that brings each card that is out of line back to the curve. All are bisected in the same games."""
+
+from collections.abc import Collection, Generator, Iterator, Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from sim.experiments.cards.verdicts import oddity
+from sim.experiments.cards.worths import Valuer, Worths
+from sim.variants.syntax import Setting
+
+RUNGS: Final = 15
+COLUMNS: Final = 3
+"""The most that are tried for one card."""
+ODD: Final = 4.0
+"""A cell that is so many spreads from what the card's cost gives is tried before the cost."""
+UNUSUAL: Final = 1.5
+NEAR: Final = 1 / 3
+"""Of the band: close enough to the curve to look no further."""
+
+
+class Mend(NamedTuple):
+    column: str
+    value: float
+    excess: float = 0.0
+    """Over the curve, in the search's own games."""
+
+
+def oddities(valuer: Valuer, worths: Worths, card: int) -> list[tuple[str, float, float]]:
+    """Its columns but the cost, the most unusual first: each with how unusual it is, and its usual value."""
+    own, members = worths.cards[card], valuer.group_of(card).cards
+    costs = np.array([worths.cards[each].cost or 0 for each in members], float)
+    found = [
+        (
+            column,
+            *oddity(
+                np.array([worths.cards[at].numbers.get(column, 0) for at in members], float), costs, members.index(card)
+            ),
+        )
+        for column in own.numbers
+        if column != own.cost_column and len(members) > 1
+    ]
+    return sorted(found, key=lambda each: -abs(each[1]))
+
+
+def ladders(valuer: Valuer, worths: Worths, card: int) -> Iterator[tuple[str, list[float]]]:
+    """Each column worth trying, with ever larger changes."""
+    own, is_above, ends = worths.cards[card], worths.excess(card) > 0, list[tuple[float, str, float]]()
+    if own.cost is not None:
+        ends.append((ODD, own.cost_column, 4 * own.cost + 3 if is_above else 0))
+    for column, unusual, usual in oddities(valuer, worths, card):
+        now = own.numbers[column]
+        most = max(worths.cards[each].numbers.get(column, 0) for each in valuer.group_of(card).cards)
+        is_lowered = now > usual if abs(unusual) > UNUSUAL else is_above
+        ends.append((abs(unusual), column, min(usual, 0) if is_lowered else max(most, 2 * usual, 2 * now)))
+    for _, column, end in sorted(ends, key=lambda each: -each[0]):
+        values = [
+            each
+            for each in _rungs(own.numbers[column], end)
+            if valuer.allows(worths.variant, own.setting(column, each))
+        ]
+        if values:
+            yield column, values
+
+
+def _rungs(start: float, end: float) -> list[float]:
+    if isinstance(start, int) and abs(end - start) <= RUNGS:
+        values = np.linspace(start, round(end), abs(round(end) - start) + 1)
+    else:
+        origin = min(start, end) - (1 if isinstance(start, int) else abs(end - start) / 4 or 1)
+        values = origin + np.geomspace(start - origin, end - origin, RUNGS + 1)
+    rounded = [round(each) if isinstance(start, int) else float(f"{each:.2g}") for each in values.tolist()]
+    return [each for each in dict.fromkeys(rounded) if each != start]
+
+
+def _search(valuer: Valuer, worths: Worths, card: int, columns: Collection[str]) -> Generator[Mend, float, Mend | None]:
+    """It is sent the excess of each change that it proposes; NaN, if the card was then out of every seat's reach."""
+    band, sign = worths.curves[card].band, np.sign(worths.excess(card))
+    allowed = [each for each in ladders(valuer, worths, card) if not columns or each[0] in columns]
+    for column, values in allowed[:COLUMNS]:
+        low, high, tried = 0, len(values), list[Mend]()
+        while low < high and not (tried and abs(tried[-1].excess) < NEAR * band):
+            middle = (low + high - 1) // 2
+            tried.append(Mend(column, values[middle], (yield Mend(column, values[middle]))))
+            low, high = (middle + 1, high) if sign * tried[-1].excess > 0 else (low, middle)
+        if near := [each for each in tried if abs(each.excess) < band]:
+            return min(near, key=lambda each: abs(each.excess))
+    return None
+
+
+def mends_for(
+    valuer: Valuer, worths: Worths, cards: Sequence[int], columns: Collection[str], seed: int, games: int
+) -> dict[int, Mend]:
+    """For those of the cards that one number can mend."""
+    searches = {card: _search(valuer, worths, card, columns) for card in cards}
+    mends, latest = dict[int, Mend](), None
+    while True:
+        for card, search in list(searches.items()):
+            try:
+                mends[card] = search.send(latest.excess(card)) if latest else next(search)
+            except StopIteration as end:
+                del searches[card]
+                mends = {each: mend for each, mend in (mends | {card: end.value}).items() if mend}
+        if not searches:
+            return mends
+        latest = valuer.measure(worths.variant.changed(settings_of(worths, mends)), seed, games, list(searches))
+
+
+def settings_of(worths: Worths, mends: dict[int, Mend]) -> list[Setting]:
+    return [worths.cards[card].setting(mend.column, mend.value) for card, mend in mends.items()]
+
+
+def is_in_line(worths: Worths, card: int, band: float) -> bool:
+    """Not merely unnamed for want of games."""
+    return (
+        card in worths.curves
+        and card not in worths.named
+        and abs(worths.excess(card)) < max(band, worths.curves[card].band)
+    )

@@ -1,0 +1,158 @@
+"""Worths and verdicts as a study's figures and sentences."""
+
+from collections.abc import Iterator
+from typing import Any, Final
+
+import numpy as np
+
+from sim.engine.series import Series
+from sim.experiments.cards import patch
+from sim.experiments.cards.combos import SCREEN, Combo, bar_for
+from sim.experiments.cards.fit import Fit
+from sim.experiments.cards.trial import OFFERED, TAKEN
+from sim.experiments.cards.worths import Valuer, Worths, within
+from sim.inputs.shell import command_line, with_setting, without_bots
+from sim.results import formats
+from sim.results.labels import plain
+from sim.results.summary import CardWorth, Figure, Finding
+from sim.stats.intervals import USUAL, Estimate, normal_reach, wilson
+
+MOST_LISTED: Final = 8
+
+
+class Report:
+    def __init__(self, valuer: Valuer, base: Series) -> None:
+        self.valuer, self.arm, self.is_share = valuer, base.arm, not base.arm.plays_for_score
+
+    def _shares(self, card: int) -> bool:
+        return self.is_share or self.valuer.group_of(card).how == "role"
+
+    def points(self, worths: Worths, card: int) -> str:
+        share = self._shares(card)
+        return f"{formats.stated(worths.worth(card), share, signed=True)} points" + " of score" * (not share)
+
+    def listed(self, worths: Worths, costs: dict[int, Estimate]) -> list[CardWorth]:
+        found = []
+        for card, curve in worths.curves.items():
+            own, how = worths.cards[card], self.valuer.group_of(card).how
+            taken, when = self._usage(card) if how == "chosen" else (None, None)
+            found.append(
+                CardWorth(
+                    name=own.title,
+                    group=own.group,
+                    players=self.valuer.players,
+                    how=how,
+                    worth=Figure.of(worths.worth(card)),
+                    share=self._shares(card),
+                    cost=own.cost,
+                    taken=taken,
+                    round=when,
+                    verdict=self._kind(worths, card) * (card in curve.named),
+                    games=worths.games,
+                    curve=curve.at(own.cost),
+                    band=curve.band,
+                    fair_cost=Figure.of(costs[card]) if card in costs else None,
+                )
+            )
+        return found
+
+    def _usage(self, card: int) -> tuple[Figure | None, Figure | None]:
+        """In the pilot, where each seat does as it likes."""
+        assert self.valuer.pilot
+        entries = self.valuer.pilot.entries
+        own = entries[(entries["card"] == card) & (entries["kind"] == self.valuer.design.kinds[card])]
+        offers, rounds = int((own["what"] == OFFERED).sum()), own["round"][own["what"] == TAKEN]
+        if not offers:
+            return None, None
+        low, high = wilson(len(rounds) / offers, offers, normal_reach(USUAL))
+        when = Figure.of(within(rounds.mean(), rounds.std() / np.sqrt(len(rounds)))) if len(rounds) >= 10 else None
+        return Figure(value=len(rounds) / offers, low=low, high=high), when
+
+    def _kind(self, worths: Worths, card: int) -> str:
+        """A threat that costs the players many wins is strong, which only its numbers can tell."""
+        odd = patch.oddities(self.valuer, worths, card)
+        if self.valuer.group_of(card).how in ("dealt", "turned") and odd and abs(odd[0][1]) > patch.UNUSUAL:
+            return "overpowered" if odd[0][1] > 0 else "underpowered"
+        return "overpowered" if worths.excess(card) > 0 else "underpowered"
+
+    def _finding(self, kind: str, text: str, size: float, **more: Any) -> Finding:
+        return Finding(kind=kind, text=text, size=size, players=self.valuer.players, **more)
+
+    def verdict(self, worths: Worths, card: int) -> Finding:
+        own, curve, kind, share = worths.cards[card], worths.curves[card], self._kind(worths, card), self._shares(card)
+        low, high = (
+            formats.number(curve.at(own.cost) + way * curve.band, share, 1, True).rstrip("%") for way in (-1, 1)
+        )
+        text = f"{own.title} is too {'strong' if kind == 'overpowered' else 'weak'}"
+        text += " for its cost" * (own.cost is not None)
+        text += f": it is worth {self.points(worths, card)}, where a sound card"
+        text += f"{'' if own.cost is None else f' that costs {own.cost:g}'} is worth {low} to {high}."
+        size = 1 - 0.5 / (1 + abs(worths.excess(card)) / self.valuer.narrowest(self.valuer.group_of(card)))
+        again = command_line(["sim", "balance", *self._words()])
+        return self._finding(kind, text, size, estimate=Figure.of(worths.worth(card)), card=own.title, next=again)
+
+    def _words(self) -> list[str]:
+        return list(without_bots(self.arm.words) if self.arm.learns else self.arm.words)
+
+    def add_mend(self, finding: Finding, after: Worths, card: int, mend: patch.Mend | None) -> None:
+        own = after.cards[card]
+        if mend is None:
+            finding.text += " No one number in its row that was tried brings it into line." * bool(own.numbers)
+            return
+        finding.fix = str(own.setting(mend.column, mend.value))
+        finding.text += (
+            f" With {plain(mend.column)} {mend.value:g}, it is worth {self.points(after, card)}, on fresh deals."
+        )
+        finding.next = command_line(["sim", "cards", *with_setting(self._words(), finding.fix)])
+
+    def combo(self, worths: Worths, combo: Combo) -> Finding:
+        first, second = (worths.cards[card].title for card in combo.pair)
+        text = f"{first} with {second} is a broken pair: together they are worth"
+        text += f" {formats.stated(combo.gain, self.is_share, signed=True)} points more than the two apart."
+        size = 1 - 0.5 / (1 + (combo.gain.value or 0) / self.valuer.narrowest(self.valuer.group_of(combo.pair[0])))
+        finding = self._finding("combo", text, size, estimate=Figure.of(combo.gain))
+        if combo.example:
+            seed, game = map(str, combo.example)
+            finding.example = command_line(["sim", "replay", *self.arm.words, "--seed", seed, "--game", game])
+        return finding
+
+    def gaps(self, worths: Worths) -> Iterator[Finding]:
+        valuer = self.valuer
+        for name in (name for name, is_deck in valuer.left_out() if is_deck):
+            why = valuer.refusals.get(name, "no seat was seen to choose, hold or turn up any of its rows")
+            yield self._finding("not_valued", f"The sheet {name} could not be valued: {why}.", 0.4)
+        for group in (each for each in valuer.groups if each.name not in valuer.refusals):
+            missing = [card for card in valuer.members.get(group.name, ()) if card not in worths.curves]
+            titles = [worths.cards[card].title for card in missing]
+            listed = ", ".join(titles[:MOST_LISTED]) + f" and {len(titles) - MOST_LISTED} more" * (
+                len(titles) > MOST_LISTED
+            )
+            why = "hardly any seat could ever take" if group.how == "chosen" else "chance hardly ever decides who has"
+            if titles:
+                text = (
+                    f"{listed} could not be valued: in {worths.games:,} games, {why} {'them' if titles[1:] else 'it'}."
+                )
+                yield self._finding("not_valued", text, 0.4, card="" if titles[1:] else titles[0])
+
+    def skipped(self) -> dict[str, str]:
+        why = "no seat chooses, holds or turns up the rows, and they are no deck; try `sim sweep` on their cells"
+        return {f"the sheet {name}": why for name, is_deck in self.valuer.left_out() if not is_deck}
+
+    def without_cards(self) -> dict[str, str]:
+        return {
+            "every card": "no action names one, and a bare number is no name. Put a row of a sheet or a name in the"
+            " action, as in ('buy', card), or name it in `describe`"
+        }
+
+    def method(self, worths: Worths) -> str:
+        luck = ", and the intervals cover the luck of its training" * bool(np.any(self.valuer.luck))
+        cards = formats.plural(len(worths.curves), "card")
+        return f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
+
+    def reach_of_pairs(self, worths: Worths, fit: Fit) -> Iterator[str]:
+        tested = np.argwhere(np.triu(~np.isnan(fit.errors)))
+        if len(tested):
+            size = bar_for(self.valuer, worths, tuple(tested[0])) + 2 * SCREEN * float(np.nanmedian(fit.errors))
+            points = formats.number(size, self.is_share, 0).rstrip("%")
+            pairs = formats.plural(len(tested), "pair")
+            yield f"{pairs} met often enough to be tested; a combo of {points} points would mostly be seen."

@@ -1,0 +1,65 @@
+"""The one rule: a card is out of line if its whole interval lies outside the band about the curve of worth by cost."""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from sim.experiments.cards.logs import Floats
+from sim.stats.intervals import USUAL, normal_reach, student_reach
+
+FEWEST_CARDS: Final = 3
+FEWEST_FOR_A_SLOPE: Final = 6
+MOST_NAMED: Final = 1 / 4
+WIDEST: Final = 4.0
+"""In standard deviations of the sound cards about the curve."""
+BEYOND_THE_BAND: Final = 0.1
+"""The chance that the true worth of any sound card lies there. To be named, its whole interval must."""
+
+
+class Curve(NamedTuple):
+    """A straight line through the cards that are not named."""
+
+    at_zero: float
+    slope: float
+    band: float
+    named: tuple[int, ...] = ()
+
+    def at(self, cost: float | None) -> float:
+        return self.at_zero + self.slope * (cost or 0)
+
+
+def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: float) -> Curve:
+    """As in Rosner's test, the furthest are set aside together first, so that one cannot hide another."""
+    count, reach = len(worths), normal_reach(USUAL) * errors
+    costs = costs if count >= FEWEST_FOR_A_SLOPE else np.zeros(count)
+    order = np.argsort(-np.abs(_robust_residuals(worths, costs)), kind="stable")
+    for suspects in range(max(int(MOST_NAMED * count), 1) * (count >= FEWEST_CARDS), 0, -1):
+        curve = _fitted(worths[order[suspects:]], costs[order[suspects:]], count, narrowest)
+        is_out = np.abs(worths - curve.at_zero - curve.slope * costs) - reach > curve.band
+        if is_out[order[:suspects]].all():
+            return curve._replace(named=tuple(order[:suspects].tolist()))
+    return _fitted(worths, costs, count, narrowest) if count < FEWEST_CARDS else curve
+
+
+def _fitted(worths: Floats, costs: Floats, count: int, narrowest: float) -> Curve:
+    away = costs - costs.mean()
+    slope = float(away @ worths / (away @ away)) if away.any() else 0.0
+    residuals, freedom = worths - worths.mean() - slope * away, len(worths) - 1 - bool(away.any())
+    times = min(float(student_reach(2 * BEYOND_THE_BAND / count, freedom + 1)), WIDEST) if freedom else 0.0
+    spread = float(np.sqrt(residuals @ residuals / max(freedom, 1)))
+    return Curve(float(worths.mean() - slope * costs.mean()), slope, max(times * spread, narrowest))
+
+
+def _robust_residuals(values: Floats, costs: Floats) -> Floats:
+    """About the line of Theil and Sen."""
+    runs, rises = costs[:, None] - costs, values[:, None] - values
+    level = values - (np.median(rises[runs > 0] / runs[runs > 0]) if runs.any() else 0) * costs
+    residuals: Floats = level - np.median(level)
+    return residuals
+
+
+def oddity(values: Floats, costs: Floats, card: int) -> tuple[float, float]:
+    """Of one column: by how many of the others' spreads a card's cell departs from what its cost gives; and that."""
+    residuals = _robust_residuals(values, costs)
+    spread = max(float(np.delete(residuals, card).std()), 0.1 * float(np.delete(np.abs(values), card).mean()), 1e-9)
+    return float(residuals[card] / spread), float(values[card] - residuals[card])

@@ -1,0 +1,228 @@
+"""Values all the cards of one table at once, with the sheets as they are or with other numbers in them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+
+from sim.contract.errors import InputError
+from sim.contract.rules import BaseRules
+from sim.engine.execution.runner import Runner
+from sim.engine.plan import Plan
+from sim.engine.series import Series
+from sim.experiments.cards.cards import Card, cards_in, is_deck
+from sim.experiments.cards.copies import worth_of_copies
+from sim.experiments.cards.design import Design, Group, design_from, pilot_protocol
+from sim.experiments.cards.fit import Exposures, Fit, Sides
+from sim.experiments.cards.logs import Floats, play_log
+from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
+from sim.experiments.cards.verdicts import Curve, curve_through
+from sim.experiments.duels import play_each, seated
+from sim.learning.jobs import LazyModel
+from sim.learning.model import Trained, with_model
+from sim.results.labels import plain
+from sim.stats.intervals import REPLICAS, USUAL, Estimate, normal_reach, student_reach
+from sim.variants.kinds import offered_kinds
+from sim.variants.rules import build_rules
+from sim.variants.syntax import Setting
+from sim.variants.variant import Variant
+
+NARROWEST: Final = {"dealt": 0.02}
+USUALLY_NARROWEST: Final = 0.05
+"""The least band, in shares of the wins. No designer would act on less."""
+POOLING: Final = 6
+"""The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Worths:
+    """Each card's worth against the sound cards of its group; NaN where it could not be valued."""
+
+    variant: Variant
+    cards: Sequence[Card]
+    values: Floats
+    errors: Floats
+    curves: dict[int, Curve]
+    """By card. The cards that a curve names are numbered as here."""
+    games: int
+    exposures: Exposures | None
+
+    def worth(self, card: int) -> Estimate:
+        return within(self.values[card], self.errors[card])
+
+    def excess(self, card: int) -> float:
+        """How far above the curve it lies."""
+        return float(self.values[card] - self.curves[card].at(self.cards[card].cost)) if card in self.curves else np.nan
+
+    @property
+    def named(self) -> list[int]:
+        """The furthest first."""
+        found = [card for card, curve in self.curves.items() if card in curve.named]
+        return sorted(found, key=lambda card: -abs(self.excess(card)))
+
+
+def within(value: float, error: float, alpha: float = USUAL) -> Estimate:
+    reach = normal_reach(alpha) * float(error)
+    return Estimate(None, -1, 1) if np.isnan(value) else Estimate(float(value), value - reach, value + reach)
+
+
+@dataclass(eq=False)
+class Valuer:
+    variant: Variant
+    players: int
+    runner: Runner
+    bot: str = "random"
+    combos: dict[Pair, float] = field(default_factory=dict)
+    """What each pair that is known to be one gives. A dealt card is valued without its partner."""
+    luck: Floats | float = 0.0
+    """The variance of each card's worth from one training to the next."""
+    refusals: dict[str, str] = field(default_factory=dict)
+    """By group."""
+
+    def __post_init__(self) -> None:
+        self.arm = seated(self.variant, self.players, ["random"])
+        self.cards, game = cards_in(self.variant, self.arm.rules), self.arm.game
+        is_team = bool(game.teams) and not self.arm.plays_for_score
+        sign = -1 if self.arm.plays_for_score and game.best == "lowest" else 1
+        self.sides = Sides(self.players > 1 and not (is_team or self.arm.plays_for_score), is_team, sign)
+        self._others, self._roles, self._spread = list[Group](), dict[str, str](), 0.5
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.cards or role_groups(self.arm))
+
+    @cached_property
+    def members(self) -> dict[str, list[int]]:
+        groups = dict.fromkeys(card.group for card in self.cards)
+        return {group: [at for at, card in enumerate(self.cards) if card.group == group] for group in groups}
+
+    def is_fixed_deck(self, group: str) -> bool:
+        """One that a single side plays against, and cannot buy from."""
+        card = self.cards[self.members[group][0]]
+        is_alone = self.sides.is_team or self.players == 1
+        return is_alone and hasattr(card.row, "copies") and card.cost is None
+
+    def survey(self, base: Series, games: int) -> None:
+        """Find how seats come by each group of cards."""
+        wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
+        self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
+        self.pilot, self.design = None, Design([], [], [], 0.0)
+        if wanted or (self.cards and self.arm.plays_for_score):
+            plan, protocol = self._plan(self.variant), pilot_protocol(self.cards)
+            self.pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
+            self.design = design_from(self.cards, wanted, self.pilot)
+            self._spread = float(np.std(self.pilot.outcomes)) if self.arm.plays_for_score else self._spread
+        self._add_roles(base)
+
+    def _add_roles(self, base: Series) -> None:
+        for measure, sheet, names in dealt_roles(self.variant, base, self.runner):
+            group = sheet or measure
+            taken = {
+                self.cards[card].key for each in self.groups if each.name in (group, "cards") for card in each.cards
+            }
+            if not taken & set(names):
+                self.cards = [*self.cards, *(Card(group, name, plain(name)) for name in names if not sheet)]
+                numbers = {(card.group, card.key): at for at, card in enumerate(self.cards)}
+                self._others.append(Group(group, "role", [numbers[group, name] for name in names]))
+                self._roles[group] = measure
+
+    @property
+    def groups(self) -> list[Group]:
+        return [*self.design.groups, *self._others]
+
+    def group_of(self, card: int) -> Group:
+        return next(group for group in self.groups if card in group.cards)
+
+    def narrowest(self, group: Group) -> float:
+        """For a score, as large a part of its spread."""
+        return (1 if group.how == "role" else 2 * self._spread) * NARROWEST.get(group.how, USUALLY_NARROWEST)
+
+    def left_out(self) -> Iterator[tuple[str, bool]]:
+        """Each group that cannot be valued, and whether it looks like cards."""
+        for name, members in self.members.items():
+            if name in self.refusals or all(group.name != name for group in self.groups):
+                yield name, is_deck([self.cards[members[0]].row])
+
+    def allows(self, variant: Variant, *changes: Setting) -> bool:
+        settings = [each for each in (*variant.settings, *changes) if not each.key.startswith("bot.")]
+        try:
+            build_rules(self.arm.game.rules, self.players, settings)
+        except InputError:
+            return False
+        return True
+
+    def changed(self, settings: Iterable[Setting], adapting_seed: int | None = None) -> Variant:
+        """With a seed, a learned bot is trained on for the new numbers."""
+        variant = self.variant.changed(settings)
+        return variant if adapting_seed is None else variant.adapted(self.variant, adapting_seed, 1)
+
+    def rules_of(self, variant: Variant) -> BaseRules:
+        return seated(variant, self.players, ["random"]).rules
+
+    def _plan(self, variant: Variant) -> Plan:
+        arm = seated(variant, self.players, [self.bot])
+        return replace(arm, is_read=True, known_kinds=offered_kinds(arm.game)).plan
+
+    def _exposures(self, plan: Plan, seed: int, games: int, focus: Sequence[int] = ()) -> Exposures:
+        log = play_log(plan, self.design.protocol(focus), seed, games, self.players, self.runner)
+        return Exposures(log, self.design.groups, len(self.cards), self.sides)
+
+    def measure(self, variant: Variant, seed: int, games: int, focus: Sequence[int] = ()) -> Worths:
+        rules = self.rules_of(variant)
+        cards = [card.under(rules) for card in self.cards]
+        exposures = self._exposures(self._plan(variant), seed, games, focus) if self.design.groups else None
+        fit = exposures.worths() if exposures else Fit(*np.full((2, len(cards)), np.nan))
+        for name, how, members in self._others:
+            own = [cards[card] for card in members]
+            if how == "role":
+                play_each(self.runner, [series := Series(seated(variant, self.players, [self.bot]), seed)], games)
+                values, errors = worth_of_roles(series, self._roles[name], [card.key for card in own])
+                fit.values[members], fit.errors[members] = values, errors
+                continue
+            try:
+                values, errors = worth_of_copies(variant, self.players, self.bot, own, seed, games, self.runner)
+                fit.values[members], fit.errors[members] = self.sides.sign * values, errors
+            except InputError as refusal:
+                self.refusals[name] = str(refusal)
+        worths = Worths(variant, cards, fit.values, np.sqrt(fit.errors**2 + self.luck), {}, games, exposures)
+        return self.judged(worths, self.combos)
+
+    def judged(self, worths: Worths, combos: Mapping[Pair, float]) -> Worths:
+        """With those combos taken out, and its curves."""
+        values, curves = worths.values.copy(), dict[int, Curve]()
+        for pair, gain in combos.items():
+            values[list(pair)] -= gain * (worths.exposures.means[list(pair[::-1])] if worths.exposures else 0)
+        for group in self.groups:
+            if valued := [card for card in group.cards if not np.isnan(values[card])]:
+                costs = np.array([worths.cards[card].cost or 0 for card in valued], float)
+                curve = curve_through(values[valued], worths.errors[valued], costs, self.narrowest(group))
+                shift = float(np.delete(values[valued], curve.named).mean()) * (len(valued) > 1)
+                values[valued] -= shift
+                curve = curve._replace(at_zero=curve.at_zero - shift, named=tuple(valued[at] for at in curve.named))
+                curves |= dict.fromkeys(valued, curve)
+        return replace(worths, values=values, curves=curves)
+
+    def measure_luck(self, seed: int, games: int) -> None:
+        """From short trainings, which differ more than long ones do."""
+        plan = self._plan(self.variant)
+        if not (self.design.groups and isinstance(model := plan.agents[0].model, LazyModel)):
+            return
+        model.prepare([model.replicas], self.runner)
+        fits = [
+            self._exposures(with_model(plan, Trained([network])), seed ^ at + 1 << 40, games // REPLICAS).worths()
+            for at, network in enumerate(model.replicas.trained.networks)
+        ]
+        values, errors = (np.array(each) for each in zip(*fits, strict=True))
+        own = values.var(0, ddof=1) - (errors**2).mean(0)
+        if (is_known := ~np.isnan(own)).any():
+            usual, freedom = max(float(own[is_known].mean()), 0), REPLICAS - 1
+            pooled = (freedom * np.where(is_known, own, usual) + POOLING * usual) / (freedom + POOLING)
+            widening = student_reach(USUAL, freedom + min(POOLING, freedom * (is_known.sum() - 1)) + 1) / normal_reach(
+                USUAL
+            )
+            is_tried = np.isin(range(len(own)), [card for group in self.design.groups for card in group.cards])
+            self.luck = np.maximum(pooled, 0) * widening**2 * is_tried
