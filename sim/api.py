@@ -27,6 +27,7 @@ from sim.studies import gate as _gate
 from sim.studies import playtests as _playtests
 from sim.studies import replay as _replay
 from sim.studies import run as _run
+from sim.studies import strategies as _strategies
 from sim.studies import sweep as _sweep
 from sim.studies import train as _train
 from sim.studies import tune as _tune
@@ -48,6 +49,7 @@ class Common(TypedDict, total=False):
 
     players: int | str | Sequence[int]
     bots: str | Bot | Sequence[str | Bot]
+    decks: str | Sequence[PathLike]
     rotate: bool
     set: Mapping[str, Any]
     games: int | float | str
@@ -220,9 +222,11 @@ def tune(
     return _conduct(partial(_tune.tune, target, vary, _listed(goals), trials), _taken("tune", options))
 
 
-def train(target: Target, *, effort: float = 1.0, start: PathLike | None = None, **options: Unpack[Common]) -> Result:
+def train(
+    target: Target, *, effort: float = 1.0, start: PathLike | None = None, against: str = "", **options: Unpack[Common]
+) -> Result:
     """Train the learned bot, from the .bot file `start` if given. The result's `save` writes learned.bot."""
-    return _conduct(partial(_train.train, target, effort, _path(start)), _taken("train", options))
+    return _conduct(partial(_train.train, target, effort, _path(start), against), _taken("train", options))
 
 
 def cards(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
@@ -235,6 +239,11 @@ def balance(
 ) -> Result:
     """The fewest changes that bring every card into line. The result's `patch` lists them."""
     return _conduct(partial(_balance.balance, target, columns, effort), _taken("balance", options))
+
+
+def strategies(target: Target, *, effort: float = 1.0, **options: Unpack[Common]) -> Result:
+    """The ways to win, or the decks. The result's `strategies` lists them, the strongest first."""
+    return _conduct(partial(_strategies.strategies, target, effort), _taken("strategies", options))
 
 
 def playtests(target: Target, file: PathLike, **options: Unpack[Common]) -> Result:
@@ -254,6 +263,7 @@ def replay(
     explain: bool = False,
     players: int | None = None,
     bots: str | Bot | Sequence[str | Bot] | None = None,
+    decks: str | Sequence[PathLike] | None = None,
     rotate: bool = True,
     set: Mapping[str, Any] | None = None,
     seed: int = 0,
@@ -265,7 +275,7 @@ def replay(
     threads: int | None = None,
 ) -> str:
     """One game, in words. `seat` counts from 1."""
-    options = Options(players, bots, rotate, set or (), games, seed=seed)
+    options = Options(players, bots, rotate, set or (), games, seed=seed, decks=decks)
     arm = one_arm(target, options)
     with Runner(start_workers(threads, None)) as runner:
         number = _replay.game_to_show(arm, game or None, pick, plain, options, runner)

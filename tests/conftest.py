@@ -7,7 +7,7 @@ import hypothesis
 import pytest
 
 from sim.cli import invoke
-from sim.variants.bot_specs import written_bot
+from sim.variants.bot_specs import default_bot, written_bot
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -26,12 +26,22 @@ def one_core(request, monkeypatch):
             monkeypatch.setattr(f"{module}.usable_cores", lambda: 1)
 
 
-@pytest.fixture(autouse=True)
-def untrained_bots(request, monkeypatch):
+DEFAULTING = ["variants.arms", "studies.compare", "studies.audit.study", "studies.playtests.study"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def untrained_bots():
     """A test that names no bot is about something else, so it gets one that needs no training."""
-    if not request.node.get_closest_marker("default_bots"):
-        for module in ("variants.arms", "studies.compare", "studies.audit.study", "studies.playtests.study"):
-            monkeypatch.setattr(f"sim.{module}.default_bot", written_bot)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in DEFAULTING:
+            patch.setattr(f"sim.{module}.default_bot", written_bot)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def default_bots(request, monkeypatch):
+    for module in DEFAULTING if request.node.get_closest_marker("default_bots") else ():
+        monkeypatch.setattr(f"sim.{module}.default_bot", default_bot)
 
 
 def pytest_runtest_logfinish():

@@ -11,7 +11,9 @@ from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.contract.play import start_stream
 from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
 from sim.engine.session import Session
+from sim.experiments.metrics import as_one_training
 from sim.experiments.options import Options, one_arm
 from sim.studies.run import run
 
@@ -69,6 +71,14 @@ def study(function, *args, **options):
 def metrics(target, games, **options):
     """The figures of a seeded run, each with `value`, `low` and `high`."""
     return study(run, target, games=games, **options).arms[0].metrics
+
+
+def one_training(target, games, **options):
+    """The wins of the first bot as it was trained this once, so without the luck of training."""
+    series = Series(arm(target, **options), 0)
+    with Runner() as runner:
+        runner.play([(series, series.arm.deals_for(games))])
+    return as_one_training(series).estimate(f"win.bot.{series.arm.entrants[0]}")
 
 
 def near(figure, truth):

@@ -9,14 +9,14 @@ from tests.helpers import ROOT
 
 LAYERS = [
     "version", "atomic", "forks", "signals", "contract", "inputs", "sheets", "backends", "stats", "engine",
-    "learning", "games", "strategies", "plugins", "variants", "results", "experiments", "studies", "output",
+    "learning", "games", "bots", "plugins", "variants", "results", "experiments", "studies", "output",
     "api", "cli", "__main__",
 ]  # fmt: skip
 
 
 def module_name(path):
     parts = path.relative_to(ROOT).with_suffix("").parts
-    return ".".join(("sim", *parts) if parts[0] == "strategies" else parts).removesuffix(".__init__")
+    return ".".join(("sim", "bots", *parts[1:]) if parts[0] == "strategies" else parts).removesuffix(".__init__")
 
 
 FILES = {module_name(path): path for top in ("sim", "strategies") for path in (ROOT / top).rglob("*.py")}
@@ -29,7 +29,7 @@ def imported(name):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            base = ".".join(filter(None, ["sim.strategies" * node.level, node.module]))
+            base = ".".join(filter(None, ["sim.bots" * node.level, node.module]))
             found |= {f"{base}.{alias.name}" if f"{base}.{alias.name}" in FILES else base for alias in node.names}
     return found & FILES.keys()
 

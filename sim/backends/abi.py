@@ -9,6 +9,7 @@ from typing import Any, Final, TypeVar, cast
 
 from sim.backends.layout import Scalar, Vector, build
 from sim.backends.low_level import call, copy_bytes, word_at
+from sim.backends.menus import NO_LABEL, Menu, find_allowed, note_use
 from sim.backends.observation import Catalogue, Observation
 from sim.backends.spec import MOST_NAMES
 from sim.contract.bot import BaseParams
@@ -123,6 +124,25 @@ class GameCode(Record):
     """How many of them, from the first on, a sparing learner is trained to do without."""
 
 
+class Shared(Record):
+    """What the engine tells every bot that has a `World`, and what a guide leaves for the search that it guides."""
+
+    deal: int
+    """Only for picking one of several trainings of a bot, or of several plans."""
+    values: Array[float] = array(MAX_PLAYERS)
+    """Each seat's share of the win, as the learned bot last judged it."""
+
+
+class Following(Record):
+    """What it takes to hold a bot to a plan."""
+
+    menu: Menu
+    patterns: Link[Array[Ban]]
+    """By label. An action has the first that it matches."""
+    game: Link[GameCode]
+    shared: Link[Shared]
+
+
 class Agent(Record):
     """One bot at the table."""
 
@@ -135,21 +155,14 @@ class Agent(Record):
     observes: bool
     uniform: bool
     """It plays uniformly at random, so the game's own sampler can stand in for it."""
+    has_plan: bool
+    following: Link[Following]
 
 
 class Stop(Record):
     """Raised from another thread to end the work early."""
 
     raised: bool
-
-
-class Shared(Record):
-    """What the engine tells every bot that has a `World`, and what a guide leaves for the search that it guides."""
-
-    deal: int
-    """Only for picking one of several trainings of a bot."""
-    values: Array[float] = array(MAX_PLAYERS)
-    """Each seat's share of the win, as the learned bot last judged it."""
 
 
 class World(Record):
@@ -215,6 +228,8 @@ def take_seat(agent: Agent, seat: int) -> None:
     """Wipe the bot's memory and tell it where it sits."""
     copy_bytes(agent.me, agent.fresh, agent.size)
     agent.me.seat = seat
+    for label in range(agent.following.menu.labels if agent.has_plan else 0):
+        agent.following.menu.uses[label].taken = 0
 
 
 def is_banned(game: GameCode, ban: Ban, s: BaseState, action: int) -> bool:
@@ -247,6 +262,10 @@ def consult(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: 
         moves._weights[index] = UNWEIGHED
     if len(moves) == 1:
         return 0
+    return follow_plan(agent, view, rules, moves, rng) if agent.has_plan else ask(agent, view, rules, moves, rng)
+
+
+def ask(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
     legal = len(moves)
     action = call(agent.choose, view, rules, agent.me, moves, rng)
     moves._count = legal  # a bot cannot make an action legal by adding it
@@ -254,6 +273,37 @@ def consult(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: 
         if moves[index] == action:
             return index
     raise ValueError(f"the bot in seat {view.player + 1} chose action {action}, which is not among its legal moves")
+
+
+def label_of(following: Following, s: BaseState, action: int) -> int:
+    card = call(following.game.card_of, s, action)
+    for label in range(1, following.menu.labels):
+        pattern = following.patterns[label]
+        is_like = action & pattern.mask == pattern.value and (pattern.card == 0 or pattern.card == card)
+        if is_like and (pattern.places == 0 or is_banned(following.game, pattern, s, action)):
+            return label
+    return NO_LABEL
+
+
+def follow_plan(agent: Agent, view: BaseState, rules: BaseRules, moves: Moves, rng: Rng) -> int:
+    """The bot is shown every legal action. If it wants one that is not allowed, it gets the best of those that are."""
+    menu = agent.following.menu
+    for index in range(len(moves)):
+        menu.legal[index] = label_of(agent.following, view, moves[index])
+    count = find_allowed(menu, agent.following.shared.deal, view.round, len(moves))
+    chosen: int = menu.allowed[0]
+    if count > 1:
+        menu.left_open += 1
+        wanted, first = ask(agent, view, rules, moves, rng), rng.below(count)
+        chosen = menu.allowed[first]
+        for at in range(count):
+            index = menu.allowed[(first + at) % count]
+            if chosen != wanted and (index == wanted or moves._weights[index] > moves._weights[chosen]):
+                chosen = index
+    else:
+        moves._weights[chosen] = 1.0
+    note_use(menu, chosen, view.round)
+    return chosen
 
 
 def choose_uniformly(view: BaseState, rules: BaseRules, me: BaseParams, moves: Moves, rng: Rng) -> int:

@@ -31,6 +31,7 @@ Markdown = Annotated[Path | None, Option(metavar="FILE", help="Also write the re
 class Flags:
     players: Annotated[str | None, Option(metavar="N", help="4, 2-4 or 2,4: one arm for each count.")] = None
     bots: Annotated[str | None, Option(metavar="A,B", help="One for each seat, or one for all: mcts:sims=200.")] = None
+    decks: Annotated[str | None, Option(metavar="A,B", help="A deck list for each seat.  [default: random]")] = None
     rotate: Annotated[bool, Option(help="Unlike bots take every seat in turn, on the same deals.")] = True
     set: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Change a rule, a cell or a bot.")] = None
     games: Annotated[str | None, Option(metavar="N", help="Games to play: 2000000, 2e6 or 2M.")] = None
@@ -53,7 +54,15 @@ class Flags:
         from sim.experiments.options import Options
 
         return Options(
-            self.players, self.bots, self.rotate, self.set or (), self.games, self.precision, self.seed, self.tension
+            self.players,
+            self.bots,
+            self.rotate,
+            self.set or (),
+            self.games,
+            self.precision,
+            self.seed,
+            self.tension,
+            self.decks,
         )
 
 

@@ -27,7 +27,9 @@ def from_copies(words: list[str], copies: list[str]) -> list[str]:
 
     if not copies or not all(copies) or words[0] == "gate":
         return []
-    words = without(words, "--set", "--try", "--bots", "--players", "--name", "--rows", "--markdown", "--json")
+    words = without(
+        words, "--set", "--try", "--bots", "--decks", "--players", "--name", "--rows", "--markdown", "--json"
+    )
     takes_value = [word.startswith("--") and "=" not in word and word not in _WITHOUT_VALUE for word in words]
     options = [word for word, is_value in zip(words[1:], takes_value) if is_value or word.startswith("--")]
     return ["sim", words[0], FOLDER, *(f"{FOLDER}/{INPUTS}/{name}" for name in copies[1:]), *options]

@@ -11,7 +11,7 @@ from typer import Option
 from sim.cli.app import Exit
 from sim.cli.flags import Flags, TargetWord, command
 
-_ARM = ("players", "bots", "rotate", "set", "seed", "threads", "no_report")
+_ARM = ("players", "bots", "decks", "rotate", "set", "seed", "threads", "no_report")
 _HELPS = {"players": "The number of players.", "no_report": None}
 
 

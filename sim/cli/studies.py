@@ -122,6 +122,19 @@ def balance(
     conduct(flags, target, partial(balance, target, columns, effort))
 
 
+@command(games="Games for each match-up.", bots="The one bot that plays every deck or plan.")
+def strategies(
+    flags: Flags,
+    target: TargetWord,
+    effort: Annotated[float, Option(metavar="X", help="1 takes up to ten minutes on two cores.")] = 1.0,
+) -> None:
+    """The ways to win, or the strongest decks, and how they fare against each other."""
+    from sim.cli.study_runner import conduct
+    from sim.studies.strategies import strategies
+
+    conduct(flags, target, partial(strategies, target, effort))
+
+
 @command(games="The most games for each candidate.")
 def tune(
     flags: Flags,
@@ -143,12 +156,13 @@ def train(
     target: TargetWord,
     effort: Annotated[float, Option(metavar="E", help="1 takes about two minutes on two cores.")] = 1.0,
     start: Annotated[Path | None, Option("--from", metavar="FILE", help="Train this .bot file further.")] = None,
+    against: Annotated[str, Option(metavar="BOT", help="First copy this bot, and then learn to beat it.")] = "",
 ) -> None:
     """Train the learned bot, see how well it plays, and write learned.bot. --bots names its rivals."""
     from sim.cli.study_runner import conduct
     from sim.studies.train import train
 
-    conduct(flags, target, partial(train, target, effort, start))
+    conduct(flags, target, partial(train, target, effort, start, against))
 
 
 @command()

@@ -19,13 +19,14 @@ from sim.contract.counts import label_key
 from sim.contract.errors import InputError, unknown
 from sim.contract.game import AnyGame
 from sim.contract.measures import WIDEST_MEASURE, Measure
-from sim.contract.play import MAX_KINDS
+from sim.contract.play import KIND_SHIFT, MAX_KINDS
 from sim.contract.rules import BaseRules, Slot
 from sim.contract.sheets import slug
-from sim.engine.bans import CardAction, for_a_while
+from sim.engine.bans import KIND_BITS, CardAction, Pattern, for_a_while
 from sim.engine.decks import DeckList, DeckPlan
 from sim.engine.derived_measures import SCORED, derived_measures
 from sim.engine.plan import AgentPlan, Model, Plan, Standings
+from sim.engine.plans import Menus, Rules, menus_for
 from sim.engine.start import Start
 from sim.stats.columns import MEASURES
 
@@ -51,6 +52,15 @@ class Player:
     """For a `.bot` file of format 1, the kinds of action as it knows them."""
     doubts: tuple[str, ...] = ()
     """For a `.bot` file, why it may play badly here."""
+    plans: tuple[Rules, ...] = ()
+    """It is held to each in turn, a deal at a time."""
+    watched: tuple[str, ...] = ()
+    """The labels of action whose uses are counted, besides those of its plans."""
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The actions that it is denied or that its plans mention."""
+        return [*self.params.forbid, *sorted({*self.watched, *(rule.label for plan in self.plans for rule in plan)})]
 
     @cached_property
     def cost(self) -> float:
@@ -125,8 +135,8 @@ class Arm:
 
     @property
     def named_kinds(self) -> list[str]:
-        """Those that its bots are denied, or that are declared secret."""
-        keys = [re.split("[.@]", key)[0] for player in self.players for key in player.params.forbid]
+        """Those that its bots are denied or their plans mention, or that are declared secret."""
+        keys = [re.split("[.@]", key)[0] for player in self.players for key in player.labels]
         return [slug(kind) for kind in (*keys, *self.game.secret) if isinstance(kind, str)]
 
     @cached_property
@@ -175,7 +185,7 @@ class Arm:
     def bans(self) -> list[CardAction]:
         named = {slug(key) for player in self.players for key in player.params.forbid} - set(self.kinds)
         if self.card_actions and tuple(self.kinds[: len(self.known_kinds)]) != self.known_kinds:
-            raise InputError("forbid: this stored bot lacks some of the game's kinds of action; `sim train` it again")
+            raise InputError("this stored bot lacks some of the game's kinds of action; `sim train` it again")
         known = {card_action.key: card_action for card_action in self.card_actions}
         known |= {
             key: card_action
@@ -290,14 +300,19 @@ class Arm:
             layout=layout,
             packed=to_bytes(layout, params),
             forbidden=forbidden,
-            uniform=bot.choose is choose_uniformly and not forbidden,
+            uniform=bot.choose is choose_uniformly and not (forbidden or player.plans),
             observes=bot.observe is not None and listens,
             searches=isinstance(params, SearchParams),
             workspaces=workspaces,
             guide=guide,
             model=player.model,
             seat_key="" if player.generic else _seat_key(player),
+            menus=self._menus(player) if player.plans else None,
         )
+
+    def _menus(self, player: Player) -> Menus:
+        kinds = {kind: Pattern(KIND_BITS, at << KIND_SHIFT) for at, kind in enumerate(self.kinds)}
+        return menus_for(player.plans, player.watched, kinds | {each.key: each.pattern for each in self.card_actions})
 
 
 def _seat_key(player: Player) -> str:

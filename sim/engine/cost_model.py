@@ -32,7 +32,13 @@ def work_of(plan: Plan, agent: AgentPlan | None) -> float:
     known, key = _known.setdefault(agent.unit if agent else plan.unit, {}), len(plan.agents)
     if plan.prepared.observing_cost and key not in known:
         plain = replace(
-            agent or plan.agents[0], guide=None, model=None, uniform=agent is None, observes=False, forbidden=0
+            agent or plan.agents[0],
+            guide=None,
+            model=None,
+            uniform=agent is None,
+            observes=False,
+            forbidden=0,
+            menus=None,
         )
         session = Session(replace(plan, agents=(plain,) * len(plan.agents), rotations=1), 0, needs=Needs(False, False))
         number, before = 0, session.store.garbage  # setting the table may have played games

@@ -11,6 +11,7 @@ from sim.backends.layout import Struct, Vector
 from sim.backends.routines import Mode, Unit, compile_together, mode_in_use
 from sim.engine.bans import Pattern
 from sim.engine.decks import DeckPlan
+from sim.engine.plans import Menus
 from sim.stats.columns import MEASURES, SCORES
 
 
@@ -47,6 +48,7 @@ class AgentPlan:
     model: Model | None
     seat_key: str
     """For one of the game's own bots, what the prepared game knows it by."""
+    menus: Menus | None = None
 
     def with_guides(self) -> Iterator["AgentPlan"]:
         yield self
@@ -130,9 +132,10 @@ class Plan:
     def key(self) -> str:
         """The same for two arms exactly when they play the same games."""
         bots = [(bot.unit.fingerprint, bot.packed, bot.forbidden, bot.model and bot.model.key) for bot in self.bots]
+        menus = [bot.menus for bot in self.bots]
         code = [unit.fingerprint for unit in (self.unit, *self.learners_units)]
         game = code, self.prepared.key, self.packed, self.facts, self.has_start, self.seen_by
-        parts = game, bots, self.rotations, self.measure_columns, self.bans, self.decks
+        parts = game, bots, self.rotations, self.measure_columns, self.bans, self.decks, menus
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     @property

@@ -186,6 +186,8 @@ class Session:
         agent.fresh, agent.me = fresh, allocate(plan.layout, bytes(fresh._bytes))
         agent.me._block.links.update(fresh._block.links)
         agent.size, agent.observes, agent.uniform = plan.layout.size, plan.observes, plan.uniform
+        if plan.menus:
+            agent.has_plan, agent.following = True, plan.menus.linked(self.code, self.match.shared)
         self._agents.append((agent, plan))
 
     def add_agent(self, agent: Any, plan: AgentPlan) -> None:

@@ -1,5 +1,6 @@
 """The options that every study takes."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
@@ -12,6 +13,7 @@ from sim.variants.input_copies import InputCopies
 from sim.variants.syntax import (
     Setting,
     count_of,
+    decks_of,
     key_and_text,
     players_of,
     precision_of,
@@ -50,6 +52,7 @@ class Options:
     precision: float | str | None = None
     seed: int | None = None
     tension: bool = False
+    decks: str | Sequence[str | os.PathLike[str]] | None = None
     copies: InputCopies | None = None
     """Takes a copy of each variant, for the study's folder."""
 
@@ -82,6 +85,7 @@ class Options:
     def applied(self, variant: Variant) -> Variant:
         players = variant.players if self.players is None else players_of(self.players)
         variant = variant if self.bots is None else variant.with_bots(self.bots)
+        variant = variant if self.decks is None else replace(variant, decks=decks_of(self.decks))
         return self.keeping(replace(variant, players=players, rotate=self.rotate).changed(read_settings(self.set)))
 
     def keeping(self, variant: Variant) -> Variant:

@@ -5,8 +5,9 @@ from typing import Final
 NOT_TAKEN: Final = {
     "check": ("precision", "tension"),
     "gate": ("precision", "tension"),
-    "cards": ("rotate", "precision", "tension"),
-    "balance": ("rotate", "precision", "tension"),
+    "cards": ("decks", "rotate", "precision", "tension"),
+    "balance": ("decks", "rotate", "precision", "tension"),
+    "strategies": ("decks", "rotate", "precision", "tension"),
     "tune": ("precision", "tension"),
     "audit": ("rotate",),
     "train": ("rotate",),

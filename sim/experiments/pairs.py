@@ -62,6 +62,12 @@ def differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
         table = ",".join(arm.lineup)
         players = [player for player in arm.players if player.spec in both]
         params = {f"bot.{p.spec}.{name}": value for p in players for name, value in rule_values(p.params).items()}
-        return {"bots": table, "game code": arm.plan.unit.fingerprint, **everything(arm.rules), **params}
+        return {
+            "bots": table,
+            **({"decks": ",".join(arm.deck_names) or "random"} if arm.game.deck else {}),
+            "game code": arm.plan.unit.fingerprint,
+            **everything(arm.rules),
+            **params,
+        }
 
     return differences(setting(before), setting(after))

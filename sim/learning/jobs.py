@@ -70,7 +70,7 @@ class LazyModel:
     def keys(self) -> list[str]:
         """One for each job."""
         start = self.parent.key if self.parent else self.jobs[0].start and self.jobs[0].start.digest
-        teacher = self.jobs[0].teacher and self.jobs[0].teacher.model
+        teacher = self.jobs[0].teacher and replace(self.jobs[0].plan, agents=(self.jobs[0].teacher,))
         common = _recipe(), self.shape.model_dump_json(), self.jobs[0].plan.key, start, teacher and teacher.key
         parts = [(common, job.seed, job.effort, job.measured) for job in self.jobs]
         return [hashlib.sha256(repr(each).encode()).hexdigest()[:32] for each in parts]

@@ -26,7 +26,7 @@ UNFINISHED: Final = 0.5
 
 
 def start_game(shard: Shard) -> None:
-    """Where there is a heuristic it plays half of the seats, so that the learner also meets play unlike its own."""
+    """A teacher or a heuristic plays half of the seats, so that the learner also meets play unlike its own."""
     m, players = shard.match, shard.match.rules.players
     shard.noted = 0
     forgets = shard.rng.fraction() < shard.tuning.forgetting
@@ -34,7 +34,8 @@ def start_game(shard: Shard) -> None:
     m.observed = (shard.is_observed and not forgets) or m.agents[0].observes
     begin(m, shard.next_deal, 0)
     shard.next_deal += SHARDS
-    shard.advised = shard.rng.below((1 << players) - 1) if shard.learners[0].me.world.guided else 0
+    has_rival = shard.learners[0].me.world.guided or shard.has_teacher
+    shard.advised = shard.rng.below((1 << players) - 1) if has_rival else 0
     # Without dice or secrets, self-play soon repeats a few games. A random opening shows it the rest.
     shard.opening = 0 if m.game.hides else shard.rng.below(2) * shard.rng.below(shard.tuning.opening + 1)
     if shard.learners[0].me.sparing and shard.rng.below(2):
@@ -79,6 +80,8 @@ def play_shard(shard: Shard) -> None:
             chosen = advice(me, m.view, m.rules, m.moves, rng)
             if not shard.advised >> s.player & 1:
                 chosen = decide(shard, me, stretch, chosen, rng)
+            elif shard.has_teacher:
+                chosen = consult(shard.learners[s.player].teacher, m.view, m.rules, m.moves, rng)
         shard.history[shard.noted] = m.moves[chosen]
         shard.noted += 1
         shard.totals.actions += 1
@@ -113,7 +116,7 @@ def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng:
     m, desk, e, options = shard.match, shard.desk, shard.desk.encoder, len(shard.match.moves)
     look(me, m.view, m.rules, m.moves)
     owed = owed_option(shard.commitments, e.o, options)
-    if owed >= 0:
+    if owed >= 0 and not shard.tuning.imitates:
         return owed
     e.tabulates = shard.tuning.tabulates
     if shard.tuning.counts_positions:
@@ -125,7 +128,9 @@ def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng:
     if shard.tuning.imitates:
         step.chosen = consult(shard.learners[e.o.seat].teacher, m.view, m.rules, m.moves, rng)
         for index in range(options):
-            e.tape.options[step.p.first_option + index].drift = m.moves._weights[index]
+            e.tape.options[step.p.first_option + index].drift = (
+                m.moves._weights[index] if shard.copies_chances else float(index == step.chosen)
+            )
     else:
         step.chosen = draw_option(e.tape, step.p, rng)
     step.seat, step.game, step.lead, step.round = e.o.seat, shard.next_deal, desk.senses.lead, m.view.round

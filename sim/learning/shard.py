@@ -132,12 +132,14 @@ class Shard(Record):
     next_deal: int
     batches: int
     advised: int
-    """One bit for each seat that the heuristic plays in this game."""
+    """One bit for each seat that the teacher or the heuristic plays in this game."""
     opening: int
     endings: int
     payoffs: Array[float] = array(MAX_PLAYERS)
     """The other ways in which the game could have ended, and the sum of each seat's shares in them."""
     has_teacher: bool
+    copies_chances: bool
+    """The teacher's weights are the chances of its actions."""
     is_observed: bool
     """As `Match.observed`, in a game that is remembered."""
     learners: Array[Seated] = array(MAX_PLAYERS)

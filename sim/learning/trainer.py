@@ -132,6 +132,7 @@ class Trainer:
                 session.add_agent(shard.learners[seat].teacher, teacher)
         start_stream(shard.rng, stride(~self._seed, number << 48))
         shard.next_deal, shard.has_teacher, session.state.player = number, teacher is not None, OVER
+        shard.copies_chances = bool(teacher and teacher.model and not teacher.menus)
         shard.is_observed = session.match.observed
         self._sessions.append(session)
         return shard

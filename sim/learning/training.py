@@ -46,7 +46,7 @@ class TrainingJob:
     effort: float
     start: Network | None = None
     teacher: AgentPlan | None = None
-    """A bot that it begins by copying."""
+    """A bot that it begins by copying, and that plays some of the seats."""
     measured: bool = True
     """Whether its checkpoints are played against each other, to keep the best."""
     reduced: bool = False

@@ -1,4 +1,4 @@
-"""The plots of what each card is worth."""
+"""The plots of what each card is worth, and of how decks fare."""
 
 from collections.abc import Iterator
 from typing import Final
@@ -9,7 +9,7 @@ from sim.output import drawing
 from sim.output.arm_plots import BARS, Plot, scale_of
 from sim.results import formats
 from sim.results.summary import CardWorth, Change, Summary
-from sim.results.tables import card_groups
+from sim.results.tables import card_groups, matchup_grids
 
 MOST_ROWS: Final = 60
 BAND: Final = "#DCEBF5"
@@ -67,3 +67,16 @@ def card_worths(summary: Summary) -> Iterator[Plot]:
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
         only = f" These are the {ends} best and the {ends} worst." * (len(cards) < len(every))
         yield Plot(f"worth-{group}", canvas, f"{BARS}{f' {RULE}' * bool(cards[0].band)}{only}")
+
+
+def matchups(summary: Summary) -> Iterator[Plot]:
+    for title, names, cells in matchup_grids(summary):
+        canvas, (axes,) = drawing.panels(title, [1.2 + 0.45 * len(names)])
+        numbered = [f"{at + 1}. {name}" for at, name in enumerate(names)]
+        mesh = drawing.heat(
+            axes, numbered, [str(at + 1) for at in range(len(names))], cells, 100, (0, 1), shades="PuOr"
+        )
+        axes.set_yticks(range(len(names)), [drawing.short(name, 36) for name in numbered], fontsize=9)
+        axes.set_xlabel("against")
+        canvas.colorbar(mesh, label="wins, %")
+        yield Plot("matchups", canvas, "How often each row wins against each column, with the reach of a 95% interval.")

@@ -122,6 +122,8 @@ def _results(summary: Summary | None, out: Path) -> Files:
     """What a designer takes away from it."""
     if summary and summary.variant:
         yield variant_file(summary), relocated(summary.variant, out)
+    for way in (each for each in summary.strategies if each.deck) if summary else ():
+        yield way.deck, "".join([f"# {way.name}\n", *(f"{copies} {name}\n" for name, copies in way.cards.items())])
     if summary and summary.patch:
         yield PATCH_NOTES, patch_notes(summary)
         yield from ((f"balanced-{name}.csv", "\ufeff" + text) for name, text in summary.sheets.items())

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure as Canvas
 
 from sim.output import drawing
 from sim.output.arm_plots import Plot, arm_plots
-from sim.output.card_plots import card_worths, worth_by_cost
+from sim.output.card_plots import card_worths, matchups, worth_by_cost
 from sim.output.study_plots import (
     agreements,
     changed_matrices,
@@ -36,7 +36,8 @@ def plots_of(summary: Summary) -> list[Plot]:
         "audit": [worth_by_cost, card_worths, tornado, contests, arm_plots],
         "tune": [verdicts, forests, arm_plots],
         "train": [learning_curve, ladder, forests],
-        "run": [arm_plots],
+        "strategies": [matchups],
+        "run": [matchups if summary.matchups else arm_plots],
     }
     with drawing.style():
         plots = [plot for make in makers.get(summary.command, []) for plot in make(summary)]

@@ -16,7 +16,7 @@ BOTS: Final = "balance_sim.bots"
 EVERY_GAME: Final = "any"
 """The name of a bots entry point that serves every game. The others are named for their game."""
 LEARNED: Final = "learned"
-_OURS: Final = "sim.strategies.generic:BOTS"
+_OURS: Final = "sim.bots.generic:BOTS"
 
 
 @dataclass(frozen=True)

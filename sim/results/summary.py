@@ -259,6 +259,33 @@ class CellChange(Data):
     share: bool
 
 
+class WayToWin(Data):
+    """A deck or a plan."""
+
+    name: str
+    text: str
+    share: float
+    """Of the best mix."""
+    share_interval: tuple[float, float]
+    edge: Figure
+    """How much more often it wins than that mix does against it."""
+    bot: str
+    cards: dict[str, int] = {}
+    deck: str = ""
+    """The file in the study's folder that lists them."""
+
+
+class Matchup(Data):
+    """One deck or plan among copies of another, with the seats rotated."""
+
+    name: str
+    against: str
+    players: int
+    wins: Figure
+    edge: Figure
+    games: int
+
+
 class Agreement(Data):
     """One figure of some real games, beside the same figure of one bot's."""
 
@@ -296,6 +323,8 @@ class Summary(Data):
     patch: list[CellChange] = []
     sheets: dict[str, str] = {}
     """Those that the patch changes, as CSV."""
+    strategies: list[WayToWin] = []
+    matchups: list[Matchup] = []
     agreements: list[Agreement] = []
     sights: list[Visibility] = []
     """In a check, who sees each field of the state."""

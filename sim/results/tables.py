@@ -270,6 +270,45 @@ def card_groups(summary: Summary) -> dict[tuple[str, int], list[CardWorth]]:
     return groups
 
 
+def strategies_table(summary: Summary) -> TextTable:
+    last = "list" if summary.strategies[0].deck else "how it plays"
+    table = TextTable("Ways to win", ["", "share of the best mix", "edge over that mix", last], numeric=(1, 2))
+    for way in summary.strategies:
+        share = f"{way.share:.0%} ({way.share_interval[0]:.0%} to {way.share_interval[1]:.0%})"
+        table.rows.append(
+            [way.name, share, formats.stated(way.edge, True, True), f"{way.deck}: " * bool(way.deck) + way.text]
+        )
+    table.note = (
+        "The best mix is how often to bring each so that none of them beats you in the long run. The edge is how"
+    )
+    table.note += " many points more often it wins than its rival. In brackets: 95% intervals."
+    return table
+
+
+def matchup_grids(summary: Summary) -> Iterator[tuple[str, list[str], list[list[Figure | None]]]]:
+    """For each player count: a title, the names, and the wins of each row against each column."""
+    for players in dict.fromkeys(each.players for each in summary.matchups):
+        wins = {(each.name, each.against): each.wins for each in summary.matchups if each.players == players}
+        names = list(
+            dict.fromkeys([*(way.name for way in summary.strategies), *(name for pair in wins for name in pair)])
+        )
+        title = f"Match-ups, {formats.plural(players, 'player')}"
+        yield title, names, [[wins.get((name, rival)) for rival in names] for name in names]
+
+
+def matchup_tables(summary: Summary) -> Iterator[TextTable]:
+    for title, names, cells in matchup_grids(summary):
+        table = TextTable(
+            title, ["", *(f"v {at + 1}" for at in range(len(names)))], numeric=tuple(range(1, len(names) + 1))
+        )
+        for at, (name, row) in enumerate(zip(names, cells, strict=True)):
+            table.rows.append(
+                [f"{at + 1}. {name}", *(formats.give_or_take(each, True) if each else "" for each in row)]
+            )
+        table.note = "How often each row wins when every other seat has the column's. ± is the reach of a 95% interval."
+        yield table
+
+
 def agreements_table(summary: Summary) -> TextTable:
     bots = list(dict.fromkeys(each.bot for each in summary.agreements))
     table = TextTable("Your table and the bots", ["", "games", "people", *bots], numeric=tuple(range(1, 3 + len(bots))))
@@ -318,11 +357,12 @@ def grid_of(measure: MeasureNote, metrics: Iterable[str]) -> tuple[list[str], li
 
 
 def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
-    if summary.command == "run" or (summary.command == "audit" and not brief):
+    is_run = summary.command == "run" and not summary.matchups
+    if is_run or (summary.command == "audit" and not brief):
         for arm in summary.arms:
             yield arm_table(summary, arm, brief)
             yield from () if brief and summary.focus else grid_tables(summary, arm)
-    if summary.command == "run" and len(summary.arms) > 1:
+    if is_run and len(summary.arms) > 1:
         yield counts_table(summary, brief)
     if summary.command in ("sweep", "tune") and summary.arms:
         yield points_table(summary, brief)
@@ -338,6 +378,9 @@ def tables_of(summary: Summary, brief: bool) -> Iterator[TextTable]:
         yield effects_table(summary, brief)
     yield from card_tables(summary)
     yield from [patch_table(summary)] * bool(summary.patch)
+    if summary.strategies:
+        yield strategies_table(summary)
+    yield from matchup_tables(summary)
     if summary.agreements:
         yield agreements_table(summary)
     if summary.sights:

@@ -15,7 +15,7 @@ from sim.sheets.grids import Grid
 COPIES: Final = "copies"
 NOTES: Final = ""
 """What a variant maps a column to, to say that it is not meant to be read."""
-_COPIES_HEADERS: Final = (COPIES, "qty", "quantity", "count")
+COPIES_HEADERS: Final = (COPIES, "qty", "quantity", "count")
 _HEADER_WITHIN: Final = 50
 
 
@@ -67,7 +67,7 @@ def find_header(grids: list[Grid], name: str, kind: type[Row], renamed: Mapping[
 
 
 def _known_titles(kind: type[Row], renamed: Mapping[str, str]) -> dict[str, str]:
-    known = dict.fromkeys(_COPIES_HEADERS if kind.key_columns else (), COPIES)
+    known = dict.fromkeys(COPIES_HEADERS if kind.key_columns else (), COPIES)
     for field, info in kind.model_fields.items():
         known |= {heading(title): field for title in (field, *about(info).aliases)}
     for field in renamed.values():

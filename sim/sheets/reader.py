@@ -19,6 +19,7 @@ from sim.sheets.grids import Grid, split, text_grids
 from sim.sheets.headers import COPIES, Header, find_header, heading
 from sim.sheets.workbooks import workbook_grids
 
+_ZIP: Final = b"PK\x03\x04"
 _TOTALS: Final = ("total", "totals", "grand_total", "sum")
 
 
@@ -50,7 +51,7 @@ class Sheet:
 
 
 def header_of(source: SheetFile, name: str, kind: type[Row]) -> Header:
-    return find_header(_grids(source), name, kind, dict(source.columns))
+    return find_header(grids_of(source), name, kind, dict(source.columns))
 
 
 def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Sheet:
@@ -84,14 +85,14 @@ def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Shee
     return Sheet(tuple(rows.values()), header, tuple(unread), tuple(skipped), keys)
 
 
-def _grids(source: SheetFile) -> list[Grid]:
+def grids_of(source: SheetFile) -> list[Grid]:
     path, tab = source.file_and_tab
     data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path}: this is an old or a password-protected Excel file; save it as .xlsx or .csv")
-    if data.startswith(b"PK") and source.encoding:
+    if data.startswith(_ZIP) and source.encoding:
         raise InputError(f"{path}: a workbook needs no encoding; remove it from the variant")
-    grids = workbook_grids(data, path) if data.startswith(b"PK") else text_grids(data, path, source.encoding)
+    grids = workbook_grids(data, path) if data.startswith(_ZIP) else text_grids(data, path, source.encoding)
     grids = [grid for grid in grids if not tab or slug(grid.tab) == slug(tab)]
     if not grids:
         raise InputError(f"{source.path}: the workbook has no such tab")

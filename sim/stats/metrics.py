@@ -13,7 +13,7 @@ LEVELS: Final = {"median": 0.5, "p95": 0.95}
 STALLS: Final = "stalls"
 TIES: Final = "_ties"
 """A name that begins with an underscore serves the findings, and is not reported."""
-_NOT_SHARES: Final = ("length.", "uses.", "tension.choices", "tension.lead_changes")
+_NOT_SHARES: Final = ("strategies.viable", "length.", "uses.", "tension.choices", "tension.lead_changes")
 
 
 def is_share(metric: str, declared: bool | None = None) -> bool:

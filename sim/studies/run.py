@@ -1,12 +1,15 @@
 """Who wins, how long it takes, and what gets used."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
+from sim.contract.errors import InputError
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.findings import Reader, ranked
+from sim.experiments.matchups import matchups_of, pairs_of
 from sim.experiments.metrics import chosen_metrics, estimates_of
 from sim.experiments.options import Options
 from sim.experiments.play import play_enough
@@ -14,11 +17,13 @@ from sim.experiments.summaries import arm_summary, summary_of
 from sim.experiments.trust import trust_in
 from sim.results.summary import Finding, Summary
 from sim.stats.totals import Rows
-from sim.variants.arms import make_arms
-from sim.variants.variant import Target
+from sim.variants.arms import make_arm, make_arms, player_counts
+from sim.variants.decks import read_decks
+from sim.variants.variant import Target, Variant
 
 FALSE_ALARMS = 0.001
 """For each of the questions that the findings ask."""
+PAIR_GAMES = 4000
 
 
 def run(
@@ -30,6 +35,10 @@ def run(
 ) -> Summary:
     """`rows`, if given, receives one row for each game."""
     variant = options.variant(target)
+    if variant.decks and (pairs := _pairs_of_decks(variant)):
+        if rows:
+            raise InputError("--rows lists the games of one table; give --decks one deck for each seat")
+        return _matchups(pairs, options, runner)
     arms = make_arms(variant)
     focus = chosen_metrics(focus, arms, options.tension)
     everyone = [
@@ -56,3 +65,26 @@ def run(
                 findings, notes = findings + trust.findings, notes + trust.notes
     findings = ranked(findings, len(arms) > 1)
     return summary_of("run", options, runner, arms, arms=summaries, focus=focus, findings=findings, notes=notes)
+
+
+def _pairs_of_decks(variant: Variant) -> list[Arm]:
+    """If there are more decks than seats, or too few to go round."""
+    arms = []
+    for arm in make_arms(replace(variant, decks=())):
+        decks, players = read_decks(variant.decks, arm.game, arm.rules), arm.rules.players
+        if (len(decks) in (1, players) and len(player_counts(variant)) == 1) or players == 1:
+            return []
+        unlike = list({deck.name: deck for deck in decks}.values())
+        for first, other in ((unlike[a], unlike[b]) for a, b in pairs_of(len(unlike), players)):
+            table = make_arm(replace(variant, decks=(first.word, *[other.word] * (players - 1))), players)
+            names = first.name, *[other.name] * (players - 1)
+            arms.append(replace(table, label=f"{first.name} v {other.name}", deck_names=names))
+    return arms
+
+
+def _matchups(arms: list[Arm], options: Options, runner: Runner) -> Summary:
+    everyone = [Series(arm, options.base_seed) for arm in arms]
+    stopped = play_enough(runner, [[series] for series in everyone], options, usual=PAIR_GAMES)
+    matchups = [each for series in everyone for each in matchups_of({series.arm.deck_names[:2]: series})]
+    summaries = [arm_summary(series, estimates_of(series), stopped) for series in everyone]
+    return summary_of("run", options, runner, arms, arms=summaries, matchups=matchups)

@@ -19,6 +19,7 @@ from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
 from sim.variants.catalogue import MOST_PRACTISED, cards_of
+from sim.variants.decks import decks_at_table
 from sim.variants.kinds import offered_kinds, require_kinds
 from sim.variants.learners import as_trained, stored_names, with_models
 from sim.variants.rules import build_rules, differences, everything, own_values
@@ -43,12 +44,16 @@ def first_arm(variant: Variant) -> Arm:
     return arm
 
 
+def takes_players(game: AnyGame) -> str:
+    fewest, most = game.players
+    return f"{game.name} takes {f'{fewest} to ' * (fewest < most)}{most} player{'s' * (most > 1)}"
+
+
 def make_arm(variant: Variant, players: int) -> Arm:
     source, game = variant.source, variant.source.game
     fewest, most = game.players
     if not fewest <= players <= most:
-        takes = f"{fewest} to {most}" if fewest < most else str(most)
-        raise InputError(f"{game.name} takes {takes} players, not {players}")
+        raise InputError(f"{takes_players(game)}, not {players}")
     if variant.start and variant.start.players != players:
         raise InputError(f"the position has {variant.start.players} players, not {players}")
     specs = variant.bots or (default_bot(source),)
@@ -62,6 +67,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
             raise UnknownKey(f"{setting.key}: {unknown('bot at this table', setting.key.split('.')[1], playing)}")
 
     words = [variant.word, "--players", str(players), "--bots", ",".join(specs)]
+    words += ["--decks", ",".join(variant.decks)] * bool(variant.decks)
     words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
     with _authors_errors():
         own_bots = [each.bot for player in made.values() for each in player.with_guides() if not each.generic]
@@ -72,13 +78,14 @@ def make_arm(variant: Variant, players: int) -> Arm:
         rules = build_rules(game.rules, players, [s for s in variant.settings if s not in for_bots])
         _require_unchanged(own_code)
         sparing = any(dict(player.params).get("sparing") for player in made.values() if player.generic)
-        denies = sparing or any("." in key for player in made.values() for key in player.params.forbid)
+        denies = sparing or any("." in key for player in made.values() for key in player.labels)
         card_actions = tuple(cards_of(variant, rules) if denies else ())
         practised = tuple(
             card_action for card_action in card_actions if card_action.primary and "." in card_action.key
         )[: MOST_PRACTISED * sparing]
         made = {spec: with_models(player, variant, rules, practised) for spec, player in made.items()}
         read, unread = accounts(game.rules, variant.settings, source.installed)
+        decks = decks_at_table(variant.decks, game, rules)
         arm = Arm(
             label=variant.label,
             game=game,
@@ -93,9 +100,11 @@ def make_arm(variant: Variant, players: int) -> Arm:
             card_actions=card_actions,
             practised=practised,
             known_kinds=offered_kinds(game) if denies else (),
+            decks=tuple(deck.cards for deck in decks),
+            deck_names=tuple(deck.name for deck in decks),
         )
         require_kinds(arm, (slug(kind) for kind in game.secret if isinstance(kind, str)), "Game(secret=...)")
-        require_kinds(arm, arm.named_kinds, "forbid")
+        require_kinds(arm, arm.named_kinds, "plan" if any(each.plans for each in made.values()) else "forbid")
         arm.plan, arm.marks, [player.cost for player in made.values()]
         _require_unchanged(own_code)
     return arm

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pydantic
 
-from sim import strategies
 from sim.backends.abi import SearchParams
+from sim.bots import __path__ as our_bots
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.engine.arm import Player
+from sim.engine.plans import read_plan
 from sim.inputs.problems import UnknownKey, first_problem
 from sim.plugins.catalog import LEARNED, Source, bots_for, bots_in
 from sim.plugins.loader import load_module
@@ -21,6 +23,8 @@ HEURISTIC = "heuristic"
 CLASSICS = ("tictactoe", "connect4", "pig", "shut_the_box")
 ALIAS = "as"
 """`heuristic:as=mine` lets a key tell one of two like bots from the other."""
+PLAN = "plan"
+"""Any bot can be held to one, unless it has a parameter of this name."""
 
 
 def default_bot(source: Source) -> str:
@@ -37,7 +41,7 @@ def written_bot(source: Source) -> str:
 
 def shipped_bot(source: Source) -> Path | None:
     """The trained bot that comes with a game whose heuristic is far from strong play."""
-    file = Path(strategies.__path__[0], "trained", f"{source.word}.bot")
+    file = Path(our_bots[0], "trained", f"{source.word}.bot")
     return file if source.installed and file.is_file() else None
 
 
@@ -64,7 +68,8 @@ def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> 
     values |= {each.key.removeprefix(prefix): each.value for each in settings if each.key.startswith(prefix)}
     for key in values.keys() & {"effort", "seed", "sparing"} if is_stored(name) else ():
         raise InputError(f"the bot {spec} is trained already, so it takes no {key}; `sim train --from` trains it on")
-    return _player(source, spec, bot, {**bot.preset, **values}, generic, called)
+    plans = (read_plan(str(values.pop(PLAN))),) if PLAN in values.keys() - bot.params.model_fields.keys() else ()
+    return replace(_player(source, spec, bot, {**bot.preset, **values}, generic, called), plans=plans)
 
 
 def is_stored(name: str) -> bool:

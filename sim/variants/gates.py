@@ -9,7 +9,7 @@ import pydantic
 from sim.contract.errors import InputError
 from sim.inputs.files import only_keys, read_toml
 from sim.inputs.problems import first_problem
-from sim.variants.paths import from_folder, moved_bots, moved_settings
+from sim.variants.paths import from_folder, moved_bots, moved_decks, moved_settings
 from sim.variants.syntax import count_of, players_of, settings_of
 from sim.variants.variant import Variant, load_variant
 
@@ -19,7 +19,7 @@ Limit = Annotated[float, pydantic.Field(allow_inf_nan=False)]
 
 
 class _Entry(pydantic.BaseModel):
-    """One [[check]], as it is written. The three fields of any type have a small language of their own."""
+    """One [[check]], as it is written. The fields of any type have a small language of their own."""
 
     model_config = pydantic.ConfigDict(strict=True, extra="forbid", defer_build=True)
 
@@ -28,6 +28,7 @@ class _Entry(pydantic.BaseModel):
     metric: str
     players: Any = None
     bots: Any = None
+    decks: Any = None
     set: dict[str, Any] = {}
     seed: int = pydantic.Field(0, ge=0, lt=2**63)
     max_games: Any = None
@@ -89,6 +90,8 @@ def _check(entry: _Entry, path: Path) -> Check:
         variant = replace(variant, players=players_of(entry.players))
     if entry.bots is not None:
         variant = replace(variant, bots=moved_bots(entry.bots, from_folder(path.parent)))
+    if entry.decks is not None:
+        variant = replace(variant, decks=moved_decks(entry.decks, from_folder(path.parent)))
     most = None if entry.max_games is None else count_of(entry.max_games, "max_games")
     name = str(entry.name or f"{entry.target}: {entry.metric}")
     return Check(name, target, variant, entry.metric, entry.min, entry.max, entry.drift, entry.seed, most)

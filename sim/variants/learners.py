@@ -25,7 +25,7 @@ from sim.learning.model import UNTRAINED, Trained
 from sim.learning.policy import LearnerParams
 from sim.learning.training import TrainingJob
 from sim.plugins.catalog import Source
-from sim.variants.bot_specs import is_stored, learner, shipped_bot
+from sim.variants.bot_specs import HEURISTIC, is_stored, learner, shipped_bot
 from sim.variants.catalogue import cards_of
 from sim.variants.kinds import offered_kinds
 from sim.variants.rules import build_rules, fingerprint
@@ -151,6 +151,16 @@ def model_for(
     return LazyModel(
         [TrainingJob(table.plan, seed, effort, network, table.agent_for(teacher) if teacher else None)], shape
     )
+
+
+def taught(model: LazyModel, arm: Arm, source: Source) -> LazyModel:
+    """It begins by copying the arm's first bot, and has that for a rival."""
+    teacher, job = arm.players[0], model.jobs[0]
+    if not (teacher.model or (teacher.generic and not teacher.guide) or teacher.name == HEURISTIC):
+        raise InputError(f"--against {teacher.spec}: name a plan, a learned bot or the heuristic")
+    untrained = replace(learner(source), model=Trained([UNTRAINED]))
+    table = replace(arm, players=(untrained,) * len(arm.players))
+    return LazyModel([replace(job, plan=table.plan, teacher=arm.plan.agents[0])], model.shape)
 
 
 def stored_bot(name: str, variant: Variant, rules: BaseRules) -> StoredBot | OldBot:

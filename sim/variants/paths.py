@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from sim.variants.syntax import BOT_FILE, Setting, specs_of
+from sim.variants.syntax import BOT_FILE, DECK_SHEET, RANDOM_DECK, Setting, decks_of, specs_of
 
 Move = Callable[[str], str]
 """From a path as it is to the same path as seen from somewhere else."""
@@ -47,6 +47,14 @@ def moved_bots(given: object, move: Move) -> tuple[str, ...]:
         return re.sub(BOT_FILE, lambda found: move(found[0].strip()), spec)
 
     return tuple(map(moved, specs_of(given)))
+
+
+def moved_decks(given: object, move: Move) -> tuple[str, ...]:
+    def moved(word: str) -> str:
+        sheet = re.fullmatch(DECK_SHEET, word)
+        return word if word == RANDOM_DECK else f"{move(sheet[1])}:{sheet[2]}" if sheet and sheet[2] else move(word)
+
+    return tuple(map(moved, decks_of(given)))
 
 
 def moved_settings(settings: Iterable[Setting], move: Move) -> list[Setting]:

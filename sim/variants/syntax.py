@@ -1,5 +1,6 @@
 """The small languages of the command line: counts, player ranges, settings and ranges of values."""
 
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ COLON: Final = r":(?![\\/])"
 """What parts a bot from its parameters, which the colon of a Windows drive does not."""
 BOT_FILE: Final = rf"(?i)(?:^|(?<=guide=))(?:(?!{COLON}).)+\.bot(?=\s*(?::|$))"
 """The name of a .bot file, within a bot as it is typed."""
+RANDOM_DECK: Final = "random"
+DECK_SHEET: Final = r"(?i)(.+?\.(?:csv|tsv|xlsx|ods)(?:#[^:]+)?)(?::(.+))?"
+"""A sheet, and perhaps one of its columns."""
+MOST_DECKS: Final = 16
 
 _NUMBER: Final = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)"
 
@@ -176,3 +181,11 @@ def specs_of(given: object) -> tuple[str, ...]:
     if not isinstance(specs, list | tuple) or not specs or not all(isinstance(spec, str) and spec for spec in specs):
         raise InputError(f"bots {given!r}: name one bot, or one for each seat, like heuristic,mcts:sims=200")
     return tuple(spec.strip() for spec in specs)
+
+
+def decks_of(given: object) -> tuple[str, ...]:
+    """`a.txt,b.txt`, or a list of files."""
+    words = split(given, ",") if isinstance(given, str) else [given] if isinstance(given, os.PathLike) else given
+    if not isinstance(words, list | tuple) or not all(isinstance(each, str | os.PathLike) and each for each in words):
+        raise InputError(f"decks {given!r}: name a file for each, like aggro.txt,decks.csv:Control,random")
+    return tuple(os.fspath(each).strip() for each in words)

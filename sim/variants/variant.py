@@ -13,9 +13,9 @@ from sim.engine.start import Start
 from sim.inputs.files import only_keys, read_toml
 from sim.plugins.catalog import Source, bots_for, game_in, game_names, installed_game
 from sim.plugins.loader import load_module
-from sim.variants.paths import from_folder, moved_bots, moved_settings, real
+from sim.variants.paths import from_folder, moved_bots, moved_decks, moved_settings, real
 from sim.variants.stored_studies import INPUTS, MAIN, is_study, recorded_bots, remembered
-from sim.variants.syntax import Setting, players_of, settings_of, specs_of
+from sim.variants.syntax import Setting, decks_of, players_of, settings_of, specs_of
 
 
 @runtime_checkable
@@ -27,7 +27,7 @@ class Built(Protocol):
 
 Target = str | os.PathLike[str] | AnyGame | Built
 
-_KEYS: Final = ("game", "extends", "players", "bots", "rules", "sheets")
+_KEYS: Final = ("game", "extends", "players", "bots", "decks", "rules", "sheets")
 _DEEPEST: Final = 20
 REPEATS: Final = 8
 """Trainings of a learned bot for each arm of a study that compares arms. It divides the numbers of batches."""
@@ -51,6 +51,7 @@ class Variant:
     label: str
     players: tuple[int, ...] = ()
     bots: tuple[str, ...] = ()
+    decks: tuple[str, ...] = ()
     rotate: bool = True
     settings: tuple[Setting, ...] = ()
     adaptation: Adaptation | None = None
@@ -84,11 +85,13 @@ class Variant:
         )
 
     def changed(self, settings: Iterable[Setting], label: str | None = None) -> "Variant":
-        """With these settings on top. `bots` and `players` count as keys too."""
+        """With these settings on top. `bots`, `players` and in a game with a Deck `decks` count as keys too."""
         result = replace(self, label=label or self.label)
         for setting in settings:
             if setting.key == "bots":
                 result = result.with_bots(setting.value)
+            elif setting.key == "decks" and self.source.game.deck:
+                result = replace(result, decks=decks_of(setting.value))
             elif setting.key == "players":
                 result = replace(result, players=players_of(setting.value))
             else:
@@ -153,6 +156,7 @@ def _read(path: Path, trail: tuple[Path, ...]) -> Variant:
             label=path.stem,
             players=players_of(table["players"]) if "players" in table else base.players,
             bots=moved_bots(table["bots"], here) if "bots" in table else base.bots or recorded_bots(real(path)),
+            decks=moved_decks(table["decks"], here) if "decks" in table else base.decks,
             settings=(*base.settings, *moved_settings(settings, here)),
         )
     except InputError as error:

@@ -21,7 +21,7 @@ from sim.sheets.own import load_sheet, own_sheet, sheet_fields
 from sim.sheets.reader import SheetFile
 from sim.sheets.writer import tab_title, workbook_bytes
 from sim.variants.arms import first_arm
-from sim.variants.paths import Move, absolute, moved_bots, moved_settings, moved_target, real, to_folder
+from sim.variants.paths import Move, absolute, moved_bots, moved_decks, moved_settings, moved_target, real, to_folder
 from sim.variants.rules import declared, rule_values
 from sim.variants.sheet_files import is_about_a_file, sheet_files
 from sim.variants.stored_studies import INPUTS, is_study
@@ -47,6 +47,8 @@ def _document(variant: Variant, title: str, move: Move) -> tomlkit.TOMLDocument:
         document["players"] = variant.players[0] if len(variant.players) == 1 else variant.players
     if variant.bots:
         document["bots"] = moved_bots(variant.bots, move)
+    if variant.decks:
+        document["decks"] = moved_decks(variant.decks, move)
     return document
 
 
@@ -79,8 +81,9 @@ def relocated(text: str, folder: Path) -> str:
     """The text of `variant_text`, with its paths relative to the folder that it is going into."""
     document, move = tomlkit.parse(text), to_folder(folder)
     document["game"] = moved_target(str(document["game"]), move)
-    if "bots" in document:
-        document["bots"] = moved_bots(document.unwrap()["bots"], move)
+    for key, moved_list in (("bots", moved_bots), ("decks", moved_decks)):
+        if key in document:
+            document[key] = moved_list(document.unwrap()[key], move)
     for name, prefix in (("rules", ""), ("sheets", "sheets.")):
         settings = settings_of(document.unwrap().get(name, {}), prefix=prefix)
         if (moved := moved_settings(settings, move)) != settings:

@@ -74,7 +74,8 @@ def test_sets_of_bits_work_on_a_processor_without_special_instructions(folder):
     pick = "nth_bit(rng.below(1 << 62) >> rng.below(62), rng.below(20)) + first_bit(rng.below(4))"
     path = game_file(folder, apply=f"action = 1 + ({pick}) % 5")
     code = "import llvmlite.binding as llvm\nllvm.get_host_cpu_features = llvm.FeatureMap\n"
-    code += f"llvm.get_host_cpu_name = lambda: 'generic'\nimport sim\nprint(sim.run('{path}', games=999).metrics)"
+    code += "llvm.get_host_cpu_name = lambda: 'generic'\nimport sim\n"
+    code += f"print(sim.run('{path}', games=999, bots='random').metrics)"
     assert in_a_new_process(code, folder / "cache") == str(sim.run(path, games=999).metrics).split()
     assert sim.check(path, games=50).status == "passed"
 

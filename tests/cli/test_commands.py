@@ -101,7 +101,7 @@ def test_the_listings(cli):
         True,
     )
     assert "4 (changed)" in cli("rules", "jim", "--set", "stock=4").out
-    assert all(word in cli("bots", "jim").out for word in ("heuristic (default)", "sims", "mistakes"))
+    assert all(word in cli("bots", "jim").out for word in ("learned (default)", "sims", "mistakes"))
 
 
 def test_help_imports_nothing_heavy():

@@ -46,7 +46,7 @@ def started(folder, *words):
 
 @POSIX
 def test_ctrl_c_reports_the_games_that_were_finished(folder):
-    process = started(folder, "run", "jim", "--games", "1e9")
+    process = started(folder, "run", "jim", "--bots", "heuristic", "--games", "1e9")
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=60)
     summary = json.loads(out)
@@ -59,7 +59,7 @@ def test_ctrl_c_reports_the_games_that_were_finished(folder):
 
 @POSIX
 def test_resuming_gives_the_figures_of_an_unbroken_study(folder, cli):
-    words = ["compare", "jim", "--try", "stock=4", "--precision", "1.5pp", "--threads", 1]
+    words = ["compare", "jim", "--bots", "heuristic", "--try", "stock=4", "--precision", "1.5pp", "--threads", 1]
     unbroken = cli(*words, "--json", "--no-report").json()
     for how in (signal.SIGINT, signal.SIGKILL):
         process = started(folder, *words)

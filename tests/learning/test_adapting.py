@@ -11,7 +11,7 @@ from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.metrics import Metrics
 from sim.stats.totals import Totals
-from tests.helpers import FIXTURES, KUHN, game_file
+from tests.helpers import KUHN, game_file
 
 pytestmark = pytest.mark.usefixtures("blank_images")
 
@@ -109,17 +109,6 @@ def test_intervals_cover_the_truth_when_trainings_differ(name, truth):
     assert sum(each.low <= truth <= each.high for each in levels) >= 182
     assert sum(each.low <= 0 <= each.high for each in changes) >= 182
     assert np.median([each.half_width for each in levels]) < (4 if truth > 1 else 0.06)
-
-
-def test_a_study_played_at_random_for_want_of_a_heuristic_says_so_first(cli, folder):
-    done = cli("run", "pig", "--games", 100, "--out", "out")
-    assert done.out.startswith("These games were played at random")
-    assert "--bots learned" in done.out
-    page = (folder / "out/report.html").read_text("utf-8")
-    assert page.index("played at random") < page.index("<h2")
-    assert sim.compare("pig", tries=["goal=9"], games=100).warnings
-    assert not sim.run("pig", bots="random", games=100).warnings
-    assert not sim.run(FIXTURES / "offers.py", games=100).warnings
 
 
 def test_mcts_says_that_it_does_not_mix_where_there_are_secrets():

@@ -85,7 +85,7 @@ def test_a_stored_bot_plays_new_cards_from_their_columns_after_the_sheet_is_turn
     assert metrics("shop.py", 4000, bots="out/learned.bot")["win.seat.1"].low > 0.69  # at best 72.5%, at random 50%
 
 
-def test_a_stored_bot_outlives_a_new_field_and_says_that_the_code_has_changed(folder, caplog):
+def test_a_stored_bot_outlives_a_new_field_if_it_is_asked_for_as_it_is(folder):
     def doors(fields, more=""):
         top = "def setup(s, rules, rng):\n    s.door = rng.roll(2)" + more
         apply = "if s.player == 0:\n    s.said, s.player = action, 1\n    return\n"
@@ -94,8 +94,11 @@ def test_a_stored_bot_outlives_a_new_field_and_says_that_the_code_has_changed(fo
 
     sim.train(doors("door: int\nsaid: int"), effort=0.003, games=10, bots="random").save("out")
     edited = doors("tune: str\nsaid: int\ndoor: int", "\n    s.tune = 'reel'")  # which moves it to the other compiler
-    assert metrics(edited, 1000, bots="out/learned.bot")["win.seat.1"].low > 0.9
-    assert "the game's code has changed" in caplog.text
+    with pytest.raises(sim.InputError, match=r"the game's code has changed.*as_is=true"):
+        sim.run(edited, bots="out/learned.bot")
+    result = sim.run(edited, games=1000, bots="out/learned.bot:as_is=true")
+    assert result.metrics["win.seat.1"].low > 0.9
+    assert "the game's code has changed" in result.warnings[0]
 
 
 def test_seats_are_counted_from_the_one_to_move_and_a_row_of_cards_is_not():

@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from benchmarks.exploitability import exploitability
-from tests.helpers import COIN, FIXTURES, SMUGGLER, arm, game_file, later, metrics, near, position
+from tests.helpers import COIN, FIXTURES, SMUGGLER, arm, game_file, later, metrics, near, one_training, position
 
 QUICK = "learned:effort=0.01"
 
@@ -26,7 +26,7 @@ def test_it_bluffs_in_kuhn_poker_and_can_hardly_be_exploited():
 
 
 def test_it_beats_holding_at_twenty_in_pig():
-    assert metrics("pig", 100_000, bots="learned:effort=0.15,hold")["win.bot.learned:effort=0.15"].low > 0.51
+    assert one_training("pig", 100_000, bots="learned:effort=0.15,hold").low > 0.51
 
 
 def test_it_improves_on_a_heuristic():
@@ -85,12 +85,12 @@ def test_a_likely_win_is_not_taken_for_a_win_in_hand(folder):
 
 def test_the_network_makes_the_search_stronger():
     guided = "mcts:guide=learned:effort=0.05:sims=50"
-    assert metrics("connect4", 600, bots=f"{guided},mcts:sims=50")[f"win.bot.{guided}"].low > 0.5
+    assert one_training("connect4", 600, bots=f"{guided},mcts:sims=50").low > 0.5
 
 
 def test_a_search_with_the_network_plays_a_game_with_secrets_and_a_heuristic():
     guided = "mcts:guide=learned:effort=0.002:sims=8"
-    assert metrics("jim", 24, bots=f"{guided},random")[f"win.bot.{guided}"].low > 0.6
+    assert one_training("jim", 24, bots=f"{guided},random").low > 0.6
 
 
 @pytest.mark.parametrize(("game", "bot"), [("jim", QUICK), ("pig", "mcts:guide=learned:effort=0.01:sims=5")])

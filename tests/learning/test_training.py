@@ -55,7 +55,7 @@ def test_it_is_trained_once_for_each_code_rules_and_player_count(empty_bot_cache
 def test_sim_train_makes_the_bot_that_bots_learned_plays(folder):
     sim.train("pig", **SMALL, seed=3).save("out")
     stored, cached = (sim.run("pig", bots=bot, games=500) for bot in ("out/learned.bot", "learned:effort=0.005:seed=3"))
-    assert stored.metrics["length.actions"] == cached.metrics["length.actions"]
+    assert stored.metrics["length.actions"].value == cached.metrics["length.actions"].value
 
 
 def test_an_interrupted_training_goes_on_from_its_last_stage(empty_bot_cache, monkeypatch):

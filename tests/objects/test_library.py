@@ -10,7 +10,7 @@ from tests.objects.games import play
 from tests.objects.library import CALLS, explore
 
 TESTED_IN_GAMES = {
-    *("count", "give", "hand_of", "local_ints", "local_floats", "replace", "setattr", "cast"),
+    *("count", "give", "hand_of", "of", "local_ints", "local_floats", "replace", "setattr", "cast"),
     *("gathered", "loopable", "member_like", "is_named_tuple", "field_values"),
     *("reveal", "kept", "class_repr", "made_by", "own_method"),
     *("below", "roll", "fraction", "shuffle", "choice", "weigh", "best", "note", "note_win", "note_one_of"),

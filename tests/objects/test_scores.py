@@ -77,7 +77,7 @@ def test_a_measure_cannot_take_the_name_of_a_scores_metric(folder):
 
 
 def test_bots_play_for_score_if_that_is_the_aim(folder):
-    apply = "s.score[0] = 5 * (action == 2)\ndeclare_winner(s, action - 1)\nreturn"
+    apply = "s.score[0], s.score[1] = 5 * action - 4, 0\ndeclare_winner(s, action - 1)\nreturn"
     for aim, wins in (("win", 1), ("score", 0)):
         path = game_file(folder, aim, apply=apply, more=f"aim='{aim}', score=lambda s, rules, seat: s.score[seat]")
         for bots in ("greedy", "mcts"):

@@ -62,7 +62,7 @@ def test_a_card_that_the_bots_are_never_offered_is_not_judged(folder):
     path = pool(folder, ["Adder", "Bison", "Lion"], "('play', card, 1)", late=["Lion"])
     result = sim.cards(path, bots="random", games=200, effort=0.01)
     assert {card.name for card in result.cards} == {"Adder", "Bison"}
-    assert "cards: lion" in str(result)
+    assert [each.card for each in result.findings if each.kind == "not_valued"] == ["Lion"]
 
 
 def test_a_game_with_a_sheet_has_the_kinds_that_its_classes_name(folder):

@@ -140,7 +140,7 @@ def appraisals_for(variant: Variant, effort: float, seed: int, runner: Runner) -
     if len(set(variant.bots)) > 1:
         raise InputError("cards are valued at a table of like bots; give --bots one bot for all")
     counts, bot = player_counts(variant), variant.bots[0] if variant.bots else usual_bot(variant, effort)
-    variant = replace(variant, bots=()).without_training()
+    variant = replace(variant, bots=(), decks=()).without_training()
     return [Appraisal(variant, players, bot, seed, SECONDS * effort / len(counts), runner) for players in counts]
 
 

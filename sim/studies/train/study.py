@@ -25,7 +25,7 @@ from sim.results.summary import BOT_FILE, CurvePoint, Figure, Finding, Stopped, 
 from sim.stats.intervals import USUAL, Estimate
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import HEURISTIC, key_prefix, learner
-from sim.variants.learners import as_trained, model_for, stored_bot
+from sim.variants.learners import as_trained, model_for, stored_bot, taught
 from sim.variants.variant import Target, Variant
 
 GENERIC_RIVALS: Final = ("random", "greedy", "mcts")
@@ -37,7 +37,7 @@ WORTH_MORE: Final = 0.02
 PILOT_GAMES: Final = 64
 
 
-def train(target: Target, effort: float, start: Path | None, options: Options, runner: Runner) -> Summary:
+def train(target: Target, effort: float, start: Path | None, against: str, options: Options, runner: Runner) -> Summary:
     variant = options.variant(target)
     own = [name for name, (_, generic) in bots_for(variant.source).items() if not generic]
     rivals = list(dict.fromkeys(variant.bots if options.bots else [*own, *GENERIC_RIVALS]))
@@ -52,10 +52,14 @@ def train(target: Target, effort: float, start: Path | None, options: Options, r
     learner(variant.source, effort=effort)  # checks its range
     first = stored_bot(str(start), variant, arms[0].rules) if start else None
     lazy = model_for(variant.source, arms[0].rules, effort, options.base_seed, first)
+    if against:
+        arms.append(seated(variant, players, [against]))
+        lazy = taught(lazy, arms[-1], variant.source)
 
     summary = summary_of("train", options, runner, arms[:1]).model_copy(update={"notes": list(arms[0].sheets_read)})
     with runner.interruptible():
         require_declared(arms[0], is_read=True)
+        runner.prepare([arms[-1].plan] * bool(against))
         lazy.prepare([lazy], runner)
         bot, data = lazy.bot, encoded(lazy.bot)
         training = summary.training = _training(bot, data)

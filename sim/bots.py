@@ -1,4 +1,4 @@
-"""The top-level `strategies` folder, as the package `sim.strategies`.
+"""The top-level `strategies` folder, as the package `sim.bots`.
 
 We import our bots by this name, so that a designer's own strategies.py neither hides them nor is hidden by them.
 """

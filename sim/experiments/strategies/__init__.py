@@ -1,0 +1,1 @@
+"""The search for decks and plans. docs/strategies.md gives the method."""

@@ -1,0 +1,69 @@
+"""Plays hundreds of pairings of strategies as one series, in which each batch of deals has a table of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Final
+
+import numpy as np
+
+from sim.engine.arm import Arm
+from sim.engine.execution.runner import Runner
+from sim.engine.series import Series
+from sim.experiments.metrics import as_one_training
+from sim.experiments.seeds import Fresh
+from sim.stats.columns import BATCHES
+from sim.stats.totals import Floats
+
+Strategy = tuple[Any, ...]
+"""A deck, or the rules of a plan."""
+USUAL_PLAY: Final[Strategy] = ()
+"""A random deck, or the bot left to itself."""
+Pairing = tuple[Strategy, Strategy]
+"""The first has one seat, and the second all the others."""
+
+_SIDES: Final = ("challenger", "rival")
+
+
+class Arena:
+    def __init__(self, base: Arm, seed: int, runner: Runner) -> None:
+        self.base, self.seed, self.runner, self._series = base, seed, runner, 0
+
+    def table(self, pairings: Sequence[Pairing], names: Sequence[str] = _SIDES, watched: Sequence[str] = ()) -> Arm:
+        """Deal d has pairing d mod their number."""
+        arm, sides = self.base, [0, *[1] * (self.base.rules.players - 1)]
+        if arm.game.deck:
+            decks = tuple(pairing[side] for pairing in pairings for side in sides)
+            return replace(arm, decks=decks, deck_names=tuple(names[side] for side in sides))
+        both = [
+            replace(arm.players[0], spec=name, plans=plans, watched=tuple(watched))
+            for name, plans in zip(names, zip(*pairings, strict=True), strict=True)
+        ]
+        return replace(arm, players=tuple(both[side] for side in sides))
+
+    def fresh_seed(self) -> int:
+        self._series += 1
+        return Fresh.TUNING.seed(self.seed, self._series)
+
+    def play(self, pairings: Sequence[Pairing], games: float) -> tuple[Floats, Floats]:
+        """For each: how much more often the first wins than each rival, and by how much it outscores them.
+
+        `games` is for all together.
+        """
+        if len(pairings) > BATCHES:
+            parts = [pairings[first : first + BATCHES] for first in range(0, len(pairings), BATCHES)]
+            wins, leads = zip(*(self.play(part, games * len(part) / len(pairings)) for part in parts), strict=True)
+            return np.concatenate(wins), np.concatenate(leads)
+        which = np.arange(BATCHES) % len(pairings)
+        listed = pairings if BATCHES % len(pairings) == 0 else [pairings[at] for at in which.tolist()]
+        series = Series(self.table(listed), self.fresh_seed())
+        deals = max(series.arm.deals_for(round(games)), len(pairings))
+        deals = BATCHES * round(deals / BATCHES) if deals > BATCHES else deals
+        self.runner.play([(series, deals)])
+        if self.runner.interrupted:
+            raise KeyboardInterrupt
+        estimates, which, found = as_one_training(series), which[:deals], []
+        for family in ("win", "score" if self.base.game.score else "win"):
+            own = [estimates.index[f"{family}.bot.{side}"] for side in series.arm.entrants[:2]]
+            by_batch = (estimates.values[own] + len(which) * estimates.residuals[: len(which), own]) @ (1, -1)
+            found.append(np.bincount(which, by_batch) / np.bincount(which))
+        return found[0], found[1] * (self.base.game.score_sign if self.base.game.score else 1)

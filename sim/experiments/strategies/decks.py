@@ -1,0 +1,106 @@
+"""The search where players bring decks."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Final
+
+import numpy as np
+
+from sim.experiments.strategies.arena import Arena, Strategy
+from sim.experiments.strategies.evolution import evolve
+from sim.experiments.strategies.search import Search
+from sim.stats.columns import BATCHES
+from sim.stats.totals import Floats
+from sim.variants.decks import card_names
+
+UNLIKE: Final = 0.35
+"""The part of its cards by which a deck must differ from another to be an archetype of its own."""
+GENERATIONS: Final = (8, 40)
+MOST_DEALS: Final = 4 * BATCHES
+"""In a generation."""
+MEMORY: Final = 0.5
+"""How much of what earlier tries learned about the cards a new one starts from."""
+SWAPS: Final = 16
+
+
+class DeckSearch(Search):
+    """Each card has two genes: how much it is wanted, and how much less each further copy is."""
+
+    noun, usual_name = "deck", "random decks"
+
+    def __init__(self, arena: Arena, game: float, seconds: float) -> None:
+        super().__init__(arena, game, seconds)
+        assert arena.base.game.deck
+        self.size, self.copies = arena.base.game.deck.size, arena.base.game.deck.copies
+        self.names, self.genes = card_names(arena.base.game, arena.base.rules), dict[Strategy, Floats]()
+
+    def _counts(self, decks: Sequence[Strategy]) -> Floats:
+        counts = [np.bincount(np.array(deck, int), None, len(self.names)) for deck in decks]
+        return np.array(counts, float).reshape(-1, len(self.names))
+
+    def _built(self, avoided: Floats, genes: Floats) -> Strategy:
+        """The most wanted copies, but for any that would make it like an avoided deck while others are left."""
+        wanted = genes[:, :1] - 0.3 * np.exp(genes[:, 1:]) * np.arange(self.copies) / self.copies
+        deck, passed, shared = list[int](), list[int](), np.zeros(len(avoided))
+        for card in (np.argsort(-wanted, None, "stable") // self.copies).tolist():
+            more = shared + (avoided[:, card] > deck.count(card))
+            if (more > (1 - UNLIKE) * self.size).any():
+                passed.append(card)
+            else:
+                deck, shared = [*deck, card], more
+            if len(deck) == self.size:
+                break
+        return tuple(sorted([*deck, *passed][: self.size]))
+
+    def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
+        """After the first two, every other try must be unlike the decks that are kept, so that archetypes are found."""
+        is_free = number < 2 or number % 2 == 1
+        decode = partial(self._built, self._counts([] if is_free else [self.pool[at] for at in self.kept]))
+        known = [self.genes[self.top]] if is_free and self.top in self.genes else list(self.genes.values())
+        start = MEMORY * np.mean(known, 0) if known else np.zeros((len(self.names), 2))
+        players, games = self.arena.base.rules.players, seconds / self.game
+        generations = int(np.clip(games / players / BATCHES, *GENERATIONS))
+        deals = int(np.clip(games / players / generations, 32, MOST_DEALS))
+        mean = evolve(
+            self.arena,
+            decode,
+            start,
+            lambda _, count: self.rivals(count),
+            min(deals, BATCHES),
+            generations,
+            deals * players,
+        )
+        self.genes[decode(mean)] = mean
+        yield decode(mean)
+
+    def candidates(self) -> list[int]:
+        return list(range(1, len(self.pool)))
+
+    def distances(self) -> Floats:
+        counts = self._counts(self.pool)
+        apart: Floats = np.abs(counts[:, None] - counts).sum(2) / (2 * UNLIKE * self.size) + 1e-9
+        return apart
+
+    def words(self, listed: Sequence[Strategy]) -> list[tuple[str, str]]:
+        """Its key cards are those that its search wanted most, among those that no stronger deck is named for."""
+        found, used = [], set[int]()
+        for at, deck in enumerate(listed):
+            copies, wanted = Counter(deck), self.genes[deck][:, 0]
+            cards = sorted(copies, key=lambda card: -wanted[card])
+            keys = sorted(cards, key=lambda card: (card in used, at > 0 and card in listed[0]))[:2]
+            used.update(keys)
+            text = ", ".join(f"{copies[card]} {self.names[card]}" for card in cards)
+            found.append((" and ".join(self.names[card] for card in keys), text + "."))
+        return found
+
+    def without_each(self, strategy: Strategy, others: Sequence[Strategy]) -> dict[str, list[Strategy]]:
+        random, found = np.random.default_rng(self.arena.fresh_seed()), dict[str, list[Strategy]]()
+        for card in dict.fromkeys(strategy):
+            rest = [each for each in strategy if each != card]
+            for _ in range(SWAPS):
+                order = [each for each in random.permutation(len(self.names)).tolist() if each != card]
+                spare = [each for each in order for _ in range(self.copies - rest.count(each))]
+                if len(deck := [*rest, *spare][: self.size]) == self.size:
+                    found.setdefault(self.names[card], []).append(tuple(sorted(deck)))
+        return found

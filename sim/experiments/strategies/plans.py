@@ -1,0 +1,223 @@
+"""The search in a game without decks. A plan is a few commitments that the bot plays round, or a whole menu.
+
+A menu, as in Fisher's Provincial, ranks every label of action twice: until it has been taken so many times, and from
+some round on. It needs no bot where the labels tell the actions apart, so it can find what the bot never learned.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from sim.engine.plans import ALWAYS, Rule, can_be_typed
+from sim.engine.session import Session
+from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
+from sim.experiments.strategies.evolution import evolve
+from sim.experiments.strategies.mixes import nearest_blend
+from sim.experiments.strategies.search import Search
+from sim.results.labels import plain
+from sim.stats.columns import BATCHES
+from sim.stats.totals import Floats
+
+PROFILE_DEALS: Final = 48
+UNLIKE: Final = 0.35
+"""Of the distance between the two plans that are least alike."""
+LEAST_APART: Final = 0.35
+BLENDED: Final = 0.5
+"""A plan that is this near to a blend of others, where 1 is unlike, is no plan of its own unless it does better."""
+COMMITTING: Final = 0.25
+"""The part of a try's time that goes to commitments."""
+MOST_SCREEN_GAMES: Final = 2000
+FIRST_PLANS: Final = (32, 6)
+"""How many of the first commitments are looked at, and how many of those are kept."""
+HOPELESS: Final = -0.5
+"""An edge."""
+POPULATION: Final = 128
+GENERATIONS: Final = (10, 150)
+DECISION: Final = 1.5e-6
+GENERATION: Final = 0.1
+"""Seconds: for an action that a menu settles, and for setting a generation's table."""
+MOST_TOLD: Final = 8
+
+
+class Profile(NamedTuple):
+    """How a plan plays against itself. The first three are by label."""
+
+    offers: Floats
+    times: Floats
+    rounds: Floats
+    left_open: float
+    """The share of its decisions that the bot makes."""
+
+
+class PlanSearch(Search):
+    noun, usual_name = "plan", "the bot left to itself"
+
+    def __init__(self, arena: Arena, game: float, seconds: float, actions: float, rounds: float) -> None:
+        super().__init__(arena, game, seconds)
+        self.actions, self.rounds, self.genes = actions, rounds, dict[Strategy, Floats]()
+        named = [each for each in arena.base.card_actions if "." in each.key and can_be_typed(each.key)]
+        self.titles = {kind: plain(kind) for kind in arena.base.kinds if can_be_typed(kind)}
+        self.titles |= {each.key: f"{plain(each.kind)} {each.title}" for each in named}
+        self.labels, self.profile = list(self.titles), cache(self._profile)
+        telling = {each.key for each in named if each.primary and each.sheet}
+        self.weights = np.array([1.0 if label in telling or not telling else 0.25 for label in self.labels])
+
+    def _profile(self, strategy: Strategy) -> Profile:
+        arm = self.arena.table([(strategy, strategy)], watched=self.labels)
+        session, menus = Session(arm.plan, self.arena.seed), arm.plan.agents[0].menus
+        games, menu = session.play(0, PROFILE_DEALS)[0].games, session.match.agents[0].following.menu
+        assert menus
+        uses = [menu.uses[menus.labels.index(label) + 1] for label in self.labels]
+        offers, times, rounds = np.array([(use.offers, use.total, use.rounds) for use in uses], float).T
+        return Profile(
+            offers / games, times / games, rounds / np.maximum(times, 1), menu.left_open / max(menu.decisions, 1)
+        )
+
+    def cost(self, *sides: Strategy) -> float:
+        left_open = float(np.mean([self.profile(each).left_open for each in sides]))
+        return left_open * self.game + DECISION * self.actions
+
+    def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
+        strength = self.edges @ self.shares
+        tried = [strength[at] for at, each in enumerate(self.pool) if each in self.genes]
+        if len(tried) >= 2 and max(tried) < HOPELESS:
+            yield from self._committed(number, seconds)
+        else:
+            yield from self._committed(number, COMMITTING * seconds)
+            yield self._evolved(number, (1 - COMMITTING) * seconds)
+
+    def _committed(self, number: int, seconds: float) -> Iterator[Strategy]:
+        """By successive halving, among the top plan and the bot itself with one commitment more."""
+        ways = [(ALWAYS, 0), (0, 0), (1, 0), *[(ALWAYS, round(self.rounds / 2))] * (self.rounds >= 4)]
+        plans = [
+            (Rule(label, *way), *(rule for rule in parent if rule.label != label))
+            for parent in dict.fromkeys([self.top, *[USUAL_PLAY] * (self.top not in self.genes)])
+            for label, offers in zip(self.labels, self.profile(parent).offers, strict=True)
+            for way in ways * bool(offers)
+        ]
+        edges, rivals = np.zeros(len(plans)), self.rivals(8)
+        for stage in range(3 * bool(plans)):
+            games = min(seconds / 3 / self.cost(self.top), MOST_SCREEN_GAMES * len(plans))
+            pairings = [(plan, rival) for plan in plans for rival in dict.fromkeys(rivals)]
+            wins = self.arena.play(pairings, games)[0].reshape(len(plans), -1)
+            edges = edges / 4 + wins @ [rivals.count(rival) / len(rivals) for rival in dict.fromkeys(rivals)]
+            order = np.argsort(-edges, kind="stable")
+            if number == stage == 0:
+                yield from self._least_alike([plans[at] for at in order[: FIRST_PLANS[0]] if edges[at] > HOPELESS])
+            order = order[: max(len(plans) // 4, 2)]
+            plans, edges = [plans[at] for at in order], edges[order]
+        yield from plans[:1]
+
+    def _least_alike(self, plans: list[Strategy]) -> Iterator[Strategy]:
+        points, chosen = self._points([USUAL_PLAY, *plans]), [0]
+        for _ in range(min(len(plans), FIRST_PLANS[1])):
+            apart = np.linalg.norm(points[:, None] - points[chosen], axis=2).min(1)
+            if apart.max() > LEAST_APART / 2:
+                chosen.append(int(apart.argmax()))
+                yield plans[chosen[-1] - 1]
+
+    def _menu(self, genes: Floats) -> Strategy:
+        quotas = np.minimum(1.2 * np.exp(0.6 * genes[:, 2]), 99).astype(int).tolist()
+        starts = np.maximum(np.round(self.rounds * (genes[:, 3] + 0.5) / 4), 0).astype(int).tolist()
+        rules, unlimited = [], set[int]()
+        for place in np.argsort(-genes[:, :2], None, "stable").tolist():
+            at, is_lasting = divmod(place, 2)
+            if is_lasting:
+                rules.append(Rule(self.labels[at], ALWAYS, starts[at]))
+                unlimited.add(at if starts[at] <= 1 else -1)
+            elif quotas[at] and at not in unlimited:
+                rules.append(Rule(self.labels[at], quotas[at]))
+        return tuple(rules)
+
+    def _evolved(self, number: int, seconds: float) -> Strategy:
+        """Some tries start from nothing. Each also plays against itself, so that it is sound as well as cunning."""
+        strength = dict(zip(self.pool, self.edges @ self.shares, strict=True))
+        is_new = number < 2 or number == 4
+        best = max(self.genes, key=lambda each: strength.get(each, -1), default=USUAL_PLAY)
+        start = np.zeros((len(self.labels), 4)) if is_new else 0.8 * self.genes[best]
+        of_mix = 0 if is_new else POPULATION // 2
+
+        def rivals(mean: Floats, count: int) -> list[Strategy]:
+            return [*self.rivals(of_mix), *[self._menu(mean)] * (count - of_mix)]
+
+        game, least = (
+            self.cost(*rivals(start, POPULATION), *[self._menu(start)] * POPULATION),
+            BATCHES * len(self.arena.base.players),
+        )
+        generations = int(np.clip(seconds / (GENERATION + least * game), *GENERATIONS))
+        generations = min(generations, max(2 * len(self.labels), 3 * GENERATIONS[0]))
+        games = min((seconds / generations - GENERATION) / game, 4 * least)
+        mean = evolve(self.arena, self._menu, start, rivals, POPULATION, generations, max(games, 0))
+        plan = self._shortened(self._menu(mean))
+        self.genes[plan] = mean
+        return plan
+
+    def _shortened(self, menu: Strategy) -> Strategy:
+        """Without the rules that never come up."""
+        profile = self.profile(menu)
+        offers, times = (dict(zip(self.labels, each, strict=True)) for each in (profile.offers, profile.times))
+        never = [Rule(label, 0) for label in self.labels if offers[label] and not times[label]]
+        return (*(rule for rule in menu if times[rule.label]), *never)
+
+    def _points(self, plans: Sequence[Strategy]) -> Floats:
+        times = np.array([self.profile(plan).times for plan in plans])
+        points: Floats = self.weights * times / (times.max(0) + 1)
+        return points
+
+    def _scaled(self) -> Floats:
+        points = self._points(self.pool)
+        return points / max(UNLIKE * float(np.linalg.norm(points[:, None] - points, axis=2).max()), LEAST_APART)
+
+    def distances(self) -> Floats:
+        points = self._scaled()
+        apart: Floats = np.linalg.norm(points[:, None] - points, axis=2)
+        return apart
+
+    def candidates(self) -> list[int]:
+        """A bot that tosses a coin between two plans has no third. Those nearest the middle are looked at first."""
+        points, kept = self._scaled(), list(range(len(self.pool)))
+        for at in sorted(kept, key=lambda at: (at > 0, float(np.linalg.norm(points[at] - points.mean(0))))):
+            if others := [each for each in kept if each != at]:
+                weights, apart = nearest_blend(points[at], points[others])
+                better = self.edges[at, kept] - weights @ self.edges[np.ix_(others, kept)]
+                if apart < BLENDED and better.mean() < 2 * self.errors[at, kept].mean():
+                    kept = others
+        return kept
+
+    def _telling(self, plan: Strategy, others: Sequence[Strategy]) -> list[int]:
+        """The labels that it takes, by how much more than the others do."""
+        own, *rest = self._points([plan, *others])
+        more = own - (np.mean(rest, 0) if rest else 0)
+        return [at for at in np.argsort(-more, kind="stable").tolist() if self.profile(plan).times[at] >= 0.3]
+
+    def words(self, listed: Sequence[Strategy]) -> list[tuple[str, str]]:
+        found = []
+        for plan in listed:
+            telling, profile = self._telling(plan, [each for each in listed if each != plan]), self.profile(plan)
+            main = [at for at in telling if self.weights[at] == 1] or telling
+            told = sorted(
+                [*main, *(at for at in telling if at not in main)][: max(MOST_TOLD, min(len(main), 14))],
+                key=lambda at: profile.rounds[at],
+            )
+            parts = [
+                f"{self.titles[self.labels[at]]} {_times(profile.times[at])}"
+                + f" around round {profile.rounds[at]:.0f}" * (self.rounds >= 3)
+                for at in told
+            ]
+            name = " and ".join(self.titles[self.labels[at]] for at in main[:2]) or "no choice"
+            found.append((name, f"In a usual game: {'; '.join(parts) or 'it has nothing to choose'}."))
+        return found
+
+    def without_each(self, strategy: Strategy, others: Sequence[Strategy]) -> dict[str, list[Strategy]]:
+        telling = self._telling(strategy, others)
+        labels = [self.labels[at] for at in [at for at in telling if self.weights[at] == 1][:MOST_TOLD]]
+        return {
+            self.titles[label]: [(Rule(label, 0), *(rule for rule in strategy if rule.label != label))]
+            for label in labels
+        }
+
+
+def _times(mean: float) -> str:
+    return "in some games" if mean < 0.7 else {1: "once", 2: "twice"}.get(round(mean), f"{mean:.0f} times")

@@ -1,0 +1,117 @@
+"""Policy-space response oracles (Lanctot et al. 2017): add the best answer to the best mix, until none gains."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+import numpy as np
+
+from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
+from sim.experiments.strategies.mixes import likely_mixes
+from sim.stats.totals import Floats
+
+TRIES: Final = (4, 7)
+"""The fewest and the most. It stops early after two in a row that gain nothing."""
+MEASURING: Final = 0.2
+"""The part of a try's time in which what it found meets the rest."""
+PAIR_GAMES: Final = (100, 4000)
+BEYOND_CHANCE: Final = 2.5
+LEAST_GAIN: Final = 0.04
+MOST_LISTED: Final = 5
+RARE: Final = 0.05
+"""A share of the mix."""
+
+
+class Search(ABC):
+    """`game` is the seconds that one takes, and `seconds` those of the whole search. Both are of one core."""
+
+    noun: str
+    usual_name: str
+
+    def __init__(self, arena: Arena, game: float, seconds: float) -> None:
+        self.arena, self.game, self.seconds = arena, game, seconds / TRIES[1]
+        self.pool, self.edges, self.errors = [USUAL_PLAY], np.zeros((1, 1)), np.zeros((1, 1))
+        self.shares, self.kept, self.gains = np.ones(1), [0], list[bool]()
+
+    @abstractmethod
+    def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
+        """What the try of this number finds against the mix."""
+
+    @abstractmethod
+    def distances(self) -> Floats:
+        """Between each two of the pool. Those under 1 apart are alike."""
+
+    @abstractmethod
+    def words(self, listed: Sequence[Strategy]) -> list[tuple[str, str]]:
+        """A name and a description for each."""
+
+    @abstractmethod
+    def without_each(self, strategy: Strategy, others: Sequence[Strategy]) -> dict[str, list[Strategy]]:
+        """For each card or action that it may rest on: the strategy without that, in one way or several."""
+
+    @abstractmethod
+    def candidates(self) -> list[int]:
+        """Those of the pool that may be listed."""
+
+    def cost(self, *sides: Strategy) -> float:
+        """Of a game, on average among these."""
+        return self.game
+
+    @property
+    def is_settled(self) -> bool:
+        return not any(self.gains[-2:])
+
+    def run(self) -> None:
+        while len(self.gains) < TRIES[0] or (len(self.gains) < TRIES[1] and not self.is_settled):
+            self.arena.runner.expect(round((TRIES[1] - len(self.gains)) * self.seconds / self.cost(*self.pool)))
+            found, mix = dict.fromkeys(self.answers(len(self.gains), (1 - MEASURING) * self.seconds)), self.shares
+            self._admit([each for each in found if each not in self.pool])
+            gains, errors = self.edges[len(mix) :, : len(mix)] @ mix, self.errors[len(mix) :, : len(mix)] ** 2 @ mix**2
+            self.gains.append(bool((gains > np.maximum(BEYOND_CHANCE * np.sqrt(errors), LEAST_GAIN)).any()))
+            self._mix()
+
+    def rivals(self, count: int) -> list[Strategy]:
+        """In the shares of the mix."""
+        shares = np.where(self.shares >= min(RARE, self.shares.max()), self.shares, 0)
+        places = np.searchsorted(np.cumsum(shares) / shares.sum(), (np.arange(count) + 0.5) / count)
+        return [self.pool[at] for at in places]
+
+    @property
+    def top(self) -> Strategy:
+        return self.pool[int(self.shares.argmax())]
+
+    def _admit(self, new: list[Strategy]) -> None:
+        """Each meets all the others, and those in the mix more often."""
+        old, self.pool = len(self.pool), [*self.pool, *new]
+        self.edges, self.errors = (np.pad(each, (0, len(new))) for each in (self.edges, self.errors))
+        self.shares = np.pad(self.shares, (0, len(new)))
+        pairs = [(first, second) for first in range(old, len(self.pool)) for second in range(first)]
+        pairs = [pair for pair in pairs for _ in range(1 + round(len(self.pool) * self.shares[pair[1]]))]
+        if pairs:
+            games = np.clip(MEASURING * self.seconds / self.cost(*self.pool, *new) / len(pairs), *PAIR_GAMES)
+            wins = self.arena.play([(self.pool[a], self.pool[b]) for a, b in pairs], games * len(pairs))[0]
+            for pair in dict.fromkeys(pairs):
+                own = [edge for each, edge in zip(pairs, wins, strict=True) if each == pair]
+                self.edges[pair], self.edges[pair[::-1]] = np.mean(own), -np.mean(own)
+                self.errors[pair] = self.errors[pair[::-1]] = 1 / np.sqrt(games * len(own))
+
+    def _mix_of(self, members: list[int]) -> Floats:
+        shares, own = np.zeros(len(self.pool)), np.ix_(members, members)
+        shares[members] = likely_mixes(self.edges[own], self.errors[own], 20).mean(0)
+        return shares
+
+    def _mix(self) -> None:
+        """Of two that are alike, only the stronger is kept."""
+        candidates, apart, self.kept = self.candidates(), self.distances(), []
+        shares = self._mix_of(candidates)
+        for at in sorted(candidates, key=lambda at: -shares[at] - self.edges[at] @ shares):
+            self.kept += [at] * all(apart[at, other] >= 1 for other in self.kept)
+        self.shares = self._mix_of(self.kept)
+
+    def listed(self) -> list[Strategy]:
+        """Those of the mix, and then the strongest and least like them."""
+        apart, strength = self.distances(), self.edges @ self.shares
+        chosen = sorted(self.kept, key=lambda at: -self.shares[at])[: max((self.shares >= RARE).sum(), 1)]
+        while len(chosen) < MOST_LISTED and (rest := [at for at in self.kept if at not in chosen]):
+            chosen.append(max(rest, key=lambda at: strength[at] + apart[at, chosen].min() / apart.max()))
+        return [self.pool[at] for at in chosen[:MOST_LISTED]]

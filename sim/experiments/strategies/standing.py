@@ -1,0 +1,128 @@
+"""What a search found, played again on fresh deals: the match-ups, the best mix, and what a designer should know."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Final
+
+import numpy as np
+
+from sim.contract.errors import InputError
+from sim.engine.execution.runner import Runner
+from sim.engine.plans import plan_text
+from sim.engine.series import Series
+from sim.experiments.duels import play_each, seated, seconds_per_game, with_parameters
+from sim.experiments.matchups import matchups_of, pairs_of
+from sim.experiments.metrics import as_one_training
+from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
+from sim.experiments.strategies.decks import DeckSearch
+from sim.experiments.strategies.mixes import likely_mixes
+from sim.experiments.strategies.plans import DECISION, PlanSearch
+from sim.experiments.strategies.search import Search
+from sim.plugins.catalog import LEARNED
+from sim.results.summary import Figure, WayToWin
+from sim.stats.intervals import USUAL, Estimate, normal_reach
+from sim.variants.bot_specs import default_bot
+from sim.variants.catalogue import cards_of
+from sim.variants.kinds import offered_kinds
+from sim.variants.variant import Variant
+
+SEARCHING, CONFIRMING = 420.0, 50.0
+"""Seconds of one core, at an effort of 1."""
+PILOT_GAMES: Final = 200
+PAIR_GAMES: Final = (200, 20_000)
+CLEAR: Final = 0.1
+"""An edge, which with two players is winning 55 to 45. A strategy is viable unless the mix has that over it."""
+VIABLE, TOP_EDGE = METRICS = ("strategies.viable", "strategies.top_edge")
+
+
+def search_for(variant: Variant, players: int, effort: float, seed: int, runner: Runner) -> Search:
+    game = variant.source.game
+    if not 0.001 <= effort <= 1000:
+        raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
+    if len(set(variant.bots)) > 1:
+        raise InputError("one bot plays every strategy; give --bots one bot for all")
+    if players == 1 or game.teams:
+        raise InputError(f"strategies are found by playing them against each other, and {game.name} has no lone rivals")
+    bot = variant.bots[0] if variant.bots else default_bot(variant.source)
+    bot = with_parameters(bot, effort=f"{effort:g}") if not variant.bots and bot == LEARNED and effort != 1 else bot
+    arm = seated(replace(variant, decks=()), players, [bot])
+    if arm.players[0].plans:
+        raise InputError(f"--bots {bot}: the search gives the bot its plans, so name it without one")
+    runner.play([(pilot := Series(arm, seed), PILOT_GAMES)])
+    if runner.interrupted:
+        raise KeyboardInterrupt
+    actions, rounds = (as_one_training(pilot).estimate(f"length.{each}").value or 1 for each in ("actions", "rounds"))
+    seconds = max(seconds_per_game(arm, actions), DECISION * actions)
+    if game.deck:
+        return DeckSearch(Arena(arm, seed, runner), seconds, SEARCHING * effort)
+    arm = replace(arm, card_actions=tuple(cards_of(variant, arm.rules)), known_kinds=offered_kinds(arm.game))
+    return PlanSearch(Arena(arm, seed, runner), seconds, SEARCHING * effort, actions, rounds)
+
+
+class Standing:
+    """`listed` and `ways` have the strongest first."""
+
+    def __init__(self, search: Search, effort: float, games: int = 0) -> None:
+        search.run()
+        self.search, arena, listed = search, search.arena, search.listed()
+        words, everyone = search.words(listed), list(dict.fromkeys([*listed, USUAL_PLAY]))
+        names = [*_unlike([name for name, _ in words]), search.usual_name][: len(everyone)]
+        pairs = pairs_of(len(everyone), arena.base.rules.players)
+        tables: dict[tuple[str, ...], Series] = {
+            (names[a], names[b]): Series(arena.table([(everyone[a], everyone[b])]), arena.seed) for a, b in pairs
+        }
+        affordable = CONFIRMING * effort / max(len(pairs), 1) / search.cost(*everyone)
+        self.games = games or int(np.clip(affordable, *PAIR_GAMES))
+        self.base = Series(arena.base, arena.seed)
+        play_each(arena.runner, [self.base, *tables.values()], self.games)
+        self.matchups = list(matchups_of(tables))
+        self.between = {(each.name, each.against): each for each in self.matchups}
+        edges, errors = np.zeros((2, len(listed), len(listed)))
+        for a, b in np.argwhere(~np.eye(len(listed), dtype=bool)):
+            edge = self.between[names[a], names[b]].edge
+            edges[a, b], errors[a, b] = edge.value or 0, (edge.high - edge.low) / 2 / normal_reach(USUAL)
+        mixes = likely_mixes(edges, errors)
+        shares, (least, most) = mixes.mean(0), np.quantile(mixes, [USUAL / 2, 1 - USUAL / 2], 0)
+        strength, reach = (edges - edges.T) / 2 @ shares, normal_reach(USUAL) * np.sqrt(errors**2 @ shares**2)
+        order = sorted(range(len(listed)), key=lambda at: (-round(shares[at], 2), -strength[at]))
+        self.listed = [listed[at] for at in order]
+        self.ways = [
+            WayToWin(
+                name=names[at],
+                text=words[at][1],
+                share=shares[at],
+                share_interval=(min(least[at], shares[at]), max(most[at], shares[at])),
+                edge=Figure(value=strength[at], low=strength[at] - reach[at], high=strength[at] + reach[at]),
+                bot=self._bot(listed[at]),
+            )
+            for at in order
+        ]
+        for number, (way, deck) in enumerate(zip(self.ways, self.listed, strict=True), 1):
+            if isinstance(search, DeckSearch):
+                way.cards = {search.names[card]: deck.count(card) for card in deck}
+                way.deck = f"deck-{number}.txt"
+
+    def _bot(self, strategy: Strategy) -> str:
+        (spec,) = self.search.arena.base.lineup
+        is_plan = isinstance(self.search, PlanSearch) and strategy
+        return with_parameters(spec, plan=plan_text(strategy)) if is_plan else spec
+
+    @property
+    def top_edge(self) -> Estimate:
+        """Of the strongest, over the one that does best against it."""
+        edges = [self.between[self.ways[0].name, each.name].edge for each in self.ways[1:]]
+        if not edges:
+            return Estimate(None, -1, 1)
+        hardest = min(edges, key=lambda each: each.value or 0)
+        return Estimate(hardest.value, min(each.low for each in edges), hardest.high)
+
+    @property
+    def metrics(self) -> dict[str, Estimate]:
+        ends = np.array([(way.edge.value, way.edge.low, way.edge.high) for way in self.ways], float)
+        value, low, high = np.maximum((ends > -CLEAR).sum(0), 1).tolist()
+        return {VIABLE: Estimate(value, low, high), TOP_EDGE: self.top_edge}
+
+
+def _unlike(names: list[str]) -> Iterator[str]:
+    for at, name in enumerate(names):
+        yield f"{name} ({names[: at + 1].count(name)})" if name in names[:at] else name
