@@ -246,9 +246,9 @@ def strategies(target: Target, *, effort: float = 1.0, **options: Unpack[Common]
     return _conduct(partial(_strategies.strategies, target, effort), _taken("strategies", options))
 
 
-def playtests(target: Target, file: PathLike, **options: Unpack[Common]) -> Result:
+def playtests(target: Target, file: PathLike, *, first_seat: int | None = None, **options: Unpack[Common]) -> Result:
     """A sheet of games that people played, beside the simulation. The result's `agreements` has the figures."""
-    return _conduct(partial(_playtests.playtests, target, Path(file)), _taken("playtests", options))
+    return _conduct(partial(_playtests.playtests, target, Path(file), first_seat), _taken("playtests", options))
 
 
 def check(target: Target, **options: Unpack[Common]) -> Result:

@@ -13,10 +13,11 @@ from sim.cli import (
     templates,  # noqa: F401  (importing them adds their commands)
 )
 from sim.cli.app import Exit, app
+from sim.cli.failures import failure_text
 from sim.cli.interrupts import prepare_signals
 from sim.cli.resume import completed
 from sim.cli.streams import prepare_streams
-from sim.contract.errors import InputError, PlayError
+from sim.contract.errors import InputError
 
 
 def main() -> None:
@@ -45,12 +46,9 @@ def invoke(words: list[str]) -> int:
         return int(done.code or 0)
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except InputError as error:
-        _complain(f"error: {error}")
-        return Exit.BAD_INPUT
     except Exception as error:
-        _complain(_failure(error))
-        return Exit.BROKE
+        _complain(failure_text(error))
+        return Exit.BAD_INPUT if isinstance(error, InputError) else Exit.BROKE
     finally:
         log.removeHandler(notices)
     return Exit.DONE
@@ -65,13 +63,3 @@ def _complain(text: str, style: str = "") -> None:
     from sim.output.terminal import say
 
     say(text, style, errors=True)
-
-
-def _failure(error: Exception) -> str:
-    import traceback
-
-    if isinstance(error, OSError | MemoryError):
-        return f"error: the machine failed: {error or 'out of memory'}"
-    if not isinstance(error, PlayError):
-        return "".join(traceback.format_exception(error))
-    return "".join(traceback.format_exception(error.__cause__) if error.__cause__ else ()) + f"error: {error}"

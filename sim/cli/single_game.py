@@ -83,13 +83,13 @@ def _adding_to(sheet: Path) -> Callable[[Any, Any], None]:
     """A sheet that could not take the game is refused before it is played."""
     from sim.output.folders import check_writable
     from sim.output.terminal import say
-    from sim.studies.playtests import log
+    from sim.studies.playtests import appending
 
     check_writable(sheet)
-    log.check_appendable(sheet)
+    appending.check_appendable(sheet)
 
     def add(arm: Any, last_state: Any) -> None:
-        lost = log.append(sheet, arm, last_state)
+        lost = appending.append(sheet, arm, last_state)
         say(f"Added to {sheet}." + f" It has no column for: {', '.join(lost)}." * bool(lost), errors=True)
 
     return add

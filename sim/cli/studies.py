@@ -1,5 +1,6 @@
 """The commands that play many games."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,15 @@ from typer import Argument, Option
 from sim.cli.flags import Flags, Markdown, TargetWord, command
 
 Ranges = Annotated[list[str] | None, Option(metavar="KEY=RANGE", help="1..5, 0..1:0.25, a,b or [1,3,5],[1,2,3].")]
+Watch = Annotated[bool, Option("--watch", help="Play again whenever the game, a sheet or the variant is saved.")]
 Metrics = Annotated[list[str] | None, Option(metavar="NAME", help="Show only this metric or family; all are stored.")]
+
+
+def _conductor(watches: bool) -> Callable[..., None]:
+    from sim.cli.study_runner import conduct
+    from sim.cli.watching import watch
+
+    return watch if watches else conduct
 
 
 @command()
@@ -18,13 +27,13 @@ def run(
     target: TargetWord,
     rows: Annotated[Path | None, Option(metavar="FILE", help="A .csv or .parquet with a row for each game.")] = None,
     metric: Metrics = None,
+    watch: Watch = False,
 ) -> None:
     """Who wins, how long it takes, and what gets used."""
-    from sim.cli.study_runner import conduct
     from sim.output.folders import listing_games
     from sim.studies.run import run
 
-    conduct(
+    _conductor(watch)(
         flags,
         target,
         listing_games(partial(run, target, focus=metric or []), rows, replace=flags.overwrite or bool(flags.resume)),
@@ -100,12 +109,12 @@ def cards(
     flags: Flags,
     target: TargetWord,
     effort: Annotated[float, Option(metavar="X", help="1 takes up to five minutes on two cores.")] = 1.0,
+    watch: Watch = False,
 ) -> None:
     """What each card is worth, by experiment, and which is too strong or too weak."""
-    from sim.cli.study_runner import conduct
     from sim.studies.cards import cards
 
-    conduct(flags, target, partial(cards, target, effort))
+    _conductor(watch)(flags, target, partial(cards, target, effort))
 
 
 @command(games="Games for each card.")
@@ -170,19 +179,19 @@ def playtests(
     flags: Flags,
     target: TargetWord,
     file: Annotated[Path, Argument(metavar="FILE", help="A sheet: players, winner, rounds, minutes, scores.")],
+    first_seat: Annotated[int | None, Option(metavar="N", help="Whether its seats count from 0 or from 1.")] = None,
 ) -> None:
     """Games that people played, beside the simulation."""
     from sim.cli.study_runner import conduct
     from sim.studies.playtests import playtests
 
-    conduct(flags, target, partial(playtests, target, file))
+    conduct(flags, target, partial(playtests, target, file, first_seat))
 
 
 @command(out="Write files here.  [default: none]")
-def check(flags: Flags, target: TargetWord) -> None:
+def check(flags: Flags, target: TargetWord, watch: Watch = False) -> None:
     """Whether a game is sound. Exits 1 on a fault, and writes files only with --out."""
-    from sim.cli.study_runner import conduct
     from sim.studies.check import check
 
     flags.no_report = flags.no_report or not (flags.out or flags.resume or flags.open)
-    conduct(flags, target, partial(check, target))
+    _conductor(watch)(flags, target, partial(check, target))

@@ -1,4 +1,4 @@
-"""The commands that write a designer a file to start from."""
+"""The commands that give a designer something to start from."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,10 +26,24 @@ def init(
 
 
 @command("")
-def new(flags: Flags, name: Annotated[str, Argument(metavar="NAME")]) -> None:
+def new(
+    flags: Flags,
+    name: Annotated[str, Argument(metavar="NAME")],
+    template: Annotated[
+        str, Option(metavar="KIND", help="tricks, or battler: a sheet of cards, and decks.")
+    ] = "tricks",
+) -> None:
     """Write NAME.py: a small working game, to turn into your own."""
     from sim.output.terminal import say
     from sim.variants.writing import new_game
 
-    path = command_line([str(new_game(name))])
-    say(f"Wrote {path}. Try: sim run {path}")
+    paths = [command_line([str(path)]) for path in new_game(name, template)]
+    say(f"Wrote {' and '.join(paths)}. Try: sim run {paths[0]}")
+
+
+@command("")
+def guide(flags: Flags) -> None:
+    """Print the one page from which a game can be written."""
+    from importlib import resources
+
+    print((resources.files("sim") / "guide.md").read_text("utf-8"), end="")

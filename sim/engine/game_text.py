@@ -10,6 +10,7 @@ from sim.backends.layout import layout_of
 from sim.contract.errors import PlayError
 from sim.contract.play import DEADLOCK, OVER, unpack
 from sim.contract.records import BaseState
+from sim.contract.sheets import Row
 from sim.engine.arm import Arm
 
 WIDEST: Final = 100
@@ -78,11 +79,19 @@ def _shown(value: Any) -> str:
     return value_text(value)
 
 
-def value_text(value: Any, depth: int = 4) -> str:
-    """As `repr`, but an object whose class has none is given by its fields, and not by its address."""
-    if depth and type(value) is list:
-        return f"[{', '.join(value_text(item, depth - 1) for item in value)}]"
-    if type(value).__repr__ is not object.__repr__:  # type: ignore[comparison-overlap]
+def value_text(value: Any, depth: int = 6) -> str:
+    """As `repr`, but a card is given by its name, and an object whose class has no `repr` by its fields."""
+    is_fixed = isinstance(value, Row | tuple) or (is_dataclass(value) and vars(type(value)).get("__hash__"))
+    if is_fixed and isinstance(name := getattr(value, "name", None), str):
+        return name
+    if depth and type(value) in (list, tuple):
+        return ("[{}]" if type(value) is list else "({})").format(
+            ", ".join(value_text(each, depth - 1) for each in value)
+        )
+    if depth and type(value) is dict:
+        return f"{{{', '.join(f'{value_text(key, 1)}: {value_text(each, depth - 1)}' for key, each in value.items())}}}"
+    is_generated = is_dataclass(value) and hasattr(type(value).__repr__, "__wrapped__")
+    if not is_generated and type(value).__repr__ is not object.__repr__:  # type: ignore[comparison-overlap]
         return repr(value)
     fields = [f"{name}={value_text(part, depth - 1)}" for name, part in fields_of(value).items()] if depth else ["..."]
     return f"{type(value).__name__}({', '.join(fields)})"

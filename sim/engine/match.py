@@ -24,7 +24,7 @@ from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record
 from sim.contract.rules import BaseRules
 from sim.engine.decks import Decks, deal_deck
 from sim.engine.standings import Standings, add_to_histogram, count_events, count_scores, count_traits, label_of
-from sim.engine.tension import Tension, follow_lead, note_choice, start_tension, sum_up_tension
+from sim.engine.tension import UNKNOWN, Tension, follow_lead, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
 
 ROW_FIELDS: Final = ("game", "ending", "winners", "actions", "rounds")
@@ -117,7 +117,7 @@ def begin(m: Match, deal: int, rotation: int) -> None:
     else:
         copy_state(m.game, live.state, m.start)
     if m.follows_tension:
-        start_tension(live.tension)
+        start_tension(live.tension, m.shared)
 
 
 def decide(m: Match) -> int:
@@ -157,8 +157,8 @@ def advance(m: Match, action: int) -> None:
     live.streams.actions += 1
     if s.player >= 0 and live.streams.actions >= m.rules.max_actions:
         s.player = TIMEOUT
-    if m.follows_tension and m.game.evaluates and s.player >= 0 and s.player != actor:
-        follow_lead(live.tension, m.game, s, m.rules)
+    if m.follows_tension and live.tension.source != UNKNOWN and s.player >= 0 and s.player != actor:
+        follow_lead(live.tension, m.game, s, m.rules, m.shared)
 
 
 def announce(m: Match, s: BaseState, action: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from sim.backends.base import Needs, Prepared
 from sim.backends.layout import Struct, Vector
 from sim.backends.routines import Mode, Unit, compile_together, mode_in_use
+from sim.engine import tension
 from sim.engine.bans import Pattern
 from sim.engine.decks import DeckPlan
 from sim.engine.plans import Menus
@@ -103,6 +104,15 @@ class Plan:
     def seen(self) -> Struct:
         """What a `.bot` file of format 1 reads."""
         return self.prepared.layouts[2]
+
+    @property
+    def lead_source(self) -> int:
+        if self.facts["evaluates"]:
+            return tension.EVALUATED
+        if self.facts["has_scores"] and len(self.agents) > 1 and self.facts["teams"] != 1:
+            return tension.SCORED
+        is_judged = all(agent.model and not agent.menus for agent in self.agents) and not self.facts["for_score"]
+        return tension.JUDGED if is_judged and (len(self.agents) > 1) else tension.UNKNOWN
 
     @property
     def histograms(self) -> int:

@@ -94,6 +94,7 @@ class Session:
             m.live[rotation].state = self.store.real_state(counts)
             self._count_into(m.live[rotation].streams.chance, counts)
             if tension:
+                m.live[rotation].tension.source = plan.lead_source
                 m.live[rotation].tension.leaders = allocate(Vector(Scalar("b"), self.rules.max_actions))
         self._agents: list[tuple[Any, AgentPlan]] = []
         for listed, agent in enumerate(plan.agents):

@@ -1,11 +1,13 @@
 """How the lead moves during a game, and how much choice its players have. The formulas are in docs/statistics.md."""
 
+import math
 from typing import Final
 
-from sim.backends.abi import GameCode
+from sim.backends.abi import GameCode, Shared
 from sim.backends.low_level import call
 from sim.contract.measures import UNIT
 from sim.contract.play import OVER, winning_sides
+from sim.contract.primitives import clear
 from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.contract.rules import BaseRules
 from sim.stats import columns
@@ -14,9 +16,12 @@ LEVEL: Final = -1
 NOBODY: Final = MAX_PLAYERS
 """The game itself leads when the likeliest end is that nobody wins."""
 MARGIN: Final = 1e-9
+UNKNOWN, EVALUATED, SCORED, JUDGED = range(4)
+"""What says who leads: the game's `evaluate`, else its score, else the learned bot's latest values."""
 
 
 class Tension(Record):
+    source: int
     decisions: int
     choices: int
     forced: int
@@ -26,7 +31,8 @@ class Tension(Record):
     values: Array[float] = array(MAX_PLAYERS)
 
 
-def start_tension(t: Tension) -> None:
+def start_tension(t: Tension, shared: Shared) -> None:
+    clear(shared.values)
     t.decisions = t.choices = t.forced = t.turns = 0
 
 
@@ -36,9 +42,16 @@ def note_choice(t: Tension, choices: int) -> None:
     t.forced += choices == 1
 
 
-def follow_lead(t: Tension, game: GameCode, s: BaseState, rules: BaseRules) -> None:
-    call(game.evaluate, s, rules, t.values)
-    leader, top, unclaimed, seen = LEVEL, -1.0, 1.0, 0
+def follow_lead(t: Tension, game: GameCode, s: BaseState, rules: BaseRules, shared: Shared) -> None:
+    if t.source == EVALUATED:
+        call(game.evaluate, s, rules, t.values)
+    elif t.source == SCORED:
+        call(game.scores, s, rules, t.values)
+    for seat in range(rules.players * (t.source != EVALUATED)):
+        t.values[seat] = (
+            shared.values[seat] if t.source == JUDGED else -t.values[seat] if game.low_wins else t.values[seat]
+        )
+    leader, top, unclaimed, seen = LEVEL, -math.inf, 1.0, 0
     for seat in range(rules.players):
         if not seen >> s.team[seat] & 1:
             seen |= 1 << s.team[seat]
@@ -47,7 +60,7 @@ def follow_lead(t: Tension, game: GameCode, s: BaseState, rules: BaseRules) -> N
                 leader, top = s.team[seat], t.values[seat]
             elif t.values[seat] > top - MARGIN:
                 leader = LEVEL
-    t.leaders[t.turns] = NOBODY if game.teams and unclaimed > top + MARGIN else leader
+    t.leaders[t.turns] = NOBODY if game.teams and t.source != SCORED and unclaimed > top + MARGIN else leader
     t.turns += 1
 
 
@@ -72,6 +85,8 @@ def sum_up_tension(t: Tension, s: BaseState, sums: Array[int], start: int) -> No
             last = leader
         if leader != victor:
             lead_taken = turn + 1
+    if last == LEVEL and t.source != EVALUATED:
+        return  # as with a score that is only counted at the end
     add(sums, start, columns.LEAD_CHANGES, changes * UNIT, 1)
     if victor == LEVEL:
         return

@@ -40,7 +40,7 @@ class Bound:
         self.unranged = estimates.metrics.lacks_range(self.metric)
         early = self.unranged and estimates.totals.deals < self.most_deals
         estimate = (estimates.whatever_is_unseen if early else estimates.estimate)(self.metric, alpha)
-        self.take(_change(self.origin, estimate, alpha) if self.origin else estimate, estimates.totals.games)
+        self.take(change_between(self.origin, estimate, alpha) if self.origin else estimate, estimates.totals.games)
 
     def take(self, estimate: Estimate, games: int) -> None:
         self.estimate, self.games = estimate, games
@@ -59,7 +59,7 @@ class Bound:
         value = None if estimate.value is None else estimate.value + shift
         now = Figure(value=value, low=estimate.low + shift, high=estimate.high + shift)
         low, high = (limit + shift if math.isfinite(limit) else None for limit in (self.low, self.high))
-        text = f"{self.metric} is {formats.stated(now, share)} after {self.games:,} games; "
+        text = f"{self.metric} is {formats.stated(now, share)}{f' after {self.games:,} games' * bool(self.games)}; "
         if self.origin:
             points = " points" * share
             text += f"it has moved {formats.stated(estimate, share, signed=True)}{points} from the baseline's "
@@ -73,7 +73,7 @@ class Bound:
                 past = max(self.low - now.value, now.value - self.high)
                 text += f" It is {formats.number(past, share, formats.decimals(now, share)).rstrip('%')}"
                 text += f"{' points' * share} too {'high' if now.value > self.high else 'low'}."
-        if self.status == "undecided":
+        if self.status == "undecided" and self.games:
             text += f" The interval still crosses a bound; if the figure is right, {self._would_settle(estimate)}."
         if self.unranged:
             text += " Its measure declares no range, so this rests on the values that were seen. With"
@@ -100,7 +100,7 @@ def _limit(value: float, share: bool) -> str:
     return f"{value * 100:.6g}%" if share else f"{value:.6g}"
 
 
-def _change(then: Estimate, now: Estimate, alpha: float) -> Estimate:
+def change_between(then: Estimate, now: Estimate, alpha: float) -> Estimate:
     """The two come from unrelated deals, so their errors add in squares, one side at a time."""
     if now.value is None or then.value is None:
         return Estimate(None, now.low - then.high, now.high - then.low)

@@ -27,6 +27,7 @@ THRESHOLDS: Final = {
     "last_move_decides": 0.70,  # of what it would be if the lead meant nothing
 }
 EARLY_LEADER: Final = "tension.early_leader_wins"
+COMEBACK: Final = "tension.comeback"
 LAST_TURN: Final = "tension.last_turn"
 MOSTLY_STALLED: Final = 0.8
 """With this share of games unfinished, no other figure means anything."""
@@ -203,6 +204,14 @@ class Reader:
                 yield self.finding("main_actions", text, 0.001, "", share)
                 return
 
+    def comebacks(self) -> Iterator[Finding]:
+        if self.series.tension and (early := self.estimates.estimate(EARLY_LEADER)).value is not None:
+            back = self.estimates.estimate(COMEBACK)
+            text = f"Whoever leads a third of the way in takes {formats.stated(early, True)} of the wins."
+            text = text * (not self.beyond("runaway_leader", EARLY_LEADER))
+            text += f" In {formats.stated(back, True)} of games, the winner was behind half way."
+            yield self.finding("comebacks", text.strip(), 0.002, COMEBACK, back)
+
     def overview(self) -> Iterator[Finding]:
         """What is worth saying even when nothing is wrong."""
         estimates = self.estimates
@@ -222,6 +231,7 @@ class Reader:
             text = f"The {team} team wins {formats.stated(rate, True)} of games."
             yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)
         yield from self.commonest()
+        yield from self.comebacks()
         mean, longest = estimates.estimate("length.rounds"), estimates.estimate("length.rounds.p95")
         text = f"A game lasts {formats.stated(mean, False)} rounds on average, "
         text += f"and 19 in 20 end within {formats.stated(longest, False)}."
@@ -241,5 +251,8 @@ def _scaled(estimate: Estimate, origin: float, factor: float) -> Estimate:
 def ranked(findings: list[Finding], several_counts: bool) -> list[Finding]:
     """Largest first, each naming its player count if there are several."""
     if several_counts:
-        findings = [each.model_copy(update={"text": f"{each.players} players: {each.text}"}) for each in findings]
+        findings = [
+            each.model_copy(update={"text": f"{formats.plural(each.players or 0, 'player')}: {each.text}"})
+            for each in findings
+        ]
     return sorted(findings, key=lambda finding: -finding.size)

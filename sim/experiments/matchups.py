@@ -7,7 +7,7 @@ from sim.experiments.metrics import estimates_of
 from sim.results.summary import Figure, Matchup
 from sim.stats.intervals import USUAL
 
-Tables = Mapping[tuple[str, ...], Series]
+Tables = Mapping[tuple[str, str], Series]
 """The first has one seat, and the second all the others. With two players, one table serves both ways round."""
 
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError
 from sim.engine.arm import Arm
+from sim.plugins.catalog import Carried
 from sim.variants.arms import first_arm, player_counts
 from sim.variants.input_copies import InputCopies
 from sim.variants.syntax import (
@@ -55,6 +56,7 @@ class Options:
     decks: str | Sequence[str | os.PathLike[str]] | None = None
     copies: InputCopies | None = None
     """Takes a copy of each variant, for the study's folder."""
+    carried: Carried | None = None
 
     def __post_init__(self) -> None:
         if self.games is not None and self.precision is not None:
@@ -83,6 +85,7 @@ class Options:
         return self.applied(load_variant(target))
 
     def applied(self, variant: Variant) -> Variant:
+        variant = replace(variant, source=replace(variant.source, carried=self.carried))
         players = variant.players if self.players is None else players_of(self.players)
         variant = variant if self.bots is None else variant.with_bots(self.bots)
         variant = variant if self.decks is None else replace(variant, decks=decks_of(self.decks))

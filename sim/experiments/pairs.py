@@ -1,5 +1,6 @@
 """The differences between two arms that were played on the same deals."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -9,10 +10,10 @@ from sim.engine.series import Series
 from sim.experiments.metrics import estimates_of, win_names
 from sim.experiments.summaries import arm_summary, game_notes
 from sim.results.comparison_text import SAME_GAMES, in_words
-from sim.results.summary import Change, Comparison, Summary
+from sim.results.summary import Change, Comparison, Figure, Summary
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL
+from sim.stats.intervals import USUAL, normal_reach
 from sim.variants.rules import differences, everything, rule_values
 
 
@@ -71,3 +72,17 @@ def differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
         }
 
     return differences(setting(before), setting(after))
+
+
+def apart(old: Figure, new: Figure, among: int) -> Change:
+    """Between figures from unrelated deals. The errors add in squares, one side at a time."""
+    if old.value is None or new.value is None:
+        return Change(value=None, low=new.low - old.high, high=new.high - old.low, significant=False)
+    value, strict = new.value - old.value, normal_reach(USUAL / among) / normal_reach(USUAL)
+    down, up = (
+        math.hypot(new.value - new.low, old.high - old.value),
+        math.hypot(new.high - new.value, old.value - old.low),
+    )
+    return Change(
+        value=value, low=value - down, high=value + up, significant=value > strict * down or -value > strict * up
+    )

@@ -43,10 +43,7 @@ def encoding_of(data: bytes, path: Path, any_script: bool = False) -> str:
     import chardet
 
     choices = _WESTERN + _OTHER_SCRIPTS * any_script
-    # chardet judges by the commonest language, so a sheet's English keywords would outvote its Russian names.
-    names = [cell for cell in re.split(rb"[\n,;\t]", data) if re.search(rb"[\x80-\xff]{4}", cell)]
-    sample = b"\n".join(names) if any_script and names and b"\0" not in data else data.rstrip(b"\x1a")
-    encoding = chardet.detect(sample, include_encodings=choices, max_bytes=len(data) + 1)["encoding"]
+    encoding = chardet.detect(data, include_encodings=choices, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"{path}: this is not a text file; save it as UTF-8")
     return encoding

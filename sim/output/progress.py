@@ -28,7 +28,7 @@ class _Pace:
             return text
         rate = (done - self.before) / seconds
         left = datetime.timedelta(seconds=round(min(max(planned - done, 0) / rate, 1e9)))
-        return f"{text}, {rate:,.{0 if rate > 20 else 1}f} a second, {left} left"
+        return f"{text}, {rate:,.{0 if rate > 20 else 1}f} a second" + f", {left} left" * bool(left)
 
     def log(self, done: int, planned: int, unit: str) -> None:
         text = self.text(done, planned, unit)

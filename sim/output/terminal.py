@@ -10,8 +10,15 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.output.escapes import harmless
-from sim.results.sentences import closing_line, commands_for, finding_line, opening_lines, shown_findings
-from sim.results.summary import Summary
+from sim.results.sentences import (
+    closing_line,
+    commands_for,
+    finding_line,
+    further_findings,
+    opening_lines,
+    shown_findings,
+)
+from sim.results.summary import Finding, Summary
 from sim.results.tables import TextTable, tables_of
 
 _UNLIMITED_WIDTH = 200
@@ -41,16 +48,16 @@ def print_table(table: TextTable) -> None:
 def print_summary(summary: Summary) -> None:
     for warning in summary.warnings:
         say(warning + "\n", "bold")
-    verdict_first = summary.command in ("compare", "diff", "playtests")
     for line in opening_lines(summary):
         say(line, "bold")
-    if verdict_first:
-        _print_findings(summary)
+    if findings := shown_findings(summary):
+        _print_findings(summary, findings)
         say("")
     for table in tables_of(summary, brief=True):
         print_table(table)
-    if not verdict_first:
-        _print_findings(summary)
+    if findings := further_findings(summary):
+        say("Further findings", "bold")
+        _print_findings(summary, findings)
     for check in summary.checks:
         if check.reproduce:
             say("\n    ".join([check.name, *commands_for(check)]))
@@ -60,8 +67,8 @@ def print_summary(summary: Summary) -> None:
         say(closing_line(summary), "bold")
 
 
-def _print_findings(summary: Summary) -> None:
-    for finding in shown_findings(summary):
+def _print_findings(summary: Summary, findings: list[Finding]) -> None:
+    for finding in findings:
         say(f"• {finding_line(summary, finding)}")
         for command in (finding.command if summary.command in ("audit", "cards") else "", finding.example):
             if command:

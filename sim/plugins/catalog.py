@@ -10,6 +10,7 @@ from typing import Any, Final
 from sim.contract.bot import Bot
 from sim.contract.errors import InputError, unknown
 from sim.contract.game import AnyGame, Game
+from sim.learning.jobs import LazyModel
 
 GAMES: Final = "balance_sim.games"
 BOTS: Final = "balance_sim.bots"
@@ -17,6 +18,16 @@ EVERY_GAME: Final = "any"
 """The name of a bots entry point that serves every game. The others are named for their game."""
 LEARNED: Final = "learned"
 _OURS: Final = "sim.bots.generic:BOTS"
+
+
+class Carried:
+    """The learned bots of the last study that was watched, and those of this one, by their settings."""
+
+    def __init__(self) -> None:
+        self.before, self.now = dict[object, LazyModel](), dict[object, LazyModel]()
+
+    def move_on(self) -> None:
+        self.before, self.now = self.before | {key: model for key, model in self.now.items() if model.ready}, {}
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,7 @@ class Source:
     """Its name, or its file."""
     own_bots: tuple[Bot, ...] = ()
     installed: bool = False
+    carried: Carried | None = None
 
 
 @cache

@@ -21,12 +21,18 @@ def unbounded(figure: Interval) -> bool:
     return figure.high - figure.low >= 2 * WIDEST_MEASURE
 
 
+def _is_open(figure: Interval, share: bool) -> bool:
+    """Whether it reaches up to a limit that no game came near, for want of games."""
+    return not share and figure.value is not None and figure.high > 20 * (abs(figure.value) + abs(figure.low) + 1)
+
+
 def decimals(figure: Interval, share: bool) -> int:
     """Enough decimals to show the width of the interval, and no more."""
     width = (figure.high - figure.low) * (100 if share else 1)
     if not share and all(float(end or 0).is_integer() for end in (figure.value, figure.low, figure.high)):
         return 0
-    return min(max(math.ceil(-math.log10(width) + 0.7), 0), 3) if width > 0 else 1
+    is_slight = not share or min(abs(figure.value or 0), 1 - (figure.value or 0)) < 0.001
+    return min(max(math.ceil(-math.log10(width) + 0.5), 0), 3 if is_slight else 2) if width > 0 else 1
 
 
 def number(value: float | None, share: bool, places: int = 1, signed: bool = False) -> str:
@@ -45,6 +51,8 @@ def interval(figure: Interval, share: bool, signed: bool = False) -> str:
     if unbounded(figure):
         return "too few seen"
     places = decimals(figure, share)
+    if _is_open(figure, share):
+        return f"at least {number(figure.low, share, places, signed)}"
     return f"{number(figure.low, share, places, signed).rstrip('%')} to {number(figure.high, share, places, signed)}"
 
 
@@ -55,7 +63,7 @@ def stated(figure: Interval, share: bool, signed: bool = False) -> str:
 
 def give_or_take(figure: Interval, share: bool) -> str:
     """`27.1% ±0.3`, by the interval's longer side."""
-    if figure.value is None or unbounded(figure):
+    if figure.value is None or unbounded(figure) or _is_open(figure, share):
         return value(figure, share)
     reach = max(figure.value - figure.low, figure.high - figure.value)
     return f"{value(figure, share)} ±{number(reach, share, decimals(figure, share)).rstrip('%')}"

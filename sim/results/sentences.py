@@ -10,7 +10,7 @@ MOST_FINDINGS = 5
 def finding_line(summary: Summary, finding: Finding) -> str:
     if summary.command == "check":
         return f"{'FAULT' if finding.fault else 'warning'} [{finding.kind}] {finding.text}"
-    if summary.command not in ("audit", "cards", "balance"):
+    if summary.command not in ("audit", "cards", "balance", "strategies"):
         return finding.text
     if (
         summary.command != "audit"
@@ -24,9 +24,12 @@ def finding_line(summary: Summary, finding: Finding) -> str:
 
 
 def shown_findings(summary: Summary) -> list[Finding]:
-    if summary.command == "gate":
-        return []  # its table has said it all
-    return summary.findings[: MOST_FINDINGS if summary.command == "run" else None]
+    """Those that it leads with. A gate's table says it all."""
+    return summary.findings[: MOST_FINDINGS * (summary.command != "gate")]
+
+
+def further_findings(summary: Summary) -> list[Finding]:
+    return summary.findings[MOST_FINDINGS:] * (summary.command != "gate")
 
 
 def _verdict(summary: Summary) -> str:

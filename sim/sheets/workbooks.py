@@ -15,6 +15,7 @@ from sim.contract.errors import InputError
 from sim.sheets.grids import MOST_COLUMNS, MOST_LINES, UNCALCULATED, Grid, too_long
 
 LARGEST_UNPACKED: Final = 10_000_000
+STRICT: Final = b"purl.oclc.org/ooxml"
 
 
 def workbook_grids(data: bytes, path: Path) -> list[Grid]:
@@ -22,6 +23,8 @@ def workbook_grids(data: bytes, path: Path) -> list[Grid]:
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
             raise InputError(f"{path}: the workbook unpacks to more than the limit of {LARGEST_UNPACKED // 10**6} MB")
+        if any(STRICT in archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml")):
+            raise InputError(f"{path}: this is Strict Open XML; use Save As, and choose Excel Workbook (.xlsx) or CSV")
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it skips
             return list(
                 _ods_tabs(data, path) if "content.xml" in archive.namelist() else _xlsx_tabs(data, archive, path)

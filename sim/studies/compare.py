@@ -1,23 +1,28 @@
 """What a tweak changes: variants against a baseline, on the same deals."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle, product
 from typing import Any, Final
 
 from sim.contract.errors import InputError
 from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.experiments.bounds import change_between
 from sim.experiments.findings import ranked
 from sim.experiments.metrics import as_one_training, chosen_metrics, estimates_of, win_names
 from sim.experiments.options import Options, read_settings
 from sim.experiments.pairs import compared, differing, paired, size_of
 from sim.experiments.play import play_enough
+from sim.experiments.strategies.standing import METRICS, strategy_metrics
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.results import formats
 from sim.results.comparison_text import name_for
-from sim.results.summary import Finding, Summary
+from sim.results.summary import ArmSummary, Change, Comparison, Figure, Finding, Summary
+from sim.stats.intervals import USUAL, Estimate
+from sim.stats.metrics import is_share
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.bot_specs import default_bot, key_prefix
 from sim.variants.variant import Target, Variant
@@ -36,6 +41,8 @@ def compare(
         [Series(make_arm(variant, players), options.base_seed, tension=options.tension) for variant in variants]
         for players in player_counts(variants[0])
     ]
+    searched = [name for name in METRICS if name in focus or name.split(".")[0] in focus]
+    focus = [name for name in focus if name not in (*METRICS, "strategies")]
     focus = chosen_metrics(focus, [series.arm for group in groups for series in group], options.tension)
     stopped = play_enough(runner, groups, options, _widest)
     estimates = {series: estimates_of(series) for group in groups for series in group}
@@ -45,6 +52,8 @@ def compare(
         for each in comparisons
     ]
     arms = [arm_summary(series, estimates[series], stopped) for series in estimates]
+    with runner.interruptible():
+        findings += _add_strategies(searched, variants, arms, comparisons, options.base_seed, runner)
     played = [series.arm for series in estimates]
     findings = ranked(findings, len(groups) > 1)
     notes = list(dict.fromkeys(note for base, *rest in groups for each in rest for note in _unmatched(base, each)))
@@ -57,8 +66,32 @@ def compare(
         differences=comparisons,
         findings=findings,
         notes=notes,
-        focus=focus,
+        focus=[*focus, *(name for name in searched if name in arms[-1].metrics)],
     )
+
+
+def _add_strategies(
+    names: list[str],
+    variants: list[Variant],
+    arms: list[ArmSummary],
+    comparisons: list[Comparison],
+    seed: int,
+    runner: Runner,
+) -> Iterator[Finding]:
+    """Each arm has a search of its own, so their errors add."""
+    for arm, variant in zip(arms if names else (), cycle(variants)):
+        found = strategy_metrics(variant, arm.players, seed, runner)
+        arm.metrics |= {name: Figure.of(found[name]) for name in names}
+    for comparison, name in product(comparisons, names):
+        before, *others = (arm for arm in arms if arm.players == comparison.players)
+        after = next(arm for arm in others if arm.label == comparison.label)
+        sides = [Estimate(**dict(arm.metrics[name])) for arm in (before, after)]
+        value, low, high = change_between(sides[0], sides[1], USUAL)
+        comparison.metrics[name] = Change(value=value, low=low, high=high, significant=low > 0 or high < 0)
+        if low > 0 or high < 0:
+            was, now = (formats.stated(side, is_share(name)) for side in sides)
+            text = f"With {comparison.label}, {name} goes from {was} to {now}."
+            yield Finding(kind="difference", text=text, players=comparison.players, metric=name, size=1)
 
 
 def _unmatched(before: Series, after: Series) -> list[str]:

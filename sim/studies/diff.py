@@ -1,6 +1,5 @@
 """What differs between two stored studies. No game is played."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +7,12 @@ from typing import Any
 from sim.contract.errors import InputError
 from sim.experiments.findings import ranked
 from sim.experiments.metrics import win_names
-from sim.experiments.pairs import change_of, size_of
+from sim.experiments.pairs import apart, change_of, size_of
 from sim.results import formats
 from sim.results.comparison_text import SAME_GAMES, in_words
-from sim.results.summary import ArmSummary, Change, Comparison, Figure, Finding, Summary
+from sim.results.summary import ArmSummary, Comparison, Finding, Summary
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, normal_reach
 from sim.variants.rules import differences
 
 
@@ -125,24 +123,10 @@ def _compared(
             shared = min(before.totals.deals, after.totals.deals)
             note = f"The games are paired: the studies share {formats.plural(shared, 'deal')}."
     else:
-        metrics = {name: _apart(old.metrics[name], new.metrics[name], among) for name in names}
+        metrics = {name: apart(old.metrics[name], new.metrics[name], among) for name in names}
         note = "The games are not paired, since a study did not keep its totals. The intervals are the wider for that."
     text = in_words(both, old, new, metrics)
     text = SAME_GAMES if before and after and pair.identical else text
     return Comparison(
         label=label, players=old.players, metrics=metrics, changes=changes, text=text, pairing=pairing
     ), note
-
-
-def _apart(old: Figure, new: Figure, among: int) -> Change:
-    """The errors add in squares, one side at a time."""
-    if old.value is None or new.value is None:
-        return Change(value=None, low=new.low - old.high, high=new.high - old.low, significant=False)
-    value, strict = new.value - old.value, normal_reach(USUAL / among) / normal_reach(USUAL)
-    down, up = (
-        math.hypot(new.value - new.low, old.high - old.value),
-        math.hypot(new.high - new.value, old.value - old.low),
-    )
-    return Change(
-        value=value, low=value - down, high=value + up, significant=value > strict * down or -value > strict * up
-    )

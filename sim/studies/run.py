@@ -15,6 +15,7 @@ from sim.experiments.options import Options
 from sim.experiments.play import play_enough
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.experiments.trust import trust_in
+from sim.inputs.shell import command_line, without_bots
 from sim.results.summary import Finding, Summary
 from sim.stats.totals import Rows
 from sim.variants.arms import make_arm, make_arms, player_counts
@@ -45,7 +46,7 @@ def run(
         Series(
             arm,
             options.base_seed,
-            tension=options.tension,
+            tension=options.tension or arm.learns,  # beside the network, it costs nothing
             on_rows=partial(rows, arm) if rows else None,
             full_rows=True,
             kinds={name.removeprefix("uses.") for name in focus if name.startswith("uses.")},
@@ -59,12 +60,19 @@ def run(
         summaries.append(arm_summary(series, estimates, stopped))
         if series.totals.deals:
             reader = Reader(series, estimates, FALSE_ALARMS / len(arms))
-            findings += [*reader.problems(), *reader.overview()]
+            findings += [*(_with_next(each, series.arm) for each in reader.problems()), *reader.overview()]
             with runner.interruptible():
                 trust = trust_in(variant, series, estimates, runner)
                 findings, notes = findings + trust.findings, notes + trust.notes
     findings = ranked(findings, len(arms) > 1)
     return summary_of("run", options, runner, arms, arms=summaries, focus=focus, findings=findings, notes=notes)
+
+
+def _with_next(finding: Finding, arm: Arm) -> Finding:
+    """An audit tries a step in every rule, and says which does most against a problem."""
+    command = "cards" if finding.kind == "uneven_content" else "audit"
+    finding.next = command_line(["sim", command, *without_bots(arm.words)])
+    return finding
 
 
 def _pairs_of_decks(variant: Variant) -> list[Arm]:
@@ -85,6 +93,10 @@ def _pairs_of_decks(variant: Variant) -> list[Arm]:
 def _matchups(arms: list[Arm], options: Options, runner: Runner) -> Summary:
     everyone = [Series(arm, options.base_seed) for arm in arms]
     stopped = play_enough(runner, [[series] for series in everyone], options, usual=PAIR_GAMES)
-    matchups = [each for series in everyone for each in matchups_of({series.arm.deck_names[:2]: series})]
+    matchups = [
+        each
+        for series in everyone
+        for each in matchups_of({(series.arm.deck_names[0], series.arm.deck_names[1]): series})
+    ]
     summaries = [arm_summary(series, estimates_of(series), stopped) for series in everyone]
     return summary_of("run", options, runner, arms, arms=summaries, matchups=matchups)

@@ -91,6 +91,15 @@ def _rest_of_sheets(arm: Arm, kind: int, seen: list[CardAction], rows: Mapping[s
     for name in sorted(rows.keys() - {each.name for each in seen}):
         if type(row := rows[name].value) in sorts and slug(name_of(row)) == name:
             yield _card_action(arm, kind, name, _by_name(arm, kind, name_of(row)), row, rows)._replace(seen=False)
+    for sheet in sorted({each.sheet for each in seen} - {""}):
+        own = {each.name: each.pattern for each in seen if each.sheet == sheet}
+        by_place = {
+            row.row_key: Pattern(KIND_BITS | _LANES[0], kind << KIND_SHIFT | place)
+            for place, row in enumerate(getattr(arm.rules, sheet)[: _LANES[0]])
+        }
+        if len(own) > 2 and own.items() <= by_place.items():  # the action holds its row's number
+            for name in (each for each in by_place if each not in own):
+                yield _card_action(arm, kind, name, by_place[name], None, rows)._replace(seen=False)
 
 
 def _by_name(arm: Arm, kind: int, name: str) -> Pattern:

@@ -33,9 +33,11 @@ class InputCopies:
         self.files: dict[str, bytes] = {}
         self.variants: list[str] = []
         """The name of each one's file, in order; or "" for one that cannot be kept."""
+        self.sources: set[Path] = set()
 
     def add(self, variant: Variant) -> None:
         name = ""
+        self.sources |= set(variant.files)
         with contextlib.suppress(InputError):  # the study will come to it
             if self._has_files(variant) and len(self.variants) < MOST_KEPT:
                 stem = re.sub(r"[^\w=.+-]+", "-", variant.label)[:60].strip("-.") or "variant"
@@ -92,6 +94,7 @@ class _Copier:
             for sheet in sheet_fields(model) if is_game else ():
                 own = real(SheetFile(own_sheet(model, sheet)).file_and_tab[0])
                 contents[own] = read_bytes(own)
+        self._kept.sources |= set(contents)
         root = os.path.commonpath([each.parent for each in contents])
         folder = hashlib.sha256(b"".join(contents[each] for each in sorted(contents))).hexdigest()[:8]
         for each, data in contents.items():

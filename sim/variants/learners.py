@@ -20,7 +20,7 @@ from sim.inputs.files import read_bytes
 from sim.learning.bot_file import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
 from sim.learning.format1.header import OldBot, old_shape_of
 from sim.learning.format1.model import OldTrained
-from sim.learning.jobs import LazyModel
+from sim.learning.jobs import LEAST_FURTHER, LazyModel
 from sim.learning.model import UNTRAINED, Trained
 from sim.learning.policy import LearnerParams
 from sim.learning.training import TrainingJob
@@ -34,6 +34,7 @@ from sim.variants.variant import Variant
 
 FROM_SHIPPED: Final = 1 / 3
 """The effort that fits a game's own trained bot to other rules, or to another number of players."""
+AFTER_A_SAVE: Final = 0.1
 
 
 def with_models(player: Player, variant: Variant, rules: BaseRules, practised: tuple[CardAction, ...] = ()) -> Player:
@@ -116,6 +117,24 @@ def _lazy_model(
 
 
 def _usual_model(
+    source: Source, rules: BaseRules, player: Player, practised: tuple[CardAction, ...] | None
+) -> LazyModel:
+    """While a study is watched, the bot of the last save is trained on a little, if anything has changed for it."""
+    model, settings = _first_model(source, rules, player, practised), dict(player.params)
+    if not source.carried:
+        return model
+    key = rules.players, settings["effort"], settings["seed"], practised is None
+    if (old := source.carried.before.get(key)) and old.shape == model.shape:
+        model = old
+    elif old and not old.shape.mismatch(model.shape):
+        effort = max(AFTER_A_SAVE * settings["effort"], min(settings["effort"], LEAST_FURTHER))
+        model = model_for(source, rules, effort, settings["seed"], old.bot, practised)
+        model.replicas = old.replicas
+    source.carried.now.setdefault(key, model)
+    return model
+
+
+def _first_model(
     source: Source, rules: BaseRules, player: Player, practised: tuple[CardAction, ...] | None
 ) -> LazyModel:
     """A plain `learned` is the bot that comes with the game, if one does; for other rules, that trained further."""

@@ -87,7 +87,7 @@ def value_of(text: str) -> Any:
 
 
 def key_and_text(text: str, option: str) -> tuple[str, str]:
-    found = re.fullmatch(r'((?:"[^"]*"|[^=])*+)=(.*)', text, re.DOTALL)
+    found = re.fullmatch(r'((?:"[^"]*"|\.=|[^=])*+)=(.*)', text, re.DOTALL)
     key, rest = found.groups() if found else ("", "")
     if not key.strip() or not rest.strip():
         raise InputError(f"{option} {text!r}: write KEY=VALUE")

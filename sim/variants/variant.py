@@ -58,6 +58,8 @@ class Variant:
     bot_files: dict[str, bytes] = field(default_factory=dict)
     """.bot files that are not on disk yet, by name."""
     start: Start | None = None
+    files: tuple[Path, ...] = ()
+    """The variant files that it was read from."""
     made_here: bool = False
     """One of its bots has no file."""
 
@@ -154,6 +156,7 @@ def _read(path: Path, trail: tuple[Path, ...]) -> Variant:
             base,
             word=str(path),
             label=path.stem,
+            files=(*base.files, path),
             players=players_of(table["players"]) if "players" in table else base.players,
             bots=moved_bots(table["bots"], here) if "bots" in table else base.bots or recorded_bots(real(path)),
             decks=moved_decks(table["decks"], here) if "decks" in table else base.decks,

@@ -11,7 +11,7 @@ from typing import Any
 import tomlkit
 
 from sim import atomic
-from sim.contract.errors import InputError
+from sim.contract.errors import InputError, unknown
 from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
 from sim.contract.values import about, item_type, span
@@ -189,13 +189,18 @@ def _commented_rules(settings: list[Setting], rules: BaseRules) -> Any:
     return table
 
 
-def new_game(name: str) -> Path:
-    path = Path(name if name.endswith(".py") else f"{name}.py")
+def new_game(name: str, template: str) -> list[Path]:
+    """The game's file, and its sheet if it has one."""
+    path, folder = Path(name if name.endswith(".py") else f"{name}.py"), resources.files("sim.variants") / "templates"
     if not re.fullmatch(r"[^\W\d][\w-]*", path.stem):
         raise InputError(f"'{name}' will not do as a name; use letters, digits, - and _, starting with a letter")
-    template = resources.files("sim.variants").joinpath("new_game.txt").read_text("utf-8")
-    _write_new({path: template.replace("NAME", path.stem).encode()})
-    return path
+    if template not in (known := sorted({Path(each.name).stem for each in folder.iterdir()})):
+        raise InputError(f"--template: {unknown('template', template, known)}")
+    files = {path: (folder / f"{template}.txt").read_text("utf-8").replace("NAME", path.stem).encode()}
+    if (sheet := folder / f"{template}.csv").is_file():
+        files[path.with_suffix(".csv")] = sheet.read_bytes()
+    _write_new(files)
+    return list(files)
 
 
 def _write_new(files: dict[Path, bytes]) -> None:

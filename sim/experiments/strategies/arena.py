@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.metrics import as_one_training
 from sim.experiments.seeds import Fresh
-from sim.stats.columns import BATCHES
+from sim.stats.columns import BATCHES, ROUNDS
 from sim.stats.totals import Floats
 
 Strategy = tuple[Any, ...]
@@ -22,6 +22,17 @@ Pairing = tuple[Strategy, Strategy]
 """The first has one seat, and the second all the others."""
 
 _SIDES: Final = ("challenger", "rival")
+
+
+class Results(NamedTuple):
+    """By pairing."""
+
+    edges: Floats
+    """How much more often the first wins than each rival."""
+    leads: Floats
+    """By how much it outscores them."""
+    rates: dict[str, Floats]
+    """For each kind of action, its uses in a round."""
 
 
 class Arena:
@@ -44,15 +55,12 @@ class Arena:
         self._series += 1
         return Fresh.TUNING.seed(self.seed, self._series)
 
-    def play(self, pairings: Sequence[Pairing], games: float) -> tuple[Floats, Floats]:
-        """For each: how much more often the first wins than each rival, and by how much it outscores them.
-
-        `games` is for all together.
-        """
+    def play(self, pairings: Sequence[Pairing], games: float) -> Results:
+        """`games` is for all together."""
         if len(pairings) > BATCHES:
             parts = [pairings[first : first + BATCHES] for first in range(0, len(pairings), BATCHES)]
-            wins, leads = zip(*(self.play(part, games * len(part) / len(pairings)) for part in parts), strict=True)
-            return np.concatenate(wins), np.concatenate(leads)
+            each = [self.play(part, games * len(part) / len(pairings)) for part in parts]
+            return Results(np.concatenate([one.edges for one in each]), np.concatenate([one.leads for one in each]), {})
         which = np.arange(BATCHES) % len(pairings)
         listed = pairings if BATCHES % len(pairings) == 0 else [pairings[at] for at in which.tolist()]
         series = Series(self.table(listed), self.fresh_seed())
@@ -61,9 +69,17 @@ class Arena:
         self.runner.play([(series, deals)])
         if self.runner.interrupted:
             raise KeyboardInterrupt
-        estimates, which, found = as_one_training(series), which[:deals], []
-        for family in ("win", "score" if self.base.game.score else "win"):
+        estimates, which, game = as_one_training(series), which[:deals], self.base.game
+
+        def summed(by_batch: Any) -> Any:
+            return np.bincount(which, by_batch[: len(which)])
+
+        def lead(family: str) -> Any:
             own = [estimates.index[f"{family}.bot.{side}"] for side in series.arm.entrants[:2]]
-            by_batch = (estimates.values[own] + len(which) * estimates.residuals[: len(which), own]) @ (1, -1)
-            found.append(np.bincount(which, by_batch) / np.bincount(which))
-        return found[0], found[1] * (self.base.game.score_sign if self.base.game.score else 1)
+            return summed((estimates.values[own] + len(which) * estimates.residuals[:, own]) @ (1, -1)) / np.bincount(
+                which
+            )
+
+        rounds = np.maximum(summed(series.totals.sums[:, ROUNDS]), 1)
+        rates = {kind: summed(uses) / rounds for kind, uses in series.totals.uses.items()}
+        return Results(lead("win"), game.score_sign * lead("score") if game.score else lead("win"), rates)

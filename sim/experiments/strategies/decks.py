@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from sim.experiments.strategies.arena import Arena, Strategy
-from sim.experiments.strategies.evolution import evolve
+from sim.experiments.strategies.evolution import Schedule, evolve
 from sim.experiments.strategies.search import Search
 from sim.stats.columns import BATCHES
 from sim.stats.totals import Floats
@@ -21,6 +21,8 @@ MOST_DEALS: Final = 4 * BATCHES
 """In a generation."""
 MEMORY: Final = 0.5
 """How much of what earlier tries learned about the cards a new one starts from."""
+CORE: Final = 3
+"""The cards that the first decks wanted most."""
 SWAPS: Final = 16
 
 
@@ -39,9 +41,10 @@ class DeckSearch(Search):
         counts = [np.bincount(np.array(deck, int), None, len(self.names)) for deck in decks]
         return np.array(counts, float).reshape(-1, len(self.names))
 
-    def _built(self, avoided: Floats, genes: Floats) -> Strategy:
+    def _built(self, avoided: Floats, banned: list[int], genes: Floats) -> Strategy:
         """The most wanted copies, but for any that would make it like an avoided deck while others are left."""
         wanted = genes[:, :1] - 0.3 * np.exp(genes[:, 1:]) * np.arange(self.copies) / self.copies
+        wanted[banned] = -np.inf
         deck, passed, shared = list[int](), list[int](), np.zeros(len(avoided))
         for card in (np.argsort(-wanted, None, "stable") // self.copies).tolist():
             more = shared + (avoided[:, card] > deck.count(card))
@@ -54,23 +57,17 @@ class DeckSearch(Search):
         return tuple(sorted([*deck, *passed][: self.size]))
 
     def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
-        """After the first two, every other try must be unlike the decks that are kept, so that archetypes are found."""
+        """After the first two, every other try is for a new archetype. The first of those goes without the core."""
         is_free = number < 2 or number % 2 == 1
-        decode = partial(self._built, self._counts([] if is_free else [self.pool[at] for at in self.kept]))
+        core = np.argsort(-np.sum(list(self.genes.values()), 0)[:, 0])[:CORE].tolist() if number == 2 else []
+        decode = partial(self._built, self._counts([] if is_free else [self.pool[at] for at in self.kept]), core)
         known = [self.genes[self.top]] if is_free and self.top in self.genes else list(self.genes.values())
         start = MEMORY * np.mean(known, 0) if known else np.zeros((len(self.names), 2))
         players, games = self.arena.base.rules.players, seconds / self.game
         generations = int(np.clip(games / players / BATCHES, *GENERATIONS))
         deals = int(np.clip(games / players / generations, 32, MOST_DEALS))
-        mean = evolve(
-            self.arena,
-            decode,
-            start,
-            lambda _, count: self.rivals(count),
-            min(deals, BATCHES),
-            generations,
-            deals * players,
-        )
+        schedule = Schedule(min(deals, BATCHES), generations, deals * players)
+        mean = evolve(self.arena, decode, start, lambda _: self.rivals(schedule.population), schedule)
         self.genes[decode(mean)] = mean
         yield decode(mean)
 

@@ -3,7 +3,6 @@
 from typing import Final
 
 import numpy as np
-from scipy.optimize import linprog, nnls
 
 from sim.stats.totals import Floats
 
@@ -12,6 +11,8 @@ SAMPLES: Final = 200
 
 def best_mix(edges: Floats) -> Floats:
     """The Nash equilibrium: no strategy has an edge over it. Row i has the edges of strategy i over each other."""
+    from scipy.optimize import linprog  # slow to import, and most studies never come here
+
     count, even = len(edges), (edges - edges.T) / 2
     bounds, whole = [*[(0, 1)] * count, (None, None)], [[*[1] * count, 0]]
     found = linprog([*[0] * count, 1], np.c_[even, -np.ones(count)], np.zeros(count), whole, [1], bounds)
@@ -28,5 +29,7 @@ def likely_mixes(edges: Floats, errors: Floats, samples: int = SAMPLES) -> Float
 
 def nearest_blend(point: Floats, others: Floats) -> tuple[Floats, float]:
     """The weights of the others, and how far their blend lies from the point."""
+    from scipy.optimize import nnls
+
     weights = nnls(np.r_[others.T, 100 * np.ones((1, len(others)))], np.r_[point, 100], maxiter=1000)[0]
     return weights, float(np.linalg.norm(weights @ others - point))

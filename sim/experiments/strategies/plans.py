@@ -1,8 +1,4 @@
-"""The search in a game without decks. A plan is a few commitments that the bot plays round, or a whole menu.
-
-A menu, as in Fisher's Provincial, ranks every label of action twice: until it has been taken so many times, and from
-some round on. It needs no bot where the labels tell the actions apart, so it can find what the bot never learned.
-"""
+"""The search in a game without decks. A plan is a few commitments that the bot plays round, or a whole menu."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,12 +6,14 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from sim.engine.cost_model import work_per_action
 from sim.engine.plans import ALWAYS, Rule, can_be_typed
 from sim.engine.session import Session
 from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
-from sim.experiments.strategies.evolution import evolve
+from sim.experiments.strategies.evolution import Schedule, evolve
+from sim.experiments.strategies.menus import Genome
 from sim.experiments.strategies.mixes import nearest_blend
-from sim.experiments.strategies.search import Search
+from sim.experiments.strategies.search import HOPELESS, Search
 from sim.results.labels import plain
 from sim.stats.columns import BATCHES
 from sim.stats.totals import Floats
@@ -26,18 +24,16 @@ UNLIKE: Final = 0.35
 LEAST_APART: Final = 0.35
 BLENDED: Final = 0.5
 """A plan that is this near to a blend of others, where 1 is unlike, is no plan of its own unless it does better."""
-COMMITTING: Final = 0.25
-"""The part of a try's time that goes to commitments."""
 MOST_SCREEN_GAMES: Final = 2000
 FIRST_PLANS: Final = (32, 6)
 """How many of the first commitments are looked at, and how many of those are kept."""
-HOPELESS: Final = -0.5
-"""An edge."""
-POPULATION: Final = 128
+POPULATION: Final = 256
 GENERATIONS: Final = (10, 150)
-DECISION: Final = 1.5e-6
-GENERATION: Final = 0.1
+DECISION: Final = 0.4e-6
+GENERATION: Final = 0.07
 """Seconds: for an action that a menu settles, and for setting a generation's table."""
+VIEWING: Final = 4
+"""What an action takes with its view, against the rules alone."""
 MOST_TOLD: Final = 8
 
 
@@ -61,6 +57,11 @@ class PlanSearch(Search):
         self.titles = {kind: plain(kind) for kind in arena.base.kinds if can_be_typed(kind)}
         self.titles |= {each.key: f"{plain(each.kind)} {each.title}" for each in named}
         self.labels, self.profile = list(self.titles), cache(self._profile)
+        self.genome = Genome(self.labels, arena.base, rounds)
+        self.kinds = sorted(
+            self.labels[: -len(named) or None], key=lambda kind: all(each.kind != kind for each in named)
+        )
+        self.step = DECISION + work_per_action(arena.base, None) * VIEWING
         telling = {each.key for each in named if each.primary and each.sheet}
         self.weights = np.array([1.0 if label in telling or not telling else 0.25 for label in self.labels])
 
@@ -77,16 +78,20 @@ class PlanSearch(Search):
 
     def cost(self, *sides: Strategy) -> float:
         left_open = float(np.mean([self.profile(each).left_open for each in sides]))
-        return left_open * self.game + DECISION * self.actions
+        return left_open * self.game + self.step * self.actions
 
     def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
-        strength = self.edges @ self.shares
-        tried = [strength[at] for at, each in enumerate(self.pool) if each in self.genes]
-        if len(tried) >= 2 and max(tried) < HOPELESS:
+        """Each try also breeds a menu from nothing that favours another kind of action, since an engine pays late."""
+        strength = dict(zip(self.pool, self.edges @ self.shares, strict=True))
+        best = max(self.genes, key=lambda each: strength[each], default=None)
+        if number > 1 and best is not None and strength[best] < HOPELESS:
             yield from self._committed(number, seconds)
-        else:
-            yield from self._committed(number, COMMITTING * seconds)
-            yield self._evolved(number, (1 - COMMITTING) * seconds)
+            return
+        yield from self._committed(number, seconds / 3)
+        if best is not None:
+            yield self._evolved(self.genes[best], seconds / 3, POPULATION // 2)
+        for kind in [*[""] * (number == 0), *self.kinds[number : number + 1]]:
+            yield self._evolved(self.genome.blank, seconds / 3, favoured=kind)
 
     def _committed(self, number: int, seconds: float) -> Iterator[Strategy]:
         """By successive halving, among the top plan and the bot itself with one commitment more."""
@@ -101,7 +106,7 @@ class PlanSearch(Search):
         for stage in range(3 * bool(plans)):
             games = min(seconds / 3 / self.cost(self.top), MOST_SCREEN_GAMES * len(plans))
             pairings = [(plan, rival) for plan in plans for rival in dict.fromkeys(rivals)]
-            wins = self.arena.play(pairings, games)[0].reshape(len(plans), -1)
+            wins = self.arena.play(pairings, games).edges.reshape(len(plans), -1)
             edges = edges / 4 + wins @ [rivals.count(rival) / len(rivals) for rival in dict.fromkeys(rivals)]
             order = np.argsort(-edges, kind="stable")
             if number == stage == 0:
@@ -118,39 +123,21 @@ class PlanSearch(Search):
                 chosen.append(int(apart.argmax()))
                 yield plans[chosen[-1] - 1]
 
-    def _menu(self, genes: Floats) -> Strategy:
-        quotas = np.minimum(1.2 * np.exp(0.6 * genes[:, 2]), 99).astype(int).tolist()
-        starts = np.maximum(np.round(self.rounds * (genes[:, 3] + 0.5) / 4), 0).astype(int).tolist()
-        rules, unlimited = [], set[int]()
-        for place in np.argsort(-genes[:, :2], None, "stable").tolist():
-            at, is_lasting = divmod(place, 2)
-            if is_lasting:
-                rules.append(Rule(self.labels[at], ALWAYS, starts[at]))
-                unlimited.add(at if starts[at] <= 1 else -1)
-            elif quotas[at] and at not in unlimited:
-                rules.append(Rule(self.labels[at], quotas[at]))
-        return tuple(rules)
+    def _evolved(self, start: Floats, seconds: float, of_mix: int = 0, favoured: str = "") -> Strategy:
+        """It meets so many rivals of the mix, and otherwise itself, so that it is sound as well as cunning."""
 
-    def _evolved(self, number: int, seconds: float) -> Strategy:
-        """Some tries start from nothing. Each also plays against itself, so that it is sound as well as cunning."""
-        strength = dict(zip(self.pool, self.edges @ self.shares, strict=True))
-        is_new = number < 2 or number == 4
-        best = max(self.genes, key=lambda each: strength.get(each, -1), default=USUAL_PLAY)
-        start = np.zeros((len(self.labels), 4)) if is_new else 0.8 * self.genes[best]
-        of_mix = 0 if is_new else POPULATION // 2
+        def rivals(mean: Floats) -> list[Strategy]:
+            return [*self.rivals(of_mix), *[self.genome.menu(mean)] * (POPULATION - of_mix)]
 
-        def rivals(mean: Floats, count: int) -> list[Strategy]:
-            return [*self.rivals(of_mix), *[self._menu(mean)] * (count - of_mix)]
-
-        game, least = (
-            self.cost(*rivals(start, POPULATION), *[self._menu(start)] * POPULATION),
-            BATCHES * len(self.arena.base.players),
+        game = self.cost(*rivals(start), *[self.genome.menu(start)] * POPULATION)
+        games = BATCHES * len(self.arena.base.players)
+        generations = int(np.clip(seconds / (GENERATION + games * game), *GENERATIONS))
+        generations = min(generations, max(3 * len(self.labels), 2 * GENERATIONS[0]))
+        games = int(np.clip((seconds / generations - GENERATION) / game, 0, 2 * games))
+        mean = evolve(
+            self.arena, self.genome.menu, start, rivals, Schedule(POPULATION, generations, games, True, favoured)
         )
-        generations = int(np.clip(seconds / (GENERATION + least * game), *GENERATIONS))
-        generations = min(generations, max(2 * len(self.labels), 3 * GENERATIONS[0]))
-        games = min((seconds / generations - GENERATION) / game, 4 * least)
-        mean = evolve(self.arena, self._menu, start, rivals, POPULATION, generations, max(games, 0))
-        plan = self._shortened(self._menu(mean))
+        plan = self._shortened(self.genome.menu(mean))
         self.genes[plan] = mean
         return plan
 

@@ -26,15 +26,21 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
     words = list(without_bots(arm.words) if arm.learns else arm.words)
     usual = standing.between.get((top.name, search.usual_name))
     is_answered = not search.is_settled or bool(usual and usual.edge.high < 0)
+    rests = _rests_on(standing) if edge.value is not None else ""
+    again = command_line(["sim", "cards", *words]) * any(each.sheet for each in arm.spec.cards.values())
     if edge.value is not None and edge.low > CLEAR and not is_answered:
         text = f"No answer was found to the {noun} '{top.name}': it wins {formats.amount(edge, True)} more often than"
-        text += f" the best of the unlike {noun}s.{_rests_on(standing)}"
-        again = command_line(["sim", "cards", *words])
+        text += f" the best of the unlike {noun}s.{rests}"
         yield Finding(kind="dominant_strategy", text=text, size=1, estimate=Figure.of(edge), next=again)
-    elif edge.value is not None and top.share_interval[0] > LEADING:
-        text = f"The {noun} '{top.name}' leads, with {top.share:.0%} of the best mix. Against the best of the unlike"
-        text += f" {noun}s its edge is {formats.stated(edge, True, signed=True)} points.{_rests_on(standing)}"
-        yield Finding(kind="leading_strategy", text=text, size=0.8, estimate=Figure.of(edge))
+    elif edge.value is not None and (top.share > LEADING or (rests and arm.game.deck)):
+        low, high = top.share_interval
+        text = (
+            f"The {noun} '{top.name}' leads, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. Its edge"
+        )
+        text += (
+            f" over the unlike {noun} that does best against it is {formats.stated(edge, True, True)} points.{rests}"
+        )
+        yield Finding(kind="leading_strategy", text=text, size=0.8, estimate=Figure.of(edge), next=again)
     viable = standing.metrics[VIABLE]
     text = f"Viable {noun}s: {viable.value:g} of the {len(standing.ways)}"
     text += f" ({viable.low:g} to {viable.high:g}, allowing for chance)" * (viable.low < viable.high)
@@ -59,7 +65,7 @@ def _rests_on(standing: Standing) -> str:
     parts = search.without_each(top, others)
     pairings = [(each, top) for ways in parts.values() for each in ways]
     games = int(np.clip(standing.games / 2, *PAIR_GAMES))
-    edges = iter(search.arena.play(pairings, games * len(parts))[0].tolist() if pairings else ())
+    edges = iter(search.arena.play(pairings, games * len(parts)).edges.tolist() if pairings else ())
     losses = {name: -float(np.mean([next(edges) for _ in ways])) for name, ways in parts.items()}
     error = 1 / np.sqrt(games)
     keys = sorted(

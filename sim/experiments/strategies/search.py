@@ -18,6 +18,8 @@ PAIR_GAMES: Final = (100, 4000)
 BEYOND_CHANCE: Final = 2.5
 LEAST_GAIN: Final = 0.04
 MOST_LISTED: Final = 5
+HOPELESS: Final = -0.5
+"""An edge. One that is so far behind both the mix and the usual play is listed only for want of any other."""
 RARE: Final = 0.05
 """A share of the mix."""
 
@@ -89,7 +91,7 @@ class Search(ABC):
         pairs = [pair for pair in pairs for _ in range(1 + round(len(self.pool) * self.shares[pair[1]]))]
         if pairs:
             games = np.clip(MEASURING * self.seconds / self.cost(*self.pool, *new) / len(pairs), *PAIR_GAMES)
-            wins = self.arena.play([(self.pool[a], self.pool[b]) for a, b in pairs], games * len(pairs))[0]
+            wins = self.arena.play([(self.pool[a], self.pool[b]) for a, b in pairs], games * len(pairs)).edges
             for pair in dict.fromkeys(pairs):
                 own = [edge for each, edge in zip(pairs, wins, strict=True) if each == pair]
                 self.edges[pair], self.edges[pair[::-1]] = np.mean(own), -np.mean(own)
@@ -113,5 +115,7 @@ class Search(ABC):
         apart, strength = self.distances(), self.edges @ self.shares
         chosen = sorted(self.kept, key=lambda at: -self.shares[at])[: max((self.shares >= RARE).sum(), 1)]
         while len(chosen) < MOST_LISTED and (rest := [at for at in self.kept if at not in chosen]):
+            if len(chosen) > 1 and not (rest := [at for at in rest if max(strength[at], self.edges[at, 0]) > HOPELESS]):
+                break
             chosen.append(max(rest, key=lambda at: strength[at] + apart[at, chosen].min() / apart.max()))
         return [self.pool[at] for at in chosen[:MOST_LISTED]]

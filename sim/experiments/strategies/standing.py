@@ -1,8 +1,8 @@
 """What a search found, played again on fresh deals: the match-ups, the best mix, and what a designer should know."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from sim.experiments.strategies.search import Search
 from sim.plugins.catalog import LEARNED
 from sim.results.summary import Figure, WayToWin
 from sim.stats.intervals import USUAL, Estimate, normal_reach
+from sim.stats.totals import Floats
 from sim.variants.bot_specs import default_bot
 from sim.variants.catalogue import cards_of
 from sim.variants.kinds import offered_kinds
@@ -52,7 +53,7 @@ def search_for(variant: Variant, players: int, effort: float, seed: int, runner:
     if runner.interrupted:
         raise KeyboardInterrupt
     actions, rounds = (as_one_training(pilot).estimate(f"length.{each}").value or 1 for each in ("actions", "rounds"))
-    seconds = max(seconds_per_game(arm, actions), DECISION * actions)
+    seconds = max(seconds_per_game(arm, actions), 4 * DECISION * actions)
     if game.deck:
         return DeckSearch(Arena(arm, seed, runner), seconds, SEARCHING * effort)
     arm = replace(arm, card_actions=tuple(cards_of(variant, arm.rules)), known_kinds=offered_kinds(arm.game))
@@ -65,42 +66,31 @@ class Standing:
     def __init__(self, search: Search, effort: float, games: int = 0) -> None:
         search.run()
         self.search, arena, listed = search, search.arena, search.listed()
-        words, everyone = search.words(listed), list(dict.fromkeys([*listed, USUAL_PLAY]))
-        names = [*_unlike([name for name, _ in words]), search.usual_name][: len(everyone)]
+        everyone, count = list(dict.fromkeys([*listed, USUAL_PLAY])), len(listed)
         pairs = pairs_of(len(everyone), arena.base.rules.players)
-        tables: dict[tuple[str, ...], Series] = {
-            (names[a], names[b]): Series(arena.table([(everyone[a], everyone[b])]), arena.seed) for a, b in pairs
-        }
+        tables = {(str(a), str(b)): Series(arena.table([(everyone[a], everyone[b])]), arena.seed) for a, b in pairs}
         affordable = CONFIRMING * effort / max(len(pairs), 1) / search.cost(*everyone)
-        self.games = games or int(np.clip(affordable, *PAIR_GAMES))
-        self.base = Series(arena.base, arena.seed)
+        self.games, self.base = games or int(np.clip(affordable, *PAIR_GAMES)), Series(arena.base, arena.seed)
         play_each(arena.runner, [self.base, *tables.values()], self.games)
-        self.matchups = list(matchups_of(tables))
-        self.between = {(each.name, each.against): each for each in self.matchups}
-        edges, errors = np.zeros((2, len(listed), len(listed)))
-        for a, b in np.argwhere(~np.eye(len(listed), dtype=bool)):
-            edge = self.between[names[a], names[b]].edge
-            edges[a, b], errors[a, b] = edge.value or 0, (edge.high - edge.low) / 2 / normal_reach(USUAL)
-        mixes = likely_mixes(edges, errors)
-        shares, (least, most) = mixes.mean(0), np.quantile(mixes, [USUAL / 2, 1 - USUAL / 2], 0)
-        strength, reach = (edges - edges.T) / 2 @ shares, normal_reach(USUAL) * np.sqrt(errors**2 @ shares**2)
-        order = sorted(range(len(listed)), key=lambda at: (-round(shares[at], 2), -strength[at]))
+        self.matchups, (edges, errors) = list(matchups_of(tables)), np.zeros((2, count + 1, count + 1))
+        for each in self.matchups:
+            at, reach = (int(each.name), int(each.against)), (each.edge.high - each.edge.low) / 2
+            edges[at], errors[at] = each.edge.value or 0, reach / normal_reach(USUAL)
+        figures = _mix_figures(edges[:count, :count], errors[:count, :count])
+        order = sorted(range(count), key=lambda at: (-round(figures[at]["share"], 2), -figures[at]["edge"].value))
         self.listed = [listed[at] for at in order]
+        titles, texts = zip(*search.words(self.listed), strict=True)
+        names = {str(at): name for at, name in zip([*order, count], [*_unlike(titles), search.usual_name], strict=True)}
+        for each in self.matchups:
+            each.name, each.against = names[each.name], names[each.against]
+        self.between = {(each.name, each.against): each for each in self.matchups}
         self.ways = [
-            WayToWin(
-                name=names[at],
-                text=words[at][1],
-                share=shares[at],
-                share_interval=(min(least[at], shares[at]), max(most[at], shares[at])),
-                edge=Figure(value=strength[at], low=strength[at] - reach[at], high=strength[at] + reach[at]),
-                bot=self._bot(listed[at]),
-            )
-            for at in order
+            WayToWin(name=names[str(at)], text=text, bot=self._bot(listed[at]), **figures[at])
+            for at, text in zip(order, texts, strict=True)
         ]
         for number, (way, deck) in enumerate(zip(self.ways, self.listed, strict=True), 1):
             if isinstance(search, DeckSearch):
-                way.cards = {search.names[card]: deck.count(card) for card in deck}
-                way.deck = f"deck-{number}.txt"
+                way.cards, way.deck = {search.names[card]: deck.count(card) for card in deck}, f"deck-{number}.txt"
 
     def _bot(self, strategy: Strategy) -> str:
         (spec,) = self.search.arena.base.lineup
@@ -123,6 +113,27 @@ class Standing:
         return {VIABLE: Estimate(value, low, high), TOP_EDGE: self.top_edge}
 
 
-def _unlike(names: list[str]) -> Iterator[str]:
+def strategy_metrics(variant: Variant, players: int, seed: int, runner: Runner) -> dict[str, Estimate]:
+    """For a comparison or a gate, whose variants adapt one learned bot."""
+    once = variant.adapted(variant.adaptation.baseline, seed, 1) if variant.adaptation else variant
+    effort = float(getattr(seated(variant, players, variant.bots[:1]).players[0].params, "effort", 1))
+    return Standing(search_for(once, players, min(effort, 1), seed, runner), min(effort, 1)).metrics
+
+
+def _mix_figures(edges: Floats, errors: Floats) -> list[dict[str, Any]]:
+    mixes = likely_mixes(edges, errors)
+    shares, (least, most) = mixes.mean(0), np.quantile(mixes, [USUAL / 2, 1 - USUAL / 2], 0)
+    strength, reach = (edges - edges.T) / 2 @ shares, normal_reach(USUAL) * np.sqrt(errors**2 @ shares**2)
+    return [
+        {
+            "share": share,
+            "share_interval": (min(least[at], share), max(most[at], share)),
+            "edge": Figure(value=strength[at], low=max(strength[at] - reach[at], -1), high=strength[at] + reach[at]),
+        }
+        for at, share in enumerate(shares)
+    ]
+
+
+def _unlike(names: Sequence[str]) -> Iterator[str]:
     for at, name in enumerate(names):
         yield f"{name} ({names[: at + 1].count(name)})" if name in names[:at] else name

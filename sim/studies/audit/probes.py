@@ -76,9 +76,9 @@ class Probes:
                 break
             self.strong = with_parameters("mcts", sims=min(4 * int(self.strong.rpartition("=")[2]), 10**6))
         self.strong, self.outmatched = duel.bot, duel.edge().high < 0
-        text = f"{duel.players} players: the stronger bot is {duel.bot}, whose edge over {self.bot} is "
-        text += f"{formats.stated(duel.edge(), True, True)} points."
-        self.notes.append(text + " It is weaker, so nothing is settled with it." * self.outmatched)
+        text = f"{formats.plural(duel.players, 'player')}: findings are tried again with {duel.bot}, whose edge over"
+        text += f" {self.bot} is {formats.stated(duel.edge(), True, True)} points."
+        self.notes.append(text + " It is the weaker, so nothing is settled with it." * self.outmatched)
 
     def prices(self) -> Iterator[Finding]:
         """Restricted play: one bot gives up a kind of action."""
@@ -171,7 +171,9 @@ class Probes:
             finding, top = self.finding("low_skill", text + "against random play.", 0.3, best), rungs[-1].edge()
             yield retested(finding, Estimate(-(top.value or 0), -top.high, -top.low), -SKILL, rungs[-1].games)
         share, strict, _ = self._deal_share(self.bot, 0.02)
-        self.notes.append(f"{best.players} players: the deal decides {formats.stated(share, True)} of the result.")
+        self.notes.append(
+            f"{formats.plural(best.players, 'player')}: the deal decides {formats.stated(share, True)} of the result."
+        )
         if strict.low > DEAL_DECIDES and best.edge(self.alpha / 2).high >= SKILL:
             text = (
                 f"The deal decides {formats.stated(share, True)} of the result, whether it is played well or at random."

@@ -10,6 +10,7 @@ from sim.contract.errors import InputError
 from sim.contract.values import about
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.engine.tension import UNKNOWN
 from sim.experiments.cards.appraisal import Appraisal, usual_bot
 from sim.experiments.duels import seated, spend, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
@@ -63,8 +64,8 @@ def audit(target: Target, effort: float, options: Options, runner: Runner) -> Su
             each.run()
     stopped: Stopped = "interrupted" if runner.interrupted else "precision" if options.half_width else "games"
     skipped = {what: why for each in audits for what, why in each.skipped.items()}
-    if variant.source.game.evaluate is None or variant.source.game.teams:
-        skipped["runaway_leader, last_move_decides"] = "these need rivals without teams, and the game's `evaluate`"
+    if audits[0].base.arm.plan.lead_source == UNKNOWN or variant.source.game.teams:
+        skipped["runaway_leader, last_move_decides"] = "these need rivals without teams, and a score or the learned bot"
     return summary_of(
         "audit",
         options,

@@ -12,10 +12,13 @@ from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.bounds import Bound, settle
+from sim.experiments.duels import play_each
 from sim.experiments.findings import run_command
 from sim.experiments.metrics import as_one_training, check_metric, estimates_of, metrics_of
 from sim.experiments.options import Options, is_slow, read_settings
 from sim.experiments.seeds import Fresh
+from sim.experiments.strategies.search import MOST_LISTED
+from sim.experiments.strategies.standing import METRICS, strategy_metrics
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.shell import command_line
 from sim.results import formats
@@ -36,11 +39,13 @@ from sim.studies.gate.baseline import (
 )
 from sim.variants.arms import make_arms
 from sim.variants.gates import Check, read_gate
+from sim.variants.variant import Variant
 
 WRONG: Final = 0.01
 """The chance that one check passes or fails wrongly."""
 MAX_GAMES: Final = 1_000_000
 MAX_SEARCH_GAMES: Final = 20_000
+SEARCHED_GAMES: Final = 200
 UPDATE_PATIENCE: Final = 50
 """--update gives up after this many times a check's max_games."""
 
@@ -52,6 +57,7 @@ class _Item:
     name: str
     check: Check
     bound: Bound
+    variant: Variant
     entry: Entry | None = None
     changed: list[str] = field(default_factory=list)
 
@@ -62,6 +68,10 @@ class _Item:
     @property
     def share(self) -> bool:
         return metrics_of(self.arm, True).is_share(self.check.metric)
+
+    @property
+    def is_searched(self) -> bool:
+        return self.check.metric in METRICS
 
 
 def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
@@ -74,11 +84,14 @@ def gate(path: Path, update: bool, options: Options, runner: Runner) -> Summary:
     if not update:
         _attach_baseline(items, path, stored)
     measured = [item for item in items if update and item.check.drift]
-    settle([item.bound for item in items if item not in measured], WRONG, runner)
+    settle([item.bound for item in items if item not in measured and not item.is_searched], WRONG, runner)
+    _search([item for item in items if item.is_searched], runner)
     imprecise = _measure(measured, runner)
     if update and not runner.interrupted and not imprecise:
         sheets = {key: rows for item in items for key, rows in sheets_of(item.arm).items()}
-        write_baseline(stored, Baseline(checks={item.name: _entry(item) for item in items}, sheets=sheets))
+        write_baseline(
+            stored, Baseline(checks={item.name: _entry(item) for item in items if not item.is_searched}, sheets=sheets)
+        )
 
     again = ["sim", "gate", str(path), *(word for each in read_settings(options.set) for word in ("--set", str(each)))]
     verdicts = [_updated(item, imprecise, runner) if item in measured else _verdict(item, again) for item in items]
@@ -118,8 +131,10 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
         seed = check.seed if options.seed is None else options.seed
         seed = Fresh.BASELINE.seed(seed) if update and check.drift else seed
         try:
-            arms = make_arms(options.applied(variant).adapted(check.target, seed))
-            for arm in arms:
+            arms = make_arms(variant := options.applied(variant).adapted(check.target, seed))
+            if check.metric in METRICS and check.drift:
+                raise InputError(f"{check.metric} takes min or max, and no drift")
+            for arm in arms if check.metric not in METRICS else ():
                 check_metric(check.metric, arm, tension)
                 limits = [limit for limit in (check.min, check.max, check.drift) if limit is not None]
                 if metrics_of(arm, tension).is_share(check.metric) and not all(0 <= limit <= 1 for limit in limits):
@@ -135,8 +150,22 @@ def _items(path: Path, update: bool, options: Options) -> list[_Item]:
             low = -check.drift if check.drift else -math.inf if check.min is None else check.min
             high = check.drift or (math.inf if check.max is None else check.max)
             name = check.name + f" ({arm.rules.players} players)" * (len(arms) > 1)
-            items.append(_Item(name, check, Bound(series, check.metric, low, high, deals)))
+            items.append(_Item(name, check, Bound(series, check.metric, low, high, deals), variant))
     return items
+
+
+def _search(items: list[_Item], runner: Runner) -> None:
+    """Checks on the same table share one search."""
+    found = dict[Series, dict[str, Estimate]]()
+    with runner.interruptible():
+        for item in items:
+            series = item.bound.series
+            play_each(runner, [series], SEARCHED_GAMES)
+            if series not in found:
+                found[series] = strategy_metrics(item.variant, series.arm.rules.players, series.seed, runner)
+            item.bound.take(found[series][item.check.metric], 0)
+    for item in items:
+        item.bound.estimate = item.bound.estimate or Estimate(None, -1, MOST_LISTED)
 
 
 def _attach_baseline(items: list[_Item], path: Path, stored: Path) -> None:
@@ -224,6 +253,8 @@ def _verdict(item: _Item, again: list[str]) -> Verdict:
         verdict.text += f" Rules changed: {', '.join(f'{k}={v}' for k, v in list(item.arm.changes.items())[:10])}."
     if verdict.status != "passed":
         verdict.reproduce = run_command(bound.series) + " --tension" * bound.series.tension
+        if item.is_searched:
+            verdict.reproduce = command_line(["sim", "strategies", *item.arm.words])
         verdict.accept = command_line([*again, "--update"])
         if not item.check.drift:
             verdict.accept += "  # after moving this check's bound in that file"

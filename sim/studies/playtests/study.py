@@ -18,10 +18,9 @@ from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.shell import command_line, without_bots
 from sim.results import formats
 from sim.results.summary import Agreement, Figure, Finding, Summary
-from sim.sheets.messages import what_was_not
 from sim.stats.intervals import Estimate, pooled
 from sim.stats.totals import Rows, joined
-from sim.studies.playtests.log import Played, games_in, read_log
+from sim.studies.playtests.log import Log, Played
 from sim.studies.playtests.questions import Answer, Question, Simulated, answer, questions_for
 from sim.variants.arms import player_counts
 from sim.variants.bot_specs import default_bot
@@ -35,12 +34,13 @@ CASUAL: Final = (0.1, 0.3)
 Answers = list[tuple[Question, Answer]]
 
 
-def playtests(target: Target, file: Path, options: Options, runner: Runner) -> Summary:
+def playtests(target: Target, file: Path, first_seat: int | None, options: Options, runner: Runner) -> Summary:
     variant = options.variant(target)
-    sheet, game = read_log(file), variant.source.game
+    game = variant.source.game
+    log = Log(file, game, player_counts(variant)[0], first_seat)
+    real, warnings = log.games, log.warnings
     if options.copies:
         options.copies.add_file(file)
-    real, strange = games_in(sheet, game, player_counts(variant)[0])
     usual = variant.bots[0] if variant.bots else default_bot(variant.source)
     others = (
         [] if "mistakes" in usual or usual == "random" else [with_parameters(usual, mistakes=share) for share in CASUAL]
@@ -67,12 +67,6 @@ def playtests(target: Target, file: Path, options: Options, runner: Runner) -> S
             (each, found) for each in questions if (found := answer(each, real, simulated, options.base_seed))
         ]
     usual_tables = [series for (bot, _), series in tables.items() if bot == usual]
-    warnings = [*filter(None, [what_was_not("playtests", sheet)])]
-    if strange:
-        given = ", ".join(f"'{each}'" for each in list(dict.fromkeys(strange))[:5])
-        warnings.append(
-            f"{formats.plural(len(strange), 'winner')} could not be used ({given}): give a seat, a team or none."
-        )
     if any(each.scores for each in real) and not game.score:
         warnings.append(f"The scores were not used, since {game.name} declares none.")
     return summary_of(
