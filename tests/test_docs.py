@@ -40,6 +40,16 @@ def test_sim_new_writes_the_tutorials_game(cli, folder):
     assert code((folder / "tricks.py").read_text("utf-8")) == code("".join(blocks("tutorial.md", "python")))
 
 
+def test_the_guide_makes_a_sound_game(cli, folder, brief_crosscheck):
+    code, sheet, commands = re.findall(r"^```\w+\n(.*?)^```", cli("guide").out, re.DOTALL | re.MULTILINE)
+    (folder / "relics.py").write_text(code)
+    (folder / "relics.csv").write_text(sheet)
+    done = [cli(*shlex.split(line, comments=True)[1:]) for line in commands.splitlines()]
+    assert [each.status for each in done] == [0, 0]
+    assert "warning" not in done[0].out
+    assert "Card(" not in done[1].out
+
+
 def test_a_week_of_studies(cli, folder):
     for line in blocks("studies.md", "sh")[0].splitlines():
         assert cli(*shlex.split(line.replace("20k", "2k"))[1:]).status == 0, line

@@ -49,8 +49,11 @@ def test_a_copy_installed_from_a_wheel_or_from_git_plays_every_game_and_a_new_on
     empty.mkdir()
     assert python("-c", "import sim, strategies; print(sim.__file__, strategies.__file__)").count(str(site)) == 2
     python(site / "bin/sim", "new", "mine")
+    python(site / "bin/sim", "new", "duel", "--template", "battler")
+    assert "Ask" in python(site / "bin/sim", "guide")
+    assert len(list(site.glob("strategies/trained/*.bot"))) == 3
     for target in (*FIVE, "mine.py"):
-        report = [] if target == "mine.py" else ["--no-report"]
+        report = [] if target == "mine.py" else ["--bots", "heuristic", "--no-report"]
         assert (
             json.loads(python(site / "bin/sim", "run", target, "--games", "50", "--json", *report))["arms"][0]["games"]
             == 50

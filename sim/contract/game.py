@@ -103,6 +103,8 @@ class Game(Generic[S, R]):
             counted.slot = slot
 
     def _problem(self) -> str:
+        if not isinstance(self.players, tuple | list) or len(self.players) != 2:
+            return "players is the fewest and the most, as in players=(2, 2)"
         fewest, most = self.players
         if not 1 <= fewest <= most <= MAX_PLAYERS or not fewest <= self.usual_players <= most:
             return f"players must be (fewest, most) within 1 to {MAX_PLAYERS}, with default_players between them"

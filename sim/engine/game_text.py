@@ -97,6 +97,11 @@ def value_text(value: Any, depth: int = 6) -> str:
     return f"{type(value).__name__}({', '.join(fields)})"
 
 
+def scores_text(arm: Arm, s: Any) -> str:
+    (state,) = readable(s)
+    return ", ".join(_authors(arm.game.score, state, arm.rules, seat) for seat in range(arm.rules.players))
+
+
 def ending_text(arm: Arm, s: Any, actions: int) -> str:
     when = f"after {actions:,} actions, in round {min(s.round, arm.rules.max_rounds):,}"
     if s.player != OVER:

@@ -25,7 +25,8 @@ Kinds = tuple[int, int]
 
 def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Disagreement]:
     """The commonest pairs of kinds, theirs and ours, among about this many decisions. A game is one observation."""
-    tables = Session(ours.plan, seed), Session(replace(theirs, known_kinds=tuple(ours.kinds)).plan, seed)
+    ours = replace(ours, known_kinds=theirs.known_kinds or tuple(theirs.kinds))  # so that a code means the same to both
+    tables = Session(ours.plan, seed), Session(replace(theirs, known_kinds=ours.known_kinds).plan, seed)
     games: list[Counter[Kinds | None]] = []
     cases: dict[Kinds, Counter[str]] = defaultdict(Counter)
     while len(games) < FEWEST_GAMES or decisions > 0:

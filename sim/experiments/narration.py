@@ -113,7 +113,9 @@ class _Narrator:
         arm, session = self.arm, self.session
         opening = self.printing("begin", number)
         seats = range(arm.rules.players)
-        names = ["you" if self.ask and seat == self.seat else arm.specs[session.match.seated[seat]] for seat in seats]
+        names = [
+            "you" if self.ask and seat == self.seat else arm.entrants[session.match.seated[seat]] for seat in seats
+        ]
         yield f"{arm.game.name}, seed {seed}, game {number}: " + ", ".join(f"seat {n + 1} {names[n]}" for n in seats)
         yield from opening
         actions, last_round, last_player = 0, 0, -1
@@ -127,6 +129,8 @@ class _Narrator:
             last_round, last_player, actions = s.round, s.player, actions + 1
             yield from self.step(s.player)
         yield "\n" + self.board(session.state)
+        if arm.game.score and not arm.game.show:
+            yield f"Scores: {game_text.scores_text(arm, session.state)}."
         yield game_text.ending_text(arm, session.state, actions)
         session.count()
 

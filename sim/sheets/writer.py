@@ -36,6 +36,8 @@ def changed_copy(sheet: Sheet, rows: Sequence[Row]) -> str:
                 cells[line] += [""] * (at + 1 - len(cells[line]))
                 cells[line][at] = _cell(value)
     shown = [["" if cell is UNCALCULATED else cell for cell in row] for row in cells]
+    while shown and not any(cell != "" for cell in shown[-1]):
+        shown.pop()
     csv.writer(text, delimiter=grid.delimiter or ",", lineterminator="\n").writerows(shown)
     return text.getvalue()
 

@@ -63,8 +63,10 @@ def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
         slope = np.zeros_like(weights)
         slope[list(part)] = as_weights(gradient.rows)[list(part)]
         length = np.linalg.norm(slope)
+        if not length:  # this decision has no such inputs, so the weights there must not matter
+            slope[list(part)] = 1
         ends = []
         for step in (2e-3, -2e-3):
-            weights[:] = start + step * slope / length
+            weights[:] = start + step * slope / np.linalg.norm(slope)
             ends.append(output())
         assert (ends[0] - ends[1]) / 4e-3 == pytest.approx(length, rel=0.03), part

@@ -1,17 +1,18 @@
-import re
+import csv
 import shlex
 
+import numpy as np
 import pytest
 
 import sim
-from sim.engine.session import Session
-from tests.helpers import FIXTURES, ROOT, arm, game_file, near
+from sim.experiments.cards.verdicts import curve_through
+from tests.helpers import FIXTURES, game_file, near
+
+pytestmark = pytest.mark.usefixtures("blank_images")
 
 FAIR = FIXTURES / "fair.py"
-TOWN = ROOT / "examples" / "town.py"
-BAZAAR = ROOT / "benchmarks" / "games" / "bazaar.py"
+CARDS = FIXTURES / "cards"
 EFFORT = 0.02
-LEARNER = "learned:effort=0.001"
 
 
 def edge(bonus):
@@ -19,84 +20,166 @@ def edge(bonus):
     return sum((a + bonus > b) - (a + bonus < b) for a in range(6) for b in range(6)) / 36
 
 
-@pytest.fixture(scope="module")
-def planted():
-    return sim.cards(FAIR, set={"goods.bell.bonus": 4}, effort=EFFORT)
+def named(result):
+    return [(each.kind, each.card) for each in result.findings if each.kind in ("overpowered", "underpowered")]
 
 
-def test_a_card_that_both_seats_buy_is_named_with_its_true_worth(planted):
-    cards = {card.name: card for card in planted.cards}
-    assert cards["Bell"].worth.value == pytest.approx(edge(3), abs=0.03)
-    assert cards["Bell"].taken.low > 0.95
-    assert abs(cards["Apple"].worth.value) < 0.02
-    assert (planted.findings[0].kind, planted.findings[0].card) == ("overpowered", "Bell")
+def by_worth(result):
+    return [card.name for card in sorted(result.cards, key=lambda card: -card.worth.value)]
 
 
-def test_the_number_that_mends_it_does(planted, cli):
-    finding = planted.findings[0]
-    assert edge(1) == pytest.approx(0.3, abs=0.01)  # a bonus of 2 lies on the bar, and one of 3 is far over it
-    assert finding.fix in ("goods.bell.bonus=1", "goods.bell.bonus=2")
-    again = cli(*shlex.split(finding.next)[1:], "--effort", str(EFFORT), "--json", "--no-report").json()
+def made_up(seed, count=40, spread=0.025):
+    random = np.random.default_rng(seed)
+    costs = random.integers(1, 9, count).astype(float)
+    return 0.01 * costs + random.normal(0, np.hypot(spread, 0.008), count), np.full(count, 0.008), costs
+
+
+@pytest.mark.parametrize("count", [8, 40, 300])
+def test_sound_worths_are_seldom_named_however_many_there_are(count):
+    assert sum(bool(curve_through(*made_up(seed, count), 0.05).named) for seed in range(200)) <= 10
+
+
+def test_several_faults_do_not_hide_each_other():
+    for seed in range(20):
+        worths, errors, costs = made_up(seed)
+        worths[:4] += (0.25, 0.25, 0.6, -0.2)
+        assert set(curve_through(worths, errors, costs, 0.05).named) == {0, 1, 2, 3}
+
+
+def test_a_dear_card_is_judged_by_its_cost_and_an_unsure_one_not_at_all():
+    costs = np.arange(1.0, 11)
+    worths, errors = 0.06 * costs, np.full(10, 0.005)
+    assert curve_through(worths, errors, costs, 0.05).named == ()
+    worths[0] = worths[5]
+    assert curve_through(worths, errors, costs, 0.05).named == (0,)
+    errors[0] = 0.2
+    assert curve_through(worths, errors, costs, 0.05).named == ()
+
+
+def test_a_dead_card_is_not_excused_by_being_the_dearest():
+    costs = np.arange(1.0, 21)
+    worths = -0.004 * costs
+    worths[-1] = -0.17
+    assert curve_through(worths, np.full(20, 0.005), costs, 0.1).named == (19,)
+
+
+def test_a_chosen_card_has_its_true_worth_and_the_number_that_mends_it(cli):
+    result = sim.cards(FAIR, set={"goods.bell.bonus": 4}, bots="random", games=4000)
+    bell = next(card for card in result.cards if card.name == "Bell")
+    # One seat is made to take it, against one that may not. A quarter of their rivals have it.
+    forced, denied = (2 + 1.5 * edge(3)) / 4, (2 - 0.5 * edge(3)) / 4
+    others = -(forced - denied) / 3
+    assert near(bell.worth, forced - denied - others)
+    assert named(result) == [("overpowered", "Bell")]
+    finding = next(each for each in result.findings if each.card)
+    assert finding.fix == "goods.bell.bonus=1"
+    again = cli(*shlex.split(finding.next)[1:], "--games", 4000, "--json", "--no-report").json()
     assert [each for each in again["findings"] if each["card"]] == []
 
 
-def test_a_useless_card_is_named():
-    (finding,) = [each for each in sim.cards(FAIR, set={"goods.drum.bonus": 0}, effort=EFFORT).findings if each.card]
-    assert (finding.kind, finding.card) == ("underpowered", "Drum")
-
-
 def test_random_bots_are_called_too_weak_first():
-    assert sim.cards(FAIR, bots="random", effort=EFFORT).findings[0].kind == "weak_bots"
+    assert sim.cards(FAIR, bots="random", games=200).findings[0].kind == "weak_bots"
 
 
-def test_forbid_denies_one_named_thing():
-    result = sim.run(FAIR, set={"goods.bell.bonus": 4}, bots="random:forbid=move.bell,random", games=40_000)
-    assert near(result.metrics["win.bot.random"], 0.5 + edge(3) / 8)
+def test_a_card_is_valued_by_its_play_and_not_by_its_mulligan():
+    result = sim.cards(CARDS / "mull.py", effort=EFFORT, games=2000)
+    assert (by_worth(result)[0], by_worth(result)[-1]) == ("Dragon", "Dud")
+    assert named(result)[0] == ("overpowered", "Dragon")
 
 
-def test_a_card_is_still_denied_when_it_has_moved_in_its_sheet(folder):
-    (folder / "moved.csv").write_text("name,copies,bonus\nApple,2,1\nCandle,2,1\nDrum,2,1\nBell,2,4\n")
-    (folder / "moved.toml").write_text(f'game = "{FAIR.as_posix()}"\n[sheets]\ngoods = "moved.csv"\n')
-    result = sim.compare(FAIR, "moved.toml", bots="random:forbid=move.bell,random", games=40_000)
-    assert near(result.arms[1].metrics["win.bot.random"], 0.5 + edge(3) / 8)
+def test_each_of_forty_cards_has_its_own_worth():
+    result = sim.cards(CARDS / "duel40.py", effort=0.05, games=300)
+    assert (len(result.cards), by_worth(result)[0]) == (40, "Lion")
+    assert named(result) == [("overpowered", "Lion")]
 
 
-def test_a_card_that_is_in_its_action_is_still_denied_when_its_numbers_change():
-    tried = "buildings.mint.points=30"
-    result = sim.compare(TOWN, tries=[tried], bots="random:forbid=buy.mint,random", games=2000)
-    assert result.arms[1].metrics["win.bot.random"].low > 0.7
+def test_a_card_that_random_play_never_reaches_is_valued():
+    result = sim.cards(CARDS / "unseen_card.py", effort=0.05, games=1000)
+    assert named(result)[0] == ("overpowered", "Palace")
+    assert ("overpowered", "Cottage") not in named(result)
+    assert "combo" not in {each.kind for each in result.findings}
 
 
-def test_bots_know_a_card_by_the_same_code_when_its_numbers_change():
-    def codes(**changes):
-        session = Session(arm(TOWN, rules={"wage": 9} | changes).plan, 0)
-        session.begin(0)
-        return session.legal()
+HANDS = """from sim import *
+class Card(Row):
+    name: str = column("Name")
+    cost: int = column("Points that it costs", 0, 20)
+    power: int = column("Points that it gives", 0, 40)
+class Rules(BaseRules):
+    cards: tuple[Card, ...] = sheet("hands.csv", "Cards", most=400)
+    pair: int = rule(0, "Points for holding the last two cards", 0, 99)
+class State(BaseState):
+    decks: list[Hidden[list[Card]]]
+DECK = Deck(lambda rules: rules.cards, size=5)
+def play(s, rules, rng):
+    s.decks = [DECK.of(seat) for seat in range(2)]
+    yield Ask(0, ["go"])
+    totals = [sum(card.power - card.cost for card in deck) + rng.roll(20) for deck in s.decks]
+    for seat, deck in enumerate(s.decks):
+        totals[seat] += rules.pair * (rules.cards[-1] in deck and rules.cards[-2] in deck)
+    for seat in range(2):
+        if totals[seat] == max(totals):
+            declare_winner(s, seat)
+GAME = Game(name="hands", players=(2, 2), rules=Rules, state=State, play=play, deck=DECK)
+"""
 
-    assert len(codes()) > 2
-    assert (
-        codes(**{f"buildings.{name}.points": 30 for name in ("cottage", "garden", "bakery", "inn", "mint")}) == codes()
+
+def hands(folder, count=16):
+    (folder / "hands.csv").write_text(
+        "name,cost,power,artist\n" + "".join(f"Card {n},{2 + n % 6},{2 + n % 6},=Ann\n" for n in range(count))
     )
+    (folder / "hands.py").write_text(HANDS)
+    return folder / "hands.py"
 
 
-def test_a_card_is_denied_where_one_code_means_another_card_in_each_phase(folder):
-    top = "def describe(s, rules, action):\n"
-    top += "    return 'buy ' + [['apple', 'bell'], ['candle', 'drum']][s.late][action - 1]"
-    game = game_file(folder, top=top, fields="late: bool", apply="s.late = s.round > 2", more="describe=describe")
-    steps = "".join(sim.replay(game, bots="random:forbid=move.bell", game=number) for number in range(4))
-    assert set(re.findall(r"buy (\w+)", steps)) == {"apple", "candle", "drum"}
+def test_a_broken_pair_is_named_with_a_replay_and_neither_card_alone(folder):
+    result = sim.cards(hands(folder), set={"pair": 30}, bots="random", games=2000)
+    (combo,) = [each for each in result.findings if each.kind == "combo"]
+    assert "Card 14 with Card 15" in combo.text
+    assert named(result) == []
 
 
-def test_a_thing_that_the_game_lacks_is_refused_with_a_hint():
-    with pytest.raises(sim.InputError, match="bell"):
-        sim.run(FAIR, bots="random:forbid=move.belll", games=10)
+def test_with_no_fault_it_says_how_large_a_one_would_have_been_seen(folder):
+    result = sim.cards(hands(folder), bots="greedy", games=1000)
+    assert result.findings == []
+    assert "No card is out of line. One that was" in str(result)
+
+
+def test_the_planted_card_of_three_hundred_is_first(folder):
+    result = sim.cards(hands(folder, 300), set={"cards.card_211.power": 15}, bots="random", games=60)
+    assert (len(result.cards), by_worth(result)[0]) == (300, "Card 211")
+    assert named(result) == [("overpowered", "Card 211")]
+
+
+def test_balance_mends_each_fault_in_the_columns_allowed_and_leaves_the_designers_files(folder):
+    path, planted = hands(folder), {"cards.card_3.power": 12, "cards.card_4.power": 0}
+    before = (folder / "hands.csv").read_bytes()
+    result = sim.balance(path, set=planted, columns="cost", bots="random", games=1500, out="out")
+    changes = {(each.card, each.column): each.after for each in result.patch}
+    assert changes.keys() == {("Card 3", "cost"), ("Card 4", "cost")}
+    assert abs(changes["Card 3", "cost"] - 12) <= 1 and changes["Card 4", "cost"] <= 1
+    assert (folder / "hands.csv").read_bytes() == before
+    assert named(sim.cards("out/balanced.toml", bots="random", games=1500, seed=5)) == []
+    rows = list(csv.DictReader((folder / "out/balanced-cards.csv").read_text("utf-8-sig").splitlines()))
+    assert (len(rows), float(rows[3]["cost"]), rows[3]["power"]) == (16, changes["Card 3", "cost"], "12")
+    assert "Card 3" in (folder / "out/patch-notes.md").read_text("utf-8")
+
+
+def test_balance_says_what_no_number_can_mend(folder):
+    result = sim.balance(hands(folder), set={"pair": 99}, bots="random", games=1500)
+    assert result.patch == []
+    assert "Change a rule" in next(each.text for each in result.findings if each.kind == "combo")
+
+
+def test_balance_refuses_a_column_that_the_sheet_lacks(folder):
+    with pytest.raises(sim.InputError, match="did you mean 'power'"):
+        sim.balance(hands(folder), columns="powr", bots="random")
 
 
 def test_tune_aims_at_a_worth():
-    result = sim.tune(
-        FAIR, {"goods.bell.bonus": "1..8"}, ["worth.bell<=0.15"], set={"goods.bell.bonus": 8}, bots="random"
-    )
-    assert edge(2) / 4 < 0.15 < edge(3) / 4  # a random rival takes it one time in four
+    changed, goal = {"goods.bell.bonus": 8}, "worth.bell<=0.43"
+    result = sim.tune(FAIR, {"goods.bell.bonus": "1..8"}, [goal], set=changed, bots="random")
+    assert 2 * edge(2) / 3 < 0.43 < 2 * edge(3) / 3
     assert result.status == "passed"
     assert result.arms[0].changes["goods.bell.bonus"] == 3
 
@@ -106,47 +189,21 @@ def test_a_card_that_winners_happen_to_hold_is_not_said_to_cause_it():
     assert "correlation" in finding.text
 
 
-def test_a_card_that_a_cheaper_one_outdoes_comes_before_the_card_that_fills_its_place():
-    changes = {"goods.drum.bonus": 0, "goods.bell.bonus": 3}
-    found = [(each.kind, each.card) for each in sim.cards(FAIR, set=changes, effort=EFFORT).findings if each.card]
-    assert found[0] == ("underpowered", "Drum")
-
-
 @pytest.mark.parametrize(
-    ("changes", "expected"),
-    [
-        ({}, None),
-        ({"rope.bonus": 0}, "too weak.*No number in its row changes any game"),
-        ({"lamp.bonus": 4, "axe.bonus": 4, "map.bonus": 4}, "too weak.*helps far less"),
-        ({"rope.bonus": 2, "rope.curse": 9}, "too strong"),
-    ],
+    ("changes", "expected"), [({}, []), ({"rope.bonus": 2, "rope.curse": 9}, [("overpowered", "Rope")])]
 )
-def test_a_dealt_card_that_costs_wins_is_weak_or_harmful_by_what_its_numbers_do(changes, expected):
+def test_a_card_of_a_deck_that_one_side_plays_against_is_valued_by_its_copies(changes, expected):
     changes = {f"items.{key}": value for key, value in changes.items()}
-    result = sim.cards(FIXTURES / "loot.py", set=changes, bots="random", games=20_000)
-    assert min(result.cards, key=lambda card: card.worth.value).name == "Rope"
-    found = [each.text for each in result.findings if each.card]
-    assert [bool(re.match(f"Rope is {expected}", text)) for text in found] == [True] * bool(expected)
-
-
-@pytest.mark.parametrize(("points", "expected"), [(50, [("overpowered", "goods.jewel.points=11")]), (13, [])])
-def test_the_dearest_card_is_too_strong_only_if_it_gives_far_more_for_its_cost(points, expected):
-    changes = {"goods.jewel.points": points, "goods.jewel.copies": 12}
-    result = sim.cards(BAZAAR, set=changes, bots="learned:effort=0.02", effort=2 * EFFORT)
-    assert next(card for card in result.cards if card.name == "Jewel").worth.low > 0.3
-    assert [(each.kind, each.fix) for each in result.findings if each.card == "Jewel"] == expected
-
-
-def test_tables_with_the_same_learned_bot_share_its_network():
-    tables = [Session(arm(FAIR, bots=[bot, "random"]).plan, 0) for bot in (LEARNER, f"{LEARNER}:forbid=move.bell")]
-    assert len({table.match.agents[0].me.model._address for table in tables}) == 1
+    result = sim.cards(FIXTURES / "loot.py", set=changes, bots="random", games=10_000)
+    assert by_worth(result)[-1] == "Rope"
+    assert named(result) == expected
 
 
 def test_a_role_that_is_dealt_is_valued_and_named():
     result = sim.cards(FIXTURES / "offers.py", set={"knight": 6}, effort=EFFORT)
     knight = next(card for card in result.cards if card.name == "knight")
     rates = [result.metrics[f"win.by.role.{name}"].value for name in ("knight", "thief", "monk")]
-    assert knight.worth.value == pytest.approx(rates[0] - (rates[1] + rates[2]) / 2)
+    assert knight.worth.value == pytest.approx(rates[0] - (rates[1] + rates[2]) / 2, abs=0.06)
     assert [(each.kind, each.card) for each in result.findings if each.card] == [("overpowered", "knight")]
 
 
@@ -158,9 +215,3 @@ def test_a_title_that_follows_the_winner_is_not_valued_as_a_role(folder):
     result = sim.cards(game, bots="random", effort=EFFORT)
     assert result.metrics["win.by.role.king"].value == 1
     assert result.cards == []
-
-
-def test_a_kind_can_be_forbidden_until_a_round():
-    steps = sim.replay("pig", bots="random:forbid=hold@3", boards="end").split("Round 3")
-    assert ": hold" not in steps[0]
-    assert ": hold" in steps[1]

@@ -33,6 +33,8 @@ class Design(NamedTuple):
     kinds: list[int]
     """By card, the kind of action that takes or plays it."""
     rate: float
+    pool: Sequence[int] = ()
+    """The number of each card that decks are built from."""
 
     def protocol(self, focus: Sequence[int] = (), treats: bool = True) -> Protocol:
         """The cards in `focus` are treated more often than the rest."""
@@ -47,26 +49,28 @@ class Design(NamedTuple):
             "held" in hows,
             bool(hows & {"drawn", "turned"}),
             DETAILED,
+            self.pool,
         )
 
 
-def pilot_protocol(cards: Sequence[Card]) -> Protocol:
-    nothing = Design(cards, [], [NO_KIND] * len(cards), 0.0).protocol()
+def pilot_protocol(cards: Sequence[Card], pool: Sequence[int]) -> Protocol:
+    nothing = Design(cards, [], [NO_KIND] * len(cards), 0.0, pool).protocol()
     return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True)
 
 
-def design_from(cards: Sequence[Card], wanted: dict[str, list[int]], pilot: Log) -> Design:
+def design_from(cards: Sequence[Card], wanted: dict[str, list[int]], pool: Sequence[int], pilot: Log) -> Design:
     """Of the `wanted` groups, those that the pilot shows a way to value."""
     groups, kinds, offers = [], [NO_KIND] * len(cards), 0
     for name, members in wanted.items():
         own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
-        if how := _how(own):
+        how: How | None = "held" if set(members) & set(pool) else _how(own)
+        if how:
             groups.append(Group(name, how, members))
             for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
                 kinds[card] = kind
             offered = own.of(OFFERED)
             offers += (how == "chosen") * int((offered["kind"] == np.take(kinds, offered["card"])).sum())
-    return Design(cards, groups, kinds, min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1)))
+    return Design(cards, groups, kinds, min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1)), pool)
 
 
 def _how(log: Log) -> How | None:

@@ -107,17 +107,19 @@ class Exposures:
     def pairs(self) -> Fit:
         """What each two give together, beyond what each gives apart.
 
-        It is 0 unless a seat with both does well: of two cards that each lose the game, the second only costs nothing.
+        It is 0 unless both are better than neither: of two cards that each lose the game, the second costs nothing.
         """
         slopes, squares = self._solved()[0], 0.0
-        moment, weight, both, together = np.zeros((4, self.cards, self.cards))
+        moment, weight, both = np.zeros((3, self.cards, self.cards))
         for own, net, results in self.blocks():
             rows, residuals = own.reshape(-1, self.cards), (results - net @ slopes).ravel()
             large = (np.abs(rows) >= MUCH).astype(np.float32)
             moment, weight = moment + (rows.T * residuals) @ rows, weight + (rows**2).T @ rows**2
-            together += ((rows.T >= MUCH) * results.ravel()) @ (rows >= MUCH)
             both, squares = both + large.T @ large, squares + float(residuals @ residuals)
         weight = np.where((both >= FEWEST_TRIALS) & ~np.eye(self.cards, dtype=bool), weight, np.nan)
+        chosen = [card for group in self.groups if group.how == "chosen" for card in group.cards]
+        middles = np.where(np.isin(range(self.cards), chosen), 0.5, self.means)
+        together = slopes[:, None] + slopes + moment / weight * np.maximum(1 - middles[:, None] - middles, 0)
         return Fit(moment / weight * (together > 0), np.sqrt(max(squares, 1) / self.results.size / weight))
 
 

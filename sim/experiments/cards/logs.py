@@ -45,6 +45,7 @@ class Protocol(NamedTuple):
     notes_holdings: bool
     follows_views: bool
     detailed: int
+    pool: Sequence[int]
 
 
 class Log(NamedTuple):
@@ -88,6 +89,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.patterns = array_of(Ban, [pattern._asdict() for _, pattern in patterns])
     t.pattern_cards, t.pattern_count = whole_numbers([card for card, _ in patterns] or [0]), len(patterns)
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
+    t.pool = whole_numbers([*protocol.pool, trial.NO_CARD])
     t.tried_kinds, t.detailed = protocol.tried_kinds, protocol.detailed
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.relations = scratch(trial.Relation, MAX_PLAYERS * cards)

@@ -86,6 +86,8 @@ class Trial(Record):
     """By card, the chance that a seat is treated when it is first offered."""
     tried_kinds: int
     """A bit for each kind whose actions are tried out, to see which card they move."""
+    pool: Link[Array[int]]
+    """In a game with a Deck, the number of each card of its pool."""
     notes_holdings: bool
     follows_views: bool
     detailed: int
@@ -145,6 +147,17 @@ def look(t: Trial, s: BaseState, seat: int) -> None:
     count_copies(t, t.match.view, seat)
 
 
+def count_brought(t: Trial, seat: int) -> None:
+    """Its deck is known exactly, wherever the game keeps it."""
+    decks = t.match.decks
+    for place in range(decks.pool):
+        if t.pool[place] != NO_CARD:
+            t.now[t.pool[place]].own = 0
+    for at in range(seat * decks.size, (seat + 1) * decks.size):
+        if t.pool[decks.dealt[at]] != NO_CARD:
+            t.now[t.pool[decks.dealt[at]]].own += 1
+
+
 def note_set_up(t: Trial, s: BaseState) -> None:
     for seat in range(t.match.rules.players):
         for card in range(t.cards):
@@ -152,6 +165,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
             relation.offered, relation.taken, relation.is_decided, relation.is_denied = 0, 0, False, False
         if t.notes_holdings:
             count_copies(t, s, seat)
+            count_brought(t, seat)
             for card in range(t.cards):
                 if t.now[card].own:
                     note(t, seat, card, HELD, t.now[card].own, 0)

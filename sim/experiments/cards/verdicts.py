@@ -17,7 +17,7 @@ BEYOND_THE_BAND: Final = 0.1
 
 
 class Curve(NamedTuple):
-    """A straight line through the cards that are not named."""
+    """A straight line through the cards that are not named. It never falls: a high cost is no excuse for a weak card."""
 
     at_zero: float
     slope: float
@@ -32,7 +32,7 @@ def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: floa
     """As in Rosner's test, the furthest are set aside together first, so that one cannot hide another."""
     count, reach = len(worths), normal_reach(USUAL) * errors
     costs = costs if count >= FEWEST_FOR_A_SLOPE else np.zeros(count)
-    order = np.argsort(-np.abs(_robust_residuals(worths, costs)), kind="stable")
+    order = np.argsort(-np.abs(_robust_residuals(worths, costs, 0)), kind="stable")
     for suspects in range(max(int(MOST_NAMED * count), 1) * (count >= FEWEST_CARDS), 0, -1):
         curve = _fitted(worths[order[suspects:]], costs[order[suspects:]], count, narrowest)
         is_out = np.abs(worths - curve.at_zero - curve.slope * costs) - reach > curve.band
@@ -43,17 +43,17 @@ def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: floa
 
 def _fitted(worths: Floats, costs: Floats, count: int, narrowest: float) -> Curve:
     away = costs - costs.mean()
-    slope = float(away @ worths / (away @ away)) if away.any() else 0.0
+    slope = max(float(away @ worths / (away @ away)), 0.0) if away.any() else 0.0
     residuals, freedom = worths - worths.mean() - slope * away, len(worths) - 1 - bool(away.any())
     times = min(float(student_reach(2 * BEYOND_THE_BAND / count, freedom + 1)), WIDEST) if freedom else 0.0
-    spread = float(np.sqrt(residuals @ residuals / max(freedom, 1)))
+    spread = float(np.sqrt(residuals @ residuals / max(freedom, 1) * (2 - freedom / len(worths))))  # and the line's own
     return Curve(float(worths.mean() - slope * costs.mean()), slope, max(times * spread, narrowest))
 
 
-def _robust_residuals(values: Floats, costs: Floats) -> Floats:
+def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf) -> Floats:
     """About the line of Theil and Sen."""
     runs, rises = costs[:, None] - costs, values[:, None] - values
-    level = values - (np.median(rises[runs > 0] / runs[runs > 0]) if runs.any() else 0) * costs
+    level = values - (max(np.median(rises[runs > 0] / runs[runs > 0]), least_slope) if runs.any() else 0) * costs
     residuals: Floats = level - np.median(level)
     return residuals
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from sim.contract.errors import InputError
 from sim.contract.rules import BaseRules
+from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.plan import Plan
 from sim.engine.series import Series
@@ -18,12 +19,14 @@ from sim.experiments.cards.design import Design, Group, design_from, pilot_proto
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import Floats, play_log
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
+from sim.experiments.cards.trial import NO_CARD
 from sim.experiments.cards.verdicts import Curve, curve_through
 from sim.experiments.duels import play_each, seated
 from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained, with_model
 from sim.results.labels import plain
 from sim.stats.intervals import REPLICAS, USUAL, Estimate, normal_reach, student_reach
+from sim.variants.decks import card_names
 from sim.variants.kinds import offered_kinds
 from sim.variants.rules import build_rules
 from sim.variants.syntax import Setting
@@ -86,6 +89,9 @@ class Valuer:
     def __post_init__(self) -> None:
         self.arm = seated(self.variant, self.players, ["random"])
         self.cards, game = cards_in(self.variant, self.arm.rules), self.arm.game
+        self.pool, known = card_names(game, self.arm.rules) if game.deck else [], set[str]()
+        known = known.union(*(card.names for card in self.cards))
+        self.cards += [Card("cards", slug(name), name) for name in self.pool if name not in known]
         is_team = bool(game.teams) and not self.arm.plays_for_score
         sign = -1 if self.arm.plays_for_score and game.best == "lowest" else 1
         self.sides = Sides(self.players > 1 and not (is_team or self.arm.plays_for_score), is_team, sign)
@@ -111,10 +117,12 @@ class Valuer:
         wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
         self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
         self.pilot, self.design = None, Design([], [], [], 0.0)
+        numbers = {name: at for at, card in reversed(list(enumerate(self.cards))) for name in card.names}
+        pool = [numbers.get(name, NO_CARD) for name in self.pool]
         if wanted or (self.cards and self.arm.plays_for_score):
-            plan, protocol = self._plan(self.variant), pilot_protocol(self.cards)
+            plan, protocol = self._plan(self.variant), pilot_protocol(self.cards, pool)
             self.pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
-            self.design = design_from(self.cards, wanted, self.pilot)
+            self.design = design_from(self.cards, wanted, pool, self.pilot)
             self._spread = float(np.std(self.pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(base)
 

@@ -156,10 +156,10 @@ class _Suite:
                 advice = _TELLING * (leak.channel == "told")
                 self.report("leak", leak.text + advice, arm, leak.game, topic=f"{leak.channel} {leak.field}")
             if arm.prepared.has_secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
-                text = (
-                    f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets. The "
-                )
-                text += "bots that look ahead count those as lost by all, and so play worse; write `hide` and `refill`"
+                text = f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets, so"
+                text += " the bots that look ahead play worse. Two secrets may depend on each other, such as a hand and"
+                text += " a card that was picked from it and is still in it: move the card as soon as it is picked."
+                text += " Or write `hide` and `refill`" * (not arm.game.play)
                 self.report("hidden_information", text, arm, 0, fault=False, topic="guesses")
 
     def check_endings(self) -> None:

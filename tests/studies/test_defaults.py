@@ -1,0 +1,41 @@
+"""A command with no options gives a figure that strong play bears out."""
+
+import pytest
+
+import sim
+from sim.experiments.options import Options, one_arm
+from tests.helpers import FIXTURES, game_file
+
+pytestmark = pytest.mark.default_bots
+
+DEFAULTS = FIXTURES / "defaults"
+
+
+def test_nim_has_its_exact_value_and_fails_a_gate_on_fair_seats():
+    result = sim.run(DEFAULTS / "nim.py", games=1000)
+    assert (result.arms[0].bots, result.metrics["win.seat.1"].value) == (["learned"], 1)
+    assert sim.gate(DEFAULTS / "nim-gate.toml", bots="learned:effort=0.05").status == "failed"
+
+
+def test_a_game_whose_winners_have_the_lowest_score_must_say_so(folder):
+    with pytest.raises(sim.InputError, match='best="lowest"'):
+        sim.run(DEFAULTS / "low_wins.py", bots="greedy")
+    text = (DEFAULTS / "low_wins.py").read_text().replace('aim="score"', 'aim="score", best="lowest"')
+    (folder / "golf.py").write_text(text)
+    found = sim.run("golf.py", bots="greedy", games=100).metrics
+    assert [found[name].value for name in ("win.seat.1", "place.seat.1", "score.seat.1")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("game", ["jim", "agents", "blalil"])
+def test_a_bot_that_comes_with_a_game_needs_no_training(game):
+    assert [model.ready for model in one_arm(game, Options()).plan.models] == [True]
+
+
+@pytest.mark.parametrize("judge", ["score", "values"])
+def test_the_lead_is_followed_without_an_evaluation(folder, judge):
+    """Each action scores a coin's toss, so whoever leads early wins more often than not, but not always."""
+    more = "score=lambda s, rules, seat: s.score[seat]" * (judge == "score")
+    path = game_file(folder, apply="action = rng.below(4)", more=more)
+    found = sim.run(path, bots="learned:effort=0.01", games=2000).metrics
+    assert 0.55 < found["tension.early_leader_wins"].value < 0.85
+    assert 0.1 < found["tension.comeback"].value < 0.45

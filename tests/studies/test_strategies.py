@@ -1,0 +1,107 @@
+import re
+
+import numpy as np
+import pytest
+
+import sim
+from sim.experiments.strategies.mixes import best_mix
+from tests.helpers import FIXTURES, near, one_training
+from tests.studies.test_cards import hands
+
+pytestmark = pytest.mark.usefixtures("blank_images")
+
+CIRCLE = FIXTURES / "circle.py"
+QUICK = {"bots": "random", "effort": 0.02}
+EXACT = {"build raiders": 2 / 9, "build farms": 3 / 9, "build walls": 4 / 9}
+"""Each has the share of the edge between the other two."""
+
+
+def kinds(result):
+    return [each.kind for each in result.findings]
+
+
+def test_the_best_mix_leaves_no_strategy_an_edge():
+    edges = np.triu(np.random.default_rng(0).normal(size=(7, 7)), 1)
+    shares = best_mix(edges - edges.T)
+    assert shares.sum() == pytest.approx(1)
+    assert ((edges - edges.T) @ shares).max() < 1e-7
+
+
+@pytest.fixture(scope="module")
+def circle():
+    return sim.strategies(CIRCLE, **QUICK, games=4000)
+
+
+def test_three_plans_in_a_circle_are_found_with_their_shares(circle):
+    assert {way.name: way.share for way in circle.strategies} == pytest.approx(EXACT, abs=0.05)
+    assert "dominant_strategy" not in kinds(circle)
+    assert circle.metrics["strategies.viable"].value == 3
+    assert "matchups" in circle.plots()
+
+
+def test_each_plan_is_a_bot(circle):
+    bots = {way.name: way.bot for way in circle.strategies}
+    assert near(one_training(CIRCLE, 4000, bots=[bots["build raiders"], bots["build farms"]]), 0.9)
+
+
+def test_a_plan_with_no_answer_is_dominant_and_says_what_it_rests_on():
+    result = sim.strategies(CIRCLE, set={"odds": [90, 50, 20]}, **QUICK)
+    assert re.search(r"No answer.*build raiders.*without build raiders", result.findings[0].text)
+    assert kinds(result)[:2] == ["dominant_strategy", "exploitable"]
+
+
+def test_the_bot_can_train_against_a_plan():
+    result = sim.train(
+        CIRCLE, set={"odds": [90, 50, 20]}, effort=0.02, against="random:plan=build.raiders", bots="random", games=2000
+    )
+    assert result.contests[0].edge.low > 0.5
+    assert result.contests[-1].edge.high > -0.1
+
+
+def test_a_plan_takes_each_thing_as_often_and_as_late_as_it_says():
+    steps = sim.replay(CIRCLE, bots="random:plan=build.walls=1+build.farms@3+build.raiders=0", set={"turns": 4})
+    assert re.findall(r"(?m)^.*[Ss]eat 1.*: build (\w+)", steps)[::2] == ["walls", "farms"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "problem"), [("build.wall", "did you mean 'build.walls'"), ("build=x", "write up to")]
+)
+def test_a_bad_plan_is_refused(plan, problem):
+    with pytest.raises(sim.InputError, match=problem):
+        sim.run(CIRCLE, bots=f"random:plan={plan}", games=10)
+
+
+def test_the_best_deck_is_found_and_written_as_a_list(folder):
+    planted = {"pair": 12, "cards.card_3.power": 12}
+    result = sim.strategies(hands(folder), set=planted, **QUICK, out="out")
+    top = result.strategies[0]
+    assert {"Card 3", "Card 14", "Card 15"} <= top.cards.keys()
+    assert "without Card 14" in result.findings[0].text
+    played = sim.run("out", bots=top.bot, decks=[f"out/{top.deck}", "random"], games=2000)
+    assert played.metrics["win.bot.deck-1"].low > 0.85
+
+
+def test_an_interrupted_search_goes_on_to_the_same_figures(folder, monkeypatch, circle):
+    from sim.experiments.strategies.search import Search
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Search, "listed", lambda self: (_ for _ in ()).throw(KeyboardInterrupt))
+        sim.strategies(CIRCLE, **QUICK, games=4000, out="out")
+    assert sim.strategies(CIRCLE, **QUICK, games=4000, resume="out").strategies == circle.strategies
+
+
+def test_a_comparison_and_a_gate_can_count_the_viable_strategies(folder, monkeypatch):
+    monkeypatch.setattr("sim.experiments.strategies.standing.SEARCHING", 8)
+    result = sim.compare(CIRCLE, tries=["odds=[90,50,20]"], metrics=["strategies"], bots="random", games=200)
+    changes = result.differences[0].metrics
+    assert changes["strategies.viable"].value == -2
+    assert changes["strategies.top_edge"].low > 0.5
+    check = f'[[check]]\ntarget = "{CIRCLE.as_posix()}"\nbots = "random"\nmetric = "strategies.viable"\nmin = 2\n'
+    (folder / "gate.toml").write_text(check)
+    assert sim.gate("gate.toml").status == "passed"
+    assert sim.gate("gate.toml", set={"odds": [90, 50, 20]}).status == "failed"
+
+
+def test_a_game_without_lone_rivals_is_refused():
+    with pytest.raises(sim.InputError, match="no lone rivals"):
+        sim.strategies("heist")
