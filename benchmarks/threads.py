@@ -11,9 +11,11 @@ from benchmarks.timing import heading, row, spread, timed
 ROUNDS = 15
 WORK = {
     "Connect Four, random": partial(sim.run, "connect4", games="8M"),
-    "Jim, heuristic": partial(sim.run, "jim", games=20_000),
+    "Jim, heuristic": partial(sim.run, "jim", bots="heuristic", games=20_000),
     "Connect Four, mcts": partial(sim.run, "connect4", bots="mcts", games=1200),
-    "Jim, a sweep of 40 points of 1,000 games": partial(sim.sweep, "jim", {"bank": "61..100"}, games=1000),
+    "Jim, a sweep of 40 points of 1,000 games": partial(
+        sim.sweep, "jim", {"bank": "61..100"}, bots="heuristic", games=1000
+    ),
 }
 
 

@@ -119,9 +119,14 @@ def edits() -> None:
 def starts() -> None:
     heading("seconds, two cores", "this", "`import numba`", "ratio", "")
     yardstick = seconds("-c", "import numba")
-    ratio("a warm run of Jim with its report", seconds("-m", "sim", "run", "jim", "--games", "1000"), yardstick, "")
+    ratio(
+        "a warm run of Jim with its report",
+        seconds("-m", "sim", "run", "jim", "--bots", "heuristic", "--games", "1000"),
+        yardstick,
+        "",
+    )
     for game in FIVE:
-        first = seconds("-m", "sim", "run", game, "--games", "1", "--no-report", cold=True)
+        first = seconds("-m", "sim", "run", game, "--bots", "heuristic", "--games", "1", "--no-report", cold=True)
         ratio(f"the first run of {game}", first, yardstick, "", ROUNDS)
 
 

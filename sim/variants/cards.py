@@ -24,6 +24,7 @@ from sim.engine.arm import Arm
 from sim.engine.bans import KIND_BITS, CardAction, Pattern
 from sim.engine.game_text import action_text
 from sim.engine.session import Session
+from sim.sheets.own import sheet_fields
 
 DECISIONS: Final = 6000
 LONGEST_GAME: Final = 1500
@@ -53,7 +54,11 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
         with contextlib.suppress(CompiledFault, PlayError):  # the study will come to it
             for sighting in _sightings(each, held):
                 seen[sighting.code >> KIND_SHIFT].append(sighting)
-    rows = arm.spec.cards
+    sheets = {sheet: getattr(arm.rules, sheet) for sheet in sheet_fields(arm.game.rules)}
+    by_columns = {
+        row.row_key: Card(row, sheet) for sheet in sheets for row in sheets[sheet] if len(row.key_columns) > 1
+    }
+    rows = by_columns | arm.spec.cards
     found = {kind: list(_of_kind(arm, kind, seen[kind], rows)) for kind in sorted(seen)}
     cards = [kind for kind in found if arm.kinds[kind] in held | rows.keys()]
     if len(cards) > 1:
@@ -78,8 +83,8 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
     def rank(kind: int, sheet: str) -> int:
         return sum(each.sheet == sheet and first[each.name][1] == kind for each in found[kind])
 
-    sheets = {each.sheet for card_actions in found.values() for each in card_actions}
-    best = {sheet: max(found, key=lambda kind: rank(kind, sheet)) for sheet in sheets}
+    named = {each.sheet for card_actions in found.values() for each in card_actions}
+    best = {sheet: max(found, key=lambda kind: rank(kind, sheet)) for sheet in named}
     every = [(kind, each) for kind in found for each in found[kind]]
     every += [(kind, each) for kind in found for each in _rest_of_sheets(arm, kind, found[kind], rows)]
     return [each._replace(primary=best[each.sheet] == kind) for kind, each in every]
@@ -142,16 +147,28 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:'[^\W_]+)?", text.casefold())
 
 
+def _spelled(key: str) -> str:
+    """Where several columns name a row, a word may stand between them, as in "clique row 3"."""
+    return " " + r" (?:[^\W\d]+ )?".join(" ?".join(map(re.escape, _words(part))) for part in key.split(".")) + " "
+
+
 def _names(sightings: list[Sighting], rows: Mapping[str, Card]) -> list[str]:
     """For each: the name of a part of the action; else the first row that it mentions; else its first rare words."""
     if any(named_part(each.action) is not None for each in sightings):
         return [slug(card_name(each.action)) for each in sightings]
     texts = [f" {' '.join(_words(each.text))} " for each in sightings]
-    if spelled := {f" {' '.join(_words(key))} ": key for key, card in rows.items() if card.sheet}:
-        places = (
-            [(text.find(words), -len(words), key) for words, key in spelled.items() if words in text] for text in texts
-        )
-        return [min(each)[2] if each else "" for each in places]
+    keys = [key for key, card in rows.items() if card.sheet]
+    if keys:
+        patterns = {key: re.compile(_spelled(key)) for key in keys}
+        first = {
+            text: min(
+                ((at.start(), -len(key), key) for key in keys if (at := patterns[key].search(text))), default=None
+            )
+            for text in set(texts)
+        }
+        names = [found[2] if (found := first[text]) else "" for text in texts]
+        if any(names) or any(len(rows[key].value.key_columns) == 1 for key in keys):
+            return names
     often = Counter(word for text in texts for word in set(text.split()))
 
     def is_rare(word: str) -> bool:

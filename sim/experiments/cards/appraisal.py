@@ -40,6 +40,8 @@ GAMES: Final = (400, 150_000)
 PILOT, LUCK, PAIRS, PRICES, STEP, CONFIRMING = 0.03, 0.25, 0.4, 0.25, 0.1, 0.25
 """The games of each other experiment, for one of the main."""
 PILOT_GAMES: Final = (100, 1000)
+LOOK, LOOK_AT_CARD = 4e-6, 1e-8
+"""Seconds that the trial takes to read a view, and more for each card of the game."""
 
 
 class Appraisal:
@@ -60,20 +62,27 @@ class Appraisal:
     def prepare(self, games_each: int = 0) -> bool:
         """Size the study and design it, unless there is nothing to judge."""
         play_each(self.runner, [self.base], FIRST_GAMES)
-        estimates, cards = estimates_of(self.base), max(len(self.valuer.cards), 3)
+        estimates = estimates_of(self.base)
         if not self.has_cards:
             return False
         self.findings += self._doubts(estimates.estimate("stalls"))
         if estimates.estimate("stalls").low > MOSTLY_STALLED:
             return False
-        seconds = seconds_per_game(self.base.arm, estimates.estimate("length.actions").value or 1)
-        usual = min(max(self.seconds / seconds, GAMES[0]), GAMES[1]) * math.sqrt(max(cards / USUAL_CARDS, 1))
-        self.games = games_each * cards or round(usual)
+        actions = estimates.estimate("length.actions").value or 1
+        self._size(seconds_per_game(self.base.arm, actions), len(self.valuer.cards), games_each)
         pilot = min(max(self.share(PILOT), PILOT_GAMES[0]), PILOT_GAMES[1])
         play_each(self.runner, [self.base], pilot)
         self.valuer.survey(self.base, pilot)
+        protocol, cards = self.valuer.design.protocol(), sum(len(group.cards) for group in self.valuer.groups)
+        looks = protocol.follows_views * self.valuer.players + bool(protocol.tried_kinds)
+        looking = actions * looks * (LOOK + LOOK_AT_CARD * len(self.valuer.cards))
+        self._size(seconds_per_game(self.base.arm, actions) + looking, cards, games_each)
         self.valuer.measure_luck(self.seed, self.share(LUCK))
         return True
+
+    def _size(self, seconds: float, cards: int, games_each: int) -> None:
+        usual = min(max(self.seconds / seconds, GAMES[0]), GAMES[1]) * math.sqrt(max(cards / USUAL_CARDS, 1))
+        self.games = games_each * max(cards, 3) or round(usual)
 
     def value(self) -> Worths:
         """The main experiment, and that on its likeliest pairs."""

@@ -61,10 +61,17 @@ def cards_in(variant: Variant, rules: BaseRules) -> list[Card]:
         if not each.pattern.card:
             patterns[each.sheet, each.name] = (*patterns.get((each.sheet, each.name), ()), each.pattern)
     cards = [
-        Card(sheet, row.row_key, name_of(row) or row.row_key, row, patterns.get((sheet, row.row_key), ()))
+        Card(
+            sheet,
+            row.row_key,
+            name_of(row) or row.row_key.replace(".", " "),
+            row,
+            patterns.get((sheet, row.row_key), ()),
+        )
         for sheet, rows in sheets.items()
         for row in rows
         if getattr(row, "copies", True)
     ]
-    loose = [each for each in actions if each.primary and not each.sheet and not any(map(is_deck, sheets.values()))]
+    has_rows = any(map(is_deck, sheets.values())) or any(each.primary and each.sheet for each in actions)
+    loose = [each for each in actions if each.primary and not each.sheet and not has_rows]
     return cards + [Card("cards", each.name, each.title, None, patterns.get(("", each.name), ())) for each in loose]

@@ -55,7 +55,7 @@ def confirmed(valuer: Valuer, worths: Worths, suspects: list[Pair], seed: int, g
 
 def gain_of(worths: Worths, pair: Pair) -> Estimate:
     assert worths.exposures
-    values, errors = worths.exposures.pairs()
+    values, errors = worths.exposures.pairs(only_strong=False)
     return within(values[pair], errors[pair])
 
 

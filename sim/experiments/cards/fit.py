@@ -104,10 +104,10 @@ class Exposures:
         errors = np.sqrt(np.maximum(np.maximum(*variances), 1 / self.log.games**2))
         return Fit(np.where(is_valued, contrasts @ slopes, np.nan), np.where(is_valued, errors, np.nan))
 
-    def pairs(self) -> Fit:
+    def pairs(self, only_strong: bool = True) -> Fit:
         """What each two give together, beyond what each gives apart.
 
-        It is 0 unless both are better than neither: of two cards that each lose the game, the second costs nothing.
+        A pair is strong if both are better than neither. Of two cards that each lose, the second only costs nothing.
         """
         slopes, squares = self._solved()[0], 0.0
         moment, weight, both = np.zeros((3, self.cards, self.cards))
@@ -120,7 +120,10 @@ class Exposures:
         chosen = [card for group in self.groups if group.how == "chosen" for card in group.cards]
         middles = np.where(np.isin(range(self.cards), chosen), 0.5, self.means)
         together = slopes[:, None] + slopes + moment / weight * np.maximum(1 - middles[:, None] - middles, 0)
-        return Fit(moment / weight * (together > 0), np.sqrt(max(squares, 1) / self.results.size / weight))
+        return Fit(
+            moment / weight * ((together > 0) | (not only_strong)),
+            np.sqrt(max(squares, 1) / self.results.size / weight),
+        )
 
 
 def _unusual(entries: Any, usual: Floats, games: int, cards: int) -> Floats:

@@ -88,7 +88,7 @@ class Report:
         text += f": it is worth {self.points(worths, card)}, where a sound card"
         text += f"{'' if own.cost is None else f' that costs {own.cost:g}'} is worth {low} to {high}."
         size = 1 - 0.5 / (1 + abs(worths.excess(card)) / self.valuer.narrowest(self.valuer.group_of(card)))
-        again = command_line(["sim", "balance", *self._words()])
+        again = command_line(["sim", "balance" if own.numbers else "audit", *self._words()])
         return self._finding(kind, text, size, estimate=Figure.of(worths.worth(card)), card=own.title, next=again)
 
     def _words(self) -> list[str]:

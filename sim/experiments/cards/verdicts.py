@@ -17,7 +17,7 @@ BEYOND_THE_BAND: Final = 0.1
 
 
 class Curve(NamedTuple):
-    """A straight line through the cards that are not named. It never falls: a high cost is no excuse for a weak card."""
+    """A straight line through the cards that are not named. It never falls: a high cost excuses no weak card."""
 
     at_zero: float
     slope: float

@@ -25,7 +25,11 @@ class Genome:
 
     def __init__(self, labels: Sequence[str], arm: Arm, rounds: float) -> None:
         self.labels, self.rounds, parts = labels, rounds, [np.eye(len(labels))]
-        rows = {each.key: arm.spec.cards[each.name].value for each in arm.card_actions if each.sheet}
+        rows = {
+            each.key: arm.spec.cards[each.name].value
+            for each in arm.card_actions
+            if each.sheet and each.name in arm.spec.cards
+        }
         numbers = [
             {name: value for name, value in rows.get(label, ()) if type(value) in (int, float)} for label in labels
         ]

@@ -10,7 +10,7 @@ from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.plans import plan_text
 from sim.engine.series import Series
-from sim.experiments.duels import play_each, seated, seconds_per_game, with_parameters
+from sim.experiments.duels import seated, seconds_per_game, with_parameters
 from sim.experiments.matchups import matchups_of, pairs_of
 from sim.experiments.metrics import as_one_training
 from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
@@ -27,7 +27,7 @@ from sim.variants.catalogue import cards_of
 from sim.variants.kinds import offered_kinds
 from sim.variants.variant import Variant
 
-SEARCHING, CONFIRMING = 420.0, 50.0
+SEARCHING, CONFIRMING = 420.0, 80.0
 """Seconds of one core, at an effort of 1."""
 PILOT_GAMES: Final = 200
 PAIR_GAMES: Final = (200, 20_000)
@@ -71,7 +71,10 @@ class Standing:
         tables = {(str(a), str(b)): Series(arena.table([(everyone[a], everyone[b])]), arena.seed) for a, b in pairs}
         affordable = CONFIRMING * effort / max(len(pairs), 1) / search.cost(*everyone)
         self.games, self.base = games or int(np.clip(affordable, *PAIR_GAMES)), Series(arena.base, arena.seed)
-        play_each(arena.runner, [self.base, *tables.values()], self.games)
+        # They were bred for this one training of the bot, so other trainings have no say in their intervals.
+        arena.runner.play([(each, each.arm.deals_for(self.games)) for each in (self.base, *tables.values())])
+        if arena.runner.interrupted:
+            raise KeyboardInterrupt
         self.matchups, (edges, errors) = list(matchups_of(tables)), np.zeros((2, count + 1, count + 1))
         for each in self.matchups:
             at, reach = (int(each.name), int(each.against)), (each.edge.high - each.edge.low) / 2
