@@ -58,7 +58,7 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
     by_columns = {
         row.row_key: Card(row, sheet) for sheet in sheets for row in sheets[sheet] if len(row.key_columns) > 1
     }
-    rows = by_columns | arm.spec.cards
+    rows = {**by_columns, **arm.spec.cards}
     found = {kind: list(_of_kind(arm, kind, seen[kind], rows)) for kind in sorted(seen)}
     cards = [kind for kind in found if arm.kinds[kind] in held | rows.keys()]
     if len(cards) > 1:

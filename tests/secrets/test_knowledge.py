@@ -29,7 +29,7 @@ def test_a_search_wins_as_often_as_its_knowledge_allows(folder, name):
     ["a card put back on the deck", "a member of an enum, seen and since wiped", "two cups that are swapped or not"],
 )
 def test_so_does_the_learned_bot(folder, name):
-    found = wins(PUZZLES[name].write(folder), ["random", "learned:effort=0.01"])
+    found = wins(PUZZLES[name].write(folder), ["random", "learned:effort=0.02"])
     assert found.value == pytest.approx(PUZZLES[name].share, abs=0.05)
 
 
@@ -45,7 +45,7 @@ def test_so_does_the_learned_bot(folder, name):
     ],
 )
 def test_each_game_that_once_leaked_or_forgot_has_its_true_value(game, seat, share):
-    for bot in ("greedy", "mcts:sims=30", "learned:effort=0.02" if game == "alias_secret" else "learned:effort=0.005"):
+    for bot in ("greedy", "mcts:sims=30", "learned:effort=0.03" if share == 1 else "learned:effort=0.005"):
         found = wins(SECRETS / f"{game}.py", ["random", bot] if seat == 2 else bot, seat)
         assert found.value == pytest.approx(share, abs=0.04), bot
 

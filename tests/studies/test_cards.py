@@ -39,6 +39,14 @@ def test_sound_worths_are_seldom_named_however_many_there_are(count):
     assert sum(bool(curve_through(*made_up(seed, count), 0.05).named) for seed in range(200)) <= 10
 
 
+def test_noise_alone_seldom_names_a_card():
+    for count in (12, 40):
+        worths = np.random.default_rng(0).normal(0, 0.06, (200, count))
+        assert (
+            sum(bool(curve_through(each, np.full(count, 0.06), np.zeros(count), 0.05).named) for each in worths) <= 10
+        )
+
+
 def test_several_faults_do_not_hide_each_other():
     for seed in range(20):
         worths, errors, costs = made_up(seed)

@@ -37,9 +37,10 @@ USUAL_CARDS: Final = 40
 """With more, a study plays more games, by the square root."""
 GAMES: Final = (400, 150_000)
 """The fewest and the most in the main experiment."""
-PILOT, LUCK, PAIRS, PRICES, STEP, CONFIRMING = 0.03, 0.25, 0.4, 0.25, 0.1, 0.25
+PILOT, LUCK, CLOSER, PAIRS, PRICES, STEP, CONFIRMING = 0.03, 0.25, 0.5, 0.4, 0.25, 0.1, 0.25
 """The games of each other experiment, for one of the main."""
 PILOT_GAMES: Final = (100, 1000)
+USUAL_OPTIONS: Final = 6
 LOOK, LOOK_AT_CARD = 4e-6, 1e-8
 """Seconds that the trial takes to read a view, and more for each card of the game."""
 
@@ -57,7 +58,7 @@ class Appraisal:
         self.skipped = {} if self.has_cards else self.report.without_cards()
 
     def share(self, part: float) -> int:
-        return max(round(part * self.games), FIRST_GAMES)
+        return max(round(part * self.games), min(self.games, GAMES[0]) if part > PILOT else FIRST_GAMES)
 
     def prepare(self, games_each: int = 0) -> bool:
         """Size the study and design it, unless there is nothing to judge."""
@@ -74,7 +75,7 @@ class Appraisal:
         play_each(self.runner, [self.base], pilot)
         self.valuer.survey(self.base, pilot)
         protocol, cards = self.valuer.design.protocol(), sum(len(group.cards) for group in self.valuer.groups)
-        looks = protocol.follows_views * self.valuer.players + bool(protocol.tried_kinds)
+        looks = protocol.follows_views * self.valuer.players + USUAL_OPTIONS * bool(protocol.tried_kinds)
         looking = actions * looks * (LOOK + LOOK_AT_CARD * len(self.valuer.cards))
         self._size(seconds_per_game(self.base.arm, actions) + looking, cards, games_each)
         self.valuer.measure_luck(self.seed, self.share(LUCK))
@@ -88,6 +89,7 @@ class Appraisal:
         """The main experiment, and that on its likeliest pairs."""
         valuer = self.valuer
         worths = valuer.measure(valuer.variant, self.seed, self.games)
+        worths = valuer.looked_closer(worths, Fresh.PRICES.seed(self.seed, 1), self.share(CLOSER))
         if worths.exposures:
             fit = worths.exposures.pairs()
             suspects = combos.suspects_in(valuer, worths, fit)

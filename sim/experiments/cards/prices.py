@@ -12,6 +12,8 @@ STEP: Final = 0.25
 CLEAR: Final = 3.0
 """In standard errors."""
 FURTHEST: Final = 2.0
+VAGUEST: Final = 3.0
+"""A cost whose interval spans so many times its lower end says nothing."""
 
 
 def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[int, Estimate]:
@@ -41,7 +43,7 @@ def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[in
             slope = float(moves @ changes / (moves @ moves))
             error = float(np.std(changes - slope * moves, ddof=2) / np.sqrt(moves @ moves))
             found |= {card: _fair_cost(worths, card, slope, error) for card in own if slope < -CLEAR * error}
-    return found
+    return {card: cost for card, cost in found.items() if cost.high + 1 < VAGUEST * (cost.low + 1)}
 
 
 def _fair_cost(worths: Worths, card: int, slope: float, slope_error: float) -> Estimate:

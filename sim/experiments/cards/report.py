@@ -155,4 +155,7 @@ class Report:
             size = bar_for(self.valuer, worths, tuple(tested[0])) + 2 * SCREEN * float(np.nanmedian(fit.errors))
             points = formats.number(size, self.is_share, 0).rstrip("%")
             pairs = formats.plural(len(tested), "pair")
-            yield f"{pairs} met often enough to be tested; a combo of {points} points would mostly be seen."
+            if self.is_share and size > 1:
+                yield "The games were too few to find a combo. More --effort may do."
+            else:
+                yield f"{pairs} met often enough to be tested; a combo of {points} points would mostly be seen."

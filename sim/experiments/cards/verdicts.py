@@ -14,6 +14,8 @@ WIDEST: Final = 4.0
 """In standard deviations of the sound cards about the curve."""
 BEYOND_THE_BAND: Final = 0.1
 """The chance that the true worth of any sound card lies there. To be named, its whole interval must."""
+FALSE_ALARMS: Final = 0.03
+"""The chance that noise and scatter together put any sound card's whole interval there."""
 
 
 class Curve(NamedTuple):
@@ -34,20 +36,23 @@ def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: floa
     costs = costs if count >= FEWEST_FOR_A_SLOPE else np.zeros(count)
     order = np.argsort(-np.abs(_robust_residuals(worths, costs, 0)), kind="stable")
     for suspects in range(max(int(MOST_NAMED * count), 1) * (count >= FEWEST_CARDS), 0, -1):
-        curve = _fitted(worths[order[suspects:]], costs[order[suspects:]], count, narrowest)
+        curve = _fitted(worths[order[suspects:]], errors[order[suspects:]], costs[order[suspects:]], count, narrowest)
         is_out = np.abs(worths - curve.at_zero - curve.slope * costs) - reach > curve.band
         if is_out[order[:suspects]].all():
             return curve._replace(named=tuple(order[:suspects].tolist()))
-    return _fitted(worths, costs, count, narrowest) if count < FEWEST_CARDS else curve
+    return _fitted(worths, errors, costs, count, narrowest) if count < FEWEST_CARDS else curve
 
 
-def _fitted(worths: Floats, costs: Floats, count: int, narrowest: float) -> Curve:
+def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest: float) -> Curve:
     away = costs - costs.mean()
     slope = max(float(away @ worths / (away @ away)), 0.0) if away.any() else 0.0
     residuals, freedom = worths - worths.mean() - slope * away, len(worths) - 1 - bool(away.any())
     times = min(float(student_reach(2 * BEYOND_THE_BAND / count, freedom + 1)), WIDEST) if freedom else 0.0
     spread = float(np.sqrt(residuals @ residuals / max(freedom, 1) * (2 - freedom / len(worths))))  # and the line's own
-    return Curve(float(worths.mean() - slope * costs.mean()), slope, max(times * spread, narrowest))
+    # Part of that spread is the noise of measuring, for which a card's own interval already allows.
+    noise, strict = float(np.sqrt(np.mean(errors**2))), float(student_reach(FALSE_ALARMS / count, freedom + 1))
+    least = max(strict * spread - normal_reach(USUAL) * noise, times * np.sqrt(max(spread**2 - noise**2, 0)))
+    return Curve(float(worths.mean() - slope * costs.mean()), slope, max(min(times * spread, least), narrowest))
 
 
 def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf) -> Floats:

@@ -35,6 +35,7 @@ from sim.variants.variant import Variant
 NARROWEST: Final = {"dealt": 0.02}
 USUALLY_NARROWEST: Final = 0.05
 """The least band, in shares of the wins. No designer would act on less."""
+CLOSER: Final = 4
 POOLING: Final = 6
 """The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
 
@@ -198,6 +199,26 @@ class Valuer:
                 self.refusals[name] = str(refusal)
         worths = Worths(variant, cards, fit.values, np.sqrt(fit.errors**2 + self.luck), {}, games, exposures)
         return self.judged(worths, self.combos)
+
+    def looked_closer(self, worths: Worths, seed: int, games: int) -> Worths:
+        """With more games, in which the chosen cards that may be out of line are tried far more often."""
+        unsure = [
+            card
+            for card in worths.curves
+            if self.group_of(card).how == "chosen"
+            and card not in worths.named
+            and abs(worths.excess(card)) > self.narrowest(self.group_of(card)) + worths.errors[card]
+        ]
+        if not unsure:
+            return worths
+        more = self.measure(
+            worths.variant, seed, games, sorted(unsure, key=lambda at: -abs(worths.excess(at)))[:CLOSER]
+        )
+        weights = [np.nan_to_num(1 / np.maximum(each.errors**2 - self.luck, 1e-12)) for each in (worths, more)]
+        total = np.where(weights[0] > 0, sum(weights), np.nan)
+        values = (weights[0] * worths.values + weights[1] * np.nan_to_num(more.values)) / total
+        errors = np.sqrt(1 / total + self.luck)
+        return self.judged(replace(worths, values=values, errors=errors, games=worths.games + games), {})
 
     def judged(self, worths: Worths, combos: Mapping[Pair, float]) -> Worths:
         """With those combos taken out, and its curves."""

@@ -194,12 +194,8 @@ class PlanSearch(Search):
                 for at in told
             ]
             name = " and ".join(self.titles[self.labels[at]] for at in main[:2]) or "no choice"
-            found.append(
-                (
-                    name,
-                    f"{'' if plan else 'The bot left to itself. '}In a usual game: {'; '.join(parts) or 'it has nothing to choose'}.",
-                )
-            )
+            text = f"In a usual game: {'; '.join(parts) or 'it has nothing to choose'}."
+            found.append((name, "The bot left to itself. " * (not plan) + text))
         return found
 
     def without_each(self, strategy: Strategy, others: Sequence[Strategy]) -> dict[str, list[Strategy]]:
