@@ -13,7 +13,7 @@ from sim.experiments.own_options import NOT_TAKEN
 pytestmark = pytest.mark.usefixtures("blank_images")
 
 COMMANDS = typer.main.get_command(app).commands
-ONLY_PRINTING = {"json", "open", "no_report"}
+ONLY_PRINTING = {"json", "open", "no_report", "watch"}
 IN_PYTHON = {"metric": {"metrics"}, "goal": {"goals"}, "targets": {"baseline", "variants"}}
 
 

@@ -59,7 +59,8 @@ def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
     parts += [[row for each in options for row in inputs(each.first_input, each.end_name)]]
     parts += [[row for each in options for row in inputs(each.end_name, each.end_input)]]
     start = weights.copy()
-    for part in parts:
+    assert sum(not part for part in parts) <= 3 * (game == "millrace")  # beside its heuristic, no card has units
+    for part in filter(None, parts):
         slope = np.zeros_like(weights)
         slope[list(part)] = as_weights(gradient.rows)[list(part)]
         length = np.linalg.norm(slope)

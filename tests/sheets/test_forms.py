@@ -124,7 +124,7 @@ def test_a_workbooks_dates_and_bare_formulas_are_named(folder, cell, message):
         ("", "no header was found"),
         (CLEAN.splitlines()[0], "no rows under the header"),
         (b"\x89PNG\0\0\0", "not a text file"),
-        (b"PK broken", "not a readable .xlsx"),
+        (b"PK\x03\x04 broken", "not a readable .xlsx"),
     ],
     ids=range(7),
 )

@@ -142,9 +142,11 @@ def test_other_scripts_are_recognised(folder, name, encoding):
     assert "read as" in played.sheets_read[0]
 
 
-def test_a_few_cyrillic_names_among_english_keywords(folder):
+def test_one_foreign_word_is_too_few_to_tell_its_encoding_by_so_the_guess_is_told(folder, caplog):
     file = written(folder, DOOMS.replace("war none dead enmity", "Война"), encoding="cp1251")
-    assert arm("agents", rules=[f"sheets.dooms={file}"]).rules.dooms[0].name == "Война"
+    arm("agents", rules=[f"sheets.dooms={file}"])
+    assert "a variant can name another `encoding`" in caplog.text
+    assert arm("agents", rules=[f"sheets.dooms={file}", "sheets.dooms.encoding=cp1251"]).rules.dooms[0].name == "Война"
 
 
 @pytest.mark.parametrize("name", ["Über", "Größe", "Señor", "£5", "Don’t", "ÄÖÜ", "½", "créée"])

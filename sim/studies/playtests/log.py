@@ -151,6 +151,9 @@ class Log:
             else:
                 yield _Entry(own, people, next(filter(None, (row.winner for row in own)), ""))
 
+    def _cell(self, entry: _Entry, column: str) -> str:
+        return f"{entry.rows[0]._place}" + f", column '{column}'" * (column in self.fields)
+
     def _players(self, entry: _Entry) -> int:
         return entry.fact("players") or len(entry.people) or self.usual_players
 
@@ -168,7 +171,7 @@ class Log:
     def _played(self, entry: _Entry) -> Played:
         players, people, place = self._players(entry), entry.people, entry.rows[0]._place
         if not self.game.players[0] <= players <= self.game.players[1]:
-            raise InputError(f"{place}: {takes_players(self.game)}, not {players}")
+            raise InputError(f"{self._cell(entry, 'players')}: {takes_players(self.game)}, not {players}")
         scores = tuple(each.score for each in people if each.score is not None)
         is_listed = len(entry.rows) == 1 and bool(entry.rows[0].scores)
         if len(people) > players or (is_listed and len(scores) < players):
@@ -181,7 +184,7 @@ class Log:
         )
 
     def _winner(self, entry: _Entry, players: int) -> tuple[frozenset[int] | None, bool | None]:
-        word, teams, place = slug(entry.winner).removeprefix("the_"), self.game.team_names, entry.rows[0]._place
+        word, teams = slug(entry.winner).removeprefix("the_"), self.game.team_names
         marked = [each for each in entry.people if each.won]
         is_marked = not word and any(each.won is not None for each in entry.people)
         if teams and (word == teams[0] or word in WON or word in NOBODY or word in teams):
@@ -203,7 +206,9 @@ class Log:
         first = int("score_0" not in self.fields) if is_by_slot else self.first
         if not all(seat is not None and first <= seat < first + players for seat in seats):
             winner, last = entry.winner or seats[0], first + players - 1
-            raise InputError(f"{place}: the winner '{winner}' is not among the seats {first} to {last}")
+            raise InputError(
+                f"{self._cell(entry, 'winner')}: the winner '{winner}' is not among the seats {first} to {last}"
+            )
         return frozenset(seat - first for seat in seats if seat is not None), None
 
 

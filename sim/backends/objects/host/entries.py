@@ -347,7 +347,7 @@ def scores(s: Handle, rules: BaseRules, values: Array[float]) -> None:
         try:
             values[seat] = real_of(h, own(h, s.host.score, adopt(s), s.host.rules, seat << 2))
         except Exception:
-            recover(h) if s.is_scratch and s.player >= 0 else excuse(s)
+            recover(h) if (s.is_scratch or s.real) and s.player >= 0 else excuse(s)
             values[seat] = 0.0
 
 
