@@ -62,7 +62,7 @@ class Store(Protocol):
     def real_state(self, counts: Any) -> Any:
         """For a game that is played, and not only imagined. Its events and traits go into `counts`."""
 
-    def take_decks(self, places: Any, size: int) -> None:
+    def take_decks(self, places: Any, size: int, copies: int) -> None:
         """`Deck.of` is to read this array: the place in the pool of each card of each seat."""
 
     def take_kinds(self) -> Sequence[str]:

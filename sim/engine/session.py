@@ -133,7 +133,7 @@ class Session:
         decks.pool, decks.size, decks.copies, decks.count = plan.pool, plan.size, plan.copies, len(lists)
         decks.lists, decks.taken = whole_numbers(lists), allocate(Vector(INT, plan.pool))
         decks.dealt = whole_numbers(np.arange(MAX_PLAYERS * plan.size) % plan.pool)  # for a set-up outside any deal
-        self.store.take_decks(decks.dealt, plan.size)
+        self.store.take_decks(decks.dealt, plan.size, plan.copies)
 
     def _prepare_standings(self, standings: Any) -> None:
         plan, facts = self.plan, self.plan.standings

@@ -1,5 +1,6 @@
 """Deck lists, as players share them: a text with a line for each card, or a column of a sheet."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,9 +13,10 @@ from sim.contract.errors import InputError
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
+from sim.contract.values import About
 from sim.engine.decks import DeckList
 from sim.inputs.files import decode, read_bytes
-from sim.sheets.cells import cleaned
+from sim.sheets.cells import cleaned, parse
 from sim.sheets.grids import Grid
 from sim.sheets.headers import COPIES_HEADERS
 from sim.sheets.reader import SheetFile, grids_of
@@ -91,6 +93,8 @@ def _columns(file: str, wanted: str, known: set[str]) -> Iterator[tuple[str, str
     first = next((line for line, row in enumerate(grid.rows) if any(map(is_card, row))), None)
     if first is None:
         raise InputError(f"{grid.place}: no card of this game is named in it")
+    while first > 1 and any(_text(grid, first - 1, at).isdecimal() for at in range(len(grid.rows[first - 1]))):
+        first -= 1  # a row whose card is misspelt
     lines, every = range(first, len(grid.rows)), range(max(map(len, grid.rows)))
     titles = [_text(grid, first - 1, at) if first else "" for at in every]
     named = [at for at in every if any(is_card(grid.cell(line, at)) for line in lines)]
@@ -118,7 +122,11 @@ def _columns(file: str, wanted: str, known: set[str]) -> Iterator[tuple[str, str
 
 
 def _text(grid: Grid, line: int, column: int) -> str:
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", str(cleaned(grid.cell(line, column))))
+    """A whole number is given in plain digits, however it was saved."""
+    cell = cleaned(grid.cell(line, column))
+    with contextlib.suppress(ValueError):
+        return str(parse(cell, int, About()))
+    return str(cell)
 
 
 def _entry(line: str, known: set[str]) -> tuple[int, str]:

@@ -1,7 +1,7 @@
 import pytest
 
 import sim
-from tests.helpers import ROOT, arm
+from tests.helpers import ROOT, arm, near, one_training
 
 pytestmark = pytest.mark.usefixtures("blank_images")
 
@@ -56,6 +56,12 @@ def test_an_illegal_list_is_refused_at_its_line(folder, saved, problem):
         sim.run(BATTLER, decks=listed(folder, "a.txt", **saved))
 
 
+def test_a_misspelt_first_card_of_a_sheet_is_not_taken_for_its_header(folder):
+    listed(folder, "a.csv", "{},2E+00\n", NAMES[1:], "card,Cheap\nRed Frog,2\n")
+    with pytest.raises(sim.InputError, match="row 2, column 'Cheap': there is no card 'Red Frog'"):
+        arm(BATTLER, decks="a.csv")
+
+
 def test_a_game_without_a_deck_takes_no_lists():
     with pytest.raises(sim.InputError, match="no Game\\(deck"):
         sim.run("pig", decks="random")
@@ -86,3 +92,32 @@ def test_the_template_is_the_example(cli, folder):
     assert cli("new", "battler", "--template", "battler").status == 0
     for name in ("battler.py", "battler.csv"):
         assert (folder / name).read_text("utf-8") == (BATTLER.parent / name).read_text("utf-8")
+
+
+GUESSING = """from sim import *
+NAMES = ["Rock", "Paper", "Scissors", "Well"]
+DECK = Deck(lambda rules: NAMES, size=2, copies=2)
+class Rules(BaseRules):
+    whose: int = rule(0, "The seat whose card is guessed", 0, 1)
+    shuffled: bool = rule(True, "Whether the decks are shuffled")
+class State(BaseState):
+    decks: list[Hidden[list[str]]]
+def play(s, rules, rng):
+    s.decks = [DECK.of(seat) for seat in range(2)]
+    for deck in s.decks if rules.shuffled else []:
+        rng.shuffle(deck)
+    _, guess = yield Ask(0, [("guess", name) for name in NAMES])
+    declare_winner(s, 0 if guess == s.decks[rules.whose][0] else 1)
+GAME = Game(name="guessing", players=(2, 2), rules=Rules, state=State, play=play, deck=DECK)
+"""
+
+
+@pytest.mark.parametrize(("bot", "shuffled"), [("greedy", True), ("greedy", False), ("learned:effort=0.04", True)])
+def test_a_bot_knows_its_own_list_and_not_its_rivals(folder, bot, shuffled):
+    (folder / "guessing.py").write_text(GUESSING)
+    own, theirs = (
+        one_training("guessing.py", 2000, bots=[bot, "random"], rotate=False, rules={"whose": n, "shuffled": shuffled})
+        for n in (0, 1)
+    )
+    assert own.value > 0.9
+    assert near(theirs, 1 / 4)

@@ -120,7 +120,7 @@ class Blocks:
     def lacks_actions(self, state: Any) -> bool:
         return False
 
-    def take_decks(self, places: Any, size: int) -> None:
+    def take_decks(self, places: Any, size: int, copies: int) -> None:
         """A game with a Deck is never one of arrays."""
 
     def catalogue(self) -> Any:

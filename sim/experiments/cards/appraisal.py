@@ -114,7 +114,6 @@ class Appraisal:
         found = {card: self.report.verdict(worths, card) for card in worths.named}
         self.findings += [*found.values(), *(self.report.combo(worths, each) for each in self.combos)]
         costs = fair_costs(valuer, worths, Fresh.PRICES.seed(self.seed), self.share(PRICES))
-        costs = {card: cost for card, cost in costs.items() if card not in found}
         mends = patch.mends_for(valuer, worths, worths.named, (), Fresh.TUNING.seed(self.seed), self.share(STEP))
         patched, seed = valuer.changed(patch.settings_of(worths, mends), self.seed), Fresh.TUNING.seed(self.seed, 1)
         after = valuer.measure(patched, seed, self.share(CONFIRMING), list(mends)) if mends else worths

@@ -23,7 +23,7 @@ WON: Final = {"win", "won", "yes", "players", "all", "us"}
 YES: Final = {"1", "yes", "y", "true", "x", "w", "win", "won", "winner", "✓"}
 NO: Final = {"0", "no", "n", "false", "l", "lose", "loss", "lost", "-", ""}
 
-_SEAT: Final = r"(?:seat|player|p)?\s*(\d)(?:\.0)?(?:st|nd|rd|th)?"
+_SEAT: Final = r"(?:seat|player|p)?\s*(\d)(?:[.,]0+)?(?:e\+0+)?(?:st|nd|rd|th)?"
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,10 @@ class Log:
         rows = self._of_this_game(sheet.rows, path)
         entries = list(self._by_player(rows) if self._has_row_per_player(rows) else map(self._by_game, rows))
         self.first = self._first_seat(entries) if first_seat is None else first_seat
-        self.games = [self._played(entry) for entry in entries]
+        games = [self._played(entry) for entry in entries]
+        self.games = [game for game, entry in zip(games, entries, strict=True) if _says_anything(entry)]
+        if not self.games:
+            raise InputError(f"{path}: no row has a winner, a length or a score")
         for text, cases in self._doubts.items():
             self.warnings.append(
                 text.format(len(cases), "s" * (len(cases) > 1), ", ".join(list(dict.fromkeys(cases))[:5]))
@@ -87,7 +90,7 @@ class Log:
         titles = list(dict.fromkeys(row.title for row in rows if row.title))
         if len(titles) > 1 and slug(self.game.name) not in map(slug, titles):
             raise InputError(f"{path}: it has plays of {', '.join(titles[:5])}; keep only the rows of {self.game.name}")
-        kept = [row for row in rows if len(titles) < 2 or slug(row.title) == slug(self.game.name)]
+        kept = [row for row in rows if len(titles) < 2 or slug(row.title) in ("", slug(self.game.name))]
         if not (kept := [row for row in kept if slug(row.incomplete) not in YES]):
             raise InputError(f"{path}: every play is marked as incomplete")
         if left := len(rows) - len(kept):
@@ -210,6 +213,10 @@ class Log:
                 f"{self._cell(entry, 'winner')}: the winner '{winner}' is not among the seats {first} to {last}"
             )
         return frozenset(seat - first for seat in seats if seat is not None), None
+
+
+def _says_anything(entry: _Entry) -> bool:
+    return bool(entry.people or entry.winner.strip("-–") or any(map(entry.fact, ("players", "rounds", "minutes"))))
 
 
 def _parts(winner: str) -> list[str]:

@@ -90,7 +90,7 @@ def setup(s: Handle, rules: BaseRules, rng: Rng) -> None:
     roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
     hasten(host.heap)
     h, s.guessed, s.broken = enter(s), False, False
-    roots.value = created(host)
+    roots.value, h.imagining = created(host), 0
     if s.real and host.remembers and not s.forgets:
         step = step_of(host, roots.value, SET_UP, 0, rng)
         roots.memory = remembered(step, 0, 0) if step else 0

@@ -107,9 +107,10 @@ class Space:
         handle.real, handle.counts = True, counts._address if counts else 0
         return handle
 
-    def take_decks(self, places: Any, size: int) -> None:
+    def take_decks(self, places: Any, size: int, copies: int) -> None:
         self.decks, h = places, self.heap
         h.pool, h.decks, h.deck_size = self._parts[PARTS.pool], places._address, size
+        h.deck_copies = copies
 
     def deck_of(self, seat: int) -> list[Any]:
         h = self.heap

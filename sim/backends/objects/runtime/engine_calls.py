@@ -6,7 +6,7 @@ from sim.backends.objects.assembly.markers import below, high_product, inline, s
 from sim.backends.objects.assembly.word_level import STAND_INS
 from sim.backends.objects.runtime.caching import NOT_NOW
 from sim.backends.objects.runtime.comparing import find
-from sim.backends.objects.runtime.lists import items_of, need_list
+from sim.backends.objects.runtime.lists import items_of, need_list, push
 from sim.backends.objects.runtime.memory import Heap, is_object, kind, new_list, values_of, wrong_type
 from sim.backends.objects.runtime.numbers import index_of, real, real_of, whole
 from sim.backends.objects.runtime.tracing import note_shuffle
@@ -173,9 +173,25 @@ def deck_of(h: Heap, deck: Word, seat: Word) -> Word:
     if not h.decks:
         raise ValueError("this Deck is missing from Game(deck=...)")
     cards, places = new_list(h, h.deck_size), h.decks + 8 * h.deck_size * seat_number(h, seat)
+    if h.imagining and h.imagining != seat_number(h, seat) + 1:
+        return any_deck(h, cards)
     for at in range(h.deck_size):
         cards.cells[at] = h.pool.cells[as_word(places)[at]]
     cards.count = h.deck_size
+    return cards
+
+
+def any_deck(h: Heap, cards: Word) -> Word:
+    """Built as `sim.engine.decks` builds a random one."""
+    left = new_list(h, h.pool.count)
+    for card in range(h.pool.count):
+        push(h, left, h.pool.cells[card])
+    while cards.count < h.deck_size:
+        at = h.rng.below(left.count)
+        for _ in range(min(h.deck_copies, h.deck_size - cards.count)):
+            push(h, cards, left.cells[at])
+        left.count -= 1
+        left.cells[at] = left.cells[left.count]
     return cards
 
 

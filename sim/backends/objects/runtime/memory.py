@@ -112,6 +112,9 @@ class Heap(Record):
     decks: int
     deck_size: int
     """For a game with a Deck: its cards; and the address of the places among them of each seat's, in turn."""
+    deck_copies: int
+    imagining: int
+    """While a seat imagines the set-up, its number from 1. It does not know the others' decks."""
     players: int
     rules: Word
     has_story: bool

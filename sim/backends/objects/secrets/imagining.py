@@ -50,6 +50,7 @@ def imagined(step: Step, draft: Draft) -> Word:
     """The runs that look most like the true one. There are only a few if those all make the same."""
     host, h, t = step.host, step.host.heap, step.truth
     is_set_up = t.action == SET_UP
+    step.set_ups = 0 if h.decks else step.set_ups  # each seat knows another deck
     runs = step.set_ups if step.set_ups else new_list(h, MOST_RUNS)
     most = (MOST_RUNS if host.is_thorough else MOST_RUNS_OF_LEARNERS) * (1 + is_set_up)
     varies = not is_set_up and (t.rolls or not (step.told or draft.seat == step.actor))
@@ -57,7 +58,9 @@ def imagined(step: Step, draft: Draft) -> Word:
         if not varies and runs.count == (FIRST_SET_UPS * (1 + 2 * t.rolls) if is_set_up else FIRST_RUNS):
             break
         roll_again(step)
+        h.imagining = draft.seat + 1 if is_set_up else 0
         run = traced(host, t.before, 0, SET_UP, 0) if is_set_up else run_on_a_guess(step, draft, number)
+        h.imagining = 0
         if run and run.after.shape == t.after.shape:
             push(h, runs, run)
             varies = varies or made_by(h, run) != made_by(h, as_trace(runs.cells[0]))
