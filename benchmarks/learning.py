@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import sim
 from benchmarks.exploitability import GAMES, exploitability
 from benchmarks.timing import heading, row
@@ -167,7 +169,24 @@ def false_differences() -> None:
     print(f"\nKuhn poker, no true change: called significant with {called} of {len(NULL_SEEDS)} seeds.", flush=True)
 
 
-OTHERS = {"effort": more_effort, "null": false_differences}
+def coverage() -> None:
+    """Of the intervals of `sim run`, each with a training of its own."""
+    heading("game", "effort", "metric", "spread between trainings", "usual reach", "that hold the mean of all")
+    for target, effort, names in COVERED:
+        runs = [sim.run(target, bots=f"learned:effort={effort}:seed={s}", games=4000, seed=s) for s in NULL_SEEDS]
+        for name in names:
+            values, lows, highs = np.array([[*dict(each.metrics[name]).values()] for each in runs], float).T
+            held = int(((lows <= values.mean()) & (values.mean() <= highs)).sum())
+            spread, reach = f"{values.std(ddof=1):.3f}", f"{np.median(highs - lows) / 2:.3f}"
+            row(Path(target).stem, str(effort), name, spread, reach, f"{held} of {len(runs)}")
+
+
+COVERED = [
+    (str(GAMES.parents[1] / "examples" / "town.py"), 0.025, ("win.seat.1", "length.actions", "uses.save")),
+    ("pig", 0.025, ("win.seat.1", "length.rounds", "uses.hold")),
+    (str(GAMES / "bazaar.py"), 0.025, ("win.seat.1", "length.actions")),
+]
+OTHERS = {"effort": more_effort, "null": false_differences, "coverage": coverage}
 
 
 def report(*names: str) -> None:

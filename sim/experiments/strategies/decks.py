@@ -11,6 +11,7 @@ from sim.experiments.strategies.arena import Arena, Strategy
 from sim.experiments.strategies.evolution import Schedule, evolve
 from sim.experiments.strategies.search import Search
 from sim.stats.columns import BATCHES
+from sim.stats.intervals import USUAL, normal_reach
 from sim.stats.totals import Floats
 from sim.variants.decks import card_names
 
@@ -23,6 +24,9 @@ MEMORY: Final = 0.5
 """How much of what earlier tries learned about the cards a new one starts from."""
 CORE: Final = 3
 """The cards that the first decks wanted most."""
+PRIOR: Final = 50.0
+"""In deals: how firmly the survey first believes that a card, or a pair, makes no difference."""
+SUREST: Final = 3.0
 SWAPS: Final = 16
 
 
@@ -62,7 +66,7 @@ class DeckSearch(Search):
         core = np.argsort(-np.sum(list(self.genes.values()), 0)[:, 0])[:CORE].tolist() if number == 2 else []
         decode = partial(self._built, self._counts([] if is_free else [self.pool[at] for at in self.kept]), core)
         known = [self.genes[self.top]] if is_free and self.top in self.genes else list(self.genes.values())
-        start = MEMORY * np.mean(known, 0) if known else np.zeros((len(self.names), 2))
+        start = MEMORY * np.mean(known, 0) if known else self._surveyed(seconds)
         players, games = self.arena.base.rules.players, seconds / self.game
         generations = int(np.clip(games / players / BATCHES, *GENERATIONS))
         deals = int(np.clip(games / players / generations, 32, MOST_DEALS))
@@ -70,6 +74,30 @@ class DeckSearch(Search):
         mean = evolve(self.arena, decode, start, lambda _: self.rivals(schedule.population), schedule)
         self.genes[decode(mean)] = mean
         yield decode(mean)
+
+    def _surveyed(self, seconds: float) -> Floats:
+        """First genes, from a regression on random decks. It sees a pair whose cards breeding would drop one by one."""
+        random, nothing, players = (
+            np.random.default_rng(self.arena.fresh_seed()),
+            self._counts([]),
+            len(self.arena.base.players),
+        )
+        count = int(np.clip(seconds / self.game / players, BATCHES // 4, 16 * BATCHES))
+        decks = [
+            self._built(nothing, [], genes) for genes in random.normal((0, -9), 1, (2 * count, len(self.names), 2))
+        ]
+        edges = self.arena.play(list(zip(decks[:count], decks[count:], strict=True)), count * players).edges
+        held = np.minimum(self._counts(decks), 1).reshape(2, count, -1)
+        own, theirs = held - held.mean((0, 1))
+        net = own - theirs
+        slopes = np.linalg.solve(net.T @ net + PRIOR * np.eye(len(self.names)), edges @ net)
+        rest = edges - net @ slopes
+        weights = (own**2).T @ own**2 + (theirs**2).T @ theirs**2 + PRIOR
+        gains = ((own.T * rest) @ own - (theirs.T * rest) @ theirs) / weights * (1 - np.eye(len(self.names)))
+        is_clear = gains > normal_reach(USUAL / len(self.names) ** 2) * rest.std() / np.sqrt(weights)
+        wanted = (slopes + (gains * is_clear).max(1)) / (slopes.std() or 1)
+        genes: Floats = np.c_[np.clip(wanted, -SUREST, SUREST), np.zeros(len(wanted))]
+        return genes
 
     def candidates(self) -> list[int]:
         return list(range(1, len(self.pool)))
