@@ -6,6 +6,7 @@ import pytest
 
 import sim
 from sim.experiments.cards.verdicts import curve_through
+from sim.experiments.cards.worths import luck_of
 from tests.helpers import FIXTURES, game_file, near
 
 pytestmark = pytest.mark.usefixtures("blank_images")
@@ -69,6 +70,13 @@ def test_a_dead_card_is_not_excused_by_being_the_dearest():
     worths = -0.004 * costs
     worths[-1] = -0.17
     assert curve_through(worths, np.full(20, 0.005), costs, 0.1).named == (19,)
+
+
+def test_the_luck_of_training_is_counted_where_it_shows_and_noise_is_not_taken_for_it():
+    draws = np.random.default_rng(0).normal(0, 1, (100, 4, 24)).var(1, ddof=1)
+    assert sum(luck_of(0.12**2 * each, np.full(24, 0.12**2)).any() for each in draws) <= 10
+    found = [luck_of((0.01**2 + 0.03**2) * each, np.full(24, 0.01**2)).mean() ** 0.5 for each in draws]
+    assert 0.03 < np.median(found) < 0.04
 
 
 def test_a_chosen_card_has_its_true_worth_and_the_number_that_mends_it(cli):

@@ -36,6 +36,8 @@ NARROWEST: Final = {"dealt": 0.02}
 USUALLY_NARROWEST: Final = 0.05
 """The least band, in shares of the wins. No designer would act on less."""
 CLOSER: Final = 4
+PLAINLY: Final = 5.4
+"""Chance alone gives four trainings so many times their expected variance once in a thousand."""
 POOLING: Final = 6
 """The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
 
@@ -246,12 +248,23 @@ class Valuer:
             for at, network in enumerate(model.replicas.trained.networks)
         ]
         values, errors = (np.array(each) for each in zip(*fits, strict=True))
-        own = values.var(0, ddof=1) - (errors**2).mean(0)
-        if (is_known := ~np.isnan(own)).any():
-            usual, freedom = max(float(own[is_known].mean()), 0), REPLICAS - 1
-            pooled = (freedom * np.where(is_known, own, usual) + POOLING * usual) / (freedom + POOLING)
-            widening = student_reach(USUAL, freedom + min(POOLING, freedom * (is_known.sum() - 1)) + 1) / normal_reach(
-                USUAL
-            )
-            is_tried = np.isin(range(len(own)), [card for group in self.design.groups for card in group.cards])
-            self.luck = np.maximum(pooled, 0) * widening**2 * is_tried
+        is_tried = np.isin(range(len(self.cards)), [card for group in self.design.groups for card in group.cards])
+        self.luck = luck_of(values.var(0, ddof=1), (errors**2).mean(0)) * is_tried
+
+
+def luck_of(spreads: Floats, noises: Floats) -> Floats:
+    """From each card's variance between the trainings, and the part of that which their deals explain.
+
+    A few games of each tell little, so only luck that shows beyond their noise is counted: that of all the cards
+    together, or else a card's own.
+    """
+    own, freedom, is_known = spreads - noises, REPLICAS - 1, ~np.isnan(spreads - noises)
+    if not is_known.any():
+        return np.zeros(len(own))
+    doubt = np.sqrt(2 / freedom * (noises[is_known] ** 2).sum()) / is_known.sum()
+    usual = max(float(own[is_known].mean() - normal_reach(USUAL) * doubt), 0)
+    is_own = np.nan_to_num(spreads) > PLAINLY * np.nan_to_num(noises + usual, nan=np.inf)
+    pooled = np.where(is_own, (freedom * own + POOLING * usual) / (freedom + POOLING), usual)
+    widening = student_reach(USUAL, freedom + min(POOLING, freedom * (is_known.sum() - 1)) + 1) / normal_reach(USUAL)
+    luck: Floats = pooled * widening**2
+    return luck
