@@ -1,12 +1,13 @@
 """The study of one table's cards: its experiments in order, each with its share of the games, and what they found."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Final
 
 import numpy as np
 
+from sim.backends.spec import COSTS
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
@@ -114,15 +115,25 @@ class Appraisal:
         found = {card: self.report.verdict(worths, card) for card in worths.named}
         self.findings += [*found.values(), *(self.report.combo(worths, each) for each in self.combos)]
         costs = fair_costs(valuer, worths, Fresh.PRICES.seed(self.seed), self.share(PRICES))
-        mends = patch.mends_for(valuer, worths, worths.named, (), Fresh.TUNING.seed(self.seed), self.share(STEP))
-        patched, seed = valuer.changed(patch.settings_of(worths, mends), self.seed), Fresh.TUNING.seed(self.seed, 1)
-        after = valuer.measure(patched, seed, self.share(CONFIRMING), list(mends)) if mends else worths
+        costs = {card: cost for card, cost in costs.items() if card not in found}  # too far off to extrapolate
+        mends, after = self._mended(worths, worths.named, ())
         for card, finding in found.items():
             is_mended = card in mends and patch.is_in_line(after, card, worths.curves[card].band)
             self.report.add_mend(finding, after, card, mends[card] if is_mended else None)
-            if card in mends and mends[card].column == worths.cards[card].cost_column and card in after.curves:
-                costs[card] = _interpolated(worths, after, card)
+        costs |= _prices(worths, after, mends)
+        if unpriced := [card for card in mends if card not in costs and worths.cards[card].cost_column]:
+            mends, after = self._mended(worths, unpriced, COSTS)
+            costs |= _prices(worths, after, mends)
         self.cards = self.report.listed(worths, costs)
+
+    def _mended(
+        self, worths: Worths, cards: list[int], columns: Collection[str]
+    ) -> tuple[dict[int, patch.Mend], Worths]:
+        """The mends, and the worths with them, on fresh deals and to a bot that has adapted."""
+        valuer = self.valuer
+        mends = patch.mends_for(valuer, worths, cards, columns, Fresh.TUNING.seed(self.seed), self.share(STEP))
+        patched, seed = valuer.changed(patch.settings_of(worths, mends), self.seed), Fresh.TUNING.seed(self.seed, 1)
+        return mends, valuer.measure(patched, seed, self.share(CONFIRMING), list(mends)) if mends else worths
 
     def _doubts(self, stalls: Estimate) -> Iterator[Finding]:
         arm, bot = self.base.arm, self.valuer.bot
@@ -161,6 +172,11 @@ def usual_bot(variant: Variant, effort: float) -> str:
         if not any(each.primary for each in cards_of(variant, rules)):
             return HEURISTIC
     return LEARNED if effort == 1 else with_parameters(LEARNED, effort=f"{effort:g}")
+
+
+def _prices(before: Worths, after: Worths, mends: dict[int, patch.Mend]) -> dict[int, Estimate]:
+    repriced = [card for card, mend in mends.items() if mend.column == before.cards[card].cost_column]
+    return {card: _interpolated(before, after, card) for card in repriced if card in after.curves}
 
 
 def _interpolated(before: Worths, after: Worths, card: int) -> Estimate:
