@@ -97,6 +97,11 @@ class Options:
         return variant
 
 
+def require_effort(effort: float) -> None:
+    if not 0.001 <= effort <= 1000:
+        raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
+
+
 def is_slow(arm: Arm) -> bool:
     return any(player.cost >= SLOW for player in arm.players)
 

@@ -1,19 +1,19 @@
 """The differences between two arms that were played on the same deals."""
 
-import math
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 from sim.engine.arm import Arm
 from sim.engine.series import Series
+from sim.experiments.bounds import change_between
 from sim.experiments.metrics import estimates_of, win_names
 from sim.experiments.summaries import arm_summary, game_notes
 from sim.results.comparison_text import SAME_GAMES, in_words
 from sim.results.summary import Change, Comparison, Figure, Summary
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, normal_reach
+from sim.stats.intervals import USUAL, Estimate, normal_reach
 from sim.variants.rules import differences, everything, rule_values
 
 
@@ -75,14 +75,8 @@ def differing(before: Arm, after: Arm) -> dict[str, tuple[Any, Any]]:
 
 
 def apart(old: Figure, new: Figure, among: int) -> Change:
-    """Between figures from unrelated deals. The errors add in squares, one side at a time."""
-    if old.value is None or new.value is None:
-        return Change(value=None, low=new.low - old.high, high=new.high - old.low, significant=False)
-    value, strict = new.value - old.value, normal_reach(USUAL / among) / normal_reach(USUAL)
-    down, up = (
-        math.hypot(new.value - new.low, old.high - old.value),
-        math.hypot(new.high - new.value, old.value - old.low),
-    )
-    return Change(
-        value=value, low=value - down, high=value + up, significant=value > strict * down or -value > strict * up
-    )
+    """As `change_of`, between figures from unrelated deals."""
+    value, low, high = change_between(Estimate(**dict(old)), Estimate(**dict(new)), USUAL)
+    strict = normal_reach(USUAL / among) / normal_reach(USUAL)
+    significant = value is not None and (value > strict * (value - low) or -value > strict * (high - value))
+    return Change(value=value, low=low, high=high, significant=significant)

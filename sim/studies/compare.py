@@ -10,18 +10,16 @@ from sim.contract.errors import InputError
 from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
-from sim.experiments.bounds import change_between
 from sim.experiments.findings import ranked
 from sim.experiments.metrics import as_one_training, chosen_metrics, estimates_of, win_names
 from sim.experiments.options import Options, read_settings
-from sim.experiments.pairs import compared, differing, paired, size_of
+from sim.experiments.pairs import apart, compared, differing, paired, size_of
 from sim.experiments.play import play_enough
 from sim.experiments.strategies.standing import METRICS, strategy_metrics
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.results import formats
 from sim.results.comparison_text import name_for
-from sim.results.summary import ArmSummary, Change, Comparison, Figure, Finding, Summary
-from sim.stats.intervals import USUAL, Estimate
+from sim.results.summary import ArmSummary, Comparison, Figure, Finding, Summary
 from sim.stats.metrics import is_share
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.bot_specs import default_bot, key_prefix
@@ -85,11 +83,9 @@ def _add_strategies(
     for comparison, name in product(comparisons, names):
         before, *others = (arm for arm in arms if arm.players == comparison.players)
         after = next(arm for arm in others if arm.label == comparison.label)
-        sides = [Estimate(**dict(arm.metrics[name])) for arm in (before, after)]
-        value, low, high = change_between(sides[0], sides[1], USUAL)
-        comparison.metrics[name] = Change(value=value, low=low, high=high, significant=low > 0 or high < 0)
-        if low > 0 or high < 0:
-            was, now = (formats.stated(side, is_share(name)) for side in sides)
+        comparison.metrics[name] = apart(before.metrics[name], after.metrics[name], 1)
+        if comparison.metrics[name].significant:
+            was, now = (formats.stated(arm.metrics[name], is_share(name)) for arm in (before, after))
             text = f"With {comparison.label}, {name} goes from {was} to {now}."
             yield Finding(kind="difference", text=text, players=comparison.players, metric=name, size=1)
 

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -129,7 +129,7 @@ def _text(grid: Grid, line: int, column: int) -> str:
     return str(cell)
 
 
-def _entry(line: str, known: set[str]) -> tuple[int, str]:
+def _entry(line: str, known: Container[str]) -> tuple[int, str]:
     """The copies and the name. A card's own name may begin with a number, or hold a #."""
     line = str(cleaned(line))
     bare = re.sub(_REMARK, "", line).strip()
@@ -145,7 +145,7 @@ def _cards(lines: Iterable[Line], word: str, game: AnyGame, rules: BaseRules) ->
     names, copies = card_names(game, rules), Counter[int]()
     places = {slug(name): at for at, name in enumerate(names)}
     for place, line in lines:
-        count, name = _entry(line, set(places))
+        count, name = _entry(line, places)
         if slug(name) in places:
             copies[card := places[slug(name)]] += count
             if copies[card] > game.deck.copies:

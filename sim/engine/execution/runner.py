@@ -118,6 +118,12 @@ class Runner:
             self.workers.halt()
             raise
 
+    def play_or_raise(self, targets: Sequence[tuple[Series, int]]) -> None:
+        """For a step that is of no use unfinished: Ctrl-C is raised again."""
+        self.play(targets)
+        if self.interrupted:
+            raise KeyboardInterrupt
+
     def _save(self) -> None:
         if self._checkpoint:
             self._checkpoint.save(now=self.interrupted)

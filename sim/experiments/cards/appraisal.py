@@ -19,6 +19,7 @@ from sim.experiments.cards.worths import USUALLY_NARROWEST, Valuer, Worths
 from sim.experiments.duels import play_each, seated, seconds_per_game, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED
 from sim.experiments.metrics import estimates_of
+from sim.experiments.options import require_effort
 from sim.experiments.seeds import Fresh
 from sim.inputs.shell import command_line, without_bots
 from sim.learning.jobs import LazyModel
@@ -156,8 +157,7 @@ class Appraisal:
 
 def appraisals_for(variant: Variant, effort: float, seed: int, runner: Runner) -> list[Appraisal]:
     """One for each player count."""
-    if not 0.001 <= effort <= 1000:
-        raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
+    require_effort(effort)
     if len(set(variant.bots)) > 1:
         raise InputError("cards are valued at a table of like bots; give --bots one bot for all")
     counts, bot = player_counts(variant), variant.bots[0] if variant.bots else usual_bot(variant, effort)

@@ -55,9 +55,7 @@ def dealt_roles(variant: Variant, base: Series, runner: Runner) -> Iterator[tupl
         Series(seated(variant, players, [bot]), base.seed, salt=salt, on_rows=own.append, full_rows=True)
         for salt, (bot, own) in enumerate(zip((base.arm.specs[0], "random"), rows, strict=True))
     ]
-    runner.play([(series, TRIAL_DEALS) for series in tables if groups])
-    if runner.interrupted:
-        raise KeyboardInterrupt
+    runner.play_or_raise([(series, TRIAL_DEALS) for series in tables if groups])
     for group, (sheet, names) in groups.items():
         notes = [_notes(series.arm, joined(own), group) for series, own in zip(tables, rows, strict=True)]
         winners = [joined(own)[:, ROW_FIELDS.index("winners")] for own in rows]

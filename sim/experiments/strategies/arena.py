@@ -39,15 +39,15 @@ class Arena:
     def __init__(self, base: Arm, seed: int, runner: Runner) -> None:
         self.base, self.seed, self.runner, self._series = base, seed, runner, 0
 
-    def table(self, pairings: Sequence[Pairing], names: Sequence[str] = _SIDES, watched: Sequence[str] = ()) -> Arm:
+    def table(self, pairings: Sequence[Pairing], watched: Sequence[str] = ()) -> Arm:
         """Deal d has pairing d mod their number."""
         arm, sides = self.base, [0, *[1] * (self.base.rules.players - 1)]
         if arm.game.deck:
             decks = tuple(pairing[side] for pairing in pairings for side in sides)
-            return replace(arm, decks=decks, deck_names=tuple(names[side] for side in sides))
+            return replace(arm, decks=decks, deck_names=tuple(_SIDES[side] for side in sides))
         both = [
             replace(arm.players[0], spec=name, plans=plans, watched=tuple(watched))
-            for name, plans in zip(names, zip(*pairings, strict=True), strict=True)
+            for name, plans in zip(_SIDES, zip(*pairings, strict=True), strict=True)
         ]
         return replace(arm, players=tuple(both[side] for side in sides))
 
@@ -66,9 +66,7 @@ class Arena:
         series = Series(self.table(listed), self.fresh_seed())
         deals = max(series.arm.deals_for(round(games)), len(pairings))
         deals = BATCHES * round(deals / BATCHES) if deals > BATCHES else deals
-        self.runner.play([(series, deals)])
-        if self.runner.interrupted:
-            raise KeyboardInterrupt
+        self.runner.play_or_raise([(series, deals)])
         estimates, which, game = as_one_training(series), which[:deals], self.base.game
 
         def summed(by_batch: Any) -> Any:

@@ -13,6 +13,7 @@ from sim.engine.series import Series
 from sim.experiments.duels import seated, seconds_per_game, with_parameters
 from sim.experiments.matchups import matchups_of, pairs_of
 from sim.experiments.metrics import as_one_training
+from sim.experiments.options import require_effort
 from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
 from sim.experiments.strategies.decks import DeckSearch
 from sim.experiments.strategies.mixes import likely_mixes
@@ -38,8 +39,7 @@ VIABLE, TOP_EDGE = METRICS = ("strategies.viable", "strategies.top_edge")
 
 def search_for(variant: Variant, players: int, effort: float, seed: int, runner: Runner) -> Search:
     game = variant.source.game
-    if not 0.001 <= effort <= 1000:
-        raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
+    require_effort(effort)
     if len(set(variant.bots)) > 1:
         raise InputError("one bot plays every strategy; give --bots one bot for all")
     if players == 1 or game.teams:
@@ -49,9 +49,7 @@ def search_for(variant: Variant, players: int, effort: float, seed: int, runner:
     arm = seated(replace(variant, decks=()), players, [bot])
     if arm.players[0].plans:
         raise InputError(f"--bots {bot}: the search gives the bot its plans, so name it without one")
-    runner.play([(pilot := Series(arm, seed), PILOT_GAMES)])
-    if runner.interrupted:
-        raise KeyboardInterrupt
+    runner.play_or_raise([(pilot := Series(arm, seed), PILOT_GAMES)])
     actions, rounds = (as_one_training(pilot).estimate(f"length.{each}").value or 1 for each in ("actions", "rounds"))
     seconds = max(seconds_per_game(arm, actions), 4 * DECISION * actions)
     if game.deck:
@@ -72,9 +70,7 @@ class Standing:
         affordable = CONFIRMING * effort / max(len(pairs), 1) / search.cost(*everyone)
         self.games, self.base = games or int(np.clip(affordable, *PAIR_GAMES)), Series(arena.base, arena.seed)
         # They were bred for this one training of the bot, so other trainings have no say in their intervals.
-        arena.runner.play([(each, each.arm.deals_for(self.games)) for each in (self.base, *tables.values())])
-        if arena.runner.interrupted:
-            raise KeyboardInterrupt
+        arena.runner.play_or_raise([(each, each.arm.deals_for(self.games)) for each in (self.base, *tables.values())])
         self.matchups, (edges, errors) = list(matchups_of(tables)), np.zeros((2, count + 1, count + 1))
         for each in self.matchups:
             at, reach = (int(each.name), int(each.against)), (each.edge.high - each.edge.low) / 2

@@ -16,7 +16,7 @@ from sim.experiments.duels import seated, spend, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
 from sim.experiments.metrics import estimates_of
 from sim.experiments.nearby_values import neighbours, readings
-from sim.experiments.options import Options
+from sim.experiments.options import Options, require_effort
 from sim.experiments.pairs import change_of, paired
 from sim.experiments.play import play_enough, sparing_learner
 from sim.experiments.summaries import arm_summary, summary_of
@@ -52,8 +52,7 @@ UNADAPTED: Final = (
 
 
 def audit(target: Target, effort: float, options: Options, runner: Runner) -> Summary:
-    if not 0.001 <= effort <= 1000:
-        raise InputError(f"--effort {effort}: give a number from 0.001 to 1000")
+    require_effort(effort)
     variant = options.variant(target).without_training()
     if len(set(variant.bots)) > 1:
         raise InputError("an audit seats its own rivals; give --bots one bot for all")

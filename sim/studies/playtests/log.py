@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -134,17 +133,13 @@ class Log:
 
     def _by_player(self, rows: list[Any]) -> Iterator[_Entry]:
         """A game's number may stand only in its first row. Without one, a game ends when a seat comes up again."""
-        keys, seats, key = list[object](), set[str](), object()
+        games, seats, key = dict[object, list[Any]](), set[str](), object()
         for row in rows:
             if (number := row.play or row.game) or row.seat_of in seats:
                 key, seats = (number or object(), seats if number == key else set())
-            keys.append(key)
+            games.setdefault(key, []).append(row)
             seats |= {row.seat_of} - {""}
-        order = {key: at for at, key in reversed(list(enumerate(keys)))}
-        for _, group in groupby(
-            sorted(zip(map(order.__getitem__, keys), rows, strict=True), key=lambda each: each[0]), lambda each: each[0]
-        ):
-            own = [row for _, row in group]
+        for own in games.values():
             people = [self._person(row, "", row.scores) for row in own]
             marks = [slug(row.winner) for row in own]
             if set(marks) <= YES | NO and len(set(marks)) > 1 and "won_of" not in self.fields:

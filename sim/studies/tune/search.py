@@ -163,9 +163,7 @@ class Search:
             self.skipped[candidate.variant.label] = str(error)
         for stage in STAGES if candidate.series else ():
             games = min(max(round(self.games * stage), FEWEST_GAMES), self.games)
-            self.runner.play([(series, series.arm.deals_for(games)) for series in candidate.series])
-            if self.runner.interrupted:
-                raise KeyboardInterrupt
+            self.runner.play_or_raise([(series, series.arm.deals_for(games)) for series in candidate.series])
             hope = self._score(
                 candidate, self.cards.estimates(candidate.variant, self.seed, games) if self.cards else {}
             )

@@ -120,9 +120,7 @@ def _confirm(search: Search, candidate: Candidate, seed: int, runner: Runner) ->
     worths = cards.estimates(adapted, seed, search.games, alpha) if cards else {}
     settle([bound for bound in bounds if bound.metric not in worths], alpha, runner, all_or_nothing=True)
     # A clear verdict can come too early for figures that are worth showing.
-    runner.play([(s, s.arm.deals_for(search.games)) for s in dict.fromkeys(bound.series for bound in bounds)])
-    if runner.interrupted:
-        raise KeyboardInterrupt
+    runner.play_or_raise([(s, s.arm.deals_for(search.games)) for s in dict.fromkeys(bound.series for bound in bounds)])
     for bound in bounds:
         bound.status = "undecided"
         if bound.metric in worths:
