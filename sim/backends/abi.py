@@ -95,9 +95,9 @@ class GameCode(Record):
     """Whether, from its next set-up on, a real game's seats are to remember nothing. It is then far faster.
     Each takes the hidden cards to lie anywhere, which tells it too much if its observation `has_past`.
     """
-    recycle: Callable[[BaseState, int], None]
-    """Before a scratch state is written over. If nothing else has been made since the last call, as the second argument
-    says, its memory is used again, which keeps it in the processor's cache.
+    reset: Callable[[BaseState, BaseState, Catalogue, int], None]
+    """Make a scratch state like the second. If it was so made before, and has since only had an action tried on it, as
+    the last argument says, that is far quicker than `clone`.
     """
     catalogue: Link[Catalogue]
     card_of: Callable[[BaseState, int], int]

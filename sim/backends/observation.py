@@ -133,8 +133,6 @@ class Probe(Record):
     pile: int
     """If it counts a card, or is the number of one."""
     offset: I32
-    in_its_word: I32
-    """The probes from this one on that lie in the same 64 bits."""
     size: I32
     reading: I32
     first: I32
@@ -142,16 +140,28 @@ class Probe(Record):
     """Its cards, or the words for its values, in the catalogue."""
 
 
+class ProbeRun(Record):
+    """The probes that lie in the same 64 bits."""
+
+    word: I32
+    first: I32
+    end: I32
+    tells_zero: bool
+
+
 class Catalogue(Record):
     """What the reader of a game of arrays needs to know of it."""
 
     probes: Link[Array[Probe]]
-    """By the seat that looks, and then by offset."""
+    runs: Link[Array[ProbeRun]]
+    """Both are by the seat that looks, and then by offset."""
     cards: Link[Array[Card]]
     details: Link[Array[Fact]]
     words: Link[Array[int]]
     """The kinds of action come first."""
-    probe_count: int
+    run_count: int
+    """For each seat."""
+    state_size: int
     first_row: Array[int] = array(3)
     rows: Array[int] = array(3)
     """For each detail of an action, the cards of the sheet that it may be a row of."""

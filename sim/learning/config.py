@@ -22,6 +22,9 @@ class TrainConfig:
     updates: int = 28_000
     """The decisions in each shard of a batch grow from the least to the most, once a training has so many batches."""
 
+    epochs: int = 1
+    clip: float = 1.3
+    """A decision teaches nothing more once its chance has moved by this factor."""
     rate: tuple[float, float] = (2.5e-3, 1e-4)
     is_normalised: bool = True
     """Whether a new network has layer norm. With a heuristic's advice among its inputs, it does better without."""

@@ -38,8 +38,8 @@ FEW_UNSEEN: Final = 20
 """So many cards that may lie anywhere are read by name. More are only counted, by suit."""
 NEAR_INDEX: Final = 12 << 2
 """A change under a lower number is known by its whole path, and any other by its family."""
-ON_OFFER, FIRST, LAST, CHANGE, SUIT = (
-    joined(0, word_for(text)) for text in ("on offer", "first", "last", "change", "suit")
+ON_OFFER, FIRST, LAST, CHANGE, SUIT, BESIDE = (
+    joined(0, word_for(text)) for text in ("on offer", "first", "last", "change", "suit", "beside")
 )
 TOO_LARGE: Final = "a view and its actions hold more than the learned bot can read, 65,536 values or 16,384 cards"
 
@@ -49,8 +49,7 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
     tape, o = e.tape, e.o
     e.last_input, e.last_gate = tape.input_count + MOST_INPUTS - 1, tape.gate_count + MOST_GATES
     e.last_entity = tape.entity_count + MOST_ENTITIES
-    p.first_input, p.first_entity, p.vectors = tape.input_count, tape.entity_count, tape.vector_count
-    tape.vector_count += STEP_VECTORS
+    p.first_input, p.first_entity, tape.vector_count = tape.input_count, tape.entity_count, STEP_VECTORS
     add_facts(e, 0, o.view_facts)
     add_facts(e, o.first_extra, o.end_extra)
     is_tabulated = e.tabulates or row_for(e.vocabulary, key_for(e.position, 0, OF_STATE)) != 0
@@ -78,6 +77,15 @@ def add_facts(e: Encoder, first: int, end: int) -> None:
     for at in range(first, end):
         if e.o.facts[at].path:
             add_value(e, e.o.facts[at].path, e.o.facts[at], OF_STATE)
+            if e.o.has_neighbours and at > first:
+                add_neighbour(e, e.o.facts[at], e.o.facts[at - 1])
+
+
+def add_neighbour(e: Encoder, fact: Fact, before: Fact) -> None:
+    """Two items that lie side by side, such as the cards of a run, have inputs of their own."""
+    if fact.family and fact.family == before.family and fact.index - before.index == (8 if fact.index & 7 == 4 else 4):
+        pair = joined(fact.name + range_of(fact.amount), before.name + range_of(before.amount))
+        add_input(e, fact.path ^ BESIDE, pair, OF_STATE, 1.0)
 
 
 def add_piles(e: Encoder, options: int) -> None:

@@ -116,10 +116,10 @@ def through_entities(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: P
 
 
 def backpropagate(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass, pushes: Pushes, players: int) -> None:
-    inputs, vectors, at = tape.inputs, tape.vectors, p.vectors
+    inputs, vectors = tape.inputs, tape.vectors
     for index in range((p.end_entity - p.first_entity) * ENTITY_VECTORS):
         store(gradient.entities[index], zeros())
-    top = leaky(load(vectors[at + TOP]))
+    top = leaky(load(vectors[TOP]))
     on_top, on_query = load(weights[VALUE]) * pushes.value, zeros()
     add_to(gradient, VALUE, top * pushes.value)
     for place in range(players):
@@ -134,12 +134,12 @@ def backpropagate(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass
                 on_query += through_option(weights, gradient, tape, p, option)
 
     on_top = where_positive(top, on_top, on_top * LEAK)
-    on_top += through_dense(weights, gradient, TO_QUERY, vectors[at + TOP], on_query)
-    on_top = through_norm(vectors[at + TOP], p.scales[1], on_top)
+    on_top += through_dense(weights, gradient, TO_QUERY, vectors[TOP], on_query)
+    on_top = through_norm(vectors[TOP], p.scales[1], on_top)
     add_to(gradient, BIAS, on_top)
-    on_pool = through_dense(weights, gradient, FROM_POOL, vectors[at + POOL], on_top) * POOLING
+    on_pool = through_dense(weights, gradient, FROM_POOL, vectors[POOL], on_top) * POOLING
     on_context = (on_query + through_entities(weights, gradient, tape, p, on_pool)) * CONTEXT
-    on_hidden = through_dense(weights, gradient, FROM_HIDDEN, vectors[at + HIDDEN], on_top)
-    on_hidden -= through_dense(weights, gradient, FROM_HIDDEN + LANES, vectors[at + HIDDEN + 1], on_top)
-    on_context += through_norm(vectors[at + HIDDEN], p.scales[0], on_hidden) * STRAIGHT
+    on_hidden = through_dense(weights, gradient, FROM_HIDDEN, vectors[HIDDEN], on_top)
+    on_hidden -= through_dense(weights, gradient, FROM_HIDDEN + LANES, vectors[HIDDEN + 1], on_top)
+    on_context += through_norm(vectors[HIDDEN], p.scales[0], on_hidden) * STRAIGHT
     spread(gradient, inputs, p.first_input, p.end_input, on_context)

@@ -81,14 +81,14 @@ def fill_network(record: Any, keys: Keys, weights: Weights, room: int = 0) -> No
         entries, places = entries[is_left], places[is_left] + 1 & mask
 
 
-def fill_tape(tape: Any, decisions: int) -> None:
+def _fill_tape(tape: Any, decisions: int) -> None:
     """With room for so many of the largest."""
     tape.inputs, tape.gates = scratch(Input, decisions * MOST_INPUTS), scratch(Gate, decisions * MOST_GATES)
     tape.entities, tape.options = (scratch(each, decisions * MOST_ENTITIES) for each in (Entity, Option))
-    tape.vectors = scratch(Lanes, decisions * (ENTITY_VECTORS + 2) * MOST_ENTITIES)
+    tape.vectors = scratch(Lanes, (ENTITY_VECTORS + 2) * MOST_ENTITIES)
 
 
-def new_desk() -> Any:
+def new_desk(decisions: int = 1) -> Any:
     desk = allocate(layout_of(Desk))
     e, o = desk.encoder, desk.encoder.o
     o.facts, o.details, o.cards = scratch(Fact, MOST_FACTS), scratch(Fact, MOST_FACTS), scratch(Card, MOST_CARDS)
@@ -96,7 +96,7 @@ def new_desk() -> Any:
     e.slots, e.groups = scratch(I32, 2 << MOST_GROUPS.bit_length()), scratch(Group, MOST_GROUPS)
     e.next_fact, e.next_card, e.entity_of = (scratch(I32, count) for count in (MOST_FACTS, 3 * MOST_CARDS, MOST_CARDS))
     e.keys, e.costs = scratch(INT, MOST_INPUTS), scratch(Cost, MOST_COSTS)
-    fill_tape(e.tape, 1)
+    _fill_tape(e.tape, decisions)
     return desk
 
 

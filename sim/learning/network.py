@@ -72,7 +72,7 @@ class Option(Record):
     chance: float
     scale: float
     drift: float
-    """In training, how far its logit is above the magnet's."""
+    """In training, how far its logit is above the magnet's; or the chance that a teacher gives it."""
     push: float
     """In training, how much higher its logit should be."""
     first_input: I32
@@ -95,7 +95,6 @@ class Pass(Record):
     end_gate: int
     first_option: int
     end_option: int
-    vectors: int
     is_normalised: bool
     """Whether the hidden units and the top are. An option's layer always is."""
     scales: Array[float] = array(2)
@@ -110,6 +109,7 @@ class Tape(Record):
     entities: Link[Array[Entity]]
     options: Link[Array[Option]]
     vectors: Link[Array[Lanes]]
+    """Only those of the latest pass, so that they stay in the processor's cache."""
     input_count: int
     gate_count: int
     entity_count: int
@@ -166,10 +166,10 @@ def dense(weights: Array[Lanes], first_row: int, layer: Lanes) -> Vector:
 
 def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
     """Work out the values, and each option's logit."""
-    inputs, vectors, at = tape.inputs, tape.vectors, p.vectors
+    inputs, vectors = tape.inputs, tape.vectors
     context = sum_of(weights, inputs, p.first_input, p.end_input)
-    p.scales[0] = normalise(vectors[at + HIDDEN], context * STRAIGHT, p.is_normalised)
-    store(vectors[at + HIDDEN + 1], load(vectors[at + HIDDEN]) * -1.0)
+    p.scales[0] = normalise(vectors[HIDDEN], context * STRAIGHT, p.is_normalised)
+    store(vectors[HIDDEN + 1], load(vectors[HIDDEN]) * -1.0)
     context *= CONTEXT
 
     for index in range(p.first_entity, p.end_entity):
@@ -182,13 +182,13 @@ def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
     for index in range(p.first_gate, p.end_gate):
         gate = tape.gates[index]
         pool += rectified(load(vectors[tape.entities[gate.entity].vectors + LAYER])) * (load(weights[gate.row]) + 1.0)
-    store(vectors[at + POOL], pool * POOLING)
+    store(vectors[POOL], pool * POOLING)
 
     top = load(weights[BIAS])
     for layer in range(TOP):
-        top += dense(weights, FROM_HIDDEN + layer * LANES, vectors[at + layer])
-    p.scales[1] = normalise(vectors[at + TOP], top, p.is_normalised)
-    top, query = leaky(load(vectors[at + TOP])), dense(weights, TO_QUERY, vectors[at + TOP]) + context
+        top += dense(weights, FROM_HIDDEN + layer * LANES, vectors[layer])
+    p.scales[1] = normalise(vectors[TOP], top, p.is_normalised)
+    top, query = leaky(load(vectors[TOP])), dense(weights, TO_QUERY, vectors[TOP]) + context
     p.value = lane_sum(top * load(weights[VALUE]))
     for place in range(players):
         p.shares[place] = 1 / (1 + max(players - 1, 1) * exp(-lane_sum(top * load(weights[SHARES + place]))))

@@ -1,65 +1,59 @@
-"""What each decision should have been: an actor-critic with λ-returns along each seat's own decisions.
-
-The policy is also drawn toward its prior, which keeps it exploring, and toward a slowly moving copy of itself, which
-stops it from cycling where play must be mixed (magnetic mirror descent: Sokota and others, 2022).
-"""
+"""What came of each decision of a rollout: λ-returns along each seat's own decisions, and which to learn from."""
 
 from typing import Final
 
 from sim.contract.primitives import copy
-from sim.learning.gradient import backpropagate
-from sim.learning.network import Option, Tape
-from sim.learning.shard import Outcome, Shard, Step, Stretch, Totals, Tuning
+from sim.learning.shard import Outcome, Shard, Step, Totals
 
 DOUBT: Final = 0.15
 """Where the other actions' chances add up to less than this, only a share of the decisions is learned from."""
-SLIGHT: Final = 0.008
-"""A smaller push is rounded at random to this or to nothing, so that most options need no backward pass."""
 
 
-def learn(shard: Shard, newer: Stretch, older: Stretch) -> None:
-    """Go back through both, and learn from the older. A seat's very last decision only stands in for its result."""
-    tuning, players, known = shard.tuning, shard.match.rules.players, 0
-    for back in range(newer.count + older.count):
-        is_older = back >= newer.count
-        step = older.steps[older.count + newer.count - 1 - back] if is_older else newer.steps[newer.count - 1 - back]
+def find_returns(shard: Shard) -> None:
+    """In a game that is still under way, a seat's last decision only stands in for its result."""
+    rollout, tuning, players, known = shard.rollout, shard.tuning, shard.match.rules.players, 0
+    rollout.samples = 0
+    for at in range(rollout.count - 1, -1, -1):
+        step = rollout.steps[at]
         later, value, trace = shard.learners[step.seat].later, step.p.value + tuning.point * step.lead, 0.0
         if step.is_last:
             copy(later, step.outcome)
         if step.is_last or known >> step.seat & 1:
             later.reward -= tuning.haste * (later.round - step.round + step.is_late)
             trace = tuning.trace
-            if is_older and find_pushes(shard, older.tape, step, later, later.reward - value):
-                backpropagate(shard.network.weights, shard.gradient, older.tape, step.p, shard.pushes, players)
+            set_targets(shard, step, later, later.reward - value)
+            if is_sampled(shard, step):
+                add_sample(shard, at)
         known |= 1 << step.seat
         later.reward, later.round = trace * later.reward + (1 - trace) * value, step.round
         for place in range(players):
             later.shares[place] = trace * later.shares[place] + (1 - trace) * step.p.shares[place]
 
 
-def find_pushes(shard: Shard, tape: Tape, step: Step, later: Outcome, error: float) -> bool:
-    """It says whether there are any. A decision that was all but certain teaches little, so most are passed over."""
-    p, options, tuning, chosen = step.p, tape.options, shard.tuning, tape.options[step.p.first_option + step.chosen]
-    note_reading(shard.totals, chosen.chance, later.reward, error)
-    likeliest = max(options[at].chance for at in range(p.first_option, p.end_option))
+def set_targets(shard: Shard, step: Step, later: Outcome, error: float) -> None:
+    step.chance = shard.desk.encoder.tape.options[step.p.first_option + step.chosen].chance
+    note_reading(shard.totals, step.chance, later.reward, error)
+    copy(step.outcome, later)
+    step.advantage, step.outcome.reward = shard.tuning.advantage * error, step.p.value + error
+
+
+def is_sampled(shard: Shard, step: Step) -> bool:
+    """A decision that was all but certain teaches little, so most are passed over."""
+    options, tuning = shard.desk.encoder.tape.options, shard.tuning
+    likeliest = max(options[at].chance for at in range(step.p.first_option, step.p.end_option))
     share = 1.0 if tuning.imitates else min(max((1 - likeliest) / DOUBT, tuning.least_share), 1.0)
-    is_drawn, is_expected = shard.rng.fraction() < share, chosen.chance == likeliest
-    if is_expected and not is_drawn:
-        return False
-    shard.pushes.value = tuning.value * error * is_drawn
-    for place in range(shard.match.rules.players):
-        shard.pushes.shares[place] = tuning.shares * (later.shares[place] - p.shares[place]) * is_drawn
-    even, advantage = 1 / (p.end_option - p.first_option), tuning.advantage * error
-    usual = sum(options[at].chance * penalty(tuning, options[at]) for at in range(p.first_option, p.end_option))
-    for index in range(p.first_option, p.end_option):
-        option, taken = options[index], index == p.first_option + step.chosen
-        push = advantage * (taken - option.chance) - option.chance * (penalty(tuning, option) - usual)
-        push = (push + tuning.barrier * (even - option.chance)) / (share if is_expected else 1.0)
-        push = option.drift - option.chance if tuning.imitates else push
-        if abs(push) < SLIGHT:
-            push = (SLIGHT if push > 0 else -SLIGHT) * (shard.rng.fraction() * SLIGHT < abs(push))
-        option.push = push
-    return True
+    step.teaches_values, is_expected = shard.rng.fraction() < share, step.chance == likeliest
+    step.weight = 1 / share if is_expected else 1.0
+    return step.teaches_values or not is_expected
+
+
+def add_sample(shard: Shard, at: int) -> None:
+    """At a random place in the order. A batch from many games teaches far more than one from a few."""
+    rollout = shard.rollout
+    place = shard.rng.below(rollout.samples + 1)
+    rollout.order[rollout.samples] = rollout.order[place]
+    rollout.order[place] = at
+    rollout.samples += 1
 
 
 def note_reading(totals: Totals, chance: float, reward: float, error: float) -> None:
@@ -68,11 +62,6 @@ def note_reading(totals: Totals, chance: float, reward: float, error: float) -> 
     totals.squared_errors += error * error
     totals.returns += reward
     totals.squared_returns += reward * reward
-
-
-def penalty(tuning: Tuning, option: Option) -> float:
-    """The slopes of two Kullback-Leibler divergences: from the prior, whose logits are zero, and from the magnet."""
-    return tuning.entropy * option.logit + tuning.magnet * option.drift
 
 
 def surprise(chance: float) -> float:

@@ -88,7 +88,7 @@ def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, 
         tuning.rate *= math.sqrt(math.sqrt(tuning.steps / config.steps[0]))
     tuning.trace = min(max(1 - 1 / (config.horizon * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
-    tuning.value, tuning.shares = config.value, config.shares
+    tuning.value, tuning.shares, tuning.clip, tuning.epochs = config.value, config.shares, config.clip, config.epochs
 
     fading = 1.0 if len(plan.agents) <= 2 or plan.facts["teams"] else config.fading
     margin = 1.0 if for_score else _along(config.margin, done / fading) * plan.facts["has_scores"]

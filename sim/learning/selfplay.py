@@ -1,4 +1,4 @@
-"""One shard of a batch: some decisions of self-play."""
+"""A shard's rollout: some games of self-play."""
 
 from typing import Final
 
@@ -13,14 +13,11 @@ from sim.learning.encoding import encode
 from sim.learning.inputs import MOST_ENTITIES, MOST_GATES, MOST_INPUTS
 from sim.learning.network import Tape, find_chances, forward, rewind
 from sim.learning.policy import NetworkParams, advice, draw_option, look
-from sim.learning.returns import learn
 from sim.learning.senses import lead_in, payoff, seat_at, sense_actions
-from sim.learning.shard import LONGEST_GAME, SHARDS, SKETCH, TAPE_ROOM, Outcome, Shard, Step, Stretch
+from sim.learning.shard import LONGEST_GAME, MINIBATCHES, SHARDS, SKETCH, TAPE_ROOM, Outcome, Shard, Step
 
 ACTIONS_PER_DECISION: Final = 64
 """A shard also ends after this many actions for each decision asked of it, in case a game offers few choices."""
-MAGNET_EVERY: Final = 4
-"""The pull of the magnet needs a second pass, and has little noise, so only one decision in so many pays for it."""
 UNFINISHED: Final = 0.5
 """What a game that never ends costs, beyond a loss."""
 
@@ -54,20 +51,21 @@ def has_room(tape: Tape) -> bool:
     return fits and tape.entity_count < room * MOST_ENTITIES and tape.option_count < room * MOST_ENTITIES
 
 
-def play_shard(shard: Shard) -> None:
-    """Play on from where the last batch stopped, and learn from that batch."""
-    m, e, stretch = shard.match, shard.desk.encoder, shard.stretches[shard.batches & 1]
-    s, streams = m.live[0].state, m.live[0].streams
-    stretch.count = 0
-    rewind(stretch.tape)
-    copy(e.tape, stretch.tape)
+def play_rollout(shard: Shard) -> None:
+    """Play on from where the last one stopped."""
+    m, e, rollout, steps = shard.match, shard.desk.encoder, shard.rollout, shard.tuning.steps
+    s, streams, wanted = m.live[0].state, m.live[0].streams, MINIBATCHES * steps - rollout.surplus
+    rollout.count = 0
+    rewind(e.tape)
     copy(e.vocabulary, shard.network.vocabulary)
-    for _ in range(shard.tuning.steps * ACTIONS_PER_DECISION):
+    for _ in range(wanted * ACTIONS_PER_DECISION):
         if s.player < 0 or shard.noted == LONGEST_GAME:
             end_game(shard, s)
             start_game(shard)
+            if rollout.count >= wanted - steps:
+                break
             continue
-        if stretch.count == shard.tuning.steps or not has_room(e.tape):
+        if rollout.count == wanted + steps or not has_room(e.tape):
             break
         call(m.game.legal, s, m.rules, m.moves)
         restrict(m.game, s, m.moves, shard.learners[s.player].me.forbidden)
@@ -79,15 +77,14 @@ def play_shard(shard: Shard) -> None:
             call(m.game.view, m.view, s, m.rules, s.player)
             chosen = advice(me, m.view, m.rules, m.moves, rng)
             if not shard.advised >> s.player & 1:
-                chosen = decide(shard, me, stretch, chosen, rng)
+                chosen = decide(shard, me, chosen, rng)
             elif shard.has_teacher:
                 chosen = consult(shard.learners[s.player].teacher, m.view, m.rules, m.moves, rng)
         shard.history[shard.noted] = m.moves[chosen]
         shard.noted += 1
         shard.totals.actions += 1
         take(shard, s, m.moves[chosen])
-    learn(shard, stretch, shard.stretches[~shard.batches & 1])
-    shard.batches += 1
+    rollout.surplus = max(rollout.count - wanted, -steps)
 
 
 def take(shard: Shard, s: BaseState, action: int) -> None:
@@ -112,7 +109,7 @@ def share_of(shard: Shard, s: BaseState, seat: int) -> float:
     return (won + shard.payoffs[seat]) / (1 + shard.endings) if shard.endings else won
 
 
-def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng: Rng) -> int:
+def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
     m, desk, e, options = shard.match, shard.desk, shard.desk.encoder, len(shard.match.moves)
     look(me, m.view, m.rules, m.moves)
     owed = owed_option(shard.commitments, e.o, options)
@@ -122,9 +119,9 @@ def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng:
     if shard.tuning.counts_positions:
         shard.sketch[desk.senses.position & SKETCH - 1] = 1
     sense_actions(desk.senses, e.o, me.world, m.view, m.rules, m.moves, advised)
-    step = stretch.steps[stretch.count]
+    step = shard.rollout.steps[shard.rollout.count]
     encode(e, step.p, desk.senses.priors, options)
-    weigh_step(shard, step, stretch.count % MAGNET_EVERY == 0)
+    weigh_step(shard, step)
     if shard.tuning.imitates:
         step.chosen = consult(shard.learners[e.o.seat].teacher, m.view, m.rules, m.moves, rng)
         for index in range(options):
@@ -136,25 +133,17 @@ def decide(shard: Shard, me: NetworkParams, stretch: Stretch, advised: int, rng:
     step.seat, step.game, step.lead, step.round = e.o.seat, shard.next_deal, desk.senses.lead, m.view.round
     step.is_late, step.is_last = shard.noted > shard.tuning.overtime, False
     note_choices(shard.commitments, e.o, options, step.chosen)
-    stretch.count += 1
+    shard.rollout.count += 1
     shard.totals.decisions += 1
     shard.totals.with_past += e.o.has_past
     shard.totals.facts += e.o.fact_count + e.o.detail_count + e.o.card_count
     return step.chosen
 
 
-def weigh_step(shard: Shard, step: Step, is_attracted: bool) -> None:
+def weigh_step(shard: Shard, step: Step) -> None:
     tape, p, players = shard.desk.encoder.tape, step.p, shard.match.rules.players
     p.is_normalised = shard.network.is_normalised
-    is_attracted = is_attracted and shard.tuning.magnet > 0
-    if is_attracted:
-        forward(shard.magnet, tape, p, players)
-        for index in range(p.first_option, p.end_option):
-            tape.options[index].drift = tape.options[index].logit
     forward(shard.network.weights, tape, p, players)
-    for index in range(p.first_option, p.end_option):
-        option = tape.options[index]
-        option.drift = MAGNET_EVERY * (option.logit - option.drift) if is_attracted else 0.0
     find_chances(tape, p, shard.network.sharpness)
     totals = shard.totals
     totals.options += p.end_option - p.first_option
@@ -165,17 +154,17 @@ def weigh_step(shard: Shard, step: Step, is_attracted: bool) -> None:
 
 
 def end_game(shard: Shard, s: BaseState) -> None:
-    """Give each seat's last decision its outcome, if that decision has yet to be learned from."""
+    """Give each seat's last decision its outcome, if that decision is in this rollout."""
     players, waiting = shard.match.rules.players, (1 << shard.match.rules.players) - 1
     if shard.noted == 0:
         return
-    for age in range(2):
-        stretch = shard.stretches[shard.batches + age & 1]
-        for at in range(stretch.count - 1, -1, -1):
-            step = stretch.steps[at]
-            if step.game == shard.next_deal and waiting >> step.seat & 1:
-                step.is_last, waiting = True, waiting & ~(1 << step.seat)
-                find_outcome(shard, s, step.seat, step.outcome)
+    for at in range(shard.rollout.count - 1, -1, -1):
+        step = shard.rollout.steps[at]
+        if step.game != shard.next_deal or not waiting:
+            break
+        if waiting >> step.seat & 1:
+            step.is_last, waiting = True, waiting & ~(1 << step.seat)
+            find_outcome(shard, s, step.seat, step.outcome)
     totals, seat = shard.totals, shard.rng.below(players)
     lead, won = lead_in(shard.learners[0].me.world, s, shard.match.rules, seat), payoff(s, seat, players)
     totals.games, totals.rounds, totals.payoffs = totals.games + 1, totals.rounds + s.round, totals.payoffs + won

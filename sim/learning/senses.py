@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from sim.backends.abi import MAX_FEATURES, World, copy_state
+from sim.backends.abi import MAX_FEATURES, World
 from sim.backends.low_level import call
 from sim.backends.observation import (
     GUESSED,
@@ -45,7 +45,6 @@ class Senses(Record):
     """A hash of the view."""
     lead: float
     outlook: float
-    has_tried: bool
     steady_kind: int
     """An action of this kind has just used chance to no visible effect, so the next is tried only once."""
     priors: Array[float] = array(MAX_MOVES)
@@ -123,12 +122,12 @@ def sense_view(
     require_room(o)
     senses.position, o.owner, o.first_extra = position_hash(o), 0, o.fact_count
     start_stream(world.streams.chance, senses.position)
-    call(game.recycle, world.view, 0)
     call(game.determinize, world.view, view, rules, seat, world.streams.chance)
     tell(o, SEAT, number_word(seat), 1.0)
     for ban in members(denied):
         tell(o, DENIED, number_word(ban), 1.0)
-    senses.lead = lead_in(world, world.view, rules, seat)
+    call(game.reset, world.state, world.view, game.catalogue, 0)
+    senses.lead = lead_in(world, world.state, rules, seat)
     if game.has_scores:
         tell(o, SCORE, 0, world.values[seat])
         tell(o, LEAD, 0, senses.lead * (rules.players > 1))
@@ -173,7 +172,7 @@ def sense_actions(
         tell(o, ADVICE, o.offers[advised].name ^ ADVICE, 1.0)
         tell(o, CONVICTION, number_word(signed_magnitude(moves._weights[advised])), 1.0)
         o.end_extra = o.fact_count
-    tried, senses.steady_kind, senses.has_tried = 0, 0, False
+    tried = senses.steady_kind = 0
     for index in range(len(moves)):
         offer = o.offers[index]
         offer.first_change = o.fact_count
@@ -210,9 +209,7 @@ def add_effects(
 
 def try_action(senses: Senses, o: Observation, world: World, view: BaseState, rules: BaseRules, action: int) -> None:
     game, s = world.game, world.state
-    call(game.recycle, s, senses.has_tried)
-    senses.has_tried = True
-    copy_state(game, s, world.view)
+    call(game.reset, s, world.view, game.catalogue, 1)
     call(game.apply, s, rules, action, world.streams.chance)
     call(game.read_effects, s, world.view, view, game.catalogue, o)
     o.owner = 0

@@ -9,16 +9,18 @@ from sim.contract.records import I8, I32, MAX_PLAYERS, Array, Link, Record, arra
 from sim.engine.match import Match
 from sim.learning.commitments import Commitments
 from sim.learning.gradient import Gradient, Pushes
-from sim.learning.network import Pass, Tape
+from sim.learning.network import Pass
 from sim.learning.policy import Desk, NetworkParams, NetworkRecord
 
 SHARDS: Final = 4
 """A batch always has this many, added up in order, so the number of threads changes nothing."""
-MOST_STEPS: Final = 256
+MINIBATCHES: Final = 4
+"""The batches that share the learning from one rollout."""
+MOST_STEPS: Final = 1536
 LONGEST_GAME: Final = 20_000
 """In actions. A longer game is given up in training, as a timeout would be."""
 SKETCH: Final = 1 << 16
-TAPE_ROOM: Final = 4
+TAPE_ROOM: Final = 12
 """A tape has room for this many of the largest decisions."""
 
 
@@ -26,6 +28,9 @@ class Tuning(Record):
     """What the schedule makes of the `TrainConfig`, for a few batches."""
 
     steps: int
+    """A shard's decisions for each batch."""
+    epochs: int
+    clip: float
     rate: float
     decay: float
     averaging: float
@@ -101,15 +106,25 @@ class Step(Record):
     is_late: bool
     is_last: bool
     outcome: Outcome
-    """If it was its seat's last in its game."""
+    """If it was its seat's last in its game, the result. Later, what its values should have been."""
+    chance: float
+    """That of the chosen action, at the time."""
+    advantage: float
+    weight: float
+    """How many like it, that were passed over, it stands for."""
+    teaches_values: bool
 
 
-class Stretch(Record):
-    """The decisions of one batch."""
+class Rollout(Record):
+    """The decisions that were played with one set of weights."""
 
-    tape: Tape
     count: int
+    surplus: int
+    """By which the rollouts so far have been longer than was asked, since each ends with a game if it can."""
     steps: Array[Step] = array(MOST_STEPS)
+    order: Array[I32] = array(MOST_STEPS)
+    samples: int
+    """The steps that are to be learned from, shuffled."""
 
 
 class Seated(Record):
@@ -143,8 +158,7 @@ class Shard(Record):
     is_observed: bool
     """As `Match.observed`, in a game that is remembered."""
     learners: Array[Seated] = array(MAX_PLAYERS)
-    stretches: Array[Stretch] = array(2)
-    """Each is learned from a batch after it was played, when more is known of what came of it."""
+    rollout: Rollout
     commitments: Commitments
     history: Array[I32] = array(LONGEST_GAME)
     """This game's actions, so that a failure can be played again."""

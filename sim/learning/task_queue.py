@@ -8,9 +8,11 @@ from typing import Final
 
 from sim.backends.low_level import add_shared, replace_shared
 from sim.contract.records import Array, Link, Record
+from sim.learning.losses import learn
 from sim.learning.optimiser import Optimiser, update
-from sim.learning.selfplay import play_shard
-from sim.learning.shard import SHARDS
+from sim.learning.returns import find_returns
+from sim.learning.selfplay import play_rollout
+from sim.learning.shard import MINIBATCHES, SHARDS, Shard
 
 UPDATES: Final = 4
 TASKS: Final = SHARDS + UPDATES
@@ -62,6 +64,14 @@ def tasks_needed(task: int) -> int:
 def do(worker: Worker, place: int) -> None:
     if place < SHARDS:
         worker.shard = place
-        play_shard(worker.trainer.shards[place].shard)
+        run_shard(worker.trainer.shards[place].shard)
     else:
         update(worker.trainer, place - SHARDS, UPDATES)
+
+
+def run_shard(shard: Shard) -> None:
+    if shard.batches % MINIBATCHES == 0:
+        play_rollout(shard)
+        find_returns(shard)
+    learn(shard, shard.batches % MINIBATCHES)
+    shard.batches += 1

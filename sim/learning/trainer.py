@@ -27,7 +27,6 @@ from sim.learning.model import (
     Weights,
     as_weights,
     fill_network,
-    fill_tape,
     new_desk,
     rows_layout,
     scratch,
@@ -81,7 +80,7 @@ class _AtDesk:
     key, repeats = "training", 1
 
     def __init__(self) -> None:
-        self.desk = new_desk()
+        self.desk = new_desk(TAPE_ROOM)
 
     def prepare(self, models: Any, runner: Any) -> None:
         """It needs no training."""
@@ -124,8 +123,6 @@ class Trainer:
         misses.keys, misses.room = scratch(INT, MOST_MISSES), MOST_MISSES
         gradient.rows, gradient.touched = allocate(rows_layout(MOST_ROWS)), scratch(Scalar("b"), MOST_ROWS)
         gradient.entities, gradient.units = scratch(Lanes, ENTITY_VECTORS * MOST_ENTITIES), allocate(layout_of(Lanes))
-        for stretch in shard.stretches:
-            fill_tape(stretch.tape, TAPE_ROOM)
         for seat in range(len(plan.agents)):
             shard.learners[seat].me = session.match.agents[seat].me
             if teacher:

@@ -20,7 +20,7 @@ from sim.learning import network as table
 from sim.learning.config import TrainConfig, for_bluffing, recipe
 from sim.learning.model import UNTRAINED, Network, Weights
 from sim.learning.schedule import Pace, sharpness, tune
-from sim.learning.shard import SHARDS, SKETCH
+from sim.learning.shard import MINIBATCHES, SHARDS, SKETCH
 from sim.learning.trainer import TOTALS, Tables, Trainer, new_tables
 from sim.stats.intervals import USUAL, Estimate, student_reach
 
@@ -145,8 +145,7 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     trainer, config, totals = job.trainer(before.tables, before.stage + 1), job.config, before.totals
     budget, (fewest, most) = before.budget(job), config.steps
     trainer.tuning.steps = steps = min(max(int(budget / SHARDS / config.updates), fewest), most)
-    batches = math.ceil(budget / job.stages / (SHARDS * steps))
-    batches += batches > 0  # the last is played, but not learned from
+    batches = MINIBATCHES * math.ceil(budget / job.stages / (MINIBATCHES * SHARDS * steps))
     tuning, so_far, decided = trainer.tuning, trainer.totals(), TOTALS.index("decisions")
     is_small, rounds = before.sketch.sum() < COUNTABLE, list[Pace]()
     with trainer.batches(threads) as train:

@@ -1,9 +1,9 @@
 """The `Catalogue` of a game of arrays: each number of its state by name, and each row of its sheets."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import groupby
 from typing import Any, get_args
 
 from sim.backends import usage as uses
@@ -18,6 +18,7 @@ from sim.backends.observation import (
     Catalogue,
     Fact,
     Probe,
+    ProbeRun,
     joined,
     number_word,
     pair_word,
@@ -64,20 +65,23 @@ class Listing:
         self._sheets = {name: self._add_sheet(getattr(rules, name)) for name in sheet_fields(type(rules))}
         self._lengths = {about(type(rules).model_fields[name]).most: name for name in self._sheets}
         self._probes: list[dict[str, int]] = []
+        self._runs: list[dict[str, int]] = []
+        self._size = state.size
         for self._seat in range(rules.players):
             own = sorted(self._within(state, Place(0, 0, 0, 0, "", 0, None)), key=lambda probe: probe["offset"])
-            left = Counter(probe["offset"] >> 3 for probe in own)
-            for probe in own:
-                probe["in_its_word"] = left[probe["offset"] >> 3]
-                left[probe["offset"] >> 3] -= 1
-            self._probes += own
+            for word, probes in groupby(own, lambda probe: probe["offset"] >> 3):
+                first = len(self._probes)
+                self._probes += probes
+                tells_zero = any(probe["reading"] >= observing.SEAT for probe in self._probes[first:])
+                self._runs.append({"word": word, "first": first, "end": len(self._probes), "tells_zero": tells_zero})
         self._rows = [self._sheet_for(uses.detail(number), 0) for number in range(3)]
         self._flags = usage.names_seats, usage.has_neighbours, self._has_pairs
         del self._usage, self._goods
 
     def loaded(self) -> Any:
         catalogue = allocate(layout_of(Catalogue))
-        catalogue.probes, catalogue.probe_count = array_of(Probe, self._probes), len(self._probes) // self._players
+        catalogue.probes, catalogue.runs = array_of(Probe, self._probes), array_of(ProbeRun, self._runs)
+        catalogue.run_count, catalogue.state_size = len(self._runs) // self._players, self._size
         catalogue.cards, catalogue.details = array_of(Card, self._cards), array_of(Fact, self._details)
         catalogue.words = words = allocate(Vector(INT, len(self._words)))
         for at, word in enumerate(self._words):

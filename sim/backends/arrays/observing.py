@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from sim.backends.abi import GameCode
 from sim.backends.layout import layout_of
-from sim.backends.low_level import as_float, word_at
+from sim.backends.low_level import as_float, copy_bytes, word_at
 from sim.backends.observation import (
     A_SEAT,
     ANY,
@@ -121,28 +121,28 @@ def read_action(catalogue: Catalogue, o: Observation, number: int, action: int) 
 
 
 def read_view(seen: BaseState, moves: Moves, catalogue: Catalogue, o: Observation) -> None:
-    for at in range(o.seat * catalogue.probe_count, (o.seat + 1) * catalogue.probe_count):
-        probe = catalogue.probes[at]
-        value = value_at(seen, probe)
-        if value or probe.reading >= SEAT:
-            o.owner = probe.owner
-            read(catalogue, o, probe, value)
+    for number in range(o.seat * catalogue.run_count, (o.seat + 1) * catalogue.run_count):
+        run = catalogue.runs[number]
+        for at in range(run.first, run.end if run.tells_zero or word_at(seen, run.word) else 0):
+            probe = catalogue.probes[at]
+            value = value_at(seen, probe)
+            if value or probe.reading >= SEAT:
+                o.owner = probe.owner
+                read(catalogue, o, probe, value)
     o.view_facts, o.view_cards, o.has_neighbours = o.fact_count, o.card_count, catalogue.has_neighbours
     for number in range(len(moves)):
         read_action(catalogue, o, number, moves[number])
 
 
 def read_effects(after: BaseState, guess: BaseState, seen: BaseState, catalogue: Catalogue, o: Observation) -> None:
-    at, end = o.seat * catalogue.probe_count, (o.seat + 1) * catalogue.probe_count
-    while at < end:
-        probe = catalogue.probes[at]
-        if word_at(after, probe.offset >> 3) == word_at(guess, probe.offset >> 3):
-            at += probe.in_its_word
-        else:
-            if value_at(after, probe) != value_at(guess, probe):
+    for number in range(o.seat * catalogue.run_count, (o.seat + 1) * catalogue.run_count):
+        run = catalogue.runs[number]
+        changed = word_at(after, run.word) ^ word_at(guess, run.word)
+        for at in range(run.first, run.end if changed else 0):
+            probe = catalogue.probes[at]
+            if changed >> 8 * (probe.offset & 7) << 64 - 8 * probe.size:
                 o.owner = probe.owner
                 read_change(catalogue, o, probe, value_at(after, probe), value_at(guess, probe))
-            at += 1
 
 
 def read_change(catalogue: Catalogue, o: Observation, probe: Probe, new: int, old: int) -> None:
@@ -159,8 +159,8 @@ def forget(s: BaseState, forgets: int) -> None:
     """A game of arrays has no memory."""
 
 
-def recycle(s: BaseState, is_alone: int) -> None:
-    """A state of arrays is written over in place."""
+def reset(s: BaseState, source: BaseState, catalogue: Catalogue, is_again: int) -> None:
+    copy_bytes(s, source, catalogue.state_size)
 
 
 @cache
@@ -168,5 +168,5 @@ def observing_unit() -> Unit:
     fields: Any = layout_of(GameCode).fields
     return Unit(
         "the reader of arrays",
-        {each.__name__: (each, fields[each.__name__].layout) for each in (read_view, read_effects, forget, recycle)},
+        {each.__name__: (each, fields[each.__name__].layout) for each in (read_view, read_effects, forget, reset)},
     )

@@ -210,8 +210,7 @@ def card_moved(t: Trial, s: BaseState, action: int) -> int:
     m, seat = t.match, s.player
     t.actions[t.steps] = action
     t.steps += 1
-    call(m.game.recycle, t.scratch, 0)
-    copy_state(m.game, t.scratch, s)
+    call(m.game.reset, t.scratch, s, m.game.catalogue, 0)
     start_stream(t.tried_rng, t.steps)
     untouched = t.tried_rng._state
     call(m.game.apply, t.scratch, m.rules, action, t.tried_rng)

@@ -244,11 +244,20 @@ def play_out(s: Handle, rules: BaseRules, streams: Streams, moves: Moves, limit:
 
 
 def clone(target: Handle, s: Handle) -> None:
-    h, new, old = enter(s), target.roots, s.roots
+    copy_roots(enter(s), target, s)
+
+
+@inline
+def copy_roots(h: Heap, target: Handle, s: Handle) -> None:
     begin_copy(h)
-    new.value, new.offered = copied(h, old.value), copied(h, old.offered)
-    new.codes, new.memory, new.next_memory = old.codes, old.memory, 0
+    target.roots.value, target.roots.offered = copied(h, s.roots.value), copied(h, s.roots.offered)
     end_copy(h)
+    copy_handle(target, s)
+
+
+@inline
+def copy_handle(target: Handle, s: Handle) -> None:
+    target.roots.codes, target.roots.memory, target.roots.next_memory = s.roots.codes, s.roots.memory, 0
     target.player, target.winners, target.round = s.player, s.winners, s.round
     target.guessed, target.broken = s.guessed, s.broken
     for seat in range(MAX_PLAYERS):

@@ -12,6 +12,19 @@ PLAYER, TEAM, WINNERS, ROUND = range(4)
 """The first fields of every state."""
 
 
+class Snapshot(Record):
+    """Where a scratch state lies, with a copy of its bytes behind it. See `observing.reset`."""
+
+    first: int
+    end: int
+    value: Word
+    offered: Word
+    made: int
+    start: int
+    """These two are the heap's, and change when it is collected."""
+    cached: int
+
+
 class Host(Record):
     """One session's heap, and its game. An optional function that was not given has the address 0."""
 
@@ -45,10 +58,7 @@ class Host(Record):
     """See `observing.classes`."""
     names_seats: bool
     has_neighbours: bool
-    mark: int
-    marked_bytes: int
-    made_at_mark: int
-    """See `observing.recycle`."""
+    snapshot: Snapshot
     counts_rounds: bool
     stamp: int
     seen: Array[int] = array(1 << SEEN_BITS)

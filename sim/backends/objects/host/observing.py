@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from sim.backends.objects.assembly.markers import zero_bytes
-from sim.backends.objects.host.entries import action_of
+from sim.backends.objects.assembly.markers import move_bytes, zero_bytes
+from sim.backends.objects.host.entries import action_of, copy_handle, copy_roots
 from sim.backends.objects.host.handles import TEAM, Handle, enter
 from sim.backends.objects.observing.actions import read_action
 from sim.backends.objects.observing.beliefs import read_belief
@@ -11,7 +11,7 @@ from sim.backends.objects.observing.changes import fields_changed
 from sim.backends.objects.observing.format1 import OBSERVATION, draw, draw_unseen
 from sim.backends.objects.observing.values import FIRST_FIELD, Reader, entry_of, is_changeable
 from sim.backends.objects.observing.views import is_by_seat, read_fields
-from sim.backends.objects.runtime.memory import Heap, fields, kind, size_of
+from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.slots import slots_of, zeroed
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
@@ -77,14 +77,25 @@ def forget(s: Handle, forgets: int) -> None:
     s.forgets = forgets != 0
 
 
-def recycle(s: Handle, is_alone: int) -> None:
-    """A cached function may have kept something, and a collection may have moved everything."""
-    h, host, roots = s.host.heap, s.host, s.roots
-    s.is_scratch = True
+def reset(s: Handle, source: Handle, catalogue: Catalogue, is_again: int) -> None:
+    """A new copy is one block of the heap. Unless the heap has been collected, or a cached function has kept
+    something, putting back that block's bytes undoes an action."""
+    h, saved, roots = s.host.heap, s.host.snapshot, s.roots
+    s.is_scratch, cached = True, h.cache.count if h.cache else -1
+    if is_again and saved.cached == cached and saved.made == h.made and saved.start == h.start:
+        size = saved.end - saved.first >> 1
+        move_bytes(saved.first, saved.first + size, size)
+        h.made = saved.made = h.made + h.top - saved.end
+        roots.value, roots.offered, h.top = saved.value, saved.offered, saved.end
+        copy_handle(s, source)
+        return
     roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
-    if is_alone and not h.cache and host.made_at_mark == h.made and host.mark - h.start == host.marked_bytes:
-        h.made, h.top = h.made + (h.top - host.mark >> 1), host.mark  # as a cost, it counts for half
-    host.mark, host.marked_bytes, host.made_at_mark = h.top, h.top - h.start, h.made
+    saved.first = enter(s).top
+    copy_roots(h, s, source)
+    size = h.top - saved.first
+    move_bytes(allocate(h, size >> 3) - 1, saved.first, size)
+    saved.value, saved.offered, saved.end, saved.made, saved.start = roots.value, roots.offered, h.top, h.made, h.start
+    saved.cached = h.cache.count if h.cache else -1
 
 
 def observation(seen: Handle, target: Array[I16], size: int) -> None:
@@ -97,4 +108,4 @@ def observation(seen: Handle, target: Array[I16], size: int) -> None:
     end_walk(h)
 
 
-OBSERVING: Final = read_view, read_effects, forget, recycle, observation
+OBSERVING: Final = read_view, read_effects, forget, reset, observation
