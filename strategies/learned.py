@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from sim import Array, BaseRules, BaseState, Bot, Moves, Rng
+from sim.learning.effects import sense_actions
 from sim.learning.format1 import policy as format1
 from sim.learning.policy import LearnerParams, NetworkParams, advice, look, tell_guide, weigh
-from sim.learning.senses import seat_at, sense_actions
+from sim.learning.senses import seat_at
 
 from .outcomes import win_in_hand
 

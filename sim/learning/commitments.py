@@ -2,13 +2,15 @@
 
 A card that needs skill is bad in unskilled hands, so it is never taken, and the skill is never learned. So most seats
 are committed to a few neglected choices, each to be made once, at the first chance. A choice is a kind of action with
-its first part. It is neglected if it is offered in many games and made in few of those.
+its first part. It is neglected if it is offered in many games and made in few of those. One that opens
+choices which are seldom offered has more to be learned about it, and is drawn more often.
 """
 
 from typing import Final
 
 from sim.backends.observation import Observation, joined
 from sim.contract.play import Rng
+from sim.contract.primitives import members
 from sim.contract.records import I32, MAX_PLAYERS, Array, Record, array
 
 CHOICES: Final = 2048
@@ -18,12 +20,18 @@ REVIEW: Final = 64
 NEGLECT: Final = 0.25
 TICKETS: Final = 5
 """A choice that every seat is offered is listed this many times."""
+MOST_TICKETS: Final = 1 << 14
+FAVOUR: Final = 3.0
+MOST_FAVOUR: Final = 8.0
 
 
 class Choice(Record):
     key: int
     offered: float
     made: float
+    owed: float
+    opened: float
+    """The times that it was a commitment, and the rare choices that the seat was then offered."""
     game: int
     offered_to: I32
     made_by: I32
@@ -33,11 +41,15 @@ class Choice(Record):
 class Commitments(Record):
     choices: Array[Choice] = array(CHOICES)
     """A direct-mapped table."""
-    neglected: Array[int] = array(CHOICES * TICKETS)
+    neglected: Array[int] = array(MOST_TICKETS)
     count: int
     games: int
     seatings: float
     owed: Array[Array[int]] = array(MAX_PLAYERS, MOST_OWED)
+    paid: Array[int] = array(MAX_PLAYERS)
+    """A bit for each of those that has been made."""
+    opened: Array[float] = array(MAX_PLAYERS)
+    usual_opened: float
 
 
 def choice_key(o: Observation, number: int) -> int:
@@ -51,6 +63,11 @@ def commit(c: Commitments, players: int, most: int, rng: Rng) -> None:
     if c.games % REVIEW == 0:
         review(c)
     for seat in range(players):
+        for at in members(c.paid[seat]):
+            choice = c.choices[c.owed[seat][at] >> 8 & CHOICES - 1]
+            choice.owed, choice.opened = choice.owed + 1, choice.opened + c.opened[seat]
+        c.usual_opened += c.opened[seat]
+        c.paid[seat], c.opened[seat] = 0, 0.0
         owed = rng.roll(most) if most and c.count and rng.below(4) else 0
         for at in range(MOST_OWED):
             c.owed[seat][at] = c.neglected[rng.below(c.count)] if at < owed else 0
@@ -59,19 +76,23 @@ def commit(c: Commitments, players: int, most: int, rng: Rng) -> None:
 def review(c: Commitments) -> None:
     c.count = 0
     for choice in c.choices:
-        for _ in range(int(TICKETS * choice.offered / c.seatings) if choice.made < NEGLECT * choice.offered else 0):
+        is_neglected = choice.made < NEGLECT * choice.offered and TICKETS * choice.offered >= c.seatings
+        surplus = (choice.opened - choice.owed * c.usual_opened / c.seatings) / (choice.owed + 2)
+        favour = min(1 + FAVOUR * max(surplus, 0.0), MOST_FAVOUR)
+        for _ in range(min(int(TICKETS * favour * choice.offered / c.seatings) * is_neglected, MOST_TICKETS - c.count)):
             c.neglected[c.count] = choice.key
             c.count += 1
         choice.offered, choice.made = choice.offered / 2, choice.made / 2
-    c.seatings /= 2
+        choice.owed, choice.opened = choice.owed * 0.75, choice.opened * 0.75
+    c.seatings, c.usual_opened = c.seatings / 2, c.usual_opened / 2
 
 
 def owed_option(c: Commitments, o: Observation, options: int) -> int:
     """The place in the list of an action that the seat must now take, or -1."""
     for at in range(MOST_OWED):
-        for number in range(options if c.owed[o.seat][at] else 0):
+        for number in range(options if c.owed[o.seat][at] and not c.paid[o.seat] >> at & 1 else 0):
             if choice_key(o, number) == c.owed[o.seat][at]:
-                c.owed[o.seat][at] = 0
+                c.paid[o.seat] |= 1 << at
                 return number
     return -1
 
@@ -82,10 +103,13 @@ def note_choices(c: Commitments, o: Observation, options: int, chosen: int) -> N
         choice = c.choices[key >> 8 & CHOICES - 1]
         if choice.key != key and choice.offered < 2:
             choice.key, choice.offered, choice.made, choice.game = key, 0.0, 0.0, -1
+            choice.owed = choice.opened = 0.0
         if choice.key == key:
             if choice.game != c.games:
                 choice.game, choice.offered_to, choice.made_by = c.games, 0, 0
-            choice.offered += ~choice.offered_to >> o.seat & 1
+            if not choice.offered_to >> o.seat & 1:
+                choice.offered += 1
+                c.opened[o.seat] += max(1 - 2 * choice.offered / c.seatings, 0.0)
             choice.offered_to |= 1 << o.seat
             if number == chosen:
                 choice.made += ~choice.made_by >> o.seat & 1

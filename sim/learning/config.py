@@ -6,7 +6,7 @@ from typing import Any, Final
 
 @dataclass(frozen=True)
 class TrainConfig:
-    work: float = 240e6
+    work: float = 250e6
     """What an effort of 1 may spend on training, in about microseconds of one core."""
     most_decisions: float = 24e6
     decisions_per_position: float = 1500
@@ -22,7 +22,6 @@ class TrainConfig:
     updates: int = 28_000
     """The decisions in each shard of a batch grow from the least to the most, once a training has so many batches."""
 
-    epochs: int = 1
     clip: float = 1.3
     """A decision teaches nothing more once its chance has moved by this factor."""
     rate: tuple[float, float] = (2.5e-3, 1e-4)
@@ -45,16 +44,18 @@ class TrainConfig:
     least_share: float = 0.2
     """Of the decisions that were all but certain, the share that is learned from."""
 
-    margin: tuple[float, float] = (0.6, 0.03)
-    fading: float = 0.5
-    """The part of the reward that is the lead in score. Among three sides or more, a lead over the rest is a
-    poor guide to winning, so there it falls over this first part of the training."""
+    margin: tuple[float, float] = (0.4, 0.2)
+    least_margin: float = 0.03
+    fading: tuple[float, float] = (0.7, 1.0)
+    fading_in_a_crowd: tuple[float, float] = (0.1, 0.5)
+    """The part of the reward that is the lead in score, and the stretch of the training in which it falls to its least.
+    Among three sides or more, a lead over the rest is a poor guide to winning."""
     haste: float = 0.003
     most_haste: float = 0.1
     """What a round costs, and at most all the rounds of a usual game."""
 
-    entropy: tuple[float, float] = (0.3, 0.005)
-    barrier: tuple[float, float] = (2.0, 0.002)
+    entropy: tuple[float, float] = (0.5, 0.008)
+    barrier: tuple[float, float] = (1.0, 0.003)
     """Both are for a whole game, and are shared among a seat's decisions. The log barrier still pulls on an action
     whose chance is nearly 0."""
     loyalty: float = 0.001
@@ -88,7 +89,7 @@ _GUIDED: Final = TrainConfig(
     horizon=0.12,
     value=1.0,
     least_share=0.6,
-    margin=(0.2, 0.03),
+    margin=(0.2, 0.05),
     haste=0.001,
     entropy=(0.3, 0.01),
     barrier=(0.3, 0.001),

@@ -70,7 +70,8 @@ class Explainer:
         o, offer = self._o, self._o.offers[chosen]
         self._steps = {step.path: (step.parent, step.word) for step in o.steps._first(o.step_count)}
         for fact in (o.facts[at] for at in range(offer.first_change, offer.end_change)):
-            yield self._effect(fact), [fact], "path"
+            if fact.path:
+                yield self._effect(fact), [fact], "path"
         cards = [o.cards[at] for at in range(o.card_count)]
         named = {card.handle for card in cards[offer.first_card : offer.end_card]}
         for card in (card for card in cards if card.handle in named):

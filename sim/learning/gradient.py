@@ -1,6 +1,6 @@
 """Backpropagation: from the pushes on one decision's values and logits, to a push on each row of weights."""
 
-from sim.backends.vectors import LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
+from sim.backends.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
 from sim.contract.primitives import members
 from sim.contract.records import I8, MAX_PLAYERS, Array, Link, Record, array
 from sim.learning.network import (
@@ -23,6 +23,7 @@ from sim.learning.network import (
     TO_SUMMARY,
     TOP,
     VALUE,
+    VIEW_BIAS,
     Input,
     Option,
     Pass,
@@ -49,6 +50,10 @@ class Gradient(Record):
     entities: Link[Array[Lanes]]
     """Scratch space, laid out as their vectors are."""
     units: Link[Lanes]
+    sizes: Link[Array[F32]]
+    """For each of the view's inputs, its sum over the passes of this batch."""
+    on_view: Link[Lanes]
+    passes: int
 
 
 def add_to(gradient: Gradient, row: int, vector: Vector) -> None:
@@ -143,3 +148,8 @@ def backpropagate(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass
     on_hidden -= through_dense(weights, gradient, FROM_HIDDEN + LANES, vectors[HIDDEN + 1], on_top)
     on_context += through_norm(vectors[HIDDEN], p.scales[0], on_hidden) * STRAIGHT
     spread(gradient, inputs, p.first_input, p.end_input, on_context)
+    add_to(gradient, VIEW_BIAS, on_context)
+    store(gradient.on_view, load(gradient.on_view) + on_context)
+    gradient.passes += 1
+    for at in range(p.first_input, p.end_input):
+        gradient.sizes[inputs[at].row] += inputs[at].size

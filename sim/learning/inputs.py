@@ -18,6 +18,8 @@ MOST_GROUPS: Final = 3 * MOST_FACTS + 6 * MOST_CARDS + MAX_MOVES
 EXACT: Final = 16
 REMEMBERED: Final = 128
 """A number below the first has an input of its own. Up to the second it has a small one, beside that of its range."""
+SLOPE: Final = 0.3
+"""Inputs that rise with a number are nearly always there. If they were larger, they would drown the rest."""
 SMALL, MIDDLING, LARGE, A_FRACTION = map(word_for, ("small", "middling", "large", "a fraction"))
 
 
@@ -123,7 +125,7 @@ def add_number(e: Encoder, path: int, amount: float, sort: int, size: float) -> 
     if abs(amount) > 0:
         add_input(e, path, range_of(amount), sort, size)
     if abs(amount) != 1:
-        add_slopes(e, path, amount, sort, size)
+        add_slopes(e, path, amount, sort, size * SLOPE)
     if EXACT <= abs(amount) < REMEMBERED:
         add_input(e, path, int(amount), sort, 0.3 * size)
 
@@ -141,12 +143,12 @@ def add_to_sum(e: Encoder, key: int, amount: float, is_count: bool) -> None:
 
 
 def add_sums(e: Encoder) -> None:
-    """A count of 2 or more has an input of its own too."""
+    """A count has an input for its value too."""
     for at in range(e.group_count):
         group = e.groups[at]
-        add_slopes(e, group.key, group.total, OF_STATE, 1.5 if group.is_count else 0.5)
-        if group.is_count and group.total > 1:
-            add_input(e, group.key, range_of(group.total), OF_STATE, 0.5)
+        add_slopes(e, group.key, group.total, OF_STATE, 0.5 if group.is_count else 0.2)
+        if group.is_count and group.total > 0:
+            add_input(e, group.key, range_of(group.total), OF_STATE, 1.0)
 
 
 def clear_groups(e: Encoder, options: int) -> None:

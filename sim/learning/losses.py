@@ -6,6 +6,7 @@ stops it from cycling where play must be mixed (magnetic mirror descent: Sokota 
 
 from typing import Final
 
+from sim.backends.vectors import store, zeros
 from sim.learning.gradient import backpropagate
 from sim.learning.network import Option, find_chances, forward
 from sim.learning.shard import MINIBATCHES, Shard, Step, Tuning
@@ -15,14 +16,17 @@ SLIGHT: Final = 0.008
 MAGNET_EVERY: Final = 4
 """The pull of the magnet needs a further pass, and has little noise, so only one decision in so many pays for it."""
 MOST_RATIO: Final = 2.0
+FLOOR: Final = 1e-3
+"""An action with a smaller chance is pushed no lower. Commitments would otherwise push a bad one down for ever."""
 
 
 def learn(shard: Shard, minibatch: int) -> None:
     """Each pass is made again, which is quicker than fetching all its layers from memory."""
     rollout, tape, players = shard.rollout, shard.desk.encoder.tape, shard.match.rules.players
-    whole = rollout.samples * shard.tuning.epochs
-    for at in range(minibatch * whole // MINIBATCHES, (minibatch + 1) * whole // MINIBATCHES):
-        step = rollout.steps[rollout.order[at % rollout.samples]]
+    shard.gradient.passes = 0
+    store(shard.gradient.on_view, zeros())
+    for at in range(minibatch * rollout.samples // MINIBATCHES, (minibatch + 1) * rollout.samples // MINIBATCHES):
+        step = rollout.steps[rollout.order[at]]
         weigh_again(shard, step, at % MAGNET_EVERY == 0)
         push_values(shard, step)
         push_options(shard, step)
@@ -50,8 +54,11 @@ def push_values(shard: Shard, step: Step) -> None:
 def push_options(shard: Shard, step: Step) -> None:
     p, options, tuning = step.p, shard.desk.encoder.tape.options, shard.tuning
     ratio = options[p.first_option + step.chosen].chance / max(step.chance, 1e-9)
-    is_clipped = ratio > tuning.clip if step.advantage > 0 else ratio * tuning.clip < 1
-    even, advantage = 1 / (p.end_option - p.first_option), 0.0 if is_clipped else step.advantage * min(ratio, MOST_RATIO)
+    is_clipped = ratio > tuning.clip if step.advantage > 0 else ratio * tuning.clip < 1 or step.chance < FLOOR
+    even, advantage = (
+        1 / (p.end_option - p.first_option),
+        0.0 if is_clipped else step.advantage * min(ratio, MOST_RATIO),
+    )
     usual = sum(options[at].chance * penalty(tuning, options[at]) for at in range(p.first_option, p.end_option))
     for index in range(p.first_option, p.end_option):
         option, taken = options[index], index == p.first_option + step.chosen

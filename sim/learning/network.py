@@ -38,7 +38,8 @@ SPREAD: Final = 0.5
 FROM_HIDDEN, FROM_POOL, TO_QUERY, TO_SUMMARY = 0, 2 * LANES, 3 * LANES, 4 * LANES
 BIAS: Final = 5 * LANES
 VALUE, LOGIT, SHARES = BIAS + 1, BIAS + 2, BIAS + 3
-FIRST_ROW: Final = SHARES + MAX_PLAYERS
+VIEW_BIAS: Final = SHARES + MAX_PLAYERS
+FIRST_ROW: Final = VIEW_BIAS + 1
 
 # A step's vectors, and an entity's.
 HIDDEN, POOL, TOP, STEP_VECTORS = 0, 2, 3, 4
@@ -167,7 +168,7 @@ def dense(weights: Array[Lanes], first_row: int, layer: Lanes) -> Vector:
 def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
     """Work out the values, and each option's logit."""
     inputs, vectors = tape.inputs, tape.vectors
-    context = sum_of(weights, inputs, p.first_input, p.end_input)
+    context = sum_of(weights, inputs, p.first_input, p.end_input) + load(weights[VIEW_BIAS])
     p.scales[0] = normalise(vectors[HIDDEN], context * STRAIGHT, p.is_normalised)
     store(vectors[HIDDEN + 1], load(vectors[HIDDEN]) * -1.0)
     context *= CONTEXT

@@ -1,10 +1,14 @@
-"""RMSProp with one scale for each row, for the rows that a batch touched; and rows for the keys that it missed."""
+"""RMSProp with one scale for each row, for the rows that a batch touched; and rows for the keys that it missed.
+
+The view's inputs are updated as if each had its mean taken away (LeCun and others, 1998). Otherwise the many that are
+nearly always there would all move with the same noise, and drown the few that tell positions apart.
+"""
 
 import math
 from typing import Final
 
 from sim.backends.low_level import word_at
-from sim.backends.vectors import LANES, Lanes, lane_sum, load, store, zeros
+from sim.backends.vectors import LANES, Lanes, Vector, lane_sum, load, store, zeros
 from sim.contract.play import Rng, start_stream
 from sim.contract.primitives import members
 from sim.contract.records import I32, Array, Link, Record, array
@@ -21,6 +25,8 @@ AVERAGE_EVERY: Final = 8
 WAITING: Final = 1 << 13
 FIRST_SPREADS: Final = (0.1, 0.1, 0.01, 1.0)
 """Of a new row's weights, by its key's sort."""
+PARTS: Final = 4
+"""Of the rows, for threads to share."""
 BLOCK: Final = 8
 """Words of `touched` that one thread takes together, so that no two write to one cache line."""
 
@@ -55,15 +61,18 @@ class Optimiser(Record):
     """The keys that have been missed once, direct-mapped."""
 
 
-def update(t: Optimiser, part: int, parts: int) -> None:
+def update(t: Optimiser, part: int) -> None:
     """Add up the shards' gradients and apply them, for one part of the rows."""
-    for block in range(part * BLOCK, t.rows + 7 >> 3, parts * BLOCK):
+    on_view, passes = zeros(), 0
+    for linked in t.shards:
+        on_view, passes = on_view + load(linked.shard.gradient.on_view), passes + linked.shard.gradient.passes
+    for block in range(part * BLOCK, t.rows + 7 >> 3, PARTS * BLOCK):
         for word in range(block, block + BLOCK):
             rows = 0
             for linked in t.shards:
                 rows |= word_at(linked.shard.gradient.touched, word)
             for bit in members(rows):
-                update_row(t, 8 * word + (bit >> 3))
+                update_row(t, 8 * word + (bit >> 3), on_view, passes)
     if part == 0:
         for linked in t.shards:
             misses = linked.shard.desk.encoder.misses
@@ -72,18 +81,18 @@ def update(t: Optimiser, part: int, parts: int) -> None:
             misses.count = 0
 
 
-def update_row(t: Optimiser, row: int) -> None:
-    tuning, moments, total = t.tuning, t.moments[row], zeros()
+def update_row(t: Optimiser, row: int, on_view: Vector, passes: int) -> None:
+    tuning, moments, total, size = t.tuning, t.moments[row], zeros(), 0.0
     for linked in t.shards:
         gradient = linked.shard.gradient
         if gradient.touched[row]:
-            total += load(gradient.rows[row])
+            total, size = total + load(gradient.rows[row]), size + gradient.sizes[row]
             store(gradient.rows[row], zeros())
-            gradient.touched[row] = 0
+            gradient.touched[row], gradient.sizes[row] = 0, 0.0
     moments.updates = min(moments.updates + 1, MEMORY)
     moments.square += (lane_sum(total * total) * (1 / LANES) - moments.square) / moments.updates
     weights = load(t.network.weights[row]) * (1 - tuning.rate * tuning.decay)
-    weights += total * (tuning.rate / math.sqrt(moments.square + EPSILON))
+    weights += (total - on_view * (size / passes)) * (tuning.rate / math.sqrt(moments.square + EPSILON))
     store(t.network.weights[row], weights)
     since = t.batches + t.shards[0].shard.batches - moments.averaged
     if since >= min(AVERAGE_EVERY, tuning.averaging / AVERAGE_EVERY):

@@ -20,7 +20,7 @@ def find_returns(shard: Shard) -> None:
             copy(later, step.outcome)
         if step.is_last or known >> step.seat & 1:
             later.reward -= tuning.haste * (later.round - step.round + step.is_late)
-            trace = tuning.trace
+            trace = 0.0 if step.is_owed else tuning.trace
             set_targets(shard, step, later, later.reward - value)
             if is_sampled(shard, step):
                 add_sample(shard, at)
@@ -42,7 +42,8 @@ def is_sampled(shard: Shard, step: Step) -> bool:
     options, tuning = shard.desk.encoder.tape.options, shard.tuning
     likeliest = max(options[at].chance for at in range(step.p.first_option, step.p.end_option))
     share = 1.0 if tuning.imitates else min(max((1 - likeliest) / DOUBT, tuning.least_share), 1.0)
-    step.teaches_values, is_expected = shard.rng.fraction() < share, step.chance == likeliest
+    is_expected = step.chance == likeliest and not step.is_owed
+    step.teaches_values = shard.rng.fraction() < share and not step.is_owed
     step.weight = 1 / share if is_expected else 1.0
     return step.teaches_values or not is_expected
 

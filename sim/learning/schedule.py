@@ -15,7 +15,7 @@ DECISIONS_PER_SHARPNESS: Final = 4
 LONG_GAME: Final = 24
 """A seat's decisions. In a shorter game, small costs and bonuses would bend the play, so they are scaled down."""
 MICROSECONDS: Final = {
-    "decisions": 1.4, "actions": 0.1, "options": 0.2, "inputs": 0.045, "gates": 0.05, "entities": 0.1, "facts": 0.015,
+    "decisions": 1.0, "actions": 0.1, "options": 0.15, "inputs": 0.028, "gates": 0.03, "entities": 0.07, "facts": 0.012,
     "advice": 0.006, "garbage": 3.6e-4,
 }  # fmt: skip
 """Of one core while the other is busy, for each of the totals. In a game of arrays, slow rules would add much more."""
@@ -88,10 +88,11 @@ def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, 
         tuning.rate *= math.sqrt(math.sqrt(tuning.steps / config.steps[0]))
     tuning.trace = min(max(1 - 1 / (config.horizon * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
-    tuning.value, tuning.shares, tuning.clip, tuning.epochs = config.value, config.shares, config.clip, config.epochs
+    tuning.value, tuning.shares, tuning.clip = config.value, config.shares, config.clip
 
-    fading = 1.0 if len(plan.agents) <= 2 or plan.facts["teams"] else config.fading
-    margin = 1.0 if for_score else _along(config.margin, done / fading) * plan.facts["has_scores"]
+    start, end = config.fading if len(plan.agents) <= 2 or plan.facts["teams"] else config.fading_in_a_crowd
+    margin = _along((_along(config.margin, done), config.least_margin), (done - start) / (end - start))
+    margin = 1.0 if for_score else margin * plan.facts["has_scores"]
     tuning.win, tuning.point = 1 - margin, margin * pace.per_point(for_score)
     tuning.haste = 0.0 if for_score else min(config.haste, config.most_haste / max(pace.mean("rounds", "games"), 1))
     tuning.haste *= min(length / LONG_GAME, 1) * min(length / LONG_GAME, 1)

@@ -9,11 +9,12 @@ from sim.contract.primitives import clear, copy
 from sim.contract.records import BaseState
 from sim.engine.match import advance, begin
 from sim.learning.commitments import commit, note_choices, owed_option
+from sim.learning.effects import sense_actions
 from sim.learning.encoding import encode
 from sim.learning.inputs import MOST_ENTITIES, MOST_GATES, MOST_INPUTS
 from sim.learning.network import Tape, find_chances, forward, rewind
 from sim.learning.policy import NetworkParams, advice, draw_option, look
-from sim.learning.senses import lead_in, payoff, seat_at, sense_actions
+from sim.learning.senses import lead_in, payoff, seat_at
 from sim.learning.shard import LONGEST_GAME, MINIBATCHES, SHARDS, SKETCH, TAPE_ROOM, Outcome, Shard, Step
 
 ACTIONS_PER_DECISION: Final = 64
@@ -112,9 +113,7 @@ def share_of(shard: Shard, s: BaseState, seat: int) -> float:
 def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
     m, desk, e, options = shard.match, shard.desk, shard.desk.encoder, len(shard.match.moves)
     look(me, m.view, m.rules, m.moves)
-    owed = owed_option(shard.commitments, e.o, options)
-    if owed >= 0 and not shard.tuning.imitates:
-        return owed
+    owed = -1 if shard.tuning.imitates else owed_option(shard.commitments, e.o, options)
     e.tabulates = shard.tuning.tabulates
     if shard.tuning.counts_positions:
         shard.sketch[desk.senses.position & SKETCH - 1] = 1
@@ -129,10 +128,11 @@ def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
                 m.moves._weights[index] if shard.copies_chances else float(index == step.chosen)
             )
     else:
-        step.chosen = draw_option(e.tape, step.p, rng)
+        step.chosen = owed if owed >= 0 else draw_option(e.tape, step.p, rng)
     step.seat, step.game, step.lead, step.round = e.o.seat, shard.next_deal, desk.senses.lead, m.view.round
-    step.is_late, step.is_last = shard.noted > shard.tuning.overtime, False
-    note_choices(shard.commitments, e.o, options, step.chosen)
+    step.is_late, step.is_last, step.is_owed = shard.noted > shard.tuning.overtime, False, owed >= 0
+    if owed < 0:
+        note_choices(shard.commitments, e.o, options, step.chosen)
     shard.rollout.count += 1
     shard.totals.decisions += 1
     shard.totals.with_past += e.o.has_past

@@ -29,7 +29,6 @@ class Tuning(Record):
 
     steps: int
     """A shard's decisions for each batch."""
-    epochs: int
     clip: float
     rate: float
     decay: float
@@ -104,6 +103,8 @@ class Step(Record):
     lead: float
     round: int
     is_late: bool
+    is_owed: bool
+    """It was a commitment, and no choice of the network's."""
     is_last: bool
     outcome: Outcome
     """If it was its seat's last in its game, the result. Later, what its values should have been."""

@@ -9,13 +9,12 @@ from typing import Final
 from sim.backends.low_level import add_shared, replace_shared
 from sim.contract.records import Array, Link, Record
 from sim.learning.losses import learn
-from sim.learning.optimiser import Optimiser, update
+from sim.learning.optimiser import PARTS, Optimiser, update
 from sim.learning.returns import find_returns
 from sim.learning.selfplay import play_rollout
 from sim.learning.shard import MINIBATCHES, SHARDS, Shard
 
-UPDATES: Final = 4
-TASKS: Final = SHARDS + UPDATES
+TASKS: Final = SHARDS + PARTS
 """In one batch."""
 PATIENCE: Final = 30_000
 """Looks for a task, which take about half a millisecond."""
@@ -66,7 +65,7 @@ def do(worker: Worker, place: int) -> None:
         worker.shard = place
         run_shard(worker.trainer.shards[place].shard)
     else:
-        update(worker.trainer, place - SHARDS, UPDATES)
+        update(worker.trainer, place - SHARDS)
 
 
 def run_shard(shard: Shard) -> None:

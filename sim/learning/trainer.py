@@ -123,6 +123,7 @@ class Trainer:
         misses.keys, misses.room = scratch(INT, MOST_MISSES), MOST_MISSES
         gradient.rows, gradient.touched = allocate(rows_layout(MOST_ROWS)), scratch(Scalar("b"), MOST_ROWS)
         gradient.entities, gradient.units = scratch(Lanes, ENTITY_VECTORS * MOST_ENTITIES), allocate(layout_of(Lanes))
+        gradient.sizes, gradient.on_view = scratch(Scalar("f"), MOST_ROWS), allocate(layout_of(Lanes))
         for seat in range(len(plan.agents)):
             shard.learners[seat].me = session.match.agents[seat].me
             if teacher:

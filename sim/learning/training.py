@@ -137,6 +137,7 @@ def begin(job: TrainingJob) -> TrainingState:
 def _first_weights(random: np.random.Generator) -> Weights:
     spread = np.full((table.FIRST_ROW, 1), 0.15, np.float32)
     spread[table.TO_SUMMARY : table.BIAS], spread[table.BIAS], spread[table.VALUE :] = 0.2, 0, 0.05
+    spread[table.VIEW_BIAS] = 0
     weights: Weights = (2 * random.random((table.FIRST_ROW, LANES), np.float32) - 1) * spread
     return weights
 

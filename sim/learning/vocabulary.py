@@ -44,8 +44,13 @@ def slot_for(vocabulary: Vocabulary, key: int) -> int:
 
 
 def row_for(vocabulary: Vocabulary, key: int) -> int:
-    """Or 0."""
-    return vocabulary.slots[slot_for(vocabulary, key)] & MOST_ROWS - 1
+    """Or 0. Nearly every key is in one of two slots, and a branch between those would be a guess."""
+    at = key >> ROW_BITS & vocabulary.mask
+    first, second = vocabulary.slots[at] ^ key, vocabulary.slots[at + 1 & vocabulary.mask] ^ key
+    found = first ^ (first ^ second) & -int(second >> ROW_BITS == 0)
+    if found >> ROW_BITS:
+        found = vocabulary.slots[slot_for(vocabulary, key)] ^ key
+    return (found ^ key) & MOST_ROWS - 1
 
 
 def note_miss(misses: Misses, key: int) -> None:

@@ -49,7 +49,7 @@ def programs(tmp_path_factory):
         for name, fields in (("ordinary", "log: list[int]"), ("arrays", "pass"))
     )
     assert type(ordinary.prepared) is not type(arrays.prepared)
-    found.append((ordinary.unit.text, PIPELINE, provided_to(ordinary.unit.text)))
+    found += [(text, PIPELINE, provided_to(text)) for text in ordinary.unit.pieces]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             "sim.backends.llvm.target.host", lambda: TARGETS["Linux on Arm"]

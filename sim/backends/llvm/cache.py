@@ -52,7 +52,7 @@ class Piece(NamedTuple):
 
     @property
     def is_missing(self) -> bool:
-        return self.key not in _files and not os.path.exists(folder() / f"{self.key}.o")
+        return is_missing(self.key)
 
     @property
     def size(self) -> int:
@@ -84,12 +84,19 @@ def compile_ahead(pieces: Iterable[Piece]) -> None:
             return piece.compiled()
         return None
 
-    ordered = sorted(pieces, key=lambda piece: -piece.size)
     get_ready()
-    for piece, data in zip(ordered, side_by_side([partial(compiled, piece) for piece in ordered])):
+    make_side_by_side({piece.key: partial(compiled, piece) for piece in sorted(pieces, key=lambda piece: -piece.size)})
+
+
+def is_missing(key: str) -> bool:
+    return key not in _files and not os.path.exists(folder() / f"{key}.o")
+
+
+def make_side_by_side(makers: Mapping[str, Callable[[], bytes | None]]) -> None:
+    for key, data in zip(makers, side_by_side(list(makers.values()))):
         if data:
-            _files[piece.key] = data
-            write(folder() / f"{piece.key}.o", data)
+            _files[key] = data
+            write(folder() / f"{key}.o", data)
 
 
 def key_of(contents: bytes) -> str:

@@ -1,9 +1,9 @@
-"""LLVM text to machine code. The runtime is one object file, made once; each program is another, linked with it."""
+"""LLVM text to machine code. The runtime is one object file, made once; each program is one or more others."""
 
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -24,14 +24,15 @@ from sim.backends.objects.runtime import (
     objects,
     operators,
     raising,
+    sorting,
     strings,
     tables,
     tracing,
 )
 
 _CALLABLE = (
-    caching, comparing, copying, engine_calls, lists, memory, methods, numbers, objects, operators, raising, strings,
-    tables, tracing,
+    caching, comparing, copying, engine_calls, lists, memory, methods, numbers, objects, operators, raising, sorting,
+    strings, tables, tracing,
 )  # fmt: skip
 """Translated code may call any function of these."""
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)
@@ -51,12 +52,12 @@ class Runtime:
         found = stored.linked(self._makers(on_miss), [f"sim_{name}" for name in self._entries])
         return dict(zip(self._entries, found.values(), strict=True))
 
-    def linked_with(self, text: str, exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
-        def compile_it() -> bytes:
+    def linked_with(self, pieces: Sequence[str], exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
+        own = {stored.key_of(text.encode()): partial(_compiled, text) for text in sorted(pieces, key=len, reverse=True)}
+        if missing := {key: make for key, make in own.items() if stored.is_missing(key)}:
             on_miss()
-            return machine_code.object_file(text, PIPELINE, provided_to(text))
-
-        makers = self._makers(on_miss) | {stored.key_of(text.encode()): compile_it}
+            stored.make_side_by_side(missing)
+        makers = self._makers(on_miss) | own
         return dict(zip(exports, stored.linked(makers, [f"own_{name}" for name in exports]).values(), strict=True))
 
     def _makers(self, on_miss: Callable[[], None]) -> dict[str, Callable[[], bytes]]:
@@ -97,8 +98,12 @@ ret i32 1
 }}"""
 
 
+def _compiled(text: str) -> bytes:
+    return machine_code.object_file(text, PIPELINE, provided_to(text))
+
+
 def provided_to(text: str) -> list[str]:
-    """The functions of the runtime that a program calls. Only their names are declared in quotes."""
+    """What a piece calls in the runtime and in other pieces. Only those names are declared in quotes."""
     return re.findall(r'^declare [^@]*@"(.+?)"', text, re.MULTILINE)
 
 

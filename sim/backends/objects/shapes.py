@@ -294,3 +294,9 @@ def classes_in(hint: Any) -> list[type]:
     if isinstance(hint, type) and not typing.get_origin(hint):
         return [] if is_foreign(hint) or getattr(hint, "_is_protocol", False) or typing.is_typeddict(hint) else [hint]
     return [cls for arg in typing.get_args(hint) for cls in classes_in(arg)]
+
+
+def field_hints(cls: type) -> dict[str, Any]:
+    if issubclass(cls, RuleGroup):
+        return {name: field.annotation for name, field in cls.model_fields.items()}
+    return hints_of(cls)

@@ -5,7 +5,7 @@ It is compiled once for all games.
 
 from typing import Final
 
-from sim.backends.abi import Ban, copy_state, is_banned
+from sim.backends.abi import Ban, is_banned
 from sim.backends.low_level import call
 from sim.backends.observation import COUNTED, ME, MOST_CARDS, Observation
 from sim.contract.play import KIND_SHIFT, MAX_MOVES, OVER, Moves, Rng, start_stream, winning_sides

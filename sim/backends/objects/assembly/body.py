@@ -78,13 +78,19 @@ class Body:
     def put(self, variable: str, value: str, kind: str = WORD) -> None:
         self.do(f"store {kind} {value}, ptr {variable}")
 
-    def call(self, function: str, args: Sequence[str], failure: str, kind: str = WORD, seldom: bool = False) -> str:
+    def call(
+        self, function: str, args: Sequence[str], failure: str | None, kind: str = WORD, seldom: bool = False
+    ) -> str:
         """Each of `args` has its type."""
         pair = self.op(f'call {{{kind}, i1}} @"{function}"({", ".join(args)}){" cold" * seldom}')
-        self.branch(self.op(f"extractvalue {{{kind}, i1}} {pair}, 1"), failure, onward := self.label())
-        self._lines[-1] += ", !prof !0"
-        self.place(onward)
+        if failure:
+            self.branch(self.op(f"extractvalue {{{kind}, i1}} {pair}, 1"), failure, onward := self.label())
+            self._lines[-1] += ", !prof !0"
+            self.place(onward)
         return self.op(f"extractvalue {{{kind}, i1}} {pair}, 0")
+
+    def can_reach(self, label: str) -> bool:
+        return any(label in line.replace(",", " ").split() for line in self._lines if line.startswith("br "))
 
     def give(self, value: str, kind: str = WORD) -> None:
         self.put("%.result", value, kind)

@@ -18,7 +18,7 @@ from typing import Any, Final, NamedTuple, NoReturn
 from sim.backends.layout import Layout, Pointer, Scalar, Struct, Vector, layout_for
 from sim.backends.objects.assembly.body import WORD, Body, Flow, Loop
 from sim.backends.objects.assembly.markers import ATTRIBUTES, Instruction, Wide, nearest
-from sim.backends.objects.assembly.module import Module
+from sim.backends.objects.assembly.module import Module, region_tag
 from sim.backends.objects.sources import definition
 from sim.backends.objects.words import NONE, OFFSETS
 from sim.contract.primitives import signed
@@ -87,8 +87,10 @@ def add_function(module: Module, function: Any, whole: bool) -> None:
     head = f'{{{held_as(result)}, i1}} @"{symbol(function)}"({args}) nounwind {attributes}'
     module.parts[function] = f"declare {head}"
     if whole or attributes == "alwaysinline":
-        body = _Function(module, function, whole).body
+        body = (compiled := _Function(module, function, whole)).body
         module.parts[function] = body.text("internal " * (attributes == "alwaysinline") + head, held_as(result))
+        if not body.can_reach(compiled.failure):
+            module.infallible.add(function)
 
 
 class _Function(Flow):
@@ -202,7 +204,7 @@ class _Function(Flow):
             if node.attr == "class_number":
                 layout, region = Scalar("i"), "header"
         pointer = self.body.op(f"getelementptr i8, ptr {self.body.op(f'inttoptr i64 {owner} to ptr')}, i64 {offset}")
-        return Place(pointer, layout, self.module.region(region))
+        return Place(pointer, layout, region_tag(region))
 
     def load(self, place: Place) -> Value:
         pointer, layout, region = place
@@ -296,7 +298,8 @@ class _Function(Flow):
             f"{held_as(kind)} {self.converted(arg, kind)}" for arg, kind in zip(args, params.values(), strict=True)
         ]
         long_way = ATTRIBUTES.get(self.function) == "alwaysinline" != ATTRIBUTES.get(function)
-        value = Value(self.body.call(symbol(function), typed, self.failure, held_as(result), long_way), result)
+        failure = None if function in self.module.infallible else self.failure
+        value = Value(self.body.call(symbol(function), typed, failure, held_as(result), long_way), result)
         if function.__annotations__["return"] is NoReturn:
             self.body.jump(self.failure)
         return self.built_in(bool, [value]) if function.__annotations__["return"] is bool else value

@@ -61,8 +61,8 @@ class ObjectUnit(Unit):
     def __init__(self, title: str, program: Program, exports: Mapping[str, Export], calls: tuple[str, ...]) -> None:
         super().__init__(title, {})
         self.program, self.exports, self._calls = program, exports, calls
-        self.names, self.text = tuple(exports), str(program.module)
-        self.places: dict[int, Place] = {number: place for place, number in program.sites.items()}
+        self.names, self.pieces = tuple(exports), program.module.pieces()
+        self.places: dict[int, Place] = {site: at for own in program.sites.values() for at, site in own.items()}
         self.problem, self.prints = _listed(program), program.prints
         self.has_story = any(shape.source is Story for shape in program.shapes)
         self._bindings = [program.bindings]
@@ -74,7 +74,7 @@ class ObjectUnit(Unit):
         members = [name for shape in program.shapes for name in getattr(shape.source, "__members__", ())]
         self.vocabulary = frozenset(map(slug, (*self.texts, *self.class_names.values(), *members)))
         self.met: set[str] = set()
-        self.fingerprint = hashlib.sha256(self.text.encode() + constants.words).hexdigest()[:16]
+        self.fingerprint = hashlib.sha256("".join(self.pieces).encode() + constants.words).hexdigest()[:16]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
@@ -92,7 +92,7 @@ class ObjectUnit(Unit):
             if "checked" not in self._routines:
                 entry_points()
                 self._routines["checked"] = RUNTIME.linked_with(
-                    self.text, self.names, lambda: log.info("Compiling %s (first use)", self._title)
+                    self.pieces, self.names, lambda: log.info("Compiling %s (first use)", self._title)
                 )
             return self._routines["checked"]
 

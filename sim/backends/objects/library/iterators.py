@@ -269,14 +269,6 @@ def choices(*sources: Any, repeat: int = 1) -> Iterator[Any]:
     return iter(rows)
 
 
-def _picks(pool: list[Any], size: int, start: int, step: int) -> list[Any]:
-    """Each pick is at least `step` places after the one before."""
-    if size <= 0:
-        return [()]
-    places = range(start, len(pool) - (size - 1) * step)
-    return [(pool[at], *rest) for at in places for rest in _picks(pool, size - 1, at + step, step)]
-
-
 def _orders(pool: list[Any], size: int) -> list[Any]:
     if size <= 0:
         return [()]
@@ -290,11 +282,13 @@ def _size(size: int) -> int:
 
 
 def combinations(items: Any, r: int) -> Iterator[Any]:
-    return iter(_picks(list(items), _size(r), 0, 1))
+    picks: list[Any] = lists.picks(HEAP, list(items), _size(r), 1)
+    return iter(picks)
 
 
 def combinations_with_replacement(items: Any, r: int) -> Iterator[Any]:
-    return iter(_picks(list(items), _size(r), 0, 0))
+    picks: list[Any] = lists.picks(HEAP, list(items), _size(r), 0)
+    return iter(picks)
 
 
 def permutations(items: Any, r: int | None = None) -> Iterator[Any]:

@@ -29,10 +29,19 @@ from sim.backends.objects.runtime.memory import (
     ordinal,
     plain,
     size_of,
+    unwrapped,
     values_of,
     variety,
 )
-from sim.backends.objects.runtime.numbers import UNORDERED, is_number, order_numbers, real_of, truncated
+from sim.backends.objects.runtime.numbers import (
+    UNORDERED,
+    is_number,
+    is_short,
+    order_numbers,
+    real_of,
+    short_real,
+    truncated,
+)
 from sim.backends.objects.runtime.strings import order_texts
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
@@ -80,6 +89,17 @@ def same(h: Heap, a: Word, b: Word) -> bool:
     return bool(a == b) if (a | b) & 1 == 0 else a == b or equal_objects(h, a, b)
 
 
+@inline
+def equal_members(h: Heap, a: Word, b: Word, stands_in: int) -> bool:
+    """`equal`, where one is likely to be a member of an enum, and no class has its own `__eq__`."""
+    if is_likely(h.tracer == 0):
+        if stands_in and (unwrapped(a) | unwrapped(b)) & 1 == 0:
+            return bool(unwrapped(a) == unwrapped(b))
+        if not stands_in and is_object(a) and is_object(b) and a.header == b.header and a.header & MEMBER:
+            return bool(a == b)
+    return equal_objects(h, a, b)
+
+
 def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     """Most are two cards, places or members of one class, which their numbers and texts settle."""
     if not is_likely(h.tracer == 0):
@@ -93,6 +113,8 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
                 if ours[at] != theirs[at]:
                     return (ours[at] | theirs[at]) & 1 != 0 and equal_others(h, a, b)
             return True
+    if (plain(a) | plain(b)) & 1 == 0 and not (variety(a) | variety(b)):
+        return bool(plain(a) == plain(b))
     return equal_others(h, a, b)
 
 
@@ -250,6 +272,14 @@ def total_order(h: Heap, a: Word, b: Word) -> int:
 
 def order(h: Heap, a: Word, b: Word) -> int:
     """-1, 0, 1 or UNORDERED."""
+    if is_short(plain(a)) and is_short(plain(b)):
+        x, y = short_real(plain(a)), short_real(plain(b))
+        return int((x > y) - (x < y) + UNORDERED * ((x != x) | (y != y)))
+    return order_sequences(h, a, b)
+
+
+@apart
+def order_sequences(h: Heap, a: Word, b: Word) -> int:
     if is_text(a) & is_text(b):
         return order_texts(h, a, b)
     if is_tuple(a) and is_tuple(b):  # mostly of numbers, such as a score and what breaks a tie

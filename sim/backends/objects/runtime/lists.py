@@ -1,7 +1,5 @@
 """Lists and tuples."""
 
-from typing import Final
-
 from sim.backends.objects.assembly.markers import (
     apart,
     below,
@@ -12,15 +10,18 @@ from sim.backends.objects.assembly.markers import (
     odd_of_four,
     rare,
 )
-from sim.backends.objects.runtime.comparing import member_at, same, sorts_before, table_of
+from sim.backends.objects.runtime.comparing import member_at, same, table_of
 from sim.backends.objects.runtime.memory import (
     SLACK,
     TOO_FULL,
     Heap,
     allocate,
     can_change,
+    compared_of,
     copy_cells,
+    fields,
     is_container,
+    is_object,
     is_sequence,
     is_text,
     is_tuple,
@@ -29,14 +30,28 @@ from sim.backends.objects.runtime.memory import (
     new_list,
     new_tuple,
     plain,
+    size_of,
     variety,
     wrong_type,
 )
 from sim.backends.objects.runtime.numbers import index_of, is_number
+from sim.backends.objects.runtime.sorting import sort_by
 from sim.backends.objects.runtime.strings import letters_of, text_from, text_of
-from sim.backends.objects.words import DEQUE, FALSE, LIST, MISSING, NONE, RANGE, SET, Word
-
-SHORT_RUN: Final = 12
+from sim.backends.objects.words import (
+    BY_VALUE,
+    CONSTANT,
+    DEQUE,
+    FALSE,
+    LIST,
+    MISSING,
+    NAMED,
+    NONE,
+    PURE,
+    RANGE,
+    RECORD,
+    SET,
+    Word,
+)
 
 
 @inline
@@ -166,8 +181,9 @@ def listed_anyhow(h: Heap, x: Word) -> Word:
 
 
 def as_tuple(h: Heap, items: Word) -> Word:
-    new = new_tuple(h, items.count)
-    move_bytes(new.cells, items.cells, 8 * items.count)
+    new = new_tuple(h, items.count + SLACK)
+    copy_cells(new.cells, items.cells, items.count)
+    new.count = items.count
     return new
 
 
@@ -193,6 +209,7 @@ def place_in(h: Heap, items: Word, index: Word) -> int:
     return at
 
 
+@inline
 def clamped(h: Heap, index: Word, count: int, low: int, default: int) -> int:
     if index == NONE:
         return default
@@ -239,15 +256,38 @@ def take_out(items: Word, at: int) -> Word:
 def search(h: Heap, items: Word, item: Word) -> int:
     """A few numbers and texts are compared at once, with no branch that depends on them."""
     cells, within = items.cells, (1 << (items.count & 15)) - 1
-    if items.count > 8 or (odd_of_four(cells) | odd_of_four(cells + 32) << 4) & within | item & 1:
+    if items.count == 0:
+        return -1
+    if item & 1 or items.count > 8 or (odd_of_four(cells) | odd_of_four(cells + 32) << 4) & within:
         return search_from(h, items, item, 0)
     found = (equal_of_four(cells, item) | equal_of_four(cells + 32, item) << 4) & within
     return int(lowest_bit(found) | -(found == 0))
 
 
 def search_from(h: Heap, items: Word, item: Word, start: int) -> int:
+    """Most cards are told from the one that is sought by a single number or text."""
+    cells, field = items.cells, telling_field(item) if not h.tracer else -1
+    if field < 0:
+        for at in range(start, items.count):
+            if same(h, cells[at], item):
+                return at
+        return -1
+    header, sought = item.header | CONSTANT | PURE, fields(item)[field]
     for at in range(start, items.count):
-        if same(h, items.cells[at], item):
+        x = cells[at]
+        is_alike = is_object(x) and x.header | CONSTANT | PURE == header
+        if not (is_alike and fields(x)[field] != sought and fields(x)[field] & 1 == 0) and same(h, x, item):
+            return at
+    return -1
+
+
+@inline
+def telling_field(x: Word) -> int:
+    """The place of one with a number or a text, in which two records of its class must agree to be equal; or -1."""
+    if kind(x) != RECORD or (variety(x) and variety(x) != NAMED):
+        return -1
+    for at in range(compared_of(x) if x.header & BY_VALUE else size_of(x)):
+        if fields(x)[at] & 1 == 0:
             return at
     return -1
 
@@ -267,6 +307,14 @@ def reverse(h: Heap, items: Word) -> None:
 
 
 def slice_of(h: Heap, x: Word, start: Word, stop: Word, step: Word) -> Word:
+    if step != NONE or kind(x) != LIST or x.header & DEQUE:
+        return other_slice(h, x, start, stop, step)
+    first = clamped(h, start, x.count, 0, 0)
+    return between(h, x, first, x.count - max(clamped(h, stop, x.count, 0, x.count), first))
+
+
+@apart
+def other_slice(h: Heap, x: Word, start: Word, stop: Word, step: Word) -> Word:
     items, stride = cells_of(h, x), 1 if step == NONE else index_of(h, step)
     if variety(x) == DEQUE:
         raise TypeError("a deque cannot be sliced")
@@ -347,41 +395,27 @@ def reverse_both(h: Heap, items: Word, keys: Word) -> None:
         reverse(h, keys)
 
 
-@inline
-def sort_by(h: Heap, items: Word, keys: Word) -> None:
-    if items.count == 2:
-        sort_two(h, items.cells, keys.cells)
-    else:
-        merge_sort(h, items.cells, keys.cells, items.count)
-
-
-def sort_two(h: Heap, items: Word, keys: Word) -> None:
-    first = sorts_before(h, keys[1], keys[0])
-    a, b, c, d = items[first], items[1 - first], keys[first], keys[1 - first]
-    items[0], items[1], keys[0], keys[1] = a, b, c, d
-
-
-def merge_sort(h: Heap, items: Word, keys: Word, count: int) -> None:
-    if count <= SHORT_RUN:
-        for end in range(1, count):
-            item, key, at = items[end], keys[end], end
-            while at > 0 and sorts_before(h, key, keys[at - 1]):
-                items[at], keys[at] = items[at - 1], keys[at - 1]
-                at -= 1
-            items[at], keys[at] = item, key
-        return
-    half = count >> 1
-    merge_sort(h, items, keys, half)
-    merge_sort(h, items + 8 * half, keys + 8 * half, count - half)
-    early_items, early_keys, early, late = allocate(h, half) - 1, allocate(h, half) - 1, 0, half
-    move_bytes(early_items, items, 8 * half)
-    move_bytes(early_keys, keys, 8 * half)
-    while early < half:
-        at = early + late - half
-        if late < count and sorts_before(h, keys[late], early_keys[early]):
-            items[at], keys[at], late = items[late], keys[late], late + 1
-        else:
-            items[at], keys[at], early = early_items[early], early_keys[early], early + 1
+def picks(h: Heap, pool: Word, size: Word, step: Word) -> Word:
+    """The combinations of a list, in each of which a pick is at least `step` places after the one before."""
+    count, gap, found = index_of(h, size), step >> 2, new_list(h, 4 * SLACK)
+    if count > pool.count * gap and (gap or not pool.count):
+        return found
+    if count > h.limit - h.start:
+        raise MemoryError(TOO_FULL)
+    places, at = allocate(h, count + 1) - 1, 0
+    places[0] = 0
+    while at >= 0:
+        for later in range(at + 1, count):
+            places[later] = places[later - 1] + gap
+        picked = new_tuple(h, count)
+        for place in range(count):
+            picked.cells[place] = pool.cells[places[place]]
+        push(h, found, picked)
+        at = count - 1
+        while at >= 0 and places[at] == pool.count - 1 - (count - 1 - at) * gap:
+            at -= 1
+        places[max(at, 0)] += 1
+    return found
 
 
 @inline
@@ -394,7 +428,7 @@ def unpacked(h: Heap, x: Word, count: int, starred: int) -> Word:
 
 
 def between(h: Heap, items: Word, before: int, after: int) -> Word:
-    """What a starred name takes."""
+    """A new list, without so many items at each end."""
     new = new_list(h, items.count + SLACK)
     new.count = items.count - before - after
     copy_cells(new.cells, items.cells + 8 * before, new.count)

@@ -216,6 +216,12 @@ def plain(x: Word) -> Word:
     """The number or the text that a truth value or an enum's member acts as."""
     if x & 3 == 3:
         return x & 4
+    return unwrapped(x)
+
+
+@inline
+def unwrapped(x: Word) -> Word:
+    """The same for a member alone."""
     return fields(x)[0] if is_object(x) and x.header & STANDS_IN else x
 
 

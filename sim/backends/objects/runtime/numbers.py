@@ -105,6 +105,33 @@ def real_of(h: Heap, x: Word) -> float:
     return float(x >> 2) if x & 3 == 0 else other_real(h, plain(x))
 
 
+@inline
+def is_short(x: Word) -> bool:
+    """A float, or a whole number that is exact as one."""
+    return bool(below(x + 4 * EXACT, 8 * EXACT)) if x & 3 == 0 else kind(x) == FLOAT
+
+
+@inline
+def short_real(x: Word) -> float:
+    return float(x >> 2) if x & 3 == 0 else float(from_bits(x.bits))
+
+
+@inline
+def bits_of(h: Heap, x: Word) -> int:
+    """Translated code keeps a float as its bits, until it needs an object for it."""
+    return int(as_bits(real_of(h, x)))
+
+
+@inline
+def combined_bits(h: Heap, op: int, a: int, b: int) -> int:
+    return int(as_bits(real_arithmetic(h, op, from_bits(a), from_bits(b))))
+
+
+@inline
+def boxed(h: Heap, bits: int) -> Word:
+    return real(h, from_bits(bits))
+
+
 def other_real(h: Heap, x: Word) -> float:
     if not is_whole(x):
         raise TypeError("a number is needed here")
@@ -132,7 +159,7 @@ def arithmetic(h: Heap, op: int, a: Word, b: Word) -> Word:
     """Neither is a truth value or an enum's member."""
     if not (is_whole(a) and is_whole(b)):
         return real(h, real_arithmetic(h, op, real_of(h, a), real_of(h, b)))
-    if op == DIVIDE and (a | b) & 3 == 0 and below(a + 4 * EXACT, 8 * EXACT) and below(b + 4 * EXACT, 8 * EXACT):
+    if op == DIVIDE and is_short(a) and is_short(b):
         return real(h, real_arithmetic(h, op, a >> 2, b >> 2))
     return whole_arithmetic(h, op, wide_of(a), wide_of(b))
 

@@ -1,6 +1,10 @@
 """Python's operators on any values. Each has a short way for the usual case, which is copied into an author's code."""
 
+from typing import Final
+
 from sim.backends.objects.assembly.markers import (
+    apart,
+    as_bits,
     below,
     difference_overflows,
     inline,
@@ -45,8 +49,12 @@ from sim.backends.objects.runtime.numbers import (
     XOR,
     arithmetic,
     is_number,
+    is_short,
     is_whole,
+    real,
+    real_arithmetic,
     real_of,
+    short_real,
 )
 from sim.backends.objects.runtime.strings import letters_of, position_of, text_from
 from sim.backends.objects.runtime.tables import become, combined, default_for, delete, need, put, set_of
@@ -68,6 +76,8 @@ from sim.backends.objects.words import (
     Word,
 )
 
+HALF_WORD: Final = 1 << 30
+
 
 @inline
 def truth(h: Heap, x: Word) -> bool:
@@ -85,6 +95,7 @@ def other_truth(h: Heap, x: Word) -> bool:
     return real_of(h, x) != 0 if kind(x) == FLOAT else is_object(plain(x)) or plain(x) >> 2 != 0
 
 
+@apart
 def operate(h: Heap, op: int, a: Word, b: Word) -> Word:
     if a & b & 3 == 3 and op >= AND:
         return as_truth((a & b if op == AND else a | b if op == OR else a ^ b) & 4)
@@ -102,6 +113,7 @@ def operate(h: Heap, op: int, a: Word, b: Word) -> Word:
     raise TypeError("this operator cannot be used on values of these types")
 
 
+@apart
 def operate_in_place(h: Heap, op: int, a: Word, b: Word) -> Word:
     """`a += b` and its like change a list, a set or a dict itself."""
     if kind(a) == LIST and op == ADD:
@@ -143,7 +155,46 @@ def binary(h: Heap, op: int, in_place: int, a: Word, b: Word) -> Word:
             return a >> (b >> 2) & -4
         if op == LEFT and below(b, 256) and a << (b >> 2) >> (b >> 2) == a:
             return a << (b >> 2)
+    if op <= MULTIPLY:
+        return (
+            add(h, in_place, a, b)
+            if op == ADD
+            else subtract(h, in_place, a, b)
+            if op == SUBTRACT
+            else multiply(h, in_place, a, b)
+        )
     return operate_in_place(h, op, a, b) if in_place else operate(h, op, a, b)
+
+
+@inline
+def mixed(h: Heap, op: int, in_place: int, a: Word, b: Word) -> Word:
+    """The next most usual are floats, truth values and the members of an IntEnum."""
+    x, y = plain(a), plain(b)
+    if (x | y) & 3 == 0:
+        if below(x + HALF_WORD, 2 * HALF_WORD) and below(y + HALF_WORD, 2 * HALF_WORD):
+            return x + y if op == ADD else x - y if op == SUBTRACT else (x >> 2) * y
+    elif is_short(x) and is_short(y):
+        return real(h, real_arithmetic(h, op, short_real(x), short_real(y)))
+    return operate_in_place(h, op, a, b) if in_place else operate(h, op, a, b)
+
+
+def add(h: Heap, in_place: int, a: Word, b: Word) -> Word:
+    return mixed(h, ADD, in_place, a, b)
+
+
+def subtract(h: Heap, in_place: int, a: Word, b: Word) -> Word:
+    return mixed(h, SUBTRACT, in_place, a, b)
+
+
+def multiply(h: Heap, in_place: int, a: Word, b: Word) -> Word:
+    return mixed(h, MULTIPLY, in_place, a, b)
+
+
+@inline
+def quotient_bits(h: Heap, a: Word, b: Word) -> int:
+    if is_short(a) and is_short(b):
+        return int(as_bits(real_arithmetic(h, DIVIDE, short_real(a), short_real(b))))
+    return int(operate(h, DIVIDE, a, b).bits)
 
 
 OPERATIONS = {
@@ -208,9 +259,10 @@ def is_place(items: Word, index: Word) -> bool:
 
 
 @inline
-def item(h: Heap, x: Word, index: Word) -> Word:
-    if is_sequence(x) and is_place(x, index):
-        return (x.cells + 2 * index)[0]
+def item(h: Heap, x: Word, index: Word, place: Word, from_end: int) -> Word:
+    """`place` is the index, or the number that it acts as."""
+    if is_sequence(x) and is_place(x, place + 4 * x.count * from_end):
+        return (x.cells + 2 * place + 8 * x.count * from_end)[0]
     return other_item(h, x, index)
 
 
@@ -238,9 +290,9 @@ def value_at(h: Heap, table: Word, key: Word) -> Word:
 
 
 @inline
-def set_item(h: Heap, x: Word, index: Word, value: Word) -> None:
-    if can_change(x, LIST) and is_place(x, index):
-        (x.cells + 2 * index)[0] = value
+def set_item(h: Heap, x: Word, index: Word, place: Word, value: Word) -> None:
+    if can_change(x, LIST) and is_place(x, place):
+        (x.cells + 2 * place)[0] = value
     else:
         set_other_item(h, x, index, value)
 

@@ -47,6 +47,7 @@ from sim.backends.objects.words import (
 )
 
 FEW: Final = 8
+MOST_RESERVED: Final = 32
 
 
 @inline
@@ -147,6 +148,12 @@ def set_of(h: Heap, x: Word) -> Word:
         if not odd & 1:
             new.count = count
             return new
+    if items.count and items.cells[0] & 1:
+        room = FEW
+        while room < min(items.count, MOST_RESERVED):
+            room *= 2
+        new.cells, new.room, new.hashed = allocate(h, 4 * room) - 1, room, 1
+        reindex(h, new)
     for at in range(items.count):
         put(h, new, items.cells[at])
     return new

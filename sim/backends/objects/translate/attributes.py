@@ -4,7 +4,7 @@ import contextlib
 import inspect
 import types
 from collections.abc import Callable, Sequence
-from enum import Enum, EnumType
+from enum import Enum, EnumType, IntEnum
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from sim.backends.objects.shapes import (
     Shape,
     Unsupported,
     always_set,
+    field_hints,
     is_authors,
     is_foreign,
     is_kept_once_read,
@@ -35,6 +36,7 @@ from sim.contract.rules import RuleGroup
 
 Cases = list[tuple[list[Shape], Thunk]]
 
+MOST_FROM_END = 1 << 20
 _METHODS = (types.FunctionType, CACHED, classmethod, staticmethod)
 
 
@@ -78,8 +80,21 @@ class Attributes(Calls):
         if isinstance(x, Static) and isinstance(x.value, EnumType):
             x = Static(dict(x.value.__members__))
         keyed = any(isinstance(side, Static) and isinstance(side.value, kind) for side, kind in ((x, dict), (key, str)))
-        word, get = self.word(key), operators.entry if keyed else operators.item
-        return self.overloaded("__getitem__", x, [word], lambda x: self.runtime(get, x, word))
+        word = self.word(key)
+
+        def usual(x: str) -> str:
+            if keyed:
+                return self.runtime(operators.entry, x, word)
+            from_end = isinstance(key, Static) and type(key.value) is int and -MOST_FROM_END < key.value < 0
+            return self.runtime(operators.item, x, word, self.as_place(key, word), int(from_end))
+
+        return self.overloaded("__getitem__", x, [word], usual)
+
+    def as_place(self, key: Value, word: str) -> str:
+        """In a program that has an IntEnum, any index may well be a member of it."""
+        if isinstance(key, Static) or not any(issubclass(each.source, IntEnum) for each in self.instances()):
+            return self.as_number(key, word)
+        return self.runtime(memory.unwrapped, word)
 
     def holders(self, name: str) -> list[list[Shape]]:
         """The classes that have this field, by where they keep it."""
@@ -141,7 +156,11 @@ class Attributes(Calls):
             return self.by_class(x, cases, lambda: self.method_value(x, name))
         if not cases and default is None:
             return self.refuse_name(name, "field")
-        return self.by_class(x, cases, _lacks(name) if default is None else lambda: default)
+        found = self.by_class(x, cases, _lacks(name) if default is None else lambda: default)
+        for shapes in self.holders(name):
+            if isinstance(hint := field_hints(shapes[0].source).get(name), EnumType):
+                self.members[found] = hint
+        return found
 
     def readings(self, x: str, name: str, default: Value | None) -> Cases:
         cases: Cases = [(shapes, partial(self.field, x, shapes[0], name, default)) for shapes in self.holders(name)]

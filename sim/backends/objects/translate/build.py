@@ -2,6 +2,7 @@
 
 import inspect
 import types
+import zlib
 from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any, Final, NamedTuple
@@ -67,7 +68,8 @@ def translated(
             needed = [ANSWER, *(name for name, export in exports.items() if not export.may_fail)]
             _gather_refusals(program, [f"{name}.inner" for name in needed])
             for name in _recursive(program.calls):
-                texts[name] = _guarded(program, name, texts[name])
+                texts[f"{name}.body"] = texts[name].replace(f'@"{name}"', f'@"{name}.body"', 1)
+                texts[name] = _guard(program, name, texts[name])
             program.module.parts.update(texts)
             return program
 
@@ -116,8 +118,9 @@ def _export(program: Program, name: str, export: Export) -> None:
     except Unsupported as problem:
         program.refusals[_place_of(function), str(problem)] = None
     listed = ", ".join(f"i64 {each}" for each in ("%h", *params))
-    program.module.parts[name] = t.finished(params, "alwaysinline") + (
-        f'\ndefine i64 @"own_{name}"({listed}) nounwind {{\n%r = call {{i64, i1}} @"{t.name}"({listed})\n'
+    program.module.parts[t.name] = t.finished(params, "alwaysinline")
+    program.module.parts[name] = (
+        f'define i64 @"own_{name}"({listed}) nounwind {{\n%r = call {{i64, i1}} @"{t.name}"({listed})\n'
         "%word = extractvalue {i64, i1} %r, 0\n%failed = extractvalue {i64, i1} %r, 1\n"
         f"%result = select i1 %failed, i64 {words.MISSING}, i64 %word\nret i64 %result\n}}"
     )
@@ -150,7 +153,7 @@ def _text(program: Program, key: Hashable) -> str:
 def _cached(t: Statements, function: Any) -> str:
     params = [f"%a{at}" for at in range(len(names_in(source_of(function)).params))]
     args = t.new_tuple(params)
-    key = t.runtime(caching.key_of, list(t.program.symbols.values()).index(t.name), args)
+    key = t.runtime(caching.key_of, zlib.crc32(t.name.encode()), args)
     known = t.runtime(caching.recalled, key, args)
     with t.body.when(t.compare("ne", known, words.MISSING)):
         t.body.give(known)
@@ -205,8 +208,8 @@ def _recursive(calls: Mapping[str, set[str]]) -> list[str]:
     return list(found)
 
 
-def _guarded(program: Program, name: str, text: str) -> str:
-    """The function inside one that counts the depth of calls, so that the stack cannot overflow."""
+def _guard(program: Program, name: str, text: str) -> str:
+    """What stands in for the function and counts the depth of calls, so that the stack cannot overflow."""
     head = text.partition("\n")[0]
     params = [each.removeprefix("i64 ") for each in head[head.rindex("(") + 1 : head.rindex(")")].split(", ")[1:]]
     t = Statements(program, name)
@@ -214,4 +217,4 @@ def _guarded(program: Program, name: str, text: str) -> str:
     result = t.own_call(f"{name}.body", params)
     t.runtime(memory.ascend)
     t.body.give(result)
-    return text.replace(f'@"{name}"', f'@"{name}.body"', 1) + "\n" + t.finished(params)
+    return t.finished(params)

@@ -232,7 +232,7 @@ class BuiltIns(Texts):
             if name == SPREAD:
                 self.call(Static(containers.update), [table, value])
             else:
-                self.runtime(operators.set_item, table, self.word(Static(name)), self.word(value))
+                self.runtime(operators.set_other_item, table, self.word(Static(name)), self.word(value))
         return table
 
     def _defaultdict(self, function: Any, args: Sequence[Value], named: Named) -> Value:

@@ -4,6 +4,7 @@ import ast
 import contextlib
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import EnumType, IntEnum
 from typing import Any, Final
 
 from sim.backends.objects import words
@@ -30,6 +31,10 @@ class Emitter(Flow):
         self._site = self.body.variable()
         self._failed = self._unwinding = self.body.label()
         """Where a failure goes last, and where it goes from here."""
+        self.truths: dict[Value, str] = {}
+        """The words that are surely False or True, with their bits."""
+        self.members: dict[Value, EnumType] = {}
+        """Those that an annotation says are members of an enum. It only decides which case is tried first."""
 
     @property
     @abstractmethod
@@ -68,7 +73,7 @@ class Emitter(Flow):
         return self.fail(f"NotImplementedError: {problem}")
 
     def site(self) -> int:
-        return self.program.site(self.place) if self.place else 0
+        return self.program.site(self.name, place) if (place := self.place) else 0
 
     def failure(self) -> str:
         if (way := (self.site(), self._unwinding)) not in self._failures:
@@ -113,7 +118,8 @@ class Emitter(Flow):
         params = signature(function)[0]
         given = [*(["%h"] if "h" in params else []), *args]
         given += (function.__defaults__ or ())[len(function.__defaults__ or ()) - len(params) + len(given) :]
-        return self.body.call(symbol(function), [f"i64 {each}" for each in given], self.failure())
+        failure = None if function in self.program.module.infallible else self.failure()
+        return self.body.call(symbol(function), [f"i64 {each}" for each in given], failure)
 
     def own_call(self, callee: str, args: Iterable[str]) -> str:
         self.program.calls[self.name].add(callee)
@@ -127,7 +133,21 @@ class Emitter(Flow):
         return self.body.op(f"icmp {how} i64 {a}, {b}")
 
     def as_word(self, bit: str) -> str:
-        return self.body.op(f"select i1 {bit}, i64 {words.TRUE}, i64 {words.FALSE}")
+        word = self.body.op(f"select i1 {bit}, i64 {words.TRUE}, i64 {words.FALSE}")
+        self.truths[word] = bit
+        return word
+
+    def enum_of(self, value: Value) -> EnumType | None:
+        kind: object = type(value.value) if isinstance(value, Static) else self.members.get(value)
+        return kind if isinstance(kind, EnumType) else None
+
+    def as_number(self, value: Value, word: str) -> str:
+        """What it acts as in arithmetic, if it is seen to be a truth value or a member of an IntEnum."""
+        if value in self.truths:
+            return self.body.op(f"and i64 {word}, 4")
+        if isinstance(value, Static) and isinstance(value.value, IntEnum):
+            return self.word(Static(value.value.value))
+        return self.runtime(memory.unwrapped, word) if value in self.members else word
 
     def word(self, value: Value) -> str:
         match value:
@@ -136,7 +156,11 @@ class Emitter(Flow):
                     return "%h"
                 known = type(known) if known is NotImplemented else known
                 word = self.program.immediate(slot_of(known) if isinstance(known, Measure) else known)
-                return self.runtime(objects.constant, self.program.constant(known)) if word is None else str(word)
+                return (
+                    self.runtime(objects.constant, self.program.constant(self.name, known))
+                    if word is None
+                    else str(word)
+                )
             case Items(parts):
                 return self.new_tuple([self.word(part) for part in parts])
             case Lazy(kept=kept, resumable=resumable):

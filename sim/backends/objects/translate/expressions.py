@@ -4,6 +4,7 @@ import ast
 import contextlib
 import logging
 import operator
+import struct
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import EnumType
@@ -20,7 +21,7 @@ from sim.backends.objects.translate.arguments import SPREAD
 from sim.backends.objects.translate.built_ins import BuiltIns
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.printing import LEVELS, effects_in
-from sim.backends.objects.translate.values import Items, Lazy, Static, Value
+from sim.backends.objects.translate.values import Items, Lazy, Real, Static, Value
 
 _NAMES: Final = {
     "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow",
@@ -41,6 +42,12 @@ FEW_CHOICES: Final = 8
 
 class Expressions(BuiltIns):
     def value(self, node: ast.expr) -> Value:
+        return self.boxed(self.operand(node))
+
+    def boxed(self, value: Value | Real) -> Value:
+        return self.runtime(numbers.boxed, value.bits) if isinstance(value, Real) else value
+
+    def operand(self, node: ast.expr) -> Value | Real:
         frame, before = self.frame, self.frame.line
         frame.line = getattr(node, "lineno", before)
         try:
@@ -60,7 +67,7 @@ class Expressions(BuiltIns):
             return self.body.op(f"xor i1 {self.truth(node.operand)}, true")
         return self.is_true(self.value(node))
 
-    def _value(self, node: ast.expr) -> Value:
+    def _value(self, node: ast.expr) -> Value | Real:
         match node:
             case ast.Constant(value):
                 return Static(value)
@@ -80,7 +87,7 @@ class Expressions(BuiltIns):
             case ast.Call():
                 return self.call_of(node)
             case ast.BinOp(left, op, right):
-                return self.binary(op, self.value(left), self.value(right))
+                return self.binary(op, self.operand(left), self.operand(right))
             case ast.UnaryOp(ast.Not()):
                 return self.as_word(self.truth(node))
             case ast.UnaryOp(op, operand):
@@ -221,7 +228,7 @@ class Expressions(BuiltIns):
             ):
                 self.program.heads[head] = None
 
-    def binary(self, op: ast.operator, left: Value, right: Value, in_place: bool = False) -> Value:
+    def binary(self, op: ast.operator, left: Value | Real, right: Value | Real, in_place: bool = False) -> Value | Real:
         name = type(op).__name__
         if name not in _NAMES:
             raise Unsupported("`@` cannot be compiled; write the sums out")
@@ -238,7 +245,19 @@ class Expressions(BuiltIns):
                         return Static(result)
         if name == "Mod" and isinstance(left, Static) and isinstance(left.value, str):
             raise Unsupported("formatting with % cannot be compiled; write an f-string")
+        is_own = any(self.definers(f"__{side}{_NAMES[name]}__") for side in ("", "r", "i"))
+        if not is_own and (_is_real(left) or _is_real(right)):
+            sides = self.bits_of(left), self.bits_of(right)
+            return Real(self.runtime(numbers.combined_bits, operators.OPERATIONS[name], *sides))
+        left, right = self.boxed(left), self.boxed(right)
         a, b = self.word(left), self.forced(right) if in_place else self.word(right)
+        if not is_own and name == "Div":
+            return Real(self.runtime(operators.quotient_bits, a, b))
+        if not is_own and name in ("Add", "Sub", "Mult"):
+            a, b = (
+                a if in_place else self.as_number(left, a),
+                b if in_place and right not in self.truths else self.as_number(right, b),
+            )
 
         def usual(x: str) -> Value:
             self.stop_if_subclass_goes_first(f"__r{_NAMES[name]}__", a, b)
@@ -247,6 +266,15 @@ class Expressions(BuiltIns):
             return self.overloaded(f"__{_NAMES[name]}__", a, [b], lambda _: reflected())
 
         return self.overloaded(f"__i{_NAMES[name]}__", a, [b], usual) if in_place else usual(a)
+
+    def bits_of(self, value: Value | Real) -> str:
+        if isinstance(value, Static) and type(value.value) is float:
+            return str(struct.unpack("q", struct.pack("d", value.value))[0])
+        return (
+            value.bits
+            if isinstance(value, Real)
+            else self.runtime(numbers.bits_of, self.as_number(value, self.word(value)))
+        )
 
     def stop_if_subclass_goes_first(self, reflected: str, a: str, b: str) -> None:
         problem = f"NotImplementedError: a subclass's own {reflected} cannot be compiled here; call it by its name"
@@ -277,7 +305,7 @@ class Expressions(BuiltIns):
                 if isinstance(op, ast.In | ast.NotIn) and isinstance(side, ast.Set):
                     self.runtime(operators.need_key, left := self.word(left))
                 bit = self.is_in(left, right) if isinstance(op, ast.In | ast.NotIn) else None
-                bit = bit or self.compared(op, self.word(left), self.word(right))
+                bit = bit or self.compared(op, left, right)
                 if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn):
                     bit = self.body.op(f"xor i1 {bit}, true")
                 self.body.put(result, bit, "i1")
@@ -285,8 +313,14 @@ class Expressions(BuiltIns):
                 left = right
         return self.body.get(result, "i1")
 
-    def compared(self, op: ast.cmpop, a: str, b: str) -> str:
+    def compared(self, op: ast.cmpop, left: Value, right: Value) -> str:
         """The runtime knows only whether one is less than, equal to or greater than the other."""
+        a, b = self.word(left), self.word(right)
+        if (enum := self.enum_of(left) or self.enum_of(right)) and not self.has_own_comparisons():
+            if isinstance(op, ast.Eq | ast.NotEq):
+                return self.holds(comparing.equal_members, a, b, int(issubclass(enum, int | str)))
+            if not isinstance(op, ast.Is | ast.IsNot):
+                a, b = self.as_number(left, a), self.as_number(right, b)
         usual = partial(self.holds, self.test_for(op), a, b)
         own = (
             [shape for name in COMPARISONS[2:] for shape in self.program.having(name)] if type(op) in _OR_EQUAL else []
@@ -300,6 +334,9 @@ class Expressions(BuiltIns):
             same = lambda: self.as_word(self.body.op(f"xor i1 {self.is_true(differ)}, true"))  # noqa: E731
             return self.is_true(self.either(is_left, lambda: self.as_word(usual()), same))
         return usual()
+
+    def has_own_comparisons(self) -> bool:
+        return any(self.program.having(name) for name in COMPARISONS)
 
     def test_for(self, op: ast.cmpop) -> Any:
         has_flags = isinstance(op, ast.Is | ast.IsNot) and self.definers("_of")
@@ -331,6 +368,10 @@ class Expressions(BuiltIns):
             return self.as_word(self.holds(operators.contains, self.iterable(x), sought))
 
         return self.is_true(self.overloaded("__contains__", within, [sought], usual))
+
+
+def _is_real(value: Value | Real) -> bool:
+    return isinstance(value, Real) or (isinstance(value, Static) and type(value.value) is float)
 
 
 def _is_fixed(value: Any) -> bool:

@@ -47,14 +47,17 @@ def gives_iterator(function: Any) -> bool:
     if is_generator(function):
         return True
     tree = definition(function)
-    if not isinstance(tree, ast.FunctionDef) or sum(isinstance(node, ast.Return) for node in ast.walk(tree)) != 1:
-        return False
-    match tree.body[-1]:
+    match tree.body[-1] if isinstance(tree, ast.FunctionDef) else None:
         case ast.Return(ast.GeneratorExp()):
-            return True
+            return _returns_once(tree)
         case ast.Return(ast.Call(ast.Name(name) | ast.Attribute(ast.Name("itertools"), name))):
-            return name in _ITERATORS and not hasattr(function.__globals__.get(name), "__code__")
+            is_built_in = name in _ITERATORS and not hasattr(function.__globals__.get(name), "__code__")
+            return is_built_in and _returns_once(tree)
     return False
+
+
+def _returns_once(tree: Any) -> bool:
+    return sum(isinstance(node, ast.Return) for node in ast.walk(tree)) == 1
 
 
 def can_be_in_place(tree: Definition) -> bool:

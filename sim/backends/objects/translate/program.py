@@ -1,7 +1,9 @@
 """What the translation of some functions gathers: their text, constants and classes, and all that was refused."""
 
+import re
 import types
-from collections import defaultdict, deque
+import zlib
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
 from typing import Any, Final
 
@@ -9,14 +11,13 @@ from sim.backends.bindings import Bindings
 from sim.backends.objects import words
 from sim.backends.objects.assembly.module import Module
 from sim.backends.objects.images import Encoder
-from sim.backends.objects.shapes import Form, Shape, Shapes, Unsupported, classes_in
-from sim.contract.records import hints_of
-from sim.contract.rules import RuleGroup
+from sim.backends.objects.shapes import Form, Shape, Shapes, Unsupported, classes_in, field_hints
 
 Place = tuple[str, int]
 """A file and a line."""
 
-SITES_OF_BOTS: Final = 1 << 20
+SITES_OF_BOTS: Final = 1 << 60
+CONSTANT_PLACES, SPACING = 1024, 8
 CHANGE: Final = "<change>"
 
 
@@ -35,7 +36,8 @@ class Program:
         self.refusals: dict[tuple[Place, str], None] = {}
         self.refused: dict[str, dict[tuple[Place, str], None]] = defaultdict(dict)
         """By function. They become `refusals` unless the function only ever puts an object into text."""
-        self.sites: dict[Place, int] = {}
+        self.sites: dict[str, dict[Place, int]] = defaultdict(dict)
+        """By function."""
         self.symbols: dict[Hashable, str] = {}
         self.waiting: deque[Hashable] = deque()
         """Functions, shapes of closures, and the forms of calls through a variable, that have yet to be translated."""
@@ -43,7 +45,9 @@ class Program:
         """Those of each function; with CHANGE if it changes what it did not make, or draws from `rng`."""
         self.run_ahead: list[tuple[str, Place, set[str]]] = []
         """For each iterator that is: in which function, where, and what it calls."""
-        self._numbers: dict[int, int] = {}
+        self._numbers: dict[str, dict[int, int]] = defaultdict(dict)
+        self._having: dict[tuple[str, int], list[Shape]] = {}
+        self._names: Counter[str] = Counter()
         self._encoder = Encoder(self.shape, True)
 
     def shape(self, form: Form, source: Any) -> Shape:
@@ -55,11 +59,7 @@ class Program:
         return shape
 
     def _add_annotated(self, cls: type) -> None:
-        if issubclass(cls, RuleGroup):
-            hints = [field.annotation for field in cls.model_fields.values()]
-        else:
-            hints = list(hints_of(cls).values())
-        for named in [each for hint in hints for each in classes_in(hint)]:
+        for named in [each for hint in field_hints(cls).values() for each in classes_in(hint)]:
             self.shape("instance", named)
 
     def meet(self, value: Any) -> int:
@@ -70,28 +70,40 @@ class Program:
             self._encoder = Encoder(self.shape, True)  # it has half of this value
             raise
 
-    def constant(self, value: Any) -> int:
-        """Its place among the constants."""
-        if id(value) not in self._numbers:
+    def constant(self, function: str, value: Any) -> int:
+        """Its place. A function's constants begin at a hash of its name, so an edit to another seldom moves them."""
+        own, constants = self._numbers[function], self.constants
+        if id(value) not in own:
             self.meet(value)
-            self._numbers[id(value)] = len(self.constants)
-            self.constants.append(value)
-        return self._numbers[id(value)]
+            place = max(own.values(), default=zlib.crc32(function.encode()) % CONSTANT_PLACES * SPACING)
+            while place < len(constants) and constants[place] is not None:
+                place += 1
+            constants += [None] * (place + 1 - len(constants))
+            constants[place], own[id(value)] = value, place
+        return own[id(value)]
 
     def immediate(self, value: Any) -> int | None:
         if type(value) is str:
             self.texts[value] = None
         return words.immediate(value)
 
-    def site(self, place: Place) -> int:
-        return self.sites.setdefault(place, self._first_site + len(self.sites))
+    def site(self, function: str, place: Place) -> int:
+        own = self.sites[function]
+        return own.setdefault(place, self._first_site + (zlib.crc32(function.encode()) << 20) + len(own))
 
     def symbol(self, key: Hashable, name: str) -> str:
         if key not in self.symbols:
-            self.symbols[key] = f"{len(self.symbols)}.{name.encode('ascii', 'ignore').decode()}"
+            code = key.source[0] if isinstance(key, Shape) else getattr(key, "__code__", None)
+            name = re.sub(r"[^\w.]", "", getattr(code, "co_qualname", name), flags=re.ASCII)
+            self.symbols[key] = f"{self._names[name]}.{name}"
+            self._names[name] += 1
             self.waiting.append(key)
         return self.symbols[key]
 
     def having(self, name: str) -> list[Shape]:
         """The classes that define this name, other than as a field."""
-        return [shape for shape in self.shapes if name not in shape.fields and shape.own(name) is not words.ABSENT]
+        if (key := (name, len(self.shapes))) not in self._having:
+            self._having[key] = [
+                shape for shape in self.shapes if name not in shape.fields and shape.own(name) is not words.ABSENT
+            ]
+        return self._having[key]

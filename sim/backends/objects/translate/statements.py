@@ -122,7 +122,7 @@ class Statements(Exceptions):
                 self.runtime(lists.set_slice, *map(self.word_of, (owner, start, stop, step)), word)
             case ast.Subscript(owner, key):
                 word = self.word(value)
-                self.set_item(self.changeable(owner), self.word_of(key), word)
+                self.set_item(self.changeable(owner), self.settled(key), word)
             case ast.Tuple(targets) | ast.List(targets):
                 for each, part in zip(targets, self.parts_for(targets, value), strict=True):
                     self.assign(each.value if isinstance(each, ast.Starred) else each, part)
@@ -133,8 +133,15 @@ class Statements(Exceptions):
             raise Unsupported("a constant cannot be changed during a game; keep what changes in the state")
         return self.word(value)
 
-    def set_item(self, x: str, key: str, word: str) -> None:
-        self.overloaded("__setitem__", x, [key, word], lambda x: self.runtime(operators.set_item, x, key, word))
+    def settled(self, node: ast.expr) -> Value:
+        """For what is used twice."""
+        value = self.value(node)
+        return value if isinstance(value, Static) else self.word(value)
+
+    def set_item(self, x: str, key: Value, word: str) -> None:
+        index = self.word(key)
+        usual = lambda x: self.runtime(operators.set_item, x, index, self.as_place(key, index), word)  # noqa: E731
+        self.overloaded("__setitem__", x, [index, word], usual)
 
     def parts_for(self, targets: Sequence[ast.expr], value: Value) -> list[Value]:
         star = next((at for at, target in enumerate(targets) if isinstance(target, ast.Starred)), len(targets))
@@ -160,7 +167,7 @@ class Statements(Exceptions):
 
     def update(self, node: ast.AugAssign) -> None:
         def updated(old: Value) -> Value:
-            return self.binary(node.op, self.word(old), self.value(node.value), in_place=True)
+            return self.boxed(self.binary(node.op, self.word(old), self.operand(node.value), in_place=True))
 
         target: Any = node.target
         if isinstance(target, ast.Name):
@@ -171,7 +178,7 @@ class Statements(Exceptions):
         elif isinstance(target.slice, ast.Slice):
             raise Unsupported("this cannot be compiled on a slice; write it with `=`")
         else:
-            x, key = self.changeable(target.value), self.word_of(target.slice)
+            x, key = self.changeable(target.value), self.settled(target.slice)
             self.set_item(x, key, self.word(updated(self.index(x, key))))
 
     def delete(self, target: ast.expr) -> None:

@@ -35,6 +35,13 @@ class Lazy:
     """Makes it as an object, for where its loop cannot be written in place."""
 
 
+@dataclass(frozen=True, eq=False)
+class Real:
+    """A float that has no object yet, and will need none if it goes straight into further arithmetic."""
+
+    bits: str
+
+
 Value = str | Static | Items | Lazy
 Consumer = Callable[[Value], None]
 Thunk = Callable[[], Value]
