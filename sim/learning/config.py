@@ -27,13 +27,14 @@ class TrainConfig:
     rate: tuple[float, float] = (2.5e-3, 1e-4)
     is_normalised: bool = True
     """Whether a new network has layer norm. With a heuristic's advice among its inputs, it does better without."""
-    decay: float = 0.01
+    decay: float = 0.005
     averaging: float = 0.02
     """The part of the training over which the weights are averaged. That is the magnet, and the bot that is kept."""
 
-    horizon: float = 0.3
+    horizon: tuple[float, float] = (0.3, 0.12)
     trace: tuple[float, float] = (0.75, 0.97)
-    """The λ of the returns reaches over `horizon` of a seat's decisions in a game, but stays within these."""
+    """The λ of the returns reaches over `horizon` of a seat's decisions in a game, but stays within these. It
+    falls as the values get better."""
     advantage: float = 0.15
     least_noise: float = 0.1
     """Advantages are scaled to the first spread, unless their own is under the second."""
@@ -86,7 +87,7 @@ _GUIDED: Final = TrainConfig(
     is_normalised=False,
     decay=0.0,
     averaging=0.004,
-    horizon=0.12,
+    horizon=(0.12, 0.12),
     value=1.0,
     least_share=0.6,
     margin=(0.2, 0.05),

@@ -31,7 +31,7 @@ from sim.learning.inputs import (
     find_rows,
     range_of,
 )
-from sim.learning.network import STEP_VECTORS, Option, Pass
+from sim.learning.network import STEP_VECTORS, Entity, Option, Pass
 from sim.learning.vocabulary import OF_GATE, OF_NAME, OF_PART, OF_STATE, key_for, row_for
 
 FEW_UNSEEN: Final = 20
@@ -174,6 +174,8 @@ def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> 
     option.end_name, option.vector = tape.input_count, -1
     if not offer.is_unlikely:
         add_input(e, offer.kind, 0, OF_PART, 1.0)
+        if offer.end_card > offer.first_card and option.end_gate > option.first_gate:
+            add_by_kind(e, offer.kind, tape.entities[tape.gates[option.first_gate].entity])
         for at in range(offer.first_fact, offer.end_fact):
             if o.facts[at].path:
                 add_part(e, o.facts[at], 0.5 if offer.end_card > offer.first_card else 1.0)
@@ -182,6 +184,12 @@ def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> 
                 add_change(e, offer.kind, o.facts[at])
         option.vector, tape.vector_count = tape.vector_count, tape.vector_count + 1
     option.end_input = tape.input_count
+
+
+def add_by_kind(e: Encoder, kind: int, card: Entity) -> None:
+    """What makes a card good to play need not make it good to discard."""
+    for at in range(card.first_input, card.end_input):
+        add_input(e, kind, e.keys[at & MOST_INPUTS - 1], OF_PART, e.tape.inputs[at].size)
 
 
 def add_names(e: Encoder, kind: int, first: int, end: int) -> None:

@@ -86,7 +86,7 @@ def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, 
     tuning.rate, tuning.decay, tuning.least_share = _along(config.rate, done), config.decay, config.least_share
     if not config.is_normalised:  # the rate is then held down by the noise of a batch
         tuning.rate *= math.sqrt(math.sqrt(tuning.steps / config.steps[0]))
-    tuning.trace = min(max(1 - 1 / (config.horizon * length), config.trace[0]), config.trace[1])
+    tuning.trace = min(max(1 - 1 / (_along(config.horizon, done) * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
     tuning.value, tuning.shares, tuning.clip = config.value, config.shares, config.clip
 
