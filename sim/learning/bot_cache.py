@@ -79,9 +79,7 @@ def find_state(key: str) -> TrainingState | None:
 
 
 def keep_state(key: str, so_far: TrainingState) -> None:
-    checkpoints = [
-        (len(network.keys), (network.sharpness, network.is_normalised), *rest) for network, *rest in so_far.checkpoints
-    ]
+    checkpoints = [(len(network.keys), (network.sharpness,), *rest) for network, *rest in so_far.checkpoints]
     arrays: dict[str, Any] = so_far.tables._asdict() | {"totals": so_far.totals, "sketch": so_far.sketch}
     facts = {"counts": (so_far.first_spread, so_far.stage, so_far.decisions), "batches": arrays.pop("batches")}
     arrays["facts"] = json.dumps(facts | {"checkpoints": checkpoints})

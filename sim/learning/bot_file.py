@@ -21,12 +21,12 @@ from sim.contract.game import AnyGame
 from sim.contract.records import MAX_PLAYERS
 from sim.learning.format1.header import Data, OldBot, old_bot
 from sim.learning.model import Network
-from sim.learning.network import FIRST_ROW
+from sim.learning.network import FIRST_ROW, VIEW_BIAS
 from sim.learning.vocabulary import MOST_ROWS
 from sim.signals import uninterrupted
 from sim.stats.intervals import Estimate
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 LARGEST_BOT: Final = 20_000_000
 """In bytes: of the file, and of each part once it is unpacked."""
 _HEADER: Final = "bot.json"
@@ -113,7 +113,7 @@ class _Header(Data):
     shape: Shape
     history: History
     sharpness: float = pydantic.Field(ge=0.1, le=100)
-    is_normalised: bool
+    is_normalised: bool = True
     follows: bool
 
 
@@ -127,10 +127,11 @@ class StoredBot:
 def encoded(bot: StoredBot) -> bytes:
     """The same bot always gives the same bytes."""
     network, data = bot.network, io.BytesIO()
-    settings = {name: getattr(network, name) for name in ("sharpness", "is_normalised", "follows")}
+    assert not network.is_format_2
+    settings = {name: getattr(network, name) for name in ("sharpness", "follows")}
     header = _Header(format=FORMAT, shape=bot.shape, history=bot.history, **settings)
     parts = {
-        _HEADER: header.model_dump_json().encode(),
+        _HEADER: header.model_dump_json(exclude={"is_normalised"}).encode(),
         _KEYS: network.keys.astype("<i8").tobytes(),
         _WEIGHTS: network.weights.astype("<f2").tobytes(),
     }
@@ -151,9 +152,11 @@ def decoded(data: bytes, name: str) -> StoredBot | OldBot:
             weights = np.frombuffer(_part(archive, _WEIGHTS, name), "<f2").reshape(-1, LANES)
             if not np.isfinite(weights).all():
                 raise ValueError("a weight is not a number")
-            if written["format"] < FORMAT:
+            if written["format"] < 2:
                 return old_bot(written, weights)
             header, keys = _Header.model_validate(written), np.frombuffer(_part(archive, _KEYS, name), "<i8")
+        if header.format == 2 and len(weights) >= VIEW_BIAS:
+            weights = np.insert(weights, VIEW_BIAS, 0, 0)
         if not len(weights) == (rows := FIRST_ROW + len(keys)) <= MOST_ROWS:
             raise ValueError(f"it has {len(weights):,} rows of weights for {rows:,}")
         if len(np.unique(keys)) < len(keys):
@@ -167,7 +170,7 @@ def decoded(data: bytes, name: str) -> StoredBot | OldBot:
         raise _damaged(name, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, OSError, EOFError, RuntimeError) as error:
         raise _damaged(name, str(error)) from None
-    network = Network(keys, weights, header.sharpness, header.is_normalised, header.follows)
+    network = Network(keys, weights, header.sharpness, header.follows, header.format == 2, header.is_normalised)
     return StoredBot(header.shape, header.history, network)
 
 

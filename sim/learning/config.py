@@ -25,8 +25,6 @@ class TrainConfig:
     clip: float = 1.3
     """A decision teaches nothing more once its chance has moved by this factor."""
     rate: tuple[float, float] = (2.5e-3, 1e-4)
-    is_normalised: bool = True
-    """Whether a new network has layer norm. With a heuristic's advice among its inputs, it does better without."""
     decay: float = 0.005
     averaging: float = 0.02
     """The part of the training over which the weights are averaged. That is the magnet, and the bot that is kept."""
@@ -83,8 +81,7 @@ class TrainConfig:
 
 _GUIDED: Final = TrainConfig(
     updates=11_000,
-    rate=(1.35e-3, 1e-4),
-    is_normalised=False,
+    rate=(1.8e-3, 1e-4),
     decay=0.0,
     averaging=0.004,
     horizon=(0.12, 0.12),

@@ -87,7 +87,7 @@ def sense_actions(
                 tell(o, GAP, number_word(magnitude(moves._weights[advised] - moves._weights[index])), 1.0)
         offer.end_change = o.fact_count
     require_room(o)
-    if advised < 0 and len(moves) > 1:
+    if advised < 0 and len(moves) > 1 and not senses.keeps_common:
         drop_common_changes(o, len(moves))
 
 

@@ -34,16 +34,17 @@ class Network:
     """In half precision, which is how they are measured, cached and stored."""
     sharpness: float = 1.0
     """What the logits are multiplied by."""
-    is_normalised: bool = True
     follows: bool = False
     """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
+    is_format_2: bool = False
+    is_normalised: bool = True
+    """In a file of that format, some inputs have other sizes, and a guided network has no layer norm."""
 
     @cached_property
     def digest(self) -> str:
         numbers = self.keys.tobytes() + self.weights.tobytes()
-        return hashlib.sha256(repr((self.sharpness, self.is_normalised, self.follows)).encode() + numbers).hexdigest()[
-            :20
-        ]
+        settings = self.sharpness, self.follows, self.is_format_2, self.is_normalised
+        return hashlib.sha256(repr(settings).encode() + numbers).hexdigest()[:20]
 
 
 UNTRAINED: Final = Network(np.zeros(0, np.int64), np.zeros((FIRST_ROW, LANES), np.float16))
@@ -125,6 +126,7 @@ class Trained:
             model.repeats, model.follows = self.repeats, self.networks[0].follows
             block = _blocks[self.key] = model._block
         params.model, params.desk = read(block, 0, layout_of(ModelRecord)), new_desk()
+        params.desk.encoder.is_format_2 = params.desk.senses.keeps_common = self.networks[0].is_format_2
 
 
 def with_model(plan: Plan, model: Model) -> Plan:

@@ -84,8 +84,6 @@ def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float
 def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, is_small: bool) -> None:
     length, for_score, guided = max(pace.length, 1), bool(plan.facts["for_score"]), plan.agents[0].guide is not None
     tuning.rate, tuning.decay, tuning.least_share = _along(config.rate, done), config.decay, config.least_share
-    if not config.is_normalised:  # the rate is then held down by the noise of a batch
-        tuning.rate *= math.sqrt(math.sqrt(tuning.steps / config.steps[0]))
     tuning.trace = min(max(1 - 1 / (_along(config.horizon, done) * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
     tuning.value, tuning.shares, tuning.clip = config.value, config.shares, config.clip

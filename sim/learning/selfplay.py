@@ -142,7 +142,7 @@ def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
 
 def weigh_step(shard: Shard, step: Step) -> None:
     tape, p, players = shard.desk.encoder.tape, step.p, shard.match.rules.players
-    p.is_normalised = shard.network.is_normalised
+    p.is_normalised = True
     forward(shard.network.weights, tape, p, players)
     find_chances(tape, p, shard.network.sharpness)
     totals = shard.totals

@@ -37,6 +37,8 @@ class Senses(Record):
     """A hash of the view."""
     lead: float
     outlook: float
+    keeps_common: bool
+    """A bot of format 2 is also told what all the actions would do alike."""
     tried_kind: int
     tried_stream: int
     unsteady: Array[bool] = array(FIELD_PLACES)

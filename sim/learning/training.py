@@ -58,9 +58,7 @@ class TrainingJob:
 
     def trainer(self, tables: Tables, use: int) -> Trainer:
         plan = replace(self.plan, prepared=self.plan.prepared.reduced()) if self.reduced else self.plan
-        trainer = Trainer(plan, tables, self.seed_for(use), self.teacher)
-        trainer.network.is_normalised = (self.start or self.config).is_normalised
-        return trainer
+        return Trainer(plan, tables, self.seed_for(use), self.teacher)
 
     @property
     def stages(self) -> int:
@@ -172,12 +170,7 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     after = replace(after, decisions=before.decisions + int(so_far[decided]))
     if stage * (CHECKPOINTS if job.measured else 1) % job.stages:
         return after
-    network = Network(
-        tables.keys,
-        tables.magnet.astype(np.float16),
-        sharpness(config, job.plan, pace, 1.0),
-        trainer.network.is_normalised,
-    )
+    network = Network(tables.keys, tables.magnet.astype(np.float16), sharpness(config, job.plan, pace, 1.0))
     entropy = _mean([each.mean("entropy", "judged") for each in rounds], 0.0, math.log2(MAX_MOVES))
     explained = _mean([max(each.explained_variance, -1) for each in rounds], -1.0, 1.0)
     return replace(after, checkpoints=(*before.checkpoints, Checkpoint(network, after.decisions, entropy, explained)))

@@ -162,11 +162,11 @@ def model_for(
     """With `practised`, it is now and then denied one of those things, or a whole kind of action."""
     game, shape = source.game, _shape(source, rules)
     untrained = replace(learner(source, sparing=practised is not None), model=Trained([UNTRAINED]))
-    teacher = _playing(learner(source, "teacher"), start) if isinstance(start, OldBot) else None
-    kinds = teacher.kinds if teacher else offered_kinds(game) if practised is not None else ()
+    network = start.network if isinstance(start, StoredBot) and not start.network.is_format_2 else None
+    teacher = _playing(learner(source, "teacher"), start) if start and not network else None
+    kinds = teacher.kinds if teacher and teacher.kinds else offered_kinds(game) if practised is not None else ()
     seats = (untrained,) * rules.players
     table = Arm(game.name, game, rules, seats, False, {}, (), practised=practised or (), known_kinds=kinds)
-    network = start.network if isinstance(start, StoredBot) else None
     return LazyModel(
         [TrainingJob(table.plan, seed, effort, network, table.agent_for(teacher) if teacher else None)], shape
     )

@@ -45,6 +45,7 @@ def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
     gradient = allocate(layout_of(Gradient))
     gradient.rows, gradient.touched = scratch(Lanes, len(weights)), scratch(Scalar("b"), len(weights))
     gradient.entities, gradient.units = scratch(Lanes, ENTITY_VECTORS * p.end_entity), allocate(layout_of(Lanes))
+    gradient.sizes, gradient.on_view = scratch(Scalar("f"), len(weights)), allocate(layout_of(Lanes))
     output()
     backpropagate(rows, gradient, tape, p, pushes, 2)
 
@@ -52,7 +53,7 @@ def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
         return [tape.inputs[at].row for at in range(first, end) if tape.inputs[at].size]
 
     parts = [range(first, first + 64) for first in LAYERS] + [[row] for row in range(network.BIAS, network.SHARES + 2)]
-    parts += [inputs(p.first_input, p.end_input), [tape.gates[at].row for at in range(p.end_gate)]]
+    parts += [[network.VIEW_BIAS], inputs(p.first_input, p.end_input), [tape.gates[at].row for at in range(p.end_gate)]]
     parts += [[tape.gates[at].row for at in range(p.end_gate, tape.gate_count)]]
     entities = [tape.entities[at] for at in range(p.end_entity)]
     parts += [[row for each in entities for row in inputs(each.first_input, each.end_input)]]
