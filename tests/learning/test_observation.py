@@ -113,13 +113,12 @@ def test_an_action_is_known_by_what_it_changes_in_both_backends():
     assert "it would take seats[me].chips from 11 to 10" in told(GAUNTLET / "caravan.py")[0]
 
 
-def test_what_a_die_would_decide_is_no_effect(folder):
-    apply = "s.sure += 2\ns.lucky += rng.below(100)"
-    effects = {
-        text for text in told(game_file(folder, fields="sure: I32\nlucky: I32", apply=apply))[0] if "would" in text
-    }
-    assert "it would take sure from 0 to 2" in effects
-    assert not any("lucky" in text for text in effects)
+def test_what_a_die_would_decide_and_what_every_action_would_do_are_no_effects(folder):
+    apply = "s.sure += 2 + action\ns.lucky += rng.below(100) + action\ns.common += 1"
+    game = game_file(folder, fields="sure: I32\nlucky: I32\ncommon: I32", apply=apply)
+    effects = [text for each in told(game) for text in each if "would" in text]
+    assert {"it would take sure from 0 to 3", "it would take sure from 0 to 4"} <= set(effects)
+    assert not any("lucky" in text or "common" in text for text in effects)
 
 
 def test_it_is_told_nothing_that_its_seat_cannot_see():

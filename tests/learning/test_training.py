@@ -136,7 +136,7 @@ def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
     assert done.status == 0
     result = sim.load("out")
     assert len(result.training.curve) == 8
-    assert result.training.curve[0].edge.high < 0
+    assert result.training.curve[0].edge.value < result.training.curve[-1].edge.value
     assert [(rung.against, rung.edge.low > 0.1) for rung in result.contests] == [("hold:at=10", True), ("random", True)]
     disagreement = result.training.departures[0]
     assert (disagreement.theirs, disagreement.ours) == ("hold", "roll")

@@ -140,7 +140,7 @@ def read_effects(after: BaseState, guess: BaseState, seen: BaseState, catalogue:
         changed = word_at(after, run.word) ^ word_at(guess, run.word)
         for at in range(run.first, run.end if changed else 0):
             probe = catalogue.probes[at]
-            if changed >> 8 * (probe.offset & 7) << 64 - 8 * probe.size:
+            if probe.size == 8 or changed >> 8 * (probe.offset & 7) & (1 << 8 * probe.size) - 1:
                 o.owner = probe.owner
                 read_change(catalogue, o, probe, value_at(after, probe), value_at(guess, probe))
 
