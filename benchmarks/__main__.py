@@ -2,10 +2,11 @@
 
 import sys
 
-from benchmarks import calibration, learning, speed, strength, threads, waiting
+from benchmarks import calibration, learning, objects, speed, strength, threads, waiting
 
 PARTS = {
     "waiting": waiting.report,
+    "objects": objects.report,
     "peers": speed.against_peers,
     "bots": speed.bots,
     "threads": threads.report,

@@ -272,11 +272,12 @@ def replay(
     boards: Literal["action", "turn", "round", "end"] = "round",
     seat: int | None = None,
     plain: bool = False,
+    baseline: Target | None = None,
     threads: int | None = None,
 ) -> str:
     """One game, in words. `seat` counts from 1."""
     options = Options(players, bots, rotate, set or (), games, seed=seed, decks=decks)
-    arm = one_arm(target, options)
+    arm = one_arm(target, options, baseline)
     with Runner(start_workers(threads, None)) as runner:
         number = _replay.game_to_show(arm, game or None, pick, plain, options, runner)
     viewer = None if seat is None else seat - 1

@@ -28,6 +28,9 @@ def replay(
     boards: Annotated[Literal["action", "turn", "round", "end"], Option(help="When to draw the board.")] = "round",
     seat: Annotated[int | None, Option(metavar="N", help="Show only what this seat sees.")] = None,
     plain: Annotated[bool, Option("--plain", help="Run as ordinary Python, for a debugger.")] = False,
+    baseline: Annotated[
+        str | None, Option(metavar="TARGET", help="For a game of a comparison or a sweep: its baseline.")
+    ] = None,
 ) -> None:
     """One game of a run, move by move. Give the run's own --players, --bots, --set and --seed."""
     from sim.engine.execution.runner import Runner
@@ -42,7 +45,7 @@ def replay(
     if flags.games and not pick:
         say("warning: --games does nothing without --pick", errors=True)
     options = flags.options()
-    arm = one_arm(target, options)
+    arm = one_arm(target, options, baseline)
     with showing_progress() as progress, Runner(Threads(flags.threads), progress) as runner:
         number = game_to_show(arm, game, pick, plain, options, runner)
     viewer = None if seat is None else seat - 1

@@ -106,8 +106,11 @@ def is_slow(arm: Arm) -> bool:
     return any(player.cost >= SLOW for player in arm.players)
 
 
-def one_arm(target: Target, options: Options) -> Arm:
+def one_arm(target: Target, options: Options, baseline: Target | None = None) -> Arm:
+    """With a `baseline`, as it is in a comparison with that."""
     variant = options.variant(target)
+    if baseline is not None:
+        variant = variant.adapted(replace(options, set=()).variant(baseline), options.base_seed)
     if len(player_counts(variant)) > 1:
         raise InputError("one game has one player count; give --players a single number")
     return first_arm(variant)

@@ -38,6 +38,13 @@ def test_a_comparison_adapts_the_bot_where_a_stored_one_would_miss_the_change(do
     assert stale.differences[0].metrics["win.seat.1"].value == pytest.approx(0, abs=0.02)
 
 
+def test_a_replay_shows_the_very_games_that_a_comparison_counted(doors):
+    counted = sim.compare(doors, tries=["second=90"], bots=BOT, games=16, seed=3).arms[1].metrics["win.seat.1"].value
+    games = [sim.replay(doors, game, bots=BOT, set={"second": 90}, seed=3, baseline=doors) for game in range(16)]
+    assert sum("seat 1 wins" in text.lower() for text in games) == round(16 * counted)
+    assert games != [sim.replay(doors, game, bots=BOT, seed=3, baseline=doors) for game in range(16)]
+
+
 def test_a_sweep_a_tuning_and_a_gate_adapt_it_too(doors, folder):
     swept = sim.sweep(doors, {"second": [20, 90]}, bots=BOT)
     assert [arm.metrics["win.seat.1"].value for arm in swept.arms] == pytest.approx([0.6, 0.9], abs=0.02)

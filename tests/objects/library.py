@@ -18,6 +18,10 @@ Mood = enum.Flag("Mood", {"GLAD": 1, "SAD": 2, "CROSS": 4, "TORN": 3})
 Tier = enum.IntEnum("Tier", ["PAGE", "SQUIRE", "KNIGHT"])
 Ware = enum.StrEnum("Ware", ["ORE", "GOLD"])
 KNOWN = Seal.SUN, Mood.SAD, Tier.PAGE, Ware.ORE
+@dataclass
+class Piece:
+    tier: Tier
+    suit: Suit = Suit.RED
 def odd(x):
     return x % 2
 def moved(table, last):
@@ -71,6 +75,10 @@ CALLS = """
     heapq.heappush(l, n); heapq.heappop(l); heapq.heapify(l); heapq.nlargest(n, s); heapq.nsmallest(n, l, key=odd)
     bisect.bisect_left(l, n); bisect.bisect_right(l, n, key=odd); bisect.insort(l, n); copy.copy(a); copy.deepcopy(a)
     operator.attrgetter("coins")(a); operator.itemgetter(n, n)(s); operator.add(r, r); operator.sub(t, t); operator.mul(s, n)
+    a * 0.5; 1.5 - a; r / r + r; 2.5 // r; r % -2.5; 0.5**n; (n < n) * a; a - (r == r); Tier.SQUIRE * a; s[-1]; s[-3]
+    s[Tier.PAGE]; d[Tier.PAGE]; a == Tier.PAGE; a != Suit.RED; Ware.ORE == a; a < Tier.SQUIRE; Piece(a).tier + r
+    Piece(k).tier == k; Piece(n, k).suit == k; Piece(r).tier >= r; s[Piece(k).tier]; Card(w, n) in [Card(w), a, Card(w, r)]
+    sorted([r, r, r, r, 0, -0.0]); sorted([(n, n), (n, n), (n, i), (n, n)], reverse=n); sorted([(n, n, 1), (n, n), (n, r)])
     operator.or_(i, i); operator.and_(t, t)
     statistics.median(m); math.isclose(r, r); math.isclose(r, r, rel_tol=0.5); sorted(l, key=functools.cmp_to_key(minus))
     repr(l); repr(w); format(n, "+03d"); format(r, "8.2f"); format(r, ".0f"); format(w, "*^7"); f"{i:>5}|{w:6}"

@@ -1,13 +1,16 @@
 """What the games of real designers do: caches, tables of events, maps, long chains, and classes for later."""
 
 import gc
+from random import Random
 
 import pytest
 
 import sim
+from sim.backends.choice import backend_of
 from sim.backends.objects.host import space
 from sim.engine.session import Session
 from tests.helpers import GAUNTLET, arm, game_file
+from tests.objects.games import Writer
 
 LOG = "log: list"
 CACHED = "import functools\n@functools.cache\ndef "
@@ -135,3 +138,15 @@ def test_a_game_that_outgrows_a_trainings_small_heaps_is_trained_on_full_ones(fo
         )
         figures.append(sim.run(path, bots="learned:effort=0.002", games=500))
     assert figures[0] == figures[1]
+
+
+def test_an_edit_to_one_function_of_a_large_game_leaves_most_of_its_code_compiled(folder):
+    text = Writer(Random(1)).game(24)
+    start = text.index("\n", text.index("def effect7(")) + 1
+    pieces = []
+    for name, line in (("before", ""), ("after", "    assert (s.round, 2.5) != (-1, 0.5), 'never'\n")):
+        (folder / name).mkdir()
+        (folder / name / "large.py").write_text(text[:start] + line + text[start:])
+        pieces.append(set(backend_of(arm(folder / name / "large.py", 2, "random").game).unit().pieces))
+    assert len(pieces[0]) >= 4
+    assert len(pieces[1] - pieces[0]) == 1
