@@ -69,9 +69,16 @@ class Study:
         self.faults = [each.card for each in self.summary.findings if each.kind in ("overpowered", "underpowered")]
         names = {f"{card.group}.{card.name}": card for card in self.summary.cards}
         self.cards = Figures({name: Quote(card.worth, card.share, True, name) for name, card in names.items()})
+        self.ways = [(way, Quote(way.edge, True, True)) for way in self.summary.strategies]
+        self.kinds = [each.kind for each in self.summary.findings]
 
     def __getitem__(self, metric: str) -> Quote:
         return self.arms[0][metric]
+
+    @property
+    def first_bot(self) -> Quote:
+        """Its wins."""
+        return self[f"win.bot.{self.summary.arms[0].bots[0]}"]
 
     def _quoted(self, metrics: dict[str, Figure], signed: bool) -> Figures:
         return Figures({name: Quote(each, self.summary.is_share(name), signed, name) for name, each in metrics.items()})

@@ -2,7 +2,8 @@
 
 Each simulation fills the blanks of the bot's view afresh. A node is a position as the seat to move sees it, found
 by its hash, so every seat in the tree acts only on what it knows: chance, hidden hands and secret votes need no
-special case. Each seat plays for its own share of the win, which covers teams and any number of players.
+special case. Each seat plays for its own share of the win, which covers teams and any number of players. The
+nth try of every first action meets the same cards and dice, so luck cancels between them.
 """
 
 import math

@@ -32,7 +32,7 @@ class TrainConfig:
     horizon: tuple[float, float] = (0.3, 0.12)
     trace: tuple[float, float] = (0.75, 0.97)
     """The λ of the returns reaches over `horizon` of a seat's decisions in a game, but stays within these. It
-    falls as the values get better."""
+    falls in the second half of the training, when the values are better."""
     advantage: float = 0.15
     least_noise: float = 0.1
     """Advantages are scaled to the first spread, unless their own is under the second."""

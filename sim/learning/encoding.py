@@ -174,7 +174,7 @@ def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> 
     option.end_name, option.vector = tape.input_count, -1
     if not offer.is_unlikely:
         add_input(e, offer.kind, 0, OF_PART, 1.0)
-        if offer.end_card > offer.first_card and option.end_gate > option.first_gate:
+        if offer.end_card > offer.first_card and o.cards[offer.first_card].rank and option.end_gate > option.first_gate:
             add_by_kind(e, offer.kind, tape.entities[tape.gates[option.first_gate].entity])
         for at in range(offer.first_fact, offer.end_fact):
             if o.facts[at].path:
@@ -187,7 +187,7 @@ def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> 
 
 
 def add_by_kind(e: Encoder, kind: int, card: Entity) -> None:
-    """What makes a card good to play need not make it good to discard."""
+    """For a card with a rank: how it stands in its suit may make it good to play, and bad to discard."""
     for at in range(card.first_input, card.end_input):
         add_input(e, kind, e.keys[at & MOST_INPUTS - 1], OF_PART, e.tape.inputs[at].size)
 

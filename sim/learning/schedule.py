@@ -84,7 +84,7 @@ def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float
 def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, is_small: bool) -> None:
     length, for_score, guided = max(pace.length, 1), bool(plan.facts["for_score"]), plan.agents[0].guide is not None
     tuning.rate, tuning.decay, tuning.least_share = _along(config.rate, done), config.decay, config.least_share
-    tuning.trace = min(max(1 - 1 / (_along(config.horizon, done) * length), config.trace[0]), config.trace[1])
+    tuning.trace = min(max(1 - 1 / (_along(config.horizon, 2 * done - 1) * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
     tuning.value, tuning.shares, tuning.clip = config.value, config.shares, config.clip
 

@@ -199,7 +199,9 @@ class PlanSearch(Search):
         return found
 
     def without_each(self, strategy: Strategy, others: Sequence[Strategy]) -> dict[str, list[Strategy]]:
-        telling = self._telling(strategy, others)
+        """What most plans do as well, such as scoring, is no key to one of them."""
+        usual = np.median([self.profile(each).times for each in others], 0)
+        telling = [at for at in self._telling(strategy, others) if self.profile(strategy).times[at] > 2 * usual[at]]
         labels = [self.labels[at] for at in [at for at in telling if self.weights[at] == 1][:MOST_TOLD]]
         return {
             self.titles[label]: [(Rule(label, 0), *(rule for rule in strategy if rule.label != label))]

@@ -28,7 +28,11 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
     is_answered = not search.is_settled or bool(usual and usual.edge.high < 0)
     rests = _rests_on(standing) if edge.value is not None else ""
     again = command_line(["sim", "cards", *words]) * any(each.sheet for each in arm.spec.cards.values())
-    if edge.value is not None and edge.low > CLEAR and not is_answered:
+    is_ordinary = not (rests or arm.game.deck) and (usual is None or usual.edge.low <= CLEAR)
+    if edge.value is not None and top.share > LEADING and is_ordinary:
+        text = f"The best plan, '{top.name}', is ordinary good play: it rests on nothing that most other plans lack."
+        yield Finding(kind="ordinary_play", text=text, size=0.6, estimate=Figure.of(edge))
+    elif edge.value is not None and edge.low > CLEAR and not is_answered:
         text = f"No answer was found to the {noun} '{top.name}': it wins {formats.amount(edge, True)} more often than"
         text += f" the best of the unlike {noun}s.{rests}"
         yield Finding(kind="dominant_strategy", text=text, size=1, estimate=Figure.of(edge), next=again)
