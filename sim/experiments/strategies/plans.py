@@ -55,7 +55,7 @@ class PlanSearch(Search):
         self.actions, self.rounds, self.genes = actions, rounds, dict[Strategy, Floats]()
         named = [each for each in arena.base.card_actions if "." in each.key and can_be_typed(each.key)]
         self.titles = {kind: plain(kind) for kind in arena.base.kinds if can_be_typed(kind)}
-        self.titles |= {each.key: f"{plain(each.kind)} {each.title}" for each in named}
+        self.titles |= {each.key: " ".join(dict.fromkeys((plain(each.kind), each.title))) for each in named}
         self.labels, self.profile = list(self.titles), cache(self._profile)
         self.genome = Genome(self.labels, arena.base, rounds)
         self.kinds = sorted(
