@@ -32,6 +32,7 @@ def interpreted(game: Any, games: int) -> int:
     rng.roll = lambda sides: rng.randrange(sides) + 1
     for _ in range(games):
         s, actions = game.state(), 0
+        s.round = 1
         game.setup(s, rules, rng)
         while s.player >= 0 and actions < rules.max_actions:
             game.legal(s, rules, moves := Offer())

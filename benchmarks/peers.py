@@ -16,8 +16,15 @@ def searcher(name: str, sims: int, seed: int, rollouts: int = 1, solve: bool = F
 
 
 def openspiel_games(name: str, games: int) -> int:
-    """Two simulations of n rollouts each are the way to reach OpenSpiel's C++ game loop from Python."""
-    searcher(name, 2, 1, rollouts=games // 2).step(pyspiel.load_game(name).new_initial_state())
+    """Two simulations of n rollouts each are the way to reach OpenSpiel's C++ game loop from Python.
+
+    A search cannot begin at a chance node, so all its games share one deal.
+    """
+    state, rng = pyspiel.load_game(name).new_initial_state(), random.Random(0)
+    while state.is_chance_node():
+        outcomes = state.legal_actions()
+        state.apply_action(rng.choice(outcomes[1:] or outcomes))  # in Hearts, the first is a hand with no passing
+    searcher(name, 2, 1, rollouts=games // 2).step(state)
     return games
 
 
