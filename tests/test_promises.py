@@ -49,6 +49,11 @@ def test_a_stored_bot_that_knows_fewer_kinds_of_action_than_its_game_now_has_pla
     assert found["win.seat.1"].value == 0.545
 
 
+def test_a_stored_bot_of_format_3_plays_as_it_did():
+    found = sim.run(STORED / "bot-3" / "stalls.py", bots=str(STORED / "bot-5" / "stalls.bot"), games=2000).metrics
+    assert found["win.seat.1"].value == 0.749
+
+
 def test_a_stored_bot_of_format_2_plays_as_it_did():
     found = sim.run(STORED / "bot-3" / "stalls.py", bots=str(STORED / "bot-4" / "stalls.bot"), games=2000).metrics
     assert found["win.seat.1"].value == 0.749

@@ -2,8 +2,8 @@
 
 A card that needs skill is bad in unskilled hands, so it is never taken, and the skill is never learned. So most seats
 are committed to a few neglected choices, each to be made once, at the first chance. A choice is a kind of action with
-its first part. It is neglected if it is offered in many games and made in few of those. One that opens
-choices which are seldom offered has more to be learned about it, and is drawn more often.
+its first part. It is neglected if it is offered in many games and made in few of those. One that opens choices which
+are seldom offered has more to be learned about it, and is drawn more often.
 """
 
 from typing import Final
@@ -23,6 +23,7 @@ TICKETS: Final = 5
 MOST_TICKETS: Final = 1 << 14
 FAVOUR: Final = 3.0
 MOST_FAVOUR: Final = 8.0
+"""How many times more often it is listed for each rare choice that it opens, and at most."""
 
 
 class Choice(Record):

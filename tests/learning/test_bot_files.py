@@ -143,13 +143,14 @@ def test_a_bot_of_format_1_is_refused_once_the_state_has_changed(folder):
 
 
 def test_training_on_from_a_bot_of_format_1_migrates_its_skill(folder):
-    def against_holding(**start):
-        trained = sim.train("pig", effort=0.003, bots="hold", games=20_000, **start)
+    def against_holding(effort, **start):
+        trained = sim.train("pig", effort=effort, bots="hold", games=20_000, **start)
         return parts(trained.training.bot)[0]["format"], trained.contests[0].edge
 
-    (written, migrated), (_, fresh) = against_holding(start=STORED / "pig.bot"), against_holding()
+    (written, migrated), (_, fresh) = against_holding(0.002, start=STORED / "pig.bot"), against_holding(0.002)
     assert written == 3
-    assert migrated.low > max(-0.02, fresh.high)
+    assert migrated.low > fresh.high
+    assert against_holding(0.003, start=STORED / "pig.bot")[1].low > -0.02
 
 
 def damaged_format_2(**parts):

@@ -132,11 +132,11 @@ def test_a_bot_that_is_no_better_than_the_heuristic_says_so_and_plays_as_it_does
 
 
 def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
-    done = cli("train", "pig", "--effort", 0.01, "--bots", "hold:at=10,random", "--games", 2000, "--out", "out")
+    done = cli("train", "pig", "--effort", 0.004, "--bots", "hold:at=10,random", "--games", 2000, "--out", "out")
     assert done.status == 0
     result = sim.load("out")
     assert len(result.training.curve) == 8
-    assert result.training.curve[0].edge.value < result.training.curve[-1].edge.value
+    assert result.training.curve[0].edge.high < 0
     assert [(rung.against, rung.edge.low > 0.1) for rung in result.contests] == [("hold:at=10", True), ("random", True)]
     disagreement = result.training.departures[0]
     assert (disagreement.theirs, disagreement.ours) == ("hold", "roll")

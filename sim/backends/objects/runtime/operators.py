@@ -48,6 +48,7 @@ from sim.backends.objects.runtime.numbers import (
     SUBTRACT,
     XOR,
     arithmetic,
+    bits_of,
     is_number,
     is_short,
     is_whole,
@@ -194,7 +195,7 @@ def multiply(h: Heap, in_place: int, a: Word, b: Word) -> Word:
 def quotient_bits(h: Heap, a: Word, b: Word) -> int:
     if is_short(a) and is_short(b):
         return int(as_bits(real_arithmetic(h, DIVIDE, short_real(a), short_real(b))))
-    return int(operate(h, DIVIDE, a, b).bits)
+    return bits_of(h, operate(h, DIVIDE, a, b))
 
 
 OPERATIONS = {
