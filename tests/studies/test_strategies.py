@@ -50,6 +50,28 @@ def test_a_plan_with_no_answer_is_dominant_and_says_what_it_rests_on():
     assert kinds(result)[:2] == ["dominant_strategy", "exploitable"]
 
 
+WASTEFUL = """
+from sim import *
+class State(BaseState):
+    points: list[int]
+def play(s, rules, rng):
+    s.points = [0, 0]
+    for _ in range(6):
+        for seat in range(2):
+            s.points[seat] += (yield Ask(seat, ["work", "nap", "sing", "fish"])) == "work"
+    declare_winner(s, 0 if rng.below(100) < 50 + 8 * (s.points[0] - s.points[1]) else 1)
+HEURISTIC = Bot(name="heuristic", choose=lambda s, rules, me, moves, rng: moves[0])
+GAME = Game(name="wasteful", players=(2, 2), rules=BaseRules, state=State, play=play)
+"""
+
+
+def test_good_play_that_only_beats_worse_copies_of_itself_is_not_dominant(folder):
+    (folder / "wasteful.py").write_text(WASTEFUL, "utf-8")
+    found = kinds(sim.strategies("wasteful.py", bots="heuristic", effort=0.02))
+    assert "ordinary_play" in found
+    assert "dominant_strategy" not in found
+
+
 def test_the_bot_can_train_against_a_plan():
     result = sim.train(
         CIRCLE, set={"odds": [90, 50, 20]}, effort=0.02, against="random:plan=build.raiders", bots="random", games=2000
