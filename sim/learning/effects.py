@@ -13,7 +13,7 @@ from sim.backends.observation import (
 )
 from sim.contract.play import Moves, start_stream
 from sim.contract.primitives import clear, copy, local_floats, local_ints, stride
-from sim.contract.records import BaseState
+from sim.contract.records import Array, BaseState
 from sim.contract.rules import BaseRules
 from sim.learning.senses import (
     ADVICE,
@@ -44,15 +44,20 @@ TRIALS: Final = 3
 """Of an action that uses chance. Only what they all change alike is kept."""
 
 
-def rank_actions(senses: Senses, moves: Moves, advised: int) -> None:
-    """By the heuristic's liking. Ties share their rank's prior."""
-    best, alike = local_floats(RANKS), local_ints(RANKS)
-    for rank in range(RANKS):
+def find_best_weights(best: Array[float], ranks: int, moves: Moves, advised: int) -> None:
+    """For each rank but the first, which is the heuristic's choice, and the last, which is all the rest."""
+    for rank in range(ranks):
         best[rank] = -math.inf
     for index in range(len(moves)):
         weight = moves._weights[index] if index != advised else -math.inf
-        for rank in range(1, RANKS - 1):
+        for rank in range(1, ranks - 1):
             best[rank], weight = max(best[rank], weight), min(best[rank], weight)
+
+
+def rank_actions(senses: Senses, moves: Moves, advised: int) -> None:
+    """By the heuristic's liking. Ties share their rank's prior."""
+    best, alike = local_floats(RANKS), local_ints(RANKS)
+    find_best_weights(best, RANKS, moves, advised)
     for index in range(len(moves)):
         better = sum(best[rank] > moves._weights[index] for rank in range(1, RANKS - 1))
         senses.ranks[index] = 0 if index == advised else 1 + better

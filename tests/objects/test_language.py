@@ -105,6 +105,8 @@ class Shown:
         return "format"
     def __reversed__(self):
         yield "last"
+TWINS = [Card("twin", 1), Card("lone", 1), Card("twin", True), Card("twin", Rank.HIGH), Card("twin", 5.0), (1, 0), Spot(1)]
+PILE = [Card(str(number)) for number in range(20)]
 class Wasp(Unit):
     sting = 2
 @dataclass(frozen=True)
@@ -284,6 +286,12 @@ return Unit("a").mounted
 return Seat(**{"gems": 1})
 hand = [2, 1]; hand.sort(key=lambda card: hand[0]); return hand
 """.strip().splitlines()
+SAME += [
+    "return [(TWINS.index(each), TWINS.count(each), [each == other for other in TWINS]) for each in TWINS]",
+    "return [(card in PILE[:n], card in PILE[n:]) for card in PILE[::3] for n in (0, 7, 8, 9, 16, 20)]",
+    "return [[*PILE[:n], 3, Card('12'), *PILE[n:]].index(PILE[12]) for n in (0, 6, 7, 12, 13)]",
+    "return [copy.copy(PILE[9]) in PILE, PILE[1] in [replace(PILE[1])], [*range(12), 2.5, 20.0, 20].index(20)]",
+]
 RAISE += ["d = {1: 2}\nfor key in d:\n    d[key + 1] = 0", "if not given:\n    late += 1\nlate = 0"]
 
 

@@ -35,6 +35,7 @@ CACHED: Final[Any] = type(functools.cache(len))
 LONGEST_RANGE: Final = 1_000_000
 _GETTERS: Final[dict[Any, Any]] = {operator.attrgetter: attributes_of, operator.itemgetter: items_at}
 _THINGS: Final = (type, types.FunctionType, types.ModuleType, types.BuiltinFunctionType, types.MethodDescriptorType)
+_SIMPLE: Final = (int, float, str, Enum)
 _BARE: Final = {words.FALSE: False, words.TRUE: True, words.NONE: None, words.RNG: Rng()}
 
 
@@ -96,6 +97,24 @@ class Encoder:
         self._words += parts
         offsets = tuple(at for at, each in enumerate(self._words) if type(each) is Offset)
         return Image(struct.pack(f"{len(self._words)}q", *self._words), offsets, root)
+
+    def end_constants(self) -> int:
+        """Mark those that are UNIQUE, and give the bytes that all of them take."""
+        self.constant, alike = False, defaultdict[Any, list[int]](list)
+        for value, word in self.objects.values():
+            header = self._words[word // 8]
+            kind, variety = header & words.KIND, header & words.VARIETY
+            if (kind, variety) == (words.RECORD, words.OWN_EQUALITY):
+                return 8 * len(self._words)
+            if kind == words.TUPLE:
+                alike[tuple, *map(_as_compared, value)].append(word)
+            elif kind == words.RECORD and variety in (0, words.NAMED) and not header & words.STANDS_IN:
+                shape = self._shape("instance", type(value)) if header & words.BY_VALUE else None
+                parts = [_as_compared(_field(value, name)) for name in shape.fields[: shape.compared]] if shape else []
+                alike[shape or word, *parts].append(word)
+        for word, *others in alike.values():
+            self._words[word // 8] |= words.UNIQUE * (not others)
+        return 8 * len(self._words)
 
     def word(self, value: Any) -> int:
         if isinstance(value, Rng) and not self.constant:
@@ -249,6 +268,12 @@ def _field(value: Any, name: str) -> Any:
     if isinstance(found, types.MethodType) and found.__func__ is getattr(type(value), name, None):
         return functools.partial(found.__func__, found.__self__)  # as a method, it would be looked for in this field
     return found
+
+
+def _as_compared(value: Any) -> Any:
+    """Equal values give equal results. Only numbers, texts and an enum's members are told apart."""
+    value = value.item() if type(value).__module__ == "numpy" and not value.shape else value
+    return slot_of(value) if isinstance(value, Measure) else value if isinstance(value, _SIMPLE) else None
 
 
 def _sorted(members: Iterable[Any]) -> list[Any]:

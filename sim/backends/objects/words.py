@@ -50,8 +50,10 @@ FROZEN: Final = 1 << 5
 PURE: Final = 1 << 6
 """Neither it nor anything that it holds can change, so copies of a state can share it.
 
-Unless it is also FROZEN, it is part of what a cached function gave.
+Unless it is also FROZEN or CONSTANT, it is part of what a cached function gave.
 """
+UNIQUE: Final = CONSTANT | PURE
+"""A record or a tuple with both equals no other constant. So among constants, its address is enough to find it."""
 BY_VALUE: Final = 1 << 7
 """A record that equals another of its class with equal fields."""
 ORDERED: Final = 1 << 8

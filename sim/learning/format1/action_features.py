@@ -1,6 +1,5 @@
 """What the network is told of each legal action: its numbers, the heuristic's opinion, and where it would lead."""
 
-import math
 from typing import Final
 
 from sim.backends.abi import World, copy_state
@@ -9,6 +8,7 @@ from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, start_stream, unpack
 from sim.contract.primitives import local_floats, local_ints
 from sim.contract.records import Array
 from sim.contract.rules import BaseRules
+from sim.learning.effects import find_best_weights
 from sim.learning.format1.network import ACTION_FEATURE_ROWS, Option
 from sim.learning.senses import magnitude, payoff, seat_at, signed_magnitude
 
@@ -55,12 +55,7 @@ def add_numbers(option: Option, action: int, seat: int, players: int) -> None:
 def add_advice(options: Array[Option], moves: Moves, advised: int) -> None:
     """Each action's rank in the heuristic's liking, and its gap from the best. Ties share their rank's prior."""
     best, alike = local_floats(RANKS), local_ints(RANKS)
-    for rank in range(RANKS):
-        best[rank] = -math.inf
-    for index in range(len(moves)):
-        weight = moves._weights[index] if index != advised else -math.inf
-        for rank in range(1, RANKS - 1):
-            best[rank], weight = max(best[rank], weight), min(best[rank], weight)
+    find_best_weights(best, RANKS, moves, advised)
     for index in range(len(moves)):
         option, weight, gap = options[index], moves._weights[index], 0
         if index != advised:

@@ -78,15 +78,27 @@ high_product = Instruction(
     "{t}d = lshr i128 {t}c, 64\ntrunc i128 {t}d to i64"
 )
 sum_overflows, difference_overflows, product_overflows = map(overflow_of, ("add", "sub", "mul"))
-_FOUR = "{t}a = inttoptr i64 {0} to ptr\n{t}b = load <4 x i64>, ptr {t}a, align 8\n"
-_AS_BITS = "{t}y = bitcast <4 x i1> {t}x to i4\nzext i4 {t}y to i64"
-equal_of_four = Instruction(
-    _FOUR + "{t}c = insertelement <4 x i64> poison, i64 {1}, i32 0\n"
-    "{t}d = shufflevector <4 x i64> {t}c, <4 x i64> poison, <4 x i32> zeroinitializer\n"
-    "{t}x = icmp eq <4 x i64> {t}b, {t}d\n" + _AS_BITS
+
+
+def _of_eight(test: str) -> Instruction:
+    """One bit for each of the eight words at an address. The test has them as `{t}w`, and the arguments' copies."""
+    lines = ["{t}a = inttoptr i64 {0} to ptr", "{t}w = load <8 x i64>, ptr {t}a, align 8"]
+    for at in (each for each in "12" if "{t}." + each in test):
+        lines += [f"{{t}}i{at} = insertelement <8 x i64> poison, i64 {{{at}}}, i32 0"]
+        lines += [f"{{t}}.{at} = shufflevector <8 x i64> {{t}}i{at}, <8 x i64> poison, <8 x i32> zeroinitializer"]
+    return Instruction("\n".join([*lines, test, "{t}y = bitcast <8 x i1> {t}x to i8", "zext i8 {t}y to i64"]))
+
+
+equal_of_eight = _of_eight("{t}x = icmp eq <8 x i64> {t}w, {t}.1")
+odd_of_eight = _of_eight("{t}x = trunc <8 x i64> {t}w to <8 x i1>")
+sharing_of_eight = _of_eight("{t}b = and <8 x i64> {t}w, {t}.1\n{t}x = icmp ne <8 x i64> {t}b, zeroinitializer")
+"""Those that have a bit in common with a word."""
+outside_of_eight = _of_eight("{t}b = sub <8 x i64> {t}w, {t}.1\n{t}x = icmp uge <8 x i64> {t}b, {t}.2")
+"""Those that are not in the range with this start and size."""
+copy_eight = Instruction(
+    "{t}a = inttoptr i64 {0} to ptr\n{t}b = inttoptr i64 {1} to ptr\n{t}w = load <8 x i64>, ptr {t}b, align 8\n"
+    "store <8 x i64> {t}w, ptr {t}a, align 8\nadd i64 0, 0"
 )
-"""One bit for each of the four words at an address that equals a word."""
-odd_of_four = Instruction(_FOUR + "{t}x = trunc <4 x i64> {t}b to <4 x i1>\n" + _AS_BITS)
 lowest_bit = Instruction("call i64 @llvm.cttz.i64(i64 {0}, i1 false)", needs="declare i64 @llvm.cttz.i64(i64, i1)")
 as_bits = Instruction("bitcast double {0} to i64", "double")
 from_bits = Instruction("bitcast i64 {0} to double", gives="double")

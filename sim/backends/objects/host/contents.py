@@ -39,6 +39,8 @@ class Parts(NamedTuple):
 class Contents:
     unit: ObjectUnit
     image: Image
+    constant_bytes: int
+    """The image begins with its constants."""
     bots: tuple[str, ...]
     facts: dict[str, int]
     """The fields of a Host that are neither addresses nor words."""
@@ -94,7 +96,7 @@ def contents_of(
         encoder.word([list(program.texts) for program in programs])
         encoder.word(pool)
         originals = {word: value for value, word in encoder.objects.values()}
-        encoder.constant, encoder.closures = False, unit.program.registry.closures()
+        constant_bytes, encoder.closures = encoder.end_constants(), unit.program.registry.closures()
         encoder.rules = rules
         own_parts = [part for pair in zip(constants[1:], (me for me, _ in seats), strict=True) for part in pair]
         image = encoder.image(
@@ -115,9 +117,8 @@ def contents_of(
     facts = {"teams": len(game.team_names), "counts_rounds": game.counts_rounds}
     facts |= {"names_seats": usage.names_seats, "has_neighbours": usage.has_neighbours} if usage else {}
     size = max(game.max_megabytes << 20, 4 * NURSERY)
-    return Contents(
-        unit, image, tuple(bots), facts, kinds.names if game.kinds else [], rules.players, size, count, originals
-    )
+    declared = kinds.names if game.kinds else []
+    return Contents(unit, image, constant_bytes, tuple(bots), facts, declared, rules.players, size, count, originals)
 
 
 def _kind_numbers(unit: ObjectUnit, kinds: Kinds) -> dict[str, int]:

@@ -95,7 +95,7 @@ def reset(s: Handle, source: Handle, catalogue: Catalogue, is_again: int) -> Non
     size = h.top - saved.first
     move_bytes(allocate(h, size >> 3) - 1, saved.first, size)
     saved.value, saved.offered, saved.end, saved.made, saved.start = roots.value, roots.offered, h.top, h.made, h.start
-    saved.cached = h.cache.count if h.cache else -1
+    saved.cached = cached
 
 
 def observation(seen: Handle, target: Array[I16], size: int) -> None:

@@ -30,7 +30,7 @@ from sim.contract.sheets import slug
 
 MOST_STATES: Final = 4096
 MARGIN: Final = 256
-"""The runtime copies cells four at a time, and so may pass the end of an area."""
+"""The runtime reads and copies up to eight cells at a time, and so may pass the end of an area."""
 MANY_LAPS: Final = 100
 FILLED_BY_A_LOOP: Final = (
     "this loop does not end: it ran {:,} times, until its objects filled the memory."
@@ -72,7 +72,7 @@ class Space:
         h = self.heap = host.heap
         h.texts, h.letters, h.letters_end, h.players = texts, letters, letters + LETTER_BYTES, contents.players
         h.top, h.start, h.limit, h.spare, h.due = first, first, first + contents.size, second, first + NURSERY
-        h.is_reduced = contents.is_reduced
+        h.is_reduced, h.first_constant, h.constant_bytes = contents.is_reduced, image, contents.constant_bytes
         self._roots = h.roots = allocate(Vector(layout_of(Roots), MOST_STATES))
         self._free: list[int] = []
         for name, value in contents.facts.items():

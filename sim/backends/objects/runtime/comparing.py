@@ -2,7 +2,7 @@
 
 from sim.backends.objects.assembly.markers import (
     apart,
-    equal_of_four,
+    equal_of_eight,
     high_product,
     inline,
     is_likely,
@@ -23,6 +23,7 @@ from sim.backends.objects.runtime.memory import (
     is_sequence,
     is_text,
     is_tuple,
+    is_unique,
     is_view,
     kind,
     new_tuple,
@@ -104,6 +105,8 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     """Most are two cards, places or members of one class, which their numbers and texts settle."""
     if not is_likely(h.tracer == 0):
         a, b = compared(h, a), compared(h, b)
+    if is_unique(a) and is_object(b) and b.header & CONSTANT:
+        return bool(a == b)
     if is_object(a) and is_object(b) and (a.header ^ b.header) & ~(CONSTANT | PURE) == 0:
         if kind(a) == RECORD and a.header & (BY_VALUE | MEMBER) != BY_VALUE:
             return bool(a == b) or (a.header & VARIETY != 0 and equal_others(h, a, b))
@@ -372,7 +375,7 @@ def other_word(h: Heap, key: Word) -> int:
     if not key.header & FROZEN or is_view(key):
         raise TypeError("a list, a dict, a set or a dataclass that is not frozen cannot be a key")
     cells = fields(key) if sort == RECORD else key.cells
-    for at in range(compared_of(key) if sort == RECORD else key.count):
+    for at in range(key.count if sort != RECORD else 1 if variety(key) == NAMED else compared_of(key)):
         total = total + mix(0, inner_word(h, cells[at])) if sort == SET else mix(total, inner_word(h, cells[at]))
     return total
 
@@ -426,7 +429,7 @@ def find(h: Heap, table: Word, key: Word) -> int:
     """The key's place, or -1. Up to eight numbers and texts are compared at once; all else has an index."""
     if table.hashed | key & 1:
         return find_hashed(h, table, key)
-    found = (equal_of_four(table.cells, key) | equal_of_four(table.cells + 32, key) << 4) & (1 << table.count) - 1
+    found = equal_of_eight(table.cells, key) & (1 << table.count) - 1
     return int(lowest_bit(found) | -(found == 0))
 
 

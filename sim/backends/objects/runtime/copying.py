@@ -6,8 +6,25 @@ piled up, those that a state still reaches are copied to the other half (a semis
 
 from typing import Final
 
-from sim.backends.objects.assembly.markers import below, inline, move_bytes, rare
-from sim.backends.objects.runtime.memory import DEEPEST, SLACK, TOO_FULL, Heap, fields, is_object, size_of
+from sim.backends.objects.assembly.markers import (
+    below,
+    copy_eight,
+    inline,
+    lowest_bit,
+    odd_of_eight,
+    outside_of_eight,
+    rare,
+)
+from sim.backends.objects.runtime.memory import (
+    DEEPEST,
+    SLACK,
+    TOO_FULL,
+    Heap,
+    fields,
+    first_of_eight,
+    is_object,
+    size_of,
+)
 from sim.backends.objects.words import (
     BIG,
     CONSTANT,
@@ -68,45 +85,49 @@ def copy_object(h: Heap, x: Word, depth: int) -> Word:
     if h.trail:
         trail: Word = h.trail
         trail[0], h.trail = x, trail + 8
+    for at in range(0, count if sort <= TUPLE else room, 8):
+        copy_eight(target + 8 * at, cells + 8 * at)
     if sort < RECORD:
         new.count, new.cells = count, target
     if sort == LIST:
         new.room = room
     elif TUPLE < sort <= DICT:
         new.room, new.hashed = x.room, x.hashed
-        if x.hashed:
-            move_bytes(target + 16 * x.room, cells + 16 * x.room, 16 * x.room)
-        copy_items(h, target + 8 * x.room, cells + 8 * x.room, count if sort == DICT else 0, depth)
-    elif sort > RECORD:
-        move_bytes(target, cells, 8 * room)
-    copy_items(h, target, cells, count, depth)
+        copy_items(h, target + 8 * x.room, count if sort == DICT else 0, depth)
+    copy_items(h, target, count, depth)
     return new
 
 
 @inline
-def copy_items(h: Heap, target: Word, cells: Word, count: int, depth: int) -> None:
+def copy_items(h: Heap, cells: Word, count: int, depth: int) -> None:
+    """Replace each by its copy. Most are numbers, texts and constants, which are passed over eight at a time."""
     if depth > DEEPEST:
-        defer(h, target, cells, count)
-    else:
-        for at in range(count):
-            target[at] = copied(h, cells[at], depth + 1)
+        defer(h, cells, count)
+        return
+    for first in range(0, count, 8):
+        some = cells + 8 * first
+        left = odd_of_eight(some) & outside_of_eight(some, h.first_constant, h.constant_bytes)
+        left &= first_of_eight(count - first)
+        while left:
+            some[lowest_bit(left)] = copied(h, some[lowest_bit(left)], depth + 1)
+            left &= left - 1
 
 
 @rare
-def defer(h: Heap, target: Word, cells: Word, count: int) -> None:
+def defer(h: Heap, cells: Word, count: int) -> None:
     """A long chain of objects would overflow the stack."""
     note: Word = h.top
-    h.top += 32
+    h.top += 24
     if h.top <= h.limit:
-        note[0], note[1], note[2], note[3], h.deferred = target, cells, count, h.deferred, note
+        note[0], note[1], note[2], h.deferred = cells, count, h.deferred, note
 
 
 @rare
 def copy_deferred(h: Heap) -> None:
     while h.deferred:
         note = h.deferred
-        h.deferred = note[3]
-        copy_items(h, note[0], note[1], note[2], 0)
+        h.deferred = note[2]
+        copy_items(h, note[0], note[1], 0)
 
 
 def all_shared(cells: Word, count: int) -> bool:

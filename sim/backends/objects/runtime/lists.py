@@ -3,11 +3,12 @@
 from sim.backends.objects.assembly.markers import (
     apart,
     below,
-    equal_of_four,
+    equal_of_eight,
     inline,
     lowest_bit,
     move_bytes,
-    odd_of_four,
+    odd_of_eight,
+    outside_of_eight,
     rare,
 )
 from sim.backends.objects.runtime.comparing import member_at, same, table_of
@@ -20,11 +21,13 @@ from sim.backends.objects.runtime.memory import (
     compared_of,
     copy_cells,
     fields,
+    first_of_eight,
     is_container,
     is_object,
     is_sequence,
     is_text,
     is_tuple,
+    is_unique,
     is_view,
     kind,
     new_list,
@@ -254,17 +257,34 @@ def take_out(items: Word, at: int) -> Word:
 
 @inline
 def search(h: Heap, items: Word, item: Word) -> int:
-    """A few numbers and texts are compared at once, with no branch that depends on them."""
+    """A few numbers and texts are compared at once, with no branch that depends on them. So are a few cards."""
     cells, within = items.cells, (1 << (items.count & 15)) - 1
     if items.count == 0:
         return -1
-    if item & 1 or items.count > 8 or (odd_of_four(cells) | odd_of_four(cells + 32) << 4) & within:
+    if item & 1:
+        is_plain = is_unique(item) and not outside_of_eight(cells, h.first_constant, h.constant_bytes) & within
+    else:
+        is_plain = not odd_of_eight(cells) & within
+    if items.count > 8 or not is_plain:
         return search_from(h, items, item, 0)
-    found = (equal_of_four(cells, item) | equal_of_four(cells + 32, item) << 4) & within
+    found = equal_of_eight(cells, item) & within
     return int(lowest_bit(found) | -(found == 0))
 
 
 def search_from(h: Heap, items: Word, item: Word, start: int) -> int:
+    if item & 1 and not is_unique(item):
+        return search_by_value(h, items, item, start)
+    for first in range(start, items.count, 8):
+        cells, within = items.cells + 8 * first, first_of_eight(items.count - first)
+        if within & (outside_of_eight(cells, h.first_constant, h.constant_bytes) if item & 1 else odd_of_eight(cells)):
+            return search_by_value(h, items, item, first)
+        if equal_of_eight(cells, item) & within:
+            return int(first + lowest_bit(equal_of_eight(cells, item)))
+    return -1
+
+
+@apart
+def search_by_value(h: Heap, items: Word, item: Word, start: int) -> int:
     """Most cards are told from the one that is sought by a single number or text."""
     cells, field = items.cells, telling_field(item) if not h.tracer else -1
     if field < 0:

@@ -22,6 +22,7 @@ from sim.backends.objects.words import (
     TABLE_HEAD,
     TUPLE,
     TUPLE_HEAD,
+    UNIQUE,
     UNNAMED,
     VARIETY,
     VIEW,
@@ -95,6 +96,9 @@ class Heap(Record):
     letters: int
     letters_end: int
 
+    first_constant: int
+    constant_bytes: int
+    """Where all the objects lie that are CONSTANT."""
     constants: int
     """The address of the constants of the program that is running: the game's, or a bot's."""
     rng: Link[Rng]
@@ -179,6 +183,17 @@ def ordinal(sort: int) -> int:
 def can_change(x: Word, wanted: int) -> bool:
     """Only a record can have another flag in its lowest byte and not be frozen. A whole byte is quicker to test."""
     return is_object(x) and x.header & (KIND | CONSTANT | FROZEN | PURE if wanted == RECORD else 255) == wanted
+
+
+@inline
+def is_unique(x: Word) -> bool:
+    return is_object(x) and x.header & UNIQUE == UNIQUE and x.header & KIND <= RECORD
+
+
+@inline
+def first_of_eight(count: int) -> int:
+    """A bit for each of so many cells, but at most eight."""
+    return (1 << min(count, 8)) - 1
 
 
 @inline

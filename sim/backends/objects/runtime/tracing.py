@@ -37,6 +37,7 @@ from sim.backends.objects.words import (
     MEMBER,
     MISSING,
     NONE,
+    PURE,
     RECORD,
     SIZE_SHIFT,
     STANDS_IN,
@@ -103,7 +104,7 @@ def tagged(h: Heap, item: Word) -> Word:
         move_bytes(box - 1, x - 1, 8 * words)
     else:
         fields(box)[0] = 0 if x == NONE else plain(x)
-    (box - 1)[-3], (box - 1)[-2], box.digest, box.header = x, token, digest(h, x), header | CONSTANT
+    (box - 1)[-3], (box - 1)[-2], box.digest, box.header = x, token, digest(h, x), header & ~PURE | CONSTANT
     return box
 
 

@@ -12,7 +12,7 @@ After the slots of the state come those of the cards that have left it unseen. A
 
 from typing import Final
 
-from sim.backends.objects.assembly.markers import inline, shift_down
+from sim.backends.objects.assembly.markers import inline, lowest_bit, sharing_of_eight, shift_down
 from sim.backends.objects.runtime.comparing import mix
 from sim.backends.objects.runtime.copying import deep_copy, is_shared
 from sim.backends.objects.runtime.lists import copy_of, push
@@ -175,41 +175,63 @@ def deal(h: Heap, draft: Draft, rng: Rng) -> Word:
         other = rng.below(card + 1)
         order[card] = order[other]
         order[other] = card
-    overlap, last, at, spent = 0, KNOWN, 0, KNOWN
+    overlap, last, at, spent, free = 0, KNOWN, 0, KNOWN, scratch(h, count)
+    for place in range(count):
+        free[place] = classes[order[place]]
     for slot in range(draft.how.count):
         if how[slot] <= 0 or how[slot] == spent or not left:
             continue
-        at, last = at if how[slot] == last else 0, how[slot]
-        while at < count and (holder[order[at]] >= 0 or not classes[order[at]] & last):
-            at += 1
+        at, last = next_sharing(free, at if how[slot] == last else 0, count, how[slot]), how[slot]
+        while at < count and holder[order[at]] >= 0:
+            free[at] = 0
+            at = next_sharing(free, at + 1, count, last)
         if at < count:
-            dealt[slot], holder[order[at]] = order[at], slot
-        if at < count or augment(draft, slot, dealt, holder, scratch(h, count)):
+            dealt[slot], holder[order[at]], free[at] = order[at], slot, 0
+        if at < count or augment(draft, slot, dealt, holder, copy_of(h, draft.classes).cells):
             overlap |= last & last - 1 | classes[dealt[slot]] & classes[dealt[slot]] - 1
             left -= 1
         else:
             spent = last
-    for _ in range(SWAPS * count if overlap else 0):
-        a, b = rng.below(count), rng.below(count)
-        if holder[a] >= 0 and holder[b] >= 0 and classes[a] & how[holder[b]] and classes[b] & how[holder[a]]:
-            dealt[holder[a]], dealt[holder[b]], holder[a], holder[b] = b, a, holder[b], holder[a]
+    if overlap:
+        swap_some(h, draft, dealt, holder, rng)
     return dealt
 
 
-def augment(draft: Draft, slot: int, dealt: Word, holder: Word, tried: Word) -> bool:
-    """Find the slot a card by moving others on, as in Kuhn's algorithm."""
+@inline
+def next_sharing(classes: Word, at: int, count: int, wanted: int) -> int:
+    """The first card from this one on that is in a wanted class; or `count`."""
+    while at < count and not sharing_of_eight(classes + 8 * at, wanted):
+        at += 8
+    return min(at + lowest_bit(sharing_of_eight(classes + 8 * at, wanted)), count)
+
+
+def augment(draft: Draft, slot: int, dealt: Word, holder: Word, untried: Word) -> bool:
+    """Find the slot a card by moving others on, as in Kuhn's algorithm. A card that was tried loses its classes."""
+    count, wanted = draft.cards.count, draft.how.cells[slot]
     for is_taken in range(2):
-        for card in range(draft.cards.count):
-            if (
-                not tried[card]
-                and draft.classes.cells[card] & draft.how.cells[slot]
-                and (holder[card] >= 0) == is_taken
-            ):
-                tried[card] = True
-                if not is_taken or augment(draft, holder[card], dealt, holder, tried):
+        card = next_sharing(untried, 0, count, wanted)
+        while card < count:
+            if (holder[card] >= 0) == is_taken:
+                untried[card] = 0
+                if not is_taken or augment(draft, holder[card], dealt, holder, untried):
                     dealt[slot], holder[card] = card, slot
                     return True
+            card = next_sharing(untried, card + 1, count, wanted)
     return False
+
+
+def swap_some(h: Heap, draft: Draft, dealt: Word, holder: Word, rng: Rng) -> None:
+    """Whether two cards may change slots is a toss-up, so no branch depends on it."""
+    classes, count, wanted = draft.classes.cells, draft.cards.count, scratch(h, draft.cards.count)
+    for card in range(count):
+        wanted[card] = draft.how.cells[max(holder[card], 0)] & ~(holder[card] >> 63)
+    for _ in range(SWAPS * count):
+        a, b = rng.below(count), rng.below(count)
+        b = a + (b - a & -((classes[a] & wanted[b] != 0) & (classes[b] & wanted[a] != 0)))
+        holder[a], holder[b], wanted[a], wanted[b] = holder[b], holder[a], wanted[b], wanted[a]
+    for card in range(count):
+        if holder[card] >= 0:
+            dealt[holder[card]] = card
 
 
 def opened(h: Heap, belief: Word, seat: int) -> Draft:

@@ -8,7 +8,7 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, zero_bytes
 from sim.backends.objects.runtime.comparing import digest, mix
-from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.lists import grow, push
 from sim.backends.objects.runtime.memory import (
     Heap,
     allocate,
@@ -216,12 +216,19 @@ def add_place(h: Heap, slots: Slots, secret: Word, owner: int, holder: Word, cel
     place.viewers = viewers_of(h, slots, secret, owner)
     place.first, place.end = slot_count(slots), slot_count(slots) + count
     slots.key, slots.shape = slots.key + 1, mix(slots.shape, count)
+    addresses, places, first = slots.addresses, slots.places, place.first
+    if place.end > addresses.room:
+        grow(h, addresses, place.end)
+        grow(h, places, place.end)
     for at in range(count):
-        push(h, slots.addresses, cells + 8 * at)
-        push(h, slots.places, place)
+        addresses.cells[first + at], places.cells[first + at] = cells + 8 * at, place
+    addresses.count = places.count = first + count
 
 
 def blank(slots: Slots, seat: int) -> None:
-    for slot in range(slot_count(slots)):
-        if not sees(place_at(slots, slot), seat):
-            address_at(slots, slot)[0] = UNSEEN_WORD
+    slot = 0
+    while slot < slot_count(slots):
+        place, cells = place_at(slots, slot), address_at(slots, slot)
+        for at in range(0 if sees(place, seat) else place.end - slot):
+            cells[at] = UNSEEN_WORD
+        slot = place.end

@@ -13,7 +13,7 @@ from sim.backends.objects.generators.machine import factory_of
 from sim.backends.objects.images import CACHED
 from sim.backends.objects.library import protocols
 from sim.backends.objects.runtime import caching, engine_calls, memory, objects
-from sim.backends.objects.shapes import COMPARISONS, Shape, Shapes, Unsupported
+from sim.backends.objects.shapes import Shape, Shapes, Unsupported
 from sim.backends.objects.sources import definition, is_generator, names_in
 from sim.backends.objects.translate.attributes import Cases
 from sim.backends.objects.translate.calls import CallForm, source_of
@@ -55,7 +55,7 @@ def translated(
             except Unsupported as problem:
                 program.refusals[_place_of(sample if isinstance(sample, type) else type(sample)), str(problem)] = None
         before = len(shapes), len(registry.factories)
-        if registry.factories or any(program.having(name) for name in COMPARISONS):
+        if registry.factories or program.has_own_comparisons:
             _export(program, ANSWER, Export(protocols.answer, ("question", "a", "b")))
         for name, export in exports.items():
             _export(program, name, export)

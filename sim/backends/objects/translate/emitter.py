@@ -31,8 +31,8 @@ class Emitter(Flow):
         self._site = self.body.variable()
         self._failed = self._unwinding = self.body.label()
         """Where a failure goes last, and where it goes from here."""
-        self.truths: dict[Value, str] = {}
-        """The words that are surely False or True, with their bits."""
+        self.truths: set[Value] = set()
+        """The words that are surely False or True."""
         self.members: dict[Value, EnumType] = {}
         """Those that an annotation says are members of an enum. It only decides which case is tried first."""
 
@@ -134,7 +134,7 @@ class Emitter(Flow):
 
     def as_word(self, bit: str) -> str:
         word = self.body.op(f"select i1 {bit}, i64 {words.TRUE}, i64 {words.FALSE}")
-        self.truths[word] = bit
+        self.truths.add(word)
         return word
 
     def enum_of(self, value: Value) -> EnumType | None:

@@ -316,7 +316,7 @@ class Expressions(BuiltIns):
     def compared(self, op: ast.cmpop, left: Value, right: Value) -> str:
         """The runtime knows only whether one is less than, equal to or greater than the other."""
         a, b = self.word(left), self.word(right)
-        if (enum := self.enum_of(left) or self.enum_of(right)) and not self.has_own_comparisons():
+        if (enum := self.enum_of(left) or self.enum_of(right)) and not self.program.has_own_comparisons:
             if isinstance(op, ast.Eq | ast.NotEq):
                 return self.holds(comparing.equal_members, a, b, int(issubclass(enum, int | str)))
             if not isinstance(op, ast.Is | ast.IsNot):
@@ -334,9 +334,6 @@ class Expressions(BuiltIns):
             same = lambda: self.as_word(self.body.op(f"xor i1 {self.is_true(differ)}, true"))  # noqa: E731
             return self.is_true(self.either(is_left, lambda: self.as_word(usual()), same))
         return usual()
-
-    def has_own_comparisons(self) -> bool:
-        return any(self.program.having(name) for name in COMPARISONS)
 
     def test_for(self, op: ast.cmpop) -> Any:
         has_flags = isinstance(op, ast.Is | ast.IsNot) and self.definers("_of")

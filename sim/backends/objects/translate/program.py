@@ -11,7 +11,7 @@ from sim.backends.bindings import Bindings
 from sim.backends.objects import words
 from sim.backends.objects.assembly.module import Module
 from sim.backends.objects.images import Encoder
-from sim.backends.objects.shapes import Form, Shape, Shapes, Unsupported, classes_in, field_hints
+from sim.backends.objects.shapes import COMPARISONS, Form, Shape, Shapes, Unsupported, classes_in, field_hints
 
 Place = tuple[str, int]
 """A file and a line."""
@@ -107,3 +107,7 @@ class Program:
                 shape for shape in self.shapes if name not in shape.fields and shape.own(name) is not words.ABSENT
             ]
         return self._having[key]
+
+    @property
+    def has_own_comparisons(self) -> bool:
+        return any(self.having(name) for name in COMPARISONS)
