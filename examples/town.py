@@ -16,7 +16,7 @@ class Building(Row):
 class Rules(BaseRules):
     rounds: int = rule(8, "Rounds in a game", 1, 12)
     wage: int = rule(3, "Coins each turn, besides income", 0, 9)
-    buildings: tuple[Building, ...] = sheet("town.csv", "The deck", most=20, origin="stated")
+    buildings: tuple[Building, ...] = sheet("town.csv", "The deck", most=20)
 
 
 @dataclass

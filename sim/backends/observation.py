@@ -20,9 +20,9 @@ WIDEST_COUNT: Final = 4096
 
 MARKERS: Final = (
     "[any]", "length", "[none]", "yes", "no", "the question", "a seat", "the unseen cards", "as seen", "ruled out",
-    "an earlier action",
+    "an earlier action", "owned cards",
 )  # fmt: skip
-ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT, EARLIER = map(word_for, MARKERS)
+ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT, EARLIER, OWNED = map(word_for, MARKERS)
 ME, NEXT_SEAT = 8, 16
 HALF: Final = 1 << 15
 

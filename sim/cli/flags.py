@@ -33,7 +33,7 @@ class Flags:
     bots: Annotated[str | None, Option(metavar="A,B", help="One for each seat, or one for all: mcts:sims=200.")] = None
     decks: Annotated[str | None, Option(metavar="A,B", help="A deck list for each seat.  [default: random]")] = None
     rotate: Annotated[bool, Option(help="Unlike bots take every seat in turn, on the same deals.")] = True
-    set: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Change a rule, a cell or a bot.")] = None
+    set: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Change a rule, cell, sheet or bot.")] = None
     games: Annotated[str | None, Option(metavar="N", help="Games to play: 2000000, 2e6 or 2M.")] = None
     precision: Annotated[str | None, Option(metavar="0.2pp", help="Play until win rates are this exact.")] = None
     seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same games.  [default: 0]")] = None

@@ -62,6 +62,6 @@ def column(
     )
 
 
-def sheet(file: str, meaning: str, *, most: int, origin: Origin = "invented") -> Any:
+def sheet(file: str, meaning: str, *, most: int, origin: Origin = "stated") -> Any:
     """Declare a rule of type `tuple[SomeRow, ...]`, read from `file` (relative to the game's own file)."""
     return described(..., About(meaning, origin=origin, most=most, file=file))

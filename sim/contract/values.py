@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Final, Literal, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Any, Final, Literal, Union, get_args, get_origin
 
 import pydantic
 from pydantic.fields import FieldInfo
@@ -54,6 +55,12 @@ def item_type(kind: Any) -> Any:
     return get_args(kind)[0] if get_origin(kind) in (tuple, list) else None
 
 
+def without_none(kind: Any) -> Any:
+    """The type of a field that may also be None."""
+    others = [each for each in get_args(kind) if each is not NoneType]
+    return others[0] if get_origin(kind) in (Union, UnionType) and len(others) == 1 else kind
+
+
 def is_a(kind: Any, base: type) -> bool:
     return isinstance(kind, type) and issubclass(kind, base)
 
@@ -69,7 +76,7 @@ def plain(value: Any) -> Any:
 
 def span(kind: Any, limits: About) -> str:
     """The values that a field takes, in words."""
-    item = item_type(kind)
+    item = item_type(kind := without_none(kind))
     if item is not None:
         return f"{span(item, limits)}, {'one for all or a list by seat' if limits.by_seat else 'as a list'}"
     if is_a(kind, IntEnum):
@@ -83,7 +90,9 @@ def span(kind: Any, limits: About) -> str:
 
 def checked(kind: Any, limits: About, value: Any) -> Any:
     """`value` as a `kind`, or a ValueError that says what would be right."""
-    item = item_type(kind)
+    if value is None and without_none(kind) is not kind:
+        return None
+    item = item_type(kind := without_none(kind))
     if item is None:
         return _checked_item(kind, limits, value)
     if not isinstance(value, list | tuple):

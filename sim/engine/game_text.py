@@ -14,6 +14,8 @@ from sim.contract.sheets import Row
 from sim.engine.arm import Arm
 
 WIDEST: Final = 100
+SEATS: Final = ("seats", "players", "hands")
+FEW_UNSEEN: Final = 3
 
 
 def _authors(function: Any, *args: Any) -> str:
@@ -67,15 +69,18 @@ def position_text(arm: Arm, s: Any) -> str:
         return _authors(arm.game.show, state, arm.rules)
     names = fields_of(state)
     return "\n".join(
-        f"{name}: {_shown(getattr(state, name))}" for name in names if name not in layout_of(BaseState).fields
+        f"{name}: {_shown(getattr(state, name), arm.rules.players if name in SEATS else 0)}"
+        for name in names
+        if name not in layout_of(BaseState).fields
     )
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, seats: int) -> str:
     """A list of seats, or of other large things, has a line for each."""
     items = [value_text(item) for item in value] if type(value) is list else []
     if len(value_text(value)) > WIDEST and any(len(item) > WIDEST // 3 for item in items):
-        return "".join(f"\n  {item}" for item in items)
+        labels = [f"seat {at + 1}: " * (len(items) == seats) for at in range(len(items))]
+        return "".join(f"\n  {label}{item}" for label, item in zip(labels, items, strict=True))
     return value_text(value)
 
 
@@ -84,6 +89,8 @@ def value_text(value: Any, depth: int = 6) -> str:
     is_fixed = isinstance(value, Row | tuple) or (is_dataclass(value) and vars(type(value)).get("__hash__"))
     if is_fixed and isinstance(name := getattr(value, "name", None), str):
         return name
+    if type(value) is list and len(value) > FEW_UNSEEN and all(type(each) is str and each == "?" for each in value):
+        return f"[{len(value)} unseen]"
     if depth and type(value) in (list, tuple):
         return ("[{}]" if type(value) is list else "({})").format(
             ", ".join(value_text(each, depth - 1) for each in value)

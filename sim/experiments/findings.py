@@ -14,7 +14,7 @@ from sim.results.labels import member, plain
 from sim.results.summary import Figure, Finding
 from sim.stats import columns
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import USUAL, Estimate, games_to_settle, pooled
+from sim.stats.intervals import USUAL, Estimate, games_to_settle
 from sim.stats.metrics import GAP, STALLS, TIES
 
 THRESHOLDS: Final = {
@@ -32,7 +32,6 @@ LAST_TURN: Final = "tension.last_turn"
 MOSTLY_STALLED: Final = 0.8
 """With this share of games unfinished, no other figure means anything."""
 CORRELATION: Final = " That is a correlation: winners may only be likelier to hold it. `sim cards` tests for a cause."
-DOMINATES: Final = 0.6
 NON_ACTIONS: Final = {
     "pass",
     "done",
@@ -115,7 +114,8 @@ class Reader:
         seats = range(self.arm.rules.players)
         shares = [self.estimates.estimate(f"_won.{seat}").value or 0 for seat in seats]
         best, worst, gap = shares.index(max(shares)), shares.index(min(shares)), self.estimates.estimate(GAP)
-        text = f"Seat {best + 1} wins {formats.amount(gap, True)} more than seat {worst + 1}, among games that are won."
+        text = f"Seat {best + 1}'s win rate is {formats.amount(gap, True)} above seat {worst + 1}'s,"
+        text += " among games that are won."
         yield self.finding("seat_advantage", text, gap.value or 0, GAP, gap, columns.SEAT_EXAMPLE + best)
 
     def stalls(self) -> Iterator[Finding]:
@@ -191,19 +191,6 @@ class Reader:
             )
             yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
 
-    def commonest(self) -> Iterator[Finding]:
-        """One or two kinds of action, among four or more, that make up most of the game."""
-        estimates, kinds = self.estimates, [kind for kind in self.kinds if kind not in NON_ACTIONS]
-        top = sorted(kinds, key=lambda kind: -(estimates.estimate(f"uses.{kind}").value or 0))
-        sums = estimates.totals.sums
-        for count in (1, 2) if len(kinds) >= 4 else ():
-            uses = sums[:, [columns.USES + self.kinds.index(kind) for kind in top[:count]]].sum(1)
-            share = pooled(uses, sums[:, columns.ACTIONS], (0, 1))
-            if share.low > DOMINATES:
-                text = f"{formats.stated(share, True)} of all actions are {' or '.join(map(repr, top[:count]))}."
-                yield self.finding("main_actions", text, 0.001, "", share)
-                return
-
     def comebacks(self) -> Iterator[Finding]:
         if self.series.tension and (early := self.estimates.estimate(EARLY_LEADER)).value is not None:
             back = self.estimates.estimate(COMEBACK)
@@ -230,7 +217,6 @@ class Reader:
             rate = estimates.estimate(f"win.team.{team}")
             text = f"The {team} team wins {formats.stated(rate, True)} of games."
             yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)
-        yield from self.commonest()
         yield from self.comebacks()
         mean, longest = estimates.estimate("length.rounds"), estimates.estimate("length.rounds.p95")
         text = f"A game lasts {formats.stated(mean, False)} rounds on average, "

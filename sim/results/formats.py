@@ -31,6 +31,8 @@ def decimals(figure: Interval, share: bool) -> int:
     width = (figure.high - figure.low) * (100 if share else 1)
     if not share and all(float(end or 0).is_integer() for end in (figure.value, figure.low, figure.high)):
         return 0
+    if not share and float(figure.value or 0.5).is_integer() and width < 0.01 * abs(figure.value or 0):
+        return 0  # every game gave this very number
     is_slight = not share or min(abs(figure.value or 0), 1 - (figure.value or 0)) < 0.001
     return min(max(math.ceil(-math.log10(width) + 0.5), 0), 3 if is_slight else 2) if width > 0 else 1
 

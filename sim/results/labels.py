@@ -7,7 +7,7 @@ from sim.results.summary import MeasureNote, Summary
 
 _WHOLE: Final = {
     "seat_gap": "gap between seats",
-    "stalls": "stalls",
+    "stalls": "never finished",
     "end.win": "one side wins",
     "end.shared": "a shared win",
     "end.none": "nobody wins",
@@ -42,7 +42,8 @@ def ending(summary: Summary, metric: str) -> str:
 def member(family: str, metric: str) -> str:
     """A metric's name beside the rest of its family."""
     label = metric.removeprefix(f"{family}.")
-    return label if family == "win.bot" else _WHOLE.get(metric, plain(label))
+    worded = re.sub(r"\bp95$", "95th percentile", re.sub(r"\.(median|p95)$", r", \1", label))
+    return label if family == "win.bot" else _WHOLE.get(metric, plain(worded))
 
 
 def named(summary: Summary, metric: str) -> str:

@@ -62,6 +62,8 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
     elsewhere = {name for name in arm.metrics if getattr(summary.measure_of(name), "plot", "") == "grid"}
     left_out -= elsewhere
     elsewhere |= {"uses.other"} if brief and not getattr(arm.metrics.get("uses.other"), "value", 1) else set()
+    if brief and arm.players > 1 and sum(name.startswith("win.bot.") for name in arm.metrics) == 1:
+        elsewhere |= {name for name in arm.metrics if name.startswith(("win.bot.", "score.bot."))}
     if brief and summary.focus:
         left_out, elsewhere = set(arm.metrics) - set(summary.focus), set()
     for name, figure in arm.metrics.items():
@@ -70,7 +72,10 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
             table.rows.append([name, formats.value(figure, share), formats.interval(figure, share)])
     if left_out:
         table.note += f" {len(left_out)} more figures are left out; --metric shows any."
-    return table if brief else _in_words(summary, table)
+    if not brief:
+        return _in_words(summary, table)
+    rows = [[*row, named(summary, row[0])] for row in table.rows]
+    return replace(table, headings=[*table.headings, "meaning"], rows=rows)
 
 
 def _in_words(summary: Summary, table: TextTable) -> TextTable:
@@ -215,7 +220,7 @@ def training_tables(training: Training) -> Iterator[TextTable]:
 
 
 _WORTH_OF: Final = {
-    "chosen": "a seat gains by taking it at its first chance, against an average card",
+    "chosen": "a seat gains by taking it as early as players want it, against an average card",
     "held": "a seat gains by bringing it, in place of an average card",
     "drawn": "a seat gains by drawing it, in place of an average card",
     "turned": "the seat that turns it up gains, in place of an average card",

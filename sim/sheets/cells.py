@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from pydantic.fields import FieldInfo
 
-from sim.contract.values import About, about, is_a, item_type, plain
+from sim.contract.values import About, about, is_a, item_type, plain, without_none
 from sim.sheets.grids import UNCALCULATED
 
 _TRUTHS: Final = {
@@ -44,7 +44,7 @@ def is_error(cell: Any) -> bool:
 def means_blank(cell: Any, column: FieldInfo) -> bool:
     """A dash means none. So it is a blank wherever a blank means none too."""
     if cell in _DASHES and column.annotation is not str and cell not in dict(about(column).symbols):
-        return plain(column.default) in (0, [], "none", "nothing")
+        return plain(column.default) in (None, 0, [], "none", "nothing")
     return bool(cell == "")
 
 
@@ -65,7 +65,7 @@ def parse(cell: Any, kind: Any, limits: About, marks: frozenset[str] = frozenset
         raise ValueError(f"{cell} {_WAS_A_DATE}")
     if isinstance(cell, float) and float(f"{cell:.15g}").is_integer():  # a spreadsheet shows 15 digits
         cell = round(cell)
-    item, text, symbols = item_type(kind), str(cell), dict(limits.symbols)
+    item, text, symbols = item_type(kind := without_none(kind)), str(cell), dict(limits.symbols)
     if text in symbols:
         return [symbols[text]] if item and not isinstance(symbols[text], tuple | list) else symbols[text]
     if item is not None:

@@ -53,9 +53,8 @@ def find_header(grids: list[Grid], name: str, kind: type[Row], renamed: Mapping[
     headers = [each for each in headers if slug(each.grid.tab) == name] or headers
     best = max(headers, key=lambda header: len(header.fields))
     if not best.fields:
-        raise InputError(
-            f"{best.grid.place}: no header was found; {name} has the columns {', '.join(kind.model_fields)}"
-        )
+        columns = ", ".join(column for column, info in kind.model_fields.items() if info.description)
+        raise InputError(f"{best.grid.place}: no header was found; {name} has the columns {columns}")
     tabs = [header.grid.tab for header in headers if header.grid.tab and header.fields == best.fields]
     if len(tabs) > 1:
         raise InputError(f"{best.grid.place}: tab '{tabs[1]}' has the same columns; choose one, as FILE.xlsx#{tabs[0]}")

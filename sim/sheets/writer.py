@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any, Final
 
 from sim.contract.sheets import Row
-from sim.contract.values import about, is_a, plain, span
+from sim.contract.values import about, is_a, plain, span, without_none
 from sim.sheets.grids import UNCALCULATED
 from sim.sheets.reader import Sheet
 
@@ -72,7 +72,7 @@ def _fill(tab: Any, rows: Sequence[Row], most: int, choices: Any) -> None:
             if isinstance(value, str):  # never a formula, nor a date when it is edited
                 cell.data_type, cell.number_format = "s", "@"
         tab.column_dimensions[title.column_letter].width = min(max(len(str(each)) for each in (name, *values)) + 3, 50)
-        kind: Any = info.annotation
+        kind = without_none(info.annotation)
         if kind is bool or is_a(kind, IntEnum):
             cells = f"{title.column_letter}2:{title.column_letter}{most + 1}"
             _offer(tab, cells, ["yes", "no"] if kind is bool else plain(list(kind)), choices)

@@ -58,7 +58,7 @@ def make_player(source: Source, spec: str, settings: Sequence[Setting] = ()) -> 
     else:
         known = bots_for(source)
         if name not in known:
-            raise InputError(unknown("bot", name, known))
+            raise InputError(unknown("bot", name, [*known, "FILE.py", "FILE.bot"]))
         bot, generic = known[name]
     values = {key: value_of(text) for key, text in (key_and_text(part, f"the bot {spec}:") for part in parts)}
     if not re.fullmatch(r"\w+", str(values.get(ALIAS, ALIAS))):

@@ -67,6 +67,15 @@ def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, fold
     assert workers[0].poll() is not None
 
 
+def test_strategies_and_cards_on_a_cluster_are_the_local_ones(cluster, monkeypatch):
+    monkeypatch.setattr("sim.experiments.strategies.search.TRIES", (1, 1))
+    address, start = cluster
+    start(2)
+    for study, game in ((sim.strategies, "circle.py"), (sim.cards, "fair.py")):
+        options = {"bots": "random", "effort": 0.005, "games": 300}
+        assert study(FIXTURES / game, scheduler=address, **options) == study(FIXTURES / game, **options)
+
+
 def test_trainings_spread_over_a_cluster_and_give_the_local_bots(cluster, folder, monkeypatch):
     address, start = cluster
     start(2)

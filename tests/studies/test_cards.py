@@ -116,6 +116,33 @@ def test_a_card_that_random_play_never_reaches_is_valued():
     assert "combo" not in {each.kind for each in result.findings}
 
 
+LATE = """from sim import *
+class State(BaseState):
+    points: list[int]
+    taken: list[list[str]]
+def play(s, rules, rng):
+    s.points, s.taken = [rng.roll(12), rng.roll(12)], [[], []]
+    for s.round in range(1, 5):
+        for seat in range(2):
+            left = [name for name in ("Ant", "Bee", "Cat", "Dog", "Elk", "Fox", "Harvest") if name not in s.taken[seat]]
+            _, name = yield Ask(seat, [("take", name) for name in left])
+            s.taken[seat].append(name)
+            s.points[seat] += 4 * s.round - 14 if name == "Harvest" else 1
+    declare_winner(s, int(s.points[1] > s.points[0]))
+def choose(s, rules, me, moves, rng):
+    return moves[len(moves) - 1 if s.round == 4 else rng.below(len(moves) - 1)]
+PATIENT = Bot(name="patient", choose=choose)
+GAME = Game(name="late", players=(2, 2), rules=BaseRules, state=State, play=play, counts_rounds=True)
+"""
+
+
+def test_a_card_that_is_good_only_late_is_valued_when_players_take_it(folder):
+    (folder / "late.py").write_text(LATE)
+    result = sim.cards("late.py", bots="patient", games=3000)
+    assert next(card for card in result.cards if card.name == "Harvest").worth.low > 0
+    assert ("underpowered", "Harvest") not in named(result)
+
+
 HANDS = """from sim import *
 class Card(Row):
     name: str = column("Name")

@@ -76,3 +76,16 @@ def test_an_odd_sheet_is_read_and_its_cell_can_be_set(sheet, key):
 def test_strict_open_xml_is_named():
     with pytest.raises(sim.InputError, match=r"Strict Open XML.*Save As"):
         sim.run(FILES / "fair.py", set={"sheets.stalls": str(FILES / "strict.xlsx")})
+
+
+def test_a_games_title_is_known_however_it_is_typed_and_other_games_are_named(folder):
+    (folder / "log.csv").write_text("game name,players,winner\nFair,2,1\nfair.,2,2\nＦａｉｒ,2,1\nFlair,2,2\n", "utf-8")
+    log = read(folder / "log.csv")
+    assert [game.winners for game in log.games] == [{0}, {1}, {0}]
+    assert "another game: 1 row (Flair)" in log.warnings[0]
+
+
+def test_a_file_that_is_no_log_is_told_only_the_columns_that_people_write(folder):
+    (folder / "log.csv").write_text("a,b\n1,2\n")
+    with pytest.raises(sim.InputError, match=r"columns players, winner, rounds, minutes, scores$"):
+        read(folder / "log.csv")

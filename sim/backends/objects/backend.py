@@ -35,7 +35,7 @@ class ObjectBackend:
 
     def __init__(self, game: AnyGame, reason: str) -> None:
         self._game = game
-        self.account = f"It is compiled as objects, and not as arrays, because {reason}."
+        self.account = f"It is compiled as objects, the usual way for ordinary Python, because {reason}."
 
     def spec(self, rules: BaseRules | None) -> GameSpec:
         game, unit = self._game, self.unit()

@@ -1,6 +1,6 @@
 """From a pilot in which no seat is treated: how seats come by each group of cards, and so what is left to chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +16,9 @@ TREATMENTS: Final = 3
 """For a seat in a game. With more, it would no longer be playing its own game."""
 HIGHEST_RATE: Final = 0.3
 FOCUS_RATE: Final = 0.6
+WANTED: Final = 1 / 3
+EARLY: Final = 0.2
+"""A card that the first share of the seats take, but only later on, is tried once the second share of those has."""
 DETAILED: Final = 4000
 ALL_KINDS: Final = (1 << 32) - 1
 NO_KIND: Final = -1
@@ -32,6 +35,8 @@ class Design(NamedTuple):
     groups: list[Group]
     kinds: list[int]
     """By card, the kind of action that takes or plays it."""
+    starts: list[int]
+    """By card, the round from which it is tried."""
     rate: float
     pool: Sequence[int] = ()
     """The number of each card that decks are built from."""
@@ -45,6 +50,7 @@ class Design(NamedTuple):
             [card.patterns for card in self.cards],
             self.kinds,
             [(FOCUS_RATE if card in focus else self.rate) * (treats and card in chosen) for card in everyone],
+            self.starts,
             sum({1 << self.kinds[card] for card in chosen if not self.cards[card].patterns}),
             "held" in hows,
             bool(hows & {"drawn", "turned"}),
@@ -54,7 +60,7 @@ class Design(NamedTuple):
 
 
 def pilot_protocol(cards: Sequence[Card], pool: Sequence[int]) -> Protocol:
-    nothing = Design(cards, [], [NO_KIND] * len(cards), 0.0, pool).protocol()
+    nothing = Design(cards, [], [NO_KIND] * len(cards), [0] * len(cards), 0.0, pool).protocol()
     return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True)
 
 
@@ -70,7 +76,18 @@ def design_from(cards: Sequence[Card], wanted: dict[str, list[int]], pool: Seque
                 kinds[card] = kind
             offered = own.of(OFFERED)
             offers += (how == "chosen") * int((offered["kind"] == np.take(kinds, offered["card"])).sum())
-    return Design(cards, groups, kinds, min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1)), pool)
+    rate = min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1))
+    return Design(cards, groups, kinds, list(_starts(pilot, kinds)), rate, pool)
+
+
+def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
+    """A card that is good only late in the game would look weak if it were pressed on a seat at once."""
+    both = [each[each["kind"] == np.take(kinds, each["card"])] for each in (log.of(OFFERED), log.of(TAKEN))]
+    for card in range(len(kinds)):
+        offered, taken = (each["round"][each["card"] == card] for each in both)
+        is_wanted = len(taken) > WANTED * len(offered)
+        first, start = (int(np.quantile(each, EARLY, method="lower")) if is_wanted else 0 for each in (offered, taken))
+        yield start * (start > first)
 
 
 def _how(log: Log) -> How | None:

@@ -35,12 +35,13 @@ CHUNKS: Final = 8
 
 
 class Protocol(NamedTuple):
-    """What a trial does and notes. The first four are by card; see `Trial` for each."""
+    """What a trial does and notes. The first five are by card; see `Trial` for each."""
 
     names: Sequence[set[str]]
     patterns: Sequence[Sequence[Pattern]]
     kinds: Sequence[int]
     rates: Sequence[float]
+    starts: Sequence[int]
     tried_kinds: int
     notes_holdings: bool
     follows_views: bool
@@ -89,7 +90,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.patterns = array_of(Ban, [pattern._asdict() for _, pattern in patterns])
     t.pattern_cards, t.pattern_count = whole_numbers([card for card, _ in patterns] or [0]), len(patterns)
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
-    t.pool = whole_numbers([*protocol.pool, trial.NO_CARD])
+    t.pool, t.starts = whole_numbers([*protocol.pool, trial.NO_CARD]), whole_numbers(protocol.starts)
     t.tried_kinds, t.detailed = protocol.tried_kinds, protocol.detailed
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.relations = scratch(trial.Relation, MAX_PLAYERS * cards)

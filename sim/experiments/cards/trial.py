@@ -84,6 +84,8 @@ class Trial(Record):
     """By card, the kind of action that takes it."""
     rates: Link[Array[float]]
     """By card, the chance that a seat is treated when it is first offered."""
+    starts: Link[Array[int]]
+    """By card, the round before which an offer does not count for that."""
     tried_kinds: int
     """A bit for each kind whose actions are tried out, to see which card they move."""
     pool: Link[Array[int]]
@@ -259,10 +261,10 @@ def takes(t: Trial, at: int) -> int:
 
 def treat(t: Trial, seat: int) -> None:
     """At most one new card in a decision, so that nothing else decides which way it goes."""
-    forced = NO_CARD
+    forced, now = NO_CARD, t.match.live[0].state.round
     for at in range(t.legal):
         card = takes(t, at)
-        if card != NO_CARD and not t.relations[seat * t.cards + card].is_decided:
+        if card != NO_CARD and now >= t.starts[card] and not t.relations[seat * t.cards + card].is_decided:
             relation = t.relations[seat * t.cards + card]
             relation.is_decided = True
             if t.rng.fraction() < t.rates[card]:

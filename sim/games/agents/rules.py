@@ -111,10 +111,13 @@ class Rules(BaseRules):
     reveal_at_tie: bool = rule(False, "Whether a tie shows the Doom cards, or only the scores", origin="invented")
     max_rounds: int = rule(100, "Rounds after which a game has stalled: a timeout", 1, 1_000_000, origin="invented")
 
-    cards: tuple[CardRow, ...] = sheet("sheets/cards.csv", "The Entanglement deck", most=len(Card))
-    dooms: tuple[Doom, ...] = sheet("sheets/dooms.csv", "The Doom cards", most=MAX_DOOMS)
+    cards: tuple[CardRow, ...] = sheet("sheets/cards.csv", "The Entanglement deck", most=len(Card), origin="invented")
+    dooms: tuple[Doom, ...] = sheet("sheets/dooms.csv", "The Doom cards", most=MAX_DOOMS, origin="invented")
     story: tuple[Choice, ...] = sheet(
-        "sheets/story.csv", "Every choice on the board", most=MAX_STAGES * MAX_REALITIES * MAX_CHOICES
+        "sheets/story.csv",
+        "Every choice on the board",
+        most=MAX_STAGES * MAX_REALITIES * MAX_CHOICES,
+        origin="invented",
     )
 
     def check(self) -> None:

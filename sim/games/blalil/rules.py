@@ -71,7 +71,9 @@ class Rules(BaseRules):
         (4, 5, 6, 7), "Steps to each life event", 1, MAX_STEPS, most=MAX_STAGES, origin="invented"
     )
     stage_start: StageStart = rule("continue", "Where each later stage begins", origin="inferred")
-    points: tuple[Outcome, ...] = sheet("sheets/points.csv", "Points by life event and row", most=MAX_STAGES * MAX_ROWS)
+    points: tuple[Outcome, ...] = sheet(
+        "sheets/points.csv", "Points by life event and row", most=MAX_STAGES * MAX_ROWS, origin="invented"
+    )
     copies: int = rule(2, "Cards for each outcome", 1, 8)
     draft: Draft = rule("seat_order", "The order in which each event's cards are picked", origin="invented")
     trumps: int = rule(1, "Times in a stage that a player may vote MOTHER KNOWS BEST", 0, MAX_STEPS)

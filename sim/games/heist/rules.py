@@ -131,14 +131,20 @@ class Rules(BaseRules):
     briefing: int = rule(2, "Safe actions that a briefing gives the next player", 0, 10, origin="invented")
     max_rounds: int = rule(200, "Rounds after which a game is a timeout", 1, 1_000_000, origin="invented")
 
-    missions: tuple[Mission, ...] = sheet("sheets/missions.csv", "The missions", most=MAX_MISSIONS)
-    maps: tuple[Place, ...] = sheet("sheets/maps.csv", "Each mission's nine places", most=MAX_MISSIONS * PLACES)
-    rooms: tuple[Room, ...] = sheet("sheets/rooms.csv", "Each mission's room chits", most=MAX_MISSIONS * PLACES)
-    snafus: tuple[Snafu, ...] = sheet("sheets/snafus.csv", "The SNAFU matrix", most=MAX_MISSIONS * PLACES)
-    roles: tuple[Role, ...] = sheet("sheets/roles.csv", "The roles", most=MAX_ROLES)
-    items: tuple[Item, ...] = sheet("sheets/items.csv", "The item deck", most=MAX_CARDS)
-    events: tuple[Card, ...] = sheet("sheets/events.csv", "The event deck", most=MAX_CARDS)
-    alerts: tuple[Card, ...] = sheet("sheets/alerts.csv", "The alert deck", most=MAX_CARDS)
+    missions: tuple[Mission, ...] = sheet("sheets/missions.csv", "The missions", most=MAX_MISSIONS, origin="invented")
+    maps: tuple[Place, ...] = sheet(
+        "sheets/maps.csv", "Each mission's nine places", most=MAX_MISSIONS * PLACES, origin="invented"
+    )
+    rooms: tuple[Room, ...] = sheet(
+        "sheets/rooms.csv", "Each mission's room chits", most=MAX_MISSIONS * PLACES, origin="invented"
+    )
+    snafus: tuple[Snafu, ...] = sheet(
+        "sheets/snafus.csv", "The SNAFU matrix", most=MAX_MISSIONS * PLACES, origin="invented"
+    )
+    roles: tuple[Role, ...] = sheet("sheets/roles.csv", "The roles", most=MAX_ROLES, origin="invented")
+    items: tuple[Item, ...] = sheet("sheets/items.csv", "The item deck", most=MAX_CARDS, origin="invented")
+    events: tuple[Card, ...] = sheet("sheets/events.csv", "The event deck", most=MAX_CARDS, origin="invented")
+    alerts: tuple[Card, ...] = sheet("sheets/alerts.csv", "The alert deck", most=MAX_CARDS, origin="invented")
 
     def check(self) -> None:
         if not self.alerts_by_level:

@@ -38,7 +38,7 @@ class Rules(BaseRules):
     empty_piles: int = rule(3, "Empty piles that end the game", 1, MAX_CARDS)
     max_rounds: int = rule(100, "Rounds after which a game is a timeout", 1, 1_000_000, origin="invented")
 
-    cards: tuple[Card, ...] = sheet("sheets/cards.csv", "The cards", most=MAX_CARDS, origin="stated")
+    cards: tuple[Card, ...] = sheet("sheets/cards.csv", "The cards", most=MAX_CARDS)
 
     def check(self) -> None:
         if not any(card.type == Type.LAND and card.copies for card in self.cards):

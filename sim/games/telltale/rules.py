@@ -121,17 +121,30 @@ class Rules(BaseRules):
     vetoed_turn: VetoedTurn = rule("lost", "Whether a vetoed player plays another card", origin="inferred")
     guessed_secondary: GuessedSecondary = rule("scores", "Whether a guessed secondary still counts", origin="invented")
 
-    places: tuple[Place, ...] = sheet("sheets/places.csv", "The places; seven are stated", most=MAX_PLACES)
-    characters: tuple[Piece, ...] = sheet(
-        "sheets/characters.csv", "The characters, who are stated, and where they start", most=MAX_CHARACTERS
+    places: tuple[Place, ...] = sheet(
+        "sheets/places.csv", "The places; seven are stated", most=MAX_PLACES, origin="invented"
     )
-    props: tuple[Piece, ...] = sheet("sheets/props.csv", "The props; three are stated", most=MAX_PROPS)
-    genres: tuple[Genre, ...] = sheet("sheets/genres.csv", "The genre cards", most=MAX_OPENINGS)
-    incidents: tuple[Incident, ...] = sheet("sheets/incidents.csv", "The inciting incidents", most=MAX_OPENINGS)
-    actions: tuple[Action, ...] = sheet("sheets/actions.csv", "The action cards; four are stated", most=MAX_CARDS)
-    fates: tuple[Fate, ...] = sheet("sheets/fates.csv", "The fates: a primary objective for each lead", most=MAX_FATES)
+    characters: tuple[Piece, ...] = sheet(
+        "sheets/characters.csv",
+        "The characters, who are stated, and where they start",
+        most=MAX_CHARACTERS,
+        origin="invented",
+    )
+    props: tuple[Piece, ...] = sheet(
+        "sheets/props.csv", "The props; three are stated", most=MAX_PROPS, origin="invented"
+    )
+    genres: tuple[Genre, ...] = sheet("sheets/genres.csv", "The genre cards", most=MAX_OPENINGS, origin="invented")
+    incidents: tuple[Incident, ...] = sheet(
+        "sheets/incidents.csv", "The inciting incidents", most=MAX_OPENINGS, origin="invented"
+    )
+    actions: tuple[Action, ...] = sheet(
+        "sheets/actions.csv", "The action cards; four are stated", most=MAX_CARDS, origin="invented"
+    )
+    fates: tuple[Fate, ...] = sheet(
+        "sheets/fates.csv", "The fates: a primary objective for each lead", most=MAX_FATES, origin="invented"
+    )
     secondaries: tuple[Secondary, ...] = sheet(
-        "sheets/secondaries.csv", "The secondary objectives; two are stated", most=MAX_SECONDARIES
+        "sheets/secondaries.csv", "The secondary objectives; two are stated", most=MAX_SECONDARIES, origin="invented"
     )
 
     def check(self) -> None:

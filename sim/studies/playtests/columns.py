@@ -50,14 +50,14 @@ class Playtest(Row):
 
 
 def _further_columns() -> Iterator[tuple[str, Any]]:
-    """A fact of a player has a column for each slot, or one alone if each player has a row."""
+    """A fact of a player has a column for each slot, or one alone if each player has a row. None is described."""
     for slot in SLOTS:
         titles = "score seat {}", "seat {} score", "seat {}", "p{} score", "player {} score", "score{}"
         aliases = tuple(title.format(slot) for title in titles)
-        yield f"score_{slot}", (tuple[float, ...], column("A score", -1e6, 1e6, blank=(), most=1, aliases=aliases))
+        yield f"score_{slot}", (tuple[float, ...], column("", -1e6, 1e6, blank=(), most=1, aliases=aliases))
     facts = [f"{fact}_of{slot}" for fact in _OF_A_PLAYER.keys() - {"score"} for slot in ("", *SLOTS)]
     for name in (*sorted(facts), "play", "game", "title", "incomplete"):
-        yield name, (str, column(name, blank=""))
+        yield name, (str, column("", blank=""))
 
 
 Logged = pydantic.create_model("Logged", __base__=Playtest, **dict(_further_columns()))

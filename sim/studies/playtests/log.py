@@ -1,6 +1,7 @@
 """Reads a designer's log of real games, which has a row for each game or for each player of each."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import Any, Final, NamedTuple
 from sim.contract.errors import InputError
 from sim.contract.game import AnyGame
 from sim.contract.sheets import slug
-from sim.results import formats
 from sim.sheets.messages import what_was_not
 from sim.sheets.reader import SheetFile, grids_of, read_sheet
 from sim.studies.playtests.columns import SLOTS, Logged, their_titles
@@ -19,8 +19,8 @@ MOST_ROWS: Final = 10_000
 NOBODY: Final = {"none", "nobody", "no_one", "loss", "lost", "the_game", "game", "0"}
 WON: Final = {"win", "won", "yes", "players", "all", "us"}
 """In a game that the players win or lose together."""
-YES: Final = {"1", "yes", "y", "true", "x", "w", "win", "won", "winner", "✓"}
-NO: Final = {"0", "no", "n", "false", "l", "lose", "loss", "lost", "-", ""}
+YES: Final = {"1", "1.0", "yes", "y", "true", "x", "w", "win", "won", "winner", "✓"}
+NO: Final = {"0", "0.0", "no", "n", "false", "l", "lose", "loss", "lost", "-", ""}
 
 _SEAT: Final = r"(?:seat|player|p)?\s*(\d)(?:[.,]0+)?(?:e\+0+)?(?:st|nd|rd|th)?"
 
@@ -86,14 +86,20 @@ class Log:
 
     def _of_this_game(self, rows: Sequence[Any], path: Path) -> list[Any]:
         """An export may hold the plays of many games, and some that were not finished."""
-        titles = list(dict.fromkeys(row.title for row in rows if row.title))
-        if len(titles) > 1 and slug(self.game.name) not in map(slug, titles):
-            raise InputError(f"{path}: it has plays of {', '.join(titles[:5])}; keep only the rows of {self.game.name}")
-        kept = [row for row in rows if len(titles) < 2 or slug(row.title) in ("", slug(self.game.name))]
-        if not (kept := [row for row in kept if slug(row.incomplete) not in YES]):
+        titles, own = {_letters(row.title): row.title for row in rows if row.title}, _letters(self.game.name)
+        if len(titles) > 1 and own not in titles:
+            listed = ", ".join(list(titles.values())[:5])
+            raise InputError(f"{path}: it has plays of {listed}; keep only the rows of {self.game.name}")
+        kept = []
+        for row in rows:
+            if len(titles) > 1 and row.title and _letters(row.title) != own:
+                self._doubt("Left out as of another game: {} row{} ({}).", row.title)
+            elif slug(row.incomplete) in YES:
+                self._doubt("Left out as incomplete: {} row{} ({}).", row._place.rsplit(", ", 1)[-1])
+            else:
+                kept.append(row)
+        if not kept:
             raise InputError(f"{path}: every play is marked as incomplete")
-        if left := len(rows) - len(kept):
-            self.warnings.append(f"Left out as incomplete, or of another game: {formats.plural(left, 'row')}.")
         return kept
 
     def _has_row_per_player(self, rows: list[Any]) -> bool:
@@ -212,6 +218,10 @@ class Log:
 
 def _says_anything(entry: _Entry) -> bool:
     return bool(entry.people or entry.winner.strip("-–") or any(map(entry.fact, ("players", "rounds", "minutes"))))
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
 
 
 def _parts(winner: str) -> list[str]:

@@ -49,7 +49,7 @@ def read_view(seen: Handle, moves: Moves, catalogue: Catalogue, o: Observation) 
     add_question(h, seen, o)
     read_fields(h, r, seen.roots.value, 0, 0, 0)
     if seen.roots.memory and not o.skips_memory:
-        read_belief(h, r, slots_of(h, seen.roots.value, host.secrets), seen.roots.memory)
+        read_belief(h, r, slots_of(h, seen.roots.value, host.secrets), seen.roots.memory, host.secrets)
     end_walk(h)
     o.view_facts, o.view_cards, o.has_neighbours = o.fact_count, o.card_count, host.has_neighbours
     for number in range(moves._count):

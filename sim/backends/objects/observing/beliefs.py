@@ -4,11 +4,13 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import lowest_bit
 from sim.backends.objects.observing.values import Reader, add_card_for, add_whole_card, name_of
-from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.memory import Heap, new_list
 from sim.backends.objects.secrets.beliefs import HISTORY, KNOWN, Draft, opened
 from sim.backends.objects.secrets.memory import ACTOR_SHIFT, KIND_BITS, RECENT, WHOLE_BITS
 from sim.backends.objects.secrets.slots import (
     BY_OWNER,
+    IS_OWN_DECK,
     NAME,
     POOL,
     Place,
@@ -24,11 +26,14 @@ from sim.backends.objects.words import Word
 from sim.backends.observation import (
     EARLIER,
     GUESSED,
+    MOST_CARDS,
+    OWNED,
     POOLED,
     RULED_OUT,
     SHOWN,
     UNSEEN,
     WAS_SEEN,
+    add_card,
     add_fact,
     number_word,
     seat_word,
@@ -40,9 +45,13 @@ NEAR: Final = 4
 """The cards at each end of a pile whose places are read."""
 
 
-def read_belief(h: Heap, r: Reader, slots: Slots, belief: Word) -> None:
-    o, draft, first = r.o, opened(h, belief, r.o.seat), 0
-    listed = scratch(h, draft.cards.count)
+def read_belief(h: Heap, r: Reader, slots: Slots, belief: Word, secrets: Word) -> None:
+    o, draft, first, has_decks = r.o, opened(h, belief, r.o.seat), 0, 0
+    listed, in_view = scratch(h, draft.cards.count), o.card_count
+    for at in range(secrets.count):
+        has_decks |= secrets.cells[at].cells[IS_OWN_DECK]
+    for seat in range(h.players if has_decks else 0):
+        read_owned(h, r, slots, draft, seat, in_view)
     is_exact = count_unknown(h, slots, draft) == draft.cards.count
     o.has_past = not is_exact
     while first < slots.declared:
@@ -58,6 +67,31 @@ def read_belief(h: Heap, r: Reader, slots: Slots, belief: Word) -> None:
             )
             add_fact(o, path, (entry >> WHOLE_BITS & (1 << KIND_BITS) - 1) << 2 | 3, 1.0, 0, 0)
             add_fact(o, path, (entry & (1 << ACTOR_SHIFT) - 1) << 3 | 7, 1.0, 0, 0)
+
+
+def read_owned(h: Heap, r: Reader, slots: Slots, draft: Draft, seat: int, in_view: int) -> None:
+    """All of a seat's cards as one pile, if it is known which they are. In a deck-builder, that is what matters."""
+    o, classes, unknown, cards = r.o, 0, 0, new_list(h, 64)
+    for slot in range(slots.declared):
+        place, how = place_at(slots, slot), draft.how.cells[slot]
+        is_its_pile = place.owner == seat and place.holder and (place.viewers or place.secret.cells[IS_OWN_DECK])
+        if is_its_pile and not sees(place, o.seat) and not is_note(place):
+            classes, unknown = classes | max(how, 0), unknown + (how != KNOWN)
+            if how == KNOWN:
+                push(h, cards, draft.what.cells[slot])
+    for at in range(draft.cards.count):
+        if draft.classes.cells[at] & classes:
+            push(h, cards, draft.cards.cells[at])
+            unknown -= 1
+    pile = step_to(o, step_to(o, 0, OWNED), seat_word(o, seat))
+    for at in range(0 if unknown else cards.count):
+        card = add_whole_card(h, r, cards.cells[at], pile, pile, SHOWN)
+        card.handle = card.index = card.suit = card.rank = 0
+    for at in range(0 if unknown else min(in_view, MOST_CARDS)):
+        seen = o.cards[at]
+        if seen.owner == seat_word(o, seat):
+            card = add_card(o, pile, pile, seen.name, SHOWN)
+            card.handle, card.first, card.end, card.copies = 0, seen.first, seen.end, seen.copies
 
 
 def count_unknown(h: Heap, slots: Slots, draft: Draft) -> int:

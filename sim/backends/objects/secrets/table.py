@@ -23,6 +23,8 @@ class Secret(NamedTuple):
     shows: int | None
     """The secret of which it holds what a seat has been shown."""
     name: str = ""
+    is_own_deck: int = 0
+    """1 if each seat has one, from which it draws unseen into a hand of its own."""
 
 
 def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any, ...]]:
@@ -36,7 +38,9 @@ def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any,
         seen_by = ONE_TEAM if field.mark is SeenBy.TEAM else ONE_SEAT if field.has_owner else NO_SEAT
         pool = secrets.index(alike[0])
         shows = shown_by(field, secrets)
-        table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shows, field.name)))
+        hands = [each for each in alike if each.has_owner and None in each.path[:-1]]
+        is_own = not field.has_owner and None in field.path[:-1] and any(_in_one_list([field, each]) for each in hands)
+        table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shows, field.name, +is_own)))
     has_story = any(shape.source is Story for shape in program.shapes)
     if has_story and (table or program.draws or program.asks_in_secret):
         table.append(tuple(Secret((), 0, NO_SEAT, len(table), 0, None)))
