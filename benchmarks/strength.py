@@ -51,5 +51,9 @@ def report() -> None:
         row(f"`{bot}`", f"`{others}`", f"{games:,}", stated(share, True))
     heading("the heist, in place of the heuristic", "games", "change in the crew's wins", "should be")
     for bot, games, bound in (("mcts:sims=24", 12_000, "above -1"), ("mcts:sims=24:trust=0", 3000, "below -1")):
-        change = sim.compare("heist", tries=[f"bots={bot}"], games=games).differences[0].metrics["win.team.crew"]
+        change = (
+            sim.compare("heist", bots="heuristic", tries=[f"bots={bot}"], games=games)
+            .differences[0]
+            .metrics["win.team.crew"]
+        )
         row(f"`{bot}`", f"{games:,}", stated(change, True), bound)

@@ -51,7 +51,7 @@ def test_a_copy_installed_from_a_wheel_or_from_git_plays_every_game_and_a_new_on
     python(site / "bin/sim", "new", "mine")
     python(site / "bin/sim", "new", "duel", "--template", "battler")
     assert "Ask" in python(site / "bin/sim", "guide")
-    assert len(list(site.glob("strategies/trained/*.bot"))) == 3
+    assert len(list(site.glob("strategies/trained/*.bot"))) == len(FIVE)
     for target in (*FIVE, "mine.py"):
         report = [] if target == "mine.py" else ["--bots", "heuristic", "--no-report"]
         assert (

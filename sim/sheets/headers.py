@@ -53,7 +53,7 @@ def find_header(grids: list[Grid], name: str, kind: type[Row], renamed: Mapping[
     headers = [each for each in headers if slug(each.grid.tab) == name] or headers
     best = max(headers, key=lambda header: len(header.fields))
     if not best.fields:
-        columns = ", ".join(column for column, info in kind.model_fields.items() if info.description)
+        columns = ", ".join(column for column, info in kind.model_fields.items() if about(info).meaning)
         raise InputError(f"{best.grid.place}: no header was found; {name} has the columns {columns}")
     tabs = [header.grid.tab for header in headers if header.grid.tab and header.fields == best.fields]
     if len(tabs) > 1:

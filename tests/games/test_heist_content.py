@@ -19,7 +19,7 @@ CREW_SIZES = range(3, 7)
 
 @cache
 def played(players):
-    return metrics("heist", 24_000, players=players)
+    return metrics("heist", 24_000, bots="heuristic", players=players)
 
 
 def family(figures, prefix):
@@ -60,7 +60,7 @@ def test_each_room_hides_the_target_one_time_in_nine():
 
 def test_a_blind_search_turns_over_five_chits_of_which_two_are_guards():
     blind = {"mission": "president", "missions.president.turns": 200, "events_per_turn": 0, "hack_chits": 0}
-    figures = metrics("heist", 20_000, set=blind | {"items.drone.copies": 0, "need.dodge": 1})
+    figures = metrics("heist", 20_000, bots="heuristic", set=blind | {"items.drone.copies": 0, "need.dodge": 1})
     assert figures["snafu_struck"].value > 0.999
     assert near(figures["search.chits"], 5)
     assert near(figures["search.guards"], 2)
@@ -79,7 +79,7 @@ def test_the_content_is_tuned_for_every_crew_size(players):
 def test_the_measures_agree_with_the_engines_own_counts():
     figures = played(4)
     assert sum(share.value for share in family(figures, "loss.").values()) == pytest.approx(1)
-    one = metrics("heist", 2000, players=6, set={"mission": "president"})
+    one = metrics("heist", 2000, bots="heuristic", players=6, set={"mission": "president"})
     crew = pytest.approx(one["win.team.crew"].value)
     assert one["win.by.mission.president"].value == crew
     assert [rate.value for rate in family(one, "win.by.role.").values()] == [crew] * 6
@@ -88,7 +88,7 @@ def test_the_measures_agree_with_the_engines_own_counts():
 
 def test_role_labels_name_the_roles_at_the_table():
     crew = ["scout", "medic", "hacker"]
-    figures = metrics("heist", 50, players=3, set={"mission": "bomb", "crew": crew})
+    figures = metrics("heist", 50, bots="heuristic", players=3, set={"mission": "bomb", "crew": crew})
     for prefix in ("win.by.role.", "role.present.bomb."):
         assert {role for role, rate in family(figures, prefix).items() if rate.value is not None} == set(crew)
 
@@ -106,7 +106,7 @@ def test_a_fifth_mission_needs_only_sheets(folder):
     rules = edited(folder, "missions", more=train) | edited(folder, "maps", more=carriages)
     rules |= edited(folder, "rooms", more="".join(f"train,{room},\n" for room in rooms))
     rules |= edited(folder, "snafus", more=matrix) | edited(folder, "roles", more="Porter,sneak,1,master_key\n")
-    figures = metrics("heist", 3000, set=rules)
+    figures = metrics("heist", 3000, bots="heuristic", set=rules)
     assert near(figures["win.by.role.porter"], figures["win.by.mission.train"].value)
     assert 0.3 < figures["win.by.mission.train"].low < figures["win.by.mission.train"].high < 1
     assert len(family(figures, "win.by.snafu.train.")) == 9
@@ -228,5 +228,5 @@ def assert_sets_agree(s, rules):
 
 
 def test_the_heuristic_does_better_with_a_stronger_jammer():
-    result = sim.compare("heist", tries=["items.jammer.amount=9"], games=8000)
+    result = sim.compare("heist", bots="heuristic", tries=["items.jammer.amount=9"], games=8000)
     assert result.differences[0].metrics["win.team.crew"].low > 0

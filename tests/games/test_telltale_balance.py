@@ -13,7 +13,7 @@ SHEETS = Path(telltale.__file__).parent / "sheets"
 
 @pytest.fixture(scope="module")
 def usual():
-    return metrics("telltale", 3000)
+    return metrics("telltale", 3000, bots="heuristic")
 
 
 def family(figures, name):
@@ -66,7 +66,7 @@ def test_without_vetoes_no_late_veto_decides_a_game(usual):
 
 
 def test_without_guesses_the_last_ones_decide_nothing(usual):
-    figures = metrics("telltale", 200, set={"guesses_per_turn": 0})
+    figures = metrics("telltale", 200, bots="heuristic", set={"guesses_per_turn": 0})
     assert figures["decided.last_guesses"].value == 0
     assert figures["decided.last_turn"].low > 0
     assert usual["decided.last_guesses"].low > 0

@@ -104,7 +104,7 @@ def test_rows_agree_with_the_tallies(folder):
 
 @pytest.mark.parametrize(("game", "players"), [("heist", "3-6"), ("blalil", "2,8")])
 def test_no_label_is_clipped_or_overlaps_another(game, players):
-    for name, figure in sim.run(game, players=players, games=2000).plots().items():
+    for name, figure in sim.run(game, players=players, games=2000, bots="heuristic").plots().items():
         with drawing.style():
             canvas = FigureCanvasAgg(figure)
             canvas.draw()
@@ -163,7 +163,7 @@ def test_arms_share_their_axes_and_a_few_timeouts_do_not_stretch_them(folder):
 
 
 def test_the_heist_leads_with_its_snafus_and_says_who_loses(folder):
-    assert next(iter(sim.run("heist", games=500, out="out").plots())) == "win-by-snafu"
+    assert next(iter(sim.run("heist", bots="heuristic", games=500, out="out").plots())) == "win-by-snafu"
     page = (folder / "out/report.html").read_text("utf-8")
     assert "the crew loses" in page
     assert "nobody wins" not in page.lower()
@@ -178,7 +178,7 @@ def test_a_measure_that_was_seen_once_does_not_flatten_its_plot(folder):
 
 
 def test_plots_speak_in_words_and_name_their_axes():
-    plots = sim.run("heist", games=300).plots()
+    plots = sim.run("heist", bots="heuristic", games=300).plots()
     rise, losses = plots["detection-rise"].axes[0], plots["loss"].axes[0]
     assert (rise.get_xlabel(), rise.get_ylabel()) == ("detection as the turn began", "mean change")
     assert [label.get_text() for label in losses.get_yticklabels()] == ["crew down", "target lost", "authorities"]

@@ -106,9 +106,9 @@ def test_a_bad_goal_is_refused(goal, cause):
     ("game", "kind", "options"),
     [
         ("jim", "stalls", {"set": {"generator_limit": 0, "max_rounds": 20}}),
-        ("heist", "uneven_content", {"set": {"mission": "president"}, "games": 5000}),
+        ("heist", "uneven_content", {"set": {"mission": "president"}, "games": 5000, "bots": "heuristic"}),
         ("agents", "stalls", {"bots": "staller", "set": {"max_rounds": 10}}),
-        ("telltale", "unused_action", {"set": NO_VETOES | {"rounds.rising": 1}, "games": 2000}),
+        ("telltale", "unused_action", {"set": NO_VETOES | {"rounds.rising": 1}, "games": 2000, "bots": "heuristic"}),
         ("blalil", "ties", {"players": 2, "games": 2000}),
     ],
 )

@@ -84,7 +84,9 @@ def test_a_length_that_cannot_vary_is_not_remarked_on():
 
 
 def test_a_team_games_comparison_speaks_of_the_team_and_not_of_seats():
-    moved, still = sim.compare("heist", tries=["need.work=5", "max_rounds=100"], games=5000).differences
+    moved, still = sim.compare(
+        "heist", tries=["need.work=5", "max_rounds=100"], games=5000, bots="heuristic"
+    ).differences
     assert "the crew wins" in moved.text
     assert "seat" not in moved.text + still.text
     assert "the crew's win rate is unchanged" in still.text

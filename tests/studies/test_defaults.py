@@ -26,7 +26,7 @@ def test_a_game_whose_winners_have_the_lowest_score_must_say_so(folder):
     assert [found[name].value for name in ("win.seat.1", "place.seat.1", "score.seat.1")] == [1, 1, 1]
 
 
-@pytest.mark.parametrize("game", ["jim", "agents", "blalil"])
+@pytest.mark.parametrize("game", ["jim", "heist", "agents", "telltale", "blalil"])
 def test_a_bot_that_comes_with_a_game_needs_no_training(game):
     assert [model.ready for model in one_arm(game, Options()).plan.models] == [True]
 

@@ -145,7 +145,9 @@ def test_the_index_never_replaces_a_designers_own(folder, cli):
 def test_a_comparison_opens_with_its_change_and_the_games_own_largest_effects(folder, cli):
     cli("init", "heist", "mine")
     edit(folder / "mine/snafus.csv", "drugged,,,1,", "drugged,,,6,")
-    first, second, *_ = cli("compare", "heist", "mine/heist.toml", "--games", 8000, "--no-report").out.splitlines()
+    first, second, *_ = cli(
+        "compare", "heist", "mine/heist.toml", "--games", 8000, "--bots", "heuristic", "--no-report"
+    ).out.splitlines()
     assert first == "Changed: snafus.president.bedroom.detection: 1 → 6"
     assert re.match(r"• With snafus.president.bedroom.detection=6, “[^”]*SNAFU[^”]*president bedroom” falls by", second)
 

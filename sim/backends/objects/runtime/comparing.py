@@ -383,13 +383,13 @@ def other_word(h: Heap, key: Word) -> int:
 @inline
 def digest(h: Heap, x: Word) -> int:
     """A hash of all that a value holds, but for a row's cells."""
-    return object_digest(h, x) if is_object(x) else int(x)
+    if not is_object(x):
+        return int(x)
+    return int(x.digest) if x.header & CONSTANT and x.digest else object_digest(h, x)
 
 
 def object_digest(h: Heap, x: Word) -> int:
     header, sort = x.header, kind(x)
-    if header & CONSTANT and x.digest:
-        return int(x.digest)
     total = mix(ordinal(sort), class_of(x))
     if not begin_visit(h, x):
         return total

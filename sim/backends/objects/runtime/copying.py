@@ -11,8 +11,6 @@ from sim.backends.objects.assembly.markers import (
     copy_eight,
     inline,
     lowest_bit,
-    odd_of_eight,
-    outside_of_eight,
     rare,
 )
 from sim.backends.objects.runtime.memory import (
@@ -21,8 +19,8 @@ from sim.backends.objects.runtime.memory import (
     TOO_FULL,
     Heap,
     fields,
-    first_of_eight,
     is_object,
+    objects_of_eight,
     size_of,
 )
 from sim.backends.objects.words import (
@@ -106,8 +104,7 @@ def copy_items(h: Heap, cells: Word, count: int, depth: int) -> None:
         return
     for first in range(0, count, 8):
         some = cells + 8 * first
-        left = odd_of_eight(some) & outside_of_eight(some, h.first_constant, h.constant_bytes)
-        left &= first_of_eight(count - first)
+        left = objects_of_eight(h, some, count - first)
         while left:
             some[lowest_bit(left)] = copied(h, some[lowest_bit(left)], depth + 1)
             left &= left - 1

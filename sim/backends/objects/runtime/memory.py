@@ -2,7 +2,7 @@
 
 from typing import Final, NoReturn
 
-from sim.backends.objects.assembly.markers import below, call_own, inline, rare
+from sim.backends.objects.assembly.markers import below, call_own, inline, odd_of_eight, outside_of_eight, rare
 from sim.backends.objects.words import (
     COMPARED_SHIFT,
     CONSTANT,
@@ -194,6 +194,13 @@ def is_unique(x: Word) -> bool:
 def first_of_eight(count: int) -> int:
     """A bit for each of so many cells, but at most eight."""
     return (1 << min(count, 8)) - 1
+
+
+@inline
+def objects_of_eight(h: Heap, cells: Word, count: int) -> int:
+    """Of those, the ones that hold an object which was made in play."""
+    outside = outside_of_eight(cells, h.first_constant, h.constant_bytes)
+    return int(odd_of_eight(cells) & outside & first_of_eight(count))
 
 
 @inline

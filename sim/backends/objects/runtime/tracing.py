@@ -7,7 +7,7 @@ A box counts as a constant, so none may be left when garbage is next collected.
 
 from typing import Final
 
-from sim.backends.objects.assembly.markers import below, inline, move_bytes, rare
+from sim.backends.objects.assembly.markers import below, copy_eight, inline, rare
 from sim.backends.objects.runtime.comparing import digest, find, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
@@ -101,18 +101,24 @@ def tagged(h: Heap, item: Word) -> Word:
     box = allocate(h, 4 + words) + 32
     (box - 1)[-4] = False
     if is_object(x):
-        move_bytes(box - 1, x - 1, 8 * words)
+        for at in range(0, words, 8):
+            copy_eight(box - 1 + 8 * at, x - 1 + 8 * at)
     else:
         fields(box)[0] = 0 if x == NONE else plain(x)
     (box - 1)[-3], (box - 1)[-2], box.digest, box.header = x, token, digest(h, x), header & ~PURE | CONSTANT
     return box
 
 
+@inline
 def token_of(h: Heap, x: Word) -> int:
     if is_box(h, x):
         return int((x - 1)[-2])
+    return token_by_address(h, x) if tracer_of(h).addresses.count else NO_TOKEN
+
+
+def token_by_address(h: Heap, x: Word) -> int:
     addresses = tracer_of(h).addresses
-    place = find(h, addresses, x - 1) if is_object(x) and addresses.count else -1
+    place = find(h, addresses, x - 1) if is_object(x) else -1
     return int(values_of(addresses)[place] >> 2) if place >= 0 else NO_TOKEN
 
 
@@ -170,7 +176,7 @@ def unbox(h: Heap, cell: Word, viewers: int) -> None:
     if LIST <= kind(x) <= RECORD and not x.header & CONSTANT and begin_visit(h, x):
         cells = fields(x) if kind(x) == RECORD else x.cells
         for at in range(part_count(x)):
-            if is_object(cells[at]):
+            if is_object(cells[at]) and not below(cells[at] - h.first_constant, h.constant_bytes):
                 unbox(h, cells + 8 * at, viewers)
             if kind(x) == DICT:
                 unbox(h, values_of(x) + 8 * at, viewers)

@@ -64,8 +64,27 @@ def imagined(step: Step, draft: Draft) -> Word:
         if run and run.after.shape == t.after.shape:
             push(h, runs, run)
             varies = varies or made_by(h, run) != made_by(h, as_trace(runs.cells[0]))
+            if not (host.is_thorough or is_set_up or t.rolls) and are_enough(step, runs, draft.seat):
+                return runs
     step.set_ups = runs if is_set_up else 0
     return closest(h, t, runs, draft.seat) if varies or runs.count > 3 * FIRST_SET_UPS else runs
+
+
+def are_enough(step: Step, runs: Word, seat: int) -> bool:
+    """For a learner, which needs the game's variables only to try its actions out.
+
+    One run that looks like the true one will do, or two if the action is not known, unless they make a new secret.
+    """
+    h, t, is_known = step.host.heap, step.truth, step.told or seat == step.actor
+    for number in range(runs.count):
+        run = as_trace(runs.cells[number])
+        for slot in range(run.after.declared):
+            place = place_at(run.after, slot)
+            if run.sources[slot] == NEW and not sees(place, seat) and not is_note(place):
+                return False
+        if run.look != t.look or misses(h, t, run, seat) or made_by(h, run) != made_by(h, as_trace(runs.cells[0])):
+            return False
+    return bool(runs.count >= 2 - is_known)
 
 
 def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:

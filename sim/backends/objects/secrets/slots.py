@@ -164,10 +164,11 @@ def gather_variables(h: Heap, slots: Slots, state: Word, secret: Word) -> None:
     cells = find_variables(h, state, slots.addresses, slots.moved, h.rules)
     for at in range(cells.count):
         add_place(h, slots, secret, NOBODY, 0, cells.cells[at], 1)
-        for slot in range(slots.declared):
-            card = item_in(slots, slot)
-            if kind(card) == RECORD and below(cells.cells[at] - fields(card), 8 * size_of(card)):
-                place_at(slots, slot_count(slots) - 1).viewers = place_at(slots, slot).viewers
+    for slot in range(slots.declared):
+        card = item_in(slots, slot)
+        for at in range(cells.count if kind(card) == RECORD and not card.header & CONSTANT else 0):
+            if below(cells.cells[at] - fields(card), 8 * size_of(card)):
+                place_at(slots, slots.declared + at).viewers = place_at(slots, slot).viewers
 
 
 def gather(h: Heap, slots: Slots, cell: Word, secret: Word, step: int, owner: int) -> None:

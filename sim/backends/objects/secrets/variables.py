@@ -3,7 +3,7 @@
 What they share with the state, such as `me = s.seats[0]`, is none. Where each generator waits is no secret.
 """
 
-from sim.backends.objects.assembly.markers import inline
+from sim.backends.objects.assembly.markers import inline, lowest_bit
 from sim.backends.objects.runtime.comparing import mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
@@ -13,6 +13,7 @@ from sim.backends.objects.runtime.memory import (
     is_object,
     kind,
     new_list,
+    objects_of_eight,
     part_count,
     parts_of,
     size_of,
@@ -55,8 +56,12 @@ def mark(h: Heap, x: Word, marked: Word) -> None:
     note(h, x, marked)
     while at < marked.count:
         x, at = marked.cells[at], at + 1
-        for each in range(part_count(x)):
-            note(h, parts_of(x)[each], marked)
+        cells, count = parts_of(x), part_count(x)
+        for first in range(0, count, 8):
+            left = objects_of_eight(h, cells + 8 * first, count - first)
+            while left:
+                note(h, cells[first + lowest_bit(left)], marked)
+                left &= left - 1
 
 
 @inline
