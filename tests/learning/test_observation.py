@@ -44,6 +44,30 @@ SHOPS = {
     ),
 }
 
+OWN_DECKS = """from dataclasses import dataclass
+from sim import *
+@dataclass
+class Player:
+    deck: Hidden[list[str]]
+    hand: Private[list[str]]
+class State(BaseState):
+    seats: list[Player]
+def setup(s, rules, rng):
+    s.seats = [Player(["copper", "estate", "estate"], []) for _ in range(2)]
+def legal(s, rules, moves):
+    moves.add("silver")
+    moves.add("gold")
+def apply(s, rules, action, rng):
+    me = s.seats[s.player]
+    me.deck.append("mine" if s.player else "forge")
+    rng.shuffle(me.deck)
+    me.hand.append(me.deck.pop())
+    s.player = 1 - s.player
+    if len(me.hand) == 3:
+        declare_winner(s, 0)
+GAME = Game(name="decks", rules=BaseRules, state=State, setup=setup, legal=legal, apply=apply)
+"""
+
 
 def told(target, actions=0, **options):
     """The words of all that it is told at a decision, for each legal action in turn."""
@@ -135,6 +159,13 @@ def test_it_is_told_nothing_that_its_seat_cannot_see():
                 choose(session.view(seat, state), session.rules, me, session.match.moves, rng)
                 chances.append(list(me.desk.now.shares))
             assert chances[0] == chances[1]
+
+
+def test_it_is_told_which_cards_each_seat_owns_wherever_they_lie(folder):
+    (folder / "decks.py").write_text(OWN_DECKS)
+    owned = {text.removeprefix("owned cards") for text in told(folder / "decks.py", 2)[0] if text.startswith("owned")}
+    assert {"[me] has forge", "[me] has estate", "[me+1] has mine", "[me+1] has copper"} <= owned
+    assert not {"[me] has mine", "[me+1] has forge"} & owned
 
 
 def test_a_replay_says_what_weighed_most():

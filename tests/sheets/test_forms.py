@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.variants.rules import cells_of
-from tests.helpers import FIXTURES, arm
+from tests.helpers import FIXTURES, arm, game_file
 
 MARKET = FIXTURES / "market.py"
 CLEAN = (FIXTURES / "market.csv").read_text("utf-8")
@@ -153,3 +153,16 @@ def test_set_can_blank_a_cell():
     assert arm(FIXTURES / "market.py", rules=['cards.mill.effect=""']).changes == {"cards.mill.effect": "none"}
     with pytest.raises(sim.InputError, match="column 'worth'"):
         arm(FIXTURES / "market.py", rules=['cards.mill.worth=""'])
+
+
+def test_an_optional_column_tells_a_blank_from_zero(folder):
+    top = '    cards: tuple[Card, ...] = sheet("cards.csv", "The cards", most=5)'
+    card = (
+        'class Card(Row):\n    name: str = column("Name")\n    cost: int | None = column("Coins", 0, 9, blank=None)\n'
+    )
+    game = game_file(folder, top=top)
+    game.write_text(game.read_text().replace("class Rules", f"{card}class Rules"))
+    saved(folder, "name,cost\nMill,3\nGift,0\nRelic,\n")
+    assert [each.cost for each in arm(game).rules.cards] == [3, 0, None]
+    with pytest.raises(sim.InputError, match="cost"):
+        arm(game, rules={"cards.relic.cost": 10})
