@@ -69,6 +69,7 @@ def test_a_cluster_gives_the_local_figures_even_when_a_worker_dies(cluster, fold
 
 def test_strategies_and_cards_on_a_cluster_are_the_local_ones(cluster, monkeypatch):
     monkeypatch.setattr("sim.experiments.strategies.search.TRIES", (1, 1))
+    monkeypatch.setattr("sim.experiments.strategies.search.USUAL_TRIES", 1)
     address, start = cluster
     start(2)
     for study, game in ((sim.strategies, "circle.py"), (sim.cards, "fair.py")):

@@ -1,10 +1,13 @@
 import re
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
 
 import sim
+from sim.experiments.strategies import report
 from sim.experiments.strategies.mixes import best_mix
+from sim.stats.intervals import Estimate
 from tests.helpers import FIXTURES, near, one_training
 from tests.studies.test_cards import hands
 
@@ -101,6 +104,18 @@ def test_the_best_deck_is_found_and_written_as_a_list(folder):
     assert "without Card 14" in result.findings[0].text
     played = sim.run("out", bots=top.bot, decks=[f"out/{top.deck}", "random"], games=2000)
     assert played.metrics["win.bot.deck-1"].low > 0.85
+
+
+@pytest.mark.parametrize(("edge", "leads"), [(0.05, True), (-0.43, False)])
+def test_a_deck_with_under_half_of_the_mix_leads_only_if_no_other_beats_it(monkeypatch, edge, leads):
+    monkeypatch.setattr(report, "_rests_on", lambda standing: " It rests on Douse.")
+    standing = MagicMock(
+        ways=[MagicMock(share=0.46, share_interval=(0.33, 0.51))],
+        top_edge=Estimate(edge, edge - 0.04, edge + 0.04),
+        between={},
+        metrics={"strategies.viable": Estimate(4, 4, 5)},
+    )
+    assert ("leading_strategy" in [each.kind for each in report.findings_of(standing)]) == leads
 
 
 def test_an_interrupted_search_goes_on_to_the_same_figures(folder, monkeypatch, circle):

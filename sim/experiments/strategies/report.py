@@ -36,7 +36,7 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
         text = f"No answer was found to the {noun} '{top.name}': it wins {formats.amount(edge, True)} more often than"
         text += f" the best of the unlike {noun}s.{rests}"
         yield Finding(kind="dominant_strategy", text=text, size=1, estimate=Figure.of(edge), next=again)
-    elif edge.value is not None and (top.share > LEADING or (rests and arm.game.deck)):
+    elif edge.value is not None and (top.share > LEADING or (rests and arm.game.deck and edge.high >= 0)):
         low, high = top.share_interval
         text = (
             f"The {noun} '{top.name}' leads, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. Its edge"

@@ -10,8 +10,10 @@ from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
 from sim.experiments.strategies.mixes import likely_mixes
 from sim.stats.totals import Floats
 
-TRIES: Final = (4, 7)
-"""The fewest and the most. It stops early after two in a row that gain nothing."""
+TRIES: Final = (4, 11)
+"""The fewest and the most. It stops after two in a row that gain nothing."""
+USUAL_TRIES: Final = 7
+"""Each try has this part of the search's time."""
 MEASURING: Final = 0.2
 """The part of a try's time in which what it found meets the rest."""
 PAIR_GAMES: Final = (100, 4000)
@@ -31,7 +33,7 @@ class Search(ABC):
     usual_name: str
 
     def __init__(self, arena: Arena, game: float, seconds: float) -> None:
-        self.arena, self.game, self.seconds = arena, game, seconds / TRIES[1]
+        self.arena, self.game, self.seconds = arena, game, seconds / USUAL_TRIES
         self.pool, self.edges, self.errors = [USUAL_PLAY], np.zeros((1, 1)), np.zeros((1, 1))
         self.shares, self.kept, self.gains = np.ones(1), [0], list[bool]()
 
@@ -65,7 +67,8 @@ class Search(ABC):
 
     def run(self) -> None:
         while len(self.gains) < TRIES[0] or (len(self.gains) < TRIES[1] and not self.is_settled):
-            self.arena.runner.expect(round((TRIES[1] - len(self.gains)) * self.seconds / self.cost(*self.pool)))
+            left = max(USUAL_TRIES - len(self.gains), 1)
+            self.arena.runner.expect(round(left * self.seconds / self.cost(*self.pool)))
             found, mix = dict.fromkeys(self.answers(len(self.gains), (1 - MEASURING) * self.seconds)), self.shares
             self._admit([each for each in found if each not in self.pool])
             gains, errors = self.edges[len(mix) :, : len(mix)] @ mix, self.errors[len(mix) :, : len(mix)] ** 2 @ mix**2
