@@ -106,12 +106,13 @@ def test_the_best_deck_is_found_and_written_as_a_list(folder):
     assert played.metrics["win.bot.deck-1"].low > 0.85
 
 
-@pytest.mark.parametrize(("edge", "leads"), [(0.05, True), (-0.43, False)])
-def test_a_deck_with_under_half_of_the_mix_leads_only_if_no_other_beats_it(monkeypatch, edge, leads):
-    monkeypatch.setattr(report, "_rests_on", lambda standing: " It rests on Douse.")
+@pytest.mark.parametrize(("second", "leads"), [("Douse", True), ("Singe", False)])
+def test_a_deck_with_under_half_of_the_mix_leads_only_with_those_that_share_its_key_cards(monkeypatch, second, leads):
+    monkeypatch.setattr(report, "_rests_on", lambda standing: {"Douse": Estimate(0.5, 0.4, 0.6)})
+    shares = [("Douse", 0.4), (second, 0.35), ("Temper", 0.25)]
     standing = MagicMock(
-        ways=[MagicMock(share=0.46, share_interval=(0.33, 0.51))],
-        top_edge=Estimate(edge, edge - 0.04, edge + 0.04),
+        ways=[MagicMock(share=share, share_interval=(0.2, 0.5), cards={card: 2}) for card, share in shares],
+        top_edge=Estimate(-0.1, -0.14, -0.06),
         between={},
         metrics={"strategies.viable": Estimate(4, 4, 5)},
     )

@@ -26,7 +26,10 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
     words = list(without_bots(arm.words) if arm.learns else arm.words)
     usual = standing.between.get((top.name, search.usual_name))
     is_answered = not search.is_settled or bool(usual and usual.edge.high < 0)
-    rests = _rests_on(standing) if edge.value is not None else ""
+    keys = _rests_on(standing) if edge.value is not None else {}
+    told = [f"without {name} by {formats.amount(fall, True)}" for name, fall in keys.items()]
+    rests = f" Against itself it falls behind {', '.join(told)}." * bool(told)
+    holders = [way for way in standing.ways if keys and arm.game.deck and keys.keys() <= way.cards.keys()]
     again = command_line(["sim", "cards", *words]) * any(each.sheet for each in arm.spec.cards.values())
     is_ordinary = not (rests or arm.game.deck) and (usual is None or usual.edge.low <= CLEAR)
     if edge.value is not None and top.share > LEADING and is_ordinary:
@@ -36,14 +39,14 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
         text = f"No answer was found to the {noun} '{top.name}': it wins {formats.amount(edge, True)} more often than"
         text += f" the best of the unlike {noun}s.{rests}"
         yield Finding(kind="dominant_strategy", text=text, size=1, estimate=Figure.of(edge), next=again)
-    elif edge.value is not None and (top.share > LEADING or (rests and arm.game.deck and edge.high >= 0)):
+    elif edge.value is not None and max(top.share, sum(way.share for way in holders)) > LEADING:
         low, high = top.share_interval
-        text = (
-            f"The {noun} '{top.name}' leads, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. Its edge"
-        )
-        text += (
-            f" over the unlike {noun} that does best against it is {formats.stated(edge, True, True)} points.{rests}"
-        )
+        text = f"The {noun} '{top.name}' leads, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. "
+        if top.share > LEADING:
+            text += f"Its edge over the unlike {noun} that does best against it is"
+            text += f" {formats.stated(edge, True, True)} points.{rests}"
+        else:
+            text += f"Most of that mix is decks that hold {', '.join(keys)}.{rests}"
         yield Finding(kind="leading_strategy", text=text, size=0.8, estimate=Figure.of(edge), next=again)
     viable = standing.metrics[VIABLE]
     text = f"Viable {noun}s: {viable.value:g} of the {len(standing.ways)}"
@@ -63,8 +66,8 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
         yield Finding(kind="exploitable", text=text, size=0.9, estimate=best.wins, next=again)
 
 
-def _rests_on(standing: Standing) -> str:
-    """It plays against itself without each of its parts in turn."""
+def _rests_on(standing: Standing) -> dict[str, Estimate]:
+    """How far it falls behind itself without each of the parts that it needs most."""
     search, (top, *others) = standing.search, standing.listed
     parts = search.without_each(top, others)
     pairings = [(each, top) for ways in parts.values() for each in ways]
@@ -76,9 +79,9 @@ def _rests_on(standing: Standing) -> str:
         (name for name in losses if losses[name] > max(BEYOND_CHANCE * error, CLEAR)), key=lambda name: -losses[name]
     )
     reach = normal_reach(USUAL) * error
-    falls = {name: Estimate(losses[name], losses[name] - reach, min(losses[name] + reach, 1)) for name in keys}
-    told = [f"without {name} by {formats.amount(falls[name], True)}" for name in keys[:MOST_KEYS]]
-    return f" Against itself it falls behind {', '.join(told)}." * bool(told)
+    return {
+        name: Estimate(losses[name], losses[name] - reach, min(losses[name] + reach, 1)) for name in keys[:MOST_KEYS]
+    }
 
 
 def _cards(standing: Standing, names: Sequence[str]) -> Iterator[Finding]:
