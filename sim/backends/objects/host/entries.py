@@ -8,11 +8,12 @@ from sim.backends.llvm.laps import LAPS
 from sim.backends.objects.assembly.markers import below, inline, lap_limit, zero_bytes
 from sim.backends.objects.host.handles import PLAYER, ROUND, TEAM, WINNERS, Handle, created, enter, own
 from sim.backends.objects.runtime.actions import SEEN_BITS, code_of, kind_of, unlike_others
-from sim.backends.objects.runtime.comparing import digest, mix
 from sim.backends.objects.runtime.copying import begin_copy, copied, deep_copy, end_copy, hasten
-from sim.backends.objects.runtime.lists import push, search
+from sim.backends.objects.runtime.digests import digest, mix
+from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
+from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.beliefs import finished, guess, opened, pooled
 from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as

@@ -4,7 +4,7 @@ from typing import Final
 
 from sim.backends.objects.host.entries import action_of, adopt, publish, publish_teams, recall, state_hash
 from sim.backends.objects.host.handles import Handle
-from sim.backends.objects.runtime.comparing import digest
+from sim.backends.objects.runtime.digests import digest
 from sim.backends.objects.runtime.objects import settle
 from sim.backends.objects.runtime.strings import letters_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk

@@ -83,11 +83,13 @@ def read_owned(h: Heap, r: Reader, slots: Slots, draft: Draft, seat: int, in_vie
         if draft.classes.cells[at] & classes:
             push(h, cards, draft.cards.cells[at])
             unknown -= 1
+    if unknown:
+        return
     pile = step_to(o, step_to(o, 0, OWNED), seat_word(o, seat))
-    for at in range(0 if unknown else cards.count):
+    for at in range(cards.count):
         card = add_whole_card(h, r, cards.cells[at], pile, pile, SHOWN)
         card.handle = card.index = card.suit = card.rank = 0
-    for at in range(0 if unknown else min(in_view, MOST_CARDS)):
+    for at in range(min(in_view, MOST_CARDS)):
         seen = o.cards[at]
         if seen.owner == seat_word(o, seat):
             card = add_card(o, pile, pile, seen.name, SHOWN)

@@ -7,7 +7,7 @@ gives the count of each card. A list with an item for each seat is turned, so th
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, shift_down
-from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, plain, size_of, values_of
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit

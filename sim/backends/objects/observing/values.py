@@ -3,7 +3,8 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline
-from sim.backends.objects.runtime.comparing import digest, find
+from sim.backends.objects.runtime.comparing import find
+from sim.backends.objects.runtime.digests import digest
 from sim.backends.objects.runtime.memory import (
     Heap,
     class_of,

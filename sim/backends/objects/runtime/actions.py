@@ -8,7 +8,8 @@ from typing import Final
 
 from sim.backends.abi import MOST_USES
 from sim.backends.objects.assembly.markers import below, inline, rare, shift_down
-from sim.backends.objects.runtime.comparing import digest, find, mix
+from sim.backends.objects.runtime.comparing import find
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,

@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from sim.backends.objects.runtime.comparing import digest, find, mix, same
+from sim.backends.objects.runtime.comparing import find, same
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.memory import (
     Heap,
     ascend,

@@ -1,15 +1,15 @@
-"""Equality, order and hashes, and with them the search for a key. No hash depends on where an object lies."""
+"""Equality and order. Sets and dicts are compared by their keys, so the search for a key is here too."""
 
 from sim.backends.objects.assembly.markers import (
     apart,
     equal_of_eight,
-    high_product,
     inline,
     is_likely,
     lowest_bit,
     rare,
     shift_down,
 )
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.memory import (
     Heap,
     ascend,
@@ -19,6 +19,7 @@ from sim.backends.objects.runtime.memory import (
     compared_of,
     descend,
     fields,
+    first_of_eight,
     is_object,
     is_sequence,
     is_text,
@@ -27,9 +28,7 @@ from sim.backends.objects.runtime.memory import (
     is_view,
     kind,
     new_tuple,
-    ordinal,
     plain,
-    size_of,
     unwrapped,
     values_of,
     variety,
@@ -44,9 +43,7 @@ from sim.backends.objects.runtime.numbers import (
     truncated,
 )
 from sim.backends.objects.runtime.strings import order_texts
-from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
-    BIG,
     BOUND,
     BY_VALUE,
     CONSTANT,
@@ -321,12 +318,6 @@ def order_others(h: Heap, a: Word, b: Word) -> int:
 
 
 @inline
-def mix(total: int, word: int) -> int:
-    word = (total ^ word) + GAMMA
-    return int(word * GAMMA ^ high_product(word, GAMMA))
-
-
-@inline
 def key_hash(h: Heap, key: Word) -> int:
     return mix(0, key_word(h, key))
 
@@ -381,39 +372,6 @@ def other_word(h: Heap, key: Word) -> int:
 
 
 @inline
-def digest(h: Heap, x: Word) -> int:
-    """A hash of all that a value holds, but for a row's cells."""
-    if not is_object(x):
-        return int(x)
-    return int(x.digest) if x.header & CONSTANT and x.digest else object_digest(h, x)
-
-
-def object_digest(h: Heap, x: Word) -> int:
-    header, sort = x.header, kind(x)
-    total = mix(ordinal(sort), class_of(x))
-    if not begin_visit(h, x):
-        return total
-    if sort >= RECORD:
-        for at in range(0 if sort != RECORD else 1 if header & VARIETY == NAMED else size_of(x)):
-            total = mix(total, digest(h, fields(x)[at]))
-        if sort == FLOAT:
-            total = mix(total, x.bits)
-        for at in range(4 if sort == BIG else 0):
-            total = mix(total, fields(x)[at])
-    else:
-        for at in range(x.count):
-            item = digest(h, x.cells[at])
-            if sort <= TUPLE:
-                total = mix(total, item)
-            else:
-                total += mix(mix(0, item), digest(h, values_of(x)[at]) if sort == DICT else 0)
-    end_visit(h, x)
-    if header & CONSTANT:
-        x.digest = total
-    return total
-
-
-@inline
 def index_of_table(table: Word) -> Word:
     """Twice as many slots as there is room for keys. Each holds 0, or one more than a key's place."""
     return table.cells + 16 * table.room
@@ -434,11 +392,17 @@ def find(h: Heap, table: Word, key: Word) -> int:
 
 
 def find_hashed(h: Heap, table: Word, key: Word) -> int:
-    """A number or a text is mostly in the first slot that is tried, or nowhere."""
+    """A number or a text is mostly in the first slot that is tried, or nowhere. A member of an enum or a card is mostly
+    the very object that one of a few keys is.
+    """
     if not key & 1:
         place = index_of_table(table)[first_slot(table, mix(0, key))] - 1
         if place < 0 or table.cells[place] == key:
             return int(place)
+    elif h.tracer == 0:
+        found = equal_of_eight(table.cells, key) & first_of_eight(table.count)
+        if found:
+            return int(lowest_bit(found))
     return probe(h, table, key)
 
 

@@ -2,17 +2,7 @@
 
 from sim.backends.objects.assembly.markers import inline, move_bytes
 from sim.backends.objects.runtime.comparing import find
-from sim.backends.objects.runtime.lists import (
-    clamped,
-    copy_of,
-    items_of,
-    occurrences,
-    place_in,
-    push,
-    search,
-    search_from,
-    take_out,
-)
+from sim.backends.objects.runtime.lists import clamped, copy_of, items_of, place_in, push, take_out
 from sim.backends.objects.runtime.memory import (
     Heap,
     as_truth,
@@ -35,6 +25,7 @@ from sim.backends.objects.runtime.memory import (
 )
 from sim.backends.objects.runtime.numbers import is_whole
 from sim.backends.objects.runtime.operators import need_dict, truth
+from sim.backends.objects.runtime.searching import occurrences, search, search_from
 from sim.backends.objects.runtime.strings import position_of
 from sim.backends.objects.runtime.tables import delete, duplicate, need, put, reindex
 from sim.backends.objects.words import (

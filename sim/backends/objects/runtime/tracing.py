@@ -8,7 +8,8 @@ A box counts as a constant, so none may be left when garbage is next collected.
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, copy_eight, inline, rare
-from sim.backends.objects.runtime.comparing import digest, find, mix
+from sim.backends.objects.runtime.comparing import find
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,

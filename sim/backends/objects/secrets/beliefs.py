@@ -13,8 +13,8 @@ After the slots of the state come those of the cards that have left it unseen. A
 from typing import Final
 
 from sim.backends.objects.assembly.markers import inline, lowest_bit, sharing_of_eight, shift_down
-from sim.backends.objects.runtime.comparing import mix
 from sim.backends.objects.runtime.copying import deep_copy, is_shared
+from sim.backends.objects.runtime.digests import mix
 from sim.backends.objects.runtime.lists import copy_of, push
 from sim.backends.objects.runtime.memory import Heap, new_list, new_tuple
 from sim.backends.objects.secrets.slots import (

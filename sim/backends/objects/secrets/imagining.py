@@ -6,7 +6,7 @@ the seat believes is taken from those runs, and never from the true one.
 
 from typing import Final
 
-from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, new_list, size_of
 from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card, guess

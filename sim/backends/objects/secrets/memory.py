@@ -5,7 +5,7 @@ from typing import Final
 from sim.backends.objects.assembly.markers import shift_down
 from sim.backends.objects.host.handles import Host
 from sim.backends.objects.runtime.actions import head_of, outline
-from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, kind, new_list, new_table, new_tuple, plain, values_of
 from sim.backends.objects.secrets.beliefs import (

@@ -7,7 +7,7 @@ of a dict. The first EACH gives the owner. A view and a guess have the same slot
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, zero_bytes
-from sim.backends.objects.runtime.comparing import digest, mix
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import grow, push
 from sim.backends.objects.runtime.memory import (
     Heap,

@@ -8,10 +8,10 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.host.handles import Host
-from sim.backends.objects.runtime.comparing import digest, mix
 from sim.backends.objects.runtime.copying import deep_copy
-from sim.backends.objects.runtime.lists import search
+from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.memory import Heap, fields, is_sequence, kind, new_list, size_of
+from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,

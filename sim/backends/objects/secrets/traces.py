@@ -8,8 +8,8 @@ from typing import Final
 from sim.backends.llvm.laps import LAPS
 from sim.backends.objects.assembly.markers import below, inline, lap_limit
 from sim.backends.objects.host.handles import PLAYER, Host, created, own
-from sim.backends.objects.runtime.comparing import digest
 from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy
+from sim.backends.objects.runtime.digests import digest
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,

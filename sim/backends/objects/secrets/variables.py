@@ -4,7 +4,7 @@ What they share with the state, such as `me = s.seats[0]`, is none. Where each g
 """
 
 from sim.backends.objects.assembly.markers import inline, lowest_bit
-from sim.backends.objects.runtime.comparing import mix
+from sim.backends.objects.runtime.digests import mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,

@@ -1,7 +1,8 @@
 """A seat that plays a card cannot hold one that would have made that play illegal, as of the suit that was led."""
 
-from sim.backends.objects.runtime.lists import push, search
+from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import new_list
+from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.secrets.beliefs import Draft, own_copy
 from sim.backends.objects.secrets.evidence import restrict
 from sim.backends.objects.secrets.slots import (
