@@ -143,6 +143,48 @@ def test_a_card_that_is_good_only_late_is_valued_when_players_take_it(folder):
     assert ("underpowered", "Harvest") not in named(result)
 
 
+DRAFT = """from sim import *
+from dataclasses import dataclass, field
+POINTS = {f"Card {n}": 3 for n in range(10)} | {"Gem": 7, "Dud": 0}
+@dataclass
+class Player:
+    hand: Private[list[str]] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+class State(BaseState):
+    deck: Hidden[list[str]]
+    seats: list[Player]
+    left: list[str]
+def play(s, rules, rng):
+    s.deck = list(POINTS)
+    rng.shuffle(s.deck)
+    s.seats = [Player([s.deck.pop() for _ in range(5)]) for _ in range(2)]
+    for _ in range(3):
+        for seat, me in enumerate(s.seats):
+            _, card = yield Ask(seat, [("pick", card) for card in me.hand])
+            me.hand.remove(card)
+            me.kept.append(card)
+        s.seats[0].hand, s.seats[1].hand = s.seats[1].hand, s.seats[0].hand
+    s.left, s.deck = s.deck, []
+    if rng.roll(10) == 1:
+        seat = rng.below(2)
+        _, card = yield Ask(seat, [("salvage", card) for card in s.left])
+        s.left.remove(card)
+        s.seats[seat].kept.append(card)
+    totals = [sum(POINTS[card] for card in me.kept) + rng.roll(10) for me in s.seats]
+    for seat in range(2):
+        if totals[seat] == max(totals):
+            declare_winner(s, seat)
+GAME = Game(name="draft", players=(2, 2), rules=BaseRules, state=State, play=play)
+"""
+
+
+def test_a_drafted_card_is_valued_by_its_pick_and_not_by_a_rare_other_way_to_it(folder):
+    (folder / "draft.py").write_text(DRAFT)
+    result = sim.cards("draft.py", bots="random", games=1000)
+    assert named(result) == [("overpowered", "Gem"), ("underpowered", "Dud")]
+    assert max(card.worth.high - card.worth.low for card in result.cards) < 0.1
+
+
 HANDS = """from sim import *
 class Card(Row):
     name: str = column("Name")

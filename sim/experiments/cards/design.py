@@ -95,10 +95,14 @@ def _how(log: Log) -> How | None:
     first = (amounts := log.of(OFFERED)["amount"])[amounts & IS_FIRST > 0]
     brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
     receives = len(drawn) > 0 or _varies(dealt, log.games)
-    is_draft = 2 * len(log.of(PASSED)) > len(drawn) + len(dealt)
-    if len(first) and ((first & IS_HELD == 0).mean() > 0.5 or is_draft or not (brings or receives)):
+    if len(first) and ((first & IS_HELD == 0).mean() > 0.5 or _is_draft(log) or not (brings or receives)):
         return "chosen"
     return "held" if brings else "drawn" if receives else "turned" if len(log.of(TURNED)) else None
+
+
+def _is_draft(log: Log) -> bool:
+    """Hands are passed on, so a card that a seat holds is not yet its own."""
+    return 2 * len(log.of(PASSED)) > len(log.of(DRAWN)) + len(log.of(DEALT))
 
 
 def _varies(entries: NDArray[Any], games: int) -> bool:
@@ -108,7 +112,8 @@ def _varies(entries: NDArray[Any], games: int) -> bool:
 def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     """Of the kinds that offer a card, that by which the group is most often first come by; or if dealt, most used."""
     taken, offered = log.of(TAKEN), log.of(OFFERED)
-    weights = np.where(taken["amount"] == IS_FIRST, 1, np.where(taken["amount"] & IS_FIRST, 1e-2, 1e-4))
+    if_first = np.where(taken["amount"] & IS_HELD * (not _is_draft(log)), 1e-2, 1)
+    weights = np.where(taken["amount"] & IS_FIRST, if_first, 1e-4)
     uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
         offered["kind"], None, 32
     )
