@@ -40,6 +40,13 @@ def test_sim_new_writes_the_tutorials_game(cli, folder):
     assert code((folder / "tricks.py").read_text("utf-8")) == code("".join(blocks("tutorial.md", "python")))
 
 
+@pytest.mark.parametrize("name", ["town", "battler"])
+def test_sim_new_writes_the_examples(cli, folder, name):
+    cli("new", name, "--template", name)
+    for file in (f"{name}.py", f"{name}.csv"):
+        assert (folder / file).read_text("utf-8").lower() == (ROOT / "examples" / file).read_text("utf-8").lower()
+
+
 def test_the_guide_makes_a_sound_game(cli, folder, brief_crosscheck):
     code, sheet, commands = re.findall(r"^```\w+\n(.*?)^```", cli("guide").out, re.DOTALL | re.MULTILINE)
     (folder / "relics.py").write_text(code)

@@ -30,7 +30,7 @@ def new(
     flags: Flags,
     name: Annotated[str, Argument(metavar="NAME")],
     template: Annotated[
-        str, Option(metavar="KIND", help="tricks, or battler: a sheet of cards, and decks.")
+        str, Option(metavar="KIND", help="tricks; town, with a sheet of cards; or battler, with decks too.")
     ] = "tricks",
 ) -> None:
     """Write NAME.py: a small working game, to turn into your own."""

@@ -237,7 +237,7 @@ def card_tables(summary: Summary) -> Iterator[TextTable]:
             "worth": [formats.value(card.worth, card.share, True) for card in cards],
             "95% interval": [formats.interval(card.worth, card.share, True) for card in cards],
             "cost": ["" if card.cost is None else f"{card.cost:g}" for card in cards],
-            "fair cost": [formats.stated(card.fair_cost, False) if card.fair_cost else "" for card in cards],
+            "fair cost": [_fair_cost(card.fair_cost) for card in cards],
             "taken when offered": [_briefly(card.taken, True) for card in cards],
             "first in round": [_briefly(card.round, False) for card in cards],
         }
@@ -249,6 +249,11 @@ def card_tables(summary: Summary) -> Iterator[TextTable]:
             f"The worth is the points of {'wins' if cards[0].share else 'score'} that {_WORTH_OF[cards[0].how]}."
         )
         yield table
+
+
+def _fair_cost(cost: Figure | None) -> str:
+    """A cost is never below 0, so that of a card which is weak even for free has no interval to show."""
+    return "" if not cost else formats.stated(cost, False) if cost.high else "0 at most"
 
 
 def _briefly(figure: Figure | None, share: bool) -> str:

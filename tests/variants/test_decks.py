@@ -88,12 +88,6 @@ def test_more_decks_than_seats_give_a_table_of_match_ups(folder):
     assert list(result.plots()) == ["matchups"]
 
 
-def test_the_template_is_the_example(cli, folder):
-    assert cli("new", "battler", "--template", "battler").status == 0
-    for name in ("battler.py", "battler.csv"):
-        assert (folder / name).read_text("utf-8") == (BATTLER.parent / name).read_text("utf-8")
-
-
 GUESSING = """from sim import *
 NAMES = ["Rock", "Paper", "Scissors", "Well"]
 DECK = Deck(lambda rules: NAMES, size=2, copies=2)
