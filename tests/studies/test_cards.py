@@ -250,6 +250,16 @@ def test_balance_mends_each_fault_in_the_columns_allowed_and_leaves_the_designer
     assert "Card 3" in (folder / "out/patch-notes.md").read_text("utf-8")
 
 
+def test_where_no_whole_number_is_right_balance_takes_the_nearest(folder):
+    (folder / "hands.py").write_text(HANDS.replace("card.power - card.cost", "card.power - 8 * card.cost"))
+    (folder / "hands.csv").write_text(
+        "name,cost,power\n" + "".join(f"Card {n},{1 + n % 3},{8 + n % 3 * 8}\n" for n in range(16))
+    )
+    result = sim.balance("hands.py", set={"cards.card_3.power": 21}, columns="cost", bots="random", games=1000)
+    assert [(each.card, each.after) for each in result.patch] == [("Card 3", 3)]
+    assert named(result) == [("underpowered", "Card 3")]
+
+
 def test_balance_says_what_no_number_can_mend(folder):
     result = sim.balance(hands(folder), set={"pair": 99}, bots="random", games=1500)
     assert result.patch == []

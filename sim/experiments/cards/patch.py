@@ -73,19 +73,34 @@ def _rungs(start: float, end: float) -> list[float]:
     return [each for each in dict.fromkeys(rounded) if each != start]
 
 
-def _search(valuer: Valuer, worths: Worths, card: int, columns: Collection[str]) -> Generator[Mend, float, Mend | None]:
-    """It is sent the excess of each change that it proposes; NaN, if the card was then out of every seat's reach."""
-    band, sign = worths.curves[card].band, np.sign(worths.excess(card))
+def _search(
+    valuer: Valuer, worths: Worths, card: int, columns: Collection[str]
+) -> Generator[Mend, Worths, Mend | None]:
+    """It is sent the worths with each change that it proposes; the card's is NaN if no seat could then reach it.
+
+    Those rest on few games, and on a bot that still plays for the old card and so overstates a change. So if none is in
+    the band, it takes one that may be by chance; or else the least that overshoots, if that is a gain.
+    """
+    band, excess = worths.curves[card].band, worths.excess(card)
     allowed = [each for each in ladders(valuer, worths, card) if not columns or each[0] in columns]
+    unsure, overshooting = list[Mend](), list[Mend]()
     for column, values in allowed[:COLUMNS]:
         low, high, tried = 0, len(values), list[Mend]()
         while low < high and not (tried and abs(tried[-1].excess) < NEAR * band):
             middle = (low + high - 1) // 2
-            tried.append(Mend(column, values[middle], (yield Mend(column, values[middle]))))
-            low, high = (middle + 1, high) if sign * tried[-1].excess > 0 else (low, middle)
+            then = yield Mend(column, values[middle])
+            tried.append(Mend(column, values[middle], then.excess(card)))
+            if abs(tried[-1].excess) < band + then.worth(card).half_width:
+                unsure.append(tried[-1])
+            low, high = (middle + 1, high) if excess * tried[-1].excess > 0 else (low, middle)
         if near := [each for each in tried if abs(each.excess) < band]:
-            return min(near, key=lambda each: abs(each.excess))
-    return None
+            return _nearest(near)
+        overshooting += [each for each in tried if -1 < each.excess / excess < 0]
+    return _nearest(unsure or overshooting)
+
+
+def _nearest(mends: list[Mend]) -> Mend | None:
+    return min(mends, key=lambda each: abs(each.excess), default=None)
 
 
 def mends_for(
@@ -97,7 +112,7 @@ def mends_for(
     while True:
         for card, search in list(searches.items()):
             try:
-                mends[card] = search.send(latest.excess(card)) if latest else next(search)
+                mends[card] = search.send(latest) if latest else next(search)
             except StopIteration as end:
                 del searches[card]
                 mends = {each: mend for each, mend in (mends | {card: end.value}).items() if mend}
