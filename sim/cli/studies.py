@@ -163,7 +163,7 @@ def tune(
 def train(
     flags: Flags,
     target: TargetWord,
-    effort: Annotated[float, Option(metavar="E", help="1 takes about two minutes on two cores.")] = 1.0,
+    effort: Annotated[float, Option(metavar="E", help="1 takes two to four minutes on two cores.")] = 1.0,
     start: Annotated[Path | None, Option("--from", metavar="FILE", help="Train this .bot file further.")] = None,
     against: Annotated[str, Option(metavar="BOT", help="First copy this bot, and then learn to beat it.")] = "",
 ) -> None:
