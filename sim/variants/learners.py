@@ -145,6 +145,8 @@ def _first_model(
     assert isinstance(bot, StoredBot)
     if bot.shape == model.shape:
         model.take(bot)
+        # Short trainings from nothing are no guide to one so long: the agents' would stall most games.
+        model.replicas = model_for(source, rules, 1, 0, bot).replicas
         return model
     further = model_for(source, rules, FROM_SHIPPED, 0, bot)
     further.replicas = model.replicas
