@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 BAZAAR, TOWN = ROOT / "benchmarks" / "games" / "bazaar.py", ROOT / "examples" / "town.py"
 FAIR = ROOT / "tests" / "fixtures" / "fair.py"
 SEEDS = 20
-MENDED_TOWN = {"buildings.mint.cost": 7}
+MENDED_TOWN = {"buildings.mint.cost": 6, "buildings.cathedral.cost": 13}
 
 Case = tuple[str | Path, dict[str, Any]]
 SOUND: dict[str, Case] = {

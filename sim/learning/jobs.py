@@ -177,8 +177,8 @@ def run_jobs(runs: list[_Run], runner: Runner) -> None:
         run.job.plan.compile()
     training_unit().routines("fast")
     shape = runs[0].lazy_models[0].shape
-    what = "Adapting the learned bot" if runs[0].lazy_models[0].parent else "Training the learned bot"
-    what = what if runs[0].job.measured or runs[0].job.start else "Measuring the luck of training"
+    what = "Training the learned bot" if runs[0].job.measured else "Measuring the luck of training"
+    what = "Adapting the learned bot" if runs[0].lazy_models[0].parent else what
     times = f", {len(runs)} times" if len(runs) > 1 else ""
     logging.getLogger("sim").info("%s for %s, %d players%s (first use)", what, shape.game, shape.players, times)
 

@@ -250,6 +250,13 @@ def test_balance_mends_each_fault_in_the_columns_allowed_and_leaves_the_designer
     assert "Card 3" in (folder / "out/patch-notes.md").read_text("utf-8")
 
 
+def test_how_often_a_card_was_taken_is_not_shown_for_a_patched_sheet():
+    options = {"set": {"goods.bell.bonus": 4}, "bots": "random", "games": 2000}
+    patched = sim.balance(FAIR, **options)
+    assert patched.patch and not any(card.taken for card in patched.cards)
+    assert all(card.taken for card in sim.cards(FAIR, **options).cards)
+
+
 def test_where_no_whole_number_is_right_balance_takes_the_nearest(folder):
     (folder / "hands.py").write_text(HANDS.replace("card.power - card.cost", "card.power - 8 * card.cost"))
     (folder / "hands.csv").write_text(

@@ -28,7 +28,9 @@ def test_a_game_whose_winners_have_the_lowest_score_must_say_so(folder):
 
 @pytest.mark.parametrize("game", ["jim", "heist", "agents", "telltale", "blalil"])
 def test_a_bot_that_comes_with_a_game_needs_no_training(game):
-    assert [model.ready for model in one_arm(game, Options()).plan.models] == [True]
+    (model,) = one_arm(game, Options()).plan.models
+    assert model.ready
+    assert {job.start.digest for job in model.replicas.jobs} == {model.bot.network.digest}
 
 
 @pytest.mark.parametrize("judge", ["score", "values"])

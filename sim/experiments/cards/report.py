@@ -32,10 +32,10 @@ class Report:
         return f"{formats.stated(worths.worth(card), share, signed=True)} points" + " of score" * (not share)
 
     def listed(self, worths: Worths, costs: dict[int, Estimate]) -> list[CardWorth]:
-        found = []
+        found, is_as_piloted = [], worths.variant is self.valuer.variant
         for card, curve in worths.curves.items():
             own, how = worths.cards[card], self.valuer.group_of(card).how
-            taken, when = self._usage(card) if how == "chosen" else (None, None)
+            taken, when = self._usage(card) if how == "chosen" and is_as_piloted else (None, None)
             found.append(
                 CardWorth(
                     name=own.title,
