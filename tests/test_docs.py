@@ -44,7 +44,8 @@ def test_sim_new_writes_the_tutorials_game(cli, folder):
 def test_sim_new_writes_the_examples(cli, folder, name):
     cli("new", name, "--template", name)
     for file in (f"{name}.py", f"{name}.csv"):
-        assert (folder / file).read_text("utf-8").lower() == (ROOT / "examples" / file).read_text("utf-8").lower()
+        example = (ROOT / "examples" / file).read_text("utf-8").replace('"""Town:', '"""town:')
+        assert (folder / file).read_text("utf-8") == example
 
 
 def test_the_guide_makes_a_sound_game(cli, folder, brief_crosscheck):
