@@ -65,6 +65,12 @@ def test_a_dear_card_is_judged_by_its_cost_and_an_unsure_one_not_at_all():
     assert curve_through(worths, errors, costs, 0.05).named == ()
 
 
+def test_the_one_card_with_a_cost_of_its_own_does_not_set_the_slope():
+    worths, errors, costs = np.linspace(-0.02, 0.02, 12), np.full(12, 0.005), np.full(12, 2.0)
+    worths[-1], costs[-1] = 0.4, 3
+    assert curve_through(worths, errors, costs, 0.05).named == (11,)
+
+
 def test_a_dead_card_is_not_excused_by_being_the_dearest():
     costs = np.arange(1.0, 21)
     worths = -0.004 * costs

@@ -33,7 +33,8 @@ class Curve(NamedTuple):
 def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: float) -> Curve:
     """As in Rosner's test, the furthest are set aside together first, so that one cannot hide another."""
     count, reach = len(worths), normal_reach(USUAL) * errors
-    costs = costs if count >= FEWEST_FOR_A_SLOPE else np.zeros(count)
+    apart = int((costs != np.median(costs)).sum())  # a slope that one card alone sets would pass through it
+    costs = costs if count >= FEWEST_FOR_A_SLOPE and apart > 1 else np.zeros(count)
     order = np.argsort(-np.abs(_robust_residuals(worths, costs, 0)), kind="stable")
     for suspects in range(max(int(MOST_NAMED * count), 1) * (count >= FEWEST_CARDS), 0, -1):
         curve = _fitted(worths[order[suspects:]], errors[order[suspects:]], costs[order[suspects:]], count, narrowest)
