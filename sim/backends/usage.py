@@ -14,18 +14,20 @@ from enum import Enum, EnumType
 from functools import lru_cache
 from typing import Any, Final
 
+from sim.backends.fields import state_fields
 from sim.backends.objects.shapes import classes_in, is_foreign, is_written
 from sim.backends.objects.sources import Definition, definition
 from sim.contract.game import AnyGame
 from sim.contract.records import hints_of
 from sim.contract.rules import RuleGroup
 from sim.contract.sheets import slug
+from sim.sheets.own import sheet_fields
 
-BY_SEAT, INDEXED, PILE, SEAT, SEAT_FROM_ONE, BITS, POINTER, NEIGHBOURS, FIRST, LAST = (1 << bit for bit in range(10))
+BY_SEAT, INDEXED, PILE, SEAT, SEAT_FROM_ONE, BITS, POINTER, NEIGHBOURS, FIRST, LAST, ROW = (1 << n for n in range(11))
 """Of a list: a seat indexes it, something else does, or it is dealt from. Of a number: it is a seat, a seat plus one,
-a set of bits, or an index. NEIGHBOURS says that a list is also read just beside an index, and the
-last two that one of its ends is."""
-USE_BITS: Final = 10
+a set of bits, or an index. NEIGHBOURS says that a list is also read just beside an index, and FIRST and LAST that one
+of its ends is. ROW is for a number that stands for a row of a sheet; see `sheet_of`."""
+USE_BITS: Final = 11
 DEEPEST: Final = 4
 
 Source = tuple[str, int]
@@ -33,11 +35,14 @@ Source = tuple[str, int]
 ACTION: Final = "<action>"
 _A_SEAT: Final = {("player", 0)}
 _NEXT_SEAT: Final = {("<seat + 1>", 0)}
+_SHARED: Final = {ACTION, "player", "<seat + 1>"}
+"""Sources through which unlike things pass."""
 _WRAPPERS: Final[Any] = property | staticmethod | classmethod | type(lru_cache(len))
 _SEAT_NAMES: Final = ("seat", "player")
 _SAME: Final = {"list", "tuple", "set", "frozenset", "sorted", "reversed", "copy", "values", "int"}
 _AN_ITEM: Final = {"pop", "popleft", "get", "setdefault", "choice", "max", "min", "next"}
 _DEALING: Final = {"append", "extend", "pop", "popleft", "remove", "count", "sort", "sorted", "Counter", "combinations"}
+_OF_AN_ITEM: Final = {"append", "appendleft", "insert", "remove", "count", "index"}
 _COST_WORDS: Final = ("cost", "price", "needs", "need")
 _OF_BITS: Final = {"members", "first_bit", "nth_bit", "random_bit", "bit_count"}
 
@@ -50,10 +55,12 @@ def detail(number: int) -> str:
 class Usage:
     def __init__(self, game: AnyGame) -> None:
         self._uses: dict[Source, int] = defaultdict(int, {("player", 0): SEAT, ("<seat + 1>", 0): SEAT_FROM_ONE})
-        self._uses["team", 0] = BY_SEAT
+        self._uses |= dict.fromkeys([("team", 0), *_owning_lists(game.state)], BY_SEAT)
         self.unread = {"winners", *["team"] * (not game.team_names)}
         """The fields of every state that tell nothing."""
         self._indexes: dict[Source, set[str]] = defaultdict(set)
+        self._flows: dict[str, set[tuple[str, int]]] = defaultdict(set)
+        """By field, those that it passes values to or from, and how much deeper these lie there."""
         self._held: dict[tuple[Definition, str], set[Source]] = defaultdict(set)
         self._named: dict[str, list[Definition]] = defaultdict(list)
         reached: list[Any] = [game.setup, game.legal, game.apply, game.play, game.score, game.state]
@@ -72,6 +79,7 @@ class Usage:
         while known != (known := (dict(self._uses), sum(map(len, self._held.values())))):
             for self._tree, node in nodes:
                 self._visit(node)
+        self._rows = {sheet: self._numbers_of(sheet) for sheet in sheet_fields(game.rules)}
 
     def of(self, field: str) -> int:
         """USE_BITS bits for the field itself, then as many for its items, and so on."""
@@ -80,6 +88,22 @@ class Usage:
     def indexed_by(self, field: str, depth: int = 0) -> set[str]:
         """The fields and rules that its value is an index into."""
         return self._indexes.get((field, depth), set())
+
+    def sheet_of(self, field: str) -> tuple[str, int]:
+        """The sheet whose rows its numbers stand for, and a use with ROW where they do; or "" and 0."""
+        for depth in range(DEEPEST):
+            if len(found := [sheet for sheet, sources in self._rows.items() if (field, depth) in sources]) == 1:
+                return found[0], ROW << USE_BITS * depth
+        return "", 0
+
+    def _numbers_of(self, sheet: str) -> set[Source]:
+        """A card's number may be looked up only once it has passed to another pile."""
+        found, new = set[Source](), {source for source, fields in self._indexes.items() if sheet in fields}
+        while new:
+            found |= new
+            new = {(to, depth + deeper) for name, depth in new for to, deeper in self._flows[name]}
+            new = {source for source in new - found if 0 <= source[1] < DEEPEST}
+        return found
 
     def goods(self, columns: Iterable[str], state: Iterable[str]) -> dict[str, Any]:
         """For each column of a card that is a cost, the index of what pays it: a number, a text or a member.
@@ -109,6 +133,15 @@ class Usage:
         for name, depth in sources:
             if not name.startswith("<"):
                 self._uses[name, depth] |= use
+
+    def _flow(self, targets: set[Source], value: ast.expr) -> None:
+        parts = [value.elt] if isinstance(value, ast.ListComp) else value.elts if isinstance(value, ast.List) else []
+        for part in parts:
+            self._flow(_deeper(targets), part)
+        for (one, deep), (other, depth) in itertools.product(targets, self._sources(value)):
+            if not {one, other} & _SHARED:
+                self._flows[one].add((other, depth - deep))
+                self._flows[other].add((one, deep - depth))
 
     def _has(self, sources: Iterable[Source], use: int) -> bool:
         return any(self._uses.get(source, 0) & use for source in sources)
@@ -165,10 +198,16 @@ class Usage:
                     self._bind(each, {(detail(number), 0)})
             case _:
                 self._bind(target, self._sources(value))
+                self._flow(set() if isinstance(target, ast.Name) else self._sources(target), value)
+
+    def _hold(self, variable: str, sources: set[Source]) -> None:
+        """A part of an action is also a source of its own, since each kind's parts mean something else."""
+        own = {(f"<{variable} of {id(self._tree)}>", 0)} if any(name == ACTION for name, _ in sources) else set()
+        self._held[self._tree, variable] |= sources | own
 
     def _bind(self, target: ast.expr, sources: set[Source]) -> None:
         if isinstance(target, ast.Name):
-            self._held[self._tree, target.id] |= sources
+            self._hold(target.id, sources)
         elif isinstance(target, ast.Tuple | ast.List):
             for each in target.elts:
                 self._bind(each, _deeper(sources))
@@ -177,16 +216,17 @@ class Usage:
         else:
             self._mark(self._sources(target), sum(use for use in (SEAT, SEAT_FROM_ONE) if self._has(sources, use)))
 
-    def _loop(self, target: ast.expr, items: ast.expr) -> None:
+    def _loop(self, target: ast.expr, items: ast.expr, whole: ast.AST) -> None:
         name, subject = _called(items) if isinstance(items, ast.Call) else ("", None)
         match target, items:
             case ast.Tuple([index, item]), _ if name in ("enumerate", "items") and subject:
+                self._mark(self._sources(subject), BY_SEAT * _is_seat_within(index, whole))
                 self._bind(index, _A_SEAT if self._has(self._sources(subject), BY_SEAT) else set())
                 self._mark(self._sources(subject), INDEXED * (name == "enumerate"))
                 self._bind(item, self._items(subject))
             case ast.Tuple(targets), ast.Call(_, lists) if name == "zip":
                 for pair in zip(targets, lists):
-                    self._loop(*pair)
+                    self._loop(*pair, whole)
             case _:
                 self._bind(target, self._items(items))
 
@@ -210,9 +250,10 @@ class Usage:
     def _call(self, node: ast.Call) -> None:
         name, subject = _called(node)
         self._mark(self._sources(subject), PILE * (name in _DEALING) | BITS * (name in _OF_BITS))
-        if name in ("Ask", "declare_winner"):
-            self._mark(self._sources(next(iter(node.args[name != "Ask" :]), None)), SEAT)
+        self._mark(self._sources(_seat_given(node)), SEAT)
         self._mark(self._sources(subject), {"pop": LAST * (not node.args), "popleft": FIRST}.get(name, 0))
+        if name in _OF_AN_ITEM and subject and node.args:
+            self._flow(self._items(subject), node.args[-1])
         if name in ("pop", "get") and subject and node.args:
             self._index(subject, node.args[0])
         for tree in self._named.get(name, ()):
@@ -228,7 +269,7 @@ class Usage:
             case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
                 self._assign(target, value)
             case ast.For(target, items) | ast.comprehension(target, items):
-                self._loop(target, items)
+                self._loop(target, items, node)
             case ast.Return(value):
                 self._held[self._tree, "return"] |= self._sources(value)
             case ast.Subscript(container, index):
@@ -248,13 +289,31 @@ class Usage:
             case ast.Match(subject, cases):
                 for each in (each for case in cases for each in ast.walk(case.pattern)):
                     if isinstance(each, ast.MatchAs) and each.name:
-                        self._held[self._tree, each.name] |= self._items(subject)
+                        self._hold(each.name, self._items(subject))
 
 
 @lru_cache(maxsize=64)
 def usage_of(game: AnyGame, code: object) -> Usage:
     """`code` is another object whenever the game's code has changed."""
     return Usage(game)
+
+
+def _owning_lists(state: type) -> Iterator[Source]:
+    """The first list on the way to a private field has an item for each seat."""
+    for field in state_fields(state):
+        if field.has_owner and (holder := field.path[field.path.index(None) - 1]):
+            yield holder.name, 0
+
+
+def _seat_given(node: ast.Call) -> ast.expr | None:
+    place = {"Ask": 0, "declare_winner": 1}.get(_called(node)[0], len(node.args))
+    return next(iter(node.args[place:]), None)
+
+
+def _is_seat_within(index: ast.expr, loop: ast.AST) -> bool:
+    """By its name, or by what the loop does with it."""
+    given = [_seat_given(node) for node in ast.walk(loop) if isinstance(node, ast.Call)]
+    return isinstance(index, ast.Name) and index.id in {*_SEAT_NAMES, *(getattr(each, "id", "") for each in given)}
 
 
 def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
@@ -302,11 +361,18 @@ def _reached(roots: list[Any]) -> Iterator[types.FunctionType]:
         elif isinstance(each, types.FunctionType) and is_written(each) and (tree := definition(each)):
             yield each
             nodes = list(ast.walk(tree))
-            found = [each.__globals__.get(node.id) for node in nodes if isinstance(node, ast.Name)]
+            named, own = [node for node in nodes if isinstance(node, ast.Name)], _variables_of(nodes)
+            found = [each.__globals__.get(node.id) for node in named if node.id not in own]
             found += [cell.cell_contents for cell in each.__closure__ or () if cell != types.CellType()]
             names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
             modules = [it for it in found if isinstance(it, types.ModuleType) and it.__name__ != "sim"]
             roots += found + [vars(module).get(name) for module in modules for name in names]
+
+
+def _variables_of(nodes: list[ast.AST]) -> set[str]:
+    """Such a name, as `cards` often is, does not mean the module's function."""
+    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
 
 
 def _is_the_games(thing: Any) -> bool:

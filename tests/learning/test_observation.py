@@ -188,6 +188,33 @@ def test_the_source_shows_how_each_field_is_used():
     }
 
 
+@pytest.mark.parametrize(
+    ("hint", "index", "asked", "is_by_seat"),
+    [
+        ("list[list[int]]", "seat", "0", True),
+        ("list[list[int]]", "at", "at", True),
+        ("list[Private[list[int]]]", "at", "0", True),
+        ("list[list[int]]", "at", "0", False),
+    ],
+)
+def test_a_list_that_is_only_looped_over_can_have_an_item_for_each_seat(folder, hint, index, asked, is_by_seat):
+    (folder / "piles.py").write_text(f"""from sim import *
+class State(BaseState):
+    piles: {hint}
+def play(s, rules, rng):
+    s.piles = [[], []]
+    for {index}, pile in enumerate(s.piles):
+        pile.append((yield Ask({asked}, [1, 2])))
+GAME = Game(name="piles", players=(2, 2), rules=BaseRules, state=State, play=play)
+""")
+    assert bool(Usage(arm(folder / "piles.py").game).of("piles") & usage.BY_SEAT) == is_by_seat
+
+
+def test_a_variable_that_is_named_like_one_of_our_functions_does_not_lead_into_our_code(folder):
+    top = "def score(s, rules, seat):\n    return sum(cards for cards in s.score)"
+    assert not Usage(arm(game_file(folder, top=f"from sim import *\n{top}", more="score=score")).game).of("arms")
+
+
 def test_a_score_that_works_only_at_the_end_does_no_harm(folder):
     top = "def score(s, rules, seat):\n    return max(n for n in s.score if n >= rules.goal) - len(s.log)"
     path = game_file(folder, top=top, fields="log: list[int]", more="score=score")

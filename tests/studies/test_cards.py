@@ -315,6 +315,29 @@ def test_a_role_that_is_dealt_is_valued_and_named():
     assert [(each.kind, each.card) for each in result.findings if each.card] == [("overpowered", "knight")]
 
 
+GUESSING = """from sim import *
+ROLES = ("Knight", "Thief", "Monk", "Cook")
+ROLE = Trait("role", ROLES)
+class State(BaseState):
+    roles: list[int]
+def play(s, rules, rng):
+    s.roles = [rng.below(len(ROLES)) for _ in range(2)]
+    for seat in range(2):
+        ROLE.give(seat, ROLES[s.roles[seat]])
+        yield Ask(seat, [("guess", role) for role in ROLES])
+    totals = [rng.roll(6) + 4 * (role == 0) for role in s.roles]
+    declare_winner(s, rng.below(2) if totals[0] == totals[1] else int(totals[1] > totals[0]))
+GAME = Game(name="guessing", players=(2, 2), rules=BaseRules, state=State, play=play, traits=[ROLE])
+"""
+
+
+def test_a_role_that_actions_name_is_valued_by_its_deal_and_not_by_its_guess(folder):
+    (folder / "guessing.py").write_text(GUESSING)
+    result = sim.cards("guessing.py", bots="random", games=1000)
+    assert [card.how for card in result.cards] == ["role"] * 4
+    assert named(result) == [("overpowered", "knight")]
+
+
 def test_a_title_that_follows_the_winner_is_not_valued_as_a_role(folder):
     top = "M = Measure('win.by.role', 'Wins by title', ['king', 'fool', 'guest'])\ndef record(s, rules, tally):\n"
     top += "    for seat in range(2): tally.note_win(M, seat, 0 if s.winners >> seat & 1 else 1)\n"

@@ -15,7 +15,7 @@ from sim.experiments.bot_notes import late_gain
 from sim.experiments.cards import combos, patch
 from sim.experiments.cards.prices import fair_costs
 from sim.experiments.cards.report import Report
-from sim.experiments.cards.worths import USUALLY_NARROWEST, Valuer, Worths
+from sim.experiments.cards.worths import LOOKS, USUALLY_NARROWEST, Valuer, Worths
 from sim.experiments.duels import play_each, seated, seconds_per_game, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED
 from sim.experiments.metrics import estimates_of
@@ -48,7 +48,7 @@ LOOK, LOOK_AT_CARD = 4e-6, 1e-8
 
 
 class Appraisal:
-    """`seconds` is for the main experiment. The rest together take up to twice as long."""
+    """`seconds` is for the main experiment. The rest together take up to three times as long."""
 
     def __init__(self, variant: Variant, players: int, bot: str, seed: int, seconds: float, runner: Runner) -> None:
         self.valuer, self.runner, self.seed, self.seconds = Valuer(variant, players, runner), runner, seed, seconds
@@ -91,7 +91,8 @@ class Appraisal:
         """The main experiment, and that on its likeliest pairs."""
         valuer = self.valuer
         worths = valuer.measure(valuer.variant, self.seed, self.games)
-        worths = valuer.looked_closer(worths, Fresh.PRICES.seed(self.seed, 1), self.share(CLOSER))
+        seeds = [Fresh.PRICES.seed(self.seed, 1 + look) for look in range(LOOKS)]
+        worths = valuer.looked_closer(worths, seeds, self.share(CLOSER))
         if worths.exposures:
             fit = worths.exposures.pairs()
             suspects = combos.suspects_in(valuer, worths, fit)

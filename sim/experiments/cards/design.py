@@ -1,6 +1,6 @@
 """From a pilot in which no seat is treated: how seats come by each group of cards, and so what is left to chance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Final, Literal, NamedTuple
 
 import numpy as np
@@ -8,7 +8,20 @@ from numpy.typing import NDArray
 
 from sim.experiments.cards.cards import Card
 from sim.experiments.cards.logs import Log, Protocol
-from sim.experiments.cards.trial import DEALT, DRAWN, HELD, IS_FIRST, IS_HELD, OFFERED, PASSED, TAKEN, TURNED
+from sim.experiments.cards.trial import (
+    DEALT,
+    DRAWN,
+    FELT,
+    GAINED,
+    HELD,
+    IS_FIRST,
+    IS_HELD,
+    NO_KIND,
+    OFFERED,
+    PASSED,
+    TAKEN,
+    TURNED,
+)
 
 How = Literal["chosen", "held", "drawn", "turned", "dealt", "role"]
 
@@ -19,15 +32,18 @@ FOCUS_RATE: Final = 0.6
 WANTED: Final = 1 / 3
 EARLY: Final = 0.2
 """A card that the first share of the seats take, but only later on, is tried once the second share of those has."""
+GAINING: Final = 1 / 3
+"""A kind of action that leaves a seat with the card less often than this only names it, as a guess does."""
 DETAILED: Final = 4000
 ALL_KINDS: Final = (1 << 32) - 1
-NO_KIND: Final = -1
 
 
 class Group(NamedTuple):
     name: str
     how: How
     cards: list[int]
+    falls_to_next: bool = False
+    """Its cards are turned up as a turn begins, and so in the action that ended the one before."""
 
 
 class Design(NamedTuple):
@@ -64,14 +80,16 @@ def pilot_protocol(cards: Sequence[Card], pool: Sequence[int]) -> Protocol:
     return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True)
 
 
-def design_from(cards: Sequence[Card], wanted: dict[str, list[int]], pool: Sequence[int], pilot: Log) -> Design:
-    """Of the `wanted` groups, those that the pilot shows a way to value."""
+def design_from(
+    cards: Sequence[Card], wanted: dict[str, list[int]], roles: Collection[str], pool: Sequence[int], pilot: Log
+) -> Design:
+    """Of the `wanted` groups, those that the pilot shows a way to value. No seat chooses one of the `roles`."""
     groups, kinds, offers = [], [NO_KIND] * len(cards), 0
     for name, members in wanted.items():
         own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
         how: How | None = "held" if set(members) & set(pool) else _how(own)
-        if how:
-            groups.append(Group(name, how, members))
+        if how and not (how == "chosen" and name in roles):
+            groups.append(Group(name, how, members, how == "turned" and _falls_to_next(own.of(FELT))))
             for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
                 kinds[card] = kind
             offered = own.of(OFFERED)
@@ -92,17 +110,35 @@ def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
 
 def _how(log: Log) -> How | None:
     held, dealt, drawn = log.of(HELD), log.of(DEALT), log.of(DRAWN)
-    first = (amounts := log.of(OFFERED)["amount"])[amounts & IS_FIRST > 0]
+    first = (offered := log.of(OFFERED))[offered["amount"] & IS_FIRST > 0]
     brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
     receives = len(drawn) > 0 or _varies(dealt, log.games)
-    if len(first) and ((first & IS_HELD == 0).mean() > 0.5 or _is_draft(log) or not (brings or receives)):
+    is_new, is_owned = (first["amount"] & IS_HELD == 0) & _gains(log).any(), len(log.of(GAINED)) > 0
+    if len(first) and (is_new.mean() > 0.5 or _is_draft(log) or not (brings or receives or is_owned)):
         return "chosen"
-    return "held" if brings else "drawn" if receives else "turned" if len(log.of(TURNED)) else None
+    is_event = len(log.of(TURNED)) > 0 and not (is_owned and len(first))
+    return "held" if brings else "drawn" if receives else "turned" if is_event else None
+
+
+def _falls_to_next(felt: NDArray[Any]) -> bool:
+    """Whether the card has more to do with what befell the seat that moved next than the one that had moved."""
+    explained = []
+    for own in (felt[felt["kind"] == kind] for kind in (0, 1)):
+        shifts, cards = own["amount"] - own["amount"].sum() / max(len(own), 1), own["card"]
+        between = np.bincount(cards, shifts) ** 2 / np.maximum(np.bincount(cards), 1)
+        explained.append(between.sum() / max(shifts @ shifts, 1))
+    return bool(explained[1] > 2 * explained[0])
 
 
 def _is_draft(log: Log) -> bool:
     """Hands are passed on, so a card that a seat holds is not yet its own."""
     return 2 * len(log.of(PASSED)) > len(log.of(DRAWN)) + len(log.of(DEALT))
+
+
+def _gains(log: Log) -> NDArray[np.bool_]:
+    """By kind of action, whether it is a way to come by a card."""
+    taken, gained = (np.bincount(log.of(what)["kind"] + 1, None, 33)[1:] for what in (TAKEN, GAINED))
+    return gained > GAINING * taken
 
 
 def _varies(entries: NDArray[Any], games: int) -> bool:
@@ -112,8 +148,9 @@ def _varies(entries: NDArray[Any], games: int) -> bool:
 def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     """Of the kinds that offer a card, that by which the group is most often first come by; or if dealt, most used."""
     taken, offered = log.of(TAKEN), log.of(OFFERED)
-    if_first = np.where(taken["amount"] & IS_HELD * (not _is_draft(log)), 1e-2, 1)
-    weights = np.where(taken["amount"] & IS_FIRST, if_first, 1e-4)
+    is_new = _is_draft(log) | (taken["amount"] & IS_HELD == 0)
+    weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
+    weights *= np.where(_is_draft(log) | _gains(log)[taken["kind"]], 1, 1e-2)
     uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
         offered["kind"], None, 32
     )

@@ -42,6 +42,7 @@ class Exposures:
         for group in groups:
             for what in _ENTRIES[group.how]:
                 own = (entries := log.of(what))[np.isin(entries["card"], group.cards)]
+                own["seat"] = own["kind" if group.falls_to_next else "seat"]
                 unit = 2.0 if what == TREATED else np.median(own["amount"]) if what == HELD and len(own) else 1.0
                 amounts, usual = own["amount"] / unit, np.zeros((players, cards))
                 np.add.at(usual, (own["seat"], own["card"]), amounts * (what != TREATED) / log.games)

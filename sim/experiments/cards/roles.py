@@ -57,11 +57,23 @@ def dealt_roles(variant: Variant, base: Series, runner: Runner) -> Iterator[tupl
     ]
     runner.play_or_raise([(series, TRIAL_DEALS) for series in tables if groups])
     for group, (sheet, names) in groups.items():
-        notes = [_notes(series.arm, joined(own), group) for series, own in zip(tables, rows, strict=True)]
-        winners = [joined(own)[:, ROW_FIELDS.index("winners")] for own in rows]
-        seen = [name for name, times in zip(names, notes[0][:, :, 1].sum(0), strict=False) if times]
-        if len(seen) >= FEWEST_ROLES and _is_dealt(notes, winners):
+        plays = [(series.arm, joined(own)) for series, own in zip(tables, rows, strict=True)]
+        if group in (trait.name for trait in base.arm.game.traits):
+            first, second = (_given(*each, group) for each in plays)
+            times, is_dealt = np.bincount(first[first >= 0]), np.array_equal(first, second)
+        else:
+            notes = [_notes(*each, group) for each in plays]
+            winners = [own[:, ROW_FIELDS.index("winners")] for _, own in plays]
+            times, is_dealt = notes[0][:, :, 1].sum(0), _is_dealt(notes, winners)
+        seen = [name for name, count in zip(names, times, strict=False) if count]
+        if len(seen) >= FEWEST_ROLES and is_dealt:
             yield group, sheet, seen
+
+
+def _given(arm: Arm, rows: Ints, trait: str) -> Ints:
+    """By game and seat: the number of its label, or -1."""
+    before = [each.name for each in arm.game.traits].index(trait) * arm.rules.players
+    return rows[:, FIRST_NOTE + arm.plan.listed_columns + before :][:, : arm.rules.players]
 
 
 def _notes(arm: Arm, rows: Ints, group: str) -> Ints:

@@ -7,23 +7,27 @@ from typing import Final
 
 from sim.backends.abi import Ban, is_banned
 from sim.backends.low_level import call
-from sim.backends.observation import COUNTED, ME, MOST_CARDS, Observation
+from sim.backends.observation import COUNTED, ME, MOST_CARDS, MOST_FACTS, Observation
 from sim.contract.play import KIND_SHIFT, MAX_MOVES, OVER, Moves, Rng, start_stream, winning_sides
 from sim.contract.primitives import scramble, stride
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.engine.match import Match, advance, begin, choose
 
-HELD, DEALT, DRAWN, TURNED, PASSED, OFFERED, TAKEN, TREATED = range(8)
+HELD, DEALT, DRAWN, TURNED, FELT, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(10)
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
-DRAWN: so many came to it unseen. TURNED: so many came into view in its action, for nobody. PASSED: it had them from
-another seat. OFFERED and TAKEN: for the first time by this kind of action.
+DRAWN: so many came to it unseen. PASSED: it had them from another seat.
+TURNED: so many came into view in its action, for nobody; the kind is the seat that moves next. FELT: the sum of a
+seat's own numbers then changed by so much; the kind is 1 for the seat that moves next, and 0 for the one that moved.
+OFFERED and TAKEN: for the first time by this kind of action.
+GAINED: it has one more. The kind is that of its latest TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it.
 """
 IS_FIRST, IS_HELD = 1, 2
 """In the amount of an offer or a take: it is the first by any kind of action; the seat had the card already."""
 NO_CARD: Final = -1
+NO_KIND: Final = -1
 MOST_ENTRIES: Final = 1 << 20
 
 
@@ -62,6 +66,8 @@ class Relation(Record):
     offered: int
     taken: int
     """Each has a bit for each kind of action."""
+    awaited: int
+    """The kind of its latest TAKEN, if no GAINED has followed."""
     is_decided: bool
     is_denied: bool
     change: int
@@ -97,8 +103,13 @@ class Trial(Record):
     relations: Link[Array[Relation]]
     now: Link[Array[Copies]]
     before: Link[Array[Copies]]
+    sums: Array[float] = array(MAX_PLAYERS)
+    shifts: Array[float] = array(MAX_PLAYERS)
+    """Of each seat's own numbers, and what the last action added to that."""
     codes: Array[I32] = array(MAX_MOVES)
     named: Array[I32] = array(MAX_MOVES)
+    ranks: Array[I32] = array(MAX_MOVES)
+    """By legal action: its code, its card, and the `likelihood` of that if it was tried."""
     legal: int
     entries: Link[Array[Entry]]
     count: int
@@ -149,6 +160,15 @@ def look(t: Trial, s: BaseState, seat: int) -> None:
     count_copies(t, t.match.view, seat)
 
 
+def sum_up(t: Trial, seat: int) -> None:
+    """After a `look`."""
+    total = 0.0
+    for at in range(min(t.o.view_facts, MOST_FACTS)):
+        fact = t.o.facts[at]
+        total += fact.amount if fact.owner == ME and not fact.name else 0.0
+    t.sums[seat], t.shifts[seat] = total, min(max(total - t.sums[seat], -1e9), 1e9)
+
+
 def count_brought(t: Trial, seat: int) -> None:
     """Its deck is known exactly, wherever the game keeps it."""
     decks = t.match.decks
@@ -165,6 +185,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
             relation.offered, relation.taken, relation.is_decided, relation.is_denied = 0, 0, False, False
+            relation.awaited = NO_KIND
         if t.notes_holdings:
             count_copies(t, s, seat)
             count_brought(t, seat)
@@ -173,6 +194,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
                     note(t, seat, card, HELD, t.now[card].own, 0)
         if t.follows_views:
             look(t, s, seat)
+            sum_up(t, seat)
             for card in range(t.cards):
                 copies = t.relations[seat * t.cards + card].copies
                 copies.own, copies.seen = t.now[card].own, t.now[card].seen
@@ -182,18 +204,27 @@ def note_set_up(t: Trial, s: BaseState) -> None:
 
 def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
     """After an action, which named the card `taken`."""
-    players = t.match.rules.players
+    players, is_detailed, first = t.match.rules.players, t.match.number < t.detailed, t.count
+    mover = s.player if s.player >= 0 else actor
     for seat in range(players):
         look(t, s, seat)
+        sum_up(t, seat)
         for card in range(t.cards):
             relation, now = t.relations[seat * t.cards + card], t.now[card]
             relation.change, more = now.own - relation.copies.own, now.seen - relation.copies.seen
             if more > 0 and card != taken and relation.change > 0:
                 note(t, seat, card, DRAWN, min(more, relation.change), 0)
             elif more > 0 and card != taken and seat == actor:
-                note(t, seat, card, TURNED, more, 0)
+                note(t, seat, card, TURNED, more, mover)
+            if relation.change > 0 and is_detailed:
+                note(t, seat, card, GAINED, 1, relation.awaited)
+                relation.awaited = NO_KIND
             relation.copies.own, relation.copies.seen = now.own, now.seen
-    for card in range(t.cards if t.match.number < t.detailed else 0):
+    for at in range(first, min(t.count, MOST_ENTRIES) if is_detailed and mover != actor else 0):
+        if t.entries[at].what == TURNED:
+            note(t, actor, t.entries[at].card, FELT, int(t.shifts[actor]), 0)
+            note(t, mover, t.entries[at].card, FELT, int(t.shifts[mover]), 1)
+    for card in range(t.cards if is_detailed else 0):
         is_lost = any(t.relations[seat * t.cards + card].change < 0 for seat in range(players))
         for seat in range(players if is_lost else 0):
             if t.relations[seat * t.cards + card].change > 0:
@@ -207,9 +238,9 @@ def likelihood(before: Copies, now: Copies) -> int:
     return 2 if now.seen < before.seen else 1 if now.own > before.own else 0
 
 
-def card_moved(t: Trial, s: BaseState, action: int) -> int:
+def card_moved(t: Trial, s: BaseState, at: int) -> int:
     """By trying an action that holds only a place, such as ("buy", 2). `t.before` has the view."""
-    m, seat = t.match, s.player
+    m, seat, action = t.match, s.player, t.codes[at]
     t.actions[t.steps] = action
     t.steps += 1
     call(m.game.reset, t.scratch, s, m.game.catalogue, 0)
@@ -223,6 +254,7 @@ def card_moved(t: Trial, s: BaseState, action: int) -> int:
         rank = likelihood(t.before[card], t.now[card])
         if rank >= best:
             found, best = card if rank > best else NO_CARD, rank
+    t.ranks[at] = best
     if best > 1 or found == NO_CARD:
         return found
     count_copies(t, s, seat)
@@ -237,6 +269,7 @@ def name_actions(t: Trial, s: BaseState) -> None:
     t.legal = len(m.moves)
     for at in range(t.legal):
         t.codes[at] = action = m.moves[at]
+        t.ranks[at] = 0
         card = number_of(t, call(m.game.card_of, s, action))
         for pattern in range(t.pattern_count):
             if card == NO_CARD and is_banned(m.game, t.patterns[pattern], s, action):
@@ -247,10 +280,19 @@ def name_actions(t: Trial, s: BaseState) -> None:
                 for each in range(t.cards):
                     before, now = t.before[each], t.now[each]
                     before.own, before.seen, before.places = now.own, now.seen, now.places
-            card, has_looked = card_moved(t, s, action), True
+            card, has_looked = card_moved(t, s, at), True
         t.named[at] = card
     if all(t.named[at] == t.named[0] for at in range(t.legal)):
+        tell_apart(t)
+
+
+def tell_apart(t: Trial) -> None:
+    """All the actions are about one card. Some may take it, while the rest let it go."""
+    best = max(t.ranks[at] for at in range(t.legal))
+    if all(t.ranks[at] == best and t.codes[at] >> KIND_SHIFT == t.codes[0] >> KIND_SHIFT for at in range(t.legal)):
         t.legal = 0  # no card is being chosen
+    for at in range(t.legal):
+        t.named[at] = t.named[at] if t.ranks[at] == best else NO_CARD
 
 
 def takes(t: Trial, at: int) -> int:
@@ -296,7 +338,7 @@ def note_choice(t: Trial, seat: int, action: int) -> int:
                 relation.offered |= 1 << kind
             if t.codes[at] == action and not relation.taken >> kind & 1:
                 note(t, seat, card, TAKEN, held | (0 if relation.taken else IS_FIRST), kind)
-                relation.taken |= 1 << kind
+                relation.taken, relation.awaited = relation.taken | 1 << kind, kind
     return found
 
 

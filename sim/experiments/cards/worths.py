@@ -36,6 +36,10 @@ NARROWEST: Final = {"dealt": 0.02}
 USUALLY_NARROWEST: Final = 0.05
 """The least band, in shares of the wins. No designer would act on less."""
 CLOSER: Final = 4
+LOOKS: Final = 3
+FOR_LOOKS: Final = 1.2
+"""So many cards at a time get more games, so many times. Stopping once a card is named makes its interval too narrow,
+by Pocock's factor for four looks in all."""
 PLAINLY: Final = 5.4
 """Chance alone gives four trainings so many times their expected variance once in a thousand."""
 POOLING: Final = 6
@@ -117,6 +121,9 @@ class Valuer:
 
     def survey(self, base: Series, games: int) -> None:
         """Find how seats come by each group of cards."""
+        roles = list(dealt_roles(self.variant, base, self.runner))
+        unlisted = {name for _, sheet, names in roles for name in names if not sheet}
+        self.cards = [card for card in self.cards if card.row or card.key not in unlisted or card.title in self.pool]
         wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
         self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
         self.pilot, self.design = None, Design([], [], [], [], 0.0)
@@ -125,12 +132,12 @@ class Valuer:
         if wanted or (self.cards and self.arm.plays_for_score):
             plan, protocol = self._plan(self.variant), pilot_protocol(self.cards, pool)
             self.pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
-            self.design = design_from(self.cards, wanted, pool, self.pilot)
+            self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, self.pilot)
             self._spread = float(np.std(self.pilot.outcomes)) if self.arm.plays_for_score else self._spread
-        self._add_roles(base)
+        self._add_roles(roles)
 
-    def _add_roles(self, base: Series) -> None:
-        for measure, sheet, names in dealt_roles(self.variant, base, self.runner):
+    def _add_roles(self, roles: Iterable[tuple[str, str, list[str]]]) -> None:
+        for measure, sheet, names in roles:
             group = sheet or measure
             taken = {
                 self.cards[card].key for each in self.groups if each.name in (group, "cards") for card in each.cards
@@ -187,7 +194,7 @@ class Valuer:
         cards = [card.under(rules) for card in self.cards]
         exposures = self._exposures(self._plan(variant), seed, games, focus) if self.design.groups else None
         fit = exposures.worths() if exposures else Fit(*np.full((2, len(cards)), np.nan))
-        for name, how, members in self._others:
+        for name, how, members, _ in self._others:
             own = [cards[card] for card in members]
             if how == "role":
                 play_each(self.runner, [series := Series(seated(variant, self.players, [self.bot]), seed)], games)
@@ -202,25 +209,33 @@ class Valuer:
         worths = Worths(variant, cards, fit.values, np.sqrt(fit.errors**2 + self.luck), {}, games, exposures)
         return self.judged(worths, self.combos)
 
-    def looked_closer(self, worths: Worths, seed: int, games: int) -> Worths:
-        """With more games, in which the chosen cards that may be out of line are tried far more often."""
+    def looked_closer(self, worths: Worths, seeds: Iterable[int], games: int) -> Worths:
+        """With more games for each seed, in which the chosen cards that may be out of line are tried far more often."""
+        weights, widening = self._weights(worths), np.ones(len(worths.cards))
+        for seed in seeds:
+            if not (unsure := self._unsure(worths)[:CLOSER]):
+                break
+            more = self.measure(worths.variant, seed, games, unsure)
+            total, widening[unsure] = np.where(weights > 0, weights + self._weights(more), np.nan), FOR_LOOKS
+            values = (weights * worths.values + self._weights(more) * np.nan_to_num(more.values)) / total
+            weights, errors = total, np.sqrt(widening**2 / total + self.luck)
+            worths = self.judged(replace(worths, values=values, errors=errors, games=worths.games + games), {})
+        return worths
+
+    def _weights(self, worths: Worths) -> Floats:
+        weights: Floats = np.nan_to_num(1 / np.maximum(worths.errors**2 - self.luck, 1e-12))
+        return weights
+
+    def _unsure(self, worths: Worths) -> list[int]:
+        """The furthest from the curve first."""
         unsure = [
             card
-            for card in worths.curves
-            if self.group_of(card).how == "chosen"
-            and card not in worths.named
-            and abs(worths.excess(card)) > self.narrowest(self.group_of(card)) + worths.errors[card]
+            for card, curve in worths.curves.items()
+            if (group := self.group_of(card)).how == "chosen"
+            and card not in curve.named
+            and abs(worths.excess(card)) > max(self.narrowest(group), curve.band - 2 * worths.errors[card])
         ]
-        if not unsure:
-            return worths
-        more = self.measure(
-            worths.variant, seed, games, sorted(unsure, key=lambda at: -abs(worths.excess(at)))[:CLOSER]
-        )
-        weights = [np.nan_to_num(1 / np.maximum(each.errors**2 - self.luck, 1e-12)) for each in (worths, more)]
-        total = np.where(weights[0] > 0, sum(weights), np.nan)
-        values = (weights[0] * worths.values + weights[1] * np.nan_to_num(more.values)) / total
-        errors = np.sqrt(1 / total + self.luck)
-        return self.judged(replace(worths, values=values, errors=errors, games=worths.games + games), {})
+        return sorted(unsure, key=lambda card: -abs(worths.excess(card)))
 
     def judged(self, worths: Worths, combos: Mapping[Pair, float]) -> Worths:
         """With those combos taken out, and its curves."""

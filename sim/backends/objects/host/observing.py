@@ -27,7 +27,7 @@ def as_reader(address: Word) -> Reader:
 
 
 def reader_for(h: Heap, s: Handle, o: Observation) -> Reader:
-    r, state = as_reader(zeroed(h, 6)), s.roots.value
+    r, state = as_reader(zeroed(h, 7)), s.roots.value
     r.o, r.classes = o, s.host.classes
     entry = entry_of(h, r, state)
     for at in range(size_of(state) - 1, TEAM, -1):

@@ -1,7 +1,7 @@
 """The fields of each class by name, with how the game uses them."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,15 +14,21 @@ from sim.contract.sheets import Row
 from sim.sheets.own import sheet_fields
 
 
-def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[int, tuple[Any, ...]]:
+def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[Any, tuple[Any, ...]]:
     """By a class's number: the places of its name, its suit and its rank, or -1; then three cells for each field.
 
     Those are its name, or None if it is not to be read; its use; and the good that it is an amount of, or None.
+    A sheet's rows are there too: by each field that holds their numbers, and by minus their count.
     """
+    sheets = {name: getattr(rules, name) for name in sheet_fields(type(rules))}
     rows = defaultdict(list)
-    for row in (row for sheet in sheet_fields(type(rules)) for row in getattr(rules, sheet)):
+    for row in (row for sheet in sheets.values() for row in sheet):
         rows[type(row)].append(row)
-    table, instances = {}, [shape for shape in shapes if shape.form == "instance"]
+    lengths = Counter(map(len, sheets.values()))
+    table: dict[Any, tuple[Any, ...]] = {
+        -len(each): each for each in sheets.values() if each and lengths[len(each)] == 1
+    }
+    instances = [shape for shape in shapes if shape.form == "instance"]
     columns = {shape: cost_columns(shape.source) for shape in instances}
     goods = usage.goods([name for each in columns.values() for name in each], purses_of(state))
     for shape in instances:
@@ -35,6 +41,11 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
         places = [fields.index(each) if each in fields else -1 for each in (name, *axes_of(cls, rows[cls]))]
         places[0] = -1 if issubclass(cls, BaseState) else places[0]
         unread -= {name} if places[0] < 0 else set()
-        own = [(None if name in unread else name, usage.of(name), own_goods.get(name)) for name in fields]
+        numbered = {name: usage.sheet_of(name) for name in fields}
+        table |= {name: sheets[sheet] for name, (sheet, _) in numbered.items() if sheet}
+        own = [
+            (None if name in unread else name, usage.of(name) | numbered[name][1], own_goods.get(name))
+            for name in fields
+        ]
         table[shape.number] = (*places, *itertools.chain(*own))
     return table

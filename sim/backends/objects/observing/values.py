@@ -70,6 +70,8 @@ class Reader(Record):
     """A bit for the class of each record that is being read."""
     last_class: int
     last_entry: Word
+    field: Word
+    """The name of the one that is being read."""
 
 
 @inline
@@ -169,6 +171,21 @@ def add_whole_card(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int)
         read_parts(h, r, x, 0, 0)
     card.end = r.o.detail_count
     return card
+
+
+def rows_for(h: Heap, r: Reader, key: Word) -> Word:
+    """See `classes`. It gives 0 if there are none."""
+    place = find(h, r.classes, key)
+    return values_of(r.classes)[place] if place >= 0 else 0
+
+
+def read_as_row(h: Heap, r: Reader, card: Card, number: Word) -> None:
+    """The latest card is a number that stands for a row. An action still knows it by that number."""
+    rows = rows_for(h, r, r.field)
+    if rows and below(number >> 2, rows.count):
+        card.name = name_of(h, r, rows.cells[number >> 2])
+        read_parts(h, r, rows.cells[number >> 2], 0, 0)
+        card.end = r.o.detail_count
 
 
 def read_detail(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:

@@ -13,6 +13,8 @@ from sim.backends.objects.observing.values import (
     is_changeable,
     is_single,
     name_of,
+    read_as_row,
+    rows_for,
     seat_in,
 )
 from sim.backends.objects.runtime.memory import Heap, class_of, fields, is_unnamed, kind, parts_of, size_of, values_of
@@ -36,11 +38,13 @@ from sim.backends.observation import (
     seat_word,
     step_to,
 )
-from sim.backends.usage import BITS, BY_SEAT, FIRST, INDEXED, LAST, PILE, POINTER, SEAT, USE_BITS
+from sim.backends.usage import BITS, BY_SEAT, FIRST, INDEXED, LAST, PILE, POINTER, ROW, SEAT, USE_BITS
 from sim.contract.records import MAX_PLAYERS
 
 LONGEST_MIXED: Final = 16
 """A list of numbers whose use is unclear is read both by place and as a pile, up to this length."""
+FEWEST_COUNTED: Final = 6
+"""A list with a number for each row of a sheet is taken to count their copies, unless it is shorter."""
 NESTED: Final = 1 << 60
 """Among a list's uses: it is itself an item of a list."""
 
@@ -86,6 +90,8 @@ def family_below(o: Observation, path: int, family: int, below_it: int) -> int:
 def read(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
     if x & 3 == 0:
         read_number(r.o, x >> 2, path, family, index, use)
+        if use & ROW and x >= 0:
+            read_as_row(h, r, add_whole_card(h, r, x, path, zone_of(path, family, index), SHOWN), x)
     elif is_blank(x):
         return
     elif is_unnamed(x) and fields(x)[0] & 3 == 0:
@@ -140,9 +146,10 @@ def read_fields(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
         r.around |= 1 << (class_of(x) & 63)
         for at in range(size_of(x)):
             word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, fields(x)[at]
+            r.field = word
             if word != NONE and entry[FIRST_FIELD + 3 * at + 2] == word and value & 3 == 0 and value:
                 add_purse(r.o, step_to(r.o, path, word), word, value >> 2)
-            elif word != NONE and (not is_blank(value) or use & (SEAT | POINTER)):
+            elif word != NONE and (not is_blank(value) or use & (SEAT | POINTER | ROW)):
                 read(h, r, value, step_to(r.o, path, word), step_to(r.o, family, word) if family else 0, index, use)
         r.around = around
         end_visit(h, x)
@@ -156,6 +163,9 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
     is_dealt = not by_seat and (is_pile(x, use) or (x.count <= LONGEST_MIXED and use & (PILE | INDEXED) != INDEXED))
     if x.count and not by_seat and (use & PILE or not use & INDEXED or kind(x) >= SET):
         add_fact(o, step_to(o, path, LENGTH), 0, x.count, step_to(o, family, LENGTH) if family else 0, index)
+    has_rows = use >> USE_BITS & ROW and kind(x) == LIST and not by_seat
+    if is_ordered and kind(x) == LIST and x.count >= FEWEST_COUNTED and cells[0] & 3 == 0 and not (has_rows or by_seat):
+        read_counts(h, r, x, path, zone)
     for at in range(x.count):
         item = cells[at]
         if item == UNSEEN_WORD:
@@ -165,13 +175,18 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
         is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
         if kind(x) >= SET:
             read_key(h, r, x, at, path, zone, own)
-        is_in_a_pile = is_card or (is_dealt and kind(x) == LIST and is_single(item) and item != NONE)
+        is_row = has_rows and item & 3 == 0
+        is_in_a_pile = is_card or is_row or (is_dealt and kind(x) == LIST and is_single(item) and item != NONE)
         if kind(x) != SET and not by_seat and is_in_a_pile:
             card = add_whole_card(h, r, item, path, zone, POOLED if is_changeable(item) else SHOWN)
             card.is_first, card.is_last = at == 0 and use & FIRST != 0, at == x.count - 1 and use & LAST != 0
-            if is_card:
+            if is_row:
+                read_as_row(h, r, card, item)
+            if is_card or (is_row and is_ordered):
                 card.index = own if is_ordered else index if card.is_last and family else 0
-        if kind(x) != SET and (is_ordered or not (is_card or (is_single(item) and is_pile(x, use)))):
+        if is_row:
+            add_fact(o, step_to(o, path, word if is_ordered else ANY), number_word(item >> 2), 1.0, 0, 0)
+        elif kind(x) != SET and (is_ordered or not (is_card or (is_single(item) and is_pile(x, use)))):
             inner = family_below(o, path, family, own)
             if is_card and not is_changeable(item) and not by_seat:
                 add_fact(o, step_to(o, path, word), name_of(h, r, item), 1.0, 0, 0)
@@ -180,6 +195,13 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
             else:
                 read(h, r, item, step_to(o, path, word), inner, own, use >> USE_BITS & ~(NESTED >> USE_BITS) | NESTED)
     o.owner = owner
+
+
+def read_counts(h: Heap, r: Reader, x: Word, path: int, zone: int) -> None:
+    rows = rows_for(h, r, -x.count << 2)
+    for at in range(x.count if rows else 0):
+        if x.cells[at] & 3 == 0 and x.cells[at] > 0:
+            add_whole_card(h, r, rows.cells[at], path, zone, COUNTED).copies = x.cells[at] >> 2
 
 
 def read_key(h: Heap, r: Reader, x: Word, at: int, path: int, zone: int, index: int) -> None:
