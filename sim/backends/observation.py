@@ -25,6 +25,8 @@ MARKERS: Final = (
 ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT, EARLIER, OWNED = map(word_for, MARKERS)
 ME, NEXT_SEAT = 8, 16
 HALF: Final = 1 << 15
+A_HASH: Final = 1 << 62 | 3
+"""Sets a hash apart from every other word."""
 
 SHOWN, POOLED, COUNTED, GUESSED = range(4)
 """A card's role. One that is POOLED always gets a hidden layer of its own. Of one that is COUNTED, a fact already gives

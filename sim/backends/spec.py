@@ -12,7 +12,7 @@ from sim.contract.play import MAX_KINDS
 from sim.contract.records import hints_of
 from sim.contract.rules import BaseRules
 from sim.contract.sheets import Row, slug
-from sim.contract.values import is_a
+from sim.contract.values import is_a, plain
 from sim.sheets.own import sheet_fields
 
 OTHER: Final = "other"
@@ -74,6 +74,15 @@ def cards_of(rules: BaseRules, constants: Iterable[Any] = ()) -> dict[str, Card]
     rows.sort(key=lambda card: any(hasattr(card.value, column) for column in ("copies", *COSTS)))
     named = {slug(name_of(each)): Card(each) for each in constants if name_of(each)}
     return named | {card.value.row_key: card for card in rows if len(card.value.key_columns) == 1}
+
+
+def title_of(row: Row) -> str:
+    """The cells that name it, as the learner and the study of cards know it."""
+    return " ".join(str(plain(getattr(row, column))) for column in row.key_columns)
+
+
+def cost_of(card: Any) -> float | None:
+    return next((cost for column in COSTS if type(cost := getattr(card, column, None)) in (int, float)), None)
 
 
 def naming_columns(rows: Sequence[Any]) -> list[str]:

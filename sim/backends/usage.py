@@ -9,7 +9,7 @@ import hashlib
 import itertools
 import types
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import Enum, EnumType
 from functools import lru_cache
 from typing import Any, Final
@@ -74,6 +74,8 @@ class Usage:
         if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:
             self._held[own, own.args.args[2].arg].add((ACTION, 0))
         self._compared: dict[str, dict[str, None]] = defaultdict(dict)
+        self._checked, self._taken = set[tuple[str, str]](), set[tuple[str, str]]()
+        """The fields that are compared with others, and those from which others are taken away."""
         self._goods = _goods_in(reached, own_trees)
         nodes, known = [(tree, node) for tree in trees for node in ast.walk(tree)], None
         while known != (known := (dict(self._uses), sum(map(len, self._held.values())))):
@@ -118,6 +120,10 @@ class Usage:
                 {column: self._goods[good]} if good in self._goods else {column: purse, purse: purse} if purse else {}
             )
         return found
+
+    def paid_from(self, purses: Container[str]) -> set[str]:
+        """The columns that are checked against one of these fields, and taken from it."""
+        return {column for purse, column in self._checked & self._taken if purse in purses}
 
     @property
     def has_neighbours(self) -> bool:
@@ -280,9 +286,12 @@ class Usage:
                 self._mark(self._sources(container), PILE)
             case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
                 for (one, deep), (other, depth) in itertools.product(*map(sorted, map(self._sources, (left, right)))):
+                    self._checked |= {(one, other), (other, one)}
                     if deep == depth == 0:
                         self._compared[one][other] = self._compared[other][one] = None
             case ast.AugAssign(left, op, right) | ast.BinOp(left, op, right):
+                if isinstance(op, ast.Sub) and isinstance(node, ast.AugAssign):
+                    self._taken |= {(one, other) for one, _ in self._sources(left) for other, _ in self._sources(right)}
                 is_arithmetic = isinstance(right, ast.Constant) and not isinstance(op, ast.BitOr)
                 if isinstance(op, ast.BitOr | ast.BitAnd | ast.BitXor | ast.RShift) and not is_arithmetic:
                     self._mark(self._sources(left) | self._sources(None if type(op) is ast.RShift else right), BITS)

@@ -55,6 +55,9 @@ def header_of(source: SheetFile, name: str, kind: type[Row]) -> Header:
 
 
 def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Sheet:
+    for column in (each for each in kind.key_columns if each not in kind.model_fields):
+        example = f'key_columns = ("{next(iter(kind.model_fields), "title")}",)'
+        raise InputError(f"{kind.__name__} has no column '{column}'; say which tell its rows apart, as in {example}")
     header = header_of(source, name, kind)
     grid, rows, skipped = header.grid, dict[str, Row](), list[int]()
     lines, keys = range(header.line + 1, len(grid.rows)), dict[int, str]()

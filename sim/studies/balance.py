@@ -132,7 +132,7 @@ class _Search:
         columns = {card.cost_column for card in cards}
         may_change = "" not in columns and (not self.columns or columns <= set(self.columns))
         for more in (0, *DEARER * may_change):
-            dearer = [card.setting(card.cost_column, (card.cost or 0) + more) for card in cards if more]
+            dearer = [card.dearer(more) for card in cards if more]
             if not (self.settings or more) or not self.valuer.allows(now.variant, *dearer):
                 continue
             tried = self.valuer.measure(now.variant.changed(dearer), self._seed(), games, combo.pair)

@@ -16,7 +16,7 @@ from sim.backends.base import readable
 from sim.backends.equality import fields_of
 from sim.backends.layout import Layout, Scalar, Struct, Vector
 from sim.backends.routines import CompiledFault
-from sim.backends.spec import COSTS, Card
+from sim.backends.spec import Card, cost_of
 from sim.contract.errors import PlayError
 from sim.contract.play import KIND_SHIFT
 from sim.contract.sheets import slug
@@ -202,11 +202,8 @@ def _of_kind(arm: Arm, kind: int, sightings: list[Sighting], rows: Mapping[str, 
 
 def _card_action(arm: Arm, kind: int, name: str, pattern: Pattern, part: Any, rows: Mapping[str, Card]) -> CardAction:
     row, sheet = rows.get(name, Card(part))
-    costs = [cost for column in COSTS if type(cost := getattr(row, column, None)) in (int, float)]
     title = name_of(row) or name.replace("_", " ")
-    return CardAction(
-        f"{arm.kinds[kind]}.{name}", name, title, arm.kinds[kind], sheet, costs[0] if costs else None, pattern
-    )
+    return CardAction(f"{arm.kinds[kind]}.{name}", name, title, arm.kinds[kind], sheet, cost_of(row), pattern)
 
 
 def _by_code(own: set[int], others: set[int]) -> Pattern | None:

@@ -28,8 +28,10 @@ def play(s, rules, rng):
             declare_winner(s, seat)
 GAME = Game(name="idiom", players=(2, 2), rules=Rules, state=State, play=play)
 """
+PARTS = ("fields", "start", "turn", "total")
 ROWS = "s.deck = list(rules.cards) * 2; rng.shuffle(s.deck); "
 NUMBERS = "s.deck = list(range(len(rules.cards))) * 2; rng.shuffle(s.deck); "
+PACKS = "deck = rng.sample(list(rules.cards), 12); s.packs, s.kept = [deck[:6], deck[6:]], [[], []]"
 EVENT = "s.past.append(s.deck.pop()); s.sums[seat] += s.past[-1].points"
 BONUS = "more = yield Ask(seat, [1, 2, 3]); s.sums[seat] += more"
 POINTING = "yield Ask(seat, [('point_at', card) for card in rules.cards]); "
@@ -69,6 +71,30 @@ IDIOMS = {
         "_, at = yield Ask(seat, [('buy', at) for at in range(len(rules.cards))]); s.owned[seat][at] += 1",
         "sum(n * card.points for n, card in zip(s.owned[seat], rules.cards))",
     ),
+    "a card inside a tuple": (
+        "drawn",
+        "deck: Hidden[list[tuple[int, Card]]]; hands: list[Private[list[tuple[int, Card]]]]",
+        "s.deck = list(enumerate(list(rules.cards) * 2)); rng.shuffle(s.deck); s.hands = [[], []]",
+        "yield Ask(seat, [1, 2]); s.hands[seat].append(s.deck.pop())",
+        "points(card for _, card in s.hands[seat])",
+    ),
+    "a draft in which the packs stay where they are": (
+        "chosen",
+        "packs: list[list[Card]]; kept: list[list[Card]]",
+        PACKS,
+        "pack = s.packs[(seat + _) % 2]; card = yield Ask(seat, list(pack)); pack.remove(card); "
+        "s.kept[seat].append(card)",
+        "points(s.kept[seat])",
+    ),
+    "a draft in which most cards are sold": (
+        "chosen",
+        "packs: list[Private[list[Card]]]; kept: list[list[Card]]",
+        PACKS,
+        "ways = ['sell', 'build'][: 1 + (rng.roll(3) > 1)]; "
+        "way, card = yield Ask(seat, [(way, card) for card in s.packs[seat] for way in ways]); "
+        "s.packs[seat].remove(card); s.kept[seat] += [card] * (way == 'build'); s.packs = s.packs[:: 1 - 2 * seat]",
+        "points(s.kept[seat])",
+    ),
     "buy or pass": one_on_offer("['buy', 'pass']"),
     "yes or no": one_on_offer("[True, False]"),
     "an event as a turn begins": events(f"{EVENT}; {BONUS}"),
@@ -91,16 +117,81 @@ IDIOMS = {
 }
 
 
+DRAWN = {
+    "fields": "deck: Hidden[list[Card]]; hands: list[Private[list[Card]]]",
+    "start": ROWS + "s.hands = [[], []]",
+    "turn": "yield Ask(seat, [1, 2]); s.hands[seat].append(s.deck.pop())",
+    "total": "points(s.hands[seat])",
+}
+
+
+def studied(folder, game, sheet=SHEET):
+    (folder / "cards.csv").write_text(sheet)
+    (folder / "idiom.py").write_text(game)
+    return sim.cards("idiom.py", bots="random", games=300)
+
+
+def named(result):
+    return {each.card: each.kind for each in result.findings if each.card}
+
+
 @pytest.mark.parametrize("idiom", IDIOMS)
 def test_the_best_and_the_worst_card_are_found(folder, idiom):
-    how, fields, start, turn, total = IDIOMS[idiom]
-    (folder / "cards.csv").write_text(SHEET)
-    (folder / "idiom.py").write_text(GAME.format(fields=fields, start=start, turn=turn, total=total))
-    result = sim.cards("idiom.py", bots="random", games=300)
+    how, *parts = IDIOMS[idiom]
+    result = studied(folder, GAME.format(**dict(zip(PARTS, parts))))
     worths = {card.name: card.worth for card in result.cards}
     assert {card.how for card in result.cards} == {how}
     assert worths["Gem"].low > 0.05 and worths["Dud"].high < -0.05
-    assert {(each.kind, each.card) for each in result.findings if each.card} == {
-        ("overpowered", "Gem"),
-        ("underpowered", "Dud"),
-    }
+    assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
+
+
+def test_cards_that_are_written_in_the_code_are_valued_though_no_action_names_them(folder):
+    written = """from dataclasses import dataclass
+from sim import *
+@dataclass(frozen=True)
+class Card:
+    name: str
+    cost: int
+    points: int
+CARDS = [*(Card(f"Card {n}", 1, 2) for n in range(10)), Card("Gem", 1, 8)]
+Rules = BaseRules
+class State"""
+    result = studied(folder, written + GAME.format(**DRAWN).partition("class State")[2].replace("rules.cards", "CARDS"))
+    assert named(result) == {"Gem": "overpowered"}
+    assert {card.cost for card in result.cards} == {1}
+
+
+def test_rows_that_two_columns_name_are_valued(folder):
+    columns = 'key_columns = ("suit", "rank"); suit: str = column("Suit"); rank: int = column("Rank", 1, 6)'
+    rows = [
+        f"{suit},{rank},{8 if (suit, rank) == ('red', 2) else 2}" for suit in ("red", "blue") for rank in range(1, 7)
+    ]
+    game = GAME.format(**DRAWN).replace('name: str = column("Name")', columns)
+    assert named(studied(folder, game, "\n".join(["suit,rank,points", *rows]))) == {"red 2": "overpowered"}
+
+
+def test_a_sheet_with_no_column_of_names_is_refused_with_what_to_write(folder):
+    with pytest.raises(sim.InputError, match=r"no column 'name'.*key_columns = \(.title.,\)"):
+        studied(folder, GAME.format(**DRAWN).replace("name: str", "title: str"), SHEET.replace("name", "title"))
+
+
+@pytest.mark.parametrize("costs", [["gold"], ["wood_cost", "stone_cost"]])
+def test_a_cost_is_known_by_being_paid_or_by_its_name(folder, costs):
+    """The dearer a card, the more it is worth. Only against that slope does the free Gem stand out."""
+    fields, paid = (
+        "purse: list[int]; kept: list[list[Card]]",
+        "; ".join(f"s.purse[seat] -= card.{each}" for each in costs),
+    )
+    turn = f"card = yield Ask(seat, [each for each in rules.cards if each.{costs[0]} <= s.purse[seat]]); {paid}"
+    start = "s.purse, s.kept = [99, 99], [[], []]"
+    game = GAME.format(
+        fields=fields, start=start, turn=f"{turn}; s.kept[seat].append(card)", total="points(s.kept[seat])"
+    )
+    game = game.replace(
+        "    points: int", "".join(f'    {each}: int = column("Paid", 0, 30)\n' for each in costs) + "    points: int"
+    )
+    rows = [(f"Card {n}", n // 2, n // 2) for n in range(12)] + [("Gem", 0, 6)]
+    lines = [",".join(map(str, (name, *[cost] * len(costs), points))) for name, cost, points in rows]
+    result = studied(folder, game, "\n".join([",".join(["name", *costs, "points"]), *lines]))
+    assert max(card.cost for card in result.cards) == 5 * len(costs)
+    assert named(result) == {"Gem": "overpowered"}

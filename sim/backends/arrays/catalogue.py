@@ -24,11 +24,11 @@ from sim.backends.observation import (
     pair_word,
     word_for,
 )
-from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of
+from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of, title_of
 from sim.backends.usage import Usage
 from sim.contract.records import hints_of
 from sim.contract.rules import BaseRules
-from sim.contract.values import about, is_a, plain
+from sim.contract.values import about, is_a
 from sim.sheets.own import sheet_fields
 
 
@@ -103,7 +103,7 @@ class Listing:
         suit, rank = axes_of(type(rows[0]), rows) if rows else ("", "")
         unread = naming_columns(rows)
         for row in rows:
-            first, name = len(self._details), " ".join(str(plain(getattr(row, key))) for key in row.key_columns)
+            first, name = len(self._details), title_of(row)
             for column, cell in row:
                 if column not in unread and (column,) != row.key_columns:
                     self._details += self._cells(self._step(0, self._word(column)), cell, 0, self._goods.get(column))

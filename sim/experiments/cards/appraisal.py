@@ -7,7 +7,6 @@ from typing import Final
 
 import numpy as np
 
-from sim.backends.spec import COSTS
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
@@ -124,7 +123,7 @@ class Appraisal:
             self.report.add_mend(finding, after, card, mends[card] if is_mended else None)
         costs |= _prices(worths, after, mends)
         if unpriced := [card for card in mends if card not in costs and worths.cards[card].cost_column]:
-            mends, after = self._mended(worths, unpriced, COSTS)
+            mends, after = self._mended(worths, unpriced, {worths.cards[card].cost_column for card in unpriced})
             costs |= _prices(worths, after, mends)
         self.cards = self.report.listed(worths, costs)
 

@@ -3,9 +3,12 @@
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
-from sim.backends.spec import COSTS
+from sim.backends.objects.shapes import classes_in
+from sim.backends.spec import COSTS, cost_of, purses_of, title_of
+from sim.backends.usage import usage_of
 from sim.contract.rules import BaseRules
-from sim.contract.values import plain
+from sim.contract.sheets import Row, slug
+from sim.engine.arm import Arm
 from sim.engine.bans import Pattern
 from sim.sheets.own import sheet_fields
 from sim.variants.catalogue import cards_of
@@ -21,12 +24,15 @@ class Card(NamedTuple):
     row: Any = None
     patterns: tuple[Pattern, ...] = ()
     """For actions that are only numbers."""
+    costs: tuple[str, ...] = ()
+    """The columns that are paid for it."""
+    fixed_cost: float | None = None
+    """Of one that is written in the code."""
 
     @property
     def names(self) -> set[str]:
         """What a state or an action may call it."""
-        keys = [str(plain(getattr(self.row, column))) for column in self.row.key_columns] if self.row else []
-        return {self.title, self.key, " ".join(keys)} - {""}
+        return {self.title, self.key, title_of(self.row) if self.row else ""} - {""}
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -36,14 +42,19 @@ class Card(NamedTuple):
 
     @property
     def cost_column(self) -> str:
-        return next((column for column in COSTS if column in self.numbers), "")
+        """That in which its cost is changed."""
+        return max((each for each in self.costs if each in self.numbers), key=self.numbers.__getitem__, default="")
 
     @property
     def cost(self) -> float | None:
-        return self.numbers.get(self.cost_column)
+        paid = [self.numbers[column] for column in self.costs if column in self.numbers]
+        return sum(paid) if paid else self.fixed_cost
 
     def setting(self, column: str, value: Any) -> Setting:
         return Setting(f"{self.group}.{self.key}.{column}", value)
+
+    def dearer(self, more: float) -> Setting:
+        return self.setting(self.cost_column, max(self.numbers[self.cost_column] + more, 0))
 
     def under(self, rules: BaseRules) -> "Card":
         rows = getattr(rules, self.group) if self.row else ()
@@ -54,12 +65,25 @@ def is_deck(rows: Any) -> bool:
     return any(hasattr(row, column) for row in rows[:1] for column in ("copies", *COSTS))
 
 
-def cards_in(variant: Variant, rules: BaseRules) -> list[Card]:
+def costs_of(arm: Arm, kind: type[Row]) -> tuple[str, ...]:
+    """The column `cost` or `price`; or else all with such a word in their names; or else all that seats pay."""
+    columns = tuple(kind.model_fields)
+    if own := next((each for each in COSTS if each in columns), None):
+        return (own,)
+    if worded := tuple(each for each in columns if set(each.split("_")) & set(COSTS)):
+        return worded
+    paid = usage_of(arm.game, arm.backend.unit()).paid_from(purses_of(arm.game.state))
+    return tuple(each for each in columns if each in paid)
+
+
+def cards_in(variant: Variant, arm: Arm) -> list[Card]:
+    rules = arm.rules
     sheets = {name: getattr(rules, name) for name in sheet_fields(type(rules))}
     actions, patterns = cards_of(variant, rules), dict[tuple[str, str], tuple[Pattern, ...]]()
     for each in actions:
         if not each.pattern.card:
             patterns[each.sheet, each.name] = (*patterns.get((each.sheet, each.name), ()), each.pattern)
+    costs = {name: costs_of(arm, type(rows[0])) for name, rows in sheets.items() if rows}
     cards = [
         Card(
             sheet,
@@ -67,11 +91,28 @@ def cards_in(variant: Variant, rules: BaseRules) -> list[Card]:
             name_of(row) or row.row_key.replace(".", " "),
             row,
             patterns.get((sheet, row.row_key), ()),
+            costs[sheet],
         )
         for sheet, rows in sheets.items()
         for row in rows
         if getattr(row, "copies", True)
     ]
     has_rows = any(map(is_deck, sheets.values())) or any(each.primary and each.sheet for each in actions)
-    loose = [each for each in actions if each.primary and not each.sheet and not has_rows]
-    return cards + [Card("cards", each.name, each.title, None, patterns.get(("", each.name), ())) for each in loose]
+    if has_rows:
+        return cards
+    loose = [
+        Card("cards", each.name, each.title, None, patterns.get(("", each.name), ()), fixed_cost=each.cost)
+        for each in actions
+        if each.primary and not each.sheet
+    ]
+    return cards + (loose or _written_cards(arm))
+
+
+def _written_cards(arm: Arm) -> list[Card]:
+    """The constants of the code that have names, and that the state may hold. Each class is a group."""
+    held = {cls for field in arm.spec.fields for cls in classes_in(field.item)}
+    written = {key: value for key, (value, sheet) in arm.spec.cards.items() if not sheet and type(value) in held}
+    return [
+        Card(slug(type(value).__name__), key, name_of(value), fixed_cost=cost_of(value))
+        for key, value in written.items()
+    ]

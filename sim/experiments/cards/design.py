@@ -113,7 +113,7 @@ def _how(log: Log) -> How | None:
     first = (offered := log.of(OFFERED))[offered["amount"] & IS_FIRST > 0]
     brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
     receives = len(drawn) > 0 or _varies(dealt, log.games)
-    is_new, is_owned = (first["amount"] & IS_HELD == 0) & _gains(log).any(), len(log.of(GAINED)) > 0
+    is_new, is_owned = (first["amount"] & IS_HELD == 0) & _gains(log, 1).any(), log.of(GAINED)["amount"].any()
     if len(first) and (is_new.mean() > 0.5 or _is_draft(log) or not (brings or receives or is_owned)):
         return "chosen"
     is_event = len(log.of(TURNED)) > 0 and not (is_owned and len(first))
@@ -131,13 +131,14 @@ def _falls_to_next(felt: NDArray[Any]) -> bool:
 
 
 def _is_draft(log: Log) -> bool:
-    """Hands are passed on, so a card that a seat holds is not yet its own."""
-    return 2 * len(log.of(PASSED)) > len(log.of(DRAWN)) + len(log.of(DEALT))
+    """Hands are passed on, or seats pick from each other's. So a card that a seat holds is not yet its own."""
+    return int(np.where(log.of(PASSED)["kind"], 8, 2).sum()) > len(log.of(DRAWN)) + len(log.of(DEALT))
 
 
-def _gains(log: Log) -> NDArray[np.bool_]:
-    """By kind of action, whether it is a way to come by a card."""
-    taken, gained = (np.bincount(log.of(what)["kind"] + 1, None, 33)[1:] for what in (TAKEN, GAINED))
+def _gains(log: Log, least: int) -> NDArray[np.bool_]:
+    """By kind of action, whether it is a way to come by a card; or if the `least` is 0, to keep one."""
+    both = log.of(TAKEN), (entries := log.of(GAINED))[entries["amount"] >= least]
+    taken, gained = (np.bincount(each["kind"] + 1, None, 33)[1:] for each in both)
     return gained > GAINING * taken
 
 
@@ -150,7 +151,7 @@ def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     taken, offered = log.of(TAKEN), log.of(OFFERED)
     is_new = _is_draft(log) | (taken["amount"] & IS_HELD == 0)
     weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
-    weights *= np.where(_is_draft(log) | _gains(log)[taken["kind"]], 1, 1e-2)
+    weights *= np.where(_gains(log, int(not _is_draft(log)))[taken["kind"]], 1, 1e-2)
     uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
         offered["kind"], None, 32
     )

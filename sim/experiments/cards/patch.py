@@ -38,7 +38,7 @@ def oddities(valuer: Valuer, worths: Worths, card: int) -> list[tuple[str, float
             ),
         )
         for column in own.numbers
-        if column != own.cost_column and len(members) > 1
+        if column not in own.costs and len(members) > 1
     ]
     return sorted(found, key=lambda each: -abs(each[1]))
 
@@ -46,8 +46,8 @@ def oddities(valuer: Valuer, worths: Worths, card: int) -> list[tuple[str, float
 def ladders(valuer: Valuer, worths: Worths, card: int) -> Iterator[tuple[str, list[float]]]:
     """Each column worth trying, with ever larger changes."""
     own, is_above, ends = worths.cards[card], worths.excess(card) > 0, list[tuple[float, str, float]]()
-    if own.cost is not None:
-        ends.append((ODD, own.cost_column, 4 * own.cost + 3 if is_above else 0))
+    if own.cost_column:
+        ends.append((ODD, own.cost_column, own.numbers[own.cost_column] + 3 * (own.cost or 0) + 3 if is_above else 0))
     for column, unusual, usual in oddities(valuer, worths, card):
         now = own.numbers[column]
         most = max(worths.cards[each].numbers.get(column, 0) for each in valuer.group_of(card).cards)

@@ -18,7 +18,7 @@ VAGUEST: Final = 3.0
 
 def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[int, Estimate]:
     """The cost that would put each on the curve. It takes worth to fall with log(cost + 1), alike in a whole group."""
-    priced = [card for card in worths.curves if worths.cards[card].cost is not None]
+    priced = [card for card in worths.curves if worths.cards[card].cost_column]
     if not priced:
         return {}
     signs = np.random.default_rng(seed).permutation(len(priced)) % 2 * 2 - 1
@@ -26,8 +26,7 @@ def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[in
     for way in (1, -1):
         settings = []
         for card, sign in zip((worths.cards[at] for at in priced), signs.tolist(), strict=True):
-            cost = card.cost or 0
-            settings.append(card.setting(card.cost_column, max(cost + way * sign * max(round(STEP * cost), 1), 0)))
+            settings.append(card.dearer(way * sign * max(round(STEP * (card.cost or 0)), 1)))
         if not valuer.allows(valuer.variant, *settings):
             settings = [each for each in settings if valuer.allows(valuer.variant, each)]
         if not valuer.allows(valuer.variant, *settings):

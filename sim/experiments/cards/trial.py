@@ -7,7 +7,7 @@ from typing import Final
 
 from sim.backends.abi import Ban, is_banned
 from sim.backends.low_level import call
-from sim.backends.observation import COUNTED, ME, MOST_CARDS, MOST_FACTS, Observation
+from sim.backends.observation import A_HASH, COUNTED, ME, MOST_CARDS, MOST_FACTS, Card, Observation
 from sim.contract.play import KIND_SHIFT, MAX_MOVES, OVER, Moves, Rng, start_stream, winning_sides
 from sim.contract.primitives import scramble, stride
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
@@ -17,11 +17,12 @@ HELD, DEALT, DRAWN, TURNED, FELT, PASSED, OFFERED, TAKEN, GAINED, TREATED = rang
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
-DRAWN: so many came to it unseen. PASSED: it had them from another seat.
+DRAWN: so many came to it unseen. PASSED: it had one from another seat; the kind is 1 if it took it.
 TURNED: so many came into view in its action, for nobody; the kind is the seat that moves next. FELT: the sum of a
 seat's own numbers then changed by so much; the kind is 1 for the seat that moves next, and 0 for the one that moved.
 OFFERED and TAKEN: for the first time by this kind of action.
-GAINED: it has one more. The kind is that of its latest TAKEN, unless a GAINED has followed that already.
+GAINED: it has one more; or with an amount of 0, it named the card and still has it. The kind is that of its latest
+TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it.
 """
 IS_FIRST, IS_HELD = 1, 2
@@ -137,6 +138,13 @@ def number_of(t: Trial, word: int) -> int:
     return NO_CARD
 
 
+def card_within(t: Trial, holder: Card) -> int:
+    for at in range(holder.first, min(holder.end, MOST_FACTS)):
+        if number_of(t, t.o.details[at].name) != NO_CARD:
+            return number_of(t, t.o.details[at].name)
+    return NO_CARD
+
+
 def count_copies(t: Trial, s: BaseState, seat: int) -> None:
     """Into `t.now`."""
     o, game = t.o, t.match.game
@@ -148,6 +156,8 @@ def count_copies(t: Trial, s: BaseState, seat: int) -> None:
     for at in range(min(o.view_cards, MOST_CARDS)):
         found = o.cards[at]
         card = number_of(t, found.name)
+        if card == NO_CARD and found.name & A_HASH == A_HASH:  # a record or a tuple, which may hold a card
+            card = card_within(t, found)
         if card != NO_CARD:
             copies = t.now[card]
             copies.own += found.copies if found.owner == ME else 0
@@ -216,8 +226,9 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
                 note(t, seat, card, DRAWN, min(more, relation.change), 0)
             elif more > 0 and card != taken and seat == actor:
                 note(t, seat, card, TURNED, more, mover)
-            if relation.change > 0 and is_detailed:
-                note(t, seat, card, GAINED, 1, relation.awaited)
+            is_kept = card == taken and seat == actor and relation.change == 0 and now.own > 0
+            if is_detailed and (relation.change > 0 or is_kept):
+                note(t, seat, card, GAINED, min(relation.change, 1), relation.awaited)
                 relation.awaited = NO_KIND
             relation.copies.own, relation.copies.seen = now.own, now.seen
     for at in range(first, min(t.count, MOST_ENTRIES) if is_detailed and mover != actor else 0):
@@ -228,7 +239,7 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
         is_lost = any(t.relations[seat * t.cards + card].change < 0 for seat in range(players))
         for seat in range(players if is_lost else 0):
             if t.relations[seat * t.cards + card].change > 0:
-                note(t, seat, card, PASSED, 1, 0)
+                note(t, seat, card, PASSED, 1, int(card == taken and seat == actor))
 
 
 def likelihood(before: Copies, now: Copies) -> int:

@@ -95,7 +95,7 @@ class Valuer:
 
     def __post_init__(self) -> None:
         self.arm = seated(self.variant, self.players, ["random"])
-        self.cards, game = cards_in(self.variant, self.arm.rules), self.arm.game
+        self.cards, game = cards_in(self.variant, self.arm), self.arm.game
         self.pool, known = card_names(game, self.arm.rules) if game.deck else [], set[str]()
         known = known.union(*(card.names for card in self.cards))
         self.cards += [Card("cards", slug(name), name) for name in self.pool if name not in known]

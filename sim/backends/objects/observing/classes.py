@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sim.backends.objects.shapes import Shape
-from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of
+from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of, title_of
 from sim.backends.usage import Usage
 from sim.contract.records import BaseState
 from sim.contract.rules import BaseRules
@@ -18,6 +18,7 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
     """By a class's number: the places of its name, its suit and its rank, or -1; then three cells for each field.
 
     Those are its name, or None if it is not to be read; its use; and the good that it is an amount of, or None.
+    Where several columns name a row, the first cell is a dict of the rows' names.
     A sheet's rows are there too: by each field that holds their numbers, and by minus their count.
     """
     sheets = {name: getattr(rules, name) for name in sheet_fields(type(rules))}
@@ -38,9 +39,11 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
         unread = {name, "__story__", *naming_columns(rows[cls])} | (
             usage.unread if issubclass(cls, BaseState) else set()
         )
-        places = [fields.index(each) if each in fields else -1 for each in (name, *axes_of(cls, rows[cls]))]
+        places: list[Any] = [fields.index(each) if each in fields else -1 for each in (name, *axes_of(cls, rows[cls]))]
         places[0] = -1 if issubclass(cls, BaseState) else places[0]
         unread -= {name} if places[0] < 0 else set()
+        if issubclass(cls, Row) and len(cls.key_columns) > 1 and places[0] < 0:
+            places[0] = {row: title_of(row) for row in rows[cls]}
         numbered = {name: usage.sheet_of(name) for name in fields}
         table |= {name: sheets[sheet] for name, (sheet, _) in numbered.items() if sheet}
         own = [

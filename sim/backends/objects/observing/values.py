@@ -1,7 +1,5 @@
 """One value of a view: as a word, or as a card with its details."""
 
-from typing import Final
-
 from sim.backends.objects.assembly.markers import below, inline
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest
@@ -39,6 +37,7 @@ from sim.backends.objects.words import (
     Word,
 )
 from sim.backends.observation import (
+    A_HASH,
     LENGTH,
     NO,
     NOTHING,
@@ -57,8 +56,6 @@ from sim.contract.records import Link, Record
 
 NAME, SUIT, RANK, FIRST_FIELD = range(4)
 """In a class's entry; see `classes`."""
-A_HASH: Final = 1 << 62 | 3
-"""Sets a hash apart from every other word."""
 
 
 class Reader(Record):
@@ -119,6 +116,9 @@ def name_of(h: Heap, r: Reader, x: Word) -> int:
     for seat in range(r.seats.count if r.seats and is_changeable(x) else 0):
         if r.seats.cells[seat] == x:
             return seat_word(r.o, seat)
+    if entry and kind(entry[NAME]) == DICT:
+        place = find(h, entry[NAME], x)
+        return int(values_of(entry[NAME])[place] if place >= 0 else digest(h, x) | A_HASH)
     if entry and entry[NAME] >= 0 and is_text(parts_of(x)[entry[NAME] >> 2]):
         return int(parts_of(x)[entry[NAME] >> 2])
     if kind(x) == LIST or kind(x) == DICT or kind(x) == SET:
