@@ -120,6 +120,8 @@ class Observation(Record):
     """Whether the game looks at the items on either side of an index."""
     has_past: bool
     """Whether the seat knows less of the hidden cards than which they are, taken all together."""
+    has_unknowns: bool
+    """Whether something is hidden that is no such card, such as a sealed bid."""
     is_named: bool
     skips_memory: bool
     """Only what lies in view is to be read."""

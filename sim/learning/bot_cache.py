@@ -72,8 +72,8 @@ def find_state(key: str) -> TrainingState | None:
                 )
                 for at, (keys, settings, decisions, *readings) in enumerate(facts["checkpoints"])
             )
-            spread, stage, decisions = facts["counts"]
-            return TrainingState(tables, data["totals"], data["sketch"], spread, stage, decisions, checkpoints)
+            stage, decisions = facts["counts"]
+            return TrainingState(tables, data["totals"], data["sketch"], data["first"], stage, decisions, checkpoints)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None
 
@@ -81,7 +81,8 @@ def find_state(key: str) -> TrainingState | None:
 def keep_state(key: str, so_far: TrainingState) -> None:
     checkpoints = [(len(network.keys), (network.sharpness,), *rest) for network, *rest in so_far.checkpoints]
     arrays: dict[str, Any] = so_far.tables._asdict() | {"totals": so_far.totals, "sketch": so_far.sketch}
-    facts = {"counts": (so_far.first_spread, so_far.stage, so_far.decisions), "batches": arrays.pop("batches")}
+    arrays["first"] = so_far.first_totals
+    facts = {"counts": (so_far.stage, so_far.decisions), "batches": arrays.pop("batches")}
     arrays["facts"] = json.dumps(facts | {"checkpoints": checkpoints})
     weights = [each.network.weights for each in so_far.checkpoints]
     _write(_path(key, "npz"), lambda file: np.savez(file, *weights, **arrays))

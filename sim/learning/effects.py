@@ -129,7 +129,7 @@ def add_effects(
     senses: Senses, o: Observation, world: World, view: BaseState, rules: BaseRules, action: int, kind: int
 ) -> None:
     first = end = o.fact_count
-    for trial in range(TRIALS):
+    for trial in range(0 if senses.skips_effects else TRIALS):
         start_stream(world.streams.chance, stride(senses.position, trial + 1 << 20))
         unused = world.streams.chance._state
         try_action(senses, o, world, view, rules, action)

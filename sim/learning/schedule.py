@@ -81,6 +81,15 @@ def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float
     return _along((1.0, most), 1 - (1 - done) / config.sharpening)
 
 
+def tune_memory(tuning: Any, config: TrainConfig, first: Pace, pace: Pace, done: float) -> None:
+    """`first` is of games that were all remembered."""
+    is_slow = MICROSECONDS["garbage"] * first.mean("garbage", "decisions") > config.slow_memory
+    is_due = config.remembering / 3 < done < 1 - config.remembering and not tuning.counts_positions
+    tuning.forgetting = config.forgetting[is_slow] * is_due * (is_slow or not pace.mean("with_past", "remembered"))
+    tuning.skips_memory = pace.mean("with_past", "remembered") > config.leaks
+    tuning.skips_effects = pace.mean("with_unknowns", "remembered") > config.leaks
+
+
 def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, is_small: bool) -> None:
     length, for_score, guided = max(pace.length, 1), bool(plan.facts["for_score"]), plan.agents[0].guide is not None
     tuning.rate, tuning.decay, tuning.least_share = _along(config.rate, done), config.decay, config.least_share
@@ -101,6 +110,4 @@ def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, 
     tuning.magnet = config.magnet / length if plan.facts["hides"] else 0.0
     tuning.commitments = min(config.commitments, int(length / DECISIONS_PER_COMMITMENT)) * (done < config.committing)
     tuning.opening = min(int(length), config.opening)
-    is_safe = not (is_small or pace.mean("with_past", "decisions"))
-    tuning.forgetting = config.forgetting * (is_safe and config.remembering / 3 < done < 1 - config.remembering)
     tuning.counts_positions, tuning.endings = is_small, config.endings * is_small

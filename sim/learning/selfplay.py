@@ -27,7 +27,9 @@ def start_game(shard: Shard) -> None:
     """A teacher or a heuristic plays half of the seats, so that the learner also meets play unlike its own."""
     m, players = shard.match, shard.match.rules.players
     shard.noted = 0
-    forgets = shard.rng.fraction() < shard.tuning.forgetting
+    shard.forgets = forgets = shard.rng.fraction() < shard.tuning.forgetting
+    shard.desk.encoder.o.skips_memory = forgets and shard.tuning.skips_memory
+    shard.desk.senses.skips_effects = forgets and shard.tuning.skips_effects
     call(m.game.forget, m.live[0].state, forgets)
     m.observed = (shard.is_observed and not forgets) or m.agents[0].observes
     begin(m, shard.next_deal, 0)
@@ -135,7 +137,10 @@ def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
         note_choices(shard.commitments, e.o, options, step.chosen)
     shard.rollout.count += 1
     shard.totals.decisions += 1
-    shard.totals.with_past += e.o.has_past
+    if not shard.forgets:
+        shard.totals.remembered += 1
+        shard.totals.with_past += e.o.has_past
+        shard.totals.with_unknowns += e.o.has_unknowns
     shard.totals.facts += e.o.fact_count + e.o.detail_count + e.o.card_count
     return step.chosen
 

@@ -37,6 +37,8 @@ class Senses(Record):
     """A hash of the view."""
     lead: float
     outlook: float
+    skips_effects: bool
+    """It is told nothing that is worked out from a guess: no score, and nothing of what an action would do."""
     keeps_common: bool
     """A bot of format 2 is also told what all the actions would do alike."""
     tried_kind: int
@@ -125,10 +127,10 @@ def sense_view(
         tell(o, DENIED, number_word(ban), 1.0)
     call(game.reset, world.state, world.view, game.catalogue, 0)
     senses.lead = lead_in(world, world.state, rules, seat)
-    if game.has_scores:
+    if game.has_scores and not senses.skips_effects:
         tell(o, SCORE, 0, world.values[seat])
         tell(o, LEAD, 0, senses.lead * (rules.players > 1))
-    if game.evaluates:
+    if game.evaluates and not senses.skips_effects:
         call(game.evaluate, world.view, rules, world.values)
         senses.outlook = world.values[seat]
         for other in range(rules.players):

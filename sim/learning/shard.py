@@ -52,6 +52,9 @@ class Tuning(Record):
     endings: int
     forgetting: float
     """The share of the games in which no seat remembers anything."""
+    skips_memory: bool
+    skips_effects: bool
+    """What the network is not told in those, since a guess without a memory would give secrets away."""
     imitates: bool
     counts_positions: bool
     tabulates: bool
@@ -69,8 +72,10 @@ class Totals(Record):
     facts: float
     advice: float
     """The inputs again, where there is a heuristic, which takes about as long as the state is large."""
+    remembered: float
     with_past: float
-    """Decisions whose observation `has_past`."""
+    with_unknowns: float
+    """Decisions in games that are remembered, and those whose observation `has_past` or `has_unknowns`."""
     seatings: float
     """Games begun, times the seats that learned in each."""
     games: float
@@ -156,6 +161,7 @@ class Shard(Record):
     has_teacher: bool
     copies_chances: bool
     """The teacher's weights are the chances of its actions."""
+    forgets: bool
     is_observed: bool
     """As `Match.observed`, in a game that is remembered."""
     learners: Array[Seated] = array(MAX_PLAYERS)

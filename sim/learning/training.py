@@ -19,7 +19,7 @@ from sim.engine.plan import AgentPlan, Plan
 from sim.learning import network as table
 from sim.learning.config import TrainConfig, for_bluffing, recipe
 from sim.learning.model import UNTRAINED, Network, Weights
-from sim.learning.schedule import Pace, sharpness, tune
+from sim.learning.schedule import Pace, sharpness, tune, tune_memory
 from sim.learning.shard import MINIBATCHES, SHARDS, SKETCH
 from sim.learning.trainer import TOTALS, Tables, Trainer, new_tables
 from sim.stats.intervals import USUAL, Estimate, student_reach
@@ -84,7 +84,8 @@ class TrainingState:
     """Mostly of the latest games."""
     sketch: NDArray[np.uint8]
     """See `Shard.sketch`."""
-    first_spread: float
+    first_totals: NDArray[np.float64]
+    """Of the games before any learning."""
     stage: int = 0
     decisions: int = 0
     checkpoints: tuple[Checkpoint, ...] = ()
@@ -129,7 +130,7 @@ def begin(job: TrainingJob) -> TrainingState:
             tune(trainer.tuning, replace(job.config, rate=(0, 0)), job.plan, Pace(trainer.totals()), 0.0, True)
             trainer.tuning.imitates = job.teacher is not None
             train(WARMING_UP // 2)
-    return TrainingState(trainer.tables(), trainer.totals(), trainer.sketch(), Pace(trainer.totals()).spread)
+    return TrainingState(trainer.tables(), trainer.totals(), trainer.sketch(), trainer.totals())
 
 
 def _first_weights(random: np.random.Generator) -> Weights:
@@ -146,15 +147,16 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     trainer.tuning.steps = steps = min(max(int(budget / SHARDS / config.updates), fewest), most)
     batches = MINIBATCHES * math.ceil(budget / job.stages / (MINIBATCHES * SHARDS * steps))
     tuning, so_far, decided = trainer.tuning, trainer.totals(), TOTALS.index("decisions")
-    is_small, rounds = before.sketch.sum() < COUNTABLE, list[Pace]()
+    is_small, rounds, first = before.sketch.sum() < COUNTABLE, list[Pace](), Pace(before.first_totals)
     with trainer.batches(threads) as train:
         for batch in range(0, batches, ROUND):
-            done, pace = (before.stage + batch / batches) / job.stages, Pace(totals, before.first_spread)
+            done, pace = (before.stage + batch / batches) / job.stages, Pace(totals, first.spread)
             is_small = is_small and trainer.sketch().sum() < COUNTABLE
             tuning.tabulates = is_small and done > config.counting
             bluffs = tuning.tabulates and job.plan.facts["hides"] and pace.length < config.short_game
             now = for_bluffing(config) if bluffs else config
             tune(tuning, now, job.plan, pace, done, bool(is_small))
+            tune_memory(tuning, now, first, pace, done)
             tuning.averaging = max(now.averaging * batches * job.stages * min(2 * done + 0.1, 1) ** bluffs, 1)
             tuning.imitates = job.teacher is not None and done < config.imitating
             trainer.network.sharpness = sharpness(config, job.plan, pace, done)

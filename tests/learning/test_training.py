@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,10 +14,12 @@ import sim
 from sim.backends.llvm import cache
 from sim.learning import bot_cache, jobs, training
 from sim.learning.bot_file import decoded
+from sim.learning.config import TrainConfig
 from sim.learning.model import UNTRAINED
+from sim.learning.schedule import Pace, tune_memory
 from sim.learning.selection import select
 from sim.learning.shard import SHARDS
-from sim.learning.trainer import GameFailed, Trainer, new_tables
+from sim.learning.trainer import TOTALS, GameFailed, Trainer, new_tables
 from tests.helpers import FIXTURES, arm, game_file, later
 
 SMALL = {"effort": 0.005, "games": 20, "bots": "random"}
@@ -220,3 +223,22 @@ def test_the_other_commands_train_it_just_once(cli, empty_bot_cache, command):
     done = cli(name, FIXTURES / "offers.py", *more, "--players", 2, "--bots", "learned:effort=0.002", "--no-report")
     assert done.status == 0, done.out + done.err
     assert done.err.count("the learned bot for") == 1
+
+
+@pytest.mark.parametrize(
+    ("garbage", "past", "unknowns", "expected"),
+    [
+        (1e4, 0, 0, (0.85, False, False)),
+        (1e4, 0.01, 0, (0, False, False)),
+        (1e6, 0.01, 0, (0.95, False, False)),
+        (1e6, 1, 0, (0.95, True, False)),
+        (1e6, 0.5, 0.5, (0.95, True, True)),
+    ],
+)
+def test_a_slow_memory_is_mostly_left_out_along_with_what_would_then_leak(garbage, past, unknowns, expected):
+    counts = {"decisions": 1, "remembered": 1, "garbage": garbage, "with_past": past, "with_unknowns": unknowns}
+    pace, tuning = Pace(counts.get(name, 0) for name in TOTALS), SimpleNamespace(counts_positions=False)
+    tune_memory(tuning, TrainConfig(), pace, pace, 0.5)
+    assert (tuning.forgetting, tuning.skips_memory, tuning.skips_effects) == expected
+    tune_memory(tuning, TrainConfig(), pace, pace, 0.99)
+    assert tuning.forgetting == 0

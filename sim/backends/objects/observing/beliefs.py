@@ -6,13 +6,12 @@ from sim.backends.objects.assembly.markers import lowest_bit
 from sim.backends.objects.observing.values import Reader, add_card_for, add_whole_card, name_of
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, new_list
-from sim.backends.objects.secrets.beliefs import HISTORY, KNOWN, Draft, opened
+from sim.backends.objects.secrets.beliefs import HISTORY, KNOWN, Draft, has_own_decks, opened, pool_of
 from sim.backends.objects.secrets.memory import ACTOR_SHIFT, KIND_BITS, RECENT, WHOLE_BITS
 from sim.backends.objects.secrets.slots import (
     BY_OWNER,
     IS_OWN_DECK,
     NAME,
-    POOL,
     Place,
     Slots,
     is_hand,
@@ -39,20 +38,18 @@ from sim.backends.observation import (
     seat_word,
     step_to,
 )
-from sim.contract.records import MAX_PLAYERS
 
 NEAR: Final = 4
 """The cards at each end of a pile whose places are read."""
 
 
 def read_belief(h: Heap, r: Reader, slots: Slots, belief: Word, secrets: Word) -> None:
-    o, draft, first, has_decks = r.o, opened(h, belief, r.o.seat), 0, 0
+    o, draft, first, has_decks = r.o, opened(h, belief, r.o.seat), 0, has_own_decks(secrets)
     listed, in_view = scratch(h, draft.cards.count), o.card_count
-    for at in range(secrets.count):
-        has_decks |= secrets.cells[at].cells[IS_OWN_DECK]
     for seat in range(h.players if has_decks else 0):
         read_owned(h, r, slots, draft, seat, in_view)
-    is_exact = count_unknown(h, slots, draft) == draft.cards.count
+    o.has_unknowns = has_unknowns(slots, draft)
+    is_exact = not o.has_unknowns and count_unseen(h, slots, draft, has_decks) == draft.cards.count
     o.has_past = not is_exact
     while first < slots.declared:
         place = place_at(slots, first)
@@ -96,14 +93,19 @@ def read_owned(h: Heap, r: Reader, slots: Slots, draft: Draft, seat: int, in_vie
             card.handle, card.first, card.end, card.copies = 0, seen.first, seen.end, seen.copies
 
 
-def count_unknown(h: Heap, slots: Slots, draft: Draft) -> int:
-    """The slots that hold one of the unseen cards; or -1 if any may hold something else, or another pool's card."""
+def has_unknowns(slots: Slots, draft: Draft) -> bool:
+    """Whether a slot may hold something that is none of the unseen cards, or a variable may hold one of them."""
+    for slot in range(slot_count(slots)):
+        if draft.how.cells[slot] < 0 or (draft.how.cells[slot] and slot >= slots.declared):
+            return True
+    return False
+
+
+def count_unseen(h: Heap, slots: Slots, draft: Draft, by_owner: bool) -> int:
+    """The slots that hold one of the unseen cards; or -1 if any may hold another pool's card."""
     count, pools = 0, scratch(h, 64, -1)
     for slot in range(slot_count(slots)):
-        how, place = draft.how.cells[slot], place_at(slots, slot)
-        if how < 0 or (how and slot >= slots.declared):
-            return -1
-        pool = place.secret.cells[POOL] * MAX_PLAYERS + (place.owner if place.secret.cells[BY_OWNER] else 0)
+        how, pool = draft.how.cells[slot], pool_of(place_at(slots, slot), by_owner)
         if how and pools[lowest_bit(how)] != pool:
             if pools[lowest_bit(how)] >= 0:
                 return -1

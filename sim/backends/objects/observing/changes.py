@@ -14,7 +14,7 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.observing.views import NESTED, family_below, index_below, is_by_seat, is_pile, key_word
 from sim.backends.objects.runtime.comparing import find
-from sim.backends.objects.runtime.memory import Heap, class_of, fields, kind, parts_of, size_of
+from sim.backends.objects.runtime.memory import Heap, class_of, kind, part_count, parts_of
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import DICT, FLOAT, LIST, NONE, RECORD, SET, UNSEEN_WORD, Word
@@ -51,7 +51,7 @@ def read_change(h: Heap, r: Reader, new: Word, old: Word, path: int, family: int
         if name_of(h, r, new) != name_of(h, r, old):
             add_fact(r.o, path, YES, 1.0, family, index)
     elif begin_visit(h, new):
-        if kind(new) == RECORD:
+        if is_changeable(new):
             fields_changed(h, r, new, old, path, family, index)
         else:
             items_changed(h, r, new, old, path, family, index, use)
@@ -73,9 +73,9 @@ def fields_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: 
     if entry and around >> (class_of(new) & 63) & 1 and name_of(h, r, new):
         return
     r.around |= 1 << (class_of(new) & 63)
-    for at in range(size_of(new) if entry else 0):
+    for at in range(part_count(new) if entry else 0):
         word, use = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2
-        now, was = fields(new)[at], fields(old)[at]
+        now, was = parts_of(new)[at], parts_of(old)[at]
         if now == was or word == NONE:
             continue
         if entry[FIRST_FIELD + 3 * at + 2] == word and (now | was) & 3 == 0:
@@ -109,12 +109,13 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
     if kind(new) < SET and new.count != old.count:
         sums_changed(h, r, new, old, path)
         return
-    is_ordered = kind(new) >= SET or use & INDEXED or is_by_seat(h, new, use)
+    is_ordered, has_gaps = kind(new) >= SET or use & INDEXED or is_by_seat(h, new, use), False
     for at in range(new.count):
         place, item = find(h, old, new.cells[at]) if kind(new) >= SET else at, parts_of(new)[at]
         was = parts_of(old)[place] if place >= 0 else NONE
         is_card = kind(item) == RECORD and not is_single(item) and not is_changeable(item)
         is_new = place < 0 or (kind(new) != SET and item != was and may_differ(item, was, use >> USE_BITS))
+        has_gaps = has_gaps or (is_new and is_changeable(item) != is_changeable(was) and was != UNSEEN_WORD)
         if is_new and (is_ordered or not is_card):
             word = key_word(h, r, new, at, use)
             own, o.owner = index_below(h, word, index, use), word if word & 7 == 0 and not owner else owner
@@ -124,6 +125,8 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
             else:
                 read_change(h, r, item, was, step_to(o, path, word), inner, own, deeper)
     o.owner = owner
+    if has_gaps and kind(new) < SET:
+        sums_changed(h, r, new, old, path)
     for at in range(old.count if kind(new) == DICT or kind(new) == SET else 0):
         if find(h, new, old.cells[at]) < 0:
             word = key_word(h, r, old, at, use)
@@ -132,17 +135,25 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
 
 def sums_changed(h: Heap, r: Reader, new: Word, old: Word, path: int) -> None:
     """Where records have come or gone, such as creatures, each of their numbers is added up."""
-    sample = new.cells[0] if new.count else old.cells[0]
-    entry: Word = entry_of(h, r, sample) if is_changeable(sample) else 0
-    for at in range(size_of(sample) if entry else 0):
+    sample = first_record(new) if first_record(new) else first_record(old)
+    entry: Word = entry_of(h, r, sample) if sample else 0
+    for at in range(part_count(sample) if entry else 0):
         after, before = sum_of(new, sample, at), sum_of(old, sample, at)
         if after != before and entry[FIRST_FIELD + 3 * at] != NONE and not (old.count and old.cells[0] == UNSEEN_WORD):
             add_fact(r.o, step_to(r.o, path, entry[FIRST_FIELD + 3 * at]), 0, after, 0, 0).change = after - before
 
 
+def first_record(items: Word) -> Word:
+    """Its first item but for empty places, if that is a record that can change; or else 0."""
+    at = 0
+    while at < items.count and items.cells[at] == NONE:
+        at += 1
+    return items.cells[at] if at < items.count and is_changeable(items.cells[at]) else 0
+
+
 def sum_of(items: Word, sample: Word, field: int) -> int:
     total = 0
     for at in range(items.count):
-        if class_of(items.cells[at]) == class_of(sample) and fields(items.cells[at])[field] & 3 == 0:
-            total += fields(items.cells[at])[field] >> 2
+        if class_of(items.cells[at]) == class_of(sample) and parts_of(items.cells[at])[field] & 3 == 0:
+            total += parts_of(items.cells[at])[field] >> 2
     return total

@@ -88,8 +88,17 @@ def is_single(x: Word) -> bool:
 
 @inline
 def is_changeable(x: Word) -> bool:
-    """A record that is more than a value."""
-    return bool(kind(x) == RECORD and not x.header & (CONSTANT | FROZEN))
+    """A record that is more than a value. So is a frozen one that play has made around a card, such as a creature."""
+    if not (kind(x) == RECORD or (kind(x) == TUPLE and class_of(x))) or x.header & CONSTANT:
+        return False
+    return bool(not x.header & FROZEN or holds_a_card(x))
+
+
+def holds_a_card(x: Word) -> bool:
+    for at in range(part_count(x)):
+        if kind(parts_of(x)[at]) == RECORD and parts_of(x)[at].header & (CONSTANT | MEMBER) == CONSTANT:
+            return True
+    return False
 
 
 @inline
@@ -124,8 +133,9 @@ def name_of(h: Heap, r: Reader, x: Word) -> int:
     if kind(x) == LIST or kind(x) == DICT or kind(x) == SET:
         return int(0 if not x.header & (CONSTANT | FROZEN) else digest(h, x) | A_HASH)
     for at in range(part_count(x) if is_changeable(x) else 0):
-        if kind(fields(x)[at]) == RECORD and not is_changeable(fields(x)[at]) and not is_single(fields(x)[at]):
-            return name_of(h, r, fields(x)[at])
+        part = parts_of(x)[at]
+        if kind(part) == RECORD and not is_changeable(part) and not is_single(part):
+            return name_of(h, r, part)
     return int(0 if is_changeable(x) else digest(h, x) | A_HASH)
 
 

@@ -17,7 +17,16 @@ from sim.backends.objects.observing.values import (
     rows_for,
     seat_in,
 )
-from sim.backends.objects.runtime.memory import Heap, class_of, fields, is_unnamed, kind, parts_of, size_of, values_of
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    class_of,
+    fields,
+    is_unnamed,
+    kind,
+    part_count,
+    parts_of,
+    values_of,
+)
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import BIG, CONSTANT, DICT, FLOAT, LIST, NONE, RECORD, SET, TUPLE, UNSEEN_WORD, Word
@@ -144,8 +153,8 @@ def read_fields(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
     entry, around = entry_of(h, r, x), r.around
     if entry and begin_visit(h, x):
         r.around |= 1 << (class_of(x) & 63)
-        for at in range(size_of(x)):
-            word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, fields(x)[at]
+        for at in range(part_count(x)):
+            word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, parts_of(x)[at]
             r.field = word
             if word != NONE and entry[FIRST_FIELD + 3 * at + 2] == word and value & 3 == 0 and value:
                 add_purse(r.o, step_to(r.o, path, word), word, value >> 2)

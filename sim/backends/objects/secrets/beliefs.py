@@ -19,7 +19,10 @@ from sim.backends.objects.runtime.lists import copy_of, push
 from sim.backends.objects.runtime.memory import Heap, new_list, new_tuple
 from sim.backends.objects.secrets.slots import (
     BY_OWNER,
+    IS_OWN_DECK,
+    NOBODY,
     POOL,
+    Place,
     Slots,
     address_at,
     alike,
@@ -33,7 +36,7 @@ from sim.backends.objects.secrets.slots import (
 )
 from sim.backends.objects.words import FROZEN, PURE, TUPLE, Word
 from sim.contract.play import Rng
-from sim.contract.records import Record
+from sim.contract.records import MAX_PLAYERS, Record
 
 KNOWN, APART = 0, -4
 FIRST_CLASS, CLASSES = 2, 58
@@ -117,7 +120,21 @@ def with_history(h: Heap, belief: Word, history: Word) -> Word:
     return new
 
 
-def pooled(h: Heap, slots: Slots, seat: int) -> Draft:
+def has_own_decks(secrets: Word) -> bool:
+    found = 0
+    for at in range(secrets.count):
+        found |= secrets.cells[at].cells[IS_OWN_DECK]
+    return found != 0
+
+
+@inline
+def pool_of(place: Place, by_owner: bool) -> int:
+    """Its type; and its owner, if that is asked for or if each seat has that type to itself."""
+    owner = place.owner if by_owner or place.secret.cells[BY_OWNER] else NOBODY
+    return int((place.secret.cells[POOL] >> 2) * (MAX_PLAYERS + 1) + owner - NOBODY)
+
+
+def pooled(h: Heap, slots: Slots, seat: int, by_owner: bool = False) -> Draft:
     """For a state with no past: the unseen items of each type may lie in any of that type's slots.
 
     Nothing is known of what its generators' variables might hold instead, so they stay as they are.
@@ -128,8 +145,7 @@ def pooled(h: Heap, slots: Slots, seat: int) -> Draft:
         if sees(place, seat) or slot >= slots.declared:
             add_slot(h, draft, KNOWN, item)
         else:
-            pool = (place.secret.cells[POOL] >> 2) * h.players + (place.owner if place.secret.cells[BY_OWNER] else 0)
-            add_slot(h, draft, 1 << FIRST_CLASS + pool % CLASSES, 0)
+            add_slot(h, draft, 1 << FIRST_CLASS + pool_of(place, by_owner) % CLASSES, 0)
             add_card(h, draft, item, draft.how.cells[slot])
     return draft
 
