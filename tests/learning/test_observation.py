@@ -68,6 +68,27 @@ def apply(s, rules, action, rng):
 GAME = Game(name="decks", rules=BaseRules, state=State, setup=setup, legal=legal, apply=apply)
 """
 
+LANES = """from dataclasses import dataclass
+from typing import NamedTuple
+from sim import *
+@dataclass(frozen=True)
+class Card:
+    name: str
+class Unit(NamedTuple):
+    card: Card
+    health: int
+OX, RAT = Card("Ox"), Card("Rat")
+class State(BaseState):
+    lanes: list[Unit | None]
+def play(s, rules, rng):
+    s.lanes = [Unit(OX, 5), None]
+    lane = yield Ask(0, [1, 0])
+    s.lanes[lane] = Unit(RAT, 3) if lane else Unit(OX, s.lanes[0].health - 2)
+    yield Ask(1, [1, 0])
+    declare_winner(s, 0)
+GAME = Game(name="lanes", players=(2, 2), rules=BaseRules, state=State, play=play)
+"""
+
 
 def told(target, actions=0, **options):
     """The words of all that it is told at a decision, for each legal action in turn."""
@@ -166,6 +187,13 @@ def test_it_is_told_which_cards_each_seat_owns_wherever_they_lie(folder):
     owned = {text.removeprefix("owned cards") for text in told(folder / "decks.py", 2)[0] if text.startswith("owned")}
     assert {"[me] has forge", "[me] has estate", "[me+1] has mine", "[me+1] has copper"} <= owned
     assert not {"[me] has mine", "[me+1] has forge"} & owned
+
+
+def test_it_is_told_what_an_action_does_to_creatures_that_are_frozen_records_in_lanes(folder):
+    (folder / "lanes.py").write_text(LANES)
+    summons, bolt = told(folder / "lanes.py")
+    assert "it would take lanes.health from 5 to 8" in summons
+    assert "it would take lanes[0].health from 5 to 3" in bolt
 
 
 def test_a_replay_says_what_weighed_most():

@@ -7,12 +7,17 @@ import sim
 pytestmark = pytest.mark.usefixtures("blank_images")
 
 SHEET = "name,points\n" + "".join(f"Card {n},2\n" for n in range(10)) + "Gem,8\nDud,-2\n"
-GAME = """from sim import *
+GAME = """from dataclasses import dataclass
+from sim import *
 class Card(Row):
     name: str = column("Name")
     points: int = column("Points", -9, 9)
 class Rules(BaseRules):
     cards: tuple[Card, ...] = sheet("cards.csv", "Cards", most=40)
+@dataclass
+class Side:
+    pile: Hidden[list[Card]]
+    hand: Private[list[Card]]
 class State(BaseState):
     {fields}
 def points(cards):
@@ -70,6 +75,13 @@ IDIOMS = {
         "s.owned = [[0] * len(rules.cards) for _ in range(2)]",
         "_, at = yield Ask(seat, [('buy', at) for at in range(len(rules.cards))]); s.owned[seat][at] += 1",
         "sum(n * card.points for n, card in zip(s.owned[seat], rules.cards))",
+    ),
+    "a long pile for each seat, of which little is drawn": (
+        "drawn",
+        "piles: list[Side]",
+        "deck = list(rules.cards) * 3; rng.shuffle(deck); s.piles = [Side(deck[::2], []), Side(deck[1::2], [])]",
+        "yield Ask(seat, [1, 2]); s.piles[seat].hand.append(s.piles[seat].pile.pop())",
+        "points(s.piles[seat].hand)",
     ),
     "a card inside a tuple": (
         "drawn",

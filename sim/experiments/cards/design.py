@@ -34,6 +34,8 @@ EARLY: Final = 0.2
 """A card that the first share of the seats take, but only later on, is tried once the second share of those has."""
 GAINING: Final = 1 / 3
 """A kind of action that leaves a seat with the card less often than this only names it, as a guess does."""
+MOSTLY: Final = 0.6
+"""If a seat draws less of what it brings, bringing a card matters so little that a broken one would look sound."""
 DETAILED: Final = 4000
 ALL_KINDS: Final = (1 << 32) - 1
 
@@ -112,6 +114,7 @@ def _how(log: Log) -> How | None:
     held, dealt, drawn = log.of(HELD), log.of(DEALT), log.of(DRAWN)
     first = (offered := log.of(OFFERED))[offered["amount"] & IS_FIRST > 0]
     brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
+    brings = brings and not (len(drawn) and _holdings(dealt, drawn) < MOSTLY * _holdings(held))
     receives = len(drawn) > 0 or _varies(dealt, log.games)
     is_new, is_owned = (first["amount"] & IS_HELD == 0) & _gains(log, 1).any(), log.of(GAINED)["amount"].any()
     if len(first) and (is_new.mean() > 0.5 or _is_draft(log) or not (brings or receives or is_owned)):
@@ -140,6 +143,11 @@ def _gains(log: Log, least: int) -> NDArray[np.bool_]:
     both = log.of(TAKEN), (entries := log.of(GAINED))[entries["amount"] >= least]
     taken, gained = (np.bincount(each["kind"] + 1, None, 33)[1:] for each in both)
     return gained > GAINING * taken
+
+
+def _holdings(*entries: NDArray[Any]) -> int:
+    """How many different cards the seats had, over all games."""
+    return len(np.unique(np.concatenate(entries)[["game", "seat", "card"]]))
 
 
 def _varies(entries: NDArray[Any], games: int) -> bool:
