@@ -73,18 +73,20 @@ def imagined(step: Step, draft: Draft) -> Word:
 def are_enough(step: Step, runs: Word, seat: int) -> bool:
     """For a learner, which needs the game's variables only to try its actions out.
 
-    One run that looks like the true one will do, or two if the action is not known, unless they make a new secret.
+    One run that looks like the true one will do, or two if the action is not known, or else three. They must all make
+    the same, and no new secret.
     """
-    h, t, is_known = step.host.heap, step.truth, step.told or seat == step.actor
+    h, t, needed = step.host.heap, step.truth, 1 if step.told or seat == step.actor else 2
     for number in range(runs.count):
         run = as_trace(runs.cells[number])
         for slot in range(run.after.declared):
             place = place_at(run.after, slot)
             if run.sources[slot] == NEW and not sees(place, seat) and not is_note(place):
                 return False
-        if run.look != t.look or misses(h, t, run, seat) or made_by(h, run) != made_by(h, as_trace(runs.cells[0])):
+        if made_by(h, run) != made_by(h, as_trace(runs.cells[0])):
             return False
-    return bool(runs.count >= 2 - is_known)
+        needed = 3 if run.look != t.look or misses(h, t, run, seat) else needed
+    return bool(runs.count >= needed)
 
 
 def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:
