@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from sim.backends.action_names import name_of
 from sim.backends.fields import Field, state_fields
+from sim.backends.objects.shapes import classes_in
 from sim.contract.play import MAX_KINDS
 from sim.contract.records import hints_of
 from sim.contract.rules import BaseRules
@@ -49,6 +50,12 @@ class GameSpec:
     @property
     def secrets(self) -> list[Field]:
         return [field for field in self.fields if field.is_secret]
+
+    @property
+    def written_cards(self) -> dict[str, Any]:
+        """Those that are constants of the code, and that the state may hold."""
+        held = {cls for field in self.fields for cls in classes_in(field.item)}
+        return {key: value for key, (value, sheet) in self.cards.items() if not sheet and type(value) in held}
 
     def listed(self, uses: Mapping[str, int]) -> list[str]:
         """The kinds to report, given how often each name was used. Unless `is_closed`, the last takes all the rest."""

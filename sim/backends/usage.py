@@ -15,11 +15,9 @@ from functools import lru_cache
 from typing import Any, Final
 
 from sim.backends.fields import state_fields
-from sim.backends.objects.shapes import classes_in, is_foreign, is_written
 from sim.backends.objects.sources import Definition, definition
+from sim.backends.reach import code_of, is_the_games, reached_from
 from sim.contract.game import AnyGame
-from sim.contract.records import hints_of
-from sim.contract.rules import RuleGroup
 from sim.contract.sheets import slug
 from sim.sheets.own import sheet_fields
 
@@ -37,7 +35,6 @@ _A_SEAT: Final = {("player", 0)}
 _NEXT_SEAT: Final = {("<seat + 1>", 0)}
 _SHARED: Final = {ACTION, "player", "<seat + 1>"}
 """Sources through which unlike things pass."""
-_WRAPPERS: Final[Any] = property | staticmethod | classmethod | type(lru_cache(len))
 _SEAT_NAMES: Final = ("seat", "player")
 _SAME: Final = {"list", "tuple", "set", "frozenset", "sorted", "reversed", "copy", "values", "int"}
 _AN_ITEM: Final = {"pop", "popleft", "get", "setdefault", "choice", "max", "min", "next"}
@@ -64,10 +61,10 @@ class Usage:
         self._held: dict[tuple[Definition, str], set[Source]] = defaultdict(set)
         self._named: dict[str, list[Definition]] = defaultdict(list)
         reached: list[Any] = [game.setup, game.legal, game.apply, game.play, game.score, game.state]
-        functions = {tree: each for each in _reached(reached) if (tree := definition(each))}
-        trees, own_trees = list(functions), [tree for tree, each in functions.items() if _is_the_games(each)]
+        functions = {tree: each for each in reached_from(reached) if (tree := definition(each))}
+        trees, own_trees = list(functions), [tree for tree, each in functions.items() if is_the_games(each)]
         constants = [repr(each) for each in reached if type(each) in (int, float, bool)]
-        self.fingerprint = hashlib.sha256(repr([*map(_code_of, own_trees), *constants]).encode()).hexdigest()[:16]
+        self.fingerprint = hashlib.sha256(repr([*map(code_of, own_trees), *constants]).encode()).hexdigest()[:16]
         """Changes with the functions that the game is played by, but not with their comments or with our compilers."""
         for tree in trees:
             self._named[getattr(tree, "name", "")].append(tree)
@@ -333,14 +330,6 @@ def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
     return {slug(getattr(each, "name", None) or str(each)): each for each in named}
 
 
-def _code_of(tree: Definition) -> list[str]:
-    """Its names, values and operators, in order. `ast.dump` differs from one Python to the next."""
-    body = tree.body[ast.get_docstring(tree) is not None :] if isinstance(tree, ast.FunctionDef) else [tree.body]
-    nodes = [node for statement in body for node in ast.walk(statement)]
-    names = [getattr(node, "id", getattr(node, "attr", type(node).__name__)) for node in nodes]
-    return names + [repr(node.value) for node in nodes if isinstance(node, ast.Constant)]
-
-
 def _deeper(sources: set[Source]) -> set[Source]:
     return {(name, depth + 1) for name, depth in sources if depth < DEEPEST}
 
@@ -350,48 +339,3 @@ def _called(node: ast.Call) -> tuple[str, ast.expr | None]:
     if isinstance(node.func, ast.Attribute):
         return node.func.attr, node.func.value
     return getattr(node.func, "id", ""), next(iter(node.args), None)
-
-
-def _reached(roots: list[Any]) -> Iterator[types.FunctionType]:
-    """The functions that these name, those that they name, and so on; with the methods of every class.
-
-    All that they name is added to `roots`.
-    """
-    met = set[int]()
-    for each in roots:
-        if id(each) in met:
-            continue
-        met.add(id(each))
-        if isinstance(each, _WRAPPERS):
-            roots += [each.fget if isinstance(each, property) else each.__wrapped__]
-        elif isinstance(each, type) and _is_the_games(each):
-            methods = [value for value in vars(each).values() if isinstance(value, types.FunctionType | _WRAPPERS)]
-            roots += [*methods, *each.__bases__, *_classes_held(each)]
-        elif isinstance(each, types.FunctionType) and is_written(each) and (tree := definition(each)):
-            yield each
-            nodes = list(ast.walk(tree))
-            named, own = [node for node in nodes if isinstance(node, ast.Name)], _variables_of(nodes)
-            found = [each.__globals__.get(node.id) for node in named if node.id not in own]
-            found += [cell.cell_contents for cell in each.__closure__ or () if cell != types.CellType()]
-            names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
-            modules = [it for it in found if isinstance(it, types.ModuleType) and it.__name__ != "sim"]
-            roots += found + [vars(module).get(name) for module in modules for name in names]
-
-
-def _variables_of(nodes: list[ast.AST]) -> set[str]:
-    """Such a name, as `cards` often is, does not mean the module's function."""
-    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
-
-
-def _is_the_games(thing: Any) -> bool:
-    return not is_foreign(thing) and not thing.__module__.startswith("sim.contract")
-
-
-def _classes_held(cls: type) -> list[type]:
-    hints = (
-        [each.annotation for each in cls.model_fields.values()]
-        if issubclass(cls, RuleGroup)
-        else hints_of(cls).values()
-    )
-    return [each for hint in hints for each in classes_in(hint)]

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
-from sim.backends.objects.shapes import classes_in
 from sim.backends.spec import COSTS, cost_of, purses_of, title_of
 from sim.backends.usage import usage_of
 from sim.contract.rules import BaseRules
@@ -105,14 +104,8 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         for each in actions
         if each.primary and not each.sheet
     ]
-    return cards + (loose or _written_cards(arm))
-
-
-def _written_cards(arm: Arm) -> list[Card]:
-    """The constants of the code that have names, and that the state may hold. Each class is a group."""
-    held = {cls for field in arm.spec.fields for cls in classes_in(field.item)}
-    written = {key: value for key, (value, sheet) in arm.spec.cards.items() if not sheet and type(value) in held}
-    return [
+    written = [
         Card(slug(type(value).__name__), key, name_of(value), fixed_cost=cost_of(value))
-        for key, value in written.items()
+        for key, value in arm.spec.written_cards.items()
     ]
+    return cards + (loose or written)

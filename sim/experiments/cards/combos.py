@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.experiments.cards.fit import Fit
 from sim.experiments.cards.logs import Log
-from sim.experiments.cards.trial import TAKEN, TREATED
+from sim.experiments.cards.records import TAKEN, TREATED
 from sim.experiments.cards.worths import Pair, Valuer, Worths, within
 from sim.stats.intervals import Estimate
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sim.experiments.cards.cards import Card
 from sim.experiments.cards.logs import Log, Protocol
-from sim.experiments.cards.trial import (
+from sim.experiments.cards.records import (
     DEALT,
     DRAWN,
     FELT,

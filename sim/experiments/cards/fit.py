@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.experiments.cards.design import Group
 from sim.experiments.cards.logs import Floats, Log
-from sim.experiments.cards.trial import DEALT, DRAWN, HELD, TREATED, TURNED
+from sim.experiments.cards.records import DEALT, DRAWN, HELD, TREATED, TURNED
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4

@@ -22,14 +22,14 @@ from sim.engine.execution.runner import Runner
 from sim.engine.faults import error_after
 from sim.engine.plan import Plan
 from sim.engine.session import Session
-from sim.experiments.cards import trial
+from sim.experiments.cards import records, trial
 from sim.learning.model import scratch
 from sim.signals import uninterrupted
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-ENTRY: Final = dtype_of(trial.Entry)
+ENTRY: Final = dtype_of(records.Entry)
 CHUNKS: Final = 8
 """For each worker."""
 
@@ -70,11 +70,11 @@ class Log(NamedTuple):
 
 @cache
 def trial_unit() -> Unit:
-    return Unit("the trial of the cards", {"play": (trial.play, Code((layout_of(trial.Trial), INT, INT), True))})
+    return Unit("the trial of the cards", {"play": (trial.play, Code((layout_of(records.Trial), INT, INT), True))})
 
 
 def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
-    t, o, cards = allocate(layout_of(trial.Trial)), allocate(layout_of(Observation)), len(protocol.names)
+    t, o, cards = allocate(layout_of(records.Trial)), allocate(layout_of(Observation)), len(protocol.names)
     o.facts, o.details, o.cards = scratch(Fact, MOST_FACTS), scratch(Fact, MOST_FACTS), scratch(Card, MOST_CARDS)
     o.skips_memory = True
     t.match, t.o, t.scratch, t.no_moves = session.match, o, session.new_state(), allocate(layout_of(Moves))
@@ -90,12 +90,12 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.patterns = array_of(Ban, [pattern._asdict() for _, pattern in patterns])
     t.pattern_cards, t.pattern_count = whole_numbers([card for card, _ in patterns] or [0]), len(patterns)
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
-    t.pool, t.starts = whole_numbers([*protocol.pool, trial.NO_CARD]), whole_numbers(protocol.starts)
+    t.pool, t.starts = whole_numbers([*protocol.pool, records.NO_CARD]), whole_numbers(protocol.starts)
     t.tried_kinds, t.detailed = protocol.tried_kinds, protocol.detailed
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
-    t.relations = scratch(trial.Relation, MAX_PLAYERS * cards)
-    t.now, t.before = scratch(trial.Copies, cards), scratch(trial.Copies, cards)
-    t.entries, t.results = scratch(trial.Entry, trial.MOST_ENTRIES), scratch(trial.Result, games)
+    t.relations = scratch(records.Relation, MAX_PLAYERS * cards)
+    t.now, t.before = scratch(records.Copies, cards), scratch(records.Copies, cards)
+    t.entries, t.results = scratch(records.Entry, records.MOST_ENTRIES), scratch(records.Result, games)
     t.actions = scratch(INT, session.rules.max_actions + 1)
     return t
 

@@ -9,7 +9,7 @@ from sim.engine.series import Series
 from sim.experiments.cards import patch
 from sim.experiments.cards.combos import SCREEN, Combo, bar_for
 from sim.experiments.cards.fit import Fit
-from sim.experiments.cards.trial import OFFERED, TAKEN
+from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.worths import Valuer, Worths, within
 from sim.inputs.shell import command_line, with_setting, without_bots
 from sim.results import formats

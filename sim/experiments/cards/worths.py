@@ -18,8 +18,8 @@ from sim.experiments.cards.copies import worth_of_copies
 from sim.experiments.cards.design import Design, Group, design_from, pilot_protocol
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import Floats, play_log
+from sim.experiments.cards.records import NO_CARD
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
-from sim.experiments.cards.trial import NO_CARD
 from sim.experiments.cards.verdicts import Curve, curve_through
 from sim.experiments.duels import play_each, seated
 from sim.learning.jobs import LazyModel

@@ -1,0 +1,67 @@
+"""The functions that a game is played by, as far as its source shows."""
+
+import ast
+import types
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, Final
+
+from sim.backends.objects.shapes import classes_in, is_foreign, is_written
+from sim.backends.objects.sources import Definition, definition
+from sim.contract.records import hints_of
+from sim.contract.rules import RuleGroup
+
+_WRAPPERS: Final[Any] = property | staticmethod | classmethod | type(lru_cache(len))
+
+
+def reached_from(roots: list[Any]) -> Iterator[types.FunctionType]:
+    """The functions that these name, those that they name, and so on; with the methods of every class.
+
+    All that they name is added to `roots`.
+    """
+    met = set[int]()
+    for each in roots:
+        if id(each) in met:
+            continue
+        met.add(id(each))
+        if isinstance(each, _WRAPPERS):
+            roots += [each.fget if isinstance(each, property) else each.__wrapped__]
+        elif isinstance(each, type) and is_the_games(each):
+            methods = [value for value in vars(each).values() if isinstance(value, types.FunctionType | _WRAPPERS)]
+            roots += [*methods, *each.__bases__, *_classes_held(each)]
+        elif isinstance(each, types.FunctionType) and is_written(each) and (tree := definition(each)):
+            yield each
+            nodes = list(ast.walk(tree))
+            named, own = [node for node in nodes if isinstance(node, ast.Name)], _variables_of(nodes)
+            found = [each.__globals__.get(node.id) for node in named if node.id not in own]
+            found += [cell.cell_contents for cell in each.__closure__ or () if cell != types.CellType()]
+            names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
+            modules = [it for it in found if isinstance(it, types.ModuleType) and it.__name__ != "sim"]
+            roots += found + [vars(module).get(name) for module in modules for name in names]
+
+
+def _variables_of(nodes: list[ast.AST]) -> set[str]:
+    """Such a name, as `cards` often is, does not mean the module's function."""
+    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
+
+
+def is_the_games(thing: Any) -> bool:
+    return not is_foreign(thing) and not thing.__module__.startswith("sim.contract")
+
+
+def _classes_held(cls: type) -> list[type]:
+    hints = (
+        [each.annotation for each in cls.model_fields.values()]
+        if issubclass(cls, RuleGroup)
+        else hints_of(cls).values()
+    )
+    return [each for hint in hints for each in classes_in(hint)]
+
+
+def code_of(tree: Definition) -> list[str]:
+    """Its names, values and operators, in order. `ast.dump` differs from one Python to the next."""
+    body = tree.body[ast.get_docstring(tree) is not None :] if isinstance(tree, ast.FunctionDef) else [tree.body]
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    names = [getattr(node, "id", getattr(node, "attr", type(node).__name__)) for node in nodes]
+    return names + [repr(node.value) for node in nodes if isinstance(node, ast.Constant)]

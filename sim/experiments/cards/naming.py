@@ -1,0 +1,77 @@
+"""Finds the card that each legal action is about."""
+
+from sim.backends.abi import is_banned
+from sim.backends.low_level import call
+from sim.contract.play import KIND_SHIFT, start_stream
+from sim.contract.records import BaseState
+from sim.experiments.cards.holdings import count_copies, look
+from sim.experiments.cards.records import (
+    NO_CARD,
+    Copies,
+    Trial,
+    number_of,
+)
+
+
+def likelihood(before: Copies, now: Copies) -> int:
+    """A rank for how plainly an action was about a card. The least, 1, is of one that came from nowhere."""
+    if now.seen == before.seen and now.places != before.places:
+        return 4 if now.own > before.own else 3
+    return 2 if now.seen < before.seen else 1 if now.own > before.own else 0
+
+
+def card_moved(t: Trial, s: BaseState, at: int) -> int:
+    """By trying an action that holds only a place, such as ("buy", 2). `t.before` has the view."""
+    m, seat, action = t.match, s.player, t.codes[at]
+    t.actions[t.steps] = action
+    t.steps += 1
+    call(m.game.reset, t.scratch, s, m.game.catalogue, 0)
+    start_stream(t.tried_rng, t.steps)
+    untouched = t.tried_rng._state
+    call(m.game.apply, t.scratch, m.rules, action, t.tried_rng)
+    t.steps -= 1
+    look(t, t.scratch, seat)
+    found, best = NO_CARD, 0
+    for card in range(t.cards):
+        rank = likelihood(t.before[card], t.now[card])
+        if rank >= best:
+            found, best = card if rank > best else NO_CARD, rank
+    t.ranks[at] = best
+    if best > 1 or found == NO_CARD:
+        return found
+    count_copies(t, s, seat)
+    existing = t.now[found].seen
+    count_copies(t, t.scratch, seat)
+    is_blind_draw = t.now[found].seen == existing or t.tried_rng._state != untouched
+    return NO_CARD if is_blind_draw else found
+
+
+def name_actions(t: Trial, s: BaseState) -> None:
+    m, has_looked = t.match, False
+    t.legal = len(m.moves)
+    for at in range(t.legal):
+        t.codes[at] = action = m.moves[at]
+        t.ranks[at] = 0
+        card = number_of(t, call(m.game.card_of, s, action))
+        for pattern in range(t.pattern_count):
+            if card == NO_CARD and is_banned(m.game, t.patterns[pattern], s, action):
+                card = t.pattern_cards[pattern]
+        if card == NO_CARD and t.tried_kinds >> (action >> KIND_SHIFT) & 1:
+            if not has_looked:
+                look(t, s, s.player)
+                for each in range(t.cards):
+                    before, now = t.before[each], t.now[each]
+                    before.own, before.seen, before.places = now.own, now.seen, now.places
+            card, has_looked = card_moved(t, s, at), True
+        t.named[at] = card
+    if all(t.named[at] == t.named[0] for at in range(t.legal)):
+        tell_apart(t)
+
+
+def tell_apart(t: Trial) -> None:
+    """All the actions are about one card. Some may take it, while the rest let it go."""
+    best = max(t.ranks[at] for at in range(t.legal))
+    if all(t.ranks[at] == best and t.codes[at] >> KIND_SHIFT == t.codes[0] >> KIND_SHIFT for at in range(t.legal)):
+        t.legal = 0  # no card is being chosen
+    for at in range(t.legal):
+        t.named[at] = t.named[at] if t.ranks[at] == best else NO_CARD

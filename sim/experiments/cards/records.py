@@ -1,0 +1,134 @@
+"""What a trial of the cards works with, and the entries that it notes."""
+
+from typing import Final
+
+from sim.backends.abi import Ban
+from sim.backends.observation import Observation
+from sim.contract.play import MAX_MOVES, Moves, Rng
+from sim.contract.primitives import scramble
+from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
+from sim.engine.match import Match
+
+HELD, DEALT, DRAWN, TURNED, FELT, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(10)
+"""What an entry says of a seat and a card.
+
+HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
+DRAWN: so many came to it unseen. PASSED: it had one from another seat; the kind is 1 if it took it.
+TURNED: so many came into view in its action, for nobody; the kind is the seat that moves next. FELT: the sum of a
+seat's own numbers then changed by so much; the kind is 1 for the seat that moves next, and 0 for the one that moved.
+OFFERED and TAKEN: for the first time by this kind of action.
+GAINED: it has one more; or with an amount of 0, it named the card and still has it. The kind is that of its latest
+TAKEN, unless a GAINED has followed that already.
+TREATED: +1 if it is made to take it, -1 if it is denied it.
+"""
+IS_FIRST, IS_HELD = 1, 2
+"""In the amount of an offer or a take: it is the first by any kind of action; the seat had the card already."""
+NO_CARD: Final = -1
+NO_KIND: Final = -1
+MOST_ENTRIES: Final = 1 << 20
+
+
+class Entry(Record):
+    game: I32
+    seat: I32
+    card: I32
+    what: I32
+    amount: I32
+    kind: I32
+    round: I32
+
+
+class Result(Record):
+    outcomes: Array[float] = array(MAX_PLAYERS)
+    """Each seat's share of the win, or its score."""
+    first_team: float
+    """A bit for each of its seats."""
+    actions: float
+
+
+class Copies(Record):
+    """Of one card in one view."""
+
+    own: int
+    seen: int
+    """Not those in a bag or a supply, of which only the number is known."""
+    places: int
+    """A hash of the piles that they lie in."""
+
+
+class Relation(Record):
+    """Of one seat to one card."""
+
+    copies: Copies
+    offered: int
+    taken: int
+    """Each has a bit for each kind of action."""
+    awaited: int
+    """The kind of its latest TAKEN, if no GAINED has followed."""
+    is_decided: bool
+    is_denied: bool
+    change: int
+
+
+class Trial(Record):
+    match: Link[Match]
+    o: Link[Observation]
+    scratch: Link[BaseState]
+    no_moves: Link[Moves]
+    cards: int
+    words: Link[Array[int]]
+    numbers: Link[Array[int]]
+    mask: int
+    """These three are a hash table, from the word of a card's name to its number."""
+    patterns: Link[Array[Ban]]
+    pattern_cards: Link[Array[int]]
+    pattern_count: int
+    kinds: Link[Array[int]]
+    """By card, the kind of action that takes it."""
+    rates: Link[Array[float]]
+    """By card, the chance that a seat is treated when it is first offered."""
+    starts: Link[Array[int]]
+    """By card, the round before which an offer does not count for that."""
+    tried_kinds: int
+    """A bit for each kind whose actions are tried out, to see which card they move."""
+    pool: Link[Array[int]]
+    """In a game with a Deck, the number of each card of its pool."""
+    notes_holdings: bool
+    follows_views: bool
+    detailed: int
+    """Offers and takes are noted in the games before this one."""
+    relations: Link[Array[Relation]]
+    now: Link[Array[Copies]]
+    before: Link[Array[Copies]]
+    sums: Array[float] = array(MAX_PLAYERS)
+    shifts: Array[float] = array(MAX_PLAYERS)
+    """Of each seat's own numbers, and what the last action added to that."""
+    codes: Array[I32] = array(MAX_MOVES)
+    named: Array[I32] = array(MAX_MOVES)
+    ranks: Array[I32] = array(MAX_MOVES)
+    """By legal action: its code, its card, and the `likelihood` of that if it was tried."""
+    legal: int
+    entries: Link[Array[Entry]]
+    count: int
+    results: Link[Array[Result]]
+    actions: Link[Array[int]]
+    steps: int
+    """The actions of this game, to explain a failure."""
+    rng: Rng
+    tried_rng: Rng
+
+
+def note(t: Trial, seat: int, card: int, what: int, amount: int, kind: int) -> None:
+    entry = t.entries[min(t.count, MOST_ENTRIES - 1)]
+    entry.game, entry.seat, entry.card, entry.what, entry.amount = t.match.number, seat, card, what, amount
+    entry.kind, entry.round = kind, t.match.live[0].state.round
+    t.count += 1
+
+
+def number_of(t: Trial, word: int) -> int:
+    at = scramble(word) & t.mask
+    while t.words[at]:
+        if t.words[at] == word:
+            return t.numbers[at]
+        at = at + 1 & t.mask
+    return NO_CARD
