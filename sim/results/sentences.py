@@ -1,10 +1,15 @@
 """What a summary opens and closes with, and each of its findings as a line."""
 
+from typing import Final
+
 from sim.results.comparison_text import what_changed
 from sim.results.formats import number, would_settle
 from sim.results.summary import CardWorth, Finding, Summary, Verdict
 
 MOST_FINDINGS = 5
+
+NEARLY: Final = 0.5
+MOST_NEARLY: Final = 3
 
 
 def finding_line(summary: Summary, finding: Finding) -> str:
@@ -45,7 +50,21 @@ def _verdict(summary: Summary) -> str:
     hardest = max(summary.cards, key=_least_fault)
     points = number(_least_fault(hardest), hardest.share).rstrip("%")
     seen = f" One that was {points} points from the curve would have been seen." * bool(hardest.band)
-    return f"{skipped}{'With the patch, no' if summary.patch else 'No'} card is out of line.{seen}"
+    return f"{skipped}{'With the patch, no' if summary.patch else 'No'} card is out of line.{seen}{_nearly(summary)}"
+
+
+def _nearly(summary: Summary) -> str:
+    """In an uneven sheet the band is wide, and a card can be well off the curve within it."""
+    nearest = sorted((card for card in summary.cards if _across(card) > NEARLY), key=_across, reverse=True)
+    names = [card.name for card in nearest[:MOST_NEARLY]]
+    return f" Nearest to the edge of the band: {', '.join(names)}." * bool(names)
+
+
+def _across(card: CardWorth) -> float:
+    """How much of the way from the curve to the edge of the band it surely lies."""
+    if card.curve is None or not card.band:
+        return 0.0
+    return max(card.worth.low - card.curve, card.curve - card.worth.high) / card.band
 
 
 def _least_fault(card: CardWorth) -> float:

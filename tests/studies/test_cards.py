@@ -236,6 +236,13 @@ def test_with_no_fault_it_says_how_large_a_one_would_have_been_seen(folder):
     assert "No card is out of line. One that was" in str(result)
 
 
+def test_in_an_uneven_sheet_with_no_fault_it_says_which_card_is_nearest_to_one(folder):
+    powers = {f"cards.card_{n}.power": 2 + n % 6 + (n % 5 - 2) for n in range(15)} | {"cards.card_15.power": 9}
+    result = sim.cards(hands(folder), set=powers, bots="greedy", games=1000)
+    assert result.findings == []
+    assert "Nearest to the edge of the band: Card 15" in str(result)
+
+
 def test_the_planted_card_of_three_hundred_is_first(folder):
     result = sim.cards(hands(folder, 300), set={"cards.card_211.power": 15}, bots="random", games=60)
     assert (len(result.cards), by_worth(result)[0]) == (300, "Card 211")
