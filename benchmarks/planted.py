@@ -1,7 +1,7 @@
 """`python -m benchmarks.planted [NAME[@SEED]...]`: whether `sim cards` names a card that was broken on purpose.
 
-Each case takes about three minutes. The card that was planted should be the first finding, and a sound game should have
-none. Without a name, each planted case is run once, and each sound game with 20 seeds.
+Each case takes three to six minutes. The cards that were planted should be the first findings, and a sound game should
+have none. Without a name, each planted case is run once, and each sound game with 20 seeds.
 """
 
 import sys
@@ -15,6 +15,7 @@ from benchmarks.timing import heading, row
 ROOT = Path(__file__).parent.parent
 BAZAAR, TOWN = ROOT / "benchmarks" / "games" / "bazaar.py", ROOT / "examples" / "town.py"
 FAIR = ROOT / "tests" / "fixtures" / "fair.py"
+FORDS, DRAFT, MARKET = (BAZAAR.with_stem(name) for name in ("fords", "wunderkammer", "saltmarket"))
 SEEDS = 20
 MENDED_TOWN = {"buildings.mint.cost": 6, "buildings.cathedral.cost": 13}
 
@@ -24,6 +25,9 @@ SOUND: dict[str, Case] = {
     "heist": ("heist", {}),
     "bazaar": (BAZAAR, {}),
     "town": (TOWN, MENDED_TOWN),
+    "fords": (FORDS, {}),
+    "wunderkammer": (DRAFT, {}),
+    "saltmarket": (MARKET, {}),
     "inert": (FAIR, {f"goods.{name}.bonus": 0 for name in ("apple", "bell", "candle", "drum")}),
 }
 PLANTED: dict[str, Case] = {
@@ -41,6 +45,15 @@ PLANTED: dict[str, Case] = {
     "bazaar-blank": (BAZAAR, {"goods.silk.points": 0}),
     "town-income": (TOWN, {}),
     "town-blank": (TOWN, MENDED_TOWN | {"buildings.library.points": 0}),
+    "fords-three": (FORDS, {"cards.slinger.bolt": 5, "cards.war_ox.cost": 4, "cards.river_giant.health": 2}),
+    "wunderkammer-three": (
+        DRAFT,
+        {"cards.amber_wasp.bonus": 2, "cards.fiji_mermaid.bonus": 6, "cards.jeweller.points": 1},
+    ),
+    "saltmarket-four": (
+        MARKET,
+        {"cards.orchard.makes": 3, "cards.dye_works.cost": 4, "cards.lighthouse.bonus": 2, "cards.bank.income": 1},
+    ),
 }
 
 if __name__ == "__main__":
