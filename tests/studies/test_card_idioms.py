@@ -107,6 +107,15 @@ IDIOMS = {
         "s.packs[seat].remove(card); s.kept[seat] += [card] * (way == 'build'); s.packs = s.packs[:: 1 - 2 * seat]",
         "points(s.kept[seat])",
     ),
+    "bought for a count, and now and then reserved": (
+        "chosen",
+        "left: list[Card]; reserved: list[list[Card]]; sums: list[int]",
+        "s.left, s.reserved, s.sums = list(rules.cards), [[], []], [0, 0]",
+        "way = 'buy' if rng.below(8) else 'reserve'; _, card = yield Ask(seat, [(way, card) for card in s.left]); "
+        "s.left.remove(card); s.reserved[seat] += [card] * (way != 'buy'); "
+        "s.sums[seat] += card.points * (way == 'buy')",
+        "s.sums[seat]",
+    ),
     "buy or pass": one_on_offer("['buy', 'pass']"),
     "yes or no": one_on_offer("[True, False]"),
     "an event as a turn begins": events(f"{EVENT}; {BONUS}"),

@@ -33,7 +33,8 @@ WANTED: Final = 1 / 3
 EARLY: Final = 0.2
 """A card that the first share of the seats take, but only later on, is tried once the second share of those has."""
 GAINING: Final = 1 / 3
-"""A kind of action that leaves a seat with the card less often than this only names it, as a guess does."""
+"""A kind of action that leaves a seat with the card less often than this may only name it, as a guess does.
+It is given so much less weight, and no less: a card that is bought may just add to a count."""
 MOSTLY: Final = 0.6
 """If a seat draws less of what it brings, bringing a card matters so little that a broken one would look sound."""
 DETAILED: Final = 4000
@@ -116,10 +117,12 @@ def _how(log: Log) -> How | None:
     brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
     brings = brings and not (len(drawn) and _holdings(dealt, drawn) < MOSTLY * _holdings(held))
     receives = len(drawn) > 0 or _varies(dealt, log.games)
-    is_new, is_owned = (first["amount"] & IS_HELD == 0) & _gains(log, 1).any(), log.of(GAINED)["amount"].any()
-    if len(first) and (is_new.mean() > 0.5 or _is_draft(log) or not (brings or receives or is_owned)):
+    comes = int(log.of(GAINED)["amount"].sum()) + len(dealt)
+    is_only_named = comes > GAINING * len(log.of(TAKEN)) / 2 and not _gains(log, 1).any()
+    is_new = len(first) > 0 and (first["amount"] & IS_HELD == 0).mean() > 0.5
+    if len(first) and (_is_draft(log) or (not is_only_named and (is_new or not (brings or receives)))):
         return "chosen"
-    is_event = len(log.of(TURNED)) > 0 and not (is_owned and len(first))
+    is_event = len(log.of(TURNED)) > 0 and not (is_only_named and len(first))
     return "held" if brings else "drawn" if receives else "turned" if is_event else None
 
 
@@ -159,7 +162,7 @@ def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     taken, offered = log.of(TAKEN), log.of(OFFERED)
     is_new = _is_draft(log) | (taken["amount"] & IS_HELD == 0)
     weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
-    weights *= np.where(_gains(log, int(not _is_draft(log)))[taken["kind"]], 1, 1e-2)
+    weights *= np.where(_gains(log, int(not _is_draft(log)))[taken["kind"]], 1, GAINING)
     uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
         offered["kind"], None, 32
     )

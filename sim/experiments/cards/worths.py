@@ -123,7 +123,10 @@ class Valuer:
         """Find how seats come by each group of cards."""
         roles = list(dealt_roles(self.variant, base, self.runner))
         unlisted = {name for _, sheet, names in roles for name in names if not sheet}
-        self.cards = [card for card in self.cards if card.row or card.key not in unlisted or card.title in self.pool]
+        if not self.pool and all(
+            card.row or card.key in unlisted for card in self.cards
+        ):  # actions only name the roles
+            self.cards = [card for card in self.cards if card.row]
         wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
         self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
         self.pilot, self.design = None, Design([], [], [], [], 0.0)
