@@ -113,13 +113,13 @@ def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
 
 def _how(log: Log) -> How | None:
     held, dealt, drawn = log.of(HELD), log.of(DEALT), log.of(DRAWN)
-    first = (offered := log.of(OFFERED))[offered["amount"] & IS_FIRST > 0]
+    first = (amounts := log.of(OFFERED)["amount"])[amounts & IS_FIRST > 0]
     brings = _varies(held, log.games) and held["amount"].sum() > dealt["amount"].sum()
     brings = brings and not (len(drawn) and _holdings(dealt, drawn) < MOSTLY * _holdings(held))
     receives = len(drawn) > 0 or _varies(dealt, log.games)
     comes = int(log.of(GAINED)["amount"].sum()) + len(dealt)
     is_only_named = comes > GAINING * len(log.of(TAKEN)) / 2 and not _gains(log, 1).any()
-    is_new = len(first) > 0 and (first["amount"] & IS_HELD == 0).mean() > 0.5
+    is_new = len(first) > 0 and (first & IS_HELD == 0).mean() > 0.5
     if len(first) and (_is_draft(log) or (not is_only_named and (is_new or not (brings or receives)))):
         return "chosen"
     is_event = len(log.of(TURNED)) > 0 and not (is_only_named and len(first))
@@ -159,10 +159,10 @@ def _varies(entries: NDArray[Any], games: int) -> bool:
 
 def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     """Of the kinds that offer a card, that by which the group is most often first come by; or if dealt, most used."""
-    taken, offered = log.of(TAKEN), log.of(OFFERED)
-    is_new = _is_draft(log) | (taken["amount"] & IS_HELD == 0)
+    taken, offered, is_draft = log.of(TAKEN), log.of(OFFERED), _is_draft(log)
+    is_new = is_draft | (taken["amount"] & IS_HELD == 0)
     weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
-    weights *= np.where(_gains(log, int(not _is_draft(log)))[taken["kind"]], 1, GAINING)
+    weights *= np.where(_gains(log, int(not is_draft))[taken["kind"]], 1, GAINING)
     uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
         offered["kind"], None, 32
     )

@@ -101,7 +101,8 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
     mover = s.player if s.player >= 0 else actor
     for seat in range(players):
         look(t, s, seat)
-        sum_up(t, seat)
+        if is_detailed:
+            sum_up(t, seat)
         for card in range(t.cards):
             relation, now = t.relations[seat * t.cards + card], t.now[card]
             relation.change, more = now.own - relation.copies.own, now.seen - relation.copies.seen

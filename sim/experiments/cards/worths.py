@@ -123,9 +123,8 @@ class Valuer:
         """Find how seats come by each group of cards."""
         roles = list(dealt_roles(self.variant, base, self.runner))
         unlisted = {name for _, sheet, names in roles for name in names if not sheet}
-        if not self.pool and all(
-            card.row or card.key in unlisted for card in self.cards
-        ):  # actions only name the roles
+        only_names_roles = all(card.row or card.key in unlisted for card in self.cards)
+        if only_names_roles and not self.pool:
             self.cards = [card for card in self.cards if card.row]
         wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
         self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
@@ -219,8 +218,9 @@ class Valuer:
             if not (unsure := self._unsure(worths)[:CLOSER]):
                 break
             more = self.measure(worths.variant, seed, games, unsure)
-            total, widening[unsure] = np.where(weights > 0, weights + self._weights(more), np.nan), FOR_LOOKS
-            values = (weights * worths.values + self._weights(more) * np.nan_to_num(more.values)) / total
+            added, widening[unsure] = self._weights(more), FOR_LOOKS
+            total = np.where(weights > 0, weights + added, np.nan)
+            values = (weights * worths.values + added * np.nan_to_num(more.values)) / total
             weights, errors = total, np.sqrt(widening**2 / total + self.luck)
             worths = self.judged(replace(worths, values=values, errors=errors, games=worths.games + games), {})
         return worths
