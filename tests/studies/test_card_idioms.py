@@ -166,6 +166,19 @@ def test_the_best_and_the_worst_card_are_found(folder, idiom):
     assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
 
 
+@pytest.mark.parametrize("winner", ["seat if said == 'raise' else 1 - seat", "seat"])
+def test_a_card_that_is_turned_up_has_no_worth_by_the_deal_if_bids_decide_who_gets_it(folder, winner):
+    _, fields, start, _, total = one_on_offer("")
+    turn = "s.up = s.deck.pop(); said = yield Ask(seat, ['raise', 'pass']); yield Ask(1 - seat, ['nod', 'frown']); "
+    turn += f"s.kept[{winner}].append(s.up)"
+    result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total=total))
+    if winner == "seat":
+        assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
+    else:
+        (gap,) = (each for each in result.findings if each.kind == "not_valued")
+        assert "as in an auction" in gap.text and not result.cards
+
+
 def test_cards_that_are_written_in_the_code_are_valued_though_no_action_names_them(folder):
     written = """from dataclasses import dataclass
 from sim import *

@@ -1,10 +1,12 @@
 import csv
 import shlex
+from itertools import chain, repeat
 
 import numpy as np
 import pytest
 
 import sim
+from sim.experiments.cards import patch
 from sim.experiments.cards.verdicts import curve_through
 from sim.experiments.cards.worths import luck_of
 from tests.helpers import FIXTURES, game_file, near
@@ -261,6 +263,17 @@ def test_balance_mends_each_fault_in_the_columns_allowed_and_leaves_the_designer
     rows = list(csv.DictReader((folder / "out/balanced-cards.csv").read_text("utf-8-sig").splitlines()))
     assert (len(rows), float(rows[3]["cost"]), rows[3]["power"]) == (16, changes["Card 3", "cost"], "12")
     assert "Card 3" in (folder / "out/patch-notes.md").read_text("utf-8")
+
+
+def test_a_card_whose_first_mend_fell_short_is_mended_further_in_the_same_cell(folder, monkeypatch):
+    def short(valuer, worths, cards, *rest):
+        return {card: patch.Mend("cost", worths.cards[card].cost + 1) for card in cards}
+
+    searches = chain([short], repeat(patch.mends_for))
+    monkeypatch.setattr(patch, "mends_for", lambda *given: next(searches)(*given))
+    result = sim.balance(hands(folder), set={"cards.card_3.power": 12}, bots="random", games=1500)
+    assert [(each.card, each.column) for each in result.patch] == [("Card 3", "cost")]
+    assert named(result) == []
 
 
 def test_how_often_a_card_was_taken_is_not_shown_for_a_patched_sheet():

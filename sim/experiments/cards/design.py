@@ -37,6 +37,8 @@ GAINING: Final = 1 / 3
 It is given so much less weight, and no less: a card that is bought may just add to a count."""
 MOSTLY: Final = 0.6
 """If a seat draws less of what it brings, bringing a card matters so little that a broken one would look sound."""
+BY_TURN: Final = 0.9
+"""If so many of the cards go to the seat that turned them up, or to the next, then nobody competes for them."""
 DETAILED: Final = 4000
 ALL_KINDS: Final = (1 << 32) - 1
 
@@ -59,6 +61,8 @@ class Design(NamedTuple):
     rate: float
     pool: Sequence[int] = ()
     """The number of each card that decks are built from."""
+    lots: Sequence[str] = ()
+    """The groups that go to the highest bidder, or the like."""
 
     def protocol(self, focus: Sequence[int] = (), treats: bool = True) -> Protocol:
         """The cards in `focus` are treated more often than the rest."""
@@ -87,18 +91,30 @@ def design_from(
     cards: Sequence[Card], wanted: dict[str, list[int]], roles: Collection[str], pool: Sequence[int], pilot: Log
 ) -> Design:
     """Of the `wanted` groups, those that the pilot shows a way to value. No seat chooses one of the `roles`."""
-    groups, kinds, offers = [], [NO_KIND] * len(cards), 0
+    groups, lots, kinds, offers = [], [], [NO_KIND] * len(cards), 0
     for name, members in wanted.items():
         own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
         how: How | None = "held" if set(members) & set(pool) else _how(own)
-        if how and not (how == "chosen" and name in roles):
+        if how in ("drawn", "turned") and _are_lots(own):
+            lots.append(name)
+        elif how and not (how == "chosen" and name in roles):
             groups.append(Group(name, how, members, how == "turned" and _falls_to_next(own.of(FELT))))
             for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
                 kinds[card] = kind
             offered = own.of(OFFERED)
             offers += (how == "chosen") * int((offered["kind"] == np.take(kinds, offered["card"])).sum())
     rate = min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1))
-    return Design(cards, groups, kinds, list(_starts(pilot, kinds)), rate, pool)
+    return Design(cards, groups, kinds, list(_starts(pilot, kinds)), rate, pool, lots)
+
+
+def _are_lots(log: Log) -> bool:
+    """Whether the cards are turned up, and play then decides who gets each, though no seat takes one or is dealt one."""
+    turned, won = log.of(TURNED), (gained := log.of(GAINED))[gained["amount"] > 0]
+    if _varies(log.of(DEALT), log.games) or len(won) <= max(2 * len(log.of(DRAWN)), len(turned) / 4):
+        return False
+    winners = set(won[["game", "card", "seat"]].tolist())
+    by_turn = max(len(winners & set(turned[["game", "card", seat]].tolist())) for seat in ("seat", "kind"))
+    return by_turn < BY_TURN * len(set(won[["game", "card"]].tolist()) & set(turned[["game", "card"]].tolist()))
 
 
 def _starts(log: Log, kinds: list[int]) -> Iterator[int]:

@@ -71,7 +71,8 @@ def name_actions(t: Trial, s: BaseState) -> None:
 def tell_apart(t: Trial) -> None:
     """All the actions are about one card. Some may take it, while the rest let it go."""
     best = max(t.ranks[at] for at in range(t.legal))
-    if all(t.ranks[at] == best and t.codes[at] >> KIND_SHIFT == t.codes[0] >> KIND_SHIFT for at in range(t.legal)):
+    is_one_kind = all(t.codes[at] >> KIND_SHIFT == t.codes[0] >> KIND_SHIFT for at in range(t.legal))
+    if (best > 0 or is_one_kind) and all(t.ranks[at] == best for at in range(t.legal)):
         t.legal = 0  # no card is being chosen
     for at in range(t.legal):
         t.named[at] = t.named[at] if t.ranks[at] == best else NO_CARD

@@ -44,6 +44,7 @@ PLAINLY: Final = 5.4
 """Chance alone gives four trainings so many times their expected variance once in a thousand."""
 POOLING: Final = 6
 """The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
+BID_FOR: Final = "seats compete for its cards, as in an auction, so chance does not decide who gets each"
 
 Pair = tuple[int, int]
 
@@ -135,6 +136,7 @@ class Valuer:
             plan, protocol = self._plan(self.variant), pilot_protocol(self.cards, pool)
             self.pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
             self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, self.pilot)
+            self.refusals |= dict.fromkeys(self.design.lots, BID_FOR)
             self._spread = float(np.std(self.pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
 
@@ -165,7 +167,7 @@ class Valuer:
         """Each group that cannot be valued, and whether it looks like cards."""
         for name, members in self.members.items():
             if name in self.refusals or all(group.name != name for group in self.groups):
-                yield name, is_deck([self.cards[members[0]].row])
+                yield name, name in self.refusals or is_deck([self.cards[members[0]].row])
 
     def allows(self, variant: Variant, *changes: Setting) -> bool:
         settings = [each for each in (*variant.settings, *changes) if not each.key.startswith("bot.")]
