@@ -67,14 +67,14 @@ class TrainConfig:
     commitments: int = 3
     committing: float = 0.7
     """The most neglected choices that a seat is made to take in a game, in this first part of the training."""
-    forgetting: tuple[float, float] = (0.85, 0.95)
+    forgetting: float = 0.95
     remembering: float = 0.03
-    slow_memory: float = 60.0
-    """Keeping each seat's memory can take most of the time. So the first share of the games goes without, but for that
-    part of the training at each end; or the second, if the memory takes so many microseconds a decision."""
+    """Keeping each seat's memory takes most of the time. So the first share of the games goes without, but for that
+    part of the training at each end."""
+    slow_memory: float = 700.0
     leaks: float = 0.2
-    """Without a memory, a guess can tell a seat too much. Then a quick memory is always kept. A slow one still goes,
-    and with it the inputs that would leak in more than this share of the decisions."""
+    """Without a memory, a guess can tell a seat too much. Then the memory is always kept, unless it takes so many
+    microseconds for a seat in a game. With it go the inputs that would leak in over this share of the decisions."""
     endings: int = 24
     """The times that a small game's last action is played again, if chance settles it."""
     opening: int = 12

@@ -83,9 +83,9 @@ def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float
 
 def tune_memory(tuning: Any, config: TrainConfig, first: Pace, pace: Pace, done: float) -> None:
     """`first` is of games that were all remembered."""
-    is_slow = MICROSECONDS["garbage"] * first.mean("garbage", "decisions") > config.slow_memory
+    is_slow = MICROSECONDS["garbage"] * first.mean("garbage", "seatings") > config.slow_memory
     is_due = config.remembering / 3 < done < 1 - config.remembering and not tuning.counts_positions
-    tuning.forgetting = config.forgetting[is_slow] * is_due * (is_slow or not pace.mean("with_past", "remembered"))
+    tuning.forgetting = config.forgetting * is_due * (is_slow or not pace.mean("with_past", "remembered"))
     tuning.skips_memory = pace.mean("with_past", "remembered") > config.leaks
     tuning.skips_effects = pace.mean("with_unknowns", "remembered") > config.leaks
 

@@ -228,15 +228,15 @@ def test_the_other_commands_train_it_just_once(cli, empty_bot_cache, command):
 @pytest.mark.parametrize(
     ("garbage", "past", "unknowns", "expected"),
     [
-        (1e4, 0, 0, (0.85, False, False)),
-        (1e4, 0.01, 0, (0, False, False)),
-        (1e6, 0.01, 0, (0.95, False, False)),
-        (1e6, 1, 0, (0.95, True, False)),
-        (1e6, 0.5, 0.5, (0.95, True, True)),
+        (1e6, 0, 0, (0.95, False, False)),
+        (1e6, 0.01, 0, (0, False, False)),
+        (3e6, 0.01, 0, (0.95, False, False)),
+        (3e6, 1, 0, (0.95, True, False)),
+        (3e6, 0.5, 0.5, (0.95, True, True)),
     ],
 )
 def test_a_slow_memory_is_mostly_left_out_along_with_what_would_then_leak(garbage, past, unknowns, expected):
-    counts = {"decisions": 1, "remembered": 1, "garbage": garbage, "with_past": past, "with_unknowns": unknowns}
+    counts = {"seatings": 1, "remembered": 1, "garbage": garbage, "with_past": past, "with_unknowns": unknowns}
     pace, tuning = Pace(counts.get(name, 0) for name in TOTALS), SimpleNamespace(counts_positions=False)
     tune_memory(tuning, TrainConfig(), pace, pace, 0.5)
     assert (tuning.forgetting, tuning.skips_memory, tuning.skips_effects) == expected

@@ -108,7 +108,7 @@ def design_from(
 
 
 def _are_lots(log: Log) -> bool:
-    """Whether the cards are turned up, and play then decides who gets each, though no seat takes one or is dealt one."""
+    """Whether the cards are turned up, and play then decides who gets each."""
     turned, won = log.of(TURNED), (gained := log.of(GAINED))[gained["amount"] > 0]
     if _varies(log.of(DEALT), log.games) or len(won) <= max(2 * len(log.of(DRAWN)), len(turned) / 4):
         return False

@@ -78,13 +78,13 @@ def _search(
 ) -> Generator[Mend, Worths, Mend | None]:
     """It is sent the worths with each change that it proposes; the card's is NaN if no seat could then reach it.
 
-    A cell that has been changed already is tried first, so that a second mend adds no change.
-    The worths rest on few games, and on a bot that still plays for the old card and so overstates a change. So if none is in
+    Those rest on few games, and on a bot that still plays for the old card and so overstates a change. So if none is in
     the band, it takes one that may be by chance; or else the least that overshoots, if that is a gain.
     """
     band, excess = worths.curves[card].band, worths.excess(card)
     allowed = [each for each in ladders(valuer, worths, card) if not columns or each[0] in columns]
-    allowed.sort(key=lambda each: worths.cards[card].numbers[each[0]] == valuer.cards[card].numbers[each[0]])
+    now, at_first = worths.cards[card].numbers, valuer.cards[card].numbers
+    allowed.sort(key=lambda each: now[each[0]] == at_first[each[0]])  # a second mend should change no second cell
     unsure, overshooting = list[Mend](), list[Mend]()
     for column, values in allowed[:COLUMNS]:
         low, high, tried = 0, len(values), list[Mend]()

@@ -108,7 +108,9 @@ class Interpreter:
             return
         labels = space.decoder().value(space.heap.labels)[int(counted)]
         if label not in labels:
-            raise ValueError(f"{label!r} is not one of the labels of '{counted.name}'; to add N, give times=N")
+            first = next(iter(labels))
+            advice = "to add N, give times=N" if first is None else f"give the label itself, such as {first!r}"
+            raise ValueError(f"{label!r} is not one of the labels of '{counted.name}'; {advice}")
         if seat is not None and not 0 <= seat < space.heap.players:
             raise ValueError(f"'{counted.name}' was given {seat}, which is not a seat, counted from 0")
         cell: Callable[[Any], Any] = lambda label: ctypes.c_int64.from_address(  # noqa: E731
