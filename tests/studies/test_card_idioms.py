@@ -179,6 +179,34 @@ def test_a_card_that_is_turned_up_has_no_worth_by_the_deal_if_bids_decide_who_ge
         assert "as in an auction" in gap.text and not result.cards
 
 
+def with_a_pair(folder, parts, cards):
+    """Two cards are worth 12 more together."""
+    total = parts[-1] + " + 12 * ({'Card 0', 'Card 1'} <= {card.name for card in s.hands[seat]})"
+    (folder / "cards.csv").write_text("name,points\n" + "".join(f"Card {n},2\n" for n in range(cards)))
+    (folder / "idiom.py").write_text(GAME.format(**dict(zip(PARTS, [*parts[:-1], total]))))
+    result = sim.cards("idiom.py", bots="random", games=1000)
+    (combo,) = (each for each in result.findings if each.kind == "combo")
+    assert "Card 0 with Card 1" in combo.text
+    return combo.estimate, result
+
+
+def test_a_pair_in_a_market_is_found_though_chance_seldom_forces_both_on_a_seat(folder):
+    fields = "deck: Hidden[list[Card]]; hands: list[list[Card]]"
+    start = "s.deck, s.hands = list(rules.cards), [[], []]"
+    turn = (
+        "_, card = yield Ask(seat, [('buy', card) for card in s.deck]); s.deck.remove(card); s.hands[seat].append(card)"
+    )
+    gain, result = with_a_pair(folder, [fields, start, "; ".join([turn] * 3), "0"], 36)
+    assert gain.low > 0.2 and named(result) == {}
+
+
+def test_a_pair_from_a_deck_that_rivals_share_has_its_whole_gain(folder):
+    gain, _ = with_a_pair(
+        folder, [DRAWN["fields"], ROWS.replace(" * 2", "") + "s.hands = [[], []]", DRAWN["turn"], "0"], 8
+    )
+    assert gain.low < 0.5 < gain.high  # it turns an even game into a sure win
+
+
 def test_cards_that_are_written_in_the_code_are_valued_though_no_action_names_them(folder):
     written = """from dataclasses import dataclass
 from sim import *

@@ -93,7 +93,7 @@ class Appraisal:
         seeds = [Fresh.PRICES.seed(self.seed, 1 + look) for look in range(LOOKS)]
         worths = valuer.looked_closer(worths, seeds, self.share(CLOSER))
         if worths.exposures:
-            fit = worths.exposures.pairs()
+            fit = combos.screened(valuer, worths)
             suspects = combos.suspects_in(valuer, worths, fit)
             self.combos = list(
                 combos.confirmed(valuer, worths, suspects, Fresh.PAIRS.seed(self.seed), self.share(PAIRS))

@@ -5,9 +5,10 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from sim.experiments.cards.fit import Fit
+from sim.experiments.cards.design import DETAILED, FOCUS_RATE
+from sim.experiments.cards.fit import Exposures, Fit
 from sim.experiments.cards.logs import Log
-from sim.experiments.cards.records import TAKEN, TREATED
+from sim.experiments.cards.records import HELD, TAKEN, TREATED
 from sim.experiments.cards.worths import Pair, Valuer, Worths, within
 from sim.stats.intervals import Estimate
 
@@ -30,6 +31,36 @@ def bar_for(valuer: Valuer, worths: Worths, pair: Pair) -> float:
     """What a pair must give."""
     bands = [worths.curves[card].band for card in pair if card in worths.curves]
     return max([TIMES_NARROWEST * valuer.narrowest(valuer.group_of(pair[0])), *bands])
+
+
+def screened(valuer: Valuer, worths: Worths) -> Fit:
+    """Chance seldom forces both of two chosen cards on one seat. So those are screened by what seats took of their own
+    accord too. That is only a correlation, but the trial on fresh deals is not.
+    """
+    assert worths.exposures
+    log, design, by_chance = worths.exposures.log, valuer.design, worths.exposures.pairs()
+    if not design.chosen:
+        return by_chance
+    entries = log.entries[log.entries["game"] < DETAILED]
+    is_chosen = np.isin(entries["card"], design.chosen)
+    is_taken = is_chosen & (entries["what"] == TAKEN) & (entries["kind"] == np.take(design.kinds, entries["card"]))
+    entries["what"][is_taken], entries["amount"][is_taken] = HELD, 1
+    log = log._replace(
+        entries=entries[is_taken | ~is_chosen], outcomes=log.outcomes[:DETAILED], first_team=log.first_team[:DETAILED]
+    )
+    groups = [group._replace(how="held") if group.how == "chosen" else group for group in design.groups]
+    by_choice = Exposures(log, groups, len(worths.cards), valuer.sides).pairs()
+    is_finer = by_choice.errors < np.nan_to_num(by_chance.errors, nan=np.inf)
+    return Fit(*np.where(is_finer, by_choice, by_chance))
+
+
+def least_seen(valuer: Valuer, worths: Worths, screen: Fit) -> float:
+    """The gain with which a pair would mostly pass both the screen and the trial."""
+    assert worths.exposures
+    focused = worths.exposures.pairs().errors * (valuer.design.rate / FOCUS_RATE if valuer.design.chosen else 1)
+    first, second = np.argwhere(~np.isnan(screen.errors))[0]
+    error = np.nanmedian(np.where(focused > screen.errors, focused, screen.errors))
+    return bar_for(valuer, worths, (first, second)) + 2 * SCREEN * float(error)
 
 
 def suspects_in(valuer: Valuer, worths: Worths, fit: Fit) -> list[Pair]:

@@ -64,15 +64,18 @@ class Design(NamedTuple):
     lots: Sequence[str] = ()
     """The groups that go to the highest bidder, or the like."""
 
-    def protocol(self, focus: Sequence[int] = (), treats: bool = True) -> Protocol:
+    @property
+    def chosen(self) -> list[int]:
+        return [card for group in self.groups if group.how == "chosen" for card in group.cards]
+
+    def protocol(self, focus: Sequence[int] = ()) -> Protocol:
         """The cards in `focus` are treated more often than the rest."""
-        chosen = {card for group in self.groups if group.how == "chosen" for card in group.cards}
-        hows, everyone = {group.how for group in self.groups}, range(len(self.cards))
+        chosen, hows, everyone = set(self.chosen), {group.how for group in self.groups}, range(len(self.cards))
         return Protocol(
             [card.names for card in self.cards],
             [card.patterns for card in self.cards],
             self.kinds,
-            [(FOCUS_RATE if card in focus else self.rate) * (treats and card in chosen) for card in everyone],
+            [(FOCUS_RATE if card in focus else self.rate) * (card in chosen) for card in everyone],
             self.starts,
             sum({1 << self.kinds[card] for card in chosen if not self.cards[card].patterns}),
             "held" in hows,

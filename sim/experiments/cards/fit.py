@@ -1,13 +1,14 @@
 """The regression of each seat's result on the cards that chance gave it, less those that it gave its rivals."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from sim.experiments.cards.design import Group
+from sim.experiments.cards.design import DETAILED, Group
 from sim.experiments.cards.logs import Floats, Log
-from sim.experiments.cards.records import DEALT, DRAWN, HELD, TREATED, TURNED
+from sim.experiments.cards.records import DEALT, DRAWN, HELD, IS_FIRST, TAKEN, TREATED, TURNED
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4
@@ -33,13 +34,19 @@ class Fit(NamedTuple):
 
 
 class Exposures:
-    """How much more of each card each seat had than it could expect. Nothing that a bot does can change that."""
+    """How much more of each card each seat had than it could expect. Nothing that a bot does can change that.
+
+    `means` has how much of each card a seat usually comes by.
+    """
 
     def __init__(self, log: Log, groups: Sequence[Group], cards: int, sides: Sides) -> None:
         self.log, self.groups, self.cards, self.sides = log, groups, cards, sides
         players = log.outcomes.shape[1]
         self._parts, self.trials, self.means = list[tuple[Any, ...]](), np.zeros(cards), np.zeros(cards)
+        first_takes = (taken := log.of(TAKEN))["card"][taken["amount"] & IS_FIRST > 0]
+        takers = np.bincount(first_takes, None, cards) / (min(log.games, DETAILED) * players)
         for group in groups:
+            self.means[group.cards] += takers[group.cards] * (group.how == "chosen")
             for what in _ENTRIES[group.how]:
                 own = (entries := log.of(what))[np.isin(entries["card"], group.cards)]
                 own["seat"] = own["kind" if group.falls_to_next else "seat"]
@@ -117,7 +124,10 @@ class Exposures:
             large = (np.abs(rows) >= MUCH).astype(np.float32)
             moment, weight = moment + (rows.T * residuals) @ rows, weight + (rows**2).T @ rows**2
             both, squares = both + large.T @ large, squares + float(residuals @ residuals)
-        weight = np.where((both >= FEWEST_TRIALS) & ~np.eye(self.cards, dtype=bool), weight, np.nan)
+            for seat, rival in combinations(range(own.shape[1] * self.sides.are_rivals), 2):
+                shared = own[:, seat] * own[:, rival]  # from one deck, a seat that has both leaves its rival neither
+                weight -= 2 / (own.shape[1] - 1) * shared.T @ shared
+        weight = np.where((both >= FEWEST_TRIALS) & (weight > 1e-6) & ~np.eye(self.cards, dtype=bool), weight, np.nan)
         chosen = [card for group in self.groups if group.how == "chosen" for card in group.cards]
         middles = np.where(np.isin(range(self.cards), chosen), 0.5, self.means)
         together = slopes[:, None] + slopes + moment / weight * np.maximum(1 - middles[:, None] - middles, 0)

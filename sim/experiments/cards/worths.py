@@ -88,7 +88,7 @@ class Valuer:
     runner: Runner
     bot: str = "random"
     combos: dict[Pair, float] = field(default_factory=dict)
-    """What each pair that is known to be one gives. A dealt card is valued without its partner."""
+    """What each pair that is known to be one gives. A card is valued without its partner."""
     luck: Floats | float = 0.0
     """The variance of each card's worth from one training to the next."""
     refusals: dict[str, str] = field(default_factory=dict)
