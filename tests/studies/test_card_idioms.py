@@ -196,7 +196,7 @@ def test_a_pair_in_a_market_is_found_though_chance_seldom_forces_both_on_a_seat(
     turn = (
         "_, card = yield Ask(seat, [('buy', card) for card in s.deck]); s.deck.remove(card); s.hands[seat].append(card)"
     )
-    gain, result = with_a_pair(folder, [fields, start, "; ".join([turn] * 3), "0"], 36)
+    gain, result = with_a_pair(folder, [fields, start, "; ".join([POINTING + turn] * 3), "0"], 36)
     assert gain.low > 0.2 and named(result) == {}
 
 

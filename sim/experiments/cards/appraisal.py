@@ -93,14 +93,14 @@ class Appraisal:
         seeds = [Fresh.PRICES.seed(self.seed, 1 + look) for look in range(LOOKS)]
         worths = valuer.looked_closer(worths, seeds, self.share(CLOSER))
         if worths.exposures:
-            fit = combos.screened(valuer, worths)
-            suspects = combos.suspects_in(valuer, worths, fit)
+            screen = combos.screened(valuer, worths)
+            suspects = combos.suspects_in(valuer, worths, screen)
             self.combos = list(
                 combos.confirmed(valuer, worths, suspects, Fresh.PAIRS.seed(self.seed), self.share(PAIRS))
             )
             valuer.combos = {combo.pair: combo.gain.value or 0 for combo in self.combos}
             worths = valuer.judged(worths, valuer.combos)
-            self.notes += self.report.reach_of_pairs(worths, fit)
+            self.notes += self.report.reach_of_pairs(worths, screen)
         return worths
 
     def show(self, worths: Worths, costs: dict[int, Estimate]) -> None:

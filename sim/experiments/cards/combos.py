@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from sim.experiments.cards.design import DETAILED, FOCUS_RATE
-from sim.experiments.cards.fit import Exposures, Fit
-from sim.experiments.cards.logs import Log
+from sim.experiments.cards.fit import Exposures
+from sim.experiments.cards.logs import Floats, Log
 from sim.experiments.cards.records import HELD, TAKEN, TREATED
 from sim.experiments.cards.worths import Pair, Valuer, Worths, within
 from sim.stats.intervals import Estimate
@@ -27,46 +27,52 @@ class Combo(NamedTuple):
     """The seed and the number of a game in which the winner used both, and nobody was treated."""
 
 
+class Screen(NamedTuple):
+    """By pair of cards. All are NaN where the two met too seldom."""
+
+    values: Floats
+    errors: Floats
+    coarsest: Floats
+    """Its error here or in the trial, whichever is the greater."""
+
+
 def bar_for(valuer: Valuer, worths: Worths, pair: Pair) -> float:
     """What a pair must give."""
     bands = [worths.curves[card].band for card in pair if card in worths.curves]
     return max([TIMES_NARROWEST * valuer.narrowest(valuer.group_of(pair[0])), *bands])
 
 
-def screened(valuer: Valuer, worths: Worths) -> Fit:
-    """Chance seldom forces both of two chosen cards on one seat. So those are screened by what seats took of their own
-    accord too. That is only a correlation, but the trial on fresh deals is not.
-    """
+def screened(valuer: Valuer, worths: Worths) -> Screen:
     assert worths.exposures
-    log, design, by_chance = worths.exposures.log, valuer.design, worths.exposures.pairs()
+    design, by_chance = valuer.design, worths.exposures.pairs()
     if not design.chosen:
-        return by_chance
+        return Screen(*by_chance, by_chance.errors)
+    by_choice = _as_taken(worths.exposures).pairs()
+    values, errors = np.where(by_choice.errors < np.nan_to_num(by_chance.errors, nan=np.inf), by_choice, by_chance)
+    in_trial = by_chance.errors * design.rate / FOCUS_RATE
+    return Screen(values, errors, np.where(in_trial > errors, in_trial, errors))
+
+
+def _as_taken(exposures: Exposures) -> Exposures:
+    """Chance seldom forces two chosen cards on one seat, so this counts what seats took of their own accord too.
+
+    That is only a correlation, but the trial on fresh deals is not.
+    """
+    log, design = exposures.log, exposures.design
     entries = log.entries[log.entries["game"] < DETAILED]
-    is_chosen = np.isin(entries["card"], design.chosen)
-    is_taken = is_chosen & (entries["what"] == TAKEN) & (entries["kind"] == np.take(design.kinds, entries["card"]))
+    is_chosen, is_taken = np.isin(entries["card"], design.chosen), design.takes(entries)
     entries["what"][is_taken], entries["amount"][is_taken] = HELD, 1
     log = log._replace(
         entries=entries[is_taken | ~is_chosen], outcomes=log.outcomes[:DETAILED], first_team=log.first_team[:DETAILED]
     )
     groups = [group._replace(how="held") if group.how == "chosen" else group for group in design.groups]
-    by_choice = Exposures(log, groups, len(worths.cards), valuer.sides).pairs()
-    is_finer = by_choice.errors < np.nan_to_num(by_chance.errors, nan=np.inf)
-    return Fit(*np.where(is_finer, by_choice, by_chance))
+    return Exposures(log, design._replace(groups=groups), exposures.cards, exposures.sides)
 
 
-def least_seen(valuer: Valuer, worths: Worths, screen: Fit) -> float:
-    """The gain with which a pair would mostly pass both the screen and the trial."""
-    assert worths.exposures
-    focused = worths.exposures.pairs().errors * (valuer.design.rate / FOCUS_RATE if valuer.design.chosen else 1)
-    first, second = np.argwhere(~np.isnan(screen.errors))[0]
-    error = np.nanmedian(np.where(focused > screen.errors, focused, screen.errors))
-    return bar_for(valuer, worths, (first, second)) + 2 * SCREEN * float(error)
-
-
-def suspects_in(valuer: Valuer, worths: Worths, fit: Fit) -> list[Pair]:
-    clearness = np.triu(np.nan_to_num(fit.values / fit.errors))
+def suspects_in(valuer: Valuer, worths: Worths, screen: Screen) -> list[Pair]:
+    clearness = np.triu(np.nan_to_num(screen.values / screen.errors))
     pairs = [(first, second) for first, second in np.argwhere(clearness > SCREEN).tolist()]
-    large = [pair for pair in pairs if fit.values[pair] > bar_for(valuer, worths, pair)]
+    large = [pair for pair in pairs if screen.values[pair] > bar_for(valuer, worths, pair)]
     return sorted(large, key=lambda pair: -clearness[pair])[:SUSPECTS]
 
 

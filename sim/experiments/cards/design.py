@@ -68,6 +68,11 @@ class Design(NamedTuple):
     def chosen(self) -> list[int]:
         return [card for group in self.groups if group.how == "chosen" for card in group.cards]
 
+    def takes(self, entries: NDArray[Any]) -> NDArray[Any]:
+        """Whether each is of a seat that took a chosen card, and did not merely name it."""
+        is_own_kind = entries["kind"] == np.take(self.kinds, entries["card"])
+        return np.asarray((entries["what"] == TAKEN) & is_own_kind & np.isin(entries["card"], self.chosen))
+
     def protocol(self, focus: Sequence[int] = ()) -> Protocol:
         """The cards in `focus` are treated more often than the rest."""
         chosen, hows, everyone = set(self.chosen), {group.how for group in self.groups}, range(len(self.cards))

@@ -1,14 +1,14 @@
 """The regression of each seat's result on the cards that chance gave it, less those that it gave its rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from sim.experiments.cards.design import DETAILED, Group
+from sim.experiments.cards.design import DETAILED, Design
 from sim.experiments.cards.logs import Floats, Log
-from sim.experiments.cards.records import DEALT, DRAWN, HELD, IS_FIRST, TAKEN, TREATED, TURNED
+from sim.experiments.cards.records import DEALT, DRAWN, HELD, TAKEN, TREATED, TURNED
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4
@@ -39,14 +39,12 @@ class Exposures:
     `means` has how much of each card a seat usually comes by.
     """
 
-    def __init__(self, log: Log, groups: Sequence[Group], cards: int, sides: Sides) -> None:
-        self.log, self.groups, self.cards, self.sides = log, groups, cards, sides
+    def __init__(self, log: Log, design: Design, cards: int, sides: Sides) -> None:
+        self.log, self.design, self.cards, self.sides = log, design, cards, sides
         players = log.outcomes.shape[1]
-        self._parts, self.trials, self.means = list[tuple[Any, ...]](), np.zeros(cards), np.zeros(cards)
-        first_takes = (taken := log.of(TAKEN))["card"][taken["amount"] & IS_FIRST > 0]
-        takers = np.bincount(first_takes, None, cards) / (min(log.games, DETAILED) * players)
-        for group in groups:
-            self.means[group.cards] += takers[group.cards] * (group.how == "chosen")
+        self._parts, self.trials, taken = list[tuple[Any, ...]](), np.zeros(cards), log.of(TAKEN)
+        self.means = np.bincount(taken["card"][design.takes(taken)], None, cards) / (min(log.games, DETAILED) * players)
+        for group in design.groups:
             for what in _ENTRIES[group.how]:
                 own = (entries := log.of(what))[np.isin(entries["card"], group.cards)]
                 own["seat"] = own["kind" if group.falls_to_next else "seat"]
@@ -105,7 +103,7 @@ class Exposures:
             meat, squares = meat + scores.T @ scores, squares + float((residuals**2).sum())
         variance = squares * self._excess / max(self.results.size - self.cards * self._excess, 1)
         contrasts, is_valued = np.eye(self.cards), self.trials >= FEWEST_TRIALS
-        for group in self.groups:
+        for group in self.design.groups:
             valued = [card for card in group.cards if is_valued[card]]
             contrasts[np.ix_(valued, valued)] -= (len(valued) > 1) / max(len(valued), 1)
         variances = [((contrasts @ each) * contrasts).sum(1) for each in (variance * inverse, inverse @ meat @ inverse)]
@@ -128,8 +126,7 @@ class Exposures:
                 shared = own[:, seat] * own[:, rival]  # from one deck, a seat that has both leaves its rival neither
                 weight -= 2 / (own.shape[1] - 1) * shared.T @ shared
         weight = np.where((both >= FEWEST_TRIALS) & (weight > 1e-6) & ~np.eye(self.cards, dtype=bool), weight, np.nan)
-        chosen = [card for group in self.groups if group.how == "chosen" for card in group.cards]
-        middles = np.where(np.isin(range(self.cards), chosen), 0.5, self.means)
+        middles = np.where(np.isin(range(self.cards), self.design.chosen), 0.5, self.means)
         together = slopes[:, None] + slopes + moment / weight * np.maximum(1 - middles[:, None] - middles, 0)
         return Fit(
             moment / weight * ((together > 0) | (not only_strong)),

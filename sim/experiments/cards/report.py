@@ -7,8 +7,7 @@ import numpy as np
 
 from sim.engine.series import Series
 from sim.experiments.cards import patch
-from sim.experiments.cards.combos import Combo, least_seen
-from sim.experiments.cards.fit import Fit
+from sim.experiments.cards.combos import SCREEN, Combo, Screen, bar_for
 from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.worths import Valuer, Worths, within
 from sim.inputs.shell import command_line, with_setting, without_bots
@@ -149,11 +148,12 @@ class Report:
         cards = formats.plural(len(worths.curves), "card")
         return f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
 
-    def reach_of_pairs(self, worths: Worths, fit: Fit) -> Iterator[str]:
-        if tested := int(np.triu(~np.isnan(fit.errors)).sum()):
-            size = least_seen(self.valuer, worths, fit)
+    def reach_of_pairs(self, worths: Worths, screen: Screen) -> Iterator[str]:
+        tested = np.argwhere(np.triu(~np.isnan(screen.errors)))
+        if len(tested):
+            size = bar_for(self.valuer, worths, tuple(tested[0])) + 2 * SCREEN * float(np.nanmedian(screen.coarsest))
             points = formats.number(size, self.is_share, 0).rstrip("%")
-            pairs = formats.plural(tested, "pair")
+            pairs = formats.plural(len(tested), "pair")
             if self.is_share and size > 1:
                 yield "The games were too few to find a combo. More --effort may do."
             else:

@@ -191,7 +191,7 @@ class Valuer:
 
     def _exposures(self, plan: Plan, seed: int, games: int, focus: Sequence[int] = ()) -> Exposures:
         log = play_log(plan, self.design.protocol(focus), seed, games, self.players, self.runner)
-        return Exposures(log, self.design.groups, len(self.cards), self.sides)
+        return Exposures(log, self.design, len(self.cards), self.sides)
 
     def measure(self, variant: Variant, seed: int, games: int, focus: Sequence[int] = ()) -> Worths:
         rules = self.rules_of(variant)
