@@ -7,6 +7,7 @@ import pytest
 
 import sim
 from sim.experiments.cards import patch
+from sim.experiments.cards.prices import fair_cost, likely_falls
 from sim.experiments.cards.verdicts import curve_through
 from sim.experiments.cards.worths import luck_of
 from tests.helpers import FIXTURES, game_file, near
@@ -243,6 +244,28 @@ def test_in_an_uneven_sheet_with_no_fault_it_says_which_card_is_nearest_to_one(f
     result = sim.cards(hands(folder), set=powers, bots="greedy", games=1000)
     assert result.findings == []
     assert "Nearest to the edge of the band: Card 15" in str(result)
+
+
+@pytest.mark.parametrize("scale", [np.log1p, lambda cost: cost / 5, lambda cost: cost**2 / 50])
+def test_a_fair_cost_is_covered_whether_a_coin_matters_most_to_cheap_cards_or_to_dear_ones(scale):
+    covered, widths = [], []
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        costs = random.integers(1, 9, 36) + np.outer([1, -1], random.permutation(36) % 2 * 2 - 1)
+        slopes = random.normal(-0.2, 0.02, 36)
+        falls = likely_falls(costs, slopes * np.subtract(*scale(costs)) + random.normal(0, 0.02, 36), 0.02**2)
+        for slope, (cost, fair) in zip(slopes, [(1, 2.5), (4, 3), (7, 8.5)]):
+            found = fair_cost(falls, cost, slope * (scale(cost) - scale(fair)) + random.normal(0, 0.005), 0.005)
+            covered, widths = [*covered, found.low < fair < found.high], [*widths, found.high - found.low]
+    assert np.mean(covered) > 0.9 and np.median(widths) < 1.5
+
+
+def test_a_sound_cards_fair_cost_is_what_it_gives(folder):
+    powers = {n: 2 + n % 6 + (n % 3 - 1) * (n > 5) * (1 - 2 * (n > 11)) for n in range(18)}
+    changed = {f"cards.card_{n}.power": power for n, power in powers.items()}
+    result = sim.cards(hands(folder, 18), set=changed, bots="random", games=2000)
+    costs = {card.name: card.fair_cost for card in result.cards}
+    assert all(abs(costs[f"Card {n}"].value - power) < 0.45 for n, power in powers.items())
 
 
 def test_the_planted_card_of_three_hundred_is_first(folder):

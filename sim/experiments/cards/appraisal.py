@@ -116,7 +116,6 @@ class Appraisal:
         found = {card: self.report.verdict(worths, card) for card in worths.named}
         self.findings += [*found.values(), *(self.report.combo(worths, each) for each in self.combos)]
         costs = fair_costs(valuer, worths, Fresh.PRICES.seed(self.seed), self.share(PRICES))
-        costs = {card: cost for card, cost in costs.items() if card not in found}  # too far off to extrapolate
         mends, after = self._mended(worths, worths.named, ())
         for card, finding in found.items():
             is_mended = card in mends and patch.is_in_line(after, card, worths.curves[card].band)
