@@ -1,7 +1,8 @@
 """`python -m benchmarks.planted [NAME[@SEED]...]`: whether `sim cards` names a card that was broken on purpose.
 
 Each case takes three to six minutes. The cards that were planted should be the first findings, and a sound game should
-have none. Without a name, each planted case is run once, and each sound game with 20 seeds.
+have none. Without a name, each planted case is run once, and each sound game with 20 seeds, each with its own
+training.
 """
 
 import sys
@@ -16,6 +17,7 @@ ROOT = Path(__file__).parent.parent
 BAZAAR, TOWN = ROOT / "benchmarks" / "games" / "bazaar.py", ROOT / "examples" / "town.py"
 FAIR = ROOT / "tests" / "fixtures" / "fair.py"
 FORDS, DRAFT, MARKET = (BAZAAR.with_stem(name) for name in ("fords", "wunderkammer", "saltmarket"))
+BRIDGES, ALLOTMENT, QUAY = (BAZAAR.with_stem(name) for name in ("bridges", "allotment", "quay"))
 SEEDS = 20
 MENDED_TOWN = {"buildings.mint.cost": 6, "buildings.cathedral.cost": 13}
 
@@ -28,6 +30,9 @@ SOUND: dict[str, Case] = {
     "fords": (FORDS, {}),
     "wunderkammer": (DRAFT, {}),
     "saltmarket": (MARKET, {}),
+    "bridges": (BRIDGES, {}),
+    "allotment": (ALLOTMENT, {}),
+    "quay": (QUAY, {}),
     "inert": (FAIR, {f"goods.{name}.bonus": 0 for name in ("apple", "bell", "candle", "drum")}),
 }
 PLANTED: dict[str, Case] = {
@@ -45,6 +50,19 @@ PLANTED: dict[str, Case] = {
     "bazaar-blank": (BAZAAR, {"goods.silk.points": 0}),
     "town-income": (TOWN, {}),
     "town-blank": (TOWN, MENDED_TOWN | {"buildings.library.points": 0}),
+    # To each game's expert, these slips are worth 13 to 22 points.
+    "bridges-three": (BRIDGES, {"cards.black_knight.cost": 2, "cards.wolfhound.health": 13, "cards.drummer.cost": 9}),
+    "allotment-three": (ALLOTMENT, {"cards.sunflower.points": 14, "cards.grapevine.rate": 3, "cards.tomato.thirst": 4}),
+    "quay-four": (
+        QUAY,
+        {
+            "cards.pearl_diver.points": 10,
+            "cards.tea_house.income": 4,
+            "cards.glassworks.cost": 4,
+            "cards.clock_tower.points": 3,
+        },
+    ),
+    # And these 6 to 13.
     "fords-three": (FORDS, {"cards.slinger.bolt": 5, "cards.war_ox.cost": 4, "cards.river_giant.health": 2}),
     "wunderkammer-three": (
         DRAFT,
@@ -60,10 +78,13 @@ if __name__ == "__main__":
     heading("case", "changes", "findings on cards, in order", "seconds")
     for name in sys.argv[1:] or [*PLANTED, *(f"{name}@{seed}" for name in SOUND for seed in range(SEEDS))]:
         target, changes = (SOUND | PLANTED)[name.partition("@")[0]]
-        start, result = time.perf_counter(), sim.cards(target, set=changes, seed=int(name.partition("@")[2] or 0))
+        seed, start = int(name.partition("@")[2] or 0), time.perf_counter()
+        bots = None if target == "heist" else f"learned:seed={seed}"  # the heist's events are valued by its heuristic
+        result = sim.cards(target, set=changes, seed=seed, bots=bots)
         found = [
             f"{each.card} {each.kind}" + f" (`{each.fix}`)" * bool(each.fix) for each in result.findings if each.card
         ]
+        found += [each.text.partition(":")[0] for each in result.findings if each.kind == "combo"]
         planted = "; ".join(f"{key}={value}" for key, value in changes.items())
         row(name, planted or "none", "; ".join(found) or "none", f"{time.perf_counter() - start:.0f}")
         print(result, file=sys.stderr)
