@@ -104,7 +104,7 @@ def design_from(
         own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
         how: How | None = "held" if set(members) & set(pool) else _how(own)
         if how in ("drawn", "turned") and _are_lots(own):
-            lots.append(name)
+            lots += [name] * (name not in roles)
         elif how and not (how == "chosen" and name in roles):
             groups.append(Group(name, how, members, how == "turned" and _falls_to_next(own.of(FELT))))
             for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):

@@ -50,9 +50,8 @@ def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[in
         both = [card for card in own if all(card in side.curves for side in sides)]
         costs = np.array([[side.cards[card].cost or 0 for card in both] for side in sides], float)
         if len(both) > FEWEST_CARDS and np.ptp(costs[0] - costs[1]):
-            changes = (
-                sides[0].values[both] - sides[1].values[both] - worths.curves[both[0]].slope * (costs[0] - costs[1])
-            )
+            rises = worths.curves[both[0]].slope * (costs[0] - costs[1])
+            changes = sides[0].values[both] - sides[1].values[both] - rises
             noise = sum(float(np.mean(side.errors[both] ** 2)) for side in sides) - 2 * float(np.mean(valuer.luck))
             if falls := likely_falls(costs, changes, noise):
                 found |= {

@@ -108,7 +108,7 @@ class Interpreter:
             return
         labels = space.decoder().value(space.heap.labels)[int(counted)]
         if label not in labels:
-            first = next(iter(labels))
+            first = next(iter(labels), None)
             advice = "to add N, give times=N" if first is None else f"give the label itself, such as {first!r}"
             raise ValueError(f"{label!r} is not one of the labels of '{counted.name}'; {advice}")
         if seat is not None and not 0 <= seat < space.heap.players:
