@@ -179,6 +179,17 @@ def test_a_card_that_is_turned_up_has_no_worth_by_the_deal_if_bids_decide_who_ge
         assert "as in an auction" in gap.text and not result.cards
 
 
+@pytest.mark.parametrize("dealt", [0, 1])
+def test_the_bid_that_ends_an_auction_is_never_forced_so_lots_are_valued_only_if_some_are_dealt(folder, dealt):
+    fields = "deck: Hidden[list[Card]]; up: Card | None; kept: list[list[Card]]; bid: int"
+    start = ROWS + f"s.kept = [[s.deck.pop() for _ in range({dealt})] for seat in range(2)]"
+    turn = "s.up = s.deck.pop(); s.bid = yield Ask(seat, range(4)); answer = yield Ask(1 - seat, range(6)); "
+    turn += "s.kept[1 - seat if answer > s.bid else seat].append(s.up); s.up = None"
+    result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total="points(s.kept[seat])"))
+    assert {card.how for card in result.cards} == ({"drawn"} if dealt else set())
+    assert any("as in an auction" in each.text for each in result.findings) != dealt
+
+
 def with_a_pair(folder, parts, cards):
     """Two cards are worth 12 more together."""
     total = parts[-1] + " + 12 * ({'Card 0', 'Card 1'} <= {card.name for card in s.hands[seat]})"

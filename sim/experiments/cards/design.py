@@ -13,6 +13,7 @@ from sim.experiments.cards.records import (
     DRAWN,
     FELT,
     GAINED,
+    HAS_WAYS,
     HELD,
     IS_FIRST,
     IS_HELD,
@@ -103,7 +104,7 @@ def design_from(
     for name, members in wanted.items():
         own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
         how: How | None = "held" if set(members) & set(pool) else _how(own)
-        if how in ("drawn", "turned") and _are_lots(own):
+        if how in ("drawn", "turned", None) and _are_lots(own):
             lots += [name] * (name not in roles)
         elif how and not (how == "chosen" and name in roles):
             groups.append(Group(name, how, members, how == "turned" and _falls_to_next(own.of(FELT))))
@@ -144,10 +145,19 @@ def _how(log: Log) -> How | None:
     comes = int(log.of(GAINED)["amount"].sum()) + len(dealt)
     is_only_named = comes > GAINING * len(log.of(TAKEN)) / 2 and not _gains(log, 1).any()
     is_new = len(first) > 0 and (first & IS_HELD == 0).mean() > 0.5
+    is_only_named = is_only_named or _is_bid_for(log)
     if len(first) and (_is_draft(log) or (not is_only_named and (is_new or not (brings or receives)))):
         return "chosen"
     is_event = len(log.of(TURNED)) > 0 and not (is_only_named and len(first))
     return "held" if brings else "drawn" if receives else "turned" if is_event else None
+
+
+def _is_bid_for(log: Log) -> bool:
+    """To force the bid that ends an auction would be to overpay, and most for the best cards."""
+    won = (gained := log.of(GAINED))["kind"][gained["amount"] > 0]
+    untaken = int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))
+    has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
+    return bool(4 * has_ways.sum() > len(has_ways) and 4 * untaken > len(won))
 
 
 def _falls_to_next(felt: NDArray[Any]) -> bool:

@@ -21,8 +21,9 @@ GAINED: it has one more; or with an amount of 0, it named the card and still has
 TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it.
 """
-IS_FIRST, IS_HELD = 1, 2
-"""In the amount of an offer or a take: it is the first by any kind of action; the seat had the card already."""
+IS_FIRST, IS_HELD, HAS_WAYS = 1, 2, 4
+"""In the amount of an offer or a take: it is the first by any kind of action; the seat had the card already; several
+actions would move the card without naming it, as bids do."""
 NO_CARD: Final = -1
 NO_KIND: Final = -1
 MOST_ENTRIES: Final = 1 << 20

@@ -11,6 +11,7 @@ from sim.engine.match import advance, begin, choose
 from sim.experiments.cards.holdings import note_arrivals, note_set_up
 from sim.experiments.cards.naming import name_actions
 from sim.experiments.cards.records import (
+    HAS_WAYS,
     IS_FIRST,
     IS_HELD,
     MOST_ENTRIES,
@@ -63,7 +64,8 @@ def note_choice(t: Trial, seat: int, action: int) -> int:
             relation = t.relations[seat * t.cards + card]
             held = IS_HELD if t.follows_views and relation.copies.own else 0
             if not relation.offered >> kind & 1:
-                note(t, seat, card, OFFERED, held | (0 if relation.offered else IS_FIRST), kind)
+                ways = sum(t.named[each] == card and t.ranks[each] > 0 for each in range(t.legal))
+                note(t, seat, card, OFFERED, held | HAS_WAYS * (ways > 1) | (0 if relation.offered else IS_FIRST), kind)
                 relation.offered |= 1 << kind
             if t.codes[at] == action and not relation.taken >> kind & 1:
                 note(t, seat, card, TAKEN, held | (0 if relation.taken else IS_FIRST), kind)
