@@ -95,7 +95,7 @@ def test_rows_carry_traits_scores_and_events(duel, folder):
 
 def test_a_label_or_a_trait_that_was_not_declared_is_named(folder):
     with pytest.raises(
-        sim.PlayError, match="'Wood' is not one of the labels of 'kind'; give the label itself, such as 'r"
+        sim.PlayError, match="'Wood' is not one of the labels of 'kind'; give the label itself, such as 'Rock'"
     ):
         sim.run(game_file(folder, **DUEL | {"apply": "KIND.give(0, 'Wood')"}), games=10)
     with pytest.raises(sim.InputError, match=r"'kind' is missing from Game\(traits=...\)"):
