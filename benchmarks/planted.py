@@ -79,8 +79,7 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or [*PLANTED, *(f"{name}@{seed}" for name in SOUND for seed in range(SEEDS))]:
         target, changes = (SOUND | PLANTED)[name.partition("@")[0]]
         seed, start = int(name.partition("@")[2] or 0), time.perf_counter()
-        bots = None if target == "heist" else f"learned:seed={seed}"  # the heist's events are valued by its heuristic
-        result = sim.cards(target, set=changes, seed=seed, bots=bots)
+        result = sim.cards(target, set=changes, seed=seed, bots=f"learned:seed={seed}")
         found = [
             f"{each.card} {each.kind}" + f" (`{each.fix}`)" * bool(each.fix) for each in result.findings if each.card
         ]

@@ -71,7 +71,7 @@ class Design(NamedTuple):
 
     def takes(self, entries: NDArray[Any]) -> NDArray[Any]:
         """Whether each is of a seat that took a chosen card, and did not merely name it."""
-        is_own_kind = entries["kind"] == np.take(self.kinds, entries["card"])
+        is_own_kind = _is_own_kind(entries, self.kinds)
         return np.asarray((entries["what"] == TAKEN) & is_own_kind & np.isin(entries["card"], self.chosen))
 
     def protocol(self, focus: Sequence[int] = ()) -> Protocol:
@@ -110,10 +110,13 @@ def design_from(
             groups.append(Group(name, how, members, how == "turned" and _falls_to_next(own.of(FELT))))
             for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
                 kinds[card] = kind
-            offered = own.of(OFFERED)
-            offers += (how == "chosen") * int((offered["kind"] == np.take(kinds, offered["card"])).sum())
+            offers += (how == "chosen") * int(_is_own_kind(own.of(OFFERED), kinds).sum())
     rate = min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1))
     return Design(cards, groups, kinds, list(_starts(pilot, kinds)), rate, pool, lots)
+
+
+def _is_own_kind(entries: NDArray[Any], kinds: list[int]) -> NDArray[np.bool_]:
+    return np.asarray(entries["kind"] == np.take(kinds, entries["card"]))
 
 
 def _are_lots(log: Log) -> bool:
@@ -128,7 +131,7 @@ def _are_lots(log: Log) -> bool:
 
 def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
     """A card that is good only late in the game would look weak if it were pressed on a seat at once."""
-    both = [each[each["kind"] == np.take(kinds, each["card"])] for each in (log.of(OFFERED), log.of(TAKEN))]
+    both = [each[_is_own_kind(each, kinds)] for each in (log.of(OFFERED), log.of(TAKEN))]
     for card in range(len(kinds)):
         offered, taken = (each["round"][each["card"] == card] for each in both)
         is_wanted = len(taken) > WANTED * len(offered)

@@ -12,7 +12,8 @@ STEP: Final = 0.25
 """Of a cost; and at least 1."""
 CLEAR: Final = 3.0
 """In standard errors."""
-FEWEST_CARDS: Final = 3
+PARAMETERS: Final = 3
+"""Of the fit: a level, a slope and a power."""
 POWERS: Final = np.linspace(0, 3, 13).tolist()
 """For a Box-Cox scale of costs. Under 1 a coin matters most to a cheap card, and over 1 to a dear one."""
 VAGUEST: Final = 3.0
@@ -49,7 +50,7 @@ def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[in
         own = [card for card in priced if card in group.cards and card not in worths.named]
         both = [card for card in own if all(card in side.curves for side in sides)]
         costs = np.array([[side.cards[card].cost or 0 for card in both] for side in sides], float)
-        if len(both) > FEWEST_CARDS and np.ptp(costs[0] - costs[1]):
+        if len(both) > PARAMETERS and np.ptp(costs[0] - costs[1]):
             rises = worths.curves[both[0]].slope * (costs[0] - costs[1])
             changes = sides[0].values[both] - sides[1].values[both] - rises
             noise = sum(float(np.mean(side.errors[both] ** 2)) for side in sides) - 2 * float(np.mean(valuer.luck))
@@ -73,11 +74,12 @@ def likely_falls(costs: Floats, changes: Floats, noise: float) -> list[Fall]:
         moves = np.subtract(*boxcox1p(costs, power))
         moves -= moves.mean()
         slope = float(moves @ changes / (moves @ moves))
-        misfit = max(float(np.var(changes - slope * moves, ddof=3)), 1e-12)
+        misfit = max(float(np.var(changes - slope * moves, ddof=PARAMETERS)), 1e-12)
         error, scatter = misfit / (moves @ moves), max(misfit - noise, 0) / np.mean(moves**2)
         fits.append((misfit, slope < -CLEAR * np.sqrt(error), Fall(power, slope, float(np.sqrt(error + scatter)))))
     fits.sort()
-    likely = [each for each in fits if (len(changes) - 3) * (each[0] / fits[0][0] - 1) < normal_reach(USUAL) ** 2]
+    freedom = len(changes) - PARAMETERS
+    likely = [each for each in fits if freedom * (each[0] / fits[0][0] - 1) < normal_reach(USUAL) ** 2]
     return [fall for _, _, fall in likely if fall.slope < 0] if likely[0][1] else []
 
 
