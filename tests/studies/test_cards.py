@@ -43,6 +43,12 @@ def test_sound_worths_are_seldom_named_however_many_there_are(count):
     assert sum(bool(curve_through(*made_up(seed, count), 0.05).named) for seed in range(200)) <= 10
 
 
+@pytest.mark.parametrize("count", [20, 40])
+def test_sound_worths_that_are_measured_exactly_are_seldom_named(count):
+    worths, costs = np.random.default_rng(0).normal(0, 0.03, (400, count)), np.arange(count) % 6.0
+    assert sum(bool(curve_through(each, np.full(count, 0.002), costs, 0.05).named) for each in worths) <= 24
+
+
 def test_noise_alone_seldom_names_a_card():
     for count in (12, 40):
         worths = np.random.default_rng(0).normal(0, 0.06, (200, count))

@@ -10,12 +10,12 @@ from sim.stats.intervals import USUAL, normal_reach, student_reach
 FEWEST_CARDS: Final = 3
 FEWEST_FOR_A_SLOPE: Final = 6
 MOST_NAMED: Final = 1 / 4
-WIDEST: Final = 4.0
-"""In standard deviations of the sound cards about the curve."""
-BEYOND_THE_BAND: Final = 0.1
-"""The chance that the true worth of any sound card lies there. To be named, its whole interval must."""
+SPREADS: Final = 3.5
+"""The band, in standard deviations of the sound cards' true worths about the curve.
+
+Of 40 such cards, one lies beyond it in about 1 sheet of 20, and less often with its whole interval."""
 FALSE_ALARMS: Final = 0.03
-"""The chance that noise and scatter together put any sound card's whole interval there."""
+"""The chance that noise and scatter together put any sound card's whole interval beyond the band."""
 
 
 class Curve(NamedTuple):
@@ -48,12 +48,11 @@ def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest
     away = costs - costs.mean()
     slope = max(float(away @ worths / (away @ away)), 0.0) if away.any() else 0.0
     residuals, freedom = worths - worths.mean() - slope * away, len(worths) - 1 - bool(away.any())
-    times = min(float(student_reach(2 * BEYOND_THE_BAND / count, freedom + 1)), WIDEST) if freedom else 0.0
     spread = float(np.sqrt(residuals @ residuals / max(freedom, 1) * (2 - freedom / len(worths))))  # and the line's own
     # Part of that spread is the noise of measuring, for which a card's own interval already allows.
     noise, strict = float(np.sqrt(np.mean(errors**2))), float(student_reach(FALSE_ALARMS / count, freedom + 1))
-    least = max(strict * spread - normal_reach(USUAL) * noise, times * np.sqrt(max(spread**2 - noise**2, 0)))
-    return Curve(float(worths.mean() - slope * costs.mean()), slope, max(min(times * spread, least), narrowest))
+    least = max(strict * spread - normal_reach(USUAL) * noise, SPREADS * np.sqrt(max(spread**2 - noise**2, 0)))
+    return Curve(float(worths.mean() - slope * costs.mean()), slope, max(min(SPREADS * spread, least), narrowest))
 
 
 def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf) -> Floats:
