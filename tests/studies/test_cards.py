@@ -64,6 +64,11 @@ def test_several_faults_do_not_hide_each_other():
         assert set(curve_through(worths, errors, costs, 0.05).named) == {0, 1, 2, 3}
 
 
+def test_a_card_near_the_edge_does_not_hide_the_faults_beyond_it():
+    worths = np.append([0.21, 0.2, 0.19, -0.15], np.linspace(-0.065, 0.065, 32))
+    assert set(curve_through(worths, np.full(36, 0.015), np.zeros(36), 0.05).named) == {0, 1, 2}
+
+
 def test_a_dear_card_is_judged_by_its_cost_and_an_unsure_one_not_at_all():
     costs = np.arange(1.0, 11)
     worths, errors = 0.06 * costs, np.full(10, 0.005)

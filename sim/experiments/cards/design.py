@@ -30,9 +30,8 @@ TREATMENTS: Final = 3
 """For a seat in a game. With more, it would no longer be playing its own game."""
 HIGHEST_RATE: Final = 0.3
 FOCUS_RATE: Final = 0.6
-WANTED: Final = 1 / 3
 EARLY: Final = 0.2
-"""A card that the first share of the seats take, but only later on, is tried once the second share of those has."""
+"""A card is first on offer, or first wanted, once this share of its offers, or of its takings, is past."""
 GAINING: Final = 1 / 3
 """A kind of action that leaves a seat with the card less often than this may only name it, as a guess does.
 It is given so much less weight, and no less: a card that is bought may just add to a count."""
@@ -130,12 +129,16 @@ def _are_lots(log: Log) -> bool:
 
 
 def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
-    """A card that is good only late in the game would look weak if it were pressed on a seat at once."""
+    """A card that is good only late would look weak if it were pressed on a seat at once.
+
+    Yet a bad card too is taken now and then at the end, when it does no harm. So the more seats want a card, the
+    further its trial is put off toward the time when they do.
+    """
     both = [each[_is_own_kind(each, kinds)] for each in (log.of(OFFERED), log.of(TAKEN))]
     for card in range(len(kinds)):
         offered, taken = (each["round"][each["card"] == card] for each in both)
-        is_wanted = len(taken) > WANTED * len(offered)
-        first, start = (int(np.quantile(each, EARLY, method="lower")) if is_wanted else 0 for each in (offered, taken))
+        first, wanted = (np.quantile(each, EARLY, method="lower") if len(taken) else 0 for each in (offered, taken))
+        start = round(first + (wanted - first) * len(taken) / max(len(offered), 1))
         yield start * (start > first)
 
 

@@ -10,10 +10,11 @@ from sim.stats.intervals import USUAL, normal_reach, student_reach
 FEWEST_CARDS: Final = 3
 FEWEST_FOR_A_SLOPE: Final = 6
 MOST_NAMED: Final = 1 / 4
-SPREADS: Final = 3.5
-"""The band, in standard deviations of the sound cards' true worths about the curve.
-
-Of 40 such cards, one lies beyond it in about 1 sheet of 20, and less often with its whole interval."""
+BEYOND_THE_BAND: Final = 0.05
+"""The chance that the true worth of any sound card lies there. To be named, its whole interval must."""
+WIDEST: Final = 4.0
+ASIDE: Final = 3.0
+"""In standard deviations of the sound cards about the curve: the widest band, and how far away a card has no say."""
 FALSE_ALARMS: Final = 0.03
 """The chance that noise and scatter together put any sound card's whole interval beyond the band."""
 
@@ -31,28 +32,38 @@ class Curve(NamedTuple):
 
 
 def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: float) -> Curve:
-    """As in Rosner's test, the furthest are set aside together first, so that one cannot hide another."""
-    count, reach = len(worths), normal_reach(USUAL) * errors
+    """As in Rosner's test, the furthest are set aside together first, so that one cannot hide another.
+
+    It takes less to be set aside than to be named. Otherwise a card near the edge would widen the band for the rest.
+    """
+    count = len(worths)
     apart = int((costs != np.median(costs)).sum())  # a slope that one card alone sets would pass through it
     costs = costs if count >= FEWEST_FOR_A_SLOPE and apart > 1 else np.zeros(count)
     order = np.argsort(-np.abs(_robust_residuals(worths, costs, 0)), kind="stable")
-    for suspects in range(max(int(MOST_NAMED * count), 1) * (count >= FEWEST_CARDS), 0, -1):
-        curve = _fitted(worths[order[suspects:]], errors[order[suspects:]], costs[order[suspects:]], count, narrowest)
-        is_out = np.abs(worths - curve.at_zero - curve.slope * costs) - reach > curve.band
-        if is_out[order[:suspects]].all():
-            return curve._replace(named=tuple(order[:suspects].tolist()))
-    return _fitted(worths, errors, costs, count, narrowest) if count < FEWEST_CARDS else curve
+    if count < FEWEST_CARDS:
+        return _fitted(worths, errors, costs, count, narrowest)[0]
+    for suspects in range(max(int(MOST_NAMED * count), 1), 0, -1):
+        aside, rest = order[:suspects], order[suspects:]
+        curve, spread = _fitted(worths[rest], errors[rest], costs[rest], count, narrowest)
+        distances = np.abs(worths - curve.at_zero - curve.slope * costs)[aside]
+        if (distances > max(ASIDE * spread, narrowest)).all():
+            break
+    is_out = distances - normal_reach(USUAL) * errors[aside] > curve.band
+    return curve._replace(named=tuple(aside[is_out].tolist()))
 
 
-def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest: float) -> Curve:
+def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest: float) -> tuple[Curve, float]:
+    """With the spread about it."""
     away = costs - costs.mean()
     slope = max(float(away @ worths / (away @ away)), 0.0) if away.any() else 0.0
     residuals, freedom = worths - worths.mean() - slope * away, len(worths) - 1 - bool(away.any())
     spread = float(np.sqrt(residuals @ residuals / max(freedom, 1) * (2 - freedom / len(worths))))  # and the line's own
+    times = min(float(student_reach(BEYOND_THE_BAND / count, freedom + 1)), WIDEST)
     # Part of that spread is the noise of measuring, for which a card's own interval already allows.
     noise, strict = float(np.sqrt(np.mean(errors**2))), float(student_reach(FALSE_ALARMS / count, freedom + 1))
-    least = max(strict * spread - normal_reach(USUAL) * noise, SPREADS * np.sqrt(max(spread**2 - noise**2, 0)))
-    return Curve(float(worths.mean() - slope * costs.mean()), slope, max(min(SPREADS * spread, least), narrowest))
+    least = max(strict * spread - normal_reach(USUAL) * noise, times * np.sqrt(max(spread**2 - noise**2, 0)))
+    band = max(min(times * spread, least), narrowest)
+    return Curve(float(worths.mean() - slope * costs.mean()), slope, band), spread
 
 
 def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf) -> Floats:
