@@ -27,6 +27,10 @@ class Model(Protocol):
     def repeats(self) -> int:
         """How many separate trainings it holds. Deal d is played by number d mod `repeats`."""
 
+    @property
+    def units(self) -> Sequence[Unit]:
+        """The code that it will need, to be made ready."""
+
     def prepare(self, models: Sequence[Any], runner: Any) -> None:
         """Make those of the models that are of its own class ready to play, side by side."""
 
@@ -166,6 +170,7 @@ class Plan:
         """
         wanted = [(unit, mode_in_use(mode, usual), self.guesses) for unit, usual in self.units]
         stepped |= any(usual == "checked" for _, usual in self.units)
+        along += tuple(unit for model in self.models for unit in model.units)
         compile_together([*wanted, *((unit, "fast", stepped) for unit in along)])
         for unit, usual in self.units:
             if usual == "checked":

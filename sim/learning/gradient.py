@@ -1,5 +1,6 @@
 """Backpropagation: from the pushes on one decision's values and logits, to a push on each row of weights."""
 
+from sim.backends.low_level import word_at
 from sim.backends.vectors import F32, LANES, Lanes, Vector, lane_sum, load, positive_lanes, store, where_positive, zeros
 from sim.contract.primitives import members
 from sim.contract.records import I8, MAX_PLAYERS, Array, Link, Record, array
@@ -54,6 +55,17 @@ class Gradient(Record):
     """For each of the view's inputs, its sum over the passes of this batch."""
     on_view: Link[Lanes]
     passes: int
+
+
+def clear_gradient(gradient: Gradient, rows: int) -> None:
+    """The thread that fills it does this, and so gets its usual rows back from the other cores' caches in one go."""
+    for word in range(rows + 7 >> 3):
+        for bit in members(word_at(gradient.touched, word)):
+            row = 8 * word + (bit >> 3)
+            store(gradient.rows[row], zeros())
+            gradient.touched[row], gradient.sizes[row] = 0, 0.0
+    gradient.passes = 0
+    store(gradient.on_view, zeros())
 
 
 def add_to(gradient: Gradient, row: int, vector: Vector) -> None:

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Final
 
-from sim.backends.routines import CompiledRunaway
+from sim.backends.routines import CompiledRunaway, Unit
 from sim.contract.errors import PlayError
 from sim.contract.primitives import scramble, stride
 from sim.engine.execution.runner import Runner
@@ -87,6 +87,10 @@ class LazyModel:
     @property
     def ready(self) -> bool:
         return len(self.bots) == self.repeats
+
+    @property
+    def units(self) -> list[Unit]:
+        return [] if self.ready or all(map(bot_cache.find_bot, self.keys)) else [training_unit()]
 
     @property
     def bot(self) -> StoredBot:

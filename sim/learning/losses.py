@@ -6,7 +6,6 @@ stops it from cycling where play must be mixed (magnetic mirror descent: Sokota 
 
 from typing import Final
 
-from sim.backends.vectors import store, zeros
 from sim.learning.gradient import backpropagate
 from sim.learning.network import Option, find_chances, forward
 from sim.learning.shard import MINIBATCHES, Shard, Step, Tuning
@@ -23,8 +22,6 @@ FLOOR: Final = 1e-3
 def learn(shard: Shard, minibatch: int) -> None:
     """Each pass is made again, which is quicker than fetching all its layers from memory."""
     rollout, tape, players = shard.rollout, shard.desk.encoder.tape, shard.match.rules.players
-    shard.gradient.passes = 0
-    store(shard.gradient.on_view, zeros())
     for at in range(minibatch * rollout.samples // MINIBATCHES, (minibatch + 1) * rollout.samples // MINIBATCHES):
         step = rollout.steps[rollout.order[at]]
         weigh_again(shard, step, at % MAGNET_EVERY == 0)

@@ -108,6 +108,8 @@ _blocks: "weakref.WeakValueDictionary[str, Block]" = weakref.WeakValueDictionary
 class Trained:
     """A `Model` that is ready to play: one network, or several trainings of one."""
 
+    units = ()
+
     def __init__(self, networks: Sequence[Network]) -> None:
         self.networks = tuple(networks)
         self.key, self.repeats = "+".join(network.digest for network in networks), len(networks)

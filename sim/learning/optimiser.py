@@ -87,8 +87,6 @@ def update_row(t: Optimiser, row: int, on_view: Vector, passes: int) -> None:
         gradient = linked.shard.gradient
         if gradient.touched[row]:
             total, size = total + load(gradient.rows[row]), size + gradient.sizes[row]
-            store(gradient.rows[row], zeros())
-            gradient.touched[row], gradient.sizes[row] = 0, 0.0
     moments.updates = min(moments.updates + 1, MEMORY)
     moments.square += (lane_sum(total * total) * (1 / LANES) - moments.square) / moments.updates
     weights = load(t.network.weights[row]) * (1 - tuning.rate * tuning.decay)

@@ -102,8 +102,12 @@ class _Tournament:
     def play(self, networks: Sequence[Network], use: int, times: int) -> list[Estimates]:
         """The figures of the yardstick itself, and then of each network, on the same deals."""
         agents = [self.yardstick, *(_agent(self.job, network) for network in networks)]
+        keys = [agent.model and agent.model.key for agent in agents]
+        different = dict(zip(keys, agents))
         with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(lambda agent: self._figures(agent, self.yardstick, use, times), agents))
+            figures = pool.map(lambda agent: self._figures(agent, self.yardstick, use, times), different.values())
+            by_key = dict(zip(different, figures))
+        return [by_key[key] for key in keys]
 
     def moves(self, before: Network, after: Network) -> dict[str, Estimate]:
         """A team is known by its number."""

@@ -8,6 +8,7 @@ from typing import Final
 
 from sim.backends.low_level import add_shared, replace_shared
 from sim.contract.records import Array, Link, Record
+from sim.learning.gradient import clear_gradient
 from sim.learning.losses import learn
 from sim.learning.optimiser import PARTS, Optimiser, update
 from sim.learning.returns import find_returns
@@ -19,8 +20,9 @@ TASKS: Final = SHARDS + PARTS
 PATIENCE: Final = 30_000
 """Looks for a task, which take about half a millisecond."""
 
-COUNTS: Final = 3
-ORDERED, TAKEN, FINISHED = range(COUNTS)
+ORDERED, TAKEN, FINISHED, CLAIMED = range(4)
+COUNTS: Final = CLAIMED + TASKS
+"""The last ones are for each task of a batch: in how many batches it has been claimed."""
 
 
 class Worker(Record):
@@ -30,6 +32,8 @@ class Worker(Record):
     tasks: Link[Array[int]]
     """The counts, over all the batches. Every worker has the same ones."""
     leads: bool
+    home: int
+    """The shard, and the part of the rows, that it tries first, so that they stay in its core's cache."""
     shard: int
     """The last that it began."""
 
@@ -45,7 +49,7 @@ def work(worker: Worker, more: int) -> int:
         if task >= ordered or finished < tasks_needed(task):
             patience -= 1
         elif replace_shared(tasks, TAKEN, task, task + 1):
-            do(worker, task % TASKS)
+            do(worker, claim(worker, task))
             add_shared(tasks, FINISHED, 1)
             patience = PATIENCE
     return 0
@@ -60,17 +64,27 @@ def tasks_needed(task: int) -> int:
     return task - task % TASKS + (SHARDS if task % TASKS >= SHARDS else 0)
 
 
+def claim(worker: Worker, task: int) -> int:
+    """The place in the batch of a task of that sort which no other thread has."""
+    first, alike = (0, SHARDS) if task % TASKS < SHARDS else (SHARDS, PARTS)
+    place = worker.home % alike
+    while not replace_shared(worker.tasks, CLAIMED + first + place, task // TASKS, task // TASKS + 1):
+        place = (place + 1) % alike
+    return first + place
+
+
 def do(worker: Worker, place: int) -> None:
     if place < SHARDS:
         worker.shard = place
-        run_shard(worker.trainer.shards[place].shard)
+        run_shard(worker.trainer.shards[place].shard, worker.trainer.rows)
     else:
         update(worker.trainer, place - SHARDS)
 
 
-def run_shard(shard: Shard) -> None:
+def run_shard(shard: Shard, rows: int) -> None:
     if shard.batches % MINIBATCHES == 0:
         play_rollout(shard)
         find_returns(shard)
+    clear_gradient(shard.gradient, rows)
     learn(shard, shard.batches % MINIBATCHES)
     shard.batches += 1

@@ -77,7 +77,7 @@ def training_unit() -> Unit:
 class _AtDesk:
     """The `Model` of a shard's learners, which the shard decides for."""
 
-    key, repeats = "training", 1
+    key, repeats, units = "training", 1, ()
 
     def __init__(self) -> None:
         self.desk = new_desk(TAPE_ROOM)
@@ -96,7 +96,7 @@ class Trainer:
         t = self.optimiser = allocate(layout_of(Optimiser))
         self._seed, self._routine = seed, training_unit().routines("fast")["work"]
         self._tasks, self._faults = allocate(Vector(INT, task_queue.COUNTS)), dict[int, CompiledFault]()
-        self._leader, self._sessions = self._worker(leads=True), list[Session]()
+        self._leader, self._sessions = self._worker(0), list[Session]()
         self.tuning = t.tuning = allocate(layout_of(Tuning))
         self.network = t.network = allocate(layout_of(NetworkRecord))
         fill_network(t.network, tables.keys, tables.weights, MOST_ROWS)
@@ -135,9 +135,9 @@ class Trainer:
         self._sessions.append(session)
         return shard
 
-    def _worker(self, leads: bool) -> Any:
+    def _worker(self, home: int) -> Any:
         worker = allocate(layout_of(task_queue.Worker))
-        worker.trainer, worker.tasks, worker.leads = self.optimiser, self._tasks, leads
+        worker.trainer, worker.tasks, worker.home, worker.leads = self.optimiser, self._tasks, home, home == 0
         return worker
 
     def tables(self) -> Tables:
@@ -171,13 +171,15 @@ class Trainer:
                     over.set()
                     for helper in helpers:
                         helper.result()
+                    self._work(self._leader, 0)  # an earlier shard may fail too
                     self._raise_failure()
                 more = 0
                 time.sleep(NAP)
 
         with ThreadPoolExecutor(threads) as pool:
             try:
-                helpers = [pool.submit(assist, self._worker(leads=False)) for _ in range(min(threads, SHARDS) - 1)]
+                used = min(threads, SHARDS)
+                helpers = [pool.submit(assist, self._worker(number * SHARDS // used)) for number in range(1, used)]
                 yield train
             finally:
                 over.set()

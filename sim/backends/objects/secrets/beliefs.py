@@ -192,6 +192,7 @@ def deal(h: Heap, draft: Draft, rng: Rng) -> Word:
         order[card] = order[other]
         order[other] = card
     overlap, last, at, spent, free = 0, KNOWN, 0, KNOWN, scratch(h, count)
+    movable = draft.classes
     for place in range(count):
         free[place] = classes[order[place]]
     for slot in range(draft.how.count):
@@ -203,11 +204,12 @@ def deal(h: Heap, draft: Draft, rng: Rng) -> Word:
             at = next_sharing(free, at + 1, count, last)
         if at < count:
             dealt[slot], holder[order[at]], free[at] = order[at], slot, 0
-        if at < count or augment(draft, slot, dealt, holder, copy_of(h, draft.classes).cells):
+        untried: Word = 0 if at < count else copy_of(h, movable)
+        if at < count or augment(draft, slot, dealt, holder, untried.cells, unheld_classes(untried, holder)):
             overlap |= last & last - 1 | classes[dealt[slot]] & classes[dealt[slot]] - 1
             left -= 1
         else:
-            spent = last
+            spent, movable = last, untried  # no later search can move a card that this one tried in vain
     if overlap:
         swap_some(h, draft, dealt, holder, rng)
     return dealt
@@ -221,18 +223,25 @@ def next_sharing(classes: Word, at: int, count: int, wanted: int) -> int:
     return min(at + lowest_bit(sharing_of_eight(classes + 8 * at, wanted)), count)
 
 
-def augment(draft: Draft, slot: int, dealt: Word, holder: Word, untried: Word) -> bool:
+def unheld_classes(classes: Word, holder: Word) -> int:
+    """Those of the cards that no slot has."""
+    unheld = 0
+    for card in range(classes.count):
+        unheld |= classes.cells[card] & holder[card] >> 63
+    return unheld
+
+
+def augment(draft: Draft, slot: int, dealt: Word, holder: Word, untried: Word, unheld: int) -> bool:
     """Find the slot a card by moving others on, as in Kuhn's algorithm. A card that was tried loses its classes."""
     count, wanted = draft.cards.count, draft.how.cells[slot]
-    for is_taken in range(2):
-        card = next_sharing(untried, 0, count, wanted)
-        while card < count:
-            if (holder[card] >= 0) == is_taken:
-                untried[card] = 0
-                if not is_taken or augment(draft, holder[card], dealt, holder, untried):
-                    dealt[slot], holder[card] = card, slot
-                    return True
-            card = next_sharing(untried, card + 1, count, wanted)
+    card, must_move = next_sharing(untried, 0, count, wanted), not wanted & unheld
+    while card < count:
+        if must_move or holder[card] < 0:
+            untried[card] = 0
+            if not must_move or augment(draft, holder[card], dealt, holder, untried, unheld):
+                dealt[slot], holder[card] = card, slot
+                return True
+        card = next_sharing(untried, card + 1, count, wanted)
     return False
 
 
