@@ -49,10 +49,10 @@ def value(figure: Interval, share: bool, signed: bool = False) -> str:
     return number(figure.value, share, decimals(figure, share), signed)
 
 
-def interval(figure: Interval, share: bool, signed: bool = False) -> str:
+def interval(figure: Interval, share: bool, signed: bool = False, places: int | None = None) -> str:
     if unbounded(figure):
         return "too few seen"
-    places = decimals(figure, share)
+    places = decimals(figure, share) if places is None else places
     if _is_open(figure, share):
         return f"at least {number(figure.low, share, places, signed)}"
     return f"{number(figure.low, share, places, signed).rstrip('%')} to {number(figure.high, share, places, signed)}"

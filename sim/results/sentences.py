@@ -3,13 +3,15 @@
 from typing import Final
 
 from sim.results.comparison_text import what_changed
-from sim.results.formats import number, would_settle
+from sim.results.formats import number, plural, would_settle
 from sim.results.summary import CardWorth, Finding, Summary, Verdict
 
 MOST_FINDINGS = 5
 
 NEARLY: Final = 0.5
 MOST_NEARLY: Final = 3
+FAR: Final = 0.1
+"""Of the wins. A sheet whose band holds cards this far from the curve is uneven as a whole."""
 
 
 def finding_line(summary: Summary, finding: Finding) -> str:
@@ -55,16 +57,21 @@ def _verdict(summary: Summary) -> str:
 
 def _nearly(summary: Summary) -> str:
     """In an uneven sheet the band is wide, and a card can be well off the curve within it."""
-    nearest = sorted((card for card in summary.cards if _across(card) > NEARLY), key=_across, reverse=True)
-    names = [card.name for card in nearest[:MOST_NEARLY]]
-    return f" Nearest to the edge of the band: {', '.join(names)}." * bool(names)
+    banded = sorted((card for card in summary.cards if card.band), key=_across, reverse=True)
+    names = [card.name for card in banded if _across(card) > NEARLY][:MOST_NEARLY]
+    far = sum(card.share and _off_curve(card) > FAR for card in banded)
+    uneven = f" But the sheet is uneven: the band holds {plural(far, 'card')} over {FAR * 100:g} points from the curve."
+    return uneven * bool(far) + f" Nearest to the edge of the band: {', '.join(names)}." * bool(names)
+
+
+def _off_curve(card: CardWorth) -> float:
+    """How far it surely lies."""
+    return max(card.worth.low - (card.curve or 0), (card.curve or 0) - card.worth.high)
 
 
 def _across(card: CardWorth) -> float:
-    """How much of the way from the curve to the edge of the band it surely lies."""
-    if card.curve is None or not card.band:
-        return 0.0
-    return max(card.worth.low - card.curve, card.curve - card.worth.high) / card.band
+    """As a share of the way to the edge of the band."""
+    return _off_curve(card) / (card.band or 1)
 
 
 def _least_fault(card: CardWorth) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from statistics import median_high
 from typing import Final
 
 from sim.results import formats
@@ -232,10 +233,12 @@ _WORTH_OF: Final = {
 
 def card_tables(summary: Summary) -> Iterator[TextTable]:
     for (group, players), cards in card_groups(summary).items():
+        share = cards[0].share
+        places = median_high(formats.decimals(card.worth, share) for card in cards)
         columns = {
             "card": [card.name for card in cards],
-            "worth": [formats.value(card.worth, card.share, True) for card in cards],
-            "95% interval": [formats.interval(card.worth, card.share, True) for card in cards],
+            "worth": [formats.number(card.worth.value, share, places, True) for card in cards],
+            "95% interval": [formats.interval(card.worth, share, True, places) for card in cards],
             "cost": ["" if card.cost is None else f"{card.cost:g}" for card in cards],
             "fair cost": [_fair_cost(card.fair_cost) for card in cards],
             "taken when offered": [_briefly(card.taken, True) for card in cards],
@@ -245,10 +248,21 @@ def card_tables(summary: Summary) -> Iterator[TextTable]:
         title = f"What each is worth: {group}, {formats.plural(players, 'player')}"
         table = TextTable(title, [*columns, ""], numeric=tuple(range(1, len(columns))))
         table.rows += [list(row) for row in zip(*columns.values(), (card.verdict for card in cards))]
-        table.note = (
-            f"The worth is the points of {'wins' if cards[0].share else 'score'} that {_WORTH_OF[cards[0].how]}."
-        )
+        table.note = f"The worth is the points of {'wins' if share else 'score'} that {_WORTH_OF[cards[0].how]}."
+        table.note += _sound_range(cards, places)
+        table.note += " A fair cost is left out where the games cannot tell." * ("" in columns.get("fair cost", ()))
         yield table
+
+
+def _sound_range(cards: list[CardWorth], places: int) -> str:
+    """The band at both ends of the curve."""
+    banded = sorted((card for card in cards if card.band), key=lambda card: card.cost or 0)
+    ranges = {}
+    for card in banded[:1] + banded[-1:]:
+        ends = ((card.curve or 0) + way * (card.band or 0) for way in (-1, 1))
+        ranges[" to ".join(formats.number(end, card.share, places, True) for end in ends)] = card.cost
+    parts = [text + f" at cost {cost or 0:g}" * (len(ranges) > 1) for text, cost in ranges.items()]
+    return f" A sound card is worth {', and '.join(parts)}." * bool(parts)
 
 
 def _fair_cost(cost: Figure | None) -> str:

@@ -1,4 +1,5 @@
 import csv
+import re
 import shlex
 from itertools import chain, repeat
 
@@ -7,7 +8,10 @@ import pytest
 
 import sim
 from sim.experiments.cards import patch
+from sim.experiments.cards.design import _starts
+from sim.experiments.cards.logs import ENTRY, Log
 from sim.experiments.cards.prices import fair_cost, likely_falls
+from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.verdicts import curve_through
 from sim.experiments.cards.worths import luck_of
 from tests.helpers import FIXTURES, game_file, near
@@ -163,6 +167,17 @@ def test_a_card_that_is_good_only_late_is_valued_when_players_take_it(folder):
     assert ("underpowered", "Harvest") not in named(result)
 
 
+def test_a_late_cards_trial_is_put_off_by_degrees_as_more_seats_want_it():
+    def start(takers):
+        entries = np.zeros(100 + takers, ENTRY)
+        entries["what"], entries["round"] = ([a] * 100 + [b] * takers for a, b in ((OFFERED, TAKEN), (1, 11)))
+        return next(_starts(Log(entries, np.zeros((100, 2)), None, None, 0), [0]))
+
+    starts = [start(takers) for takers in range(101)]
+    assert (starts[0], starts[50], starts[100]) == (0, 6, 11)
+    assert set(np.diff(np.maximum(starts, 1))) == {0, 1}
+
+
 DRAFT = """from sim import *
 from dataclasses import dataclass, field
 POINTS = {f"Card {n}": 3 for n in range(10)} | {"Gem": 7, "Dud": 0}
@@ -247,14 +262,20 @@ def test_a_broken_pair_is_named_with_a_replay_and_neither_card_alone(folder):
 def test_with_no_fault_it_says_how_large_a_one_would_have_been_seen(folder):
     result = sim.cards(hands(folder), bots="greedy", games=1000)
     assert result.findings == []
-    assert "No card is out of line. One that was" in str(result)
+    assert "No card is out of line. One that was" in str(result) and "uneven" not in str(result)
 
 
 def test_in_an_uneven_sheet_with_no_fault_it_says_which_card_is_nearest_to_one(folder):
     powers = {f"cards.card_{n}.power": 2 + n % 6 + (n % 5 - 2) for n in range(15)} | {"cards.card_15.power": 9}
     result = sim.cards(hands(folder), set=powers, bots="greedy", games=1000)
     assert result.findings == []
-    assert "Nearest to the edge of the band: Card 15" in str(result)
+    said = " ".join(str(result).split())
+    assert "But the sheet is uneven" in said and "Nearest to the edge of the band: Card 15" in said
+    cheapest = min(result.cards, key=lambda card: card.cost)
+    low, high = re.search(r"A sound card is worth (\S+) to (\S+) at cost 2, and", said).groups()
+    assert [float(low), float(high)] == pytest.approx(
+        [100 * (cheapest.curve + way * cheapest.band) for way in (-1, 1)], abs=0.5
+    )
 
 
 @pytest.mark.parametrize("scale", [np.log1p, lambda cost: cost / 5, lambda cost: cost**2 / 50])
