@@ -18,6 +18,7 @@ BAZAAR, TOWN = ROOT / "benchmarks" / "games" / "bazaar.py", ROOT / "examples" / 
 FAIR = ROOT / "tests" / "fixtures" / "fair.py"
 FORDS, DRAFT, MARKET = (BAZAAR.with_stem(name) for name in ("fords", "wunderkammer", "saltmarket"))
 BRIDGES, ALLOTMENT, QUAY = (BAZAAR.with_stem(name) for name in ("bridges", "allotment", "quay"))
+TIDEPOOL, AIRSHIP, FUNFAIR = (BAZAAR.with_stem(name) for name in ("tidepool", "airship", "funfair"))
 SEEDS = 20
 MENDED_TOWN = {"buildings.mint.cost": 6, "buildings.cathedral.cost": 13}
 
@@ -33,6 +34,9 @@ SOUND: dict[str, Case] = {
     "bridges": (BRIDGES, {}),
     "allotment": (ALLOTMENT, {}),
     "quay": (QUAY, {}),
+    "tidepool": (TIDEPOOL, {}),
+    "airship": (AIRSHIP, {}),
+    "funfair": (FUNFAIR, {}),
     "inert": (FAIR, {f"goods.{name}.bonus": 0 for name in ("apple", "bell", "candle", "drum")}),
 }
 PLANTED: dict[str, Case] = {
@@ -51,6 +55,20 @@ PLANTED: dict[str, Case] = {
     "town-income": (TOWN, {}),
     "town-blank": (TOWN, MENDED_TOWN | {"buildings.library.points": 0}),
     # To each game's expert, these slips are worth 13 to 22 points.
+    "tidepool-three": (TIDEPOOL, {"cards.lobster.cost": 3, "cards.blenny.shell": 8, "cards.spider_crab.bite": 0}),
+    "airship-three": (
+        AIRSHIP,
+        {"cards.racehorse.fare": 11, "cards.blueprints.amount": 3, "cards.steam_tractor.weight": 8},
+    ),
+    "funfair-four": (
+        FUNFAIR,
+        {
+            "cards.wall_of_death.cost": 6,
+            "cards.tea_tent.power": 5,
+            "cards.gallopers.income": 2,
+            "cards.mirror_maze.points": 7,
+        },
+    ),
     "bridges-three": (BRIDGES, {"cards.black_knight.cost": 2, "cards.wolfhound.health": 13, "cards.drummer.cost": 9}),
     "allotment-three": (ALLOTMENT, {"cards.sunflower.points": 14, "cards.grapevine.rate": 3, "cards.tomato.thirst": 4}),
     "quay-four": (
