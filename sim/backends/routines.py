@@ -144,7 +144,7 @@ class Unit:
                 groups.setdefault(group, {})[f"sim_{name}"] = named[f"sim_{name}"]
         return [cache.Piece(program, entries) for entries in groups.values()]
 
-    def missing(self, mode: Mode, whole: bool) -> list[cache.Piece]:
+    def missing(self, mode: Mode, whole: bool) -> list[cache.Compilable]:
         """What has yet to be compiled, if it can be flattened at all."""
         try:
             if (

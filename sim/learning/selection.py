@@ -1,7 +1,7 @@
 """Plays a training's checkpoints, and keeps the best. Training can go backward, and may never pass the heuristic."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Final
@@ -33,6 +33,9 @@ FEWEST_GAMES: Final = 64
 MOST_GAMES: Final = 40_000
 _TESTED: Final = "win.bot.tested"
 
+Table = tuple[AgentPlan, AgentPlan]
+"""The bot that is tested, and that in the other seats."""
+
 
 def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Progress) -> tuple[Network, History]:
     """The last checkpoint is kept unless an earlier one beats it on fresh deals, beyond chance."""
@@ -47,12 +50,14 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
     heuristic = job.plan.agents[0].guide
     tournament = _Tournament(job, so_far, heuristic or _agent(job, networks[last]), threads, progress)
 
-    usual, *estimates = tournament.play(list(networks.values()), -2, 1)
+    usual, *estimates = tournament.play(tournament.against_yardstick(networks.values()), -2, 1)
     curve = tuple(_point(at, _edge(usual, each), checkpoints.get(at)) for at, each in zip(networks, estimates))
     earlier = max(curve[:-1], key=lambda point: point.edge.value or 0).decisions
     halfway = so_far.checkpoints[CHECKPOINTS // 2 - 1].decisions
     finalists = list(dict.fromkeys((last, earlier, halfway)))
-    usual, *estimates = tournament.play([networks[at] for at in finalists], -3, FINALISTS_TIMES)
+    tables = tournament.against_yardstick(networks[at] for at in finalists)
+    tables += [(agent, agent) for agent in (_agent(job, networks[at]) for at in (halfway, last))]
+    usual, *estimates, before, after = tournament.play(tables, -3, FINALISTS_TIMES)
     final = dict(zip(finalists, estimates))
     kept = earlier if _edge(final[last], final[earlier]).low > CLEAR_LEAD else last
     edge = _edge(usual, final[kept]) if heuristic else None
@@ -61,8 +66,8 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
         "kept": kept,
         "edge": edge,
         "late_gain": _edge(final[halfway], final[last]),
+        "late_moves": _moves(Differences(before, after)),
     }
-    measured["late_moves"] = tournament.moves(networks[halfway], networks[last])
     follows = networks[kept].follows or (edge is not None and (edge.value or 0) <= 0)
     return replace(networks[kept], follows=follows), history.model_copy(update=measured)
 
@@ -80,6 +85,13 @@ def _edge(before: Estimates, after: Estimates) -> Estimate:
     return Differences(before, after).estimate(_TESTED)
 
 
+def _moves(pair: Differences) -> dict[str, Estimate]:
+    """The headline figures that changed beyond chance. A team is known by its number."""
+    names = headlines(pair.names)
+    sure = {name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}
+    return {name: pair.estimate(name) for name in names if sure[name].low > 0 or sure[name].high < 0}
+
+
 class _Tournament:
     """Seats each network among copies of a yardstick: alone among rivals, or in every other seat among rival teams.
 
@@ -95,32 +107,25 @@ class _Tournament:
         self.tested = [seat % every == 0 for seat in range(players)]
         self.rotations = every if players % every == 0 else players
         pace = so_far.pace
-        decisions = max(SHARE_OF_WORK * so_far.decisions, LEAST_WORK * min(20 * job.effort, 1) / pace.decision)
+        work = min(so_far.decisions, so_far.budget(job))  # a decision without a memory is cheaper than those to come
+        decisions = max(SHARE_OF_WORK * work, LEAST_WORK * min(20 * job.effort, 1) / pace.decision)
         games = min(max(decisions / (PLAYING * pace.length * players), FEWEST_GAMES), MOST_GAMES * job.effort)
         self.deals = math.ceil(games / self.rotations)
 
-    def play(self, networks: Sequence[Network], use: int, times: int) -> list[Estimates]:
-        """The figures of the yardstick itself, and then of each network, on the same deals."""
-        agents = [self.yardstick, *(_agent(self.job, network) for network in networks)]
-        keys = [agent.model and agent.model.key for agent in agents]
-        different = dict(zip(keys, agents))
+    def against_yardstick(self, networks: Iterable[Network]) -> list[Table]:
+        """The yardstick itself, and then each network."""
+        return [(agent, self.yardstick) for agent in (self.yardstick, *(_agent(self.job, each) for each in networks))]
+
+    def play(self, tables: Sequence[Table], use: int, times: int) -> list[Estimates]:
+        """The figures of each, on the same deals."""
+        keys = [tuple(agent.model and agent.model.key for agent in table) for table in tables]
+        different = dict(zip(keys, tables))
         with ThreadPoolExecutor(self.threads) as pool:
-            figures = pool.map(lambda agent: self._figures(agent, self.yardstick, use, times), different.values())
-            by_key = dict(zip(different, figures))
+            by_key = dict(zip(different, pool.map(lambda table: self._figures(table, use, times), different.values())))
         return [by_key[key] for key in keys]
 
-    def moves(self, before: Network, after: Network) -> dict[str, Estimate]:
-        """A team is known by its number."""
-        agents = [_agent(self.job, network) for network in (before, after)]
-        with ThreadPoolExecutor(self.threads) as pool:
-            old, new = pool.map(lambda agent: self._figures(agent, agent, -4, FINALISTS_TIMES), agents)
-        pair = Differences(old, new)
-        names = headlines(pair.names)
-        sure = {name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}
-        return {name: pair.estimate(name) for name in names if sure[name].low > 0 or sure[name].high < 0}
-
-    def _figures(self, agent: AgentPlan, others: AgentPlan, use: int, times: int) -> Estimates:
-        agents, seed = tuple(agent if tested else others for tested in self.tested), self.job.seed_for(use)
+    def _figures(self, table: Table, use: int, times: int) -> Estimates:
+        agents, seed = tuple(table[0 if tested else 1] for tested in self.tested), self.job.seed_for(use)
         session = Session(
             replace(self.job.plan, agents=agents, rotations=self.rotations), seed, stop=self.progress.stop
         )

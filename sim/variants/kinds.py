@@ -11,7 +11,7 @@ from sim.backends.routines import CompiledFault, Unit
 from sim.contract.errors import InputError, unknown
 from sim.contract.game import AnyGame
 from sim.engine.arm import Arm
-from sim.engine.session import Session
+from sim.engine.session import Session, engine_unit
 from sim.plugins.catalog import Source
 from sim.sheets.own import usual_rules
 from sim.variants.bot_specs import make_player
@@ -33,6 +33,7 @@ def _offered(game: AnyGame, unit: Unit) -> tuple[str, ...]:
         players = (make_player(Source(game, game.name), "random"),) * rules.players
         arm = Arm("", game, rules.model_copy(update={"max_actions": LONGEST}), players, False, {}, ())
         with contextlib.suppress(CompiledFault, InputError):  # the study will come to it
+            arm.plan.compile(None, engine_unit())
             uses.update(Session(arm.plan, 0).play(0, GAMES)[0].times_used)
     return tuple(spec.listed(uses))
 

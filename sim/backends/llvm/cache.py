@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import llvmlite.binding as llvm
 import platformdirs
@@ -40,8 +40,18 @@ def toolchain() -> bytes:
     return repr((versions, host(), is_optimised())).encode() + sources
 
 
+class Compilable(Protocol):
+    """What goes into one object file."""
+
+    @property
+    def key(self) -> str: ...
+    @property
+    def size(self) -> float: ...
+    def compiled(self) -> bytes: ...
+
+
 class Piece(NamedTuple):
-    """What goes into one object file. `entries` maps a symbol to a function's name and signature."""
+    """Of code for Numba. `entries` maps a symbol to a function's name and signature."""
 
     program: Program
     entries: Mapping[str, tuple[str, Code]]
@@ -75,11 +85,11 @@ def load(pieces: Sequence[Piece], on_miss: Callable[[], None]) -> dict[str, int]
     return linked(makers, [symbol for piece in pieces for symbol in piece.entries])
 
 
-def compile_ahead(pieces: Iterable[Piece]) -> None:
+def compile_ahead(pieces: Iterable[Compilable]) -> None:
     """Side by side, the largest first. A piece that is refused is left for `load` to explain."""
     from sim.backends.arrays.native import get_ready
 
-    def compiled(piece: Piece) -> bytes | None:
+    def compiled(piece: Compilable) -> bytes | None:
         with contextlib.suppress(CompileError):
             return piece.compiled()
         return None

@@ -1,6 +1,7 @@
 """LLVM text to machine code. The runtime is one object file, made once; each program is one or more others."""
 
 import inspect
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
@@ -45,8 +46,18 @@ class Runtime:
     The first argument of each has, at `offset`, the address of a block whose first word points to a Numba error.
     """
 
+    size = math.inf
+    """No other object file takes longer to make."""
+
     def __init__(self, entries: Mapping[str, Any], offset: int) -> None:
         self._entries, self._offset = entries, offset
+
+    @property
+    def key(self) -> str:
+        return _key()
+
+    def compiled(self) -> bytes:
+        return machine_code.object_file(self._text(), PIPELINE)
 
     def addresses(self, on_miss: Callable[[], None]) -> dict[str, int]:
         found = stored.linked(self._makers(on_miss), [f"sim_{name}" for name in self._entries])
@@ -63,9 +74,9 @@ class Runtime:
     def _makers(self, on_miss: Callable[[], None]) -> dict[str, Callable[[], bytes]]:
         def compile_it() -> bytes:
             on_miss()
-            return machine_code.object_file(self._text(), PIPELINE)
+            return self.compiled()
 
-        return {_key(): compile_it}
+        return {self.key: compile_it}
 
     def _text(self) -> str:
         module = Module()

@@ -10,8 +10,10 @@ import numpy as np
 from sim.contract.errors import InputError
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
+from sim.engine.session import engine_unit
 from sim.experiments.bot_notes import late_gain
 from sim.experiments.cards import combos, patch
+from sim.experiments.cards.logs import trial_unit
 from sim.experiments.cards.prices import fair_costs
 from sim.experiments.cards.report import Report
 from sim.experiments.cards.worths import LOOKS, USUALLY_NARROWEST, Valuer, Worths
@@ -63,6 +65,8 @@ class Appraisal:
 
     def prepare(self, games_each: int = 0) -> bool:
         """Size the study and design it, unless there is nothing to judge."""
+        if self.has_cards:
+            self.base.arm.plan.compile(None, engine_unit(), trial_unit())
         play_each(self.runner, [self.base], FIRST_GAMES)
         estimates = estimates_of(self.base)
         if not self.has_cards:

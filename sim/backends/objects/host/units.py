@@ -11,6 +11,7 @@ from sim.backends.action_names import card_name
 from sim.backends.equality import fields_of
 from sim.backends.errors import CompileError, at_line
 from sim.backends.layout import INT, Code, layout_of
+from sim.backends.llvm.cache import Compilable, is_missing
 from sim.backends.objects.assembly.word_level import signature
 from sim.backends.objects.generators.story import Story, steps_of
 from sim.backends.objects.host import entries
@@ -47,9 +48,14 @@ log = logging.getLogger("sim")
 
 
 @cache
+def _announce_runtime() -> None:
+    log.info("Compiling the support for lists and classes (first use)")
+
+
+@cache
 def entry_points() -> dict[str, Compiled]:
     with one_at_a_time:
-        addresses = RUNTIME.addresses(lambda: log.info("Compiling the support for lists and classes (first use)"))
+        addresses = RUNTIME.addresses(_announce_runtime)
     return {
         name: Compiled(at, Code((INT,) * len(signature(_ENTRIES[name])[0]), True)) for name, at in addresses.items()
     }
@@ -83,6 +89,13 @@ class ObjectUnit(Unit):
         if mode != "plain":
             self.addresses()
         return {name: entry_points()[name] for name in self._calls}
+
+    def missing(self, mode: Mode, whole: bool) -> list[Compilable]:
+        """Only the runtime: the author's functions alone are not worth loading Numba for."""
+        return [RUNTIME] if mode != "plain" and not self.problem and is_missing(RUNTIME.key) else []
+
+    def announce(self) -> None:
+        _announce_runtime()
 
     def addresses(self) -> dict[str, int]:
         """Of the author's functions."""
