@@ -259,6 +259,15 @@ def test_a_broken_pair_is_named_with_a_replay_and_neither_card_alone(folder):
     assert named(result) == []
 
 
+def test_a_mend_that_fresh_deals_do_not_confirm_is_shown_but_not_offered(folder, monkeypatch):
+    def too_little(valuer, worths, cards, *more):
+        return {card: patch.Mend("power", 18) for card in cards}
+
+    monkeypatch.setattr(patch, "mends_for", too_little)
+    (found,) = sim.cards(hands(folder), set={"cards.card_3.power": 20}, bots="greedy", games=1000).findings
+    assert "No mend was confirmed. With the nearest, power 18, it is worth +" in found.text and not found.fix
+
+
 def test_with_no_fault_it_says_how_large_a_one_would_have_been_seen(folder):
     result = sim.cards(hands(folder), bots="greedy", games=1000)
     assert result.findings == []

@@ -122,8 +122,7 @@ class Appraisal:
         costs = fair_costs(valuer, worths, Fresh.PRICES.seed(self.seed), self.share(PRICES))
         mends, after = self._mended(worths, worths.named, ())
         for card, finding in found.items():
-            is_mended = card in mends and patch.is_in_line(after, card, worths.curves[card].band)
-            self.report.add_mend(finding, after, card, mends[card] if is_mended else None)
+            self.report.add_mend(finding, worths, after, card, mends.get(card))
         costs |= _prices(worths, after, mends)
         if unpriced := [card for card in mends if card not in costs and worths.cards[card].cost_column]:
             mends, after = self._mended(worths, unpriced, {worths.cards[card].cost_column for card in unpriced})

@@ -93,15 +93,17 @@ class Report:
     def _words(self) -> list[str]:
         return list(without_bots(self.arm.words) if self.arm.learns else self.arm.words)
 
-    def add_mend(self, finding: Finding, after: Worths, card: int, mend: patch.Mend | None) -> None:
+    def add_mend(self, finding: Finding, before: Worths, after: Worths, card: int, mend: patch.Mend | None) -> None:
         own = after.cards[card]
-        if mend is None:
+        if mend is None or card not in after.curves:
             finding.text += " No one number in its row that was tried brings it into line." * bool(own.numbers)
             return
+        tried = f"{plain(mend.column)} {mend.value:g}, it is worth {self.points(after, card)}, on fresh deals."
+        if not patch.is_in_line(after, card, before.curves[card].band):
+            finding.text += f" No mend was confirmed. With the nearest, {tried}"
+            return
         finding.fix = str(own.setting(mend.column, mend.value))
-        finding.text += (
-            f" With {plain(mend.column)} {mend.value:g}, it is worth {self.points(after, card)}, on fresh deals."
-        )
+        finding.text += f" With {tried}"
         finding.next = command_line(["sim", "cards", *with_setting(self._words(), finding.fix)])
 
     def combo(self, worths: Worths, combo: Combo) -> Finding:
