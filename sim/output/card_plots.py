@@ -1,7 +1,7 @@
 """The plots of what each card is worth, and of how decks fare."""
 
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -41,13 +41,32 @@ def worth_by_cost(summary: Summary) -> Iterator[Plot]:
         for shown, colour in ((~is_named, drawing.COLOURS[0]), (is_named, drawing.COLOURS[1])):
             axes.vlines(places[shown], low[shown], high[shown], color=colour, linewidth=1)
             axes.plot(places[shown], value[shown], "o", color=colour, markersize=3.5)
-        for at in np.flatnonzero(is_named):
-            way, side = (-1, "right") if places[at] > ends.mean() else (1, "left")
-            name, place = drawing.short(cards[at].name), (places[at], value[at])
-            axes.annotate(name, place, (6 * way, 0), textcoords="offset points", ha=side, va="center", fontsize=9)
+        names = [drawing.short(card.name) for card in cards if card.verdict]
+        _label(
+            axes,
+            names,
+            places[is_named],
+            value[is_named],
+            ends,
+            np.ptp([*low, *high, *line - band[0], *line + band[0]]),
+        )
         axes.set(xlabel="cost", ylabel=_unit(cards[0]), xlim=tuple(ends))
         axes.locator_params("x", integer=bool(step >= 1))
         yield Plot(f"curve-{group}", canvas, f"Each dot is a card, with its 95% interval. {RULE}")
+
+
+def _label(axes: Any, names: list[str], across: Any, up: Any, ends: Any, height: float) -> None:
+    """A name that would run into another is moved toward 0, with a line to its dot."""
+    placed = list[tuple[float, float]]()
+    for at in np.argsort(-abs(up)):
+        way, side = (-1, "right") if across[at] > ends.mean() else (1, "left")
+        sign = np.sign(up[at])
+        near = [abs(y) for x, y in placed if abs(x - across[at]) < np.ptp(ends) / 2 and y * sign > 0]
+        level = sign * min(abs(up[at]), min(near, default=np.inf) - height / 20)
+        placed.append((across[at], level))
+        leader = {"arrowstyle": "-", "color": drawing.FAINT, "relpos": (way < 0, 0.5)} if level != up[at] else None
+        spot = {"xytext": (way * (12 if leader else 6), level), "textcoords": ("offset points", "data")}
+        axes.annotate(names[at], (across[at], up[at]), **spot, arrowprops=leader, ha=side, va="center", fontsize=9)
 
 
 def card_worths(summary: Summary) -> Iterator[Plot]:

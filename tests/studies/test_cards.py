@@ -1,10 +1,12 @@
 import csv
 import re
 import shlex
-from itertools import chain, repeat
+from itertools import chain, combinations, repeat
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 
 import sim
 from sim.experiments.cards import patch
@@ -14,6 +16,7 @@ from sim.experiments.cards.prices import fair_cost, likely_falls
 from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.verdicts import curve_through
 from sim.experiments.cards.worths import luck_of
+from sim.output import drawing
 from tests.helpers import FIXTURES, game_file, near
 
 pytestmark = pytest.mark.usefixtures("blank_images")
@@ -266,6 +269,15 @@ def test_a_mend_that_fresh_deals_do_not_confirm_is_shown_but_not_offered(folder,
     monkeypatch.setattr(patch, "mends_for", too_little)
     (found,) = sim.cards(hands(folder), set={"cards.card_3.power": 20}, bots="greedy", games=1000).findings
     assert "No mend was confirmed. With the nearest, power 18, it is worth +" in found.text and not found.fix
+
+
+def test_the_names_of_like_cards_do_not_overlap_on_the_curve(folder):
+    twins = {"cards.card_1.power": 14, "cards.card_7.power": 14, "cards.card_2.power": 15}
+    figure = sim.cards(hands(folder), set=twins, bots="greedy", games=1000).plots()["curve-cards"]
+    with drawing.style():
+        (canvas := FigureCanvasAgg(figure)).draw()
+    boxes = [Text.get_window_extent(name, canvas.get_renderer()) for name in figure.axes[0].texts]
+    assert len(boxes) == 3 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
 def test_with_no_fault_it_says_how_large_a_one_would_have_been_seen(folder):
