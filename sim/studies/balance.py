@@ -89,9 +89,10 @@ class _Search:
         appraisal, hopeless = self.appraisal, set[int]()
         first = now = appraisal.value()
         for _ in range(ROUNDS):
-            if not (cards := self._next_cards(now, hopeless)):
+            held = patch.held_to(first, now)
+            if not (cards := self._next_cards(held, hopeless)):
                 break
-            mends = patch.mends_for(self.valuer, now, cards, self.columns, self._seed(), appraisal.share(STEP))
+            mends = patch.mends_for(self.valuer, held, cards, self.columns, self._seed(), appraisal.share(STEP))
             hopeless |= set(cards) - mends.keys()
             if mends:
                 self.settings += patch.settings_of(now, mends)

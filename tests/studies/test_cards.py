@@ -2,6 +2,7 @@ import csv
 import re
 import shlex
 from itertools import chain, combinations, repeat
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from sim.experiments.cards.logs import ENTRY, Log
 from sim.experiments.cards.prices import fair_cost, likely_falls
 from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.verdicts import curve_through
-from sim.experiments.cards.worths import luck_of
+from sim.experiments.cards.worths import Worths, luck_of
 from sim.output import drawing
 from tests.helpers import FIXTURES, game_file, near
 
@@ -350,6 +351,19 @@ def test_a_card_whose_first_mend_fell_short_is_mended_further_in_the_same_cell(f
     result = sim.balance(hands(folder), set={"cards.card_3.power": 12}, bots="random", games=1500)
     assert [(each.card, each.column) for each in result.patch] == [("Card 3", "cost")]
     assert named(result) == []
+
+
+def test_a_half_mend_that_widens_the_band_excuses_no_card():
+    def judged(costs, worths):
+        values, errors = np.array(worths) / 100, np.full(8, 0.007)
+        curve = curve_through(values, errors, np.array(costs, float), 0.05)
+        cards = [SimpleNamespace(cost=cost) for cost in costs]
+        return Worths(None, cards, values, errors, dict.fromkeys(range(8), curve), 0, None)
+
+    first = judged([11, 3, 8, 6, 5, 3, 3, 2], [39, 24, 14.5, 9, 2, -7.5, -7.5, -10.5])
+    now = judged([11, 5, 8, 6, 5, 3, 3, 2], [34.9, 6.2, 7.6, 2.4, -6.2, -10.6, -16.2, -18])
+    assert (first.named, now.named) == ([1, 0], [])
+    assert set(patch.held_to(first, now).named) == {0, 1}
 
 
 def test_how_often_a_card_was_taken_is_not_shown_for_a_patched_sheet():

@@ -1,6 +1,7 @@
 """The number that brings each card that is out of line back to the curve. All are bisected in the same games."""
 
 from collections.abc import Collection, Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -125,6 +126,16 @@ def mends_for(
 
 def settings_of(worths: Worths, mends: dict[int, Mend]) -> list[Setting]:
     return [worths.cards[card].setting(mend.column, mend.value) for card, mend in mends.items()]
+
+
+def held_to(first: Worths, now: Worths) -> Worths:
+    """A card that is half mended widens the band. So those that were named at first are held to the first band."""
+    curves = dict(now.curves)
+    for card in curves.keys() & first.named:
+        band = min(curves[card].band, first.curves[card].band)
+        is_out = card in now.named or abs(now.excess(card)) > band + now.worth(card).half_width
+        curves[card] = curves[card]._replace(band=band, named=(card,) if is_out else ())
+    return replace(now, curves=curves)
 
 
 def is_in_line(worths: Worths, card: int, band: float) -> bool:
