@@ -2,7 +2,8 @@
 
 Each case takes three to six minutes. The cards that were planted should be the first findings, and a sound game should
 have none. Without a name, each planted case is run once, and each sound game with 20 seeds, each with its own
-training.
+training. docs/cards.md gives the figures of Tidepool, Airship and Funfair. Tidepool's and Funfair's sheets were first
+evened out by the worths that `sim cards` gave with other seeds.
 """
 
 import sys
