@@ -41,28 +41,20 @@ def worth_by_cost(summary: Summary) -> Iterator[Plot]:
         for shown, colour in ((~is_named, drawing.COLOURS[0]), (is_named, drawing.COLOURS[1])):
             axes.vlines(places[shown], low[shown], high[shown], color=colour, linewidth=1)
             axes.plot(places[shown], value[shown], "o", color=colour, markersize=3.5)
-        names = [drawing.short(card.name) for card in cards if card.verdict]
-        _label(
-            axes,
-            names,
-            places[is_named],
-            value[is_named],
-            ends,
-            np.ptp([*low, *high, *line - band[0], *line + band[0]]),
-        )
         axes.set(xlabel="cost", ylabel=_unit(cards[0]), xlim=tuple(ends))
+        _label(axes, [drawing.short(card.name) for card in cards if card.verdict], places[is_named], value[is_named])
         axes.locator_params("x", integer=bool(step >= 1))
         yield Plot(f"curve-{group}", canvas, f"Each dot is a card, with its 95% interval. {RULE}")
 
 
-def _label(axes: Any, names: list[str], across: Any, up: Any, ends: Any, height: float) -> None:
+def _label(axes: Any, names: list[str], across: Any, up: Any) -> None:
     """A name that would run into another is moved toward 0, with a line to its dot."""
-    placed = list[tuple[float, float]]()
+    placed, ends, gap = list[tuple[float, float]](), np.array(axes.get_xlim()), np.ptp(axes.get_ylim()) / 22
     for at in np.argsort(-abs(up)):
         way, side = (-1, "right") if across[at] > ends.mean() else (1, "left")
         sign = np.sign(up[at])
         near = [abs(y) for x, y in placed if abs(x - across[at]) < np.ptp(ends) / 2 and y * sign > 0]
-        level = sign * min(abs(up[at]), min(near, default=np.inf) - height / 20)
+        level = sign * min(abs(up[at]), min(near, default=np.inf) - gap)
         placed.append((across[at], level))
         leader = {"arrowstyle": "-", "color": drawing.FAINT, "relpos": (way < 0, 0.5)} if level != up[at] else None
         spot = {"xytext": (way * (12 if leader else 6), level), "textcoords": ("offset points", "data")}
