@@ -1,9 +1,14 @@
 """Exploration that finds plans of several steps.
 
-A card that needs skill is bad in unskilled hands, so it is never taken, and the skill is never learned. So most seats
-are committed to a few neglected choices, each to be made once, at the first chance. A choice is a kind of action with
-its first part. It is neglected if it is offered in many games and made in few of those. One that opens choices which
-are seldom offered has more to be learned about it, and is drawn more often.
+A card that needs skill is bad in unskilled hands, so it is never taken, and the skill is never learned. A choice is a
+kind of action with its first part. It is neglected if it is offered in many games and made in few of those.
+
+Most seats are committed to a few neglected choices, each to be made once, at the first chance. One that opens choices
+which are seldom offered has more to be learned about it, and is drawn more often. The choice that the seat would have
+made instead may be banned for the rest of that game, so that it cannot fall back on its usual plan.
+
+A choice that is good only now and then is seldom good at the first chance. So it also earns a bonus, and the seat
+finds out for itself when it costs least.
 """
 
 from typing import Final
@@ -18,12 +23,16 @@ MOST_OWED: Final = 8
 REVIEW: Final = 64
 """Games, after which the neglected choices are listed anew and all counts are halved."""
 NEGLECT: Final = 0.25
+REWARDED: Final = 0.2
+"""The bonus ends at this share, so a choice that is made only for its bonus is still neglected."""
 TICKETS: Final = 5
 """A choice that every seat is offered is listed this many times."""
 MOST_TICKETS: Final = 1 << 14
 FAVOUR: Final = 3.0
 MOST_FAVOUR: Final = 8.0
 """How many times more often it is listed for each rare choice that it opens, and at most."""
+BANNED: Final = -30.0
+"""The prior of a banned action. Where there is nothing else, it is still taken."""
 
 
 class Choice(Record):
@@ -49,6 +58,8 @@ class Commitments(Record):
     owed: Array[Array[int]] = array(MAX_PLAYERS, MOST_OWED)
     paid: Array[int] = array(MAX_PLAYERS)
     """A bit for each of those that has been made."""
+    banned: Array[int] = array(MAX_PLAYERS)
+    """The key of a choice, or 0."""
     opened: Array[float] = array(MAX_PLAYERS)
     usual_opened: float
 
@@ -68,7 +79,7 @@ def commit(c: Commitments, players: int, most: int, rng: Rng) -> None:
             choice = c.choices[c.owed[seat][at] >> 8 & CHOICES - 1]
             choice.owed, choice.opened = choice.owed + 1, choice.opened + c.opened[seat]
         c.usual_opened += c.opened[seat]
-        c.paid[seat], c.opened[seat] = 0, 0.0
+        c.paid[seat], c.banned[seat], c.opened[seat] = 0, 0, 0.0
         owed = rng.roll(most) if most and c.count and rng.below(4) else 0
         for at in range(MOST_OWED):
             c.owed[seat][at] = c.neglected[rng.below(c.count)] if at < owed else 0
@@ -96,6 +107,25 @@ def owed_option(c: Commitments, o: Observation, options: int) -> int:
                 c.paid[o.seat] |= 1 << at
                 return number
     return -1
+
+
+def ban_instead(c: Commitments, o: Observation, owed: int, preferred: int) -> None:
+    """Only a seat's first commitment comes with a ban."""
+    if c.paid[o.seat].bit_count() == 1 and choice_key(o, preferred) != choice_key(o, owed):
+        c.banned[o.seat] = choice_key(o, preferred)
+
+
+def apply_ban(c: Commitments, o: Observation, priors: Array[float], options: int) -> None:
+    for number in range(options if c.banned[o.seat] else 0):
+        if choice_key(o, number) == c.banned[o.seat]:
+            priors[number] = BANNED
+
+
+def neglect_of(c: Commitments, o: Observation, number: int) -> float:
+    """From 1, for a choice that is often offered and never made, to 0."""
+    key = choice_key(o, number)
+    choice = c.choices[key >> 8 & CHOICES - 1]
+    return max(1 - (choice.made + 1) / (REWARDED * choice.offered + 1), 0.0) if choice.key == key else 0.0
 
 
 def note_choices(c: Commitments, o: Observation, options: int, chosen: int) -> None:

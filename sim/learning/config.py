@@ -49,14 +49,17 @@ class TrainConfig:
     fading_in_a_crowd: tuple[float, float] = (0.1, 0.5)
     """The part of the reward that is the lead in score, and the stretch of the training in which it falls to its least.
     Among three sides or more, a lead over the rest is a poor guide to winning."""
+    telling_margin: float = 2.0
+    """What that part is multiplied by where there are two sides, and the lead says much of who wins. A new plan loses
+    nearly every game at first, and only its margin shows it getting better."""
     haste: float = 0.003
     most_haste: float = 0.1
     """What a round costs, and at most all the rounds of a usual game."""
 
-    entropy: tuple[float, float] = (0.5, 0.008)
-    barrier: tuple[float, float] = (1.0, 0.003)
+    entropy: tuple[float, float] = (0.2, 0.008)
+    barrier: tuple[float, float] = (0.3, 0.003)
     """Both are for a whole game, and are shared among a seat's decisions. The log barrier still pulls on an action
-    whose chance is nearly 0."""
+    whose chance is nearly 0. Each decision pays for both in slips, so more would count against a plan of long turns."""
     loyalty: float = 0.001
     """The least entropy bonus for a decision where the prior is a heuristic's."""
     magnet: float = 0.15
@@ -67,6 +70,10 @@ class TrainConfig:
     commitments: int = 3
     committing: float = 0.7
     """The most neglected choices that a seat is made to take in a game, in this first part of the training."""
+    banning: float = 0.7
+    """The share of those seats that may not then make the choice that they would have made instead."""
+    bonus: float = 0.08
+    """What a neglected choice adds to its advantage at first. It falls to nothing as the commitments end."""
     forgetting: float = 0.95
     remembering: float = 0.03
     """Keeping each seat's memory takes most of the time. So the first share of the games goes without, but for that
@@ -78,7 +85,7 @@ class TrainConfig:
     endings: int = 24
     """The times that a small game's last action is played again, if chance settles it."""
     opening: int = 12
-    """The most actions of a random opening, in a game without secrets."""
+    """The most actions of a random opening, in a game without secrets or dice. Self-play would repeat a few games."""
     imitating: float = 0.5
     """The part of the training in which a teacher, if there is one, is copied."""
 
@@ -92,11 +99,13 @@ _GUIDED: Final = TrainConfig(
     value=1.0,
     least_share=0.6,
     margin=(0.2, 0.05),
+    telling_margin=1.0,
     haste=0.001,
     entropy=(0.3, 0.01),
     barrier=(0.3, 0.001),
     magnet=0.7,
     commitments=0,
+    bonus=0.0,
 )
 _BLUFFING: Final[dict[str, Any]] = {
     "rate": (3e-4, 5e-5),
@@ -109,9 +118,12 @@ _BLUFFING: Final[dict[str, Any]] = {
 }
 _FURTHER: Final[dict[str, Any]] = {
     "margin": (0.03, 0.03),
+    "telling_margin": 1.0,
     "entropy": (0.03, 0.005),
     "barrier": (0.1, 0.001),
     "committing": 0.3,
+    "banning": 0.0,
+    "bonus": 0.0,
 }
 
 

@@ -6,6 +6,7 @@ stops it from cycling where play must be mixed (magnetic mirror descent: Sokota 
 
 from typing import Final
 
+from sim.learning.commitments import BANNED
 from sim.learning.gradient import backpropagate
 from sim.learning.network import Option, find_chances, forward
 from sim.learning.shard import MINIBATCHES, Shard, Step, Tuning
@@ -60,7 +61,7 @@ def push_options(shard: Shard, step: Step) -> None:
     for index in range(p.first_option, p.end_option):
         option, taken = options[index], index == p.first_option + step.chosen
         push = advantage * (taken - option.chance) - option.chance * (penalty(tuning, option) - usual)
-        push = (push + tuning.barrier * (even - option.chance)) * step.weight
+        push = (push + tuning.barrier * (even - option.chance)) * step.weight * (option.prior > BANNED)
         push = option.drift - option.chance if tuning.imitates else push
         if abs(push) < SLIGHT:
             push = (SLIGHT if push > 0 else -SLIGHT) * (shard.rng.fraction() * SLIGHT < abs(push))

@@ -34,7 +34,7 @@ def set_targets(shard: Shard, step: Step, later: Outcome, error: float) -> None:
     step.chance = shard.desk.encoder.tape.options[step.p.first_option + step.chosen].chance
     note_reading(shard.totals, step.chance, later.reward, error)
     copy(step.outcome, later)
-    step.advantage, step.outcome.reward = shard.tuning.advantage * error, step.p.value + error
+    step.advantage, step.outcome.reward = shard.tuning.advantage * error + step.bonus, step.p.value + error
 
 
 def is_sampled(shard: Shard, step: Step) -> bool:

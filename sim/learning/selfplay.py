@@ -8,7 +8,7 @@ from sim.contract.play import MAX_KINDS, OVER, Rng
 from sim.contract.primitives import clear, copy
 from sim.contract.records import BaseState
 from sim.engine.match import advance, begin
-from sim.learning.commitments import commit, note_choices, owed_option
+from sim.learning.commitments import apply_ban, ban_instead, commit, neglect_of, note_choices, owed_option
 from sim.learning.effects import sense_actions
 from sim.learning.encoding import encode
 from sim.learning.inputs import MOST_ENTITIES, MOST_GATES, MOST_INPUTS
@@ -36,8 +36,7 @@ def start_game(shard: Shard) -> None:
     shard.next_deal += SHARDS
     has_rival = shard.learners[0].me.world.guided or shard.has_teacher
     shard.advised = shard.rng.below((1 << players) - 1) if has_rival else 0
-    # Without dice or secrets, self-play soon repeats a few games. A random opening shows it the rest.
-    shard.opening = 0 if m.game.hides else shard.rng.below(2) * shard.rng.below(shard.tuning.opening + 1)
+    shard.opening = shard.rng.below(2) * shard.rng.below(shard.tuning.opening + 1) if shard.tuning.opening else 0
     if shard.learners[0].me.sparing and shard.rng.below(2):
         card_actions = m.game.practised_bans
         bit = MAX_KINDS + shard.rng.below(card_actions) if card_actions else shard.rng.below(m.game.kinds)
@@ -97,7 +96,9 @@ def take(shard: Shard, s: BaseState, action: int) -> None:
         copy_state(m.game, world.view, s)
     unused, shard.endings = m.live[0].streams.chance._state, 0
     advance(m, action)
-    if s.player == OVER and m.live[0].streams.chance._state != unused:
+    has_rolled = m.live[0].streams.chance._state != unused
+    shard.totals.rolls += has_rolled
+    if s.player == OVER and has_rolled:
         clear(shard.payoffs)
         for _ in range(shard.tuning.endings):
             copy_state(m.game, world.state, world.view)
@@ -121,6 +122,8 @@ def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
         shard.sketch[desk.senses.position & SKETCH - 1] = 1
     sense_actions(desk.senses, e.o, me.world, m.view, m.rules, m.moves, advised)
     step = shard.rollout.steps[shard.rollout.count]
+    if owed < 0:
+        apply_ban(shard.commitments, e.o, desk.senses.priors, options)
     encode(e, step.p, desk.senses.priors, options)
     weigh_step(shard, step)
     if shard.tuning.imitates:
@@ -133,8 +136,11 @@ def decide(shard: Shard, me: NetworkParams, advised: int, rng: Rng) -> int:
         step.chosen = owed if owed >= 0 else draw_option(e.tape, step.p, rng)
     step.seat, step.game, step.lead, step.round = e.o.seat, shard.next_deal, desk.senses.lead, m.view.round
     step.is_late, step.is_last, step.is_owed = shard.noted > shard.tuning.overtime, False, owed >= 0
+    step.bonus = shard.tuning.bonus * neglect_of(shard.commitments, e.o, step.chosen)
     if owed < 0:
         note_choices(shard.commitments, e.o, options, step.chosen)
+    elif shard.rng.fraction() < shard.tuning.banning:
+        ban_instead(shard.commitments, e.o, owed, draw_option(e.tape, step.p, rng))
     shard.rollout.count += 1
     shard.totals.decisions += 1
     if not shard.forgets:

@@ -48,6 +48,8 @@ class Tuning(Record):
     barrier: float
     magnet: float
     commitments: int
+    banning: float
+    bonus: float
     opening: int
     endings: int
     forgetting: float
@@ -65,6 +67,8 @@ class Totals(Record):
 
     decisions: float
     actions: float
+    rolls: float
+    """The actions that used chance."""
     options: float
     inputs: float
     gates: float
@@ -110,6 +114,8 @@ class Step(Record):
     is_late: bool
     is_owed: bool
     """It was a commitment, and no choice of the network's."""
+    bonus: float
+    """For a neglected choice. It is added to this decision's advantage, and to no value."""
     is_last: bool
     outcome: Outcome
     """If it was its seat's last in its game, the result. Later, what its values should have been."""
