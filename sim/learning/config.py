@@ -49,17 +49,14 @@ class TrainConfig:
     fading_in_a_crowd: tuple[float, float] = (0.1, 0.5)
     """The part of the reward that is the lead in score, and the stretch of the training in which it falls to its least.
     Among three sides or more, a lead over the rest is a poor guide to winning."""
-    telling_margin: float = 2.0
-    """What that part is multiplied by where there are two sides, and the lead says much of who wins. A new plan loses
-    nearly every game at first, and only its margin shows it getting better."""
     haste: float = 0.003
     most_haste: float = 0.1
     """What a round costs, and at most all the rounds of a usual game."""
 
-    entropy: tuple[float, float] = (0.2, 0.008)
+    entropy: tuple[float, float] = (0.5, 0.008)
     barrier: tuple[float, float] = (0.3, 0.003)
     """Both are for a whole game, and are shared among a seat's decisions. The log barrier still pulls on an action
-    whose chance is nearly 0. Each decision pays for both in slips, so more would count against a plan of long turns."""
+    whose chance is nearly 0. Each decision pays for it in slips, so more counts against a plan of long turns."""
     loyalty: float = 0.001
     """The least entropy bonus for a decision where the prior is a heuristic's."""
     magnet: float = 0.15
@@ -99,7 +96,6 @@ _GUIDED: Final = TrainConfig(
     value=1.0,
     least_share=0.6,
     margin=(0.2, 0.05),
-    telling_margin=1.0,
     haste=0.001,
     entropy=(0.3, 0.01),
     barrier=(0.3, 0.001),
@@ -118,7 +114,6 @@ _BLUFFING: Final[dict[str, Any]] = {
 }
 _FURTHER: Final[dict[str, Any]] = {
     "margin": (0.03, 0.03),
-    "telling_margin": 1.0,
     "entropy": (0.03, 0.005),
     "barrier": (0.1, 0.001),
     "committing": 0.3,

@@ -14,9 +14,6 @@ DECISIONS_PER_SHARPNESS: Final = 4
 """A short game of bluff is left as mixed as it was learned, and has no commitments to unlearn."""
 LONG_GAME: Final = 24
 """A seat's decisions. In a shorter game, small costs and bonuses would bend the play, so they are scaled down."""
-TELLING: Final = (0.5, 0.7)
-"""The correlations of lead and win at which the lead begins to count for more, and counts for most. Where the higher
-score always wins, it is about 0.8."""
 FEW_ROLLS: Final = 3
 """With more actions that use chance than this, no two games are alike."""
 MICROSECONDS: Final = {
@@ -60,17 +57,13 @@ class Pace:
         """Of the leads. If it were let shrink, a table at which nobody dares would punish daring ever more."""
         return max(math.sqrt(self._variance("leads", "games")), self._least_spread)
 
-    @property
-    def correlation(self) -> float | None:
-        """Of a seat's lead with its win, unless either hardly varies."""
-        variance, won = self._variance("leads", "games"), self.mean("payoffs", "games")
-        together = self.mean("payoffs_by_leads", "games") - won * self.mean("leads", "games")
-        return together / math.sqrt(variance * won * (1 - won)) if variance > 1e-12 and 0.02 < won < 0.98 else None
-
     def per_point(self, for_score: bool) -> float:
         """What makes a usual lead worth a half. It is 0 if a lead says nothing of who wins."""
-        is_a_guide = for_score or self.correlation is None or self.correlation > 0.05
-        return is_a_guide * 0.5 / self.spread if self.spread > 1e-6 else 0.0
+        variance, won = self._variance("leads", "games"), self.mean("payoffs", "games")
+        together = self.mean("payoffs_by_leads", "games") - won * self.mean("leads", "games")
+        is_clear = variance > 1e-12 and 0.02 < won < 0.98 and not for_score
+        correlation = together / math.sqrt(variance * won * (1 - won)) if is_clear else 1.0
+        return (correlation > 0.05) * 0.5 / self.spread if self.spread > 1e-6 else 0.0
 
 
 def _along(ends: tuple[float, float], done: float) -> float:
@@ -90,14 +83,6 @@ def sharpness(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float
     return _along((1.0, most), 1 - (1 - done) / config.sharpening)
 
 
-def _margin(config: TrainConfig, plan: Plan, pace: Pace, done: float) -> float:
-    margin, (start, end) = _along(config.margin, done), config.fading_in_a_crowd
-    if len(plan.agents) <= 2 or plan.facts["teams"]:
-        telling = ((pace.correlation or 0) - TELLING[0]) / (TELLING[1] - TELLING[0])
-        margin, (start, end) = margin * _along((1.0, config.telling_margin), telling), config.fading
-    return _along((margin, config.least_margin), (done - start) / (end - start))
-
-
 def tune_memory(tuning: Any, config: TrainConfig, first: Pace, pace: Pace, done: float) -> None:
     """`first` is of games that were all remembered."""
     is_slow = MICROSECONDS["garbage"] * first.mean("garbage", "seatings") > config.slow_memory
@@ -114,7 +99,9 @@ def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, 
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
     tuning.value, tuning.shares, tuning.clip = config.value, config.shares, config.clip
 
-    margin = 1.0 if for_score else _margin(config, plan, pace, done) * plan.facts["has_scores"]
+    start, end = config.fading if len(plan.agents) <= 2 or plan.facts["teams"] else config.fading_in_a_crowd
+    margin = _along((_along(config.margin, done), config.least_margin), (done - start) / (end - start))
+    margin = 1.0 if for_score else margin * plan.facts["has_scores"]
     tuning.win, tuning.point = 1 - margin, margin * pace.per_point(for_score)
     tuning.haste = 0.0 if for_score else min(config.haste, config.most_haste / max(pace.mean("rounds", "games"), 1))
     tuning.haste *= min(length / LONG_GAME, 1) * min(length / LONG_GAME, 1)
