@@ -110,7 +110,7 @@ def owed_option(c: Commitments, o: Observation, options: int) -> int:
 
 
 def ban_instead(c: Commitments, o: Observation, owed: int, preferred: int) -> None:
-    """For its first commitment. A choice of another kind, such as to end the turn, may be one that no plan can spare."""
+    """For its first commitment. A choice of another kind, such as to draw, may be one that no plan can spare."""
     is_alike = o.offers[preferred].kind == o.offers[owed].kind
     if c.paid[o.seat].bit_count() == 1 and is_alike and choice_key(o, preferred) != choice_key(o, owed):
         c.banned[o.seat] = choice_key(o, preferred)
