@@ -12,8 +12,7 @@ from typing import Any
 import sim
 from benchmarks import peers
 from benchmarks.games import caravan, court, expeditions, fivedice, gems, hearts, lots
-from benchmarks.speed import ours, sized
-from benchmarks.timing import heading, process, ratio, row, spread, timed
+from benchmarks.timing import heading, ours, process, ratio, row, sized, spread, timed
 from sim.backends import choice
 from sim.backends.objects.images import Offer
 from tests.objects.games import Writer

@@ -21,8 +21,7 @@ from typing import Any
 from numba.core import compiler, debuginfo, errors
 
 import sim
-from benchmarks.speed import sized
-from benchmarks.timing import heading, row
+from benchmarks.timing import heading, row, sized
 from sim.backends.llvm import cache
 from sim.experiments.options import Options, one_arm
 from sim.learning.training import Progress, TrainingState, begin, train_stage

@@ -4,34 +4,15 @@ import statistics
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import sim
 from benchmarks import peers
-from benchmarks.timing import Rate, heading, ratio, row, spread, timed
+from benchmarks.timing import heading, ours, ratio, row, sized, spread, timed
 from sim.engine.session import Session
 from sim.experiments.options import Options, one_arm
 
 FIVE = ("jim", "heist", "agents", "telltale", "blalil")
 CONNECT4_MOVES = 21.315
-
-
-def sized(game: str, seconds: float = 2.0, **options: Any) -> dict[str, Any]:
-    """The options, with a number of games that takes one thread about this long."""
-    games, rate = 1, 0.0
-    while games < rate * seconds / 2 or not rate:
-        games = max(games * 4, 4)
-        rate = ours(game, **options | {"games": games})()
-        rate = ours(game, **options | {"games": games})() if games == 4 else rate
-    return options | {"games": max(round(rate * seconds), 8)}
-
-
-def ours(game: str, count: str = "games", threads: int = 1, **options: Any) -> Rate:
-    def work() -> float:
-        arm = sim.run(game, threads=threads, **options).arms[0]
-        return arm.games * (arm.metrics["length.actions"].value if count == "actions" else 1)
-
-    return timed(work)
 
 
 def simulations(sims: int, searches: int) -> int:

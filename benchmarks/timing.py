@@ -6,6 +6,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
+
+import sim
 
 ROUNDS = 9
 
@@ -61,3 +64,21 @@ def process(*words: str, **environment: str) -> tuple[float, float]:
     command = [sys.executable, "-c", _MEASURE, sys.executable, *words]
     seconds, peak = map(float, subprocess.check_output(command, env=os.environ | environment).split())
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def sized(game: str, seconds: float = 2.0, **options: Any) -> dict[str, Any]:
+    """The options, with a number of games that takes one thread about this long."""
+    games, rate = 1, 0.0
+    while games < rate * seconds / 2 or not rate:
+        games = max(games * 4, 4)
+        rate = ours(game, **options | {"games": games})()
+        rate = ours(game, **options | {"games": games})() if games == 4 else rate
+    return options | {"games": max(round(rate * seconds), 8)}
+
+
+def ours(game: str, count: str = "games", threads: int = 1, **options: Any) -> Rate:
+    def work() -> float:
+        arm = sim.run(game, threads=threads, **options).arms[0]
+        return arm.games * (arm.metrics["length.actions"].value if count == "actions" else 1)
+
+    return timed(work)

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import sim
-from benchmarks.speed import FIVE, ours, sized
-from benchmarks.timing import Rate, heading, process, ratio, row, timed
+from benchmarks.speed import FIVE
+from benchmarks.timing import Rate, heading, ours, process, ratio, row, sized, timed
 from sim.experiments.options import Options, one_arm
 from sim.learning.training import Progress, TrainingJob, TrainingState, begin, train_stage
 

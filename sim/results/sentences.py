@@ -83,15 +83,23 @@ def closing_line(summary: Summary) -> str:
     if summary.partial:
         return "PARTIAL: interrupted. The figures are those of the games that were finished."
     if summary.command == "check":
-        games = sum(arm.games for arm in summary.arms)
-        if summary.status == "passed" and any(finding.kind == "leak" for finding in summary.findings):
-            return f"No fault in {games:,} games, but the bots may be seeing a secret."
-        return f"Sound: no fault in {games:,} games." if summary.status == "passed" else "The game has faults."
+        return _check_verdict(summary)
     if summary.command == "tune":
         return "The goals are met." if summary.status == "passed" else "The goals are not met."
     if summary.command in ("audit", "cards", "balance"):
         return _verdict(summary)
     return "" if summary.status == "done" else f"{summary.command.capitalize()} {summary.status}."
+
+
+def _check_verdict(summary: Summary) -> str:
+    games = sum(arm.games for arm in summary.arms)
+    if summary.status != "passed":
+        return "The game has faults."
+    if any(finding.kind == "leak" for finding in summary.findings):
+        return f"No fault in {games:,} games, but the bots may be seeing a secret."
+    if summary.findings:
+        return f"No fault in {games:,} games, but read the warning{'s' * (len(summary.findings) > 1)}."
+    return f"Sound: no fault in {games:,} games."
 
 
 def commands_for(check: Verdict) -> list[str]:

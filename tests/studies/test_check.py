@@ -71,6 +71,7 @@ def test_a_pass_that_is_almost_never_needed_is_no_fault(cli, folder, brief_cross
     }
     done = cli("check", game_file(folder, fields=fields, **parts[fields]), "--no-report")
     assert (done.status, "warning [never_used]" in done.out) == (0, True)
+    assert ("but read the warning" in done.out, "Sound" in done.out) == (True, False)
 
 
 @pytest.mark.parametrize(
