@@ -150,7 +150,8 @@ def test_training_on_from_a_bot_of_format_1_migrates_its_skill(folder):
     (written, migrated), (_, fresh) = against_holding(0.002, start=STORED / "pig.bot"), against_holding(0.002)
     assert written == 3
     assert migrated.low > fresh.high
-    assert against_holding(0.003, start=STORED / "pig.bot")[1].low > -0.02
+    lows = [against_holding(0.003, start=STORED / "pig.bot", seed=seed)[1].low for seed in range(6)]
+    assert sum(lows) / len(lows) > -0.02  # trainings so short differ by 3 points
 
 
 def damaged_format_2(**parts):

@@ -144,13 +144,20 @@ def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
     disagreement = result.training.departures[0]
     assert (disagreement.theirs, disagreement.ours) == ("hold", "roll")
     assert "'roll, risking 1" in disagreement.example
-    assert "still improving" in done.out
+    assert "second half of its training" in done.out
     first, *_, last = result.training.curve
     assert first.entropy.low > last.entropy.high > 0
     assert 0 < last.explained_variance.low < last.explained_variance.high < 1
     assert "explained variance" in done.out
     assert {"learning-curve.png", "ladder.png"} <= {path.name for path in (folder / "out/plots").iterdir()}
     assert cli("train", "pig", "--effort", 0.002, "--out", "out").status == 2
+
+
+def test_it_is_said_to_be_still_improving_just_when_it_surely_gained_late():
+    results = [sim.train("pig", **SMALL | {"effort": 0.002, "seed": seed}) for seed in range(6)]
+    gained = [decoded(result.training.bot, "").history.late_gain.low > 0.005 for result in results]
+    assert ["still improving" in str(result) for result in results] == gained
+    assert set(gained) == {True, False}
 
 
 def test_training_from_a_file_starts_where_that_bot_stands(folder):
