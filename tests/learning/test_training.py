@@ -155,7 +155,8 @@ def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
 
 def test_it_is_said_to_be_still_improving_just_when_it_surely_gained_late():
     results = [sim.train("pig", **SMALL | {"effort": 0.002, "seed": seed}) for seed in range(6)]
-    gained = [decoded(result.training.bot, "").history.late_gain.low > 0.005 for result in results]
+    histories = [decoded(result.training.bot, "").history for result in results]
+    gained = [each.kept == each.decisions and each.late_gain.low > 0.005 for each in histories]
     assert ["still improving" in str(result) for result in results] == gained
     assert set(gained) == {True, False}
 
