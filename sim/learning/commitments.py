@@ -69,6 +69,11 @@ def choice_key(o: Observation, number: int) -> int:
     return joined(offer.kind, o.facts[offer.first_fact].name if offer.end_fact > offer.first_fact else 0)
 
 
+def choice_for(c: Commitments, key: int) -> Choice:
+    """Its place in the table, which another choice may hold."""
+    return c.choices[key >> 8 & CHOICES - 1]
+
+
 def commit(c: Commitments, players: int, most: int, rng: Rng) -> None:
     """At the start of a game."""
     c.games, c.seatings = c.games + 1, c.seatings + players
@@ -76,7 +81,7 @@ def commit(c: Commitments, players: int, most: int, rng: Rng) -> None:
         review(c)
     for seat in range(players):
         for at in members(c.paid[seat]):
-            choice = c.choices[c.owed[seat][at] >> 8 & CHOICES - 1]
+            choice = choice_for(c, c.owed[seat][at])
             choice.owed, choice.opened = choice.owed + 1, choice.opened + c.opened[seat]
         c.usual_opened += c.opened[seat]
         c.paid[seat], c.banned[seat], c.opened[seat] = 0, 0, 0.0
@@ -125,14 +130,14 @@ def apply_ban(c: Commitments, o: Observation, priors: Array[float], options: int
 def neglect_of(c: Commitments, o: Observation, number: int) -> float:
     """From 1, for a choice that is often offered and never made, to 0."""
     key = choice_key(o, number)
-    choice = c.choices[key >> 8 & CHOICES - 1]
+    choice = choice_for(c, key)
     return max(1 - (choice.made + 1) / (REWARDED * choice.offered + 1), 0.0) if choice.key == key else 0.0
 
 
 def note_choices(c: Commitments, o: Observation, options: int, chosen: int) -> None:
     for number in range(options):
         key = choice_key(o, number)
-        choice = c.choices[key >> 8 & CHOICES - 1]
+        choice = choice_for(c, key)
         if choice.key != key and choice.offered < 2:
             choice.key, choice.offered, choice.made, choice.game = key, 0.0, 0.0, -1
             choice.owed = choice.opened = 0.0

@@ -111,10 +111,8 @@ def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, 
     tuning.barrier = _by_halves(config.barrier, done) / max(length, LONG_GAME)
     tuning.magnet = config.magnet / length if plan.facts["hides"] else 0.0
     tuning.commitments = min(config.commitments, int(length / DECISIONS_PER_COMMITMENT)) * (done < config.committing)
-    tuning.banning, tuning.bonus = (
-        config.banning,
-        _along((config.bonus, 0.0), done / config.committing) * (not is_small),
-    )
+    tuning.banning = config.banning
+    tuning.bonus = 0.0 if is_small else _along((config.bonus, 0.0), done / config.committing)
     repeats = not plan.facts["hides"] and pace.mean("rolls", "games") <= FEW_ROLLS
     tuning.opening = min(int(length), config.opening) * repeats
     tuning.counts_positions, tuning.endings = is_small, config.endings * is_small

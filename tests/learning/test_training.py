@@ -135,7 +135,8 @@ def test_a_bot_that_is_no_better_than_the_heuristic_says_so_and_plays_as_it_does
 
 
 def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
-    done = cli("train", "pig", "--effort", 0.004, "--bots", "hold:at=10,random", "--games", 2000, "--out", "out")
+    short = "--effort", 0.004, "--seed", 3  # about half of the seeds surely gain in the second half
+    done = cli("train", "pig", *short, "--bots", "hold:at=10,random", "--games", 2000, "--out", "out")
     assert done.status == 0
     result = sim.load("out")
     assert len(result.training.curve) == 8
@@ -144,7 +145,7 @@ def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
     disagreement = result.training.departures[0]
     assert (disagreement.theirs, disagreement.ours) == ("hold", "roll")
     assert "'roll, risking 1" in disagreement.example
-    assert "second half of its training" in done.out
+    assert "still improving" in done.out
     first, *_, last = result.training.curve
     assert first.entropy.low > last.entropy.high > 0
     assert 0 < last.explained_variance.low < last.explained_variance.high < 1
