@@ -3,6 +3,7 @@
 import shutil
 
 import sim
+from sim.learning.bot_file import decoded
 from tests.helpers import ROOT
 
 STORED = ROOT / "tests" / "stored"
@@ -47,6 +48,18 @@ def test_a_stored_baseline_names_the_cell_that_has_changed():
 def test_a_stored_bot_that_knows_fewer_kinds_of_action_than_its_game_now_has_plays_as_it_did():
     found = sim.run(STORED / "bot-3" / "stalls.py", bots=str(STORED / "bot-3" / "stalls.bot"), games=2000).metrics
     assert found["win.seat.1"].value == 0.545
+
+
+def test_a_stored_bot_of_format_4_plays_as_it_did():
+    found = sim.run("pig", bots=[str(STORED / "bot-6" / "pig.bot"), "hold"], games=2000).metrics
+    assert found["length.actions"].value == 83.864
+
+
+def test_a_stored_bot_of_format_3_keeps_its_format_when_it_is_trained_further(folder):
+    game, start = STORED / "bot-3" / "stalls.py", STORED / "bot-5" / "stalls.bot"
+    (folder / "further.bot").write_bytes(data := sim.train(game, start=start, effort=0.001, bots="random").training.bot)
+    assert decoded(data, "").network.format == 3
+    assert sim.run(game, bots="further.bot", games=2000).metrics["win.seat.1"].value == 0.749
 
 
 def test_a_stored_bot_of_format_3_plays_as_it_did():

@@ -20,13 +20,12 @@ from sim.contract.errors import InputError
 from sim.contract.game import AnyGame
 from sim.contract.records import MAX_PLAYERS
 from sim.learning.format1.header import Data, OldBot, old_bot
-from sim.learning.model import Network
+from sim.learning.model import FORMAT, Network
 from sim.learning.network import FIRST_ROW, VIEW_BIAS
 from sim.learning.vocabulary import MOST_ROWS
 from sim.signals import uninterrupted
 from sim.stats.intervals import Estimate
 
-FORMAT: Final = 3
 LARGEST_BOT: Final = 20_000_000
 """In bytes: of the file, and of each part once it is unpacked."""
 _HEADER: Final = "bot.json"
@@ -127,9 +126,9 @@ class StoredBot:
 def encoded(bot: StoredBot) -> bytes:
     """The same bot always gives the same bytes."""
     network, data = bot.network, io.BytesIO()
-    assert not network.is_format_2
-    settings = {name: getattr(network, name) for name in ("sharpness", "follows")}
-    header = _Header(format=FORMAT, shape=bot.shape, history=bot.history, **settings)
+    assert network.format > 2
+    settings = {name: getattr(network, name) for name in ("format", "sharpness", "follows")}
+    header = _Header(shape=bot.shape, history=bot.history, **settings)
     parts = {
         _HEADER: header.model_dump_json(exclude={"is_normalised"}).encode(),
         _KEYS: network.keys.astype("<i8").tobytes(),
@@ -170,7 +169,7 @@ def decoded(data: bytes, name: str) -> StoredBot | OldBot:
         raise _damaged(name, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, OSError, EOFError, RuntimeError) as error:
         raise _damaged(name, str(error)) from None
-    network = Network(keys, weights, header.sharpness, header.follows, header.format == 2, header.is_normalised)
+    network = Network(keys, weights, header.sharpness, header.follows, header.format, header.is_normalised)
     return StoredBot(header.shape, header.history, network)
 
 

@@ -65,8 +65,10 @@ class Commitments(Record):
 
 
 def choice_key(o: Observation, number: int) -> int:
+    """A tuple, such as the dice to keep, is no part. One of two numbers has a word, so that is left out here."""
     offer = o.offers[number]
-    return joined(offer.kind, o.facts[offer.first_fact].name if offer.end_fact > offer.first_fact else 0)
+    part = o.facts[offer.first_fact].name if offer.end_fact > offer.first_fact else 0
+    return joined(offer.kind, 0 if part & 7 == 4 else part)
 
 
 def choice_for(c: Commitments, key: int) -> Choice:

@@ -25,6 +25,8 @@ class TrainConfig:
     clip: float = 1.3
     """A decision teaches nothing more once its chance has moved by this factor."""
     rate: tuple[float, float] = (2.5e-3, 1e-4)
+    dense: float = 2.0
+    """The rate of the dense layers, as a multiple of that."""
     decay: float = 0.005
     averaging: float = 0.02
     """The part of the training over which the weights are averaged. That is the magnet, and the bot that is kept."""
@@ -36,7 +38,7 @@ class TrainConfig:
     advantage: float = 0.15
     least_noise: float = 0.1
     """Advantages are scaled to the first spread, unless their own is under the second."""
-    value: float = 2.0
+    value: float = 1.0
     shares: float = 0.25
     """The weights of the errors in the seat's own value, and in each seat's share of the win."""
 
@@ -90,10 +92,10 @@ class TrainConfig:
 _GUIDED: Final = TrainConfig(
     updates=11_000,
     rate=(1.8e-3, 1e-4),
+    dense=1.0,
     decay=0.0,
     averaging=0.004,
     horizon=(0.12, 0.12),
-    value=1.0,
     least_share=0.6,
     margin=(0.2, 0.05),
     haste=0.001,
@@ -105,6 +107,7 @@ _GUIDED: Final = TrainConfig(
 )
 _BLUFFING: Final[dict[str, Any]] = {
     "rate": (3e-4, 5e-5),
+    "dense": 1.0,
     "decay": 0.0,
     "averaging": 0.3,
     "least_share": 1.0,
@@ -113,6 +116,7 @@ _BLUFFING: Final[dict[str, Any]] = {
     "magnet": 0.0,
 }
 _FURTHER: Final[dict[str, Any]] = {
+    "dense": 1.0,
     "margin": (0.03, 0.03),
     "entropy": (0.03, 0.005),
     "barrier": (0.1, 0.001),

@@ -49,6 +49,7 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
     tape, o = e.tape, e.o
     e.last_input, e.last_gate = tape.input_count + MOST_INPUTS - 1, tape.gate_count + MOST_GATES
     e.last_entity = tape.entity_count + MOST_ENTITIES
+    p.squares = e.format >= 4
     p.first_input, p.first_entity, tape.vector_count = tape.input_count, tape.entity_count, STEP_VECTORS
     add_facts(e, 0, o.view_facts)
     add_facts(e, o.first_extra, o.end_extra)
@@ -66,8 +67,6 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
         add_option(e, tape.options[tape.option_count], o.offers[number], is_tabulated)
         tape.option_count += 1
     p.end_option, p.end_entity = tape.option_count, tape.entity_count
-    for at in range(p.end_gate, tape.gate_count):
-        tape.entities[tape.gates[at].entity].is_named = True
     find_rows(e, p.first_input)
     if tape.input_count == e.last_input:
         raise OverflowError(TOO_LARGE)
@@ -161,7 +160,7 @@ def named_card(e: Encoder, handle: int) -> int:
 
 def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> None:
     o, tape = e.o, e.tape
-    option.first_gate = tape.gate_count
+    option.first_gate, option.is_skipped = tape.gate_count, False
     if not offer.is_unlikely:
         link_parts(e, offer)
     option.end_gate, option.first_input = tape.gate_count, tape.input_count

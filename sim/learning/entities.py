@@ -71,7 +71,6 @@ def new_entity(e: Encoder, first_input: int) -> int:
         return 0
     entity = tape.entities[tape.entity_count]
     entity.first_input, entity.end_input, entity.vectors = first_input, tape.input_count, tape.vector_count
-    entity.is_named = False
     tape.vector_count += ENTITY_VECTORS
     tape.entity_count += 1
     return tape.entity_count

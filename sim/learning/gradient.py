@@ -29,6 +29,7 @@ from sim.learning.network import (
     Option,
     Pass,
     Tape,
+    activated,
     leaky,
     rectified,
     sum_of,
@@ -93,6 +94,10 @@ def through_dense(weights: Array[Lanes], gradient: Gradient, first_row: int, lay
     return load(gradient.units)
 
 
+def through_activation(layer: Vector, push: Vector, squares: bool) -> Vector:
+    return rectified(layer) * push * 2.0 if squares else where_positive(layer, push, zeros())
+
+
 def push_entity(gradient: Gradient, p: Pass, entity: int, vector: int, push: Vector) -> None:
     target = gradient.entities[(entity - p.first_entity) * ENTITY_VECTORS + vector]
     store(target, load(target) + push)
@@ -101,8 +106,10 @@ def push_entity(gradient: Gradient, p: Pass, entity: int, vector: int, push: Vec
 def through_option(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: Pass, option: Option) -> Vector:
     """It returns the push on the query."""
     layer = tape.vectors[option.vector]
-    add_to(gradient, LOGIT, rectified(load(layer)) * option.push)
-    push = through_norm(layer, option.scale, where_positive(load(layer), load(weights[LOGIT]) * option.push, zeros()))
+    add_to(gradient, LOGIT, activated(load(layer), p.squares) * option.push)
+    push = through_norm(
+        layer, option.scale, through_activation(load(layer), load(weights[LOGIT]) * option.push, p.squares)
+    )
     spread(gradient, tape.inputs, option.end_name, option.end_input, push)
     for index in range(option.first_gate, option.end_gate):
         gate = tape.gates[index]
@@ -116,10 +123,9 @@ def through_entities(weights: Array[Lanes], gradient: Gradient, tape: Tape, p: P
     for index in range(p.first_gate, p.end_gate):
         gate = tape.gates[index]
         layer = load(tape.vectors[tape.entities[gate.entity].vectors + LAYER])
-        add_to(gradient, gate.row, on_pool * rectified(layer))
-        push_entity(
-            gradient, p, gate.entity, LAYER, where_positive(layer, on_pool * (load(weights[gate.row]) + 1.0), zeros())
-        )
+        add_to(gradient, gate.row, on_pool * activated(layer, p.squares))
+        push = through_activation(layer, on_pool * (load(weights[gate.row]) + 1.0), p.squares)
+        push_entity(gradient, p, gate.entity, LAYER, push)
     on_context = zeros()
     for index in range(p.first_entity, p.end_entity):
         entity, at = tape.entities[index], (index - p.first_entity) * ENTITY_VECTORS

@@ -55,7 +55,8 @@ class Encoder(Record):
     position: int
     """A hash of the whole view. In a game so small that it `tabulates`, each position has an input of its own."""
     tabulates: bool
-    is_format_2: bool
+    format: int
+    """The network's; see `Network`."""
     keys: Link[Array[int]]
     """Of this decision's inputs."""
     last_input: int
@@ -126,7 +127,7 @@ def add_number(e: Encoder, path: int, amount: float, sort: int, size: float) -> 
     if abs(amount) > 0:
         add_input(e, path, range_of(amount), sort, size)
     if abs(amount) != 1:
-        add_slopes(e, path, amount, sort, size if e.is_format_2 else size * SLOPE)
+        add_slopes(e, path, amount, sort, size if e.format == 2 else size * SLOPE)
     if EXACT <= abs(amount) < REMEMBERED:
         add_input(e, path, int(amount), sort, 0.3 * size)
 
@@ -144,13 +145,14 @@ def add_to_sum(e: Encoder, key: int, amount: float, is_count: bool) -> None:
 
 
 def add_sums(e: Encoder) -> None:
-    """A count has an input for its value too."""
+    """A count has an input for its value too, and a count of 1 has no other."""
     for at in range(e.group_count):
         group = e.groups[at]
-        size = (1.5 if group.is_count else 0.5) if e.is_format_2 else 0.5 if group.is_count else 0.2
-        add_slopes(e, group.key, group.total, OF_STATE, size)
+        size = (1.5 if group.is_count else 0.5) if e.format == 2 else 0.5 if group.is_count else 0.2
+        if not (group.is_count and group.total == 1 and e.format >= 4):
+            add_slopes(e, group.key, group.total, OF_STATE, size)
         if group.is_count and group.total > 0:
-            add_input(e, group.key, range_of(group.total), OF_STATE, 0.5 if e.is_format_2 else 1.0)
+            add_input(e, group.key, range_of(group.total), OF_STATE, 0.5 if e.format == 2 else 1.0)
 
 
 def clear_groups(e: Encoder, options: int) -> None:

@@ -8,7 +8,7 @@ from typing import Final
 
 from sim.learning.commitments import BANNED
 from sim.learning.gradient import backpropagate
-from sim.learning.network import Option, find_chances, forward
+from sim.learning.network import Option, find_chances, find_logit, forward
 from sim.learning.shard import MINIBATCHES, Shard, Step, Tuning
 
 SLIGHT: Final = 0.008
@@ -18,6 +18,8 @@ MAGNET_EVERY: Final = 4
 MOST_RATIO: Final = 2.0
 FLOOR: Final = 1e-3
 """An action with a smaller chance is pushed no lower. Commitments would otherwise push a bad one down for ever."""
+UNLIKELY: Final = 0.01
+"""An action that had a smaller chance is weighed again only if it is to be pushed."""
 
 
 def learn(shard: Shard, minibatch: int) -> None:
@@ -34,6 +36,8 @@ def learn(shard: Shard, minibatch: int) -> None:
 def weigh_again(shard: Shard, step: Step, is_attracted: bool) -> None:
     tape, p, tuning = shard.desk.encoder.tape, step.p, shard.tuning
     is_attracted = is_attracted and tuning.magnet > 0 and not tuning.imitates
+    for index in range(p.first_option, p.end_option):
+        tape.options[index].is_skipped = tape.options[index].chance < UNLIKELY and index != p.first_option + step.chosen
     for turn in range(1 - is_attracted, 2):
         forward(shard.network.weights if turn else shard.magnet, tape, p, shard.match.rules.players)
         for index in range(p.first_option, p.first_option if tuning.imitates else p.end_option):
@@ -50,7 +54,8 @@ def push_values(shard: Shard, step: Step) -> None:
 
 
 def push_options(shard: Shard, step: Step) -> None:
-    p, options, tuning = step.p, shard.desk.encoder.tape.options, shard.tuning
+    p, tape, tuning = step.p, shard.desk.encoder.tape, shard.tuning
+    options = tape.options
     ratio = options[p.first_option + step.chosen].chance / max(step.chance, 1e-9)
     is_clipped = ratio > tuning.clip if step.advantage > 0 else ratio * tuning.clip < 1 or step.chance < FLOOR
     even, advantage = (
@@ -66,6 +71,8 @@ def push_options(shard: Shard, step: Step) -> None:
         if abs(push) < SLIGHT:
             push = (SLIGHT if push > 0 else -SLIGHT) * (shard.rng.fraction() * SLIGHT < abs(push))
         option.push = push
+        if push and option.is_skipped:
+            find_logit(shard.network.weights, tape, p, option)
 
 
 def penalty(tuning: Tuning, option: Option) -> float:

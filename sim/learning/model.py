@@ -24,6 +24,8 @@ from sim.learning.vocabulary import MOST_ROWS, ROW_BITS
 Weights = NDArray[np.floating[Any]]
 Keys = NDArray[np.int64]
 I32: Final = Scalar("i")
+FORMAT: Final = 4
+"""Of the networks that are trained from nothing, and so of their files."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +38,15 @@ class Network:
     """What the logits are multiplied by."""
     follows: bool = False
     """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
-    is_format_2: bool = False
+    format: int = FORMAT
+    """Before 4, no unit is squared and a count of 1 has two inputs. In 2, some inputs have other sizes."""
     is_normalised: bool = True
-    """In a file of that format, some inputs have other sizes, and a guided network has no layer norm."""
+    """A guided network of format 2 has no layer norm."""
 
     @cached_property
     def digest(self) -> str:
         numbers = self.keys.tobytes() + self.weights.tobytes()
-        settings = self.sharpness, self.follows, self.is_format_2, self.is_normalised
+        settings = self.sharpness, self.follows, self.format, self.is_normalised
         return hashlib.sha256(repr(settings).encode() + numbers).hexdigest()[:20]
 
 
@@ -128,7 +131,8 @@ class Trained:
             model.repeats, model.follows = self.repeats, self.networks[0].follows
             block = _blocks[self.key] = model._block
         params.model, params.desk = read(block, 0, layout_of(ModelRecord)), new_desk()
-        params.desk.encoder.is_format_2 = params.desk.senses.keeps_common = self.networks[0].is_format_2
+        params.desk.encoder.format = self.networks[0].format
+        params.desk.senses.keeps_common = self.networks[0].format == 2
 
 
 def with_model(plan: Plan, model: Model) -> Plan:

@@ -5,7 +5,9 @@
     the top            ← the hidden units, and the entities that are pooled
     each legal action  → 64 units, from its own inputs, the top, and the entities that it names → a logit
 
-An entity is linked to the pool or to an action through a gate, which is a weight for each lane.
+An entity is linked to the pool or to an action through a gate, which is a weight for each lane. An action's units, and
+an entity's on their way to the pool, are squared once rectified (So and others, 2021). That gives products of inputs,
+such as a card's rank by the round, which are slow to learn otherwise.
 """
 
 import math
@@ -42,7 +44,7 @@ VIEW_BIAS: Final = SHARES + MAX_PLAYERS
 FIRST_ROW: Final = VIEW_BIAS + 1
 
 # A step's vectors, and an entity's.
-HIDDEN, POOL, TOP, STEP_VECTORS = 0, 2, 3, 4
+HIDDEN, POOL, TOP, QUERY, STEP_VECTORS = 0, 2, 3, 4, 5
 LAYER, SUMMARY, ENTITY_VECTORS = range(3)
 
 
@@ -60,8 +62,8 @@ class Entity(Record):
     first_input: I32
     end_input: I32
     vectors: I32
-    is_named: bool
-    """By an action."""
+    has_summary: bool
+    """That is worked out when an action first needs it."""
 
 
 class Option(Record):
@@ -83,6 +85,8 @@ class Option(Record):
     end_gate: I32
     vector: I32
     """That of its own layer, or -1 if it has none."""
+    is_skipped: bool
+    """A pass leaves its logit as it was."""
 
 
 class Pass(Record):
@@ -98,6 +102,7 @@ class Pass(Record):
     end_option: int
     is_normalised: bool
     """Whether the hidden units and the top are. An option's layer always is."""
+    squares: bool
     scales: Array[float] = array(2)
     value: float
     shares: Array[float] = array(MAX_PLAYERS)
@@ -133,6 +138,10 @@ def exp(x: float) -> float:
 
 def rectified(vector: Vector) -> Vector:
     return where_positive(vector, vector, zeros())
+
+
+def activated(vector: Vector, squares: bool) -> Vector:
+    return rectified(vector) * vector if squares else rectified(vector)
 
 
 def leaky(vector: Vector) -> Vector:
@@ -177,34 +186,49 @@ def forward(weights: Array[Lanes], tape: Tape, p: Pass, players: int) -> None:
         entity = tape.entities[index]
         own = sum_of(weights, inputs, entity.first_input, entity.end_input)
         store(vectors[entity.vectors + LAYER], own + context)
-        if entity.is_named:
-            store(vectors[entity.vectors + SUMMARY], own + dense(weights, TO_SUMMARY, vectors[entity.vectors + LAYER]))
+        store(vectors[entity.vectors + SUMMARY], own)
+        entity.has_summary = False
     pool = zeros()
     for index in range(p.first_gate, p.end_gate):
         gate = tape.gates[index]
-        pool += rectified(load(vectors[tape.entities[gate.entity].vectors + LAYER])) * (load(weights[gate.row]) + 1.0)
+        layer = load(vectors[tape.entities[gate.entity].vectors + LAYER])
+        pool += activated(layer, p.squares) * (load(weights[gate.row]) + 1.0)
     store(vectors[POOL], pool * POOLING)
 
     top = load(weights[BIAS])
     for layer in range(TOP):
         top += dense(weights, FROM_HIDDEN + layer * LANES, vectors[layer])
     p.scales[1] = normalise(vectors[TOP], top, p.is_normalised)
-    top, query = leaky(load(vectors[TOP])), dense(weights, TO_QUERY, vectors[TOP]) + context
+    store(vectors[QUERY], dense(weights, TO_QUERY, vectors[TOP]) + context)
+    top = leaky(load(vectors[TOP]))
     p.value = lane_sum(top * load(weights[VALUE]))
     for place in range(players):
         p.shares[place] = 1 / (1 + max(players - 1, 1) * exp(-lane_sum(top * load(weights[SHARES + place]))))
-
     for index in range(p.first_option, p.end_option):
-        option = tape.options[index]
-        lanes = top * sum_of(weights, inputs, option.first_input, option.end_name)
-        if option.vector >= 0:
-            total = query + sum_of(weights, inputs, option.end_name, option.end_input)
-            for each in range(option.first_gate, option.end_gate):
-                gate = tape.gates[each]
-                total += load(vectors[tape.entities[gate.entity].vectors + SUMMARY]) * load(weights[gate.row])
-            option.scale = normalise(vectors[option.vector], total, True)
-            lanes += rectified(load(vectors[option.vector])) * load(weights[LOGIT])
-        option.logit = lane_sum(lanes)
+        if not tape.options[index].is_skipped:
+            find_logit(weights, tape, p, tape.options[index])
+
+
+def summary_of(weights: Array[Lanes], tape: Tape, entity: Entity) -> Vector:
+    summary = tape.vectors[entity.vectors + SUMMARY]
+    if not entity.has_summary:
+        store(summary, load(summary) + dense(weights, TO_SUMMARY, tape.vectors[entity.vectors + LAYER]))
+        entity.has_summary = True
+    return load(summary)
+
+
+def find_logit(weights: Array[Lanes], tape: Tape, p: Pass, option: Option) -> None:
+    """For an option of the latest pass."""
+    inputs, vectors, lanes = tape.inputs, tape.vectors, zeros()
+    if option.vector >= 0:
+        total = load(vectors[QUERY]) + sum_of(weights, inputs, option.end_name, option.end_input)
+        for each in range(option.first_gate, option.end_gate):
+            gate = tape.gates[each]
+            total += summary_of(weights, tape, tape.entities[gate.entity]) * load(weights[gate.row])
+        option.scale = normalise(vectors[option.vector], total, True)
+        lanes = activated(load(vectors[option.vector]), p.squares) * load(weights[LOGIT])
+    names = sum_of(weights, inputs, option.first_input, option.end_name)
+    option.logit = lane_sum(leaky(load(vectors[TOP])) * names + lanes)
 
 
 def find_chances(tape: Tape, p: Pass, sharpness: float) -> None:

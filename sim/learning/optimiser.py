@@ -2,6 +2,7 @@
 
 The view's inputs are updated as if each had its mean taken away (LeCun and others, 1998). Otherwise the many that are
 nearly always there would all move with the same noise, and drown the few that tell positions apart.
+The dense layers take their steps from `muon`.
 """
 
 import math
@@ -12,7 +13,8 @@ from sim.backends.vectors import LANES, Lanes, Vector, lane_sum, load, store, ze
 from sim.contract.play import Rng, start_stream
 from sim.contract.primitives import members
 from sim.contract.records import I32, Array, Link, Record, array
-from sim.learning.network import FIRST_ROW
+from sim.learning.muon import PERIOD, Layer, step_layer
+from sim.learning.network import BIAS, FIRST_ROW
 from sim.learning.policy import NetworkRecord
 from sim.learning.shard import SHARDS, Shard, Tuning
 from sim.learning.vocabulary import MOST_ROWS, slot_for
@@ -28,7 +30,7 @@ FIRST_SPREADS: Final = (0.1, 0.1, 0.01, 1.0)
 PARTS: Final = 4
 """Of the rows, for threads to share."""
 BLOCK: Final = 8
-"""Words of `touched` that one thread takes together, so that no two write to one cache line."""
+"""Words of `touched` that one thread takes together, so that no two write to one cache line: one dense layer."""
 
 
 class Moments(Record):
@@ -57,6 +59,7 @@ class Optimiser(Record):
     """What a new row's first spread is multiplied by."""
     seed: int
     rng: Rng
+    layers: Array[Layer] = array(BIAS // LANES)
     waiting: Array[int] = array(WAITING)
     """The keys that have been missed once, direct-mapped."""
 
@@ -73,6 +76,8 @@ def update(t: Optimiser, part: int) -> None:
                 rows |= word_at(linked.shard.gradient.touched, word)
             for bit in members(rows):
                 update_row(t, 8 * word + (bit >> 3), on_view, passes)
+        if 8 * block < BIAS and t.shards[0].shard.batches % PERIOD == 0:
+            step_layer(t.layers[block // BLOCK], t.network.weights, 8 * block, t.tuning.dense_rate)
     if part == 0:
         for linked in t.shards:
             misses = linked.shard.desk.encoder.misses
@@ -87,10 +92,14 @@ def update_row(t: Optimiser, row: int, on_view: Vector, passes: int) -> None:
         gradient = linked.shard.gradient
         if gradient.touched[row]:
             total, size = total + load(gradient.rows[row]), size + gradient.sizes[row]
-    moments.updates = min(moments.updates + 1, MEMORY)
-    moments.square += (lane_sum(total * total) * (1 / LANES) - moments.square) / moments.updates
     weights = load(t.network.weights[row]) * (1 - tuning.rate * tuning.decay)
-    weights += (total - on_view * (size / passes)) * (tuning.rate / math.sqrt(moments.square + EPSILON))
+    if row < BIAS:
+        pending = t.layers[row // LANES].gradient[row % LANES]
+        store(pending, load(pending) + total)
+    else:
+        moments.updates = min(moments.updates + 1, MEMORY)
+        moments.square += (lane_sum(total * total) * (1 / LANES) - moments.square) / moments.updates
+        weights += (total - on_view * (size / passes)) * (tuning.rate / math.sqrt(moments.square + EPSILON))
     store(t.network.weights[row], weights)
     since = t.batches + t.shards[0].shard.batches - moments.averaged
     if since >= min(AVERAGE_EVERY, tuning.averaging / AVERAGE_EVERY):

@@ -17,7 +17,7 @@ LONG_GAME: Final = 24
 FEW_ROLLS: Final = 3
 """With more actions that use chance than this, no two games are alike."""
 MICROSECONDS: Final = {
-    "decisions": 1.0, "actions": 0.1, "options": 0.15, "inputs": 0.028, "gates": 0.03, "entities": 0.07, "facts": 0.012,
+    "decisions": 1.0, "actions": 0.1, "options": 0.08, "inputs": 0.028, "gates": 0.02, "entities": 0.07, "facts": 0.022,
     "advice": 0.006, "garbage": 3.6e-4,
 }  # fmt: skip
 """Of one core while the other is busy, for each of the totals. In a game of arrays, slow rules would add much more."""
@@ -95,6 +95,7 @@ def tune_memory(tuning: Any, config: TrainConfig, first: Pace, pace: Pace, done:
 def tune(tuning: Any, config: TrainConfig, plan: Plan, pace: Pace, done: float, is_small: bool) -> None:
     length, for_score, guided = max(pace.length, 1), bool(plan.facts["for_score"]), plan.agents[0].guide is not None
     tuning.rate, tuning.decay, tuning.least_share = _along(config.rate, done), config.decay, config.least_share
+    tuning.dense_rate = config.dense * tuning.rate
     tuning.trace = min(max(1 - 1 / (_along(config.horizon, 2 * done - 1) * length), config.trace[0]), config.trace[1])
     tuning.advantage = config.advantage / max(math.sqrt(pace.mean("squared_errors", "judged")), config.least_noise)
     tuning.value, tuning.shares, tuning.clip = config.value, config.shares, config.clip

@@ -31,6 +31,7 @@ class Tuning(Record):
     """A shard's decisions for each batch."""
     clip: float
     rate: float
+    dense_rate: float
     decay: float
     averaging: float
     trace: float

@@ -92,7 +92,7 @@ class _AtDesk:
 class Trainer:
     """`plan` is a table of learners. `seed` fixes the deals and all other chance."""
 
-    def __init__(self, plan: Plan, tables: Tables, seed: int, teacher: AgentPlan | None = None) -> None:
+    def __init__(self, plan: Plan, tables: Tables, format: int, seed: int, teacher: AgentPlan | None = None) -> None:
         t = self.optimiser = allocate(layout_of(Optimiser))
         self._seed, self._routine = seed, training_unit().routines("fast")["work"]
         self._tasks, self._faults = allocate(Vector(INT, task_queue.COUNTS)), dict[int, CompiledFault]()
@@ -109,6 +109,8 @@ class Trainer:
         as_weights(t.magnet)[: t.rows], self._moments()[:] = tables.magnet, tables.moments
         as_numbers(t.keys)[FIRST_ROW : t.rows] = tables.keys
         self.shards = [self._shard(plan, teacher, number) for number in range(SHARDS)]
+        for shard in self.shards:
+            shard.desk.encoder.format = format
         self._totals = [np.frombuffer(shard.totals._bytes) for shard in self.shards]
 
     def _moments(self) -> NDArray[Any]:

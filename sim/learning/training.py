@@ -18,7 +18,7 @@ from sim.contract.primitives import scramble, stride
 from sim.engine.plan import AgentPlan, Plan
 from sim.learning import network as table
 from sim.learning.config import TrainConfig, for_bluffing, recipe
-from sim.learning.model import UNTRAINED, Network, Weights
+from sim.learning.model import FORMAT, UNTRAINED, Network, Weights
 from sim.learning.schedule import Pace, sharpness, tune, tune_memory
 from sim.learning.shard import MINIBATCHES, SHARDS, SKETCH
 from sim.learning.trainer import TOTALS, Tables, Trainer, new_tables
@@ -56,9 +56,13 @@ class TrainingJob:
     def config(self) -> TrainConfig:
         return recipe(self.plan.agents[0].guide is not None, bool(self.start or self.teacher))
 
+    @property
+    def format(self) -> int:
+        return self.start.format if self.start else FORMAT
+
     def trainer(self, tables: Tables, use: int) -> Trainer:
         plan = replace(self.plan, prepared=self.plan.prepared.reduced()) if self.reduced else self.plan
-        return Trainer(plan, tables, self.seed_for(use), self.teacher)
+        return Trainer(plan, tables, self.format, self.seed_for(use), self.teacher)
 
     @property
     def stages(self) -> int:
@@ -172,7 +176,8 @@ def train_stage(job: TrainingJob, before: TrainingState, threads: int, progress:
     after = replace(after, decisions=before.decisions + int(so_far[decided]))
     if stage * (CHECKPOINTS if job.measured else 1) % job.stages:
         return after
-    network = Network(tables.keys, tables.magnet.astype(np.float16), sharpness(config, job.plan, pace, 1.0))
+    weights = tables.magnet.astype(np.float16)
+    network = Network(tables.keys, weights, sharpness(config, job.plan, pace, 1.0), format=job.format)
     entropy = _mean([each.mean("entropy", "judged") for each in rounds], 0.0, math.log2(MAX_MOVES))
     explained = _mean([max(each.explained_variance, -1) for each in rounds], -1.0, 1.0)
     return replace(after, checkpoints=(*before.checkpoints, Checkpoint(network, after.decisions, entropy, explained)))

@@ -164,7 +164,7 @@ def model_for(
     """With `practised`, it is now and then denied one of those things, or a whole kind of action."""
     game, shape = source.game, _shape(source, rules)
     untrained = replace(learner(source, sparing=practised is not None), model=Trained([UNTRAINED]))
-    network = start.network if isinstance(start, StoredBot) and not start.network.is_format_2 else None
+    network = start.network if isinstance(start, StoredBot) and start.network.format > 2 else None
     teacher = _playing(learner(source, "teacher"), start) if start and not network else None
     kinds = teacher.kinds if teacher and teacher.kinds else offered_kinds(game) if practised is not None else ()
     seats = (untrained,) * rules.players

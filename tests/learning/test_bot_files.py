@@ -89,7 +89,7 @@ def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
         (lambda: packed(parts()[0], bytes(LARGEST_BOT + 128)), "its weights.f16 is larger than the limit"),
         (lambda: packed(parts()[0], parts()[1][:-128]), "rows of weights"),
         (lambda: packed(parts()[0], b"\x00\x7e" + parts()[1][2:]), "a weight is not a number"),
-        (lambda: changed(format=4), "format 4 is newer"),
+        (lambda: changed(format=5), "format 5 is newer"),
         (lambda: changed(follows=True), "follows a heuristic"),
         (lambda: changed(shape=None), "shape"),
         (lambda: with_feature(0, [10**6, 0]), "feature 1 is out of range"),
@@ -147,11 +147,9 @@ def test_training_on_from_a_bot_of_format_1_migrates_its_skill(folder):
         trained = sim.train("pig", effort=effort, bots="hold", games=20_000, **start)
         return parts(trained.training.bot)[0]["format"], trained.contests[0].edge
 
-    (written, migrated), (_, fresh) = against_holding(0.002, start=STORED / "pig.bot"), against_holding(0.002)
-    assert written == 3
-    assert migrated.low > fresh.high
-    lows = [against_holding(0.003, start=STORED / "pig.bot", seed=seed)[1].low for seed in range(6)]
-    assert sum(lows) / len(lows) > -0.02  # trainings so short differ by 3 points
+    formats, migrated = zip(*(against_holding(0.003, start=STORED / "pig.bot", seed=seed) for seed in range(3)))
+    assert set(formats) == {4}
+    assert min(edge.low for edge in migrated) > max(-0.02, against_holding(0.003)[1].high)
 
 
 def damaged_format_2(**parts):

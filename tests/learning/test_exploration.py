@@ -7,9 +7,10 @@ import pytest
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.contract.play import Rng
+from sim.engine.session import Session
 from sim.learning import commitments, training
 from sim.learning.schedule import tune
-from tests.helpers import arm, metrics
+from tests.helpers import GAUNTLET, arm, metrics
 
 WONDER = """
 from sim import BaseRules, BaseState, Game, declare_winner
@@ -68,6 +69,16 @@ def test_a_ban_is_only_of_another_choice_of_the_same_kind_and_ends_with_the_game
     assert bans() == banned
     commitments.commit(c, 1, 0, new(Rng))
     assert bans() == []
+
+
+def test_the_dice_to_keep_are_one_choice_however_many_they_are():
+    """With a choice for each pair, a seat that had to keep two dice was banned from keeping any other number."""
+    session = Session(arm(GAUNTLET / "fivedice.py", bots="learned:effort=0.001").plan, 0)
+    session.begin(0)
+    session.decide()
+    o, actions = session.match.agents[0].me.desk.encoder.o, len(session.legal())
+    assert actions > 13 + 5
+    assert len({commitments.choice_key(o, number) for number in range(actions)}) == 13 + 1
 
 
 def test_the_bonus_ends_before_a_choice_stops_being_neglected():

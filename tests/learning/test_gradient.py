@@ -1,4 +1,4 @@
-"""The backward pass against finite differences, on real decisions."""
+"""The backward pass against finite differences, on real decisions; and the step of a dense layer."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from sim.backends.memory import allocate
 from sim.backends.routines import Unit
 from sim.backends.vectors import Lanes
 from sim.engine.session import Session
-from sim.learning import network
+from sim.learning import muon, network
 from sim.learning.gradient import Gradient, Pushes, backpropagate
 from sim.learning.model import as_weights, scratch
 from sim.learning.network import ENTITY_VECTORS, Pass, Tape, forward
@@ -19,8 +19,9 @@ FORWARD = Unit("forward", {"forward": (forward, Code((ROWS, layout_of(Tape), lay
 LAYERS = [network.FROM_HIDDEN, network.FROM_HIDDEN + 64, network.FROM_POOL, network.TO_QUERY, network.TO_SUMMARY]
 
 
+@pytest.mark.parametrize("squares", [False, True])
 @pytest.mark.parametrize("game", ["millrace", GAUNTLET / "gems.py"])
-def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
+def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game, squares):
     session, random = Session(arm(game, bots="learned:effort=0.001").plan, 0), np.random.default_rng(0)
     session.begin(0)
     while session.state.round < 4 or len(session.legal()) < 4:
@@ -28,7 +29,7 @@ def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
     session.decide()
     me = session.match.agents[session.match.seated[session.state.player]].me
     tape, p, trained = me.desk.encoder.tape, me.desk.now, as_weights(me.model.networks[0].weights)
-    rows = scratch(Lanes, len(trained))
+    rows, p.squares = scratch(Lanes, len(trained)), squares
     weights = as_weights(rows)
     weights[:] = trained + random.normal(0, 0.05, trained.shape)
 
@@ -72,3 +73,20 @@ def test_each_part_of_the_gradient_is_the_slope_of_the_outputs(game):
             weights[:] = start + step * slope / np.linalg.norm(slope)
             ends.append(output())
         assert (ends[0] - ends[1]) / 4e-3 == pytest.approx(length, rel=0.03), part
+
+
+def test_a_dense_layer_moves_about_as_far_along_each_direction_of_its_gradient():
+    left, right = np.linalg.qr(np.random.default_rng(0).normal(size=(2, 64, 64)))[0]
+    layer, rows = allocate(layout_of(muon.Layer)), scratch(Lanes, 128)
+    as_weights(layer.gradient)[:] = left * np.geomspace(5, 0.1, 64) @ right
+    step = Unit("step", {"step": (take_step, Code((layout_of(muon.Layer), ROWS), False))})
+    step.routines("fast")["step"](layer, rows)
+    moves = left.T @ as_weights(rows)[64:] @ right.T / np.sqrt(muon.PERIOD * 64)
+    assert 0.6 < moves.diagonal().min() < moves.diagonal().max() < 1.25
+    assert np.allclose(moves, np.diag(moves.diagonal()), atol=1e-3)
+    assert not as_weights(rows)[:64].any()
+    assert not as_weights(layer.gradient).any()
+
+
+def take_step(layer, rows):
+    muon.step_layer(layer, rows, 64, 1.0)

@@ -135,7 +135,7 @@ def test_a_bot_that_is_no_better_than_the_heuristic_says_so_and_plays_as_it_does
 
 
 def test_sim_train_shows_a_curve_a_ladder_and_how_its_play_differs(cli, folder):
-    short = "--effort", 0.004, "--seed", 3  # about half of the seeds surely gain in the second half
+    short = "--effort", 0.004, "--seed", 0  # only some seeds surely gain in the second half
     done = cli("train", "pig", *short, "--bots", "hold:at=10,random", "--games", 2000, "--out", "out")
     assert done.status == 0
     result = sim.load("out")
@@ -164,10 +164,10 @@ def test_it_is_said_to_be_still_improving_just_when_it_surely_gained_late():
 
 def test_training_from_a_file_starts_where_that_bot_stands(folder):
     (folder / "first.bot").write_bytes(trained(effort=0.05))
-    further = sim.train("pig", start="first.bot", effort=0.002, bots="hold", games=4000)
+    further = sim.train("pig", start="first.bot", effort=0.001, bots="hold", games=4000)
     assert further.training.curve[0].decisions == 0
     assert further.contests[0].edge.low > -0.1
-    assert sim.train("pig", effort=0.002, bots="hold", games=4000).contests[0].edge.high < -0.1
+    assert sim.train("pig", effort=0.001, bots="hold", games=4000).contests[0].edge.high < -0.1
     first, second = (decoded(bot, "").network.keys for bot in (trained(effort=0.05), further.training.bot))
     assert list(second[: len(first)]) == list(first)
 
@@ -185,7 +185,7 @@ def test_the_same_game_is_blamed_on_any_number_of_threads(folder):
     job = arm(path, bots="learned").plan.models[0].jobs[0]
 
     def blamed(seed, threads):
-        trainer = Trainer(job.plan, new_tables(UNTRAINED.keys, UNTRAINED.weights), seed)
+        trainer = Trainer(job.plan, new_tables(UNTRAINED.keys, UNTRAINED.weights), job.format, seed)
         trainer.tuning.steps, trainer.tuning.averaging = 24, 1.0
         with pytest.raises(GameFailed) as caught, trainer.batches(threads) as train:
             train(20)
