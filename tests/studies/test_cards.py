@@ -11,6 +11,7 @@ from matplotlib.text import Text
 
 import sim
 from sim.experiments.cards import patch
+from sim.experiments.cards.cards import is_deck
 from sim.experiments.cards.design import _starts
 from sim.experiments.cards.logs import ENTRY, Log
 from sim.experiments.cards.prices import fair_cost, likely_falls
@@ -456,3 +457,10 @@ def test_a_title_that_follows_the_winner_is_not_valued_as_a_role(folder):
     result = sim.cards(game, bots="random", effort=EFFORT)
     assert result.metrics["win.by.role.king"].value == 1
     assert result.cards == []
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"), [("cost", True), ("wood_cost", True), ("copies", True), ("costume", False), ("size", False)]
+)
+def test_a_sheet_looks_like_cards_if_it_has_copies_or_any_column_of_costs(column, expected):
+    assert is_deck([SimpleNamespace(name="Mill", **{column: 2})]) == expected

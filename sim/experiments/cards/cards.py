@@ -61,7 +61,11 @@ class Card(NamedTuple):
 
 
 def is_deck(rows: Any) -> bool:
-    return any(hasattr(row, column) for row in rows[:1] for column in ("copies", *COSTS))
+    return any(column == "copies" or _names_a_cost(column) for row in rows[:1] for column in dir(row))
+
+
+def _names_a_cost(column: str) -> bool:
+    return not set(column.split("_")).isdisjoint(COSTS)
 
 
 def costs_of(arm: Arm, kind: type[Row]) -> tuple[str, ...]:
@@ -69,7 +73,7 @@ def costs_of(arm: Arm, kind: type[Row]) -> tuple[str, ...]:
     columns = tuple(kind.model_fields)
     if own := next((each for each in COSTS if each in columns), None):
         return (own,)
-    if worded := tuple(each for each in columns if set(each.split("_")) & set(COSTS)):
+    if worded := tuple(filter(_names_a_cost, columns)):
         return worded
     paid = usage_of(arm.game, arm.backend.unit()).paid_from(purses_of(arm.game.state))
     return tuple(each for each in columns if each in paid)
