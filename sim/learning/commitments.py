@@ -65,7 +65,7 @@ class Commitments(Record):
 
 
 def choice_key(o: Observation, number: int) -> int:
-    """A tuple, such as the dice to keep, is no part. One of two numbers has a word, so that is left out here."""
+    """A tuple, such as the dice to keep, counts as no part. Only a pair of numbers has a word, which is dropped."""
     offer = o.offers[number]
     part = o.facts[offer.first_fact].name if offer.end_fact > offer.first_fact else 0
     return joined(offer.kind, 0 if part & 7 == 4 else part)
