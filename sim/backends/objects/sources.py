@@ -96,6 +96,13 @@ def inner_code(code: types.CodeType) -> list[types.CodeType]:
     return found[1:]
 
 
+@lru_cache(maxsize=4096)
+def has_floats(function: Any) -> bool:
+    """Whether one is written in it, or made by `/`."""
+    nodes = ast.walk(definition(function) or ast.Pass())
+    return any(isinstance(node, ast.Div) or type(getattr(node, "value", 0)) is float for node in nodes)
+
+
 @dataclass(frozen=True)
 class Names:
     """Those of one function."""

@@ -35,6 +35,7 @@ from sim.backends.objects.runtime.memory import (
 )
 from sim.backends.objects.runtime.numbers import (
     UNORDERED,
+    are_words,
     is_number,
     is_short,
     order_numbers,
@@ -236,23 +237,31 @@ def is_within(h: Heap, a: Word, b: Word) -> bool:
 
 
 @inline
-def less(h: Heap, a: Word, b: Word) -> bool:
-    return bool(a < b) if (a | b) & 3 == 0 else order(h, a, b) < 0
+def less(h: Heap, a: Word, b: Word, floats: int = 0) -> bool:
+    if are_words(a, b, floats):
+        return bool(a < b)
+    return short_real(a) < short_real(b) if floats and is_short(a) and is_short(b) else order(h, a, b) < 0
 
 
 @inline
-def greater(h: Heap, a: Word, b: Word) -> bool:
-    return bool(a > b) if (a | b) & 3 == 0 else order(h, a, b) == 1
+def greater(h: Heap, a: Word, b: Word, floats: int = 0) -> bool:
+    if are_words(a, b, floats):
+        return bool(a > b)
+    return short_real(a) > short_real(b) if floats and is_short(a) and is_short(b) else order(h, a, b) == 1
 
 
 @inline
-def at_most(h: Heap, a: Word, b: Word) -> bool:
-    return bool(a <= b) if (a | b) & 3 == 0 else order(h, a, b) <= 0
+def at_most(h: Heap, a: Word, b: Word, floats: int = 0) -> bool:
+    if are_words(a, b, floats):
+        return bool(a <= b)
+    return short_real(a) <= short_real(b) if floats and is_short(a) and is_short(b) else order(h, a, b) <= 0
 
 
 @inline
-def at_least(h: Heap, a: Word, b: Word) -> bool:
-    return bool(a >= b) if (a | b) & 3 == 0 else order(h, a, b) & 2 == 0
+def at_least(h: Heap, a: Word, b: Word, floats: int = 0) -> bool:
+    if are_words(a, b, floats):
+        return bool(a >= b)
+    return short_real(a) >= short_real(b) if floats and is_short(a) and is_short(b) else order(h, a, b) & 2 == 0
 
 
 @inline

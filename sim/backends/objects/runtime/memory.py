@@ -29,10 +29,11 @@ from sim.backends.objects.words import (
     Word,
 )
 from sim.contract.play import Moves, Rng
-from sim.contract.records import Array, Link, Record
+from sim.contract.records import Array, Link, Record, array
 
 DEEPEST: Final = 900
 SLACK: Final = 4
+POWER_BITS: Final = 8
 TOO_FULL: Final = "the game's lists and other objects have outgrown their memory; raise Game(max_megabytes=...)"
 IS_CACHED: Final = "what a cached function gave cannot be changed, since later games get it too; change a copy"
 IS_CONSTANT: Final = "rules and constants cannot be changed during a game; change a copy, such as list(CARDS)"
@@ -50,6 +51,12 @@ class Roots(Record):
     """In a real game, each seat's belief about the secrets. In a view, that of its own seat."""
     next_memory: Word
     """After the action that is about to be taken."""
+
+
+class Power(Record):
+    base: float
+    exponent: float
+    result: float
 
 
 class Heap(Record):
@@ -124,6 +131,8 @@ class Heap(Record):
     has_story: bool
     tracer: Word
     """0, or the address of a `Tracer` while secret items are followed."""
+    powers: Array[Power] = array(1 << POWER_BITS)
+    """A direct-mapped cache."""
 
 
 @inline

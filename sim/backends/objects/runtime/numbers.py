@@ -16,6 +16,7 @@ from sim.backends.objects.assembly.markers import (
     fused_multiply_add,
     hyperbolic_tangent,
     inline,
+    is_usual,
     leading_zeros,
     logarithm,
     lowest_bit,
@@ -24,11 +25,13 @@ from sim.backends.objects.assembly.markers import (
     rare,
     real_power,
     remainder,
+    shift_down,
     square_root,
     widen,
 )
-from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, plain
+from sim.backends.objects.runtime.memory import POWER_BITS, Heap, allocate, fields, kind, plain
 from sim.backends.objects.words import BIG, BIG_BITS, FLOAT, FROZEN, MISSING, NONE, PURE, SMALL, Word
+from sim.contract.primitives import GAMMA
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, LEFT, RIGHT, AND, OR, XOR = range(12)
 UNORDERED: Final = 2
@@ -109,6 +112,17 @@ def real_of(h: Heap, x: Word) -> float:
 def is_short(x: Word) -> bool:
     """A float, or a whole number that is exact as one."""
     return bool(below(x + 4 * EXACT, 8 * EXACT)) if x & 3 == 0 else kind(x) == FLOAT
+
+
+@inline
+def are_words(a: Word, b: Word, floats: int) -> bool:
+    """Whether both are whole numbers that need no object. Even among `floats` most are, so their way comes first."""
+    return bool(is_usual((a | b) & 3 == 0) if floats else (a | b) & 3 == 0)
+
+
+@inline
+def is_word_or_float(x: Word) -> bool:
+    return x & 3 == 0 or kind(x) == FLOAT
 
 
 @inline
@@ -228,10 +242,7 @@ def other_arithmetic(h: Heap, op: int, a: float, b: float) -> float:
     if op > POWER:
         raise TypeError("this takes whole numbers")
     if op == POWER:
-        result = float(real_power(a, b))
-        if abs(a) < INFINITY and abs(b) < INFINITY and not abs(result) < INFINITY:
-            raise OverflowError("this power is too large, or is not a real number")
-        return result
+        return raised_to(h, a, b)
     if b == 0:
         raise ZeroDivisionError("division by zero")
     rest = float(remainder(a, b))
@@ -243,6 +254,19 @@ def other_arithmetic(h: Heap, op: int, a: float, b: float) -> float:
     if quotient == 0:
         return float(copy_sign(0.0, a / b))
     return float(floor(quotient) + (quotient - floor(quotient) > 0.5))
+
+
+@inline
+def raised_to(h: Heap, base: float, exponent: float) -> float:
+    """A bot asks for the same few powers again and again."""
+    known = h.powers[shift_down((as_bits(base) ^ as_bits(exponent) >> 7) * GAMMA, 64 - POWER_BITS)]
+    if as_bits(known.base) == as_bits(base) and as_bits(known.exponent) == as_bits(exponent) and known.result != 0:
+        return known.result
+    result = float(real_power(base, exponent))
+    if abs(base) < INFINITY and abs(exponent) < INFINITY and not abs(result) < INFINITY:
+        raise OverflowError("this power is too large, or is not a real number")
+    known.base, known.exponent, known.result = base, exponent, result
+    return result
 
 
 def order_numbers(h: Heap, a: Word, b: Word) -> int:

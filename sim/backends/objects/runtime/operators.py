@@ -47,11 +47,13 @@ from sim.backends.objects.runtime.numbers import (
     RIGHT,
     SUBTRACT,
     XOR,
+    are_words,
     arithmetic,
     bits_of,
     is_number,
     is_short,
     is_whole,
+    is_word_or_float,
     real,
     real_arithmetic,
     real_of,
@@ -138,9 +140,9 @@ def operate_in_place(h: Heap, op: int, a: Word, b: Word) -> Word:
 
 
 @inline
-def binary(h: Heap, op: int, in_place: int, a: Word, b: Word) -> Word:
-    """`op` is a constant wherever this is copied to, so only one branch remains."""
-    if (a | b) & 3 == 0:
+def binary(h: Heap, op: int, in_place: int, a: Word, b: Word, floats: int = 0) -> Word:
+    """`op` is a constant wherever this is copied to, so only one branch remains. So is whether `floats` are likely."""
+    if are_words(a, b, floats):
         if op == ADD and not sum_overflows(a, b):
             return a + b
         if op == SUBTRACT and not difference_overflows(a, b):
@@ -157,6 +159,8 @@ def binary(h: Heap, op: int, in_place: int, a: Word, b: Word) -> Word:
             return a >> (b >> 2) & -4
         if op == LEFT and below(b, 256) and a << (b >> 2) >> (b >> 2) == a:
             return a << (b >> 2)
+    elif floats and op <= POWER and is_word_or_float(a) and is_word_or_float(b):
+        return real(h, real_arithmetic(h, op, short_real(a), short_real(b)))
     if op <= MULTIPLY:
         return (
             add(h, in_place, a, b)
@@ -220,13 +224,13 @@ def number(h: Heap, x: Word) -> Word:
 
 
 @inline
-def least(h: Heap, a: Word, b: Word) -> Word:
-    return b if less(h, b, a) else a
+def least(h: Heap, a: Word, b: Word, floats: int) -> Word:
+    return b if less(h, b, a, floats) else a
 
 
 @inline
-def most(h: Heap, a: Word, b: Word) -> Word:
-    return b if less(h, a, b) else a
+def most(h: Heap, a: Word, b: Word, floats: int) -> Word:
+    return b if less(h, a, b, floats) else a
 
 
 @inline

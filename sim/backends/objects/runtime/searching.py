@@ -1,5 +1,7 @@
 """The search for an item in a list or a tuple."""
 
+from typing import Final
+
 from sim.backends.objects.assembly.markers import (
     apart,
     equal_of_eight,
@@ -13,7 +15,6 @@ from sim.backends.objects.runtime.memory import (
     Heap,
     compared_of,
     fields,
-    first_of_eight,
     is_object,
     is_unique,
     kind,
@@ -28,6 +29,9 @@ from sim.backends.objects.words import (
     RECORD,
     Word,
 )
+
+AT_ONCE: Final = 56
+"""The items that are compared before it stops for a match. A wrong guess at where it will stop costs more than that."""
 
 
 @inline
@@ -49,12 +53,16 @@ def search(h: Heap, items: Word, item: Word) -> int:
 def search_from(h: Heap, items: Word, item: Word, start: int) -> int:
     if item & 1 and not is_unique(item):
         return search_by_value(h, items, item, start)
-    for first in range(start, items.count, 8):
-        cells, within = items.cells + 8 * first, first_of_eight(items.count - first)
-        if within & (outside_of_eight(cells, h.first_constant, h.constant_bytes) if item & 1 else odd_of_eight(cells)):
+    for first in range(start, items.count, AT_ONCE):
+        cells, count, found, doubtful = items.cells + 8 * first, min(items.count - first, AT_ONCE), 0, 0
+        for at in range(0, count, 8):
+            some = cells + 8 * at
+            found |= equal_of_eight(some, item) << at
+            doubtful |= (outside_of_eight(some, h.first_constant, h.constant_bytes) if item & 1 else odd_of_eight(some)) << at
+        if doubtful & (1 << count) - 1:
             return search_by_value(h, items, item, first)
-        if equal_of_eight(cells, item) & within:
-            return int(first + lowest_bit(equal_of_eight(cells, item)))
+        if found & (1 << count) - 1 or count < AT_ONCE:
+            return int(first + lowest_bit(found) | -(found & (1 << count) - 1 == 0))
     return -1
 
 

@@ -202,7 +202,8 @@ class BuiltIns(Texts):
         if len(args) > 1 and not named:
             best = self.word(args[0])
             for arg in args[1:]:
-                best = self.runtime(operators.least if function is min else operators.most, best, self.word(arg))
+                better = operators.least if function is min else operators.most
+                best = self.runtime(better, best, self.word(arg), self.floats)
             return best
         ours = iterators.smallest if function is min else iterators.largest
         return self._call_ours(function, ours, [Items(list(args))] if len(args) > 1 else args, named)

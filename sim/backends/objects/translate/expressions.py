@@ -37,6 +37,7 @@ _CHANGING: Final = {
     "random", "uniform", "randint", "randrange", "sample", "choices",
 }  # fmt: skip
 _OR_EQUAL: Final = ast.LtE, ast.GtE
+_ORDERS: Final = ast.Lt, ast.Gt, *_OR_EQUAL
 FEW_CHOICES: Final = 8
 
 
@@ -261,7 +262,7 @@ class Expressions(BuiltIns):
 
         def usual(x: str) -> Value:
             self.stop_if_subclass_goes_first(f"__r{_NAMES[name]}__", a, b)
-            plainly = partial(self.runtime, operators.binary, operators.OPERATIONS[name], int(in_place), a, b)
+            plainly = partial(self.runtime, operators.binary, operators.OPERATIONS[name], int(in_place), a, b, self.floats)
             reflected = partial(self.overloaded, f"__r{_NAMES[name]}__", b, [a], lambda _: plainly())
             return self.overloaded(f"__{_NAMES[name]}__", a, [b], lambda _: reflected())
 
@@ -321,7 +322,7 @@ class Expressions(BuiltIns):
                 return self.holds(comparing.equal_members, a, b, int(issubclass(enum, int | str)))
             if not isinstance(op, ast.Is | ast.IsNot):
                 a, b = self.as_number(left, a), self.as_number(right, b)
-        usual = partial(self.holds, self.test_for(op), a, b)
+        usual = partial(self.holds, self.test_for(op), a, b, *[self.floats] * isinstance(op, _ORDERS))
         own = (
             [shape for name in COMPARISONS[2:] for shape in self.program.having(name)] if type(op) in _OR_EQUAL else []
         )

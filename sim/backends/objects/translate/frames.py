@@ -12,7 +12,7 @@ from sim.backends.objects import words
 from sim.backends.objects.assembly.body import Loop
 from sim.backends.objects.runtime import objects
 from sim.backends.objects.shapes import Shape, Unsupported
-from sim.backends.objects.sources import Definition, names_in, targets_of
+from sim.backends.objects.sources import Definition, has_floats, names_in, targets_of
 from sim.backends.objects.translate.emitter import Emitter
 from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static, Value
@@ -63,11 +63,21 @@ class Frames(Emitter):
         return self.frame.loops
 
     @property
-    def place(self) -> Place | None:
+    def authors_frame(self) -> Frame | None:
         frame: Frame | None = self.frame
         while frame and str(frame.function.__module__).startswith(OURS):
             frame = frame.caller
-        return (frame.function.__code__.co_filename, frame.line) if frame else None
+        return frame
+
+    @property
+    def place(self) -> Place | None:
+        return (frame.function.__code__.co_filename, frame.line) if (frame := self.authors_frame) else None
+
+    @property
+    def floats(self) -> int:
+        """1 if they are likely here, so that their arithmetic is worth writing in place."""
+        frame = self.authors_frame
+        return int(bool(frame and has_floats(frame.function)))
 
     @contextlib.contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
