@@ -114,6 +114,8 @@ class Unit:
         self._announced = False
         self.has_outgrown = False
         """Whether its narrow code has had to stop."""
+        self.seconds_put_off = self.seconds_played = 0.0
+        """While it is quick code: what optimising it would take, and how long batches of it have been played."""
         self._routines: dict[Mode, dict[str, Any]] = {}
         self._programs: dict[Mode, Flattened] = {}
 
@@ -131,6 +133,18 @@ class Unit:
             if known is None or (whole and len(known) < len(self._entries)):
                 known = self._routines[mode] = self._plain() if mode == "plain" else self._compiled(mode, whole)
             return known
+
+    def allow_quick_code(self) -> None:
+        """If it would take long to optimise, it may be compiled without that. The figures are the same."""
+
+    def optimise_for(self, seconds: float) -> bool:
+        """Give up its quick code, if that is worth it for so much more play. Sessions that have it keep it."""
+        if is_due := 0 < self.seconds_put_off < self.seconds_played + seconds:
+            with one_at_a_time:
+                log.info("Optimising %s, for a longer study", self._title)
+                self.seconds_put_off, self._routines, self._announced = 0.0, {}, True
+                self.routines("checked")
+        return is_due
 
     def _settled(self, mode: Mode) -> Mode:
         return "checked" if mode == "narrow" and not self.may_be_narrow else mode

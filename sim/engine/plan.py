@@ -1,6 +1,7 @@
 """An arm as a worker gets it: code and bytes."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -171,6 +172,11 @@ class Plan:
         wanted = [(unit, mode_in_use(mode, usual), self.guesses) for unit, usual in self.units]
         stepped |= any(usual == "checked" for _, usual in self.units)
         along += tuple(unit for model in self.models for unit in model.units)
+        for unit, _ in self.units:
+            if any(bot.searches for bot in self.bots):  # a single game may then be long, and so is a training
+                unit.optimise_for(math.inf)
+            else:
+                unit.allow_quick_code()
         compile_together([*wanted, *((unit, "fast", stepped) for unit in along)])
         for unit, usual in self.units:
             if usual == "checked":

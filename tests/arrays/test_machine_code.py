@@ -18,7 +18,7 @@ from sim.backends.llvm import laps, machine_code
 from sim.backends.llvm.machine_code import C_LIBRARY, Pipeline
 from sim.backends.llvm.target import Target, host
 from sim.backends.objects.host.units import RUNTIME
-from sim.backends.objects.native import PIPELINE, provided_to
+from sim.backends.objects.native import PIPELINE, QUICK, provided_to
 from sim.learning.trainer import training_unit
 from tests.helpers import POSIX, arm, game_file
 
@@ -49,7 +49,7 @@ def programs(tmp_path_factory):
         for name, fields in (("ordinary", "log: list[int]"), ("arrays", "pass"))
     )
     assert type(ordinary.prepared) is not type(arrays.prepared)
-    found += [(text, PIPELINE, provided_to(text)) for text in ordinary.unit.pieces]
+    found += [(text, each, provided_to(text)) for text in ordinary.unit.pieces for each in (QUICK, PIPELINE)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             "sim.backends.llvm.target.host", lambda: TARGETS["Linux on Arm"]
@@ -85,7 +85,7 @@ def symbols(data, folder):
 def test_code_for_another_platform_needs_only_what_we_provide(programs, platform, folder):
     files = [symbols(data, folder) for data in forks.isolated(partial(generated, programs, TARGETS[platform]))]
     library = {name for name in C_LIBRARY if platform.startswith(ONLY_ON.get(name, ""))}
-    (runtime, _), (game, of_the_game), (_, of_arrays), _ = files
+    (runtime, _), _, (game, of_the_game), (_, of_arrays), _ = files
     assert [needed - library - runtime - {laps.SYMBOL} for _, needed in files] == [set()] * len(files)
     assert "sim_setup" in runtime and "own_apply" in game and of_the_game & runtime and "tanh" in of_arrays
 

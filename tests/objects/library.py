@@ -98,6 +98,8 @@ CALLS = """
     w.split(); w[:].split(w, n); w.split(None, n); w.partition(w); w.replace(w, w); w.strip(); w.strip(w); w.lstrip(w); w.rstrip()
     w.lower(); w.upper(); w.title(); w.capitalize(); w.isalpha(); w.isdigit(); w.isupper(); w.islower()
     r + r; s + s; c + c; r - r; c - c; r * r; s * n; r / r; r // r; r % r; r ** n; i << n; i >> n; -r; +r; ~i; ~g; not a; not g
+    (0.5, r + r); (0.5, r - r); (0.5, r * r); (0.5, r // r); (0.5, r % r); (0.5, r ** n); (0.5, abs(r) ** f); (0.5, s + s)
+    (0.5, r < r); (0.5, r <= r); (0.5, r > r); (0.5, r >= r); (0.5, min(r, r)); (0.5, max(r, r)); (0.5, i << n)
     i & i; i | i; i ^ i; g & g; g | g; g ^ g; g | n; n & g; (g | g) is (g | g); g in g; list(g); Seal(n); Mood(n); Tier(a); g.name
     t & t; t | t; t - t; t ^ t; v & t; t | v; v - x; v ^ v; d | d; c & c; c | c
     r == r; s == s; e == s; v == v; v == t; d == d; g == g; r < r; s < s; e <= e; t < t; t >= v; v <= v; c <= c; w > w; k <= k

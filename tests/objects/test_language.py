@@ -290,6 +290,10 @@ SAME += [
     "return [(TWINS.index(each), TWINS.count(each), [each == other for other in TWINS]) for each in TWINS]",
     "return [(card in PILE[:n], card in PILE[n:]) for card in PILE[::3] for n in (0, 7, 8, 9, 16, 20)]",
     "return [[*PILE[:n], 3, Card('12'), *PILE[n:]].index(PILE[12]) for n in (0, 6, 7, 12, 13)]",
+    "return [[n in row and row.index(n) for n in range(-1, 120)] for row in map(list, map(range, (55, 56, 57, 112, 115)))]",
+    "return [[*[PILE[0]] * n, Card('7'), PILE[7], PILE[8]].index(card) for n in (54, 55, 56, 70) for card in PILE[7:9]]",
+    "return [a ** b for a in (0.0, -0.0, 0.5, 2) for b in (0.0, 1.0, 3.0, 0.0)], [0.9 ** (n % 400) for n in range(900)]",
+    "return [2.0**53 < 2**53 + 1, 2.0**53 >= 2**53 + 1, max(2.0**53, 2**53 + 1), (2**61 - 1) * 1.0, 2**53 + 1 - 0.0]",
     "return [copy.copy(PILE[9]) in PILE, PILE[1] in [replace(PILE[1])], [*range(12), 2.5, 20.0, 20].index(20)]",
 ]
 RAISE += ["d = {1: 2}\nfor key in d:\n    d[key + 1] = 0", "if not given:\n    late += 1\nlate = 0"]

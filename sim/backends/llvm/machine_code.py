@@ -32,6 +32,8 @@ class Pipeline(NamedTuple):
     level: int
     unrolls: bool = True
     inlining_threshold: int | None = None
+    is_quick: bool = False
+    """Nothing is inlined, and instructions are chosen one at a time."""
 
 
 def is_optimised() -> bool:
@@ -74,11 +76,14 @@ def emitted(ir: str | bytes, pipeline: Pipeline, target: Target, provided: Colle
     if pipeline.inlining_threshold:
         options.inlining_threshold = pipeline.inlining_threshold
     builder = llvm.create_pass_builder(machine, options)
-    passes = builder.getModulePassManager()
+    passes = llvm.create_new_module_pass_manager() if pipeline.is_quick else builder.getModulePassManager()
+    if pipeline.is_quick:
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
     passes.add_global_dead_code_eliminate_pass()
     passes.run(module, builder)
     _check_self_contained(module, provided)
-    return bytes(target.machine().emit_object(module))
+    return bytes(target.machine(is_quick=pipeline.is_quick).emit_object(module))
 
 
 def _check_self_contained(module: Any, provided: Collection[str]) -> None:

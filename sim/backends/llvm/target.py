@@ -15,14 +15,14 @@ class Target(NamedTuple):
     def is_x86(self) -> bool:
         return self.triple.startswith("x86")
 
-    def machine(self, generic: bool = False) -> Any:
+    def machine(self, generic: bool = False, is_quick: bool = False) -> Any:
         """If `generic`, it has the same instructions but is tuned for no processor in particular."""
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         return llvm.Target.from_triple(self.triple).create_target_machine(
             "" if generic else self.processor,
             self.features,
-            opt=3,
+            opt=0 if is_quick else 3,
             reloc="static" if self.is_x86 else "default",
             codemodel="jitdefault",
             jit=True,

@@ -4,14 +4,15 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Final
 
 from sim.backends.llvm import cache as stored
 from sim.backends.llvm import machine_code
 from sim.backends.objects.assembly.markers import ATTRIBUTES
-from sim.backends.objects.assembly.module import Module
+from sim.backends.objects.assembly.module import Module, is_recursive
 from sim.backends.objects.assembly.word_level import add_function, signature, symbol
 from sim.backends.objects.runtime import (
     caching,
@@ -38,6 +39,34 @@ _CALLABLE = (
 """Translated code may call any function of these."""
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)
 """It inlines four times LLVM's usual size, since most of a translated function is checks that are seldom failed."""
+QUICK: Final = machine_code.Pipeline(0, is_quick=True)
+"""It takes a seventh of the time, and its code plays several times as slowly."""
+SECONDS_PER_CHARACTER: Final = 3e-6
+"""Roughly, for the optimiser."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Of a program. Quick and optimised pieces can be linked together."""
+
+    text: str
+    pipeline: machine_code.Pipeline = PIPELINE
+
+    @cached_property
+    def key(self) -> str:
+        return stored.key_of(f"{self.pipeline}{self.text}".encode())
+
+    @property
+    def size(self) -> int:
+        return len(self.text)
+
+    @property
+    def may_be_quick(self) -> bool:
+        """Quick code has large frames, which a deep recursion would overflow the stack with."""
+        return stored.is_missing(self.key) and not is_recursive(self.text)
+
+    def compiled(self) -> bytes:
+        return machine_code.object_file(self.text, self.pipeline, provided_to(self.text))
 
 
 class Runtime:
@@ -63,8 +92,10 @@ class Runtime:
         found = stored.linked(self._makers(on_miss), [f"sim_{name}" for name in self._entries])
         return dict(zip(self._entries, found.values(), strict=True))
 
-    def linked_with(self, pieces: Sequence[str], exports: Sequence[str], on_miss: Callable[[], None]) -> dict[str, int]:
-        own = {stored.key_of(text.encode()): partial(_compiled, text) for text in sorted(pieces, key=len, reverse=True)}
+    def linked_with(
+        self, pieces: Sequence[Piece], exports: Sequence[str], on_miss: Callable[[], None]
+    ) -> dict[str, int]:
+        own = {piece.key: piece.compiled for piece in sorted(pieces, key=lambda piece: -piece.size)}
         if missing := {key: make for key, make in own.items() if stored.is_missing(key)}:
             on_miss()
             stored.make_side_by_side(missing)
@@ -107,10 +138,6 @@ bad:
 store ptr %described, ptr %error
 ret i32 1
 }}"""
-
-
-def _compiled(text: str) -> bytes:
-    return machine_code.object_file(text, PIPELINE, provided_to(text))
 
 
 def provided_to(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import linecache
+import re
 import types
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ Definition = ast.FunctionDef | ast.Lambda
 TREES: Final = "<trees>"
 """A name among the globals of a file: the tree of each piece of code that we wrote for it."""
 _LOOKING_UP: Final = ast.Name, ast.Attribute, ast.Subscript
+_PRIVATE: Final = re.compile(r"\b__\w*\b(?<!__)")
 _NAME_FIELDS: Final = ("id", "attr", "arg", "name", "rest")
 
 
@@ -41,9 +43,10 @@ def is_named_as(tree: Definition, code: types.CodeType) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _by_line(source: str) -> dict[int, list[Definition]]:
+def _by_line(lines: tuple[str, ...]) -> dict[int, list[Definition]]:
     found: dict[int, list[Definition]] = {}
-    for node in ast.walk(_mangled(ast.parse(source), "")):
+    tree = ast.parse(source := "".join(lines))
+    for node in ast.walk(_mangled(tree, "") if _PRIVATE.search(source) else tree):
         if isinstance(node, Definition):
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             found.setdefault(first, []).append(node)
@@ -57,8 +60,7 @@ def definition(function: Any, inner: types.CodeType | None = None) -> Definition
         return function.__globals__[TREES][code]  # type: ignore[no-any-return]
     if not str(function.__module__).startswith("sim."):
         linecache.checkcache(code.co_filename)  # its module may have been edited and reloaded
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    on_line = _by_line(source).get(code.co_firstlineno, [])
+    on_line = _by_line(tuple(linecache.getlines(code.co_filename, function.__globals__))).get(code.co_firstlineno, [])
     named = [node for node in on_line if is_named_as(node, code)]
     if len(named) > 1:
         named = [node for node in named if _spans(node, code)][-1:]  # the innermost of the lambdas that hold its code

@@ -60,6 +60,7 @@ class Runner:
         self._progress = progress or (lambda done, planned, unit: None)
         self._chunk_sizes: dict[tuple[Any, ...], int] = {}
         self._done = self._expected = 0
+        self._seconds = 0.0
         self._watch = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -130,6 +131,7 @@ class Runner:
 
     def _drive(self, jobs: list[_Job]) -> None:
         running: set[Future[Played]] = set()
+        quick = {unit for job in jobs for unit, _ in job.series.arm.plan.units if unit.seconds_put_off}
         while jobs := [job for job in jobs if job.pending or job.issued < job.target]:
             unissued = [job for job in jobs if job.issued < job.target]
             with uninterrupted():
@@ -141,6 +143,9 @@ class Runner:
                 for job in jobs:
                     self._collect(job)
             self._explain_failure(jobs)
+            ahead = self._seconds / max(self._done, 1) * (self._expected - self._done)
+            if sum(unit.optimise_for(ahead) for unit in quick):
+                self._progress(0, self._expected, "")  # the pace so far is no guide
             self.keep_watch(self._done, self._expected, "games")
 
     def prepare(self, plans: Iterable[Plan]) -> None:
@@ -187,6 +192,9 @@ class Runner:
             series.totals += played.totals
             series.arm.spec.met.update(played.totals.uses)
             series.seconds += played.seconds
+            self._seconds += played.seconds
+            for unit in dict(series.arm.plan.units):
+                unit.seconds_played += played.seconds
             if series.on_rows and played.rows is not None:
                 series.on_rows(played.rows)
             self._done += played.totals.deals * series.arm.rotations

@@ -66,7 +66,7 @@ _local = threading.local()
 
 def play_chunk(plan: Plan, chunk: Chunk, stop: Any = None) -> Played:
     mode, called = chunk.mode or plan.batch_mode, time.perf_counter()
-    setting = plan, chunk.seed, chunk.salt, chunk.tension, mode, stop
+    setting = plan, chunk.seed, chunk.salt, chunk.tension, mode, stop, [unit.seconds_put_off for unit, _ in plan.units]
     if getattr(_local, "setting", None) != setting:
         _local.session = Session(plan, chunk.seed, mode=mode, salt=chunk.salt, tension=chunk.tension, stop=stop)
         _local.setting = setting

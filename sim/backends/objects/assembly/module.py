@@ -13,6 +13,8 @@ PIECE: Final = 250_000
 COPIED: Final = 5000
 """Characters: the most that are compiled together, the usual size of a piece, and the most in a function that each
 piece has its own copy of, so that LLVM can inline it."""
+RECURSIVE: Final = '"recursive"'
+"""An attribute of each large function that can come to call itself."""
 _SYMBOL: Final = re.compile(r'@"[^"]+"|@[\w.]+')
 _REGION: Final = re.compile(r"!tbaa !(\d+)")
 _COMMON: Final = '!0 = !{!"branch_weights", i32 1, i32 100000}', '!1 = !{!"words"}'
@@ -50,7 +52,11 @@ class Module:
             return [str(self)]
         found = {symbols[0]: (text, symbols) for text in self.parts.values() if (symbols := _SYMBOL.findall(text))}
         count = 1 << (size // PIECE - 1).bit_length()
-        homes = {name: zlib.crc32(name.encode()) % count for name, (text, _) in found.items() if _has_one_home(text)}
+        homes = {
+            name: zlib.crc32(name.encode()) % count + count * is_recursive(text)
+            for name, (text, _) in found.items()
+            if _has_one_home(text)
+        }
 
         def piece(number: int) -> str:
             names, texts = sorted(name for name, home in homes.items() if home == number), []
@@ -66,6 +72,11 @@ class Module:
             return _completed(texts)
 
         return [piece(number) for number in sorted(set(homes.values()))]
+
+
+def is_recursive(text: str) -> bool:
+    """Whether it defines a function that is marked so. Those have pieces to themselves."""
+    return f"{RECURSIVE} {{\n" in text
 
 
 def _has_one_home(text: str) -> bool:

@@ -20,7 +20,7 @@ from sim.backends.objects.host.handles import Handle
 from sim.backends.objects.host.inspection import INSPECTION
 from sim.backends.objects.host.observing import OBSERVING
 from sim.backends.objects.images import Encoder
-from sim.backends.objects.native import Runtime
+from sim.backends.objects.native import QUICK, SECONDS_PER_CHARACTER, Piece, Runtime
 from sim.backends.objects.shapes import Shapes, Unsupported
 from sim.backends.objects.translate.build import Export, translated
 from sim.backends.objects.translate.program import SITES_OF_BOTS, Place, Program
@@ -43,6 +43,8 @@ PARAMS: Final = {
 }  # fmt: skip
 BOT_PARAMS: Final = {"choose": "view rules me moves rng", "observe": "view rules me action"}
 MOST_LISTED: Final = 40
+LARGE: Final = 1_500_000
+"""Characters of LLVM text. With fewer to compile, quick code would save too little to notice."""
 
 log = logging.getLogger("sim")
 
@@ -83,19 +85,34 @@ class ObjectUnit(Unit):
         self.fingerprint = hashlib.sha256("".join(self.pieces).encode() + constants.words).hexdigest()[:16]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
+        own = {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
+        return vars(self) | own | {"seconds_put_off": 0.0}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
         if mode != "plain":
             self.addresses()
         return {name: entry_points()[name] for name in self._calls}
 
+    def allow_quick_code(self) -> None:
+        with one_at_a_time:
+            if "checked" not in self._routines:
+                size = sum(piece.size for piece in map(Piece, self.pieces) if piece.may_be_quick)
+                self.seconds_put_off = SECONDS_PER_CHARACTER * size * (size > LARGE)
+
+    def _to_link(self) -> list[Piece]:
+        pieces = map(Piece, self.pieces)
+        return [Piece(each.text, QUICK) if self.seconds_put_off and each.may_be_quick else each for each in pieces]
+
     def missing(self, mode: Mode, whole: bool) -> list[Compilable]:
-        """Only the runtime: the author's functions alone are not worth loading Numba for."""
-        return [RUNTIME] if mode != "plain" and not self.problem and is_missing(RUNTIME.key) else []
+        """Only beside the runtime: the author's functions alone are not worth loading Numba for."""
+        if mode == "plain" or self.problem or not is_missing(RUNTIME.key):
+            return []
+        return [RUNTIME, *(piece for piece in self._to_link() if is_missing(piece.key))]
 
     def announce(self) -> None:
-        _announce_runtime()
+        if is_missing(RUNTIME.key):
+            _announce_runtime()
+        super().announce()
 
     def addresses(self) -> dict[str, int]:
         """Of the author's functions."""
@@ -104,9 +121,7 @@ class ObjectUnit(Unit):
         with one_at_a_time:
             if "checked" not in self._routines:
                 entry_points()
-                self._routines["checked"] = RUNTIME.linked_with(
-                    self.pieces, self.names, lambda: log.info("Compiling %s (first use)", self._title)
-                )
+                self._routines["checked"] = RUNTIME.linked_with(self._to_link(), self.names, self.announce)
             return self._routines["checked"]
 
     may_be_narrow = must_be_wide = False

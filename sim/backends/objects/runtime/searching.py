@@ -58,7 +58,9 @@ def search_from(h: Heap, items: Word, item: Word, start: int) -> int:
         for at in range(0, count, 8):
             some = cells + 8 * at
             found |= equal_of_eight(some, item) << at
-            doubtful |= (outside_of_eight(some, h.first_constant, h.constant_bytes) if item & 1 else odd_of_eight(some)) << at
+            doubtful |= (
+                outside_of_eight(some, h.first_constant, h.constant_bytes) if item & 1 else odd_of_eight(some)
+            ) << at
         if doubtful & (1 << count) - 1:
             return search_by_value(h, items, item, first)
         if found & (1 << count) - 1 or count < AT_ONCE:

@@ -44,7 +44,14 @@ def is_namespace(value: Value) -> bool:
     return isinstance(value, Static) and isinstance(value.value, type | types.ModuleType)
 
 
-def _offers(thing: Any, name: str) -> bool:
+def _holds(shape: Shape, name: str) -> bool:
+    return shape.form == "instance" and name in shape.fields
+
+
+def _offers(shape: Shape, name: str) -> bool:
+    thing = shape.source
+    if shape.form != "thing" or name == "__name__":
+        return shape.form == "thing" and hasattr(thing, name)
     if not isinstance(thing, type):
         return isinstance(thing, types.ModuleType | Counted | Deck) and hasattr(thing, name)
     found = inspect.getattr_static(thing, name, ABSENT)
@@ -71,11 +78,6 @@ def _lacks(name: str) -> str:
 
 
 class Attributes(Calls):
-    def instances(self) -> list[Shape]:
-        return [
-            shape for shape in self.program.shapes if shape.form == "instance" and shape.source is not types.CellType
-        ]
-
     def index(self, x: Value, key: Value) -> Value:
         if isinstance(x, Static) and isinstance(x.value, EnumType):
             x = Static(dict(x.value.__members__))
@@ -92,13 +94,13 @@ class Attributes(Calls):
 
     def as_place(self, key: Value, word: str) -> str:
         """In a program that has an IntEnum, any index may well be a member of it."""
-        if isinstance(key, Static) or not any(issubclass(each.source, IntEnum) for each in self.instances()):
+        if isinstance(key, Static) or not self.program.instances(IntEnum):
             return self.as_number(key, word)
         return self.runtime(memory.unwrapped, word)
 
     def holders(self, name: str) -> list[list[Shape]]:
         """The classes that have this field, by where they keep it."""
-        having = [shape for shape in self.program.shapes if shape.form == "instance" and name in shape.fields]
+        having = self.program.those(_holds, name)
         return grouped(
             ((shape.fields.index(name), shape.is_tuple, is_kept_once_read(shape.source, name) and shape), shape)
             for shape in having
@@ -112,18 +114,14 @@ class Attributes(Calls):
 
     def namespaces(self, name: str) -> list[Shape]:
         """The classes and modules that are used as values, and have this name in them."""
-        things = [shape for shape in self.program.shapes if shape.form == "thing"]
-        if name == "__name__":
-            return [shape for shape in things if hasattr(shape.source, name)]
-        return [shape for shape in things if _offers(shape.source, name)]
+        return self.program.those(_offers, name)
 
     def field_names(self) -> list[str]:
-        shapes = [shape for shape in self.program.shapes if shape.form == "instance"]
-        return list(dict.fromkeys(name for shape in shapes for name in shape.fields))
+        return list(dict.fromkeys(name for shape in self.program.instances() for name in shape.fields))
 
     def meet_classes_with(self, name: str) -> None:
         """A class that no game builds may still be allowed for. Meeting a new one has all translated again."""
-        known = [shape.source for shape in self.program.shapes if shape.form == "instance"]
+        known = [shape.source for shape in self.program.instances()]
         named = (
             [each for each in self.frame.function.__globals__.values() if isinstance(each, type)] if self.frame else []
         )
@@ -135,7 +133,7 @@ class Attributes(Calls):
 
     def refuse_name(self, name: str, what: str) -> str:
         self.meet_classes_with(name)
-        levels = [level for shape in self.program.shapes if shape.form == "instance" for level in shape.source.__mro__]
+        levels = [level for shape in self.program.instances() for level in shape.source.__mro__]
         known = [*self.field_names(), *(each for level in levels for each in vars(level) if self.program.having(each))]
         known += METHODS if what == "method" else ()
         problem = unknown(what, name, [each for each in known if not each.startswith("_")])
@@ -223,7 +221,7 @@ class Attributes(Calls):
     def named_attribute(self, owner: Value, name: Value, use: Callable[[str, str], Value], missing: Thunk | str) -> str:
         """For `getattr` and `setattr` with a name that is worked out."""
         x = self.word(owner)
-        shapes = [shape for shape in self.program.shapes if shape.form == "instance"]
+        shapes = self.program.instances()
         worked_out = [each for shape in shapes for each in dir(shape.source) if isinstance(shape.own(each), property)]
         names = dict.fromkeys([*self.field_names(), *worked_out])
         cases = [([int(self.word(Static(each)))], partial(use, x, each)) for each in names]

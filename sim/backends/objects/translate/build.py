@@ -1,13 +1,14 @@
-"""Translates some functions and all that they reach, again and again until no new class turns up."""
+"""Translates some functions and all that they reach. One is translated again if a class met later would change it."""
 
 import inspect
 import types
 import zlib
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any, Final, NamedTuple
 
 from sim.backends.objects import words
+from sim.backends.objects.assembly.module import COPIED, RECURSIVE
 from sim.backends.objects.generators.lowering import Misplaced
 from sim.backends.objects.generators.machine import factory_of
 from sim.backends.objects.images import CACHED
@@ -46,50 +47,62 @@ def translated(
     registry: Shapes, known: Iterable[Shape], exports: Mapping[str, Export], samples: Iterable[Any], first_site: int = 1
 ) -> Program:
     """`samples` are values like those that the functions will be given, to show their classes."""
-    shapes = dict.fromkeys(known)
-    while True:
-        program = Program(registry, shapes, first_site)
-        for sample in samples:
-            try:
-                program.shape("instance", sample) if isinstance(sample, type) else program.meet(sample)
-            except Unsupported as problem:
-                program.refusals[_place_of(sample if isinstance(sample, type) else type(sample)), str(problem)] = None
-        before = len(shapes), len(registry.factories)
+    program, texts = Program(registry, known, first_site), dict[str, str]()
+    for sample in samples:
+        try:
+            program.shape("instance", sample) if isinstance(sample, type) else program.meet(sample)
+        except Unsupported as problem:
+            program.refusals[_place_of(sample if isinstance(sample, type) else type(sample)), str(problem)] = None
+    met = None
+    while met != (now := (len(program.shapes), len(registry.factories))):
+        has_new_factory, met = bool(met and met[1] != now[1]), now
+        program.waiting += [
+            key for key, name in program.symbols.items() if has_new_factory or program.is_outdated(name)
+        ]
         if registry.factories or program.has_own_comparisons:
             _export(program, ANSWER, Export(protocols.answer, ("question", "a", "b")))
         for name, export in exports.items():
             _export(program, name, export)
-        texts = {}
         while program.waiting:
             key = program.waiting.popleft()
             texts[program.symbols[key]] = _text(program, key)
-        if (len(shapes), len(registry.factories)) == before:
-            _refuse_changes_ahead(program)
-            needed = [ANSWER, *(name for name, export in exports.items() if not export.may_fail)]
-            _gather_refusals(program, [f"{name}.inner" for name in needed])
-            for name in _recursive(program.calls):
-                texts[f"{name}.body"] = texts[name].replace(f'@"{name}"', f'@"{name}.body"', 1)
-                texts[name] = _guard(program, name, texts[name])
-            program.module.parts.update(texts)
-            return program
+        program.begin("")  # so that no function is taken to have asked what comes next
+    _refuse_changes_ahead(program)
+    needed = [ANSWER, *(name for name, export in exports.items() if not export.may_fail)]
+    _gather_refusals(program, [f"{name}.inner" for name in needed])
+    for name, text in texts.items():
+        if len(text) > COPIED and name in _reached(program, program.calls[name]):
+            texts[name] = text.replace(" {\n", f" {RECURSIVE} {{\n", 1)
+    for name in _recursive(program.calls):
+        texts[f"{name}.body"] = texts[name].replace(f'@"{name}"', f'@"{name}.body"', 1)
+        texts[name] = _guard(program, name, texts[name])
+    program.module.parts.update(texts)
+    return program
+
+
+def _reached(program: Program, start: Iterable[str], is_followed: Callable[[str], bool] = bool) -> list[str]:
+    """These functions, and all that they come to call."""
+    reached = list(start)
+    met = set(reached)
+    for name in reached:
+        reached += (new := sorted(filter(is_followed, program.calls.get(name, set()) - met)))
+        met.update(new)
+    return reached
 
 
 def _refuse_changes_ahead(program: Program) -> None:
     """A call through a variable is not followed, since it may reach any function at all."""
     unknown = {symbol for key, symbol in program.symbols.items() if isinstance(key, CallForm)}
-    for name, place, called in program.run_ahead:
-        reached = list(called - unknown)
-        for each in reached:
-            reached += program.calls[each] - unknown - set(reached)
-        if CHANGE in reached:
-            program.refused[name][place, _CHANGES_AHEAD] = None
+    for name, iterators in program.run_ahead.items():
+        for place, called in iterators:
+            if CHANGE in _reached(program, called - unknown, lambda each: each not in unknown):
+                program.refused[name][place, _CHANGES_AHEAD] = None
 
 
-def _gather_refusals(program: Program, reached: list[str]) -> None:
+def _gather_refusals(program: Program, needed: list[str]) -> None:
     """Any f-string may call any `__str__`, but most of those are for `show`. They fail only if they are called."""
-    for name in reached:
+    for name in _reached(program, needed, lambda each: not each.endswith(_TEXTS)):
         program.refusals |= program.refused[name]
-        reached += [each for each in sorted(program.calls[name]) if each not in reached and not each.endswith(_TEXTS)]
 
 
 def _place_of(thing: Any) -> Place:
@@ -104,6 +117,7 @@ def _place_of(thing: Any) -> Place:
 def _export(program: Program, name: str, export: Export) -> None:
     t, params = Statements(program, f"{name}.inner"), [f"%a{at}" for at in range(ARGUMENTS)]
     function = export.function
+    program.begin(t.name)
     if name != ANSWER:
         t.runtime(engine_calls.allow_draws, int("rng" in export.params))
         if ANSWER in program.module.parts:
@@ -128,6 +142,7 @@ def _export(program: Program, name: str, export: Export) -> None:
 
 def _text(program: Program, key: Hashable) -> str:
     t = Statements(program, program.symbols[key])
+    program.begin(t.name)
     if isinstance(key, CallForm):
         return _dispatcher(t, key)
     if isinstance(key, CACHED):

@@ -165,7 +165,7 @@ class BuiltIns(Texts):
         return self.call(Static(iterators.backward), [items])
 
     def _member_like(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        enums = [each for each in self.instances() if issubclass(each.source, IntEnum)]
+        enums = self.program.instances(IntEnum)
         cases: Cases = [([shape], partial(self.construct, shape.source, args[1:], {})) for shape in enums]
         return self.by_class(self.word(args[0]), cases, "NotImplementedError: the mean of flags cannot be compiled")
 
@@ -287,7 +287,7 @@ class BuiltIns(Texts):
         if not isinstance(cls, type) or (is_foreign(cls) and not issubclass(cls, Enum | BaseException)):
             raise Unsupported(f"isinstance() cannot be compiled for {getattr(cls, '__name__', cls)}; name the types")
         self.program.registry.refuse_twin(cls)
-        shapes = [shape for shape in self.program.shapes if shape.form == "instance" and issubclass(shape.source, cls)]
+        shapes = self.program.instances(cls)
         return self.compare(
             "eq", self.word(self.by_class(x, [(shapes, partial(Static, True))], partial(Static, False))), words.TRUE
         )
@@ -301,7 +301,7 @@ class BuiltIns(Texts):
                 return self.fail("NotImplementedError: type() cannot be compiled for a function or a dict's view")
             return self.either(self._is_a(x, left[0]), partial(Static, left[0]), partial(built_in, left[1:]))
 
-        cases: Cases = [([shape], partial(Static, shape.source)) for shape in self.instances()]
+        cases: Cases = [([shape], partial(Static, shape.source)) for shape in self.program.instances()]
         return self.by_class(x, cases, partial(built_in, _BUILT_IN_TYPES))
 
     def _getattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
@@ -337,7 +337,7 @@ class BuiltIns(Texts):
             )
             return self.construct(shape.source, [], {name: self.field(x, shape, name) for name in names} | changes)
 
-        shapes = [each for each in self.instances() if each.is_tuple or dataclasses.is_dataclass(each.source)]
+        shapes = [each for each in self.program.instances() if each.is_tuple or dataclasses.is_dataclass(each.source)]
         cases: Cases = [([shape], partial(remade, shape)) for shape in shapes if changes.keys() <= set(shape.fields)]
         if not cases:
             return self.refuse(

@@ -188,7 +188,7 @@ class Emitter(Flow):
         try:
             return self.listed(value)
         finally:
-            self.program.run_ahead.append((self.name, self.place or value.place or ("", 0), calls[self.name]))
+            self.program.run_ahead[self.name].append((self.place or value.place or ("", 0), calls[self.name]))
             calls[self.name] = calls[self.name] | before
 
     def listed(self, source: Value, filtered: bool = False) -> str:

@@ -33,7 +33,10 @@ class Exceptions(Patterns):
             self._again(self.frame.handling[-1]) if self.frame.handling else self.fail("RuntimeError: nothing to raise")
             return
         kind, args = (error.func, error.args) if isinstance(error, ast.Call) else (error, [])
-        if self.program.registry.of("instance", StopIteration) not in self.program.shapes or self._is_library:
+        if (
+            self.program.registry.of("instance", StopIteration) not in self.program.instances(StopIteration)
+            or self._is_library
+        ):
             self.stop(ast.unparse(kind), args[0] if args else None)
             return
         if isinstance(error, ast.Call) and not any(isinstance(each, ast.Starred) for each in args):

@@ -262,7 +262,9 @@ class Expressions(BuiltIns):
 
         def usual(x: str) -> Value:
             self.stop_if_subclass_goes_first(f"__r{_NAMES[name]}__", a, b)
-            plainly = partial(self.runtime, operators.binary, operators.OPERATIONS[name], int(in_place), a, b, self.floats)
+            plainly = partial(
+                self.runtime, operators.binary, operators.OPERATIONS[name], int(in_place), a, b, self.floats
+            )
             reflected = partial(self.overloaded, f"__r{_NAMES[name]}__", b, [a], lambda _: plainly())
             return self.overloaded(f"__{_NAMES[name]}__", a, [b], lambda _: reflected())
 
@@ -280,7 +282,7 @@ class Expressions(BuiltIns):
     def stop_if_subclass_goes_first(self, reflected: str, a: str, b: str) -> None:
         problem = f"NotImplementedError: a subclass's own {reflected} cannot be compiled here; call it by its name"
         for shape in self.program.having(reflected):
-            bases = [each for each in self.instances() if each.source in shape.source.__mro__[1:]]
+            bases = [each for each in self.program.instances() if each.source in shape.source.__mro__[1:]]
             if bases := [each for each in bases if each.own(reflected) is not shape.own(reflected)]:
                 on_left = partial(self.by_class, a, [(bases, partial(self.fail, problem))], partial(str, NONE))
                 self.by_class(b, [([shape], on_left)], partial(str, NONE))

@@ -4,7 +4,8 @@ import re
 import types
 import zlib
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
+from itertools import islice
 from typing import Any, Final
 
 from sim.backends.bindings import Bindings
@@ -15,17 +16,31 @@ from sim.backends.objects.shapes import COMPARISONS, Form, Shape, Shapes, Unsupp
 
 Place = tuple[str, int]
 """A file and a line."""
+Test = Callable[[Shape, Any], bool]
+Question = tuple[Test, Hashable]
 
 SITES_OF_BOTS: Final = 1 << 60
 CONSTANT_PLACES, SPACING = 1024, 8
 CHANGE: Final = "<change>"
 
 
-class Program:
-    """`shapes` grows as more are met. Code is right only for those that were in it when it was written."""
+def _is_any(shape: Shape, about: None) -> bool:
+    return True
 
-    def __init__(self, registry: Shapes, shapes: dict[Shape, None], first_site: int) -> None:
-        self.registry, self.shapes, self._first_site = registry, shapes, first_site
+
+def _is_instance(shape: Shape, cls: type) -> bool:
+    return shape.form == "instance" and shape.source is not types.CellType and issubclass(shape.source, cls)
+
+
+def _defines(shape: Shape, name: str) -> bool:
+    return name not in shape.fields and shape.own(name) is not words.ABSENT
+
+
+class Program:
+    """More shapes are met as it goes. A function's code is right only while they change no answer that it was given."""
+
+    def __init__(self, registry: Shapes, shapes: Iterable[Shape], first_site: int) -> None:
+        self.registry, self._shapes, self._first_site = registry, dict.fromkeys(shapes), first_site
         self.module, self.bindings = Module(), Bindings()
         self.constants: list[Any] = []
         self.texts: dict[str, None] = {}
@@ -43,17 +58,20 @@ class Program:
         """Functions, shapes of closures, and the forms of calls through a variable, that have yet to be translated."""
         self.calls: dict[str, set[str]] = defaultdict(set)
         """Those of each function; with CHANGE if it changes what it did not make, or draws from `rng`."""
-        self.run_ahead: list[tuple[str, Place, set[str]]] = []
-        """For each iterator that is: in which function, where, and what it calls."""
+        self.run_ahead: dict[str, list[tuple[Place, set[str]]]] = defaultdict(list)
+        """By function, for each iterator that is: where, and what it calls."""
         self._numbers: dict[str, dict[int, int]] = defaultdict(dict)
-        self._having: dict[tuple[str, int], list[Shape]] = {}
+        self._passed: dict[Question, tuple[list[Shape], int]] = {}
+        self._answers: dict[str, dict[Question, int]] = {}
+        self._told: dict[Question, int] = {}
+        """How many shapes each function was given for each question, and the one that is being translated."""
         self._names: Counter[str] = Counter()
         self._encoder = Encoder(self.shape, True)
 
     def shape(self, form: Form, source: Any) -> Shape:
         shape = self.registry.of(form, source)
-        if shape not in self.shapes:
-            self.shapes[shape] = None
+        if shape not in self._shapes:
+            self._shapes[shape] = None
             if form == "instance" and source is not types.CellType:
                 self._add_annotated(source)
         return shape
@@ -100,13 +118,40 @@ class Program:
             self.waiting.append(key)
         return self.symbols[key]
 
+    def begin(self, function: str) -> None:
+        """Its translation, for the first time or again."""
+        self._told = self._answers[function] = {}
+        self.refused[function], self.calls[function], self.run_ahead[function] = {}, set(), []
+        for place in self._numbers.pop(function, {}).values():
+            self.constants[place] = None
+
+    def is_outdated(self, function: str) -> bool:
+        return any(len(self._passing(*question)) != count for question, count in self._answers[function].items())
+
+    def those(self, test: Test, about: Hashable = None) -> list[Shape]:
+        """The shapes that pass a test. It is all that a translation may ask of them."""
+        found = self._passing(test, about)
+        self._told.setdefault((test, about), len(found))
+        return found
+
+    def _passing(self, test: Test, about: Hashable) -> list[Shape]:
+        found, tested = self._passed.get((test, about), ([], 0))
+        if tested < len(self._shapes):
+            found = found + [shape for shape in islice(self._shapes, tested, None) if test(shape, about)]
+            self._passed[test, about] = found, len(self._shapes)
+        return found
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return self.those(_is_any)
+
+    def instances(self, cls: type = object) -> list[Shape]:
+        """Those of this class and of its subclasses."""
+        return self.those(_is_instance, cls)
+
     def having(self, name: str) -> list[Shape]:
         """The classes that define this name, other than as a field."""
-        if (key := (name, len(self.shapes))) not in self._having:
-            self._having[key] = [
-                shape for shape in self.shapes if name not in shape.fields and shape.own(name) is not words.ABSENT
-            ]
-        return self._having[key]
+        return self.those(_defines, name)
 
     @property
     def has_own_comparisons(self) -> bool:

@@ -24,7 +24,7 @@ class Texts(Attributes):
             return args[0] if args else Static("")
         x = self.word(args[0])
         cases: Cases = []
-        for shape in self.instances():
+        for shape in self.program.instances():
             if issubclass(shape.source, Flag) and shape.own("__str__") is words.ABSENT:
                 if issubclass(shape.source, IntFlag):
                     cases.append(([shape], lambda: self.call(Static(texts.as_text), [self.runtime(memory.plain, x)])))
@@ -50,7 +50,7 @@ class Texts(Attributes):
             return self.call(Static(texts.join), [Static(""), Items([*parts, Static(")")])])
 
         cases: Cases = []
-        for shape in self.instances():
+        for shape in self.program.instances():
             cls = shape.source
             maker = next(level for level in cls.__mro__ if "__repr__" in vars(level))
             if shape.own("__repr__") is not words.ABSENT:
