@@ -191,6 +191,14 @@ def pair_word(first: int, second: int) -> int:
     return ((first + HALF & 0xFFFF) << 16 | second + HALF & 0xFFFF) << 3 | 4
 
 
+def is_number_word(word: int) -> bool:
+    return word & 3 == 1
+
+
+def is_pair_word(word: int) -> bool:
+    return word & 7 == 4
+
+
 def add_fact(o: Observation, path: int, name: int, amount: float, family: int, index: int) -> Fact:
     """Beyond the limit, the last is written over. The learner refuses such an observation."""
     fact = o.facts[min(o.fact_count, MOST_FACTS - 1)]
@@ -241,9 +249,9 @@ def begin_offer(o: Observation, number: int, kind: int) -> Offer:
 
 def word_text(word: int) -> str | None:
     """Unless it is a name of the game's."""
-    if word & 3 == 1:
+    if is_number_word(word):
         return str(word >> 2)
-    if word & 7 == 4:
+    if is_pair_word(word):
         return f"{(word >> 19) - HALF}, {(word >> 3 & 0xFFFF) - HALF}"
     if word & 7 == 0 and word:
         return "me" if word == ME else f"me+{(word >> 3) - 1}"

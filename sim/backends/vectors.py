@@ -49,10 +49,6 @@ def positive_lanes(vector: Vector) -> int:
     return sum(1 << lane for lane in range(LANES - 1) if vector[lane] > 0)
 
 
-def roots(vector: Vector) -> Vector:
-    return _numpy().sqrt(vector)
-
-
 def lane_sum(vector: Vector) -> float:
     """The halves are added until one lane is left."""
     while len(vector) > 1:
@@ -60,4 +56,4 @@ def lane_sum(vector: Vector) -> float:
     return float(vector[0])
 
 
-VECTOR_PRIMITIVES: Final = (zeros, load, store, where_positive, positive_lanes, roots, lane_sum)
+VECTOR_PRIMITIVES: Final = (zeros, load, store, where_positive, positive_lanes, lane_sum)

@@ -13,7 +13,7 @@ finds out for itself when it costs least.
 
 from typing import Final
 
-from sim.backends.observation import Observation, joined
+from sim.backends.observation import Observation, is_pair_word, joined
 from sim.contract.play import Rng
 from sim.contract.primitives import members
 from sim.contract.records import I32, MAX_PLAYERS, Array, Record, array
@@ -68,7 +68,7 @@ def choice_key(o: Observation, number: int) -> int:
     """A tuple, such as the dice to keep, counts as no part. Only a pair of numbers has a word, which is dropped."""
     offer = o.offers[number]
     part = o.facts[offer.first_fact].name if offer.end_fact > offer.first_fact else 0
-    return joined(offer.kind, 0 if part & 7 == 4 else part)
+    return joined(offer.kind, 0 if is_pair_word(part) else part)
 
 
 def choice_for(c: Commitments, key: int) -> Choice:

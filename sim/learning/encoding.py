@@ -2,7 +2,18 @@
 
 from typing import Final
 
-from sim.backends.observation import COUNTED, GUESSED, POOLED, Card, Fact, Offer, joined, word_for
+from sim.backends.observation import (
+    COUNTED,
+    GUESSED,
+    POOLED,
+    Card,
+    Fact,
+    Offer,
+    is_number_word,
+    is_pair_word,
+    joined,
+    word_for,
+)
 from sim.contract.records import Array
 from sim.learning.costs import link_costs
 from sim.learning.entities import (
@@ -82,7 +93,8 @@ def add_facts(e: Encoder, first: int, end: int) -> None:
 
 def add_neighbour(e: Encoder, fact: Fact, before: Fact) -> None:
     """Two items that lie side by side, such as the cards of a run, have inputs of their own."""
-    if fact.family and fact.family == before.family and fact.index - before.index == (8 if fact.index & 7 == 4 else 4):
+    step = 8 if is_pair_word(fact.index) else 4
+    if fact.family and fact.family == before.family and fact.index - before.index == step:
         pair = joined(fact.name + range_of(fact.amount), before.name + range_of(before.amount))
         add_input(e, fact.path ^ BESIDE, pair, OF_STATE, 1.0)
 
@@ -221,7 +233,7 @@ def add_part(e: Encoder, fact: Fact, size: float) -> None:
 
 
 def add_change(e: Encoder, kind: int, fact: Fact) -> None:
-    is_far = fact.family and (fact.index & 7 == 4 or (fact.index & 3 == 1 and fact.index > NEAR_INDEX))
+    is_far = fact.family and (is_pair_word(fact.index) or (is_number_word(fact.index) and fact.index > NEAR_INDEX))
     path = kind ^ (fact.family if is_far else fact.path)
     if fact.name:
         add_input(e, path, fact.name, OF_PART, 1.0)

@@ -6,7 +6,7 @@ suit in each zone. An index is known by all the facts that lie under it.
 
 from typing import Final
 
-from sim.backends.observation import GUESSED, Card, Fact, joined, word_for
+from sim.backends.observation import GUESSED, Card, Fact, is_number_word, is_pair_word, joined, word_for
 from sim.learning.costs import BY_INDEX, add_costs, note_holding
 from sim.learning.inputs import (
     Encoder,
@@ -163,7 +163,7 @@ def link_index(e: Encoder, index: int, path: int) -> None:
 def link_around(e: Encoder, pointer: Fact) -> None:
     """Link what it points at, and what lies beside that: all round on a grid, and along a line if need be."""
     index, path = pointer.index, pointer.path
-    is_pair, is_number = index & 7 == 4, index & 3 == 1 and pointer.name in (0, index)
+    is_pair, is_number = is_pair_word(index), is_number_word(index) and pointer.name in (0, index)
     reach = 1 if is_pair else NEAR if e.o.has_neighbours and is_number else 0
     for row in range(-is_pair, is_pair + 1):
         for step in range(-reach, reach + 1):

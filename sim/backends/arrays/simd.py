@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model
 
-from sim.backends.arrays.numba_internals import cgutils, numbas_own, templates
+from sim.backends.arrays.numba_internals import numbas_own, templates
 from sim.backends.arrays.numba_types import Typed
 from sim.backends.arrays.number_types import WORD
 from sim.backends.vectors import LANES
@@ -85,11 +85,6 @@ def _positive_lanes(builder: Any, vector: Any) -> Any:
     return builder.and_(builder.bitcast(builder.fcmp_ordered(">", vector, _ZEROS), WORD), WORD(2**63 - 1))
 
 
-def _roots(builder: Any, vector: Any) -> Any:
-    kind = ir.FunctionType(_LANES, [_LANES])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{LANES}f32"), [vector])
-
-
 def _lane_sum(builder: Any, vector: Any) -> Any:
     while (count := vector.type.count) > 1:
         halves = (_picked(builder, vector, list(range(start, start + count // 2))) for start in (0, count // 2))
@@ -107,6 +102,5 @@ VECTOR_INTRINSICS: Final = {
     "store": _giving(types.none, _store),
     "where_positive": _giving(VECTOR, _where_positive),
     "positive_lanes": _giving(types.int64, _positive_lanes),
-    "roots": _giving(VECTOR, _roots),
     "lane_sum": _giving(types.float64, _lane_sum),
 }

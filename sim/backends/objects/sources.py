@@ -99,10 +99,9 @@ def inner_code(code: types.CodeType) -> list[types.CodeType]:
 
 
 @lru_cache(maxsize=4096)
-def has_floats(function: Any) -> bool:
+def has_floats(tree: Definition) -> bool:
     """Whether one is written in it, or made by `/`."""
-    nodes = ast.walk(definition(function) or ast.Pass())
-    return any(isinstance(node, ast.Div) or type(getattr(node, "value", 0)) is float for node in nodes)
+    return any(isinstance(node, ast.Div) or type(getattr(node, "value", 0)) is float for node in ast.walk(tree))
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ class ObjectUnit(Unit):
         self.fingerprint = hashlib.sha256("".join(self.pieces).encode() + constants.words).hexdigest()[:16]
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
+        own: dict[str, Any] = {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
         return vars(self) | own | {"seconds_put_off": 0.0}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from sim.backends.objects import words
 from sim.backends.objects.assembly.body import Loop
 from sim.backends.objects.runtime import objects
 from sim.backends.objects.shapes import Shape, Unsupported
-from sim.backends.objects.sources import Definition, has_floats, names_in, targets_of
+from sim.backends.objects.sources import Definition, definition, has_floats, names_in, targets_of
 from sim.backends.objects.translate.emitter import Emitter
 from sim.backends.objects.translate.program import CHANGE, Place, Program
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Static, Value
@@ -76,8 +76,10 @@ class Frames(Emitter):
     @property
     def floats(self) -> int:
         """1 if they are likely here, so that their arithmetic is worth writing in place."""
-        frame = self.authors_frame
-        return int(bool(frame and has_floats(frame.function)))
+        if (frame := self.authors_frame) is None:
+            return 0
+        outermost = None if isinstance(frame.tree, ast.Lambda) else definition(frame.function)
+        return int(has_floats(outermost or frame.tree))
 
     @contextlib.contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
