@@ -123,9 +123,7 @@ call_own = Instruction(
     "{t}a = inttoptr i64 {0} to ptr\ncall i64 {t}a(i64 {1}, i64 {2}, i64 {3}, i64 {4}, i64 {5}, i64 {6})",
 )
 """Call one of an author's functions by its address, with the heap and five words."""
-floor, ceiling, nearest = (library(f"llvm.{name}.f64") for name in ("floor", "ceil", "rint"))
+floor, ceiling, nearest, square_root = (library(f"llvm.{name}.f64") for name in ("floor", "ceil", "rint", "sqrt"))
 copy_sign, fused_multiply_add = library("llvm.copysign.f64", 2), library("llvm.fma.f64", 3)
 remainder, real_power = library("fmod", 2), library("pow", 2)
-square_root, exponential, logarithm, binary_logarithm, hyperbolic_tangent = map(
-    library, ("sqrt", "exp", "log", "log2", "tanh")
-)
+exponential, logarithm, binary_logarithm, hyperbolic_tangent = map(library, ("exp", "log", "log2", "tanh"))

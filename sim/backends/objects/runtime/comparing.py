@@ -116,7 +116,7 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
             return True
     if (plain(a) | plain(b)) & 1 == 0 and not (variety(a) | variety(b)):
         return bool(plain(a) == plain(b))
-    return equal_others(h, a, b)
+    return short_real(a) == short_real(b) if is_short(a) and is_short(b) else equal_others(h, a, b)
 
 
 @inline
@@ -281,10 +281,15 @@ def total_order(h: Heap, a: Word, b: Word) -> int:
 
 def order(h: Heap, a: Word, b: Word) -> int:
     """-1, 0, 1 or UNORDERED."""
-    if is_short(plain(a)) and is_short(plain(b)):
-        x, y = short_real(plain(a)), short_real(plain(b))
-        return int((x > y) - (x < y) + UNORDERED * ((x != x) | (y != y)))
-    return order_sequences(h, a, b)
+    x, y = plain(a), plain(b)
+    if (x | y) & 3 == 0:
+        return int((x > y) - (x < y))
+    return order_reals(short_real(x), short_real(y)) if is_short(x) and is_short(y) else order_sequences(h, a, b)
+
+
+@inline
+def order_reals(x: float, y: float) -> int:
+    return int((x > y) - (x < y) + UNORDERED * ((x != x) | (y != y)))
 
 
 @apart
@@ -294,17 +299,19 @@ def order_sequences(h: Heap, a: Word, b: Word) -> int:
     if is_tuple(a) and is_tuple(b):  # mostly of numbers, such as a score and what breaks a tie
         for at in range(min(a.count, b.count)):
             ours, theirs = a.cells[at], b.cells[at]
-            if (ours | theirs) & 3 != 0:
-                break
-            if ours != theirs:
+            if ours == theirs:
+                continue
+            if (ours | theirs) & 3 == 0:
                 return int((ours > theirs) - (ours < theirs))
+            if h.tracer or not (is_short(ours) and is_short(theirs)):
+                break
+            if short_real(ours) != short_real(theirs):
+                return order_reals(short_real(ours), short_real(theirs))
     return order_others(h, plain(a), plain(b))
 
 
 @apart
 def order_others(h: Heap, a: Word, b: Word) -> int:
-    if (a | b) & 3 == 0:
-        return int((a > b) - (a < b))
     if is_number(a) and is_number(b):
         return order_numbers(h, a, b)
     if is_text(a) and is_text(b):

@@ -387,12 +387,14 @@ def lost_in_sum(h: Heap, a: Word, b: Word) -> Word:
     return real(h, rounding_error(real_of(h, a), real_of(h, b)))
 
 
+@inline
 def positive(h: Heap, x: Word, least: float) -> float:
     if real_of(h, x) < least:
         raise ValueError("math domain error")
     return real_of(h, x)
 
 
+@inline
 def sqrt(h: Heap, x: Word) -> Word:
     return real(h, square_root(positive(h, x, 0.0)))
 

@@ -103,6 +103,8 @@ def other_truth(h: Heap, x: Word) -> bool:
 def operate(h: Heap, op: int, a: Word, b: Word) -> Word:
     if a & b & 3 == 3 and op >= AND:
         return as_truth((a & b if op == AND else a | b if op == OR else a ^ b) & 4)
+    if (a | b) & 3 != 0 and (plain(a) | plain(b)) & 3 == 0:
+        return binary(h, op, 0, plain(a), plain(b))
     a, b = plain(a), plain(b)
     if is_number(a) and is_number(b):
         return arithmetic(h, op, a, b)
@@ -155,6 +157,8 @@ def binary(h: Heap, op: int, in_place: int, a: Word, b: Word, floats: int = 0) -
             return a if below(a, b) else a % b + (b if a % b < 0 else 0)
         if op == FLOOR_DIVIDE and b > 0:
             return a // b - (a % b < 0) << 2
+        if op == POWER and b == 2 << 2 and not product_overflows(a >> 2, a):
+            return (a >> 2) * a
         if op == RIGHT and below(b, 256):
             return a >> (b >> 2) & -4
         if op == LEFT and below(b, 256) and a << (b >> 2) >> (b >> 2) == a:

@@ -4,6 +4,7 @@ import inspect
 import types
 import zlib
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import EnumType
 from functools import partial
 from typing import Any, Final, NamedTuple
 
@@ -155,6 +156,8 @@ def _text(program: Program, key: Hashable) -> str:
     if "__class__" in function.__code__.co_freevars:
         outer.pop("__class__", None)  # super() needs to know it now
     args = {name: f"%a{at}" for at, name in enumerate(names_in(tree).params)}
+    hints = {} if isinstance(key, Shape) else function.__annotations__
+    t.members |= {word: hints[name] for name, word in args.items() if isinstance(hints.get(name), EnumType)}
     try:
         if is_generator(code):
             function = factory_of(function, code)

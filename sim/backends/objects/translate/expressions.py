@@ -357,7 +357,13 @@ class Expressions(BuiltIns):
         if isinstance(within, Items):
             found = "false"
             for part in within.parts:
-                found = self.body.op(f"or i1 {found}, {self.holds(comparing.same, self.word(part), sought)}")
+                is_member = self.enum_of(part) and not self.program.has_own_comparisons
+                same = (
+                    self.compared(ast.Eq(), part, sought)
+                    if is_member
+                    else self.holds(comparing.same, self.word(part), sought)
+                )
+                found = self.body.op(f"or i1 {found}, {same}")
             return found
         if isinstance(within, Lazy) and within.kept and not within.is_range:
             within = within.kept()

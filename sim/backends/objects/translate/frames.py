@@ -5,6 +5,7 @@ import contextlib
 import types
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from enum import EnumType
 from typing import Any, Final
 
 from sim.backends import bindings
@@ -32,6 +33,8 @@ class Variable:
     """A parameter that is never assigned."""
     generator: ast.FunctionDef | None = None
     """The inner generator that it names."""
+    enum: EnumType | None = None
+    """That of which it was last seen to be given a member."""
 
 
 @dataclass
@@ -143,7 +146,9 @@ class Frames(Emitter):
             return variable.fixed
         word = self.runtime(objects.field_at, variable.cell, 0) if variable.cell else self.body.get(variable.memory)
         sure = variable in self.set_for_sure and name not in names_in(self.frame.tree).deleted
-        return word if sure else self.runtime(objects.assigned, word)
+        word = word if sure else self.runtime(objects.assigned, word)
+        self.members |= {word: variable.enum} if variable.enum else {}
+        return word
 
     def store(self, name: str, value: Value, surely: bool = True) -> None:
         variable = self.frame.names.get(name)
@@ -153,5 +158,6 @@ class Frames(Emitter):
             self.runtime(objects.set_field, variable.cell, 0, self.word(value))
         else:
             self.body.put(variable.memory, self.word(value))
+        variable.enum = self.enum_of(value)
         if surely:
             self.set_for_sure.add(variable)

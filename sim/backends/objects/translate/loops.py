@@ -30,6 +30,12 @@ def _is_pure(node: ast.AST) -> bool:
     return isinstance(node, ast.Name | ast.Load | ast.Constant | ast.Subscript | ast.Slice | ast.UnaryOp | ast.USub)
 
 
+def _enum_of_items(source: Value) -> EnumType | None:
+    items = source.value if isinstance(source, Static) else None
+    kind = type(items[0]) if items and isinstance(items, list | tuple) else items
+    return kind if isinstance(kind, EnumType) else None
+
+
 class Loops(Frames):
     @abstractmethod
     def overloaded(self, name: str, x: Value, args: Sequence[Value], usual: Callable[[str], Value]) -> Value: ...
@@ -53,12 +59,13 @@ class Loops(Frames):
             walk = self.iterable(source)
             if not (isinstance(source, Static) and type(source.value) in (list, tuple)):
                 walk = self.runtime(objects.walk_over, walk)
-            self.count(
-                "0",
-                "1",
-                lambda at: self.holds(objects.has_item, walk, at),
-                lambda at: consume(self.runtime(objects.item_at, walk, at)),
-            )
+
+            def lap(at: str) -> None:
+                item = self.runtime(objects.item_at, walk, at)
+                self.members |= {item: enum} if (enum := _enum_of_items(source)) else {}
+                consume(item)
+
+            self.count("0", "1", lambda at: self.holds(objects.has_item, walk, at), lap)
 
     def iterators(self) -> list[Shape]:
         return self.program.having("__next__")
