@@ -1,5 +1,6 @@
 """A game in words, with a plain wording for games that give none of their own."""
 
+import traceback
 from dataclasses import is_dataclass
 from enum import Enum
 from typing import Any, Final
@@ -22,7 +23,10 @@ def _authors(function: Any, *args: Any) -> str:
     try:
         return str(function(*args))
     except Exception as error:
-        raise PlayError(f"{function.__name__}() failed: {type(error).__name__}: {error}") from error
+        file = getattr(getattr(function, "__code__", None), "co_filename", "")
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        place = f" ({file}, line {lines[-1]})" if lines else ""
+        raise PlayError(f"{function.__name__}() failed: {type(error).__name__}: {error}{place}") from error
 
 
 def _words(part: Any) -> str:

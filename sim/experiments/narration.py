@@ -128,7 +128,7 @@ class _Narrator:
                 yield self.board(self.seen())
             last_round, last_player, actions = s.round, s.player, actions + 1
             yield from self.step(s.player)
-        yield "\n" + self.board(session.state)
+        yield "\n" + self.board(session.state if self.ask else self.seen())  # players then show their cards
         if arm.game.score and not arm.game.show:
             yield f"Scores: {game_text.scores_text(arm, session.state)}."
         yield game_text.ending_text(arm, session.state, actions)
@@ -148,8 +148,9 @@ class _Narrator:
             reasons = explainer.reasons(action) if explainer and weights else []
         hidden = self.seat not in (None, player) and not session.is_told(action)
         yield f"  seat {player + 1}: {'a secret choice' if hidden else game_text.action_text(arm, before, action)}"
-        for move in sorted(weights, key=lambda move: -weights[move])[:WEIGHTS_SHOWN]:
-            yield f"      {weights[move]:10.3f}  {game_text.action_text(arm, before, move)}"
+        for place, move in enumerate(sorted(weights, key=lambda move: (-weights[move], move != action))):
+            if place < WEIGHTS_SHOWN or move == action:
+                yield f"      {weights[move]:10.3f}  {game_text.action_text(arm, before, move)}"
         if reasons:
             yield f"      what weighed most: {'; '.join(reasons)}"
         yield from self.printing("advance", action)

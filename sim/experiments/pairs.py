@@ -1,5 +1,6 @@
 """The differences between two arms that were played on the same deals."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -30,14 +31,20 @@ def change_of(pair: Differences, name: str, among: int) -> Change:
     return Change(value=usual.value, low=usual.low, high=usual.high, significant=significant)
 
 
-def compared(pairs: Sequence[tuple[Series, Series]], estimates: Mapping[Series, Estimates]) -> list[Comparison]:
+def compared(
+    pairs: Sequence[tuple[Series, Series]], estimates: Mapping[Series, Estimates], focus: Sequence[str] = ()
+) -> list[Comparison]:
+    """If a few metrics were asked for, they share half of the chance of a false alarm, and all the rest the other."""
     found = [paired(before, after, estimates) for before, after in pairs]
-    among = sum(len(pair.names) for pair in found)
-    about = Summary(command="compare", seed=0, games=game_notes([side.arm for pair in pairs for side in pair]))
+    counts = Counter(name in focus for pair in found for name in pair.names)
+    has_few = 0 < counts[True] < counts[False]
+    among = {is_asked: 2 * count if has_few else counts.total() for is_asked, count in counts.items()}
+    arms = [side.arm for pair in pairs for side in pair]
+    about = Summary(command="compare", seed=0, games=game_notes(arms), focus=list(focus))
     sides = {side: arm_summary(side, estimates[side], "games") for side in dict.fromkeys(chain(*pairs))}
     comparisons = []
     for (before, after), pair in zip(pairs, found):
-        changes = {name: change_of(pair, name, among) for name in pair.names}
+        changes = {name: change_of(pair, name, among[name in focus]) for name in pair.names}
         comparison = Comparison(
             label=after.arm.label,
             players=after.arm.rules.players,

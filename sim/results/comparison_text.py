@@ -47,6 +47,8 @@ def name_for(changes: Mapping[str, tuple[Any, Any]]) -> str:
 
 def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Mapping[str, Change]) -> str:
     """What moved most, and then what did not. `about` has the game's measures."""
+    if any(name in changes for name in about.focus):
+        return _of_those_asked(about, before, changes, min(before.games, after.games))
     length, gap, games = changes["length.rounds"], changes[GAP], min(before.games, after.games)
     close = CLOSE_LENGTH * (before.metrics["length.rounds"].value or 0)
     teams = [name for name in changes if name.startswith("win.team.")]
@@ -64,13 +66,30 @@ def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Map
     if len(own) > OTHERS_TOLD:
         parts.append(f"{formats.plural(len(own) - OTHERS_TOLD, 'smaller figure')} of the game's own moved too")
     if not length.significant and (length.value or any(len(arm.lengths["rounds"]) > 1 for arm in (before, after))):
-        parts.append(_steady("mean game length", length, False, close, games))
+        parts.append(_steady("mean game length", length, "rounds", close, games))
     if teams and not changes[teams[0]].significant:
         parts.append(
-            _steady(f"the {teams[0].removeprefix('win.team.')}'s win rate", changes[teams[0]], True, CLOSE_GAP, games)
+            _steady(
+                f"the {teams[0].removeprefix('win.team.')}'s win rate", changes[teams[0]], "points", CLOSE_GAP, games
+            )
         )
     elif not teams and not gap.significant and not any(name.startswith("win.seat.") for name in told):
-        parts.append(_steady("seat balance", gap, True, CLOSE_GAP, games))
+        parts.append(_steady("seat balance", gap, "points", CLOSE_GAP, games))
+    return "; ".join(parts)
+
+
+def _of_those_asked(about: Summary, before: ArmSummary, changes: Mapping[str, Change], games: int) -> str:
+    moved = largest_first(about, before, changes)
+    told = [name for name in moved if name in about.focus][:OUTCOMES_TOLD]
+    parts = [_move(about, name, changes[name], False) for name in told]
+    if not told:
+        asked = [name for name in about.focus if name in changes]
+        name = max(asked, key=lambda name: abs(changes[name].value or 0))
+        share = about.is_share(name)
+        close = CLOSE_GAP if share else CLOSE_LENGTH * abs(before.metrics[name].value or 1)
+        parts.append(_steady(f"“{named(about, name)}”", changes[name], "points" * share, close, games))
+    if others := len(moved) - len(told):
+        parts.append(f"{formats.plural(others, 'other figure')} moved")
     return "; ".join(parts)
 
 
@@ -104,9 +123,9 @@ def _way(change: Change, up: str, down: str) -> str:
     return up if (change.value or 0) > 0 else down
 
 
-def _steady(subject: str, change: Change, share: bool, close: float, games: int) -> str:
+def _steady(subject: str, change: Change, unit: str, close: float, games: int) -> str:
     """For a change that is not significant. Only an interval that stays `close` to zero means unchanged."""
-    unit, reach = "points" if share else "rounds", max(-change.low, change.high)
+    share, reach, unit = unit == "points", max(-change.low, change.high), f" {unit}".rstrip()
     if change.value is None:
         return f"{subject} cannot be measured"
     if reach > close:
@@ -115,12 +134,12 @@ def _steady(subject: str, change: Change, share: bool, close: float, games: int)
         room = max(close / (1 + STRICTER), max(change.low, -change.high) / STRICTER)
         advice = formats.would_settle(games_to_settle(games, (change.high - change.low) / 2, room))
         return (
-            f"the change in {subject} is not settled, at {formats.stated(change, share, signed=True)} {unit} ({advice})"
+            f"the change in {subject} is not settled, at {formats.stated(change, share, signed=True)}{unit} ({advice})"
         )
     places = formats.decimals(change, share)
     grain = 10 ** -(places + 2 * share)
     limit = formats.number(math.ceil(reach / grain) * grain, share, places).rstrip("%")
-    return f"{subject} is unchanged within {limit} {unit}"
+    return f"{subject} is unchanged within {limit}{unit}"
 
 
 def _subject(name: str) -> str:

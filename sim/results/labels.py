@@ -43,7 +43,7 @@ def member(family: str, metric: str) -> str:
     """A metric's name beside the rest of its family."""
     label = metric.removeprefix(f"{family}.")
     worded = re.sub(r"\bp95$", "95th percentile", re.sub(r"\.(median|p95)$", r", \1", label))
-    return label if family.endswith(".bot") else _WHOLE.get(metric, plain(worded))
+    return worded if family.endswith(".bot") else _WHOLE.get(metric, plain(worded))
 
 
 def named(summary: Summary, metric: str) -> str:

@@ -44,7 +44,7 @@ def compare(
     focus = chosen_metrics(focus, [series.arm for group in groups for series in group], options.tension)
     stopped = play_enough(runner, groups, options, _widest)
     estimates = {series: estimates_of(series) for group in groups for series in group}
-    comparisons = compared([(group[0], series) for group in groups for series in group[1:]], estimates)
+    comparisons = compared([(group[0], series) for group in groups for series in group[1:]], estimates, focus)
     findings = [
         Finding(kind="difference", text=f"With {each.label}, {each.text}.", players=each.players, size=size_of(each))
         for each in comparisons

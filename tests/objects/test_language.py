@@ -107,6 +107,10 @@ class Shown:
         yield "last"
 TWINS = [Card("twin", 1), Card("lone", 1), Card("twin", True), Card("twin", Rank.HIGH), Card("twin", 5.0), (1, 0), Spot(1)]
 PILE = [Card(str(number)) for number in range(20)]
+class Scoring:
+    keys: typing.Callable | None
+    def __init__(self, how):
+        self.count = self.index = self.get = self.pop = self.keys = self.values = how
 class Wasp(Unit):
     sting = 2
 @dataclass(frozen=True)
@@ -294,6 +298,8 @@ SAME += [
     "return [[*[PILE[0]] * n, Card('7'), PILE[7], PILE[8]].index(card) for n in (54, 55, 56, 70) for card in PILE[7:9]]",
     "return [a ** b for a in (0.0, -0.0, 0.5, 2) for b in (0.0, 1.0, 3.0, 0.0)], [0.9 ** (n % 400) for n in range(900)]",
     "return [2.0**53 < 2**53 + 1, 2.0**53 >= 2**53 + 1, max(2.0**53, 2**53 + 1), (2**61 - 1) * 1.0, 2**53 + 1 - 0.0]",
+    "it = Scoring(lambda *given: len(given))\nreturn it.count(1, 2), it.index(1), it.get(), it.pop(), it.keys()",
+    "return [each.count(1) for each in ([1, 1], Scoring(lambda n: -n))], [*Scoring(lambda: 'ab').keys(), *{1: 2}.keys()]",
     "return [copy.copy(PILE[9]) in PILE, PILE[1] in [replace(PILE[1])], [*range(12), 2.5, 20.0, 20].index(20)]",
 ]
 RAISE += ["d = {1: 2}\nfor key in d:\n    d[key + 1] = 0", "if not given:\n    late += 1\nlate = 0"]

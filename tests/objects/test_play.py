@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.cli import invoke
-from tests.helpers import FIXTURES, near
+from tests.helpers import FIXTURES, arm, near
 
 EMBER, STORY = FIXTURES / "ember" / "ember.py", FIXTURES / "ember" / "ember_story.py"
 TEXT = """import random
@@ -130,6 +130,19 @@ def test_print_is_silent_in_a_study_and_shown_in_a_replay(folder, capfd):
         with contextlib.redirect_stdout(out := io.StringIO()):
             invoke(["replay", str(path), "--bots", "random", *options])
         assert [out.getvalue().count(text) for text in ("dealing", "  go 50%")] == [shown] * 2
+
+
+def test_a_bot_compiles_none_of_the_story_but_can_keep_a_generator_of_its_own(folder):
+    top = (
+        "def bidding(seat):\n    return (yield Ask(seat, [1, 2, 3]))\n"
+        "def upward(moves):\n    yield from sorted(moves, key=lambda move: -move)\n"
+        "def choose(view, rules, me, moves, rng):\n    kept = [upward(moves)]\n    return next(kept[0])\n"
+        "HIGH = Bot(name='high', choose=choose)"
+    )
+    path = story(folder, "bid = yield from bidding(0)\ndeclare_winner(s, int(bid != 3))", top=top)
+    names = " ".join(arm(path, bots="high").plan.agents[0].unit.program.symbols.values())
+    assert "upward" in names and "bidding" not in names and ".play" not in names
+    assert sim.run(path, bots="high", games=20).metrics["win.seat.1"].value == 1
 
 
 def test_the_random_module_draws_from_the_deal(folder):

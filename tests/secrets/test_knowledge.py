@@ -70,6 +70,11 @@ def names(cards):
     return Counter(card.name for card in cards)
 
 
+def test_a_blind_draw_is_told_even_if_taking_the_card_on_offer_would_have_left_the_same_table():
+    games = "".join(sim.replay(SECRETS / "market.py", number, bots="random", seat=2) for number in range(20))
+    assert games.count("seat 1: draw") + games.count("seat 1: take") == 60
+
+
 def test_in_hearts_a_guess_keeps_each_void_and_each_card_passed_without_being_told_to(folder):
     text = (GAUNTLET / "hearts.py").read_text().replace('Annotated[dict[int, list[Card]], Shown("hand")]', "dict")
     text = text.replace("giver.gave[left] = giver.passing", "pass").replace('secret=["pass"],', "")

@@ -84,3 +84,10 @@ def test_a_pass_that_is_almost_never_needed_is_no_fault(cli, folder, brief_cross
 )
 def test_it_says_which_compiler_a_game_gets_and_why(folder, brief_crosscheck, parts, said):
     assert said in sim.check(game_file(folder, **parts), games=50).notes[-1]
+
+
+def test_a_show_that_fails_only_on_a_view_is_told_with_its_line_and_the_seat(folder, brief_crosscheck):
+    top = "def show(s, rules):\n    return str(s.gold + 1)"
+    path = game_file(folder, top=top, fields="gold: Hidden[int]", more="show=show")
+    (fault,) = [finding.text for finding in sim.check(path, games=20).findings if finding.fault]
+    assert f"{path}, line 5)" in fault and "add --seat" in fault

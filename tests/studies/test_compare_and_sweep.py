@@ -13,6 +13,15 @@ def test_a_try_equal_to_the_baseline_changes_nothing():
     assert same.changes == {}
 
 
+def test_a_metric_that_is_asked_for_is_tested_first_and_told():
+    words = {"tries": [f"bot.mine.at={at}" for at in range(10, 20)], "bots": "hold:as=mine,hold", "games": 2000}
+    usual, asked = (sim.compare("pig", **words, metrics=names).differences for names in ([], ["win.bot.hold"]))
+    were, are = ([each.metrics["win.bot.hold"].significant for each in changes] for changes in (usual, asked))
+    assert all(now >= before for before, now in zip(were, are))
+    assert 0 < sum(were) < sum(are) < len(are)
+    assert all("hold wins" in each.text.split(";")[0] and "seat balance" not in each.text for each in asked)
+
+
 def test_a_comparison_says_what_differs_and_what_it_does():
     cheap = ROOT / "configs/jim/cheap-moves.toml"
     result = sim.compare(

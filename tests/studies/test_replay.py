@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import sim
+from tests.helpers import FIXTURES, game_file
 
 
 def test_any_game_of_a_run_replays_from_its_number(folder):
@@ -37,6 +38,20 @@ def test_explain_shows_the_chosen_action_on_top_and_changes_nothing():
     first = next(at for at, line in enumerate(explained) if weight.match(line))
     weights = {weight.sub("", line): float(line.split()[0]) for line in explained[first : first + 3]}
     assert weights[explained[first - 1].split(": ")[1]] == max(weights.values())
+
+
+def test_explain_shows_the_chosen_action_among_many_that_tie(folder):
+    top = "def last(view, rules, me, moves, rng):\n    for at in range(20): moves.weigh(at, 0.5)\n    return moves[19]"
+    top += "\nLAST = Bot(name='last', choose=last)"
+    path = game_file(folder, top=top, fields="log: list[int]", legal="for n in range(1, 21): moves.add(n)")
+    assert "seat 1: move 20\n           0.500  move 20\n" in sim.replay(path, bots="last", explain=True)
+
+
+def test_a_seats_replay_keeps_the_secrets_on_its_last_board_too():
+    market = FIXTURES / "secrets" / "market.py"
+    whole, seen = (sim.replay(market, bots="random", boards="end", seat=seat) for seat in (None, 2))
+    assert "unseen" not in whole
+    assert "pile: [11 unseen]" in seen and "hands: [['?', '?', '?'], [" in seen
 
 
 def test_plain_python_tells_the_same_story(cli):

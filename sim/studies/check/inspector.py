@@ -162,15 +162,19 @@ class Inspector:
                     yield Breach("hidden_information", text, self._first_met[seat, view])
 
     def _texts(self, seat: int, action: int) -> None:
-        arm, session = self.arm, self.session
+        session = self.session
         after = session.copy_of()
         session.code.apply(after, session.rules, action, self.rng)
         secret = not session.is_told(action) and seat != session.state.player
-        for old, new, shown in (
-            (session.state, after, True),
-            (session.view(seat), session.view(seat, after), not secret),
-        ):
-            game_text.position_text(arm, old)
-            game_text.outcome_text(arm, old, new, action if shown else -1)
-            if shown:
-                game_text.action_text(arm, old, action)
+        self._word(session.state, after, action)
+        try:
+            self._word(session.view(seat), session.view(seat, after), -1 if secret else action)
+        except PlayError as error:
+            hint = f"That is in the view of seat {seat + 1}, with the secrets blanked; add --seat {seat + 1}"
+            raise PlayError(f"{error}. {hint} to the replay") from error
+
+    def _word(self, old: Any, new: Any, action: int) -> None:
+        game_text.position_text(self.arm, old)
+        game_text.outcome_text(self.arm, old, new, action)
+        if action >= 0:
+            game_text.action_text(self.arm, old, action)

@@ -1,6 +1,7 @@
 """Whether a game is sound: one conformance suite, for our games and for everyone else's."""
 
 import contextlib
+import logging
 import traceback
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from sim.engine.declarations import undeclared
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import GameFault, replay_command
 from sim.engine.series import Series
+from sim.engine.session import engine_unit
 from sim.experiments.findings import NON_ACTIONS
 from sim.experiments.metrics import estimates_of
 from sim.experiments.nearby_values import edges
@@ -39,7 +41,9 @@ GAMES: Final = 2000
 EDGE_GAMES: Final = 20
 EDGE_ACTIONS: Final = 3000
 POSITIONS: Final = 6000
-_TELLING: Final = ". Name the action's kind in Game(secret=[...]); or, if all see it, call reveal(action) in apply"
+_TELLING: Final = (
+    ". Name the action's kind in Game(secret=[...]); or, if all see it, call reveal(action) as it is taken"
+)
 PAIRED_POSITIONS: Final = 200
 PLAIN_SECONDS: Final = 1.0
 MOST_TIMEOUTS: Final = 0.05
@@ -114,12 +118,14 @@ class _Suite:
 
     def run(self) -> None:
         games = self.options.games_or(GAMES)
+        self.arms[0].plan.compile("checked", engine_unit(), stepped=True)  # side by side, and not as each is needed
         for text in undeclared(self.arms[0]):
             self.report("leak", text, self.arms[0], 0, topic=text)
         tables = [arm for arm in self.arms if _is_random(arm) or not self.findings]
         self.played = [series for arm in tables if (series := self.survives(arm, games))]
         if self.findings:
             return  # the deeper tests would only trip over the same fault
+        logging.getLogger("sim").info("The games ran without a fault. Now testing their positions one by one")
         self.check_endings()
         self.check_uses()
         offered: set[int] = set()

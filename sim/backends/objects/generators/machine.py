@@ -67,6 +67,12 @@ def variables_of(generator: Any) -> dict[tuple[str, int, str], Any]:
     return found
 
 
+def may_ask(code: types.CodeType, function: Any) -> bool:
+    """Whether this code, inside the function, resumes a generator that has an `Ask` or a `yield from`."""
+    yields = function.__globals__.get(SAVED, {}).get(code)
+    return yields is not None and ("Ask" in code.co_names or any(number % 2 for number in yields))
+
+
 def code_for(function: Any, node: ast.GeneratorExp, around: Iterable[str]) -> types.CodeType:
     """That of an inner generator which does the same. `around` has the variables that it could use."""
     scope = function.__globals__

@@ -13,6 +13,7 @@ from sim.backends.errors import CompileError, at_line
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.llvm.cache import Compilable, is_missing
 from sim.backends.objects.assembly.word_level import signature
+from sim.backends.objects.generators.machine import may_ask
 from sim.backends.objects.generators.story import Story, steps_of
 from sim.backends.objects.host import entries
 from sim.backends.objects.host.bot_entries import BOT_ENTRIES
@@ -21,7 +22,7 @@ from sim.backends.objects.host.inspection import INSPECTION
 from sim.backends.objects.host.observing import OBSERVING
 from sim.backends.objects.images import Encoder
 from sim.backends.objects.native import QUICK, SECONDS_PER_CHARACTER, Piece, Runtime
-from sim.backends.objects.shapes import Shapes, Unsupported
+from sim.backends.objects.shapes import Shape, Shapes, Unsupported
 from sim.backends.objects.translate.build import Export, translated
 from sim.backends.objects.translate.program import SITES_OF_BOTS, Place, Program
 from sim.backends.routines import Compiled, Mode, Unit, current, one_at_a_time
@@ -43,7 +44,7 @@ PARAMS: Final = {
 }  # fmt: skip
 BOT_PARAMS: Final = {"choose": "view rules me moves rng", "observe": "view rules me action"}
 MOST_LISTED: Final = 40
-LARGE: Final = 1_500_000
+LARGE: Final = 2_500_000
 """Characters of LLVM text. With fewer to compile, quick code would save too little to notice."""
 
 log = logging.getLogger("sim")
@@ -177,9 +178,15 @@ def _bot_unit(bot: Bot, game: ObjectUnit) -> ObjectUnit:
         name: Export(own, tuple(params.split())) for name, params in BOT_PARAMS.items() if (own := getattr(bot, name))
     }
     samples = [seated_class(bot.params)]
+    known = [shape for shape in game.program.shapes if not (game.has_story and _is_step_of_play(shape))]
     with one_at_a_time:
-        program = translated(game.program.registry, game.program.shapes, exports, samples, SITES_OF_BOTS)
+        program = translated(game.program.registry, known, exports, samples, SITES_OF_BOTS)
     return ObjectUnit(f"the {bot.name} bot", program, exports, tuple(BOT_PARAMS))
+
+
+def _is_step_of_play(shape: Shape) -> bool:
+    """No bot goes on with the game's own generators. Were they known to it, it would compile all the rules again."""
+    return shape.form == "closure" and may_ask(*shape.source)
 
 
 def _members(params: type[BaseParams]) -> dict[str, Any]:

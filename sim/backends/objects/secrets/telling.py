@@ -144,7 +144,8 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
         is_unlike = at == chosen or (is_played and not names(h, offered.cells[at], item_in(t.before, card)))
         if not is_unlike and glance(host, step.state, offered.cells[at], False) == t.look:
             other = trace(host, t.before, step.state, offered.cells[at], step.actor, t.is_exact)
-            if other and (effect_of(h, other) != effect or (is_secret and h.has_story)):
+            is_hidden = other and effect_of(h, other) != effect and (is_secret or turns_up_alike(t, other))
+            if is_hidden or (other and is_secret and h.has_story):
                 step.told = False
                 compare(step, other, BY_CHOICE)
     if is_open and card >= 0 and t.goes_to[card] != NOWHERE:
@@ -156,6 +157,14 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
         other = traced(host, t.before, step.state, t.action, step.actor)
         if other and other.after.shape == t.after.shape:
             compare(step, other, BY_CHANCE)
+
+
+def turns_up_alike(t: Trace, other: Trace) -> bool:
+    """Whether the same secret items come into open view. If not, the two look alike only by the luck of the cards."""
+    for token in range(slot_count(t.before)):
+        if (t.tracer.seen.cells[token] ^ other.tracer.seen.cells[token]) >> BYSTANDER:
+            return False
+    return True
 
 
 def is_put_face_down(t: Trace) -> bool:

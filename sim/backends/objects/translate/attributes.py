@@ -6,7 +6,7 @@ import types
 from collections.abc import Callable, Sequence
 from enum import Enum, EnumType, IntEnum
 from functools import cache, cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, Union, get_args, get_origin
 
 from sim.backends import bindings
 from sim.backends.objects.images import CACHED
@@ -71,6 +71,12 @@ def _refuse_own_descriptor(found: Any) -> None:
 def _descendants(cls: type) -> list[type]:
     children: list[type] = type.__subclasses__(cls)
     return [each for child in children for each in (child, *_descendants(child))]
+
+
+def _is_function(hint: Any) -> bool:
+    if (origin := get_origin(hint) or hint) in (Union, types.UnionType):
+        return any(map(_is_function, get_args(hint)))
+    return origin in (Callable, type, types.FunctionType)
 
 
 def _lacks(name: str) -> str:
@@ -236,9 +242,13 @@ class Attributes(Calls):
             (shapes, partial(self.call_defined, x, shapes[0], name, args, named)) for shapes in self.definers(name)
         ]
         generators = [gives_iterator(shapes[0].own(name)) for shapes, _ in cases]
-        if name not in METHODS:
-            for shapes in self.holders(name):
+        for shapes in self.holders(name):
+            hints = [field_hints(shape.source).get(name, Any) for shape in shapes] if name in METHODS else [Callable]
+            if any(map(_is_function, hints)) or (Any in hints and not gives_iterator(METHODS[name])):
                 cases.append((shapes, lambda shape=shapes[0]: self.call(self.field(x, shape, name), args, named)))  # type: ignore[misc]
+            elif Any in hints:  # it is most likely a list, and a call of it would slow every loop over a dict
+                problem = f"NotImplementedError: to call the field '{name}', annotate it as Callable, or rename it"
+                self.by_class(x, [(shapes, partial(self.fail, problem))], partial(str, NONE))
         cases += [
             ([each], partial(self.call_method, Static(each.source), name, args, named))
             for each in self.namespaces(name)
