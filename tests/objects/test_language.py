@@ -107,6 +107,7 @@ class Shown:
         yield "last"
 TWINS = [Card("twin", 1), Card("lone", 1), Card("twin", True), Card("twin", Rank.HIGH), Card("twin", 5.0), (1, 0), Spot(1)]
 PILE = [Card(str(number)) for number in range(20)]
+LINKS = [(Spot(n % 30, n // 30), Suit.RED if n % 2 else str(n)) for n in range(700)]
 class Scoring:
     keys: typing.Callable | None
     def __init__(self, how):
@@ -300,6 +301,7 @@ SAME += [
     "return [2.0**53 < 2**53 + 1, 2.0**53 >= 2**53 + 1, max(2.0**53, 2**53 + 1), (2**61 - 1) * 1.0, 2**53 + 1 - 0.0]",
     "it = Scoring(lambda *given: len(given))\nreturn it.count(1, 2), it.index(1), it.get(), it.pop(), it.keys()",
     "return [each.count(1) for each in ([1, 1], Scoring(lambda n: -n))], [*Scoring(lambda: 'ab').keys(), *{1: 2}.keys()]",
+    "d = {link: n for n, link in enumerate(LINKS)}\nreturn [(d[a, b], d[(*a,), b], d.get(a)) for a, b in LINKS[::-1]]",
     "return [copy.copy(PILE[9]) in PILE, PILE[1] in [replace(PILE[1])], [*range(12), 2.5, 20.0, 20].index(20)]",
 ]
 RAISE += ["d = {1: 2}\nfor key in d:\n    d[key + 1] = 0", "if not given:\n    late += 1\nlate = 0"]

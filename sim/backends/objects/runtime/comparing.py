@@ -2,6 +2,7 @@
 
 from sim.backends.objects.assembly.markers import (
     apart,
+    below,
     equal_of_eight,
     inline,
     is_likely,
@@ -11,6 +12,7 @@ from sim.backends.objects.assembly.markers import (
 )
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.memory import (
+    CACHE_BITS,
     Heap,
     ascend,
     asked,
@@ -345,6 +347,18 @@ def key_word(h: Heap, key: Word) -> int:
 
 
 def object_word(h: Heap, key: Word) -> int:
+    """The towns and links of a map are constants, and are looked up again and again."""
+    known = h.key_words[shift_down(key * GAMMA, 64 - CACHE_BITS)]
+    if known.key == key:
+        return known.word
+    word = new_word(h, key)
+    if below(key - h.first_constant, h.constant_bytes):
+        known.key, known.word = key, word
+    return word
+
+
+@inline
+def new_word(h: Heap, key: Word) -> int:
     total = 0
     if not is_likely(h.tracer == 0):
         key = compared(h, key)

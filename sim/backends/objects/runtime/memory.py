@@ -33,7 +33,7 @@ from sim.contract.records import Array, Link, Record, array
 
 DEEPEST: Final = 900
 SLACK: Final = 4
-POWER_BITS: Final = 8
+CACHE_BITS: Final = 8
 TOO_FULL: Final = "the game's lists and other objects have outgrown their memory; raise Game(max_megabytes=...)"
 IS_CACHED: Final = "what a cached function gave cannot be changed, since later games get it too; change a copy"
 IS_CONSTANT: Final = "rules and constants cannot be changed during a game; change a copy, such as list(CARDS)"
@@ -57,6 +57,11 @@ class Power(Record):
     base: float
     exponent: float
     result: float
+
+
+class KeyWord(Record):
+    key: Word
+    word: int
 
 
 class Heap(Record):
@@ -131,8 +136,9 @@ class Heap(Record):
     has_story: bool
     tracer: Word
     """0, or the address of a `Tracer` while secret items are followed."""
-    powers: Array[Power] = array(1 << POWER_BITS)
-    """A direct-mapped cache."""
+    powers: Array[Power] = array(1 << CACHE_BITS)
+    key_words: Array[KeyWord] = array(1 << CACHE_BITS)
+    """Two direct-mapped caches."""
 
 
 @inline

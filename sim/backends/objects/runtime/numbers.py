@@ -29,7 +29,7 @@ from sim.backends.objects.assembly.markers import (
     square_root,
     widen,
 )
-from sim.backends.objects.runtime.memory import POWER_BITS, Heap, allocate, fields, kind, plain
+from sim.backends.objects.runtime.memory import CACHE_BITS, Heap, allocate, fields, kind, plain
 from sim.backends.objects.words import BIG, BIG_BITS, FLOAT, FROZEN, MISSING, NONE, PURE, SMALL, Word
 from sim.contract.primitives import GAMMA
 
@@ -259,7 +259,7 @@ def other_arithmetic(h: Heap, op: int, a: float, b: float) -> float:
 @inline
 def raised_to(h: Heap, base: float, exponent: float) -> float:
     """A bot asks for the same few powers again and again."""
-    known = h.powers[shift_down((as_bits(base) ^ as_bits(exponent) >> 7) * GAMMA, 64 - POWER_BITS)]
+    known = h.powers[shift_down((as_bits(base) ^ as_bits(exponent) >> 7) * GAMMA, 64 - CACHE_BITS)]
     if as_bits(known.base) == as_bits(base) and as_bits(known.exponent) == as_bits(exponent) and known.result != 0:
         return known.result
     result = float(real_power(base, exponent))
