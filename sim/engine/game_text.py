@@ -8,10 +8,11 @@ from typing import Any, Final
 from sim.backends.base import readable
 from sim.backends.equality import fields_of
 from sim.backends.layout import layout_of
+from sim.backends.spec import MOVE, OTHER
 from sim.contract.errors import PlayError
-from sim.contract.play import DEADLOCK, OVER, unpack
+from sim.contract.play import DEADLOCK, KIND_SHIFT, OVER, unpack
 from sim.contract.records import BaseState
-from sim.contract.sheets import Row
+from sim.contract.sheets import Row, slug
 from sim.engine.arm import Arm
 
 WIDEST: Final = 100
@@ -58,6 +59,14 @@ def action_text(arm: Arm, s: Any, action: int) -> str:
     while len(details) > 1 and details[-1] == 0:
         details.pop()
     return " ".join([arm.game.kind_names[kind], *map(str, details)])
+
+
+def kind_text(arm: Arm, s: Any, action: int) -> str:
+    """A code does not tell apart the kinds that are first met in play, such as those of an `Ask`."""
+    coded, meant = arm.kinds[action >> KIND_SHIFT], readable(s, action)[1]
+    head = meant[0] if type(meant) is tuple and meant else meant
+    is_open = coded in (MOVE, OTHER) and not arm.spec.is_closed
+    return slug(_words(head)) if is_open and isinstance(head, str | Enum) else coded
 
 
 def outcome_text(arm: Arm, before: Any, after: Any, action: int) -> str:

@@ -7,7 +7,6 @@ from typing import Final
 import numpy as np
 
 from sim.backends.routines import CompiledFault
-from sim.contract.play import KIND_SHIFT
 from sim.engine import game_text
 from sim.engine.arm import Arm
 from sim.engine.faults import diagnose
@@ -20,7 +19,7 @@ LONGEST_GAME: Final = 2000
 """The actions of one game that are looked at."""
 SHOWN: Final = 8
 
-Kinds = tuple[int, int]
+Kinds = tuple[str, str]
 
 
 def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Disagreement]:
@@ -35,11 +34,8 @@ def departures(ours: Arm, theirs: Arm, seed: int, decisions: int) -> list[Disagr
         except CompiledFault:
             raise diagnose(ours, seed, len(games)) from None
         decisions -= games[-1].total() or 1
-    names = ours.kinds
     return [
-        Disagreement(
-            theirs=names[old], ours=names[new], share=_share(games, (old, new)), example=found.most_common(1)[0][0]
-        )
+        Disagreement(theirs=old, ours=new, share=_share(games, (old, new)), example=found.most_common(1)[0][0])
         for (old, new), found in sorted(cases.items(), key=lambda item: -item[1].total())[:SHOWN]
     ]
 
@@ -60,7 +56,8 @@ def _one_game(
         if new == old or (new in weights and weights[new] == weights.get(old)):  # a tie is no disagreement
             counts[None] += len(ours.match.moves) > 1
         else:
-            kinds, seen = (old >> KIND_SHIFT, new >> KIND_SHIFT), ours.view(ours.state.player)
+            seen = ours.view(ours.state.player)
+            kinds = game_text.kind_text(arm, seen, old), game_text.kind_text(arm, seen, new)
             counts[kinds] += 1
             cases[kinds][
                 f"'{game_text.action_text(arm, seen, new)}' for '{game_text.action_text(arm, seen, old)}'"

@@ -9,6 +9,7 @@ import pytest
 
 import sim
 from sim.cli import invoke
+from sim.experiments.disagreements import departures
 from tests.helpers import FIXTURES, arm, near
 
 EMBER, STORY = FIXTURES / "ember" / "ember.py", FIXTURES / "ember" / "ember_story.py"
@@ -143,6 +144,16 @@ def test_a_bot_compiles_none_of_the_story_but_can_keep_a_generator_of_its_own(fo
     names = " ".join(arm(path, bots="high").plan.agents[0].unit.program.symbols.values())
     assert "upward" in names and "bidding" not in names and ".play" not in names
     assert sim.run(path, bots="high", games=20).metrics["win.seat.1"].value == 1
+
+
+def test_two_bots_are_compared_by_the_kinds_that_an_ask_offers(folder):
+    top = "".join(
+        f"def {name}(view, rules, me, moves, rng): return moves[{at}]\n{name.upper()} = Bot(name='{name}', choose={name})\n"
+        for at, name in enumerate(("meek", "bold"))
+    )
+    path = story(folder, "yield Ask(0, ['pass', ('bid', 2)])\ndeclare_winner(s, 0)", top=top)
+    (found,) = departures(arm(path, bots="bold"), arm(path, bots="meek"), 0, 10)
+    assert (found.theirs, found.ours, found.share.value) == ("pass", "bid", 1)
 
 
 def test_the_random_module_draws_from_the_deal(folder):

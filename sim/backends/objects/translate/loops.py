@@ -32,7 +32,7 @@ def _is_pure(node: ast.AST) -> bool:
 
 def _enum_of_items(source: Value) -> EnumType | None:
     items = source.value if isinstance(source, Static) else None
-    kind = type(items[0]) if items and isinstance(items, list | tuple) else items
+    kind: object = type(items[0]) if items and isinstance(items, list | tuple) else items
     return kind if isinstance(kind, EnumType) else None
 
 
