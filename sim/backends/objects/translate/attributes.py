@@ -126,7 +126,7 @@ class Attributes(Calls):
         return list(dict.fromkeys(name for shape in self.program.instances() for name in shape.fields))
 
     def meet_classes_with(self, name: str) -> None:
-        """A class that no game builds may still be allowed for. Meeting a new one has all translated again."""
+        """A class that no game builds may still be allowed for. Once it is met, this function is translated again."""
         known = [shape.source for shape in self.program.instances()]
         named = (
             [each for each in self.frame.function.__globals__.values() if isinstance(each, type)] if self.frame else []
