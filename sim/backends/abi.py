@@ -91,9 +91,10 @@ class GameCode(Record):
     """Add a view and its legal actions. This and the next four are linked only at a table with a learned bot."""
     read_effects: Callable[[BaseState, BaseState, BaseState, Catalogue, Observation], None]
     """Add how the first state differs from the second, which is a guess at the third, a view."""
-    forget: Callable[[BaseState, int], None]
+    forget: Callable[[BaseState, int, int], None]
     """Whether, from its next set-up on, a real game's seats are to remember nothing. It is then far faster.
     Each takes the hidden cards to lie anywhere, which tells it too much if its observation `has_past`.
+    The last argument has it guess what is no such card, a secret goal for one, as seats did in the remembered games.
     """
     reset: Callable[[BaseState, BaseState, Catalogue, int], None]
     """Make a scratch state like the second. If it was so made before, and has since only had an action tried on it, as

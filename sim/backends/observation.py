@@ -121,7 +121,7 @@ class Observation(Record):
     has_past: bool
     """Whether the seat knows less of the hidden cards than which they are, taken all together."""
     has_unknowns: bool
-    """Whether something is hidden that is no such card, such as a sealed bid."""
+    """Whether a variable of `play` holds something that it does not know."""
     is_named: bool
     skips_memory: bool
     """Only what lies in view is to be read."""

@@ -30,7 +30,7 @@ def start_game(shard: Shard) -> None:
     shard.forgets = forgets = shard.rng.fraction() < shard.tuning.forgetting
     shard.desk.encoder.o.skips_memory = forgets and shard.tuning.skips_memory
     shard.desk.senses.skips_effects = forgets and shard.tuning.skips_effects
-    call(m.game.forget, m.live[0].state, forgets)
+    call(m.game.forget, m.live[0].state, forgets, shard.tuning.skips_memory)
     m.observed = (shard.is_observed and not forgets) or m.agents[0].observes
     begin(m, shard.next_deal, 0)
     shard.next_deal += SHARDS

@@ -8,9 +8,11 @@ import traceback
 import pytest
 
 import sim
+from sim.backends.base import Needs
 from sim.cli import invoke
+from sim.engine.session import Session
 from sim.experiments.disagreements import departures
-from tests.helpers import FIXTURES, arm, near
+from tests.helpers import FIXTURES, arm, near, new_rng
 
 EMBER, STORY = FIXTURES / "ember" / "ember.py", FIXTURES / "ember" / "ember_story.py"
 TEXT = """import random
@@ -85,6 +87,62 @@ def test_nor_does_the_learned_bot(folder):
     path = story(folder, *KNOWLEDGE["a secret bid"][1:])
     found = sim.run(path, bots=["random", "learned:effort=0.005"], rotate=False, games=1500).metrics["win.seat.2"]
     assert near(found, 1 / 4)
+
+
+COUNTED_ON = {
+    "a secret pick from a large deck": """s.deck = list(range(400))
+rng.shuffle(s.deck)
+s.hands = [[s.deck.pop() for _ in range(5)] for _ in range(2)]
+for number in range(1, 5):
+    s.round = number
+    for seat in range(2):
+        _, card = yield Ask(seat, [('keep', card) for card in s.hands[seat]], secret=True)
+        s.hands[seat].remove(card)
+        s.deck.insert(0, card)""",
+    "a question that a hidden hand decides": """s.deck = list(range(12))
+s.hands = [[], []]
+for number in range(1, 9):
+    s.round = number
+    for seat in range(2):
+        s.deck, s.hands[1 - seat] = s.deck + s.hands[1 - seat], []
+        rng.shuffle(s.deck)
+        s.hands[1 - seat].append(s.deck.pop())
+        yield Ask(seat, ['attack'])
+        for card in [0] if 0 in s.hands[1 - seat] else []:
+            for _ in range(2):
+                yield Ask(1 - seat, ['parry', 'dodge'])
+        yield Ask(seat, ['end'])""",
+}
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+@pytest.mark.parametrize("name", COUNTED_ON)
+def test_a_guess_still_knows_whose_turn_and_which_round_comes_next(folder, name, thorough):
+    path = story(folder, COUNTED_ON[name], "deck: Hidden[list[int]]; hands: Private[list[list[int]]]")
+    session = Session(arm(path, bots="random").plan, 0, needs=Needs(memory=True, thorough=thorough))
+    rng, checked = new_rng(), 0
+    for number in range(30):
+        session.begin(number)
+        while (s := session.state).player >= 0:
+            action, guess = session.decide(), session.determinize(session.view(s.player), s.player, rng)
+            is_open = session.store.read(s, action)[-1] != "attack"
+            session.code.apply(guess, session.rules, action, rng)
+            session.advance(action)
+            assert not is_open or (guess.player, guess.round) == (s.player, s.round)
+            checked += is_open
+    assert checked > 200
+
+
+@pytest.mark.parametrize(("keeps_samples", "share"), [(False, 1), (True, 1 / 10)])
+def test_a_game_without_a_memory_guesses_a_secret_goal_from_other_games(folder, keeps_samples, share):
+    path = story(folder, "s.goals = [rng.below(10), rng.below(10)]\nyield Ask(0, 'ab')", "goals: Private[list[int]]")
+    session, rng, hits = Session(arm(path, bots="learned").plan, 0), new_rng(), 0
+    for number in range(400):
+        session.code.forget(session.state, number % 20, keeps_samples)
+        session.begin(number)
+        guess = session.determinize(session.view(0), 0, rng)
+        hits += number % 20 > 0 and session.store.read(guess)[0].goals == session.store.read(session.state)[0].goals
+    assert hits / 380 == pytest.approx(share, abs=0.05)
 
 
 def test_a_roll_that_no_bot_could_see_is_refused_at_its_line(folder):

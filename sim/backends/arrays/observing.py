@@ -155,7 +155,7 @@ def read_change(catalogue: Catalogue, o: Observation, probe: Probe, new: int, ol
         add_fact(o, probe.path, name, float(new), probe.family, probe.index).change = float(new) - float(old)
 
 
-def forget(s: BaseState, forgets: int) -> None:
+def forget(s: BaseState, forgets: int, keeps_samples: int) -> None:
     """A game of arrays has no memory."""
 
 

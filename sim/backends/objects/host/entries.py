@@ -15,7 +15,7 @@ from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, si
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
-from sim.backends.objects.secrets.beliefs import finished, guess, has_own_decks, opened, pooled
+from sim.backends.objects.secrets.beliefs import finished, guess, has_own_decks, keep_samples, opened, pooled
 from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as
 from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
 from sim.backends.objects.secrets.telling import judge, step_of
@@ -276,8 +276,10 @@ def view(target: Handle, s: Handle, rules: BaseRules, seat: int) -> None:
         slots = slots_of(h, target.roots.value, host.secrets, seat)
         if s.roots.memory:
             target.roots.memory = memory_of(s, slots).cells[seat]
+            if s.roots.samples:
+                keep_samples(slots, target.roots.memory, s.roots.samples)
         elif host.remembers:  # in a game that is only imagined, or that a training plays without a memory
-            draft = pooled(h, slots, seat, s.forgets and has_own_decks(host.secrets))
+            draft = pooled(h, slots, seat, s.forgets and has_own_decks(host.secrets), s.roots.samples)
             target.roots.memory = finished(h, draft, slot_count(slots), no_history(h))
         blank(slots, seat)
 

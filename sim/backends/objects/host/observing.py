@@ -11,7 +11,8 @@ from sim.backends.objects.observing.changes import fields_changed
 from sim.backends.objects.observing.format1 import OBSERVATION, draw, draw_unseen
 from sim.backends.objects.observing.values import FIRST_FIELD, Reader, entry_of, is_changeable
 from sim.backends.objects.observing.views import is_by_seat, read_fields
-from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, size_of
+from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.slots import slots_of, zeroed
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
@@ -73,8 +74,15 @@ def read_effects(after: Handle, guess: Handle, seen: Handle, catalogue: Catalogu
         end_walk(h)
 
 
-def forget(s: Handle, forgets: int) -> None:
+def forget(s: Handle, forgets: int, keeps_samples: int) -> None:
     s.forgets = forgets != 0
+    if not keeps_samples:
+        s.roots.samples = 0
+    elif not s.roots.samples:
+        h = enter(s)
+        s.roots.samples = new_list(h, s.host.secrets.count)
+        for _ in range(s.host.secrets.count):
+            push(h, s.roots.samples, 0)
 
 
 def reset(s: Handle, source: Handle, catalogue: Catalogue, is_again: int) -> None:

@@ -155,7 +155,7 @@ class Space:
         number = self._free.pop()
         weakref.finalize(owner._block, self._free.append, number).atexit = False
         roots = self._roots[number]
-        roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = 0
+        roots.value = roots.offered = roots.codes = roots.memory = roots.next_memory = roots.samples = 0
         return roots
 
     def seat(self, fresh: Any, bot: str, unit: ObjectUnit) -> None:

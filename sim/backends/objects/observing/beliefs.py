@@ -94,18 +94,20 @@ def read_owned(h: Heap, r: Reader, slots: Slots, draft: Draft, seat: int, in_vie
 
 
 def has_unknowns(slots: Slots, draft: Draft) -> bool:
-    """Whether a slot may hold something that is none of the unseen cards, or a variable may hold one of them."""
-    for slot in range(slot_count(slots)):
-        if draft.how.cells[slot] < 0 or (draft.how.cells[slot] and slot >= slots.declared):
-            return True
-    return False
+    """Whether the seat is unsure of a variable."""
+    slot = slots.declared
+    while slot < slot_count(slots) and draft.how.cells[slot] == KNOWN:
+        slot += 1
+    return slot < slot_count(slots)
 
 
 def count_unseen(h: Heap, slots: Slots, draft: Draft, by_owner: bool) -> int:
-    """The slots that hold one of the unseen cards; or -1 if any may hold another pool's card."""
+    """The slots that hold one of the unseen cards; or -1 if any may hold another pool's card, or none."""
     count, pools = 0, scratch(h, 64, -1)
     for slot in range(slot_count(slots)):
         how, pool = draft.how.cells[slot], pool_of(place_at(slots, slot), by_owner)
+        if how < 0:
+            return -1
         if how and pools[lowest_bit(how)] != pool:
             if pools[lowest_bit(how)] >= 0:
                 return -1

@@ -172,7 +172,7 @@ def collect(h: Heap) -> None:
         roots = h.roots[at]
         roots.value, roots.offered = copied(h, roots.value), copied(h, roots.offered)
         roots.codes, roots.memory = copied(h, roots.codes), copied(h, roots.memory)
-        roots.next_memory = copied(h, roots.next_memory)
+        roots.next_memory, roots.samples = copied(h, roots.next_memory), copied(h, roots.samples)
     h.cache = copied(h, h.cache)
     if h.deferred:
         copy_deferred(h)

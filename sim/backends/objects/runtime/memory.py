@@ -51,6 +51,8 @@ class Roots(Record):
     """In a real game, each seat's belief about the secrets. In a view, that of its own seat."""
     next_memory: Word
     """After the action that is about to be taken."""
+    samples: Word
+    """In training, for each secret field, what a seat last thought it might hold; see `beliefs.pooled`."""
 
 
 class Power(Record):

@@ -19,6 +19,7 @@ from sim.backends.objects.runtime.lists import copy_of, push
 from sim.backends.objects.runtime.memory import Heap, new_list, new_tuple
 from sim.backends.objects.secrets.slots import (
     BY_OWNER,
+    FIELD_SHIFT,
     IS_OWN_DECK,
     NOBODY,
     POOL,
@@ -134,9 +135,10 @@ def pool_of(place: Place, by_owner: bool) -> int:
     return int((place.secret.cells[POOL] >> 2) * (MAX_PLAYERS + 1) + owner - NOBODY)
 
 
-def pooled(h: Heap, slots: Slots, seat: int, by_owner: bool = False) -> Draft:
+def pooled(h: Heap, slots: Slots, seat: int, by_owner: bool = False, samples: Word = 0) -> Draft:
     """For a state with no past: the unseen items of each type may lie in any of that type's slots.
 
+    That would give away what was not dealt from one deck, such as a sealed bid, so `samples` may stand in for a field.
     Nothing is known of what its generators' variables might hold instead, so they stay as they are.
     """
     draft = new_draft(h, seat)
@@ -144,10 +146,20 @@ def pooled(h: Heap, slots: Slots, seat: int, by_owner: bool = False) -> Draft:
         place, item = place_at(slots, slot), own_copy(h, item_in(slots, slot))
         if sees(place, seat) or slot >= slots.declared:
             add_slot(h, draft, KNOWN, item)
+        elif samples and samples.cells[place.key >> FIELD_SHIFT]:
+            add_slot(h, draft, APART, samples.cells[place.key >> FIELD_SHIFT])
         else:
             add_slot(h, draft, 1 << FIRST_CLASS + pool_of(place, by_owner) % CLASSES, 0)
             add_card(h, draft, item, draft.how.cells[slot])
     return draft
+
+
+def keep_samples(slots: Slots, belief: Word, samples: Word) -> None:
+    """By field, for `pooled` in later games."""
+    for slot in range(slots.declared):
+        what = belief.cells[WHAT].cells[slot]
+        if belief.cells[HOW].cells[slot] < 0 and what.count:
+            samples.cells[place_at(slots, slot).key >> FIELD_SHIFT] = what
 
 
 def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool, sample: int = -1) -> None:

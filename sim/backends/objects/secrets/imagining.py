@@ -6,9 +6,22 @@ the seat believes is taken from those runs, and never from the true one.
 
 from typing import Final
 
+from sim.backends.objects.host.handles import PLAYER
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, new_list, size_of
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    fields,
+    is_object,
+    kind,
+    new_list,
+    new_record,
+    new_tuple,
+    part_count,
+    parts_of,
+    plain,
+    size_of,
+)
 from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card, guess
 from sim.backends.objects.secrets.deducing import misses
 from sim.backends.objects.secrets.evidence import holds, new_class, restrict, set_slot
@@ -19,6 +32,7 @@ from sim.backends.objects.secrets.slots import (
     alike,
     is_hand,
     is_note,
+    item_in,
     place_at,
     scratch,
     sees,
@@ -27,6 +41,7 @@ from sim.backends.objects.secrets.slots import (
 )
 from sim.backends.objects.secrets.telling import Step, roll_again
 from sim.backends.objects.secrets.traces import (
+    DEEPEST_PART,
     NEW,
     SET_UP,
     Trace,
@@ -36,13 +51,16 @@ from sim.backends.objects.secrets.traces import (
     offered_in,
     traced,
 )
-from sim.backends.objects.words import CONSTANT, RECORD, TUPLE, Word
+from sim.backends.objects.secrets.variables import place_of_ask, story_of
+from sim.backends.objects.words import CONSTANT, GENERATOR, MEMBER, PURE, RECORD, TUPLE, Word
 
 FIRST_RUNS: Final = 4
 FIRST_SET_UPS: Final = 8
 MOST_RUNS: Final = 48
 MOST_RUNS_OF_LEARNERS: Final = 8
 """A learner guesses seldom, and only to look for a sure win."""
+MOST_TRIES: Final = 96
+"""While no run has ended as the true one did."""
 FEWEST_KEPT: Final = 6
 
 
@@ -51,23 +69,33 @@ def imagined(step: Step, draft: Draft) -> Word:
     host, h, t = step.host, step.host.heap, step.truth
     is_set_up = t.action == SET_UP
     step.set_ups = 0 if h.decks else step.set_ups  # each seat knows another deck
-    runs = step.set_ups if step.set_ups else new_list(h, MOST_RUNS)
+    runs, astray = step.set_ups if step.set_ups else new_list(h, MOST_RUNS), new_list(h, 8)
     most = (MOST_RUNS if host.is_thorough else MOST_RUNS_OF_LEARNERS) * (1 + is_set_up)
     varies = not is_set_up and (t.rolls or not (step.told or draft.seat == step.actor))
-    for number in range(0 if step.set_ups else most):
+    for number in range(0 if step.set_ups else MOST_TRIES):
+        if runs.count and number >= most:
+            break
         if not varies and runs.count == (FIRST_SET_UPS * (1 + 2 * t.rolls) if is_set_up else FIRST_RUNS):
             break
         roll_again(step)
         h.imagining = draft.seat + 1 if is_set_up else 0
         run = traced(host, t.before, 0, SET_UP, 0) if is_set_up else run_on_a_guess(step, draft, number)
         h.imagining = 0
-        if run and run.after.shape == t.after.shape:
+        if run and run.after.shape == t.after.shape and h.has_story and question_in(run) != question_in(t):
+            push(h, astray, run)
+        elif run and run.after.shape == t.after.shape:
             push(h, runs, run)
             varies = varies or made_by(h, run) != made_by(h, as_trace(runs.cells[0]))
             if not (host.is_thorough or is_set_up or t.rolls) and are_enough(step, runs, draft.seat):
                 return runs
+    runs = runs if runs.count else astray
     step.set_ups = runs if is_set_up else 0
     return closest(h, t, runs, draft.seat) if varies or runs.count > 3 * FIRST_SET_UPS else runs
+
+
+def question_in(t: Trace) -> int:
+    """A hash of who is asked what afterwards. A run that differs in this has other values in its variables."""
+    return mix(place_of_ask(fields(story_of(t.state))[GENERATOR]), plain(fields(t.state)[PLAYER]))
 
 
 def are_enough(step: Step, runs: Word, seat: int) -> bool:
@@ -101,7 +129,28 @@ def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:
         pair[1] = offered.cells[
             number % offered.count if offered.count <= FEWEST_KEPT else host.dice.below(offered.count)
         ]
+        if h.has_story:
+            pair[1] = as_guessed(step, slots, pair[1], DEEPEST_PART)
     return traced(host, slots, pair[0], pair[1], step.actor)
+
+
+def as_guessed(step: Step, slots: Slots, option: Word, depth: int) -> Word:
+    """An `Ask` was given its options by the true cards. This names instead those that the guess has in their slots."""
+    h, before = step.host.heap, step.truth.before
+    for slot in range(slot_count(before)):
+        place = place_at(before, slot)
+        is_chosen_from = sees(place, step.actor) or slot >= before.declared
+        is_card = place.holder or plain(option) & 3 != 0
+        if is_chosen_from and is_card and not is_note(place) and alike(h, option, item_in(before, slot)):
+            return item_in(slots, slot)
+    if not depth or (kind(option) != TUPLE and kind(option) != RECORD) or option.header & MEMBER:
+        return option
+    count, header = part_count(option), option.header & ~(CONSTANT | PURE)
+    new, differs = new_tuple(h, count, header) if kind(option) == TUPLE else new_record(h, header), False
+    for at in range(count):
+        parts_of(new)[at] = as_guessed(step, slots, parts_of(option)[at], depth - 1)
+        differs = differs or parts_of(new)[at] != parts_of(option)[at]
+    return new if differs else option
 
 
 def made_by(h: Heap, t: Trace) -> int:
