@@ -3,7 +3,7 @@
 import ast
 import types
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Final
 
 from sim.backends.objects.shapes import classes_in, is_foreign, is_written
@@ -38,6 +38,17 @@ def reached_from(roots: list[Any]) -> Iterator[types.FunctionType]:
             names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
             modules = [it for it in found if isinstance(it, types.ModuleType) and it.__name__ != "sim"]
             roots += found + [vars(module).get(name) for module in modules for name in names]
+        else:
+            roots += [part for part in _held_by(each) if not isinstance(part, int | float | str)]
+
+
+def _held_by(table: Any) -> list[Any]:
+    """Effects are often kept in a dict or a list, as functions or as objects with methods."""
+    if isinstance(table, partial):
+        return [table.func, *table.args, *table.keywords.values()]
+    if isinstance(table, dict | list | tuple):
+        return [*(table.values() if isinstance(table, dict) else table), *[type(table)] * is_the_games(type(table))]
+    return [type(table), *getattr(table, "__dict__", {}).values()] if is_the_games(type(table)) else []
 
 
 def _variables_of(nodes: list[ast.AST]) -> set[str]:
