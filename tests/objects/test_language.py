@@ -1,5 +1,7 @@
 """Ordinary Python means the same compiled, and what cannot be compiled is listed at the author's lines."""
 
+import random
+
 import pytest
 
 import sim
@@ -327,6 +329,35 @@ def test_it_gives_pythons_answer(programs, body):
 @pytest.mark.parametrize("body", RAISE, ids=range(len(RAISE)))
 def test_it_stops_where_python_raises(programs, body):
     assert programs.compare(programs.bodies.index(body), []) == "both raise"
+
+
+TABLES = """
+Town = enum.IntEnum("Town", list("ABCDEFGHIJKL"))
+ROADS = [(Town(n), Town(n + 1)) for n in range(1, 12)]
+KEYS = [*Town, *ROADS, *CARDS, *Suit, *Rank, 1, 2, 5, True, 2.0, "r", None]
+"""
+ON_TABLES = """table, log = {}, []
+for step, at in steps:
+    key = KEYS[at] if step % 2 else copy.deepcopy(KEYS[at])
+    log.append((key in table, table.get(key), key in set(table), key in set(list(table))))
+    if step < 20 or step % 4:
+        table[key] = len(log)
+    elif step == 20:
+        table.pop(key, None)
+    elif step == 24:
+        table = copy.deepcopy(table)
+    else:
+        table.clear()
+return log, list(table.items())"""
+
+
+def test_a_dict_or_a_set_finds_its_keys_as_it_grows_and_gets_keys_of_other_types():
+    programs, rng = Programs([ON_TABLES], "steps", TABLES), random.Random(0)
+    for _ in range(300):
+        first, last = rng.choice([(0, 12), (12, 23), (23, 26), (26, 30)])
+        usual = [(rng.randrange(1, 20, 2), rng.randrange(first, last)) for _ in range(rng.randrange(14))]
+        steps = usual + [(rng.randrange(30), rng.choice([rng.randrange(37), first])) for _ in range(12)]
+        assert programs.compiled(0, [steps])[0] == programs.module.f0([steps]), steps
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")

@@ -54,6 +54,8 @@ Unless it is also FROZEN or CONSTANT, it is part of what a cached function gave.
 """
 UNIQUE: Final = CONSTANT | PURE
 """A record or a tuple with both equals no other constant. So among constants, its address is enough to find it."""
+INDEXED, OF_ONE_CLASS = 1, 2
+"""A table's `hashed`. It needs no index for a few numbers and texts (0), or for a few constants of one class."""
 BY_VALUE: Final = 1 << 7
 """A record that equals another of its class with equal fields."""
 ORDERED: Final = 1 << 8

@@ -57,10 +57,12 @@ from sim.backends.objects.words import (
     FLOAT,
     FROZEN,
     IN_ORDER,
+    INDEXED,
     ITEMS,
     KIND,
     MEMBER,
     NAMED,
+    OF_ONE_CLASS,
     ORDER,
     ORDERED,
     OWN_EQUALITY,
@@ -414,7 +416,7 @@ def first_slot(table: Word, hashed: int) -> int:
 
 @inline
 def find(h: Heap, table: Word, key: Word) -> int:
-    """The key's place, or -1. Up to eight numbers and texts are compared at once; all else has an index."""
+    """The key's place, or -1. Up to eight numbers and texts, or constants of one class, are compared at once."""
     if table.hashed | key & 1:
         return find_hashed(h, table, key)
     found = equal_of_eight(table.cells, key) & (1 << table.count) - 1
@@ -425,15 +427,23 @@ def find_hashed(h: Heap, table: Word, key: Word) -> int:
     """A number or a text is mostly in the first slot that is tried, or nowhere. A member of an enum or a card is mostly
     the very object that one of a few keys is.
     """
-    if not key & 1:
+    if not key & 1 and table.hashed == INDEXED:
         place = index_of_table(table)[first_slot(table, mix(0, key))] - 1
         if place < 0 or table.cells[place] == key:
             return int(place)
-    elif h.tracer == 0:
+    elif key & 1 and h.tracer == 0:
         found = equal_of_eight(table.cells, key) & first_of_eight(table.count)
-        if found:
-            return int(lowest_bit(found))
+        if found or is_of_its_class(table, key):
+            return int(lowest_bit(found) | -(found == 0))
     return probe(h, table, key)
+
+
+@inline
+def is_of_its_class(table: Word, key: Word) -> bool:
+    """Whether it and the table's keys are all constants of one class, whose addresses tell them apart."""
+    if not is_object(key) or (table.count and (table.hashed != OF_ONE_CLASS or key.header != table.cells[0].header)):
+        return False
+    return bool(is_unique(key) or key.header & (CONSTANT | MEMBER | VARIETY) == CONSTANT | MEMBER)
 
 
 @apart
@@ -441,7 +451,7 @@ def probe(h: Heap, table: Word, key: Word) -> int:
     if kind(key) == SET and kind(table) == SET and not key.header & FROZEN:
         return find_among_few(h, table, key)  # Python looks for the frozenset
     slot = first_slot(table, key_hash(h, key))
-    if not table.hashed:
+    if table.hashed != INDEXED:
         return find_among_few(h, table, key)
     index = index_of_table(table)
     while index[slot] and not same(h, table.cells[index[slot] - 1], key):

@@ -28,6 +28,7 @@ from sim.backends.objects.words import (
     CONSTANT,
     DICT,
     FROZEN,
+    INDEXED,
     KIND,
     LIST,
     LIST_HEAD,
@@ -74,7 +75,7 @@ def copy_object(h: Heap, x: Word, depth: int) -> Word:
     elif sort == TUPLE:
         head = TUPLE_HEAD
     elif sort <= DICT:
-        head, room = TABLE_HEAD, x.room * (4 if x.hashed else 2)
+        head, room = TABLE_HEAD, x.room * (4 if x.hashed == INDEXED else 2)
     new: Word = h.top + 1
     h.top += 8 * (head + room)
     if h.top > h.limit:

@@ -9,6 +9,7 @@ from sim.backends.objects.runtime.comparing import (
     first_slot,
     greater,
     index_of_table,
+    is_of_its_class,
     key_hash,
     less,
 )
@@ -33,11 +34,13 @@ from sim.backends.objects.words import (
     DEFAULT,
     DICT,
     FROZEN,
+    INDEXED,
     KIND,
     NONE,
     OF_FLOATS,
     OF_INTS,
     OF_LISTS,
+    OF_ONE_CLASS,
     OF_OWN,
     OF_SETS,
     SET,
@@ -73,15 +76,17 @@ def put(h: Heap, table: Word, key: Word, value: Word = NONE) -> None:
 
 def make_place(h: Heap, table: Word, key: Word) -> None:
     """For a key that is about to come last."""
-    hashed = table.hashed or key & 1 or table.count >= FEW
+    hashed = INDEXED if table.hashed or key & 1 or table.count >= FEW else 0
+    if key & 1 and table.count < FEW and table.hashed != INDEXED and h.tracer == 0 and is_of_its_class(table, key):
+        hashed = table.hashed = OF_ONE_CLASS
     if table.count == table.room or hashed != table.hashed:
         room = 2 * table.room if table.count == table.room else table.room
-        cells = allocate(h, room * (4 if hashed else 2)) - 1
+        cells = allocate(h, room * (4 if hashed == INDEXED else 2)) - 1
         move_bytes(cells, table.cells, 8 * table.count)
         move_bytes(cells + 8 * room, values_of(table), 8 * table.count)
         table.cells, table.room, table.hashed = cells, room, hashed
         reindex(h, table)
-    if hashed:
+    if hashed == INDEXED:
         enter(h, table, key, table.count)
 
 
@@ -94,7 +99,7 @@ def enter(h: Heap, table: Word, key: Word, place: int) -> None:
 
 
 def reindex(h: Heap, table: Word) -> None:
-    if table.hashed:
+    if table.hashed == INDEXED:
         zero_bytes(index_of_table(table), 16 * table.room)
         for place in range(table.count):
             enter(h, table, table.cells[place], place)
@@ -130,7 +135,7 @@ def default_for(h: Heap, table: Word, key: Word) -> Word:
 
 
 def duplicate(h: Heap, table: Word, header: int) -> Word:
-    new, size = new_table(h, header), table.room * (4 if table.hashed else 2)
+    new, size = new_table(h, header), table.room * (4 if table.hashed == INDEXED else 2)
     new.cells, new.count, new.room, new.hashed = allocate(h, size) - 1, table.count, table.room, table.hashed
     move_bytes(new.cells, table.cells, 8 * size)
     return new
@@ -148,11 +153,11 @@ def set_of(h: Heap, x: Word) -> Word:
         if not odd & 1:
             new.count = count
             return new
-    if items.count and items.cells[0] & 1:
+    if items.count and items.cells[0] & 1 and (items.count > FEW or not is_of_its_class(new, items.cells[0])):
         room = FEW
         while room < min(items.count, MOST_RESERVED):
             room *= 2
-        new.cells, new.room, new.hashed = allocate(h, 4 * room) - 1, room, 1
+        new.cells, new.room, new.hashed = allocate(h, 4 * room) - 1, room, INDEXED
         reindex(h, new)
     for at in range(items.count):
         put(h, new, items.cells[at])
