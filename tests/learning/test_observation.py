@@ -44,6 +44,23 @@ SHOPS = {
     ),
 }
 
+HIRE = """import enum
+from collections import Counter
+from typing import NamedTuple
+from sim import *
+Good = enum.Enum("Good", ["WOOD", "STONE"])
+class Card(NamedTuple):
+    name: str
+    cost: tuple[Good, ...]
+HUT = Card("hut", (Good.WOOD, Good.STONE, Good.WOOD, Good.WOOD))
+class State(BaseState):
+    goods: list[Counter]
+def play(s, rules, rng):
+    s.goods = [Counter({Good.WOOD: 1, Good.STONE: 2}), Counter()]
+    choice = yield Ask(0, [("build", HUT), ("pass",)])
+    declare_winner(s, int(choice[0] == "pass" or not s.goods[s.player]))
+GAME = Game(name="hire", players=(2, 2), rules=BaseRules, state=State, play=play)
+"""
 OWN_DECKS = """from dataclasses import dataclass
 from sim import *
 @dataclass
@@ -241,6 +258,33 @@ GAME = Game(name="piles", players=(2, 2), rules=BaseRules, state=State, play=pla
 def test_a_variable_that_is_named_like_one_of_our_functions_does_not_lead_into_our_code(folder):
     top = "def score(s, rules, seat):\n    return sum(cards for cards in s.score)"
     assert not Usage(arm(game_file(folder, top=f"from sim import *\n{top}", more="score=score")).game).of("arms")
+
+
+@pytest.mark.parametrize(
+    ("table", "call"),
+    [
+        ("{'gain': gain}", "TABLE['gain']"),
+        ("[(1, partial(gain))]", "TABLE[0][1]"),
+        ("{0: Effect(gain)}", "TABLE[0].run"),
+    ],
+)
+def test_the_source_is_followed_into_a_table_of_effects(folder, table, call):
+    top = "from functools import partial\nclass Effect:\n    def __init__(self, run):\n        self.run = run\n"
+    top += "def gain(s):\n    s.coins[s.player] += {}\nTABLE = " + table.replace("{", "{{").replace("}", "}}")
+    parts = {"fields": "coins: list[int]", "apply": f"{call}(s)"}
+    old, new = (Usage(arm(game_file(folder, f"gain{n}", top=top.format(n), **parts)).game) for n in (1, 2))
+    assert old.of("coins") & usage.BY_SEAT
+    assert old.fingerprint != new.fingerprint
+
+
+def test_a_column_that_lists_goods_is_a_cost(folder):
+    (folder / "hire.py").write_text(HIRE)
+    session = Session(arm(folder / "hire.py", bots=UNSKILLED).plan, 0)
+    session.begin(0)
+    Explainer(session, 0), session.decide()
+    encoder = session.match.agents[0].me.desk.encoder
+    costs = [encoder.costs[at] for at in range(encoder.cost_count)]
+    assert ([cost.amount for cost in costs], costs[0].lack) == ([3, 1], 2)
 
 
 def test_a_score_that_works_only_at_the_end_does_no_harm(folder):

@@ -237,5 +237,18 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
                 detail.family, detail.index = path, index_word(h, r, entry[FIRST_FIELD + 3 * at + 2])
         elif word != NONE and (kind(x) == DICT or not is_blank(cells[at]) or own & SEAT):
             read_detail(h, r, cells[at], step_to(r.o, path, word), own)
+    if path and not entry and kind(x) <= TUPLE:
+        count_goods(h, r, x, path)
     r.around = around
     end_visit(h, x)
+
+
+def count_goods(h: Heap, r: Reader, x: Word, path: int) -> None:
+    """A column that lists members of an enum, as `(WOOD, WOOD, STONE)` does, may be a cost."""
+    for at in range(x.count):
+        good, before, count = x.cells[at], 0, 0
+        for other in range(x.count if is_object(good) and good.header & MEMBER else 0):
+            before, count = before + (x.cells[other] == good and other < at), count + (x.cells[other] == good)
+        if count and not before:
+            detail = add_detail(r.o, step_to(r.o, path, name_of(h, r, good)), 0, count)
+            detail.family, detail.index = path, index_word(h, r, good)
