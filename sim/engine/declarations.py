@@ -101,7 +101,10 @@ class _Probe:
 
     def spots(self, value: Any, players: int, at: Spot | None = None, depth: int = 0) -> Iterator[tuple[Spot, Any]]:
         """Each list of items, and each single value. Of what every seat has, only the second seat's."""
-        if at and any(field.mark and at.name in (field.name, field.name.removesuffix("[]")) for field in self.fields):
+        marks = [
+            field.mark for field in self.fields if at and f"{field.name}.".startswith((f"{at.name}.", f"{at.name}["))
+        ]
+        if marks and all(marks):
             return
         has_faces = at and any(field.is_secret and field.name.startswith(f"{at.name}[].") for field in self.fields)
         items = list(value.values() if isinstance(value, dict) else value) if _is_list(value) else []

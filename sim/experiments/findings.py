@@ -164,7 +164,9 @@ class Reader:
         return Estimate(None, -1, 1)
 
     def uneven(self) -> Iterator[Finding]:
-        """For each group, the member that is furthest from its peers."""
+        """For each group, the member furthest from its peers. Among unlike bots, that may only show who chose it."""
+        if len(set(self.arm.plan.standings.bots)) > 1:
+            return
         among = sum(map(len, self.groups.values()))
         for group, names in self.groups.items():
             name = max(names, key=lambda name: self.gauge("uneven_content", name, self.alpha / among).low)

@@ -32,6 +32,19 @@ def duel(folder):
     return game_file(folder, **DUEL)
 
 
+def test_a_trait_may_be_declared_before_the_game_uses_its_enum(folder):
+    top = "import enum\nHat = enum.Enum('Hat', ['RED', 'BLUE'])"
+    path = game_file(folder, top=top, fields="note: str = ''", more="traits=[Trait('hat', Hat)]")
+    assert sim.run(path, games=10, bots="random").metrics["win.by.hat.red"].value is None
+
+
+def test_a_trait_is_not_blamed_for_the_skill_of_the_bot_that_chose_it(folder):
+    parts = {"top": "PACE = Trait('pace', [1, 2])", "apply": "PACE.give(s.player, action)", "more": "traits=[PACE]"}
+    path = game_file(folder, fields="note: str = ''", **parts)
+    for bots, is_found in ((["random"], True), (["mcts:sims=30", "random"], False)):
+        assert any(each.kind == "uneven_content" for each in sim.run(path, games=3000, bots=bots).findings) == is_found
+
+
 def test_traits_give_grids_and_events_are_counted_only_in_real_games(duel):
     result = sim.run(duel, games=8000, bots="mcts:sims=10")
     figures = result.metrics

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from enum import Enum
 from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds
@@ -81,9 +82,12 @@ def contents_of(
             )
         return shape
 
-    labels, count = [], 0
+    labels, count, held = [], 0, {shape.source for shape in shapes}
     for counted in game.counted:
-        own = counted.labels_for(rules)
+        own = [
+            label.value if isinstance(label, Enum) and type(label) not in held else label
+            for label in counted.labels_for(rules)
+        ]
         labels.append({label: count + at for at, label in enumerate(own)})
         count += len(own)
     seats = [seated(params) for _, params in bots.values()]
