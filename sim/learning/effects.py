@@ -170,7 +170,7 @@ def try_action(senses: Senses, o: Observation, world: World, view: BaseState, ru
         tell(o, LEAD, 0, gain)
     if s.player < 0:
         tell(o, ENDING, number_word(int(4 * payoff(s, o.seat, 0 if game.teams else rules.players))), 1.0)
-    elif game.evaluates:
+    elif game.evaluates and (world.guided or not game.has_scores):  # it is slow, and tells little beyond the lead
         call(game.evaluate, s, rules, world.values)
         tell(o, OUTLOOK, number_word(signed_magnitude(16 * (world.values[o.seat] - senses.outlook))), 1.0)
 
