@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from enum import Enum
 from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds

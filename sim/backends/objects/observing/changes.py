@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.observing.values import (
     FIRST_FIELD,
     Reader,
@@ -14,7 +15,7 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.observing.views import NESTED, family_below, index_below, is_by_seat, is_pile, key_word
 from sim.backends.objects.runtime.comparing import find
-from sim.backends.objects.runtime.memory import Heap, class_of, kind, part_count, parts_of
+from sim.backends.objects.runtime.memory import Heap, class_of, fields, kind, part_count, parts_of, size_of
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import DICT, FLOAT, LIST, NONE, RECORD, SET, UNSEEN_WORD, Word
@@ -87,7 +88,12 @@ def fields_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: 
 
 
 def may_differ(new: Word, old: Word, use: int, depth: int = 0) -> bool:
-    """It rules out most lists, before their paths are worked out."""
+    """It rules out most lists and records, before their paths are worked out."""
+    if kind(new) == RECORD == kind(old) and new.header == old.header and is_changeable(new):
+        bits = 0
+        for at in range(size_of(new)):
+            bits |= fields(new)[at] ^ fields(old)[at]
+        return bits != 0
     if new == old or kind(new) != LIST or kind(old) != LIST or new.count != old.count:
         return bool(new != old)
     if new.count and is_pile(new, use) and not is_changeable(new.cells[0]) and kind(new.cells[0]) != LIST:
@@ -111,7 +117,7 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
         return
     is_ordered, has_gaps = kind(new) >= SET or use & INDEXED or is_by_seat(h, new, use), False
     for at in range(new.count):
-        place, item = find(h, old, new.cells[at]) if kind(new) >= SET else at, parts_of(new)[at]
+        place, item = place_of(h, old, new.cells[at], at) if kind(new) >= SET else at, parts_of(new)[at]
         was = parts_of(old)[place] if place >= 0 else NONE
         is_card = kind(item) == RECORD and not is_single(item) and not is_changeable(item)
         is_new = place < 0 or (kind(new) != SET and item != was and may_differ(item, was, use >> USE_BITS))
@@ -128,9 +134,14 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
     if has_gaps and kind(new) < SET:
         sums_changed(h, r, new, old, path)
     for at in range(old.count if kind(new) == DICT or kind(new) == SET else 0):
-        if find(h, new, old.cells[at]) < 0:
+        if place_of(h, new, old.cells[at], at) < 0:
             word = key_word(h, r, old, at, use)
             add_fact(o, step_to(o, path, word), NOTHING, 1.0, step_to(o, path, ANY), word)
+
+
+@inline
+def place_of(h: Heap, table: Word, key: Word, likeliest: int) -> int:
+    return likeliest if likeliest < table.count and table.cells[likeliest] == key else find(h, table, key)
 
 
 def sums_changed(h: Heap, r: Reader, new: Word, old: Word, path: int) -> None:
