@@ -112,6 +112,19 @@ for number in range(1, 9):
             for _ in range(2):
                 yield Ask(1 - seat, ['parry', 'dodge'])
         yield Ask(seat, ['end'])""",
+    "coins that a hidden hand gives": """s.deck = list(range(1, 9))
+s.hands = [[], []]
+for number in range(1, 9):
+    s.round = number
+    for seat in range(2):
+        s.deck, s.hands[seat] = s.deck + s.hands[seat], []
+        rng.shuffle(s.deck)
+        s.hands[seat].append(s.deck.pop())
+        yield Ask(seat, ['count'])
+        coins = s.hands[seat][0] + 2
+        while coins >= 3:
+            yield Ask(seat, ['buy'])
+            coins -= 3""",
 }
 
 
@@ -136,7 +149,7 @@ def test_a_guess_still_knows_whose_turn_and_which_round_comes_next(folder, name,
 @pytest.mark.parametrize(("keeps_samples", "share"), [(False, 1), (True, 1 / 10)])
 def test_a_game_without_a_memory_guesses_a_secret_goal_from_other_games(folder, keeps_samples, share):
     path = story(folder, "s.goals = [rng.below(10), rng.below(10)]\nyield Ask(0, 'ab')", "goals: Private[list[int]]")
-    session, rng, hits = Session(arm(path, bots="learned").plan, 0), new_rng(), 0
+    session, rng, hits = Session(arm(path, bots="learned:effort=0.001").plan, 0), new_rng(), 0
     for number in range(400):
         session.code.forget(session.state, number % 20, keeps_samples)
         session.begin(number)

@@ -25,16 +25,16 @@ from sim.backends.objects.secrets.beliefs import (
     pooled,
     with_history,
 )
-from sim.backends.objects.secrets.deducing import deduce, find_read
-from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
-from sim.backends.objects.secrets.imagining import (
+from sim.backends.objects.secrets.believing import (
     believe_made,
     believe_new,
     deal_as_one_deck,
-    imagined,
     keep_to,
     sort_piles,
 )
+from sim.backends.objects.secrets.deducing import deduce, find_read
+from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
+from sim.backends.objects.secrets.imagining import imagined
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
     FIELD_SHIFT,
