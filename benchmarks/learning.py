@@ -97,6 +97,8 @@ CASES = {
     "abbey": against_expert(GAMES / "abbey.py", 2, "50%"),
     "vintage": against_expert(GAMES / "vintage.py", 3, "33%"),
     "canals": against_expert(GAMES / "canals.py", 2, "50%"),
+    "skerry": against_expert(GAMES / "skerry.py", 3, "33%"),
+    "tidemark": against_expert(GAMES / "tidemark.py", 2, "50%"),
     "millrace": Case("millrace", 2, MILLRACE),
     "millrace-from-nothing": Case("millrace", 2, MILLRACE, MILLRACE_WITHOUT_BOTS),
     "pig": Case("pig", 2, {"against `hold`": (among("hold", 100_000), "53%")}),
