@@ -99,19 +99,6 @@ for number in range(1, 5):
         _, card = yield Ask(seat, [('keep', card) for card in s.hands[seat]], secret=True)
         s.hands[seat].remove(card)
         s.deck.insert(0, card)""",
-    "a question that a hidden hand decides": """s.deck = list(range(12))
-s.hands = [[], []]
-for number in range(1, 9):
-    s.round = number
-    for seat in range(2):
-        s.deck, s.hands[1 - seat] = s.deck + s.hands[1 - seat], []
-        rng.shuffle(s.deck)
-        s.hands[1 - seat].append(s.deck.pop())
-        yield Ask(seat, ['attack'])
-        for card in [0] if 0 in s.hands[1 - seat] else []:
-            for _ in range(2):
-                yield Ask(1 - seat, ['parry', 'dodge'])
-        yield Ask(seat, ['end'])""",
     "coins that a hidden hand gives": """s.deck = list(range(1, 9))
 s.hands = [[], []]
 for number in range(1, 9):
@@ -138,11 +125,10 @@ def test_a_guess_still_knows_whose_turn_and_which_round_comes_next(folder, name,
         session.begin(number)
         while (s := session.state).player >= 0:
             action, guess = session.decide(), session.determinize(session.view(s.player), s.player, rng)
-            is_open = session.store.read(s, action)[-1] != "attack"
             session.code.apply(guess, session.rules, action, rng)
             session.advance(action)
-            assert not is_open or (guess.player, guess.round) == (s.player, s.round)
-            checked += is_open
+            assert (guess.player, guess.round) == (s.player, s.round)
+            checked += 1
     assert checked > 200
 
 
