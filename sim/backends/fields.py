@@ -108,6 +108,11 @@ def _has_secret(hint: Any) -> bool:
     return _mark(hint) not in (None, SeenBy.EVERYBODY) or any(map(_has_secret, get_args(hint)))
 
 
+def is_public(hint: Any) -> bool:
+    """Whether it, or each of its items, is declared so."""
+    return _mark(hint) is SeenBy.EVERYBODY or any(map(is_public, get_args(hint)))
+
+
 def _holds_fields(hint: Any) -> bool:
     """A class of the author's whose instances can change, or a list or a dict that may hold them."""
     if get_origin(hint):

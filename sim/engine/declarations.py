@@ -17,7 +17,7 @@ from typing import Any, Final, NamedTuple
 from sim.backends.base import Needs, readable
 from sim.backends.choice import plain_steps
 from sim.backends.equality import contents, fields_of
-from sim.backends.fields import Field, declared_in, items_at
+from sim.backends.fields import Field, declared_in, is_public, items_at
 from sim.backends.memory import ArrayView
 from sim.contract.errors import InputError
 from sim.contract.play import Rng, start_stream
@@ -101,10 +101,9 @@ class _Probe:
 
     def spots(self, value: Any, players: int, at: Spot | None = None, depth: int = 0) -> Iterator[tuple[Spot, Any]]:
         """Each list of items, and each single value. Of what every seat has, only the second seat's."""
-        marks = [
-            field.mark for field in self.fields if at and f"{field.name}.".startswith((f"{at.name}.", f"{at.name}["))
-        ]
-        if marks and all(marks):
+        if at and any(field.mark and at.name in (field.name, field.name.removesuffix("[]")) for field in self.fields):
+            return
+        if at and is_public(declared_in(at.cls).get(at.attribute)):
             return
         has_faces = at and any(field.is_secret and field.name.startswith(f"{at.name}[].") for field in self.fields)
         items = list(value.values() if isinstance(value, dict) else value) if _is_list(value) else []

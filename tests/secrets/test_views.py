@@ -111,6 +111,9 @@ def test_a_pile_or_a_hand_that_is_declared_neither_way_is_refused(target, leaks)
 
 
 TILE = "from dataclasses import dataclass\n@dataclass\nclass Tile:\n    terrain: int\n"
+CAMP = (
+    "class Camp:\n    def __init__(self, deck):\n        self.cache: Hidden[list[int]] = []\n        self.deck = deck\n"
+)
 DEAL = "def setup(s, rules, rng):\n    cards = list(range(40))\n    rng.shuffle(cards)\n    "
 LATER = {"legal": "moves.add(1)\nfor card in s.own[s.player]:\n    moves.add(('play', card))"}
 DRAW = "s.own[s.player].append(s.deck.pop()) if action == 1 else s.own[s.player].remove(action[1])\naction = 1"
@@ -124,6 +127,8 @@ DRAW = "s.own[s.player].append(s.deck.pop()) if action == 1 else s.own[s.player]
         ("tiles: list[Tile]", "s.tiles = list(map(Tile, cards))", {}, "tiles"),
         ("tiles: Public[list[Tile]]", "s.tiles = list(map(Tile, cards))", {}, None),
         ("tiles: Public[dict[int, Tile]]", "s.tiles = dict(enumerate(map(Tile, cards)))", {}, None),
+        ("camp: Camp", "s.camp = Camp(cards)", {}, "camp.deck"),
+        ("tiles: dict[int, Public[Tile]]", "s.tiles = dict(enumerate(map(Tile, cards)))", {}, None),
         ("tiles: Array[I8] = array(40)", "s.tiles[:] = cards", {}, "tiles"),
         ("row: list[int]", "s.row = cards[:4]", {}, None),
         (
@@ -147,7 +152,7 @@ DRAW = "s.own[s.player].append(s.deck.pop()) if action == 1 else s.own[s.player]
     ],
 )
 def test_only_what_looks_like_a_secret_must_be_declared(folder, fields, setup, more, refused):
-    table = arm(game_file(folder, top=TILE + DEAL + setup, fields=fields, more="setup=setup", **more))
+    table = arm(game_file(folder, top=TILE + CAMP + DEAL + setup, fields=fields, more="setup=setup", **more))
     assert [text.split("`")[1] for text in undeclared(table)] == [refused] * bool(refused)
 
 
