@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from contextvars import ContextVar
-from typing import IO, Any, NamedTuple, Protocol, Self
+from typing import IO, Any, Final, NamedTuple, Protocol, Self
 
 from sim.backends.layout import Struct
 from sim.backends.routines import Mode, Unit
@@ -14,6 +14,8 @@ from sim.contract.rules import BaseRules
 TOLD, OPEN, REVEALED = 1, 2, 2
 """Of what `GameCode.foresee` gives: two bits, of which the second says that the game calls `reveal(action)`; and the
 place from which there is a bit for each seat that `reveal` shows a card."""
+THE_SET_UP: Final = -1
+"""Given to `foresee` in place of an action."""
 
 
 class NoLegalAction(ValueError):

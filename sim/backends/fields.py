@@ -52,6 +52,9 @@ def state_fields(state: type) -> tuple[Field, ...]:
 
 @lru_cache(maxsize=64)
 def _state_fields(state: type) -> tuple[Field, ...]:
+    if _has_secret(hints_of(state).get("team")):
+        advice = "give each seat a `Private` role, and set `s.team` only as the game ends"
+        raise InputError(f"{state.__name__}.team cannot be secret; {advice}")
     found = tuple(each for each in _within(state, "", (), ()) if each.name not in hints_of(BaseState))
     for field in found:
         if field.has_owner and None not in field.path:

@@ -12,6 +12,7 @@ import weakref
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, Final, NamedTuple
 
 from sim.backends.base import Needs, readable
@@ -27,6 +28,7 @@ from sim.engine.arm import Arm
 from sim.engine.plan import Plan
 from sim.engine.score_order import require_order_of_scores
 from sim.engine.session import Session
+from sim.engine.sides import open_sides
 from sim.engine.start import Moves, blank_state
 from sim.engine.variables import unseen_rolls
 from sim.sheets.own import usual_rules
@@ -69,13 +71,21 @@ def require_declared(arm: Arm, is_read: bool = False) -> None:
 def undeclared(arm: Arm) -> list[str]:
     """A message for each. A game that fails is left for the study to explain."""
     game, plan = arm.game, arm.plan
-    if plan.mode == "fast" or not (game.setup or game.play):
+    if plan.mode == "fast":
         return []
     if game not in _found:
         _found[game] = []
         with contextlib.suppress(Exception):
-            _found[game] = _Probe(arm).problems()
+            _found[game] += _Probe(arm).problems() if game.setup or game.play else []
+        with contextlib.suppress(Exception):
+            _found[game] += open_sides(arm, partial(_at_random, plan))
     return _found[game]
+
+
+def _at_random(plan: Plan, needs: Needs) -> Session:
+    agent = replace(plan.agents[0], guide=None, model=None, uniform=True, observes=False, forbidden=0)
+    table = replace(plan, agents=(agent,) * len(plan.agents), rotations=1, has_start=False, seen_by=None)
+    return Session(table, 0, needs=needs)
 
 
 class _Probe:
@@ -83,16 +93,14 @@ class _Probe:
         self.arm, self.game, self.fields = arm, arm.game, arm.spec.fields
         tables = [rules for rules in usual_rules(arm.game) if rules.players > 1] or [arm.rules]
         self.rules, self.steps = tables[0], plain_steps(arm.game)
-        session = self._session(arm.plan)
+        session = self._session()
         for number in range(DEALS):  # compiled code ends a loop that plain Python would not
             session.begin(number)
         self.deals = [self._deal(self.rules, seed) for seed in range(DEALS)]
         self.largest = self._deal(tables[-1], 0)[0], tables[-1].players
 
-    def _session(self, plan: Plan) -> Session:
-        agent = replace(plan.agents[0], guide=None, model=None, uniform=True, observes=False, forbidden=0)
-        table = replace(plan, agents=(agent,) * len(plan.agents), rotations=1, has_start=False, seen_by=None)
-        return Session(table, 0, needs=Needs(False, False))
+    def _session(self) -> Session:
+        return _at_random(self.arm.plan, Needs(False, False))
 
     def _deal(self, rules: Any, seed: int) -> tuple[Any, _Watching]:
         state, rng = blank_state(self.game, rules.players), _Watching(seed)
@@ -158,7 +166,7 @@ class _Probe:
         return [
             *(self._message(spot, is_hand) for spot, is_hand in found.items()),
             *self._misdeclared(),
-            *unseen_rolls(self.arm, self._session(self.arm.plan)),
+            *unseen_rolls(self.arm, self._session()),
         ]
 
     def _source_of(self, items: Any, rng: _Watching) -> Counter[Hashable] | None:
@@ -224,7 +232,7 @@ class _Probe:
         }
 
     def _steps(self, piles: list[Field]) -> Iterator[tuple[Any, Any]]:
-        session = self._session(self.arm.plan)
+        session = self._session()
         for number in range(GAMES):
             yield from itertools.pairwise(self._positions(session, number, piles))
 

@@ -179,8 +179,12 @@ class Reader:
                     text += CORRELATION
                 yield self.finding("uneven_content", text, abs(lead.value or 0) / 2, name, rate)
 
+    @property
+    def has_leader(self) -> bool:
+        return self.series.tension and len(self.arm.game.team_names) != 1
+
     def drama(self) -> Iterator[Finding]:
-        if not self.series.tension:
+        if not self.has_leader:
             return
         if self.beyond("runaway_leader", EARLY_LEADER):
             rate = self.estimates.estimate(EARLY_LEADER)
@@ -194,7 +198,7 @@ class Reader:
             yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
 
     def comebacks(self) -> Iterator[Finding]:
-        if self.series.tension and (early := self.estimates.estimate(EARLY_LEADER)).value is not None:
+        if self.has_leader and (early := self.estimates.estimate(EARLY_LEADER)).value is not None:
             back = self.estimates.estimate(COMEBACK)
             text = f"Whoever leads a third of the way in takes {formats.stated(early, True)} of the wins."
             text = text * (not self.beyond("runaway_leader", EARLY_LEADER))

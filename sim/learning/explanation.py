@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.memory import dtype_of
-from sim.backends.observation import ANY, GUESSED, LENGTH, QUESTION, WAS_SEEN, YES, word_for, word_text
+from sim.backends.observation import ANY, GUESSED, LENGTH, ME, QUESTION, RULED_OUT, WAS_SEEN, YES, word_for, word_text
 from sim.backends.routines import Unit
 from sim.engine.session import Session
 from sim.learning import senses
@@ -21,6 +21,7 @@ SLIGHTEST: Final = 0.1
 """In the log odds of the action."""
 MOST_LEFT_OUT: Final = 2000
 _OURS: Final = {word_for(text): text for text in senses.TEXTS}
+_PHRASES: Final = {LENGTH: "the length of {}", WAS_SEEN: "{}, as seen,", RULED_OUT: "the cards that cannot be in {}"}
 
 Clue = tuple[str, Sequence[Any], str]
 """Its words, and the records in which a field is set to 0 to leave it out."""
@@ -71,14 +72,16 @@ class Explainer:
         self._steps = {step.path: (step.parent, step.word) for step in o.steps._first(o.step_count)}
         for fact in (o.facts[at] for at in range(offer.first_change, offer.end_change)):
             if fact.path:
-                yield self._effect(fact), [fact], "path"
+                is_guessed = o.has_past and fact.owner != ME and fact.change
+                yield self._effect(fact) + ", on its guess at the secrets" * bool(is_guessed), [fact], "path"
         cards = [o.cards[at] for at in range(o.card_count)]
         named = {card.handle for card in cards[offer.first_card : offer.end_card]}
         for card in (card for card in cards if card.handle in named):
             for detail in (o.details[at] for at in range(card.first, card.end)):
                 yield f"the {self._path(detail.path)} of {self._card(card)} is {self._value(detail)}", [detail], "path"
         for fact in (o.facts[at] for at in (*range(o.view_facts), *range(o.first_extra, o.end_extra))):
-            if self._path(fact.path) != "player":  # which is always `me`
+            path = self._path(fact.path)
+            if path != "player" and not (path.startswith("team[") and fact.amount < 0):  # these never vary
                 yield self._statement(fact), [fact], "path"
         seen = [card for card in cards[: o.view_cards] if card.role != GUESSED and card.handle not in named]
         for card in seen:
@@ -95,8 +98,8 @@ class Explainer:
         before, text = self._path(parent) if parent else "", self._word(word) or "…"
         if not before:
             return text
-        if word in (LENGTH, WAS_SEEN):
-            return f"the length of {before}" if word == LENGTH else f"{before}, {text},"
+        if word in _PHRASES:
+            return _PHRASES[word].format(before)
         return f"{before}.{text}" if text.isidentifier() and word & 7 else f"{before}[{text}]"
 
     def _card(self, card: Any) -> str:
@@ -122,6 +125,10 @@ class Explainer:
             return "the heuristic's opinion of it"
         if path == _OURS[senses.ENDING] or (path == "player" and not fact.name):
             return "it would end the game"
+        if path == "player":
+            return f"{self._value(fact)} would move next"
+        if path == self._word(QUESTION):
+            return "the decision that would come next"
         if path == _OURS[senses.OUTLOOK]:
             return f"it would {'raise' if number > 0 else 'lower' if number else 'keep'} the evaluation"
         if path == _OURS[senses.LEAD]:

@@ -102,6 +102,8 @@ CALLS = """
     (0.5, r < r); (0.5, r <= r); (0.5, r > r); (0.5, r >= r); (0.5, min(r, r)); (0.5, max(r, r)); (0.5, i << n)
     i ** 2; n // n; n % n; (r, r) < (r, r); (f, n) >= (f, n); (n, f, w) <= (n, f, w); f == f; math.sqrt(r)
     a in (Tier.SQUIRE, Rank.LOW); a in [Suit.RED, 1]; [k == each for each in Tier]; [k == each for each in (Suit.RED, 1)]
+    set(Tier); list(itertools.product(Suit, s)); list(itertools.combinations(Tier, n)); Counter(Tier); t - set(Tier)
+    [(len(each), list(reversed(each)), Tier.PAGE in each, list(zip(each, s)), max(each)) for each in (Tier, l + [1])]
     [r * each < each for each in (Tier.PAGE, 2.5, True)]; [s + each for each in [Tier.PAGE, [1]][1:]]
     i & i; i | i; i ^ i; g & g; g | g; g ^ g; g | n; n & g; (g | g) is (g | g); g in g; list(g); Seal(n); Mood(n); Tier(a); g.name
     t & t; t | t; t - t; t ^ t; v & t; t | v; v - x; v ^ v; d | d; c & c; c | c

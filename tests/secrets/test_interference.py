@@ -86,3 +86,8 @@ def test_a_failure_shows_the_two_plays_and_the_field(brief_crosscheck):
     assert "differ only in `bids`" in text
     assert text.count("'bid ") == 2
     assert "Game(secret=[...])" in text
+
+
+def test_a_card_that_the_set_up_shows_a_seat_is_no_leak(folder):
+    puzzle = PUZZLES["a card that is shown with one line"]
+    assert leaks(puzzle._replace(setup=f"{puzzle.setup}; reveal(s.deck[-1], 1)", steps=[]).write(folder)) == []

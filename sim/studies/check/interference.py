@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any, Final, NamedTuple
 
-from sim.backends.base import OPEN, REVEALED, TOLD, readable
+from sim.backends.base import OPEN, REVEALED, THE_SET_UP, TOLD, readable
 from sim.backends.equality import contents, differing
 from sim.backends.fields import Field, items_at
 from sim.backends.layout import layout_of
@@ -58,10 +58,11 @@ class Interference:
     def leaks(self, positions: int) -> Iterator[Leak]:
         session, number, players = self.session, 0, self.session.rules.players
         last: _Play | None = None
-        met = Counter[int]()
+        met, shown = Counter[int](), 0
         for deal in range(DEALS):
             session.begin(deal)
-            play = _Play(session.copy_of(), f"the set-up of game {deal}")
+            shown |= session.code.foresee(session.state, session.rules, THE_SET_UP, self._stream(), 0) & ~TOLD
+            play = _Play(session.copy_of(), f"the set-up of game {deal}", heard=shown)
             for seat in range(players):
                 yield from self._compare(play, last or play, seat, deal)
             last = play

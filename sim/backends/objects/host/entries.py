@@ -3,7 +3,7 @@
 from typing import Any, Final
 
 from sim.backends.abi import MAX_FEATURES, Streams, count_use
-from sim.backends.base import OPEN, REVEALED
+from sim.backends.base import OPEN, REVEALED, THE_SET_UP
 from sim.backends.llvm.laps import LAPS
 from sim.backends.objects.assembly.markers import below, inline, lap_limit, zero_bytes
 from sim.backends.objects.host.handles import PLAYER, ROUND, TEAM, WINNERS, Handle, created, enter, own
@@ -18,7 +18,7 @@ from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.beliefs import finished, guess, has_own_decks, keep_samples, opened, pooled
 from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as
 from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
-from sim.backends.objects.secrets.telling import judge, step_of
+from sim.backends.objects.secrets.telling import Step, judge, step_of
 from sim.backends.objects.secrets.traces import SET_UP, recover
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
 from sim.backends.objects.words import (
@@ -171,6 +171,8 @@ def take(h: Heap, s: Handle, rules: BaseRules, action: Word, rng: Rng) -> None:
 
 def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) -> int:
     h, host, roots = enter(s), s.host, s.roots
+    if code == THE_SET_UP:
+        return shown_by(step_of(host, created(host), SET_UP, 0, rng))
     is_secret = is_secret or (h.has_story and fields(story_of(roots.value))[IS_SECRET] == TRUE)
     if not host.secrets.count:
         return not is_secret
@@ -180,8 +182,11 @@ def foresee(s: Handle, rules: BaseRules, code: int, rng: Rng, is_secret: int) ->
     judge(step, roots.offered, search(h, roots.codes, code << 2), is_secret != 0)
     if host.remembers and roots.memory:
         roots.next_memory = remembered(step, memory_of(s, step.truth.before), signed_as(h, step.truth.action))
-    tracer = step.truth.tracer
-    return step.told | OPEN * tracer.is_open | (tracer.revealed | tracer.shown_options) << REVEALED
+    return step.told | OPEN * step.truth.tracer.is_open | shown_by(step)
+
+
+def shown_by(step: Step) -> int:
+    return (step.truth.tracer.revealed | step.truth.tracer.shown_options) << REVEALED if step else 0
 
 
 def memory_of(s: Handle, slots: Slots) -> Word:

@@ -152,11 +152,9 @@ class BuiltIns(Texts):
 
     def _reversed(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         need_arity("reversed", args, named, 1)
-        items = args[0]
+        items = self.members_if_enum(args[0])
         if isinstance(items, Lazy) and not items.kept:
             raise Unsupported("reversed() cannot be given a generator; wrap it in list(...)")
-        if isinstance(items, Static) and isinstance(items.value, EnumType):
-            items = Static(tuple(items.value))
         if self.definers("__reversed__"):
             own = self.overloaded(
                 "__reversed__", items, [], lambda x: self.forced(self.call(Static(iterators.backward), [x]))
@@ -186,7 +184,7 @@ class BuiltIns(Texts):
         need_arity("len", args, named, 1)
         if isinstance(args[0], Static) and isinstance(args[0].value, EnumType):
             return Static(len(args[0].value))
-        return self.overloaded("__len__", args[0], [], partial(self.runtime, operators.length))
+        return self.overloaded("__len__", self.members_if_enum(args[0]), [], partial(self.runtime, operators.length))
 
     def _bool(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         need_arity("bool", args, named, 0, 1)

@@ -349,9 +349,7 @@ class Expressions(BuiltIns):
         return self.value(node)
 
     def is_in(self, item: Value, within: Value) -> str:
-        sought = self.word(item)
-        if isinstance(within, Static) and isinstance(within.value, EnumType):
-            within = Static(tuple(within.value))
+        sought, within = self.word(item), self.members_if_enum(within)
         if isinstance(within, Static) and type(within.value) is tuple and len(within.value) <= FEW_CHOICES:
             within = Items([Static(each) for each in within.value])
         if isinstance(within, Items):

@@ -54,7 +54,8 @@ class Loops(Frames):
                 source.run(consume)
                 return
             if self.iterators() and not isinstance(source, Static):
-                self._each_of_any(self.word(self.overloaded("__iter__", source, [], lambda x: x)), consume)
+                own = self.overloaded("__iter__", self.members_if_enum(source), [], lambda x: x)
+                self._each_of_any(self.word(own), consume)
                 return
             walk = self.iterable(source)
             if not (isinstance(source, Static) and type(source.value) in (list, tuple)):
@@ -110,12 +111,19 @@ class Loops(Frames):
                     return Static(items)
         return self.value(node)
 
+    def members_if_enum(self, x: Value) -> Value:
+        if isinstance(x, str):
+            cases = [([shape], partial(Static, tuple(shape.source))) for shape in self.program.enums()]
+            return self.by_class(x, cases, lambda: x)
+        return Static(tuple(x.value)) if isinstance(x, Static) and isinstance(x.value, EnumType) else x
+
     def iterable(self, source: Value) -> str:
         """Something that the runtime can loop over."""
-        if isinstance(source, Static) and isinstance(source.value, EnumType):
-            return self.word(Static(tuple(source.value)))
         if isinstance(source, Lazy):
             return self.listed(source)
+        if isinstance(source, Static) and isinstance(source.value, EnumType):
+            return self.word(self.members_if_enum(source))
+        source = self.members_if_enum(source)
         x = self.word(self.overloaded("__iter__", source, [], lambda x: x))
         cases = [(self.iterators(), partial(self.call, Static(iterators.drained), [x]))] * bool(self.iterators())
         return self.word(self.by_class(x, cases, partial(str, x)))

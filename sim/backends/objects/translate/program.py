@@ -5,6 +5,7 @@ import types
 import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
+from enum import EnumType
 from itertools import islice
 from typing import Any, Final
 
@@ -30,6 +31,10 @@ def _is_any(shape: Shape, about: None) -> bool:
 
 def _is_instance(shape: Shape, cls: type) -> bool:
     return shape.form == "instance" and shape.source is not types.CellType and issubclass(shape.source, cls)
+
+
+def _is_enum(shape: Shape, about: None) -> bool:
+    return shape.form == "thing" and isinstance(shape.source, EnumType)
 
 
 def _defines(shape: Shape, name: str) -> bool:
@@ -148,6 +153,10 @@ class Program:
     def instances(self, cls: type = object) -> list[Shape]:
         """Those of this class and of its subclasses."""
         return self.those(_is_instance, cls)
+
+    def enums(self) -> list[Shape]:
+        """Those that are themselves used as values."""
+        return self.those(_is_enum)
 
     def having(self, name: str) -> list[Shape]:
         """The classes that define this name, other than as a field."""
