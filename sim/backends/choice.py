@@ -4,7 +4,7 @@ The modules of the second are imported only when it is needed.
 """
 
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -112,6 +112,13 @@ def waiting_variables(state: Any) -> dict[tuple[str, int, str], Any]:
     from sim.backends.objects.generators.story import variables_in
 
     return variables_in(state)
+
+
+def place_of_question(state: Any) -> Hashable:
+    """Which `Ask` a game with `play` waits at."""
+    from sim.backends.objects.generators.machine import waiting_place
+
+    return waiting_place(state.__story__._generator)
 
 
 def is_secret_ask(state: Any) -> bool:

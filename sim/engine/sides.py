@@ -1,11 +1,14 @@
 """Finds what every bot could read of a secret role, and a co-operative game that does not say that it is one."""
 
 import ast
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from statistics import fmean
 from typing import Any, Final
 
 from sim.backends.base import Needs, readable
+from sim.backends.choice import place_of_question
 from sim.backends.equality import contents
 from sim.backends.fields import Field, is_public, items_at
 from sim.backends.layout import layout_of
@@ -34,8 +37,10 @@ NO_TEAM: Final = (
     "every seat wins or loses together, but the game has no `teams`, so bots would take a win for a tie between rivals."
     ' Write `teams=IntEnum("Team", "players", start=0)` in its `Game`'
 )
-ASKED: Final = "who is asked for a secret choice"
+ASKED: Final = "who is asked for which secret choice"
 
+Signs = Mapping[int, Hashable]
+"""By seat."""
 Opener = Callable[[Needs], Session]
 """Gives a table that plays at random."""
 
@@ -133,49 +138,50 @@ def _open_roles(arm: Arm, open_table: Opener) -> Iterator[str]:
     if not roles:
         return
     session = open_table(Needs(False, False))
-    dealt, by_sign = defaultdict[str, Counter[Hashable]](Counter), defaultdict[Any, Counter[Hashable]](Counter)
+    dealt, by_sign = defaultdict[Any, list[Hashable]](list), defaultdict[Any, list[tuple[int, Hashable]]](list)
     for number in range(DEALS):
+        if number == GAMES and all(len(set(items)) < 2 for items in dealt.values()):
+            return
         session.begin(number)
         (state,) = readable(session.state)
         held = [(role.name, seat, contents(item)) for role in roles for seat, item in items_at(state, role.path)]
-        if number == GAMES and all(len(items) < 2 for items in dealt.values()):
-            return
-        signs = [*((each.name, _holders(state, each)) for each in lists), *((ASKED, it) for it in _woken(session))]
+        signs = [*((each.name, _holders(state, each)) for each in lists), *((ASKED, it) for it in _woken(arm, session))]
         for name, seat, item in held:
-            dealt[name][item] += 1
+            dealt[name, seat].append(item)
             for at, (sign, seats) in enumerate(signs):
-                by_sign[name, sign, at, seats[seat]][item] += 1
-    told = {
-        (name, sign): None
-        for (name, sign, *_), items in by_sign.items()
-        if (sum(dealt[name][item] for item in items) / dealt[name].total()) ** items.total() < BY_CHANCE
-        and all(count > 2 for count in items.values())
-    }
+                by_sign[name, sign, at, seats.get(seat)].append((seat, item))
+    told: dict[tuple[str, str], None] = {}
+    for (name, sign, *_), cases in by_sign.items():
+        items = Counter(item for _, item in cases)
+        chance = math.prod(fmean(item in items for item in dealt[name, seat]) for seat, _ in cases)
+        if chance < BY_CHANCE and min(items.values()) > 2:
+            told[name, sign] = None
     for name, sign in told:
         if sign == ASKED:
-            advice = "Ask every seat in turn, with `secret=True`, and give the others one option, such as to sleep"
+            advice = "Ask every seat in turn with one `Ask`, and give the others one option, such as to sleep"
             yield f"every seat sees {ASKED}, and that gives away `{name}`. {advice}"
         else:
             advice = "Make it a tuple, whose length is secret too"
             yield f"every seat sees whether the list `{sign}` is empty, and that gives away `{name}`. {advice}"
 
 
-def _holders(state: Any, field: Field) -> Counter[int]:
-    return Counter({seat for seat, _ in items_at(state, field.path)})
+def _holders(state: Any, field: Field) -> Signs:
+    return {seat: True for seat, _ in items_at(state, field.path)}
 
 
-def _woken(session: Session) -> Iterator[Counter[int]]:
-    """For each run of secret choices, how many each seat makes."""
-    asked, nights = Counter[int](), 0
+def _woken(arm: Arm, session: Session) -> Iterator[Signs]:
+    """For each run of secret choices, the questions that each seat is asked."""
+    asked, nights = dict[int, tuple[Hashable, ...]](), 0
     for _ in range(ACTIONS // NIGHTS):
         if session.state.player < 0 or nights == NIGHTS:
             break
         action = session.decide()
         if not session.is_told(action):
-            asked[session.state.player] += 1
+            question = arm.game.play and place_of_question(readable(session.state)[0])
+            asked[session.state.player] = (*asked.get(session.state.player, ()), question)
         elif asked:
             yield asked
-            asked, nights = Counter(), nights + 1
+            asked, nights = {}, nights + 1
         session.advance(action)
     if asked and session.state.player < 0:
         yield asked

@@ -207,7 +207,10 @@ def run_jobs(runs: list[_Run], runner: Runner) -> None:
                     start(run)
             usual = max(run.planned for run in runs)
             done, planned = zip(*((run.progress.decisions, run.planned or usual) for run in runs))
-            runner.keep_watch(sum(done), sum(planned), "decisions")
+            if running and all(run.so_far and run.so_far.stage == run.job.stages for run in running.values()):
+                runner.keep_watch(0, 0, "testing the learned bot's checkpoints" * runs[0].job.measured)
+            else:
+                runner.keep_watch(sum(done), sum(planned), "decisions" * any(planned))
     except BaseException:
         workers.halt()
         raise

@@ -13,20 +13,22 @@ SECONDS_BETWEEN_LINES: Final = 10
 
 
 class _Pace:
-    """Measured from the first game, or the first decision of a training, so that compiling does not count."""
+    """Measured from the first games that come in to the latest, since they come in chunks, and after any compiling."""
 
     def __init__(self) -> None:
-        self.start = self.last_line = 0.0
-        self.unit, self.before = "", 0
+        self.start = self.end = self.last_line = 0.0
+        self.unit, self.before, self.done = "", 0, 0
 
     def text(self, done: int, planned: int, unit: str) -> str:
-        if unit != self.unit or not done or done < self.before:
+        """With nothing planned, the unit is what is being done."""
+        if unit != self.unit or not self.before or done < self.done:
             self.start, self.unit, self.before = time.monotonic(), unit, done
-        seconds = time.monotonic() - self.start
-        text = f"{done:,} of {planned:,} {unit}" if planned else "starting"
-        if done == self.before or seconds < 0.2:
+        if done != self.done:
+            self.end, self.done = time.monotonic(), done
+        text = f"{done:,} of {planned:,} {unit}" if planned else unit or "starting"
+        if done == self.before or self.end - self.start < 0.2:
             return text
-        rate = (done - self.before) / seconds
+        rate = (done - self.before) / (self.end - self.start)
         left = datetime.timedelta(seconds=round(min(max(planned - done, 0) / rate, 1e9)))
         return f"{text}, {rate:,.{0 if rate > 20 else 1}f} a second" + f", {left} left" * bool(left)
 

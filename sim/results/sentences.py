@@ -80,6 +80,8 @@ def _least_fault(card: CardWorth) -> float:
 
 
 def closing_line(summary: Summary) -> str:
+    if summary.partial and summary.command in ("cards", "balance") and not summary.cards:
+        return "PARTIAL: interrupted before any card was valued."
     if summary.partial:
         return "PARTIAL: interrupted. The figures are those of the games that were finished."
     if summary.command == "check":

@@ -250,6 +250,7 @@ def card_tables(summary: Summary) -> Iterator[TextTable]:
         table.rows += [list(row) for row in zip(*columns.values(), (card.verdict for card in cards))]
         table.note = f"The worth is the points of {'wins' if share else 'score'} that {_WORTH_OF[cards[0].how]}."
         table.note += _sound_range(cards, places)
+        table.note += " Taken: by this share of the seats that could in a game." * ("taken when offered" in columns)
         table.note += " A fair cost is left out where the games cannot tell." * ("" in columns.get("fair cost", ()))
         yield table
 

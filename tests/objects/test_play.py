@@ -72,6 +72,15 @@ KNOWLEDGE = {
     "a card among its rival's options": (
         1 / 4, DEAL + "card = s.deck.pop()\nyield Ask(0, [('see', card)], secret=True)" + naming("card"), DECK
     ),
+    "a card that decided a rival's options": (
+        1 / 4, DEAL + "pick = yield Ask(0, [('pick', s.deck[0] + 10)], secret=True)" + naming("pick[1] - 10"), DECK
+    ),
+    "a role that decided them, at the first choice": (
+        1 / 4, "s.role = rng.below(4)\npick = yield Ask(0, [10 * s.role], secret=True)" + naming("pick // 10"), "role: Hidden[int]"
+    ),
+    "a choice that is kept secret by where it goes": (
+        1 / 4, DEAL + "s.pick = yield Ask(0, [s.deck[0] + 10])" + naming("s.pick - 10"), DECK + "; pick: Hidden[int]"
+    ),
 }  # fmt: skip
 
 

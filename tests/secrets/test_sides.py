@@ -31,6 +31,11 @@ GAME = Game(name="spy", players=(5, 5), rules=BaseRules, state=State, play=play,
 """
 TEAMS = "for seat in spies: s.team[seat] = Side.spy"
 ALL_WAKE = "for seat in range(5): yield Ask(seat, ['nod', 'wink'] if seat in spies else ['sleep'], secret=True)"
+TWO_QUESTIONS = """for seat in range(5):
+        if seat in spies:
+            yield Ask(seat, ['nod', 'wink'], secret=True)
+        else:
+            yield Ask(seat, ['sleep'], secret=True)"""
 
 
 def spy_game(folder, night="pass", fields="", allies="list[int]"):
@@ -48,7 +53,8 @@ def spy_game(folder, night="pass", fields="", allies="list[int]"):
             "for seat in spies: s.guards[seat].allies = spies[:]",
             r"the list `guards\[\].allies` is empty, and that gives",
         ),
-        ("yield Ask(spies[0], ['nod', 'wink'], secret=True)", "who is asked for a secret choice, and that gives away"),
+        ("yield Ask(spies[0], ['nod', 'wink'], secret=True)", "who is asked for which secret choice, and that gives"),
+        (TWO_QUESTIONS, "who is asked for which secret choice"),
     ],
 )
 def test_what_gives_a_role_away_is_refused(folder, night, message):

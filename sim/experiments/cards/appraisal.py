@@ -15,7 +15,7 @@ from sim.experiments.bot_notes import late_gain
 from sim.experiments.cards import combos, patch
 from sim.experiments.cards.logs import trial_unit
 from sim.experiments.cards.prices import fair_costs
-from sim.experiments.cards.report import Report
+from sim.experiments.cards.report import Report, untaken
 from sim.experiments.cards.worths import LOOKS, USUALLY_NARROWEST, Valuer, Worths
 from sim.experiments.duels import play_each, seated, seconds_per_game, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED
@@ -43,6 +43,8 @@ GAMES: Final = (400, 150_000)
 PILOT, LUCK, CLOSER, PAIRS, PRICES, STEP, CONFIRMING = 0.03, 0.25, 0.5, 0.4, 0.25, 0.1, 0.25
 """The games of each other experiment, for one of the main."""
 PILOT_GAMES: Final = (100, 1000)
+FURTHEST: Final = 0.5
+"""How far a fair cost may lie from the cost that was tried, for each step that this lies from the card's own."""
 USUAL_OPTIONS: Final = 6
 LOOK, LOOK_AT_CARD = 4e-6, 1e-8
 """Seconds that the trial takes to read a view, and more for each card of the game."""
@@ -110,7 +112,7 @@ class Appraisal:
     def show(self, worths: Worths, costs: dict[int, Estimate]) -> None:
         self.cards, self.skipped = self.report.listed(worths, costs), self.report.skipped()
         self.findings += self.report.gaps(worths)
-        self.notes.insert(0, self.report.method(worths))
+        self.notes[:0] = self.report.method(worths), *untaken(self.cards)
 
     def run(self, games_each: int = 0) -> None:
         if not self.prepare(games_each):
@@ -178,12 +180,18 @@ def usual_bot(variant: Variant, effort: float) -> str:
 
 def _prices(before: Worths, after: Worths, mends: dict[int, patch.Mend]) -> dict[int, Estimate]:
     repriced = [card for card, mend in mends.items() if mend.column == before.cards[card].cost_column]
-    return {card: _interpolated(before, after, card) for card in repriced if card in after.curves}
+    return {
+        card: _interpolated(before, after, card)
+        for card in repriced
+        if card in after.curves and abs(after.excess(card)) < FURTHEST * abs(before.excess(card) - after.excess(card))
+    }
 
 
 def _interpolated(before: Worths, after: Worths, card: int) -> Estimate:
     """The cost at which the line through its two measurements meets the curve."""
     then, now = before.cards[card].cost or 0, after.cards[card].cost or 0
-    slope = (now - then) / ((before.excess(card) - after.excess(card)) or 1e-9)
-    reach = abs(slope) * after.worth(card).half_width
+    fall = before.excess(card) - after.excess(card)
+    errors = after.worth(card).half_width * before.excess(card), before.worth(card).half_width * after.excess(card)
+    slope = (now - then) / fall
+    reach = abs(slope / fall) * math.hypot(*errors)
     return Estimate(*np.maximum(now + slope * after.excess(card) + np.array([0, -reach, reach]), 0).tolist())

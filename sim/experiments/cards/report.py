@@ -17,6 +17,7 @@ from sim.results.summary import CardWorth, Figure, Finding
 from sim.stats.intervals import USUAL, Estimate, normal_reach, wilson
 
 MOST_LISTED: Final = 8
+HARDLY_EVER: Final = 0.03
 
 
 class Report:
@@ -125,9 +126,7 @@ class Report:
         for group in (each for each in valuer.groups if each.name not in valuer.refusals):
             missing = [card for card in valuer.members.get(group.name, ()) if card not in worths.curves]
             titles = [worths.cards[card].title for card in missing]
-            listed = ", ".join(titles[:MOST_LISTED]) + f" and {len(titles) - MOST_LISTED} more" * (
-                len(titles) > MOST_LISTED
-            )
+            listed = _listed(titles)
             why = "hardly any seat could ever take" if group.how == "chosen" else "chance hardly ever decides who has"
             if titles:
                 text = (
@@ -160,3 +159,13 @@ class Report:
                 yield "The games were too few to find a combo. More --effort may do."
             else:
                 yield f"{pairs} met often enough to be tested; a combo of {points} points would mostly be seen."
+
+
+def _listed(titles: list[str]) -> str:
+    return ", ".join(titles[:MOST_LISTED]) + f" and {len(titles) - MOST_LISTED} more" * (len(titles) > MOST_LISTED)
+
+
+def untaken(cards: list[CardWorth]) -> Iterator[str]:
+    """A card that nobody wants may still lie within a wide band."""
+    if titles := [card.name for card in cards if card.taken and card.taken.high < HARDLY_EVER and not card.verdict]:
+        yield f"Within the band, but taken by under {HARDLY_EVER:.0%} of the seats that could: {_listed(titles)}."

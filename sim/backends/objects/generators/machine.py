@@ -67,6 +67,13 @@ def variables_of(generator: Any) -> dict[tuple[str, int, str], Any]:
     return found
 
 
+def waiting_place(generator: Any) -> tuple[types.CodeType, int]:
+    """The innermost `yield` at which it waits. That of a `yield from` has an odd number."""
+    if generator._at % 2 and generator._saved and isinstance(generator._saved[-1], iterators.Resumable):
+        return waiting_place(generator._saved[-1])
+    return generator._resume.__code__, generator._at
+
+
 def may_ask(code: types.CodeType, function: Any) -> bool:
     """Whether this code, inside the function, resumes a generator that has an `Ask` or a `yield from`."""
     yields = function.__globals__.get(SAVED, {}).get(code)

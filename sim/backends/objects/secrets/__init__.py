@@ -8,6 +8,7 @@ telling   whether the other seats are told of an action
 beliefs   what one seat knows of each slot, and a guess that agrees with that
 evidence  how a belief changes when cards are seen or mixed
 imagining what else a step might have made, for all that a seat can tell
+options   the actions that a rival may have had, if the seat is not told which it took
 believing what a seat makes of those runs
 deducing  what a seat works out from an answer, such as "go fish"
 voids     the cards that a seat cannot hold, given what it has played

@@ -8,6 +8,7 @@ A belief has two words for each slot, its *how* and its *what*:
                       their lists, unless it is APART
 
 After the slots of the state come those of the cards that have left it unseen. A finished belief never changes.
+In a game with `play` it also has some lists of options that a rival may just have been given; see `options.py`.
 """
 
 from typing import Final
@@ -42,7 +43,7 @@ from sim.contract.records import MAX_PLAYERS, Record
 KNOWN, APART = 0, -4
 FIRST_CLASS, CLASSES = 2, 58
 """A set of classes passes for a whole number's word."""
-HOW, WHAT, CARDS, CARD_CLASSES, HISTORY, SLOTS = range(6)
+HOW, WHAT, CARDS, CARD_CLASSES, HISTORY, SLOTS, ASKED = range(7)
 FIXED: Final = TUPLE | FROZEN | PURE
 SWAPS: Final = 2
 """For each card, after a first deal in which some slots took their pick before others."""
@@ -92,7 +93,7 @@ def own_copy(h: Heap, x: Word) -> Word:
     return x if is_shared(x) else deep_copy(h, x)
 
 
-def finished(h: Heap, draft: Draft, slots: int, history: Word) -> Word:
+def finished(h: Heap, draft: Draft, slots: int, history: Word, asked: Word = 0) -> Word:
     """The belief, without the cards that can be in none of the state's slots."""
     how, wanted, held, kept = draft.how.cells, 0, 0, 0
     for slot in range(slots):
@@ -108,7 +109,9 @@ def finished(h: Heap, draft: Draft, slots: int, history: Word) -> Word:
         if slot >= slots:
             how[kept], kept = how[slot], kept + (how[slot] & held != 0)
     draft.how.count, draft.what.count = kept, slots
-    belief = new_tuple(h, 6, FIXED)
+    belief = new_tuple(h, ASKED + h.has_story, FIXED)
+    if h.has_story:
+        belief.cells[ASKED] = asked
     belief.cells[HOW], belief.cells[WHAT], belief.cells[CARDS] = draft.how, draft.what, draft.cards
     belief.cells[CARD_CLASSES], belief.cells[HISTORY], belief.cells[SLOTS] = draft.classes, history, slots << 2
     return belief

@@ -15,21 +15,17 @@ from sim.backends.objects.runtime.memory import (
     is_object,
     kind,
     new_list,
-    new_record,
-    new_tuple,
-    part_count,
-    parts_of,
     plain,
     size_of,
 )
 from sim.backends.objects.secrets.beliefs import Draft, guess
 from sim.backends.objects.secrets.deducing import misses
+from sim.backends.objects.secrets.options import any_option, asks_in_secret, options_of
 from sim.backends.objects.secrets.slots import (
     Slots,
     address_at,
     alike,
     is_note,
-    item_in,
     place_at,
     scratch,
     sees,
@@ -38,18 +34,16 @@ from sim.backends.objects.secrets.slots import (
 )
 from sim.backends.objects.secrets.telling import Step, roll_again
 from sim.backends.objects.secrets.traces import (
-    DEEPEST_PART,
     NEW,
     SET_UP,
     Trace,
     as_trace,
     copy_with,
     is_made,
-    offered_in,
     traced,
 )
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
-from sim.backends.objects.words import CONSTANT, GENERATOR, MEMBER, PURE, RECORD, TUPLE, Word
+from sim.backends.objects.words import CONSTANT, GENERATOR, MISSING, RECORD, TUPLE, Word
 
 FIRST_RUNS: Final = 4
 FIRST_SET_UPS: Final = 8
@@ -63,7 +57,7 @@ NUDGES, MOST_NUDGED = 10, 32
 FEWEST_KEPT: Final = 6
 
 
-def imagined(step: Step, draft: Draft) -> Word:
+def imagined(step: Step, draft: Draft, asked: Word) -> Word:
     """The runs that look most like the true one. There are only a few if those all make the same."""
     host, h, t = step.host, step.host.heap, step.truth
     is_set_up = t.action == SET_UP
@@ -71,15 +65,17 @@ def imagined(step: Step, draft: Draft) -> Word:
     runs, astray = step.set_ups if step.set_ups else new_list(h, MOST_RUNS), new_list(h, 8)
     most = (MOST_RUNS if host.is_thorough else MOST_RUNS_OF_LEARNERS) * (1 + is_set_up)
     varies = not is_set_up and (t.rolls or not (step.told or draft.seat == step.actor))
-    variables = min(slot_count(t.before) - t.before.declared, MOST_NUDGED)
-    for number in range(0 if step.set_ups else MOST_TRIES + NUDGES * variables):
+    pair: Word = 0 if is_set_up else copy_with(h, step.state, t.action)
+    slots, is_sealed = slots_of(h, pair[0], host.secrets) if pair else t.before, asks_in_secret(h, t, draft.seat)
+    for number in range(0 if step.set_ups else MOST_TRIES + NUDGES * nudged_in(slots)):
         if runs.count and number >= most:
             break
         if not varies and runs.count == (FIRST_SET_UPS * (1 + 2 * t.rolls) if is_set_up else FIRST_RUNS):
             break
         roll_again(step)
         h.imagining = draft.seat + 1 if is_set_up else 0
-        run = traced(host, t.before, 0, SET_UP, 0) if is_set_up else run_on_a_guess(step, draft, number)
+        asked = asked if runs.count or number < MOST_TRIES // 2 else 0  # what followed shows that it had other options
+        run = run_on_a_guess(step, draft, pair, slots, asked, number) if pair else traced(host, slots, 0, SET_UP, 0)
         h.imagining = 0
         if not run or run.after.shape != t.after.shape:
             continue
@@ -87,8 +83,10 @@ def imagined(step: Step, draft: Draft) -> Word:
             push(h, astray, run)
         else:
             push(h, runs, run)
-            varies = varies or made_by(h, run) != made_by(h, as_trace(runs.cells[0]))
-            if not (host.is_thorough or is_set_up or t.rolls) and are_enough(step, runs, draft.seat):
+            first = as_trace(runs.cells[0])
+            varies = varies or made_by(h, run) != made_by(h, first)
+            varies = varies or (is_sealed and not alike(h, options_of(h, run), options_of(h, first)))
+            if not (host.is_thorough or is_set_up or t.rolls or is_sealed) and are_enough(step, runs, draft.seat):
                 return runs
     runs = runs if runs.count else astray  # which are mostly right about the outer loops
     step.set_ups = runs if is_set_up else 0
@@ -119,23 +117,19 @@ def are_enough(step: Step, runs: Word, seat: int) -> bool:
     return bool(runs.count >= needed)
 
 
-def run_on_a_guess(step: Step, draft: Draft, number: int) -> Trace:
-    host, h = step.host, step.host.heap
-    pair = copy_with(h, step.state, step.truth.action)
-    slots = slots_of(h, pair[0], host.secrets)
-    guess(h, slots, draft, host.dice, True)
+def run_on_a_guess(step: Step, draft: Draft, pair: Word, slots: Slots, asked: Word, number: int) -> Trace:
+    """`pair` is a copy of the state, which has those slots, and of the action."""
+    host, action = step.host, pair[1]
+    guess(host.heap, slots, draft, host.dice, True)
     if number >= MOST_TRIES:
         nudge(slots, number - MOST_TRIES)
     if not (step.told or draft.seat == step.actor):
-        offered = offered_in(host, pair[0])
-        if not offered.count:
-            return as_trace(0)
-        pair[1] = offered.cells[
-            number % offered.count if offered.count <= FEWEST_KEPT else host.dice.below(offered.count)
-        ]
-        if h.has_story:
-            pair[1] = as_guessed(step, slots, pair[1], DEEPEST_PART)
-    return traced(host, slots, pair[0], pair[1], step.actor)
+        action = any_option(step, pair[0], slots, asked, number)
+    return traced(host, slots, pair[0], action, step.actor) if action != MISSING else as_trace(0)
+
+
+def nudged_in(slots: Slots) -> int:
+    return min(slot_count(slots) - slots.declared, MOST_NUDGED)
 
 
 def nudge(slots: Slots, number: int) -> None:
@@ -143,29 +137,10 @@ def nudge(slots: Slots, number: int) -> None:
 
     Unless it finds one that fits, it loses count of all the others, such as whose turn is next.
     """
-    variables = min(slot_count(slots) - slots.declared, MOST_NUDGED)
+    variables = nudged_in(slots)
     cell, size = address_at(slots, slot_count(slots) - 1 - number % variables), number // variables
     if cell[0] & 3 == 0:
         cell[0] += (4 if size & 1 else -4) << (size >> 1)
-
-
-def as_guessed(step: Step, slots: Slots, option: Word, depth: int) -> Word:
-    """An `Ask` was given its options by the true cards. This names instead those that the guess has in their slots."""
-    h, before = step.host.heap, step.truth.before
-    for slot in range(slot_count(before)):
-        place = place_at(before, slot)
-        is_chosen_from = sees(place, step.actor) or slot >= before.declared
-        is_card = place.holder or plain(option) & 3 != 0
-        if is_chosen_from and is_card and not is_note(place) and alike(h, option, item_in(before, slot)):
-            return item_in(slots, slot)
-    if not depth or (kind(option) != TUPLE and kind(option) != RECORD) or option.header & MEMBER:
-        return option
-    count, header = part_count(option), option.header & ~(CONSTANT | PURE)
-    new, differs = new_tuple(h, count, header) if kind(option) == TUPLE else new_record(h, header), False
-    for at in range(count):
-        parts_of(new)[at] = as_guessed(step, slots, parts_of(option)[at], depth - 1)
-        differs = differs or parts_of(new)[at] != parts_of(option)[at]
-    return new if differs else option
 
 
 def made_by(h: Heap, t: Trace) -> int:

@@ -10,6 +10,7 @@ from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, kind, new_list, new_table, new_tuple, plain, values_of
 from sim.backends.objects.secrets.beliefs import (
     APART,
+    ASKED,
     FIXED,
     HISTORY,
     HOW,
@@ -35,6 +36,7 @@ from sim.backends.objects.secrets.believing import (
 from sim.backends.objects.secrets.deducing import deduce, find_read
 from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
 from sim.backends.objects.secrets.imagining import imagined
+from sim.backends.objects.secrets.options import asked_in
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
     FIELD_SHIFT,
@@ -84,7 +86,7 @@ def remembered(step: Step, memory: Word, signature: int) -> Word:
     """Every seat's belief after the step."""
     h = step.host.heap
     step.read = find_read(step)
-    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step) and not step.read
+    after, is_same = new_tuple(h, h.players, FIXED), memory and is_quiet(step) and not (step.read or h.has_story)
     for seat in range(h.players):
         belief: Word = memory.cells[seat] if memory else 0
         history = no_history(h)
@@ -112,7 +114,8 @@ def updated(step: Step, belief: Word, seat: int, history: Word) -> Word:
     group, is_new = 2 * APART - history.cells[RECENT], scratch(h, slot_count(t.after))
     if step.read and (step.told or seat == step.actor):
         deduce(step, draft, group - 1)
-    runs = imagined(step, draft) if mark_new(step, draft, is_new, causes) else new_list(h, 0)
+    asked: Word = belief.cells[ASKED] if belief and h.has_story else 0
+    runs = imagined(step, draft, asked) if mark_new(step, draft, is_new, causes) or h.has_story else new_list(h, 0)
     mark_unsteady(t, runs, is_new)
     lose_track(step, draft, settled, causes)
     for number in range(t.tracer.shuffles.count):
@@ -125,7 +128,7 @@ def updated(step: Step, belief: Word, seat: int, history: Word) -> Word:
     if t.action == SET_UP:
         sort_piles(h, placed, t, runs)
     heed_notes(h, placed, t.after, t.items)
-    return finished(h, placed, slot_count(t.after), history)
+    return finished(h, placed, slot_count(t.after), history, asked_in(h, t, runs, seat))
 
 
 def see(step: Step, draft: Draft, settled: Word, causes: int) -> None:
