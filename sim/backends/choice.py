@@ -4,9 +4,10 @@ The modules of the second are imported only when it is needed.
 """
 
 import weakref
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 from sim.backends.arrays.adapter import bot_unit, features_unit, game_unit
@@ -114,11 +115,11 @@ def waiting_variables(state: Any) -> dict[tuple[str, int, str], Any]:
     return variables_in(state)
 
 
-def place_of_question(state: Any) -> Hashable:
-    """Which `Ask` a game with `play` waits at."""
-    from sim.backends.objects.generators.machine import waiting_place
+def place_of_question(state: Any) -> tuple[tuple[CodeType, int], ...]:
+    """Which `Ask` a game with `play` waits at, and by which calls it came there."""
+    from sim.backends.objects.generators.machine import waiting_places
 
-    return waiting_place(state.__story__._generator)
+    return waiting_places(state.__story__._generator)
 
 
 def is_secret_ask(state: Any) -> bool:

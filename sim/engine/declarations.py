@@ -30,7 +30,7 @@ from sim.engine.score_order import require_order_of_scores
 from sim.engine.session import Session
 from sim.engine.sides import open_sides
 from sim.engine.start import Moves, blank_state
-from sim.engine.variables import unseen_rolls
+from sim.engine.variables import telling_places, unseen_rolls
 from sim.sheets.own import usual_rules
 
 DEALS: Final = 8
@@ -38,6 +38,7 @@ GAMES: Final = 3
 ACTIONS: Final = 60
 """Of each of those, where the set-up leaves it open."""
 _found: "weakref.WeakKeyDictionary[Any, list[str]]" = weakref.WeakKeyDictionary()
+_found_ahead = _found.copy()
 
 
 class Spot(NamedTuple):
@@ -63,6 +64,8 @@ def require_declared(arm: Arm, is_read: bool = False) -> None:
     """Unless it `is_read` anyway, a table that plays at random reads nothing."""
     if (is_read or not all(agent.uniform for agent in arm.plan.agents)) and (problems := undeclared(arm)):
         raise InputError("\n".join(problems))
+    if (is_read or arm.plan.needs.memory) and (problems := seen_ahead(arm)):
+        raise InputError("\n".join(problems))
     require_order_of_scores(arm)
     if arm.start and arm.start.doubts and arm.plan.needs.memory:
         raise InputError("\n".join(arm.start.doubts))
@@ -80,6 +83,17 @@ def undeclared(arm: Arm) -> list[str]:
         with contextlib.suppress(Exception):
             _found[game] += open_sides(arm, partial(_at_random, plan))
     return _found[game]
+
+
+def seen_ahead(arm: Arm) -> list[str]:
+    """Likewise, for what only a bot that looks ahead could read."""
+    game, plan = arm.game, arm.plan
+    if game not in _found_ahead:
+        _found_ahead[game] = []
+        if game.play and plan.mode != "fast" and plan.prepared.has_secrets:
+            with contextlib.suppress(Exception):
+                _found_ahead[game] = telling_places(_at_random(plan, Needs(True, False)))
+    return _found_ahead[game]
 
 
 def _at_random(plan: Plan, needs: Needs) -> Session:

@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from statistics import fmean
-from typing import Any, Final
+from typing import Any, Final, TypeGuard
 
 from sim.backends.base import Needs, readable
 from sim.backends.choice import place_of_question
@@ -25,7 +25,7 @@ GAMES: Final = 6
 ACTIONS: Final = 100
 """Of each of those."""
 NIGHTS: Final = 2
-"""The runs of secret choices that are looked at in each deal."""
+"""The secret choices that are looked at in each deal, for each seat."""
 BY_CHANCE: Final = 1e-6
 """How seldom a sign that tells nothing may seem to tell a role."""
 OPEN_TEAMS: Final = (
@@ -65,14 +65,14 @@ def _all_win_together(arm: Arm) -> bool:
     for node in nodes:
         for block in (getattr(node, part, None) for part in ("body", "orelse")):
             plain = [each.value for each in block if isinstance(each, ast.Expr)] if isinstance(block, list) else []
-            seats = {ast.unparse(each.args[-1]): each for each in plain if _declares(each) and each.args}
+            seats = {ast.unparse(each.args[-1]): each for each in filter(_declares, plain) if each.args}
             if seats.keys() in (set(map(str, range(game.players[1]))), {_every_seat(node, game.players[1])}):
                 for_all |= set(seats.values())
     sets_them = any(isinstance(node, ast.Attribute) and node.attr == "winners" for node in nodes)
     return bool(calls) and calls == for_all and not sets_them
 
 
-def _declares(node: Any) -> Any:
+def _declares(node: ast.AST) -> TypeGuard[ast.Call]:
     return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "declare_winner"
 
 
@@ -171,17 +171,15 @@ def _holders(state: Any, field: Field) -> Signs:
 
 def _woken(arm: Arm, session: Session) -> Iterator[Signs]:
     """For each run of secret choices, the questions that each seat is asked."""
-    asked, nights = dict[int, tuple[Hashable, ...]](), 0
-    for _ in range(ACTIONS // NIGHTS):
-        if session.state.player < 0 or nights == NIGHTS:
+    asked, left = dict[int, tuple[Hashable, ...]](), NIGHTS * arm.rules.players
+    for _ in range(ACTIONS // 2):
+        if session.state.player < 0 or not left:
             break
-        action = session.decide()
-        if not session.is_told(action):
+        if not session.is_told(action := session.decide()):
             question = arm.game.play and place_of_question(readable(session.state)[0])
-            asked[session.state.player] = (*asked.get(session.state.player, ()), question)
+            asked[session.state.player], left = (*asked.get(session.state.player, ()), question), left - 1
         elif asked:
             yield asked
-            asked, nights = {}, nights + 1
+            asked = {}
         session.advance(action)
-    if asked and session.state.player < 0:
-        yield asked
+    yield asked

@@ -1,17 +1,18 @@
 """Finds the variables of a game with `play` that bots could not see and should, or could see and should not."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Final
 
 from sim.backends.base import readable
-from sim.backends.choice import is_secret_ask, plain_steps, waiting_variables
+from sim.backends.choice import is_secret_ask, place_of_question, plain_steps, waiting_variables
 from sim.backends.equality import contents, differing, field_values
 from sim.backends.errors import at_line
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.contract.game import AnyGame
-from sim.contract.play import Rng, start_stream
+from sim.contract.play import KIND_SHIFT, Rng, start_stream
 from sim.engine.arm import Arm
 from sim.engine.session import Session
 from sim.engine.start import Moves, blank_state
@@ -19,9 +20,18 @@ from sim.engine.start import Moves, blank_state
 GAMES: Final = 3
 ACTIONS: Final = 150
 STREAMS: Final = 12
+EACH_KIND: Final = 6
 ADVICE: Final = (
     "holds the result of chance while a seat is asked, and bots see only the state and their options."
     " Keep it in a field of the state: a plain one if all see it, or else one that is Hidden or Private"
+)
+TELLS_A_CHOICE: Final = (
+    "gives a secret choice away to a bot that looks ahead, by its length or by which object of the state it is."
+    " Keep one number, name or card for every choice, with None for nothing; or keep it in a Private field"
+)
+TWO_PLACES: Final = (
+    "a secret decides which `yield` of this function asks a seat the same question, and bots would know which."
+    " Ask it in one place"
 )
 IN_A_POSITION: Final = (
     "may hold a secret in this position, which a bot that looks ahead would then know."
@@ -74,11 +84,73 @@ def _outcomes(session: Session) -> Iterator[list[Any]]:
             session.advance(action)
 
 
+def telling_places(session: Session) -> list[str]:
+    """A guess has other values in the variables of `play`, but the true lengths, objects of the state, and place.
+
+    So those must be the same after two steps that look alike to the seat that is asked next.
+    """
+    found: dict[str, None] = {}
+    for true, other, is_choice in _alike_steps(session):
+        if place_of_question(true) != place_of_question(other):
+            ours, theirs = map(place_of_question, (true, other))
+            code = next(a[0] for a, b in zip(ours, theirs) if a != b)
+            found[at_line(code.co_filename, code.co_firstlineno, TWO_PLACES)] = None
+        elif is_choice:
+            ours_kept, theirs_kept = _kept_in_a_view(true), _kept_in_a_view(other)
+            for file, line, name in (
+                key for key in ours_kept | theirs_kept if ours_kept.get(key) != theirs_kept.get(key)
+            ):
+                found[at_line(file, line, f"`{name}` {TELLS_A_CHOICE}")] = None
+    return list(found)
+
+
+def _alike_steps(session: Session) -> Iterator[tuple[Any, Any, bool]]:
+    """That seat's views after a true step and after another, and whether those differ in a choice or in a secret."""
+    rng, tried = allocate(layout_of(Rng)), Counter[int]()
+
+    def after(state: Any, action: int) -> Any:
+        start_stream(rng, 0)
+        session.code.apply(state, session.rules, action, rng)
+        return state
+
+    for number in range(GAMES):
+        session.begin(number)
+        for step in range(ACTIONS // GAMES):
+            if session.state.player < 0:
+                break
+            action, codes, actor = session.decide(), session.legal(), session.state.player
+            true = after(session.copy_of(), action)
+            if (seat := true.player) >= 0 and seat != actor and tried[action >> KIND_SHIFT] < EACH_KIND:
+                tried[action >> KIND_SHIFT] += 1
+                start_stream(rng, (number * ACTIONS + step) * 0x2545_F491)
+                others = [(after(session.determinize(session.view(seat), seat, rng), action), False)]
+                if not session.is_told(action):
+                    others += [(after(session.copy_of(), code), True) for code in {codes[0], codes[-1]} - {action}]
+                for other, is_choice in others:
+                    if other.player == seat and session.legal(other) == session.legal(true):
+                        seen, guessed = (readable(session.view(seat, each))[0] for each in (true, other))
+                        yield from [] if differing(seen, guessed) else [(seen, guessed, is_choice)]
+            session.advance(action)
+
+
+def _kept_in_a_view(view: Any) -> dict[tuple[str, int, str], Hashable]:
+    """What is left of each variable once its values are blanked."""
+    numbers = {each: number for number, each in enumerate(_objects_in(view, {}))}
+
+    def outline(value: Any) -> Hashable:
+        if id(value) in numbers:
+            return numbers[id(value)]
+        parts = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else None
+        return None if parts is None else tuple(map(outline, parts))
+
+    return {key: outline(value) for key, value in waiting_variables(view).items()}
+
+
 def secret_variables(game: AnyGame, rules: Any, state: Any, taken: Sequence[int]) -> tuple[str, ...]:
     """A position has no past to tell what each seat knows of them. These would differ with other deals and bids."""
     if not game.play:
         return ()
-    steps, shared = plain_steps(game), _objects_in(state, {id(rules)})
+    steps, shared = plain_steps(game), _objects_in(state, {id(rules): None})
     ours = {key: each for key, each in waiting_variables(state).items() if id(each) not in shared}
     found: dict[tuple[str, int, str], None] = {}
     for seed in range(STREAMS):
@@ -95,11 +167,11 @@ def secret_variables(game: AnyGame, rules: Any, state: Any, taken: Sequence[int]
     return tuple(at_line(file, line, f"`{name}` {IN_A_POSITION}") for file, line, name in found)
 
 
-def _objects_in(value: Any, found: set[int]) -> set[int]:
+def _objects_in(value: Any, found: dict[int, None]) -> dict[int, None]:
     """The ids of its lists, dicts and instances that can change."""
     is_fixed = isinstance(value, Hashable) and type(value).__hash__ is not object.__hash__
     if id(value) not in found and not is_fixed and value is not None:
-        found.add(id(value))
+        found[id(value)] = None
         for part in (
             value.values() if isinstance(value, dict) else value if isinstance(value, list) else field_values(value)
         ):

@@ -92,6 +92,26 @@ def test_a_bot_knows_of_a_variable_only_what_its_seat_has_seen(folder, name):
         assert near(found, share), bot
 
 
+CUPS = "s.cups = [Card(0), Card(0)]\n"
+TELLING = {
+    "the length of a list": ("`bids` gives", "bids = []\nif (yield Ask(0, [0, 1], secret=True)): bids.append(0)" + naming("len(bids)")),
+    "an object of the state": (
+        "`cup` gives", CUPS + "cup = s.cups[(yield Ask(0, [0, 1], secret=True))]" + naming("(cup is s.cups[1])"), "cups: list['Card']", CARD
+    ),
+    "the place of the question": (
+        "Ask it in one place", DEAL + "if s.deck[0] % 2:\n    yield Ask(1, 'ab')\nelse:\n    yield Ask(1, 'ab')", DECK
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", TELLING)
+def test_what_a_guess_cannot_change_is_refused_if_it_tells_a_secret(folder, name):
+    message, *parts = TELLING[name]
+    with pytest.raises(sim.InputError, match=message):
+        sim.run(story(folder, *parts), bots="greedy", games=10)
+    assert sim.run(story(folder, *parts), bots="random", games=10).arms[0].games == 10
+
+
 def test_nor_does_the_learned_bot(folder):
     path = story(folder, *KNOWLEDGE["a secret bid"][1:])
     found = sim.run(path, bots=["random", "learned:effort=0.005"], rotate=False, games=1500).metrics["win.seat.2"]

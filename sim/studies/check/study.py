@@ -14,7 +14,7 @@ from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
 from sim.engine.arm import Arm
 from sim.engine.crosscheck import compare_games
-from sim.engine.declarations import undeclared
+from sim.engine.declarations import seen_ahead, undeclared
 from sim.engine.execution.runner import Runner
 from sim.engine.faults import GameFault, replay_command
 from sim.engine.series import Series
@@ -119,7 +119,7 @@ class _Suite:
     def run(self) -> None:
         games = self.options.games_or(GAMES)
         self.arms[0].plan.compile("checked", engine_unit(), stepped=True)  # side by side, and not as each is needed
-        for text in undeclared(self.arms[0]):
+        for text in undeclared(self.arms[0]) or seen_ahead(self.arms[0]):
             self.report("leak", text, self.arms[0], 0, topic=text)
         tables = [arm for arm in self.arms if _is_random(arm) or not self.findings]
         self.played = [series for arm in tables if (series := self.survives(arm, games))]

@@ -67,11 +67,11 @@ def variables_of(generator: Any) -> dict[tuple[str, int, str], Any]:
     return found
 
 
-def waiting_place(generator: Any) -> tuple[types.CodeType, int]:
-    """The innermost `yield` at which it waits. That of a `yield from` has an odd number."""
-    if generator._at % 2 and generator._saved and isinstance(generator._saved[-1], iterators.Resumable):
-        return waiting_place(generator._saved[-1])
-    return generator._resume.__code__, generator._at
+def waiting_places(generator: Any) -> tuple[tuple[types.CodeType, int], ...]:
+    """Each `yield` at which it waits, the outermost first. That of a `yield from` has an odd number."""
+    inner = generator._saved[-1] if generator._at % 2 and generator._saved else None
+    own = generator._resume.__code__, generator._at
+    return own, *(waiting_places(inner) if isinstance(inner, iterators.Resumable) else ())
 
 
 def may_ask(code: types.CodeType, function: Any) -> bool:
