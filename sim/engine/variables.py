@@ -12,7 +12,7 @@ from sim.backends.errors import at_line
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.contract.game import AnyGame
-from sim.contract.play import KIND_SHIFT, Rng, start_stream
+from sim.contract.play import Rng, start_stream
 from sim.engine.arm import Arm
 from sim.engine.session import Session
 from sim.engine.start import Moves, blank_state
@@ -20,14 +20,15 @@ from sim.engine.start import Moves, blank_state
 GAMES: Final = 3
 ACTIONS: Final = 150
 STREAMS: Final = 12
-EACH_KIND: Final = 6
+EACH_KIND: Final = 5
+GUESSES: Final = 3
 ADVICE: Final = (
     "holds the result of chance while a seat is asked, and bots see only the state and their options."
     " Keep it in a field of the state: a plain one if all see it, or else one that is Hidden or Private"
 )
-TELLS_A_CHOICE: Final = (
-    "gives a secret choice away to a bot that looks ahead, by its length or by which object of the state it is."
-    " Keep one number, name or card for every choice, with None for nothing; or keep it in a Private field"
+TELLS_A_SECRET: Final = (
+    "gives a secret away to a bot that looks ahead, by its length or by which object of the state it is."
+    " Make a list a tuple, and keep an object's number or name in its place"
 )
 TWO_PLACES: Final = (
     "a secret decides which `yield` of this function asks a seat the same question, and bots would know which."
@@ -87,49 +88,51 @@ def _outcomes(session: Session) -> Iterator[list[Any]]:
 def telling_places(session: Session) -> list[str]:
     """A guess has other values in the variables of `play`, but the true lengths, objects of the state, and place.
 
-    So those must be the same after two steps that look alike to the seat that is asked next.
+    So those must be the same in two positions that look alike to the seat that is asked.
     """
     found: dict[str, None] = {}
-    for true, other, is_choice in _alike_steps(session):
-        if place_of_question(true) != place_of_question(other):
-            ours, theirs = map(place_of_question, (true, other))
-            code = next(a[0] for a, b in zip(ours, theirs) if a != b)
+    for true, other in _pairs_of_positions(session):
+        if other.player != true.player or session.legal(other) != session.legal(true):
+            continue
+        views = [readable(session.view(true.player, each))[0] for each in (true, other)]
+        if differing(*views):
+            continue
+        if code := next((a[0] for a, b in zip(*map(place_of_question, views)) if a != b), None):
             found[at_line(code.co_filename, code.co_firstlineno, TWO_PLACES)] = None
-        elif is_choice:
-            ours_kept, theirs_kept = _kept_in_a_view(true), _kept_in_a_view(other)
-            for file, line, name in (
-                key for key in ours_kept | theirs_kept if ours_kept.get(key) != theirs_kept.get(key)
-            ):
-                found[at_line(file, line, f"`{name}` {TELLS_A_CHOICE}")] = None
+            continue
+        ours, theirs = map(_kept_in_a_view, views)
+        for file, line, name in (key for key in ours | theirs if ours.get(key) != theirs.get(key)):
+            found[at_line(file, line, f"`{name}` {TELLS_A_SECRET}")] = None
     return list(found)
 
 
-def _alike_steps(session: Session) -> Iterator[tuple[Any, Any, bool]]:
-    """That seat's views after a true step and after another, and whether those differ in a choice or in a secret."""
-    rng, tried = allocate(layout_of(Rng)), Counter[int]()
+def _pairs_of_positions(session: Session) -> Iterator[tuple[Any, Any]]:
+    """After two set-ups; or after a step, and the same with other secrets or another secret choice."""
+    rng, tried, left, first = allocate(layout_of(Rng)), Counter[int](), ACTIONS, None
 
     def after(state: Any, action: int) -> Any:
         start_stream(rng, 0)
         session.code.apply(state, session.rules, action, rng)
         return state
 
-    for number in range(GAMES):
+    for number in range(STREAMS):
         session.begin(number)
-        for step in range(ACTIONS // GAMES):
+        if first is None:
+            first = session.copy_of()
+        elif first.player >= 0:
+            yield first, session.copy_of()
+        for _ in range(min(left, ACTIONS // GAMES)):
             if session.state.player < 0:
                 break
-            action, codes, actor = session.decide(), session.legal(), session.state.player
-            true = after(session.copy_of(), action)
-            if (seat := true.player) >= 0 and seat != actor and tried[action >> KIND_SHIFT] < EACH_KIND:
-                tried[action >> KIND_SHIFT] += 1
-                start_stream(rng, (number * ACTIONS + step) * 0x2545_F491)
-                others = [(after(session.determinize(session.view(seat), seat, rng), action), False)]
-                if not session.is_told(action):
-                    others += [(after(session.copy_of(), code), True) for code in {codes[0], codes[-1]} - {action}]
-                for other, is_choice in others:
-                    if other.player == seat and session.legal(other) == session.legal(true):
-                        seen, guessed = (readable(session.view(seat, each))[0] for each in (true, other))
-                        yield from [] if differing(seen, guessed) else [(seen, guessed, is_choice)]
+            action, codes, left = session.decide(), session.legal(), left - 1
+            start_stream(rng, 0)
+            tried[kind := session.code.apply(true := session.copy_of(), session.rules, action, rng)] += 1
+            if (seat := true.player) >= 0 and tried[kind] <= EACH_KIND:
+                for guess in range(GUESSES):
+                    start_stream(rng, (left * GUESSES + guess) * 0x2545_F491)
+                    yield true, after(session.determinize(session.view(seat), seat, rng), action)
+                if seat != session.state.player and not session.is_told(action):
+                    yield from ((true, after(session.copy_of(), code)) for code in {codes[0], codes[-1]} - {action})
             session.advance(action)
 
 

@@ -78,6 +78,20 @@ KNOWLEDGE = {
     "a role that decided them, at the first choice": (
         1 / 4, "s.role = rng.below(4)\npick = yield Ask(0, [10 * s.role], secret=True)" + naming("pick // 10"), "role: Hidden[int]"
     ),
+    "the length of a loop": (
+        1 / 4, "s.fuse = rng.below(4)\nfor last in range(s.fuse + 1):\n    if last == 0: said = yield Ask(1, range(4))\ndeclare_winner(s, int(said == last))",
+        "fuse: Hidden[int]",
+    ),
+    "the length of a loop over some cards": (
+        1 / 4, DEAL + "for last in [n for n in range(4) if n <= s.deck[0]]:\n    if last == 0: said = yield Ask(1, range(4))\ndeclare_winner(s, int(said == last))",
+        DECK,
+    ),
+    "a choice that equals what its field held": (
+        1 / 4, "s.signs = [0, 0]\ns.signs[0] = yield Ask(0, range(4))" + naming("s.signs[0]"), "signs: Private[list[int]]"
+    ),
+    "a bid of the whole purse": (
+        1 / 4, "s.coins = [3, 3]\ns.coins[0] -= yield Ask(0, range(4))" + naming("s.coins[0]"), "coins: Private[list[int]]"
+    ),
     "a choice that is kept secret by where it goes": (
         1 / 4, DEAL + "s.pick = yield Ask(0, [s.deck[0] + 10])" + naming("s.pick - 10"), DECK + "; pick: Hidden[int]"
     ),
@@ -97,6 +111,12 @@ TELLING = {
     "the length of a list": ("`bids` gives", "bids = []\nif (yield Ask(0, [0, 1], secret=True)): bids.append(0)" + naming("len(bids)")),
     "an object of the state": (
         "`cup` gives", CUPS + "cup = s.cups[(yield Ask(0, [0, 1], secret=True))]" + naming("(cup is s.cups[1])"), "cups: list['Card']", CARD
+    ),
+    "the place of the first question": (
+        "Ask it in one place", "s.role = rng.below(2)\nif s.role:\n    yield Ask(1, 'ab')\nelse:\n    yield Ask(1, 'ab')", "role: Hidden[int]"
+    ),
+    "a list of the cards that a rival could play": (
+        "`low` gives", DEAL + "low = [card for card in s.deck[:2] if card < 2]" + naming("len(low)"), DECK
     ),
     "the place of the question": (
         "Ask it in one place", DEAL + "if s.deck[0] % 2:\n    yield Ask(1, 'ab')\nelse:\n    yield Ask(1, 'ab')", DECK

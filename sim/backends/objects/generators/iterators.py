@@ -4,7 +4,7 @@ import contextlib
 import inspect
 import itertools
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import singledispatch
 from typing import Any, Final
 
@@ -110,10 +110,11 @@ def iterate(x: Any) -> Any:
         return x
     if hasattr(x, "__next__"):
         return kept(pulled(x))
-    return kept(cursor(x if isinstance(x, list) else list(x)))
+    return kept(cursor(x if isinstance(x, list | range) else tuple(x)))
 
 
-def cursor(items: list[Any]) -> Iterator[Any]:
+def cursor(items: Sequence[Any]) -> Iterator[Any]:
+    """A range or a tuple stays one value, so that a guess does not keep its length, which may be a secret."""
     at = 0
     while at < len(items):
         at += 1

@@ -237,6 +237,8 @@ class Lowering:
             match source := self._flat(node.iter, out):
                 case ast.Call(ast.Attribute(table, "items" | "values" as view), [], []):
                     source = expression(f"ours.entries(table, {view == 'items'})", node, table=table)
+                case ast.ListComp(_, clauses) if any(clause.ifs for clause in clauses):  # see `cursor`
+                    source = expression("(*items,)", node, items=source)
             text = (
                 "walk = ours.iterate(source)\nwhile (item := walk._resumed(None, None)) is not ours.Done:\n"
                 " target = item\n body\nelse:\n orelse"

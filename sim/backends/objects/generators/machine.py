@@ -8,6 +8,7 @@ import ast
 import gc
 import types
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Final
 
 from sim.backends.objects.generators import iterators
@@ -58,13 +59,18 @@ def variables_of(generator: Any) -> dict[tuple[str, int, str], Any]:
     cells = {name: cell for name, cell in zip(code.co_freevars, resume.__closure__ or ()) if cell != types.CellType()}
     values = dict(zip(scope[SAVED][code].get(generator._at, ()), generator._saved))
     for name, value in (values | {name: cell.cell_contents for name, cell in cells.items()}).items():
-        stores = (each for each in targets_of([scope[TREES][code]]) if each.id == name and each.col_offset)
-        line = min((each.lineno for each in stores if isinstance(each.ctx, ast.Store)), default=0)
+        line = _first_lines(scope[TREES][code]).get(name)
         if isinstance(value, iterators.Resumable):
             found |= variables_of(value)
         elif line and name.isidentifier() and scope is not vars(iterators):
             found[code.co_filename, line, name] = value
     return found
+
+
+@lru_cache(maxsize=256)
+def _first_lines(tree: Definition) -> dict[str, int]:
+    stores = [each for each in targets_of([tree]) if each.col_offset and isinstance(each.ctx, ast.Store)]
+    return {each.id: each.lineno for each in sorted(stores, key=lambda each: -each.lineno)}
 
 
 def waiting_places(generator: Any) -> tuple[tuple[types.CodeType, int], ...]:

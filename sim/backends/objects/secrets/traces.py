@@ -299,11 +299,19 @@ def follow(h: Heap, t: Trace, actor: int) -> None:
             replace_twin(h, t, token)
     for token in range(t.before.declared):
         has_left = t.goes_to[token] < 0 or not stays(t, token, t.goes_to[token])
-        if has_left and sees(place_at(t.before, token), actor) and names(h, t.action, item_in(t.before, token)):
+        is_named = has_left and sees(place_at(t.before, token), actor) and names(h, t.action, item_in(t.before, token))
+        if is_named and not is_overwritten(h, t, token):
             t.named = token
             t.goes_to[token] = NOWHERE if t.goes_to[token] >= t.after.declared else t.goes_to[token]
             if t.goes_to[token] == NOWHERE:
                 find_named(h, t, token)
+
+
+def is_overwritten(h: Heap, t: Trace, token: int) -> bool:
+    """Then it is no card that was played. A choice may happen to equal a purse, or the last choice."""
+    place, item = place_at(t.before, token), item_in(t.before, token)
+    slot = -1 if place.holder else find_place(t.after, place.key)
+    return bool(slot >= 0 and (plain(item) & 3 == 0 or alike(h, t.items[slot], item)))
 
 
 @inline
