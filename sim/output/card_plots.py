@@ -12,6 +12,8 @@ from sim.results.summary import CardWorth, Change, Summary
 from sim.results.tables import card_groups, matchup_grids
 
 MOST_ROWS: Final = 60
+MOST_FAR: Final = 10
+"""The cards within the band that get a label."""
 BAND: Final = "#DCEBF5"
 RULE: Final = "A card is out of line if its whole interval lies outside the band."
 
@@ -42,7 +44,9 @@ def worth_by_cost(summary: Summary) -> Iterator[Plot]:
             axes.vlines(places[shown], low[shown], high[shown], color=colour, linewidth=1)
             axes.plot(places[shown], value[shown], "o", color=colour, markersize=3.5)
         axes.set(xlabel="cost", ylabel=_unit(cards[0]), xlim=tuple(ends))
-        _label(axes, [drawing.short(card.name) for card in cards if card.verdict], places[is_named], value[is_named])
+        far = sorted((at for at, card in enumerate(cards) if card.is_far), key=lambda at: -cards[at].off_curve)
+        labelled = [*np.flatnonzero(is_named), *far[:MOST_FAR]]
+        _label(axes, [drawing.short(cards[at].name) for at in labelled], places[labelled], value[labelled])
         axes.locator_params("x", integer=bool(step >= 1))
         yield Plot(f"curve-{group}", canvas, f"Each dot is a card, with its 95% interval. {RULE}")
 

@@ -19,6 +19,7 @@ from sim.output.arm_plots import (
     widest_reach,
 )
 from sim.results import formats
+from sim.results.comparison_text import repeats_others
 from sim.results.formats import shown
 from sim.results.labels import member, named, plain, unit_of
 from sim.results.summary import Change, Contest, Figure, Summary
@@ -46,7 +47,7 @@ def forests(summary: Summary) -> Iterator[Plot]:
             own = [
                 name for name in names if name in moved and getattr(summary.measure_of(name), "plot", "none") != "none"
             ]
-            own = [name for name in own if summary.is_share(name)]
+            own = [name for name in own if summary.is_share(name) and not repeats_others(name)]
             own.sort(
                 key=lambda name: -max(abs(each.metrics[name].value or 0) for each in shown_here if name in each.metrics)
             )

@@ -45,6 +45,13 @@ def name_for(changes: Mapping[str, tuple[Any, Any]]) -> str:
     return ", ".join(names[:2]) + f" and {len(names) - 2} more" * (len(names) > 2)
 
 
+def repeats_others(metric: str) -> bool:
+    """The seats' wins say where they place, and a mean score says how its quantiles move."""
+    return metric.startswith("grid.seat.place.") or (
+        metric.startswith("score.") and metric.endswith((".median", ".p95"))
+    )
+
+
 def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Mapping[str, Change]) -> str:
     """What moved most, and then what did not. `about` has the game's measures."""
     if any(name in changes for name in about.focus):
@@ -56,7 +63,7 @@ def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Map
     outcomes += () if teams else ("win.seat.", "end.none")
     moved = largest_first(about, before, changes)
     own = [name for name in moved if about.measure_of(name) or name.startswith(("uses.", "tension."))]
-    own = [name for name in own if not name.startswith("grid.seat.place.")]  # the seats' wins have said it
+    own = [name for name in own if not repeats_others(name)]
     own.sort(key=lambda name: getattr(about.measure_of(name), "plot", "none") == "none")
     told = [*[name for name in moved if name.startswith(outcomes)][:OUTCOMES_TOLD], *own[:OTHERS_TOLD]]
     told += [name for name in (GAP, "length.rounds") if name in moved]

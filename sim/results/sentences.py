@@ -3,15 +3,14 @@
 from typing import Final
 
 from sim.results.comparison_text import what_changed
-from sim.results.formats import number, plural, would_settle
-from sim.results.summary import CardWorth, Finding, Summary, Verdict
+from sim.results.formats import number, would_settle
+from sim.results.summary import FAR, CardWorth, Finding, Summary, Verdict
 
 MOST_FINDINGS = 5
 
 NEARLY: Final = 0.5
 MOST_NEARLY: Final = 3
-FAR: Final = 0.1
-"""Of the wins. A sheet whose band holds cards this far from the curve is uneven as a whole."""
+MOST_FAR: Final = 6
 
 
 def finding_line(summary: Summary, finding: Finding) -> str:
@@ -45,6 +44,7 @@ def _verdict(summary: Summary) -> str:
         f.kind == "weak_bots" for f in summary.findings
     )
     skipped = f"Not tested: {'; '.join(summary.skipped)}. " * bool(summary.skipped)
+    skipped += _uneven(summary)
     if summary.findings or (summary.command != "audit" and not summary.cards):
         return (weak + skipped).strip()
     if summary.command == "audit":
@@ -52,26 +52,32 @@ def _verdict(summary: Summary) -> str:
     hardest = max(summary.cards, key=_least_fault)
     points = number(_least_fault(hardest), hardest.share).rstrip("%")
     seen = f" One that was {points} points from the curve would have been seen." * bool(hardest.band)
-    return f"{skipped}{'With the patch, no' if summary.patch else 'No'} card is out of line.{seen}{_nearly(summary)}"
+    idle = ", so nothing was changed" * (summary.command == "balance" and not summary.patch)
+    return (
+        f"{skipped}{'With the patch, no' if summary.patch else 'No'} card is out of line{idle}.{seen}{_nearly(summary)}"
+    )
+
+
+def _uneven(summary: Summary) -> str:
+    """Many cards that are far from the curve widen the band for each other."""
+    far = sorted((card for card in summary.cards if card.is_far), key=lambda card: -card.off_curve)
+    sides = []
+    for side, is_above in (("above", True), ("below", False)):
+        names = list(dict.fromkeys(card.name for card in far if (card.worth.low > (card.curve or 0)) == is_above))
+        more = f" and {len(names) - MOST_FAR} more" * (len(names) > MOST_FAR)
+        sides += [f"Over {FAR * 100:g} points {side} the curve: {', '.join(names[:MOST_FAR])}{more}. "] * bool(names)
+    return "The sheet is uneven, so the band is wide. " * bool(sides) + "".join(sides)
 
 
 def _nearly(summary: Summary) -> str:
-    """In an uneven sheet the band is wide, and a card can be well off the curve within it."""
     banded = sorted((card for card in summary.cards if card.band), key=_across, reverse=True)
     names = [card.name for card in banded if _across(card) > NEARLY][:MOST_NEARLY]
-    far = sum(card.share and _off_curve(card) > FAR for card in banded)
-    uneven = f" But the sheet is uneven: the band holds {plural(far, 'card')} over {FAR * 100:g} points from the curve."
-    return uneven * bool(far) + f" Nearest to the edge of the band: {', '.join(names)}." * bool(names)
-
-
-def _off_curve(card: CardWorth) -> float:
-    """How far it surely lies."""
-    return max(card.worth.low - (card.curve or 0), (card.curve or 0) - card.worth.high)
+    return f" Nearest to the edge of the band: {', '.join(names)}." * bool(names)
 
 
 def _across(card: CardWorth) -> float:
     """As a share of the way to the edge of the band."""
-    return _off_curve(card) / (card.band or 1)
+    return card.off_curve / (card.band or 1)
 
 
 def _least_fault(card: CardWorth) -> float:

@@ -222,6 +222,10 @@ class GameNotes(Data):
     caveats: list[str]
 
 
+FAR: Final = 0.1
+"""Of the wins."""
+
+
 class CardWorth(Data):
     name: str
     group: str
@@ -246,6 +250,16 @@ class CardWorth(Data):
     band: float | None = None
     """How far from that a sound card may be."""
     fair_cost: Figure | None = None
+
+    @property
+    def off_curve(self) -> float:
+        """How far it surely lies."""
+        return max(self.worth.low - (self.curve or 0), (self.curve or 0) - self.worth.high)
+
+    @property
+    def is_far(self) -> bool:
+        """From the curve, though within the band. The sheet is then uneven as a whole."""
+        return bool(self.share and self.band and not self.verdict and self.off_curve > FAR)
 
 
 class CellChange(Data):

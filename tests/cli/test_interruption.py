@@ -11,7 +11,7 @@ import time
 import pytest
 
 import sim
-from tests.helpers import POSIX, game_file
+from tests.helpers import FIXTURES, POSIX, game_file
 
 pytestmark = pytest.mark.usefixtures("blank_images")
 
@@ -118,6 +118,19 @@ def test_ctrl_c_after_the_last_game_still_offers_to_resume(folder, cli, monkeypa
         done = cli("run", "pig", "--games", 100, "--out", "out")
     assert (done.status, "sim run --resume out" in done.err) == (130, True)
     assert cli("run", "--resume", "out", "--json").json()["arms"][0]["games"] == 100
+
+
+def test_a_study_that_is_sized_by_its_learned_bot_resumes_after_its_first_games(folder, cli, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    words = "cards", FIXTURES / "fair.py", "--effort", 0.004, "--json"
+    with monkeypatch.context() as patch:
+        patch.setattr("sim.experiments.cards.worths.Valuer.survey", stop)
+        stopped = cli(*words, "--out", "out")
+    assert (stopped.status, stopped.json()["cards"]) == (130, [])
+    assert "interrupted before any card was valued" in cli("report", "out").out
+    assert cli("cards", "--resume", "out", "--json").json()["cards"] == cli(*words, "--no-report").json()["cards"] != []
 
 
 def test_resuming_is_refused_after_a_change(folder, cli, monkeypatch):

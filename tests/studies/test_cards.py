@@ -11,12 +11,13 @@ from matplotlib.text import Text
 
 import sim
 from sim.experiments.cards import patch
+from sim.experiments.cards.appraisal import _prices
 from sim.experiments.cards.cards import is_deck
 from sim.experiments.cards.design import _starts
 from sim.experiments.cards.logs import ENTRY, Log
 from sim.experiments.cards.prices import fair_cost, likely_falls
 from sim.experiments.cards.records import OFFERED, TAKEN
-from sim.experiments.cards.verdicts import curve_through
+from sim.experiments.cards.verdicts import Curve, curve_through
 from sim.experiments.cards.worths import Worths, luck_of
 from sim.output import drawing
 from tests.helpers import FIXTURES, game_file, near
@@ -183,6 +184,32 @@ def test_a_late_cards_trial_is_put_off_by_degrees_as_more_seats_want_it():
     assert set(np.diff(np.maximum(starts, 1))) == {0, 1}
 
 
+TWINS = """from sim import *
+class Rules(BaseRules):
+    pass
+class State(BaseState):
+    points: list[int]
+def play(s, rules, rng):
+    s.points = [rng.roll(20), rng.roll(20)]
+    for s.round in range(1, 16):
+        for seat in range(2):
+            _, name = yield Ask(seat, [("buy", name) for name in ("Bread", "Left", "Right")])
+            s.points[seat] += (8 if s.round == 1 else 1) * (name == "Bread")
+    declare_winner(s, int(s.points[1] + rng.below(2) > s.points[0]))
+def choose(s, rules, me, moves, rng):
+    wanted = ("buy", "Right" if s.round == 15 and rng.below(12) == 0 else "Bread")
+    return wanted if wanted in moves else moves[0]
+BOT = Bot(name="baker", choose=choose)
+GAME = Game(name="twins", rules=Rules, state=State, play=play)
+"""
+
+
+def test_two_alike_cards_are_valued_alike_though_one_is_now_and_then_taken_at_the_end(folder):
+    (folder / "twins.py").write_text(TWINS)
+    worths = {card.name: card.worth.value for card in sim.cards("twins.py", bots="baker", games=8000).cards}
+    assert worths["Left"] == pytest.approx(worths["Right"], abs=0.08)
+
+
 DRAFT = """from sim import *
 from dataclasses import dataclass, field
 POINTS = {f"Card {n}": 3 for n in range(10)} | {"Gem": 7, "Dud": 0}
@@ -293,7 +320,8 @@ def test_in_an_uneven_sheet_with_no_fault_it_says_which_card_is_nearest_to_one(f
     result = sim.cards(hands(folder), set=powers, bots="greedy", games=1000)
     assert result.findings == []
     said = " ".join(str(result).split())
-    assert "But the sheet is uneven" in said and "Nearest to the edge of the band: Card 15" in said
+    assert re.search(r"The sheet is uneven, so the band is wide\. Over 10 points above the curve: Card 15\b", said)
+    assert "Nearest to the edge of the band: Card 15" in said
     cheapest = min(result.cards, key=lambda card: card.cost)
     low, high = re.search(r"A sound card is worth (\S+) to (\S+) at cost 2, and", said).groups()
     assert [float(low), float(high)] == pytest.approx(
@@ -313,6 +341,17 @@ def test_a_fair_cost_is_covered_whether_a_coin_matters_most_to_cheap_cards_or_to
             found = fair_cost(falls, cost, slope * (scale(cost) - scale(fair)) + random.normal(0, 0.005), 0.005)
             covered, widths = [*covered, found.low < fair < found.high], [*widths, found.high - found.low]
     assert np.mean(covered) > 0.9 and np.median(widths) < 1.5
+
+
+@pytest.mark.parametrize(("left", "cost"), [(0.0, 6), (0.04, 7), (0.12, None)])
+def test_a_mended_cards_fair_cost_is_given_only_near_the_cost_that_was_tried(left, cost):
+    def priced(cost, excess):
+        card = SimpleNamespace(cost=cost, cost_column="cost")
+        return Worths(None, [card], np.array([excess]), np.array([0.01]), {0: Curve(0, 0, 0.1)}, 100, None)
+
+    found = _prices(priced(2, 0.2), priced(6, left), {0: patch.Mend("cost", 6)})
+    assert [each.value for each in found.values()] == pytest.approx([cost] if cost else [])
+    assert all(each.low < cost < each.high for each in found.values())
 
 
 def test_a_sound_cards_fair_cost_is_what_it_gives(folder):

@@ -100,7 +100,7 @@ class Runner:
         try:
             for job in jobs:
                 require_declared(job.series.arm)
-            self.prepare(job.series.arm.plan for job in jobs)
+            self.prepare(series.arm.plan for series, _ in targets)  # what comes next is sized by their bots
             for series in (job.series for job in jobs):
                 verify_once(series.arm, series.seed)
             self._drive(jobs)

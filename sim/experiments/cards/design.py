@@ -32,6 +32,8 @@ HIGHEST_RATE: Final = 0.3
 FOCUS_RATE: Final = 0.6
 EARLY: Final = 0.2
 """A card is first on offer, or first wanted, once this share of its offers, or of its takings, is past."""
+LATE: Final = 0.99
+"""The quantile of the rounds that stands for the length of a game."""
 GAINING: Final = 1 / 3
 """A kind of action that leaves a seat with the card less often than this may only name it, as a guess does.
 It is given so much less weight, and no less: a card that is bought may just add to a count."""
@@ -58,6 +60,8 @@ class Design(NamedTuple):
     """By card, the kind of action that takes or plays it."""
     starts: list[int]
     """By card, the round from which it is tried."""
+    latest: list[int]
+    """By card, the round until which its trial may be put off by chance."""
     rate: float
     pool: Sequence[int] = ()
     """The number of each card that decks are built from."""
@@ -82,6 +86,7 @@ class Design(NamedTuple):
             self.kinds,
             [(FOCUS_RATE if card in focus else self.rate) * (card in chosen) for card in everyone],
             self.starts,
+            self.latest,
             sum({1 << self.kinds[card] for card in chosen if not self.cards[card].patterns}),
             "held" in hows,
             bool(hows & {"drawn", "turned"}),
@@ -91,7 +96,7 @@ class Design(NamedTuple):
 
 
 def pilot_protocol(cards: Sequence[Card], pool: Sequence[int]) -> Protocol:
-    nothing = Design(cards, [], [NO_KIND] * len(cards), [0] * len(cards), 0.0, pool).protocol()
+    nothing = Design(cards, [], [NO_KIND] * len(cards), [0] * len(cards), [0] * len(cards), 0.0, pool).protocol()
     return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True)
 
 
@@ -111,7 +116,8 @@ def design_from(
                 kinds[card] = kind
             offers += (how == "chosen") * int(_is_own_kind(own.of(OFFERED), kinds).sum())
     rate = min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1))
-    return Design(cards, groups, kinds, list(_starts(pilot, kinds)), rate, pool, lots)
+    starts = list(_starts(pilot, kinds))
+    return Design(cards, groups, kinds, starts, list(_latest(pilot, kinds, starts)), rate, pool, lots)
 
 
 def _is_own_kind(entries: NDArray[Any], kinds: list[int]) -> NDArray[np.bool_]:
@@ -140,6 +146,21 @@ def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
         first, wanted = (np.quantile(each, EARLY, method="lower") if len(taken) else 0 for each in (offered, taken))
         start = round(first + (wanted - first) * len(taken) / max(len(offered), 1))
         yield start * (start > first)
+
+
+def _latest(log: Log, kinds: list[int], starts: list[int]) -> Iterator[int]:
+    """A card of a fixed supply is first on offer in the same round of every game.
+
+    If few want it, its worth would then be the loss of that one turn, which may be a vital one.
+    """
+    both = [each[_is_own_kind(each, kinds)] for each in (log.of(OFFERED), log.of(TAKEN))]
+    for card, start in enumerate(starts):
+        offered, taken = (each["round"][each["card"] == card] for each in both)
+        is_fixed = len(offered) > log.games and np.mean(offered == offered.min()) > 1 - EARLY
+        delay = (
+            round((1 - len(taken) / len(offered)) * EARLY * np.quantile(log.entries["round"], LATE)) if is_fixed else 0
+        )
+        yield max(start, int(offered.min())) + delay if delay > 0 else 0
 
 
 def _how(log: Log) -> How | None:

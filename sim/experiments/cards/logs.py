@@ -35,13 +35,14 @@ CHUNKS: Final = 8
 
 
 class Protocol(NamedTuple):
-    """What a trial does and notes. The first five are by card; see `Trial` for each."""
+    """What a trial does and notes. The first six are by card; see `Trial` for each."""
 
     names: Sequence[set[str]]
     patterns: Sequence[Sequence[Pattern]]
     kinds: Sequence[int]
     rates: Sequence[float]
     starts: Sequence[int]
+    latest: Sequence[int]
     tried_kinds: int
     notes_holdings: bool
     follows_views: bool
@@ -91,7 +92,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.pattern_cards, t.pattern_count = whole_numbers([card for card, _ in patterns] or [0]), len(patterns)
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
     t.pool, t.starts = whole_numbers([*protocol.pool, records.NO_CARD]), whole_numbers(protocol.starts)
-    t.tried_kinds, t.detailed = protocol.tried_kinds, protocol.detailed
+    t.latest, t.tried_kinds, t.detailed = whole_numbers(protocol.latest), protocol.tried_kinds, protocol.detailed
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.relations = scratch(records.Relation, MAX_PLAYERS * cards)
     t.now, t.before = scratch(records.Copies, cards), scratch(records.Copies, cards)

@@ -89,7 +89,8 @@ class Trial(Record):
     rates: Link[Array[float]]
     """By card, the chance that a seat is treated when it is first offered."""
     starts: Link[Array[int]]
-    """By card, the round before which an offer does not count for that."""
+    latest: Link[Array[int]]
+    """By card, the round before which an offer does not count for that; and that before which it counts by chance."""
     tried_kinds: int
     """A bit for each kind whose actions are tried out, to see which card they move."""
     pool: Link[Array[int]]

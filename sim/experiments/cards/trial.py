@@ -37,6 +37,8 @@ def treat(t: Trial, seat: int) -> None:
     for at in range(t.legal):
         card = takes(t, at)
         if card != NO_CARD and now >= t.starts[card] and not t.relations[seat * t.cards + card].is_decided:
+            if now < t.latest[card] and t.rng.below(t.latest[card] - now + 1):
+                continue
             relation = t.relations[seat * t.cards + card]
             relation.is_decided = True
             if t.rng.fraction() < t.rates[card]:

@@ -129,7 +129,7 @@ class Valuer:
             self.cards = [card for card in self.cards if card.row]
         wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
         self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
-        self.pilot, self.design = None, Design([], [], [], [], 0.0)
+        self.pilot, self.design = None, Design([], [], [], [], [], 0.0)
         numbers = {name: at for at, card in reversed(list(enumerate(self.cards))) for name in card.names}
         pool = [numbers.get(name, NO_CARD) for name in self.pool]
         if wanted or (self.cards and self.arm.plays_for_score):

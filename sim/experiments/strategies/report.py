@@ -41,7 +41,8 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
         yield Finding(kind="dominant_strategy", text=text, size=1, estimate=Figure.of(edge), next=again)
     elif edge.value is not None and max(top.share, sum(way.share for way in holders)) > LEADING:
         low, high = top.share_interval
-        text = f"The {noun} '{top.name}' leads, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. "
+        leads = "leads" if low > 0 or edge.low > 0 else "may lead"
+        text = f"The {noun} '{top.name}' {leads}, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. "
         if top.share > LEADING:
             text += f"Its edge over the unlike {noun} that does best against it is"
             text += f" {formats.stated(edge, True, True)} points.{rests}"
