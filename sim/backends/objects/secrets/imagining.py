@@ -20,7 +20,7 @@ from sim.backends.objects.runtime.memory import (
 )
 from sim.backends.objects.secrets.beliefs import Draft, guess
 from sim.backends.objects.secrets.deducing import misses
-from sim.backends.objects.secrets.options import any_option, asks_in_secret, options_of
+from sim.backends.objects.secrets.options import any_option, asks_for_a_card, asks_in_secret, options_of
 from sim.backends.objects.secrets.slots import (
     Slots,
     address_at,
@@ -84,6 +84,7 @@ def imagined(step: Step, draft: Draft, asked: Word) -> Word:
         else:
             push(h, runs, run)
             first = as_trace(runs.cells[0])
+            is_sealed = is_sealed and (host.is_thorough or runs.count > 1 or not asks_for_a_card(h, run))
             varies = varies or made_by(h, run) != made_by(h, first)
             varies = varies or (is_sealed and not alike(h, options_of(h, run), options_of(h, first)))
             if not (host.is_thorough or is_set_up or t.rolls or is_sealed) and are_enough(step, runs, draft.seat):

@@ -21,7 +21,7 @@ from sim.backends.objects.runtime.memory import (
 )
 from sim.backends.objects.secrets.slots import Slots, alike, is_note, item_in, place_at, sees, slot_count
 from sim.backends.objects.secrets.telling import Step
-from sim.backends.objects.secrets.traces import DEEPEST_PART, Trace, as_trace, offered_in, options_cell
+from sim.backends.objects.secrets.traces import DEEPEST_PART, Trace, as_trace, names, offered_in, options_cell
 from sim.backends.objects.secrets.variables import story_of
 from sim.backends.objects.words import (
     CONSTANT,
@@ -39,6 +39,7 @@ from sim.backends.objects.words import (
 
 FEW: Final = 6
 """So many options are tried in turn, and more at random."""
+MOST_NAMED: Final = 62
 
 
 def asks_another(h: Heap, t: Trace, seat: int) -> bool:
@@ -52,6 +53,16 @@ def asks_in_secret(h: Heap, t: Trace, seat: int) -> bool:
 
 def options_of(h: Heap, t: Trace) -> Word:
     return options_cell(h, t.state)[0]
+
+
+def asks_for_a_card(h: Heap, t: Trace) -> bool:
+    """Whether each option names a secret card of the seat that is asked. Then it serves for any guess at those."""
+    seat, options, named = plain(fields(t.state)[PLAYER]) >> 2, options_of(h, t), 0
+    for slot in range(t.after.declared):
+        place = place_at(t.after, slot)
+        for at in range(min(options.count, MOST_NAMED) if place.holder and sees(place, seat) else 0):
+            named |= (plain(t.items[slot]) & 3 != 0 and names(h, options.cells[at], t.items[slot])) << at
+    return bool(options.count <= MOST_NAMED and named + 1 == 1 << options.count)
 
 
 def asked_in(h: Heap, t: Trace, runs: Word, seat: int) -> Word:
