@@ -7,7 +7,7 @@ from sim.backends.equality import field_values
 
 
 def name_of(part: Any) -> str:
-    name = getattr(part, "name", part)
+    name = part.get("name") if isinstance(part, dict) else getattr(part, "name", part)
     return name[:] if isinstance(name, str) else ""
 
 

@@ -61,6 +61,12 @@ def is_the_games(thing: Any) -> bool:
     return not is_foreign(thing) and not thing.__module__.startswith("sim.contract")
 
 
+def own_nodes(roots: list[Any]) -> set[ast.AST]:
+    """Of the game's functions that these reach."""
+    trees = (definition(each) for each in reached_from(roots) if is_the_games(each))
+    return {node for tree in trees if tree for node in ast.walk(tree)}
+
+
 def _classes_held(cls: type) -> list[type]:
     hints = (
         [each.annotation for each in cls.model_fields.values()]

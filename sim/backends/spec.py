@@ -54,7 +54,7 @@ class GameSpec:
     @property
     def written_cards(self) -> dict[str, Any]:
         """Those that are constants of the code, and that the state may hold."""
-        held = {cls for field in self.fields for cls in classes_in(field.item)}
+        held = {dict, *(cls for field in self.fields for cls in classes_in(field.item))}
         return {key: value for key, (value, sheet) in self.cards.items() if not sheet and type(value) in held}
 
     def listed(self, uses: Mapping[str, int]) -> list[str]:
@@ -88,8 +88,20 @@ def title_of(row: Row) -> str:
     return " ".join(str(plain(getattr(row, column))) for column in row.key_columns)
 
 
+def namesakes(rules: BaseRules) -> dict[Row, str]:
+    """Another title for each row whose own belongs to a card of another sheet."""
+    cards = cards_of(rules)
+    return {
+        row: f"{title_of(row)} of {sheet}"
+        for sheet in sheet_fields(type(rules))
+        for row in getattr(rules, sheet)
+        if cards.get(row.row_key, Card(row)).value != row
+    }
+
+
 def cost_of(card: Any) -> float | None:
-    return next((cost for column in COSTS if type(cost := getattr(card, column, None)) in (int, float)), None)
+    cells = (card.get(column) if isinstance(card, dict) else getattr(card, column, None) for column in COSTS)
+    return next((cost for cost in cells if type(cost) in (int, float)), None)
 
 
 def naming_columns(rows: Sequence[Any]) -> list[str]:

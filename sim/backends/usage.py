@@ -55,7 +55,11 @@ class Usage:
         self._uses |= dict.fromkeys([("team", 0), *_owning_lists(game.state)], BY_SEAT)
         self.unread = {"winners", *["team"] * (not game.team_names)}
         """The fields of every state that tell nothing."""
-        self._indexes: dict[Source, set[str]] = defaultdict(set)
+        self._firsts: dict[tuple[Source, str], int] = {}
+        """The number that stands for the first item of what it indexes: 1 in `rules.cards[card - 1]`."""
+        self._named_by_parts = set[str]()
+        """The fields that a part of an action is an index into."""
+        self._fields = {part.name for field in state_fields(game.state) for part in field.path if part}
         self._flows: dict[str, set[tuple[str, int]]] = defaultdict(set)
         """By field, those that it passes values to or from, and how much deeper these lie there."""
         self._held: dict[tuple[Definition, str], set[Source]] = defaultdict(set)
@@ -84,24 +88,25 @@ class Usage:
         """USE_BITS bits for the field itself, then as many for its items, and so on."""
         return sum(self._uses.get((field, depth), 0) << USE_BITS * depth for depth in range(DEEPEST + 1))
 
-    def indexed_by(self, field: str, depth: int = 0) -> set[str]:
-        """The fields and rules that its value is an index into."""
-        return self._indexes.get((field, depth), set())
+    def indexed_by(self, field: str, depth: int = 0) -> dict[str, int]:
+        """The rules that its value is an index into, each with the number of its first item."""
+        return {name: first for (source, name), first in self._firsts.items() if source == (field, depth)}
 
-    def sheet_of(self, field: str) -> tuple[str, int]:
-        """The sheet whose rows its numbers stand for, and a use with ROW where they do; or "" and 0."""
+    def sheet_of(self, field: str) -> tuple[str, int, int]:
+        """The sheet whose rows its numbers stand for, the first row's number, and a use with ROW where they do."""
         for depth in range(DEEPEST):
             if len(found := [sheet for sheet, sources in self._rows.items() if (field, depth) in sources]) == 1:
-                return found[0], ROW << USE_BITS * depth
-        return "", 0
+                return found[0], self._rows[found[0]][field, depth], ROW << USE_BITS * depth
+        return "", 0, 0
 
-    def _numbers_of(self, sheet: str) -> set[Source]:
+    def _numbers_of(self, sheet: str) -> dict[Source, int]:
         """A card's number may be looked up only once it has passed to another pile."""
-        found, new = set[Source](), {source for source, fields in self._indexes.items() if sheet in fields}
-        while new:
-            found |= new
-            new = {(to, depth + deeper) for name, depth in new for to, deeper in self._flows[name]}
-            new = {source for source in new - found if 0 <= source[1] < DEEPEST}
+        found = dict[Source, int]()
+        for first in sorted(set(self._firsts.values())):
+            new = {source for (source, name), its in self._firsts.items() if (name, its) == (sheet, first)}
+            while new := {source for source in new - found.keys() if 0 <= source[1] < DEEPEST}:
+                found |= dict.fromkeys(new, first)
+                new = {(to, depth + deeper) for name, depth in new for to, deeper in self._flows[name]}
         return found
 
     def goods(self, columns: Iterable[str], state: Iterable[str]) -> dict[str, Any]:
@@ -129,8 +134,7 @@ class Usage:
     @property
     def names_seats(self) -> bool:
         """Whether a part of an action can be a seat."""
-        parts = [fields for (name, _), fields in self._indexes.items() if name.startswith("<")]
-        return any(self._uses.get((field, 0), 0) & BY_SEAT for fields in parts for field in fields)
+        return any(self._uses.get((field, 0), 0) & BY_SEAT for field in self._named_by_parts)
 
     def _mark(self, sources: Iterable[Source], use: int) -> None:
         for name, depth in sources:
@@ -234,9 +238,12 @@ class Usage:
                 self._bind(target, self._items(items))
 
     def _index(self, container: ast.expr, index: ast.expr) -> None:
-        is_beside = isinstance(index, ast.BinOp) and isinstance(index.op, ast.Add | ast.Sub)
-        is_beside = is_beside and getattr(getattr(index, "right", None), "value", None) in (1, 2)
-        fields, sources = self._sources(container), self._sources(getattr(index, "left") if is_beside else index)  # noqa: B009
+        match index:
+            case ast.BinOp(number, ast.Add() | ast.Sub() as sign, ast.Constant(1 | 2 as step)):
+                is_beside, first = True, (1 if step == 1 else 2) * isinstance(sign, ast.Sub)
+            case _:
+                is_beside, first, number = False, 0, index
+        fields, sources = self._sources(container), self._sources(number)
         end = {"0": FIRST, "-1": LAST}.get(
             ast.unparse(index) if isinstance(index, ast.Constant | ast.UnaryOp) else "", 0
         )
@@ -247,8 +254,11 @@ class Usage:
         elif not (is_an_end or (isinstance(index, ast.Call) and _called(index)[0] == "index")):
             self._mark(fields, INDEXED | NEIGHBOURS * is_beside)
             self._mark(sources, POINTER)
-        for source in sources:
-            self._indexes[source] |= {name for name, depth in fields if depth == 0}
+        is_the_states = isinstance(container, ast.Attribute) and "rules" not in ast.unparse(container)
+        for source, name in itertools.product(sources, (name for name, depth in fields if depth == 0)):
+            self._named_by_parts |= {name} if source[0].startswith("<") else set()
+            if not (name in self._fields and is_the_states):  # a field may have a sheet's name
+                self._firsts[source, name] = min(first, self._firsts.get((source, name), first))
 
     def _call(self, node: ast.Call) -> None:
         name, subject = _called(node)

@@ -13,8 +13,7 @@ from sim.backends.equality import contents
 from sim.backends.fields import Field, is_public, items_at
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
-from sim.backends.objects.sources import definition
-from sim.backends.reach import is_the_games, reached_from
+from sim.backends.reach import own_nodes
 from sim.contract.play import Rng, start_stream
 from sim.contract.records import hints_of
 from sim.engine.arm import Arm
@@ -59,8 +58,7 @@ def open_sides(arm: Arm, open_table: Opener) -> Iterator[str]:
 def _all_win_together(arm: Arm) -> bool:
     """Whether its source never declares one seat the winner without all the others."""
     game = arm.game
-    functions = (each for each in reached_from([game.setup, game.apply, game.play, game.state]) if is_the_games(each))
-    nodes = {node for each in functions if (tree := definition(each)) for node in ast.walk(tree)}
+    nodes = own_nodes([game.setup, game.apply, game.play, game.state])
     calls, for_all = set(filter(_declares, nodes)), set[ast.AST]()
     for node in nodes:
         for block in (getattr(node, part, None) for part in ("body", "orelse")):

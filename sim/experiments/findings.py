@@ -50,9 +50,9 @@ FEWEST_BATCHES: Final = 30
 """A card or role that came up less often than this is not compared with its peers."""
 
 
-def run_command(series: Series, command: str = "run", *more: str) -> str:
-    """The command that plays these very games."""
-    size = "--games", str(series.totals.games), "--seed", str(series.seed)
+def run_command(series: Series, command: str = "run", *more: str, games: int = 0) -> str:
+    """The command that plays these very games, or the first so many."""
+    size = "--games", str(games or series.totals.games), "--seed", str(series.seed)
     return command_line(["sim", command, *series.arm.words, *more, *size])
 
 

@@ -42,7 +42,9 @@ def forests(summary: Summary) -> Iterator[Plot]:
             groups = {
                 "change, in points": usual,
                 "change, in rounds": [name for name in names if name.startswith("length.rounds")],
-                "change, in uses a game": [name for name in names if name.startswith("uses.")],
+                "change, in uses a game": [
+                    name for name in names if name.startswith("uses.") and not summary.is_idle(name)
+                ],
             }
             own = [
                 name for name in names if name in moved and getattr(summary.measure_of(name), "plot", "none") != "none"

@@ -374,6 +374,10 @@ class Summary(Data):
         found = [measure for measure in measures if f"{metric}.".startswith(f"{measure.name}.")]
         return max(found, key=lambda measure: len(measure.name), default=None)
 
+    def is_idle(self, metric: str) -> bool:
+        """It counts the kinds of action that have no metric of their own, and there were none."""
+        return metric == "uses.other" and not any(getattr(arm.metrics.get(metric), "value", 0) for arm in self.arms)
+
     def is_share(self, metric: str) -> bool:
         measure = self.measure_of(metric)
         return is_share(metric, measure.share if measure else None)

@@ -21,6 +21,7 @@ STOPS: Final = {
 LONGEST_FAMILY: Final = 14
 """A brief table shows only the lowest and the highest of a longer family of metrics."""
 _ENDS_SHOWN: Final = 3
+_STEPS_SHOWN: Final = 8
 _ALWAYS_SIDE_BY_SIDE: Final = ("end.shared", "end.none", "stalls", "length.rounds")
 _ALWAYS_COMPARED: Final = ("win", "seat_gap", "end", "stalls", "length", "uses", "score.seat", "score.margin")
 
@@ -62,7 +63,7 @@ def arm_table(summary: Summary, arm: ArmSummary, brief: bool) -> TextTable:
             left_out |= set(names) - {*seen[:_ENDS_SHOWN], *seen[-_ENDS_SHOWN:]}
     elsewhere = {name for name in arm.metrics if getattr(summary.measure_of(name), "plot", "") == "grid"}
     left_out -= elsewhere
-    elsewhere |= {"uses.other"} if brief and not getattr(arm.metrics.get("uses.other"), "value", 1) else set()
+    elsewhere |= {name for name in arm.metrics if brief and summary.is_idle(name)}
     if brief and arm.players > 1 and sum(name.startswith("win.bot.") for name in arm.metrics) == 1:
         elsewhere |= {name for name in arm.metrics if name.startswith(("win.bot.", "score.bot."))}
     if brief and summary.focus:
@@ -106,6 +107,7 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool, in_w
     for name, change in comparison.metrics.items():
         large = change.significant and name not in own[LONGEST_FAMILY:]
         usual = large or (family_of(summary, name) in _ALWAYS_COMPARED and not summary.training)
+        usual = usual and not summary.is_idle(name)
         if not brief or (name in summary.focus if summary.focus else usual):
             share = summary.is_share(name)
             levels = [formats.give_or_take(arm.metrics[name], share) for arm in (before, after)]
@@ -186,7 +188,7 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
         ["step", *_headings(summary, metrics, brief)],
         numeric=tuple(range(1, 1 + len(metrics))),
     )
-    for effect in summary.effects[: 8 if brief else None]:
+    for effect in summary.effects[: _STEPS_SHOWN if brief else None]:
         cells = [
             formats.stated(change, summary.is_share(name), signed=True) + " *" * change.significant
             for name, change in effect.metrics.items()
@@ -195,6 +197,7 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
     table.note = (
         "Largest first. Shares change in points; in brackets, 95% intervals. Only those with * are beyond chance."
     )
+    table.note += f" The report has all {len(summary.effects)}." * (len(summary.effects) > len(table.rows))
     return table
 
 
@@ -204,9 +207,7 @@ def training_tables(training: Training) -> Iterator[TextTable]:
     )
     for point in training.curve:
         kept = "kept" * (point.decisions == training.kept)
-        readings = [
-            formats.give_or_take(each, False) if each else "" for each in (point.entropy, point.explained_variance)
-        ]
+        readings = [formats.stated(each, False) if each else "" for each in (point.entropy, point.explained_variance)]
         curve.rows.append([f"{point.decisions:,}", formats.stated(point.edge, True, signed=True), *readings, kept])
     curve.note = f"How much more often each checkpoint wins than {training.yardstick} does in its place, in points."
     curve.note += (
@@ -224,7 +225,7 @@ _WORTH_OF: Final = {
     "chosen": "a seat gains by taking it as early as players want it, against an average card",
     "held": "a seat gains by bringing it, in place of an average card",
     "drawn": "a seat gains by drawing it, in place of an average card",
-    "turned": "the seat that turns it up gains, in place of an average card",
+    "turned": "a seat gains if it comes up in its turn, in place of an average card",
     "dealt": "the players gain by one copy of it in the deck, in place of an average card",
     "role": "a seat gains by being dealt it, in place of an average one",
     "denied": "a seat loses if it may not take it",

@@ -1,6 +1,6 @@
 """Who wins, how long it takes, and what gets used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +16,9 @@ from sim.experiments.play import play_enough
 from sim.experiments.summaries import arm_summary, summary_of
 from sim.experiments.trust import trust_in
 from sim.inputs.shell import command_line, without_bots
+from sim.plugins.catalog import LEARNED
 from sim.results.summary import Finding, Summary
+from sim.stats.estimates import Estimates
 from sim.stats.totals import Rows
 from sim.variants.arms import make_arm, make_arms, player_counts
 from sim.variants.decks import read_decks
@@ -60,7 +62,9 @@ def run(
         summaries.append(arm_summary(series, estimates, stopped))
         if series.totals.deals:
             reader = Reader(series, estimates, FALSE_ALARMS / len(arms))
-            findings += [*(_with_next(each, series.arm) for each in reader.problems()), *reader.overview()]
+            problems = [_with_next(each, series.arm) for each in reader.problems()]
+            findings += [*problems, *reader.overview()]
+            notes += _luck_of_training(reader, problems)
             with runner.interruptible():
                 trust = trust_in(variant, series, estimates, runner)
                 findings, notes = findings + trust.findings, notes + trust.notes
@@ -71,8 +75,23 @@ def run(
 def _with_next(finding: Finding, arm: Arm) -> Finding:
     """An audit tries a step in every rule, and says which does most against a problem."""
     command = "cards" if finding.kind == "uneven_content" else "audit"
-    finding.next = command_line(["sim", command, *without_bots(arm.words)])
+    is_own_learner = len(arm.lineup) == 1 and arm.players[0].model and arm.lineup != [LEARNED]
+    finding.next = command_line(["sim", command, *(arm.words if is_own_learner else without_bots(arm.words))])
     return finding
+
+
+def _luck_of_training(reader: Reader, found: list[Finding]) -> Iterator[str]:
+    """What the spread between trainings keeps from being a finding; or that it was not measured."""
+    series, estimates, kinds = reader.series, reader.estimates, {each.kind for each in found}
+    if series.replicas and not estimates.replicas:
+        yield "It stopped before other trainings of the bot played, so the intervals cover only the luck of the deals."
+    elif series.replicas:
+        for each in Reader(series, Estimates(estimates.metrics, estimates.totals), reader.alpha).problems():
+            if each.kind not in kinds:
+                yield (
+                    f"With this training of the bot: {each.text} Other trainings differ too much to say that of the"
+                    " game. A higher effort may settle it, but more games will not."
+                )
 
 
 def _pairs_of_decks(variant: Variant) -> list[Arm]:

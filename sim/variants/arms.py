@@ -68,7 +68,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
 
     words = [variant.word, "--players", str(players), "--bots", ",".join(specs)]
     words += ["--decks", ",".join(variant.decks)] * bool(variant.decks)
-    words += [word for setting in variant.settings if not setting.where for word in ("--set", str(setting))]
+    words += variant.setting_words
     with _authors_errors():
         own_bots = [each.bot for player in made.values() for each in player.with_guides() if not each.generic]
         variant = as_trained(variant, [name for player in made.values() for name in stored_names(player)])

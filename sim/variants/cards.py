@@ -92,9 +92,10 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
 
 def _rest_of_sheets(arm: Arm, kind: int, seen: list[CardAction], rows: Mapping[str, Card]) -> Iterator[CardAction]:
     """Better play may reach a card that these games did not."""
-    sorts = {type(rows[each.name].value) for each in seen if each.pattern.card and each.name in rows}
+    met = [rows[each.name] for each in seen if each.pattern.card and each.name in rows]
+    sorts = {(type(row), sheet) for row, sheet in met}
     for name in sorted(rows.keys() - {each.name for each in seen}):
-        if type(row := rows[name].value) in sorts and slug(name_of(row)) == name:
+        if (type(row := rows[name].value), rows[name].sheet) in sorts and slug(name_of(row)) == name:
             yield _card_action(arm, kind, name, _by_name(arm, kind, name_of(row)), row, rows)._replace(seen=False)
     for sheet in sorted({each.sheet for each in seen} - {""}):
         own = {each.name: each.pattern for each in seen if each.sheet == sheet}

@@ -17,6 +17,7 @@ from sim.contract.rules import BaseRules
 from sim.engine.arm import Arm, Player
 from sim.engine.bans import CardAction
 from sim.inputs.files import read_bytes
+from sim.inputs.shell import command_line
 from sim.learning.bot_file import LARGEST_BOT, Shape, StoredBot, decoded, shape_of
 from sim.learning.format1.header import OldBot, old_shape_of
 from sim.learning.format1.model import OldTrained
@@ -44,12 +45,15 @@ def with_models(player: Player, variant: Variant, rules: BaseRules, practised: t
     if not is_stored(name):
         return replace(player, model=_lazy_model(player, variant, rules, practised if player.params.sparing else None))
     bot = stored_bot(name, variant, rules)
-    return replace(_playing(player, bot), doubts=_doubts(name, bot, _shape(variant.source, rules), player.params.as_is))
+    words = ["sim", "train", variant.word, "--players", str(rules.players), *variant.setting_words]
+    update = f"`{command_line([*words, '--from', name, '--effort', '0.1'])}` brings it up to date"
+    doubts = _doubts(name, bot, _shape(variant.source, rules), player.params.as_is, update)
+    return replace(_playing(player, bot), doubts=doubts)
 
 
-def _doubts(name: str, bot: StoredBot | OldBot, now: Shape, as_is: bool) -> tuple[str, ...]:
+def _doubts(name: str, bot: StoredBot | OldBot, now: Shape, as_is: bool, update: str) -> tuple[str, ...]:
     """What a study must say of it. After a change of code it may play anyhow, so it is refused unless `as_is`."""
-    was, update = bot.shape, f"`sim train --from {name} --effort 0.1` brings it up to date"
+    was = bot.shape
     changes = {
         "the game's code": isinstance(was, Shape) and was.code != now.code,
         "the heuristic's version": was.heuristic not in (None, now.heuristic),

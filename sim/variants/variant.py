@@ -86,6 +86,11 @@ class Variant:
             self, source=source, made_here=True, bots=specs_of([getattr(each, "name", each) for each in listed])
         )
 
+    @property
+    def setting_words(self) -> list[str]:
+        """The options that give the settings which its file does not."""
+        return [word for setting in self.settings if not setting.where for word in ("--set", str(setting))]
+
     def changed(self, settings: Iterable[Setting], label: str | None = None) -> "Variant":
         """With these settings on top. `bots`, `players` and in a game with a Deck `decks` count as keys too."""
         result = replace(self, label=label or self.label)

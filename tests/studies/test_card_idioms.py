@@ -69,6 +69,14 @@ IDIOMS = {
         "at = yield Ask(seat, range(4)); s.kept[seat].append(s.row[at]); s.row[at] = s.deck.pop()",
         "points(rules.cards[n] for n in s.kept[seat])",
     ),
+    "a market of numbers that count from 1": (
+        "chosen",
+        "deck: Hidden[list[int]]; row: list[int]; kept: list[list[int]]",
+        "s.deck = list(range(1, 13)) * 2; rng.shuffle(s.deck); "
+        "s.row, s.kept = [s.deck.pop() for _ in range(4)], [[], []]",
+        "at = yield Ask(seat, range(4)); s.kept[seat].append(s.row[at]); s.row[at] = s.deck.pop()",
+        "points(rules.cards[n - 1] for n in s.kept[seat])",
+    ),
     "a count for each row": (
         "chosen",
         "owned: list[list[int]]; past: list[str]",
@@ -120,6 +128,24 @@ IDIOMS = {
     "yes or no": one_on_offer("[True, False]"),
     "an event as a turn begins": events(f"{EVENT}; {BONUS}"),
     "an event as a turn ends": events(f"{BONUS}; {EVENT}"),
+    "an encounter that is met after a choice": events(
+        "s.past.append(s.deck.pop()); yield Ask(seat, [1, 2]); s.sums[seat] += s.past[-1].points"
+    ),
+    "drawn, and at once played on the rival": (
+        "drawn",
+        "deck: Hidden[list[Card]]; hands: list[Private[list[Card]]]; suffered: list[list[Card]]",
+        ROWS + "s.hands, s.suffered = [[], []], [[], []]",
+        "s.hands[seat].append(s.deck.pop()); yield Ask(seat, [1, 2]); s.suffered[1 - seat].append(s.hands[seat].pop())",
+        "-points(s.suffered[seat])",
+    ),
+    "two that act as soon as they are drawn": (
+        "drawn",
+        "deck: Hidden[list[Card]]; hands: list[Private[list[Card]]]; past: list[Card]; sums: list[int]",
+        ROWS + "s.hands, s.sums = [[], []], [0, 0]",
+        "card = s.deck.pop(); (s.hands[seat] if card.points == 2 else s.past).append(card); "
+        "s.sums[seat] += card.points; yield Ask(seat, [1, 2])",
+        "s.sums[seat]",
+    ),
     "drawn, and named in passing": (
         "drawn",
         "deck: Hidden[list[Card]]; hands: list[Private[list[Card]]]",
@@ -177,6 +203,16 @@ def test_a_card_that_is_turned_up_has_no_worth_by_the_deal_if_bids_decide_who_ge
     else:
         (gap,) = (each for each in result.findings if each.kind == "not_valued")
         assert "as in an auction" in gap.text and not result.cards
+
+
+def test_a_prize_that_the_dice_award_is_not_taken_for_a_choice(folder):
+    _, fields, start, _, total = one_on_offer("")
+    turn = "s.up = s.deck.pop(); said = yield Ask(seat, ['roll', 'stay']); "
+    turn += "s.kept[seat if rng.roll(6) > 2 + 2 * (said == 'stay') else rng.below(2)].append(s.up); s.up = None"
+    turn = turn.replace("said = yield", "yield Ask(1 - seat, ['nod', 'frown']); said = yield")
+    game = GAME.format(fields=fields, start=start, turn=turn.replace("rng.below(2)", "1 - seat"), total=total)
+    result = studied(folder, game)
+    assert "chosen" not in {card.how for card in result.cards}
 
 
 @pytest.mark.parametrize("dealt", [0, 1])
@@ -268,3 +304,101 @@ def test_a_cost_is_known_by_being_paid_or_by_its_name(folder, costs):
     result = studied(folder, game, "\n".join([",".join(["name", *costs, "points"]), *lines]))
     assert max(card.cost for card in result.cards) == 5 * len(costs)
     assert named(result) == {"Gem": "overpowered"}
+
+
+def test_a_starter_that_is_not_for_sale_is_not_valued_and_hides_nothing(folder):
+    start = "s.sides = [Side([], []) for _ in range(2)]; s.past = [[rules.cards[0]] * 4 for _ in range(2)]"
+    turn = (
+        "me = s.sides[seat]; me.pile, s.past[seat] = me.pile + s.past[seat], []; rng.shuffle(me.pile); "
+        "me.hand = [me.pile.pop() for _ in range(3)]; "
+        "said = yield Ask(seat, [('save',), *[('buy', card) for card in rules.cards[1:]]]); "
+        "s.past[seat], me.hand = me.hand + list(said[1:]), []"
+    )
+    fields, total = "sides: list[Side]; past: list[list[Card]]", "points(s.sides[seat].pile + s.past[seat])"
+    result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total=total))
+    assert named(result) == {"Gem": "overpowered", "Dud": "underpowered", "Card 0": "not_valued"}
+
+
+TEAMS = {
+    "declare_winner(s, seat)": "declare_team_winner(s, Team(seat))",
+    "class Card(Row):": "from enum import IntEnum\nclass Team(IntEnum): north = 0; south = 1\nclass Card(Row):",
+    "    points: int": "    copies: int = column('Copies', 0, 9, blank=1)\n    points: int",
+    "    for _ in range(3):": "    s.team[1] = Team.south\n    for _ in range(3):",
+    "play=play": "play=play, teams=Team",
+}
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [DRAWN.values(), events(f"{BONUS}; {EVENT}")[1:], events(f"{BONUS}; {EVENT.replace('[seat]', '[0]')}")[1:]],
+    ids=["drawn", "an event for the drawer", "an event for one team"],
+)
+def test_a_deck_that_two_teams_share_is_no_deck_that_one_side_plays_against(folder, parts):
+    game = GAME.format(**dict(zip(PARTS, parts))).replace("rng.roll(10)", "10 * rng.fraction() + 6 * seat")
+    for old, new in TEAMS.items():
+        game = game.replace(old, new)
+    result = studied(
+        folder,
+        game,
+        SHEET.replace("name,", "name,copies,").replace(",2", ",1,2").replace("m,", "m,1,").replace("d,", "d,1,"),
+    )
+    assert named(result)["Gem"] == "overpowered" and max(result.cards, key=lambda card: card.worth.low).name == "Gem"
+    assert any("to the team north" in note for note in result.notes) == ("s.sums[0] +=" in game)
+
+
+@pytest.mark.parametrize("how", ["dealt", "picked"])
+def test_a_goal_is_not_mistaken_for_a_card_of_its_name(folder, how):
+    (folder / "goals.csv").write_text("name,points\nGem,-4\n" + "".join(f"Card {n},3\n" for n in range(8)))
+    picks = "".join(
+        f"; _, s.goals[{seat}] = yield Ask({seat}, [('pursue', goal) for goal in rules.goals])" for seat in range(2)
+    )
+    parts = {
+        "fields": DRAWN["fields"] + "; goals: list[Private[Card]]",
+        "start": DRAWN["start"] + "; s.goals = rng.sample(list(rules.goals), 2)" + picks * (how == "picked"),
+        "total": DRAWN["total"] + " + s.goals[seat].points",
+    }
+    goals = '    goals: tuple[Card, ...] = sheet("goals.csv", "Goals", most=40)\n@dataclass'
+    result = studied(folder, GAME.format(**DRAWN | parts).replace("@dataclass", goals))
+    verdicts = {(card.group, card.name): card.verdict for card in result.cards if card.verdict}
+    assert len(result.cards) == 21
+    assert verdicts == {
+        ("cards", "Gem"): "overpowered",
+        ("cards", "Dud"): "underpowered",
+        ("goals", "Gem"): "underpowered",
+    }
+
+
+def test_cards_that_are_dicts_are_valued(folder):
+    _, *parts = IDIOMS["a market of row numbers"]
+    cards = 'CARDS = [{"name": f"Card {n}", "cost": 1, "points": 2 + 6 * (n == 3)} for n in range(12)]'
+    game = GAME.format(**dict(zip(PARTS, parts))).replace("[int]", "[dict]").replace("rules.cards[n]", "n")
+    game = game.replace("range(len(rules.cards))", "CARDS").replace("card.points", "card['points']")
+    result = studied(
+        folder, f"from sim import *\n{cards}\nRules = BaseRules\nclass State" + game.partition("class State")[2]
+    )
+    assert named(result) == {"Card 3": "overpowered"} and {card.cost for card in result.cards} == {1}
+
+
+def test_in_a_game_of_sets_no_set_is_a_broken_pair(folder):
+    sets = " + 8 * sum(int(a.name[5]) // 3 == int(b.name[5]) // 3 for a in s.hands[seat] for b in s.hands[seat]) // 2"
+    parts = DRAWN | {"start": DRAWN["start"].replace(" * 2", ""), "total": "0" + sets}
+    (folder / "cards.csv").write_text("name,points\n" + "".join(f"Card {n},2\n" for n in range(9)))
+    (folder / "idiom.py").write_text(GAME.format(**parts))
+    result = sim.cards("idiom.py", bots="random", games=2000)
+    assert [each.kind for each in result.findings] == ["weak_bots"]
+    assert all(abs(card.worth.value) < 0.03 for card in result.cards)
+
+
+def test_a_cost_that_nobody_could_pay_is_no_mend(folder):
+    turn = (
+        "s.hands[seat].append(s.deck.pop()); "
+        "said = yield Ask(seat, [('pass',), *[('play', card) for card in set(s.hands[seat]) if card.cost < 3]]); "
+        "s.sums[seat] += points(said[1:])"
+    )
+    parts = {"fields": DRAWN["fields"] + "; sums: list[int]", "start": DRAWN["start"] + "; s.sums = [0, 0]"}
+    game = GAME.format(**parts, turn=turn, total="s.sums[seat]")
+    (folder / "cards.csv").write_text("name,cost,points\nGem,1,9\n" + "".join(f"Card {n},1,0\n" for n in range(9)))
+    (folder / "idiom.py").write_text(
+        game.replace("    points: int", "    cost: int = column('Cost', 0, 9)\n    points: int")
+    )
+    assert not sim.balance("idiom.py", bots="random", columns=["cost"], games=300).patch

@@ -13,6 +13,7 @@ import sim
 from sim.experiments.cards import patch
 from sim.experiments.cards.appraisal import _prices
 from sim.experiments.cards.cards import is_deck
+from sim.experiments.cards.copies import balanced_signs
 from sim.experiments.cards.design import _starts
 from sim.experiments.cards.logs import ENTRY, Log
 from sim.experiments.cards.prices import fair_cost, likely_falls
@@ -503,3 +504,10 @@ def test_a_title_that_follows_the_winner_is_not_valued_as_a_role(folder):
 )
 def test_a_sheet_looks_like_cards_if_it_has_copies_or_any_column_of_costs(column, expected):
     assert is_deck([SimpleNamespace(name="Mill", **{column: 2})]) == expected
+
+
+@pytest.mark.parametrize("cards", [2, 3, 8, 9, 15, 16, 40, 100])
+def test_each_table_of_copies_keeps_the_size_of_the_deck_and_every_card_is_told_apart(cards):
+    signs = balanced_signs(cards, 0)
+    variances = (np.linalg.pinv(signs) ** 2).sum(1) * len(signs)
+    assert not signs.sum(1).any() and np.linalg.matrix_rank(signs) == cards - 1 and variances.max() < 1.6

@@ -1,6 +1,6 @@
 """The `Catalogue` of a game of arrays: each number of its state by name, and each row of its sheets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import groupby
@@ -24,7 +24,7 @@ from sim.backends.observation import (
     pair_word,
     word_for,
 )
-from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of, title_of
+from sim.backends.spec import axes_of, cost_columns, namesakes, naming_columns, purses_of, title_of
 from sim.backends.usage import Usage
 from sim.contract.records import hints_of
 from sim.contract.rules import BaseRules
@@ -62,7 +62,8 @@ class Listing:
         self._usage, self._players, self._has_pairs = usage, rules.players, False
         columns = [cost_columns(type(rows[0])) for name in sheet_fields(type(rules)) if (rows := getattr(rules, name))]
         self._goods = usage.goods([name for each in columns for name in each], purses_of(state.source))
-        self._sheets = {name: self._add_sheet(getattr(rules, name)) for name in sheet_fields(type(rules))}
+        titles = namesakes(rules)
+        self._sheets = {name: self._add_sheet(getattr(rules, name), titles) for name in sheet_fields(type(rules))}
         self._lengths = {about(type(rules).model_fields[name]).most: name for name in self._sheets}
         self._probes: list[dict[str, int]] = []
         self._runs: list[dict[str, int]] = []
@@ -99,11 +100,11 @@ class Listing:
         self.steps[joined(parent, word)] = parent, word
         return joined(parent, word)
 
-    def _add_sheet(self, rows: Sequence[Any]) -> range:
+    def _add_sheet(self, rows: Sequence[Any], titles: Mapping[Any, str]) -> range:
         suit, rank = axes_of(type(rows[0]), rows) if rows else ("", "")
         unread = naming_columns(rows)
         for row in rows:
-            first, name = len(self._details), title_of(row)
+            first, name = len(self._details), titles.get(row) or title_of(row)
             for column, cell in row:
                 if column not in unread and (column,) != row.key_columns:
                     self._details += self._cells(self._step(0, self._word(column)), cell, 0, self._goods.get(column))
@@ -128,8 +129,14 @@ class Listing:
 
     def _sheet_for(self, field: str, depth: int) -> range:
         """The rows that its value is the number of."""
-        sheets = self._usage.indexed_by(field, depth) & self._sheets.keys()
-        return self._sheets[sheets.pop()] if len(sheets) == 1 else range(0)
+        firsts = self._usage.indexed_by(field, depth)
+        if len(sheets := firsts.keys() & self._sheets.keys()) != 1:
+            return range(0)
+        rows, first = self._sheets[sheet := sheets.pop()], firsts[sheet]
+        if not first:
+            return rows
+        self._cards += [*({"name": number_word(at)} for at in range(first)), *self._cards[rows.start : rows.stop]]
+        return range(len(self._cards) - len(rows) - first, len(self._cards))
 
     def _within(self, layout: Layout, place: Place) -> Iterator[dict[str, int]]:
         if isinstance(layout, Struct):

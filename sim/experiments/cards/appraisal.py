@@ -100,10 +100,7 @@ class Appraisal:
         worths = valuer.looked_closer(worths, seeds, self.share(CLOSER))
         if worths.exposures:
             screen = combos.screened(valuer, worths)
-            suspects = combos.suspects_in(valuer, worths, screen)
-            self.combos = list(
-                combos.confirmed(valuer, worths, suspects, Fresh.PAIRS.seed(self.seed), self.share(PAIRS))
-            )
+            self.combos = list(combos.confirmed(valuer, worths, screen, Fresh.PAIRS.seed(self.seed), self.share(PAIRS)))
             valuer.combos = {combo.pair: combo.gain.value or 0 for combo in self.combos}
             worths = valuer.judged(worths, valuer.combos)
             self.notes += self.report.reach_of_pairs(worths, screen)
@@ -112,7 +109,7 @@ class Appraisal:
     def show(self, worths: Worths, costs: dict[int, Estimate]) -> None:
         self.cards, self.skipped = self.report.listed(worths, costs), self.report.skipped()
         self.findings += self.report.gaps(worths)
-        self.notes[:0] = self.report.method(worths), *untaken(self.cards)
+        self.notes[:0] = *self.report.method(worths), *untaken(self.cards)
 
     def run(self, games_each: int = 0) -> None:
         if not self.prepare(games_each):

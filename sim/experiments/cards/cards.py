@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
-from sim.backends.spec import COSTS, cost_of, purses_of, title_of
+from sim.backends.spec import COSTS, cost_of, namesakes, purses_of, title_of
 from sim.backends.usage import usage_of
 from sim.contract.rules import BaseRules
 from sim.contract.sheets import Row, slug
@@ -27,11 +27,13 @@ class Card(NamedTuple):
     """The columns that are paid for it."""
     fixed_cost: float | None = None
     """Of one that is written in the code."""
+    alias: str = ""
+    """What a view calls it, if a card of another sheet has its name."""
 
     @property
     def names(self) -> set[str]:
         """What a state or an action may call it."""
-        return {self.title, self.key, title_of(self.row) if self.row else ""} - {""}
+        return {self.alias} if self.alias else {self.title, self.key, title_of(self.row) if self.row else ""} - {""}
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -87,6 +89,7 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         if not each.pattern.card:
             patterns[each.sheet, each.name] = (*patterns.get((each.sheet, each.name), ()), each.pattern)
     costs = {name: costs_of(arm, type(rows[0])) for name, rows in sheets.items() if rows}
+    aliases = namesakes(rules)
     cards = [
         Card(
             sheet,
@@ -95,6 +98,7 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
             row,
             patterns.get((sheet, row.row_key), ()),
             costs[sheet],
+            alias=aliases.get(row, ""),
         )
         for sheet, rows in sheets.items()
         for row in rows
@@ -109,7 +113,12 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         if each.primary and not each.sheet
     ]
     written = [
-        Card(slug(type(value).__name__), key, name_of(value), fixed_cost=cost_of(value))
+        Card(
+            "cards" if isinstance(value, dict) else slug(type(value).__name__),
+            key,
+            name_of(value),
+            fixed_cost=cost_of(value),
+        )
         for key, value in arm.spec.written_cards.items()
     ]
     return cards + (loose or written)

@@ -34,6 +34,8 @@ class Screen(NamedTuple):
     errors: Floats
     coarsest: Floats
     """Its error here or in the trial, whichever is the greater."""
+    usual: float
+    """What more pairs surely give than are ever tried. Then the game is one of sets, and that much is no fault."""
 
 
 def bar_for(valuer: Valuer, worths: Worths, pair: Pair) -> float:
@@ -45,12 +47,14 @@ def bar_for(valuer: Valuer, worths: Worths, pair: Pair) -> float:
 def screened(valuer: Valuer, worths: Worths) -> Screen:
     assert worths.exposures
     design, by_chance = valuer.design, worths.exposures.pairs()
+    least = np.sort(np.triu(np.nan_to_num(by_chance.values - SCREEN * by_chance.errors)), None)[::-1]
+    usual = max(float(least[SUSPECTS]), 0) if len(least) > SUSPECTS else 0
     if not design.chosen:
-        return Screen(*by_chance, by_chance.errors)
+        return Screen(*by_chance, by_chance.errors, usual)
     by_choice = _as_taken(worths.exposures).pairs()
     values, errors = np.where(by_choice.errors < np.nan_to_num(by_chance.errors, nan=np.inf), by_choice, by_chance)
     in_trial = by_chance.errors * design.rate / FOCUS_RATE
-    return Screen(values, errors, np.where(in_trial > errors, in_trial, errors))
+    return Screen(values, errors, np.where(in_trial > errors, in_trial, errors), usual)
 
 
 def _as_taken(exposures: Exposures) -> Exposures:
@@ -72,20 +76,19 @@ def _as_taken(exposures: Exposures) -> Exposures:
 def suspects_in(valuer: Valuer, worths: Worths, screen: Screen) -> list[Pair]:
     clearness = np.triu(np.nan_to_num(screen.values / screen.errors))
     pairs = [(first, second) for first, second in np.argwhere(clearness > SCREEN).tolist()]
-    large = [pair for pair in pairs if screen.values[pair] > bar_for(valuer, worths, pair)]
+    large = [pair for pair in pairs if screen.values[pair] > screen.usual + bar_for(valuer, worths, pair)]
     return sorted(large, key=lambda pair: -clearness[pair])[:SUSPECTS]
 
 
-def confirmed(valuer: Valuer, worths: Worths, suspects: list[Pair], seed: int, games: int) -> Iterator[Combo]:
-    if not suspects:
+def confirmed(valuer: Valuer, worths: Worths, screen: Screen, seed: int, games: int) -> Iterator[Combo]:
+    if not (suspects := suspects_in(valuer, worths, screen)):
         return
     fresh = valuer.measure(worths.variant, seed, games, [card for pair in suspects for card in pair]).exposures
     assert fresh and valuer.pilot
     fit = fresh.pairs()
     for pair in suspects:
-        if within(fit.values[pair], fit.errors[pair], 2 * FALSE_ALARMS / len(suspects)).low > bar_for(
-            valuer, worths, pair
-        ):
+        least = within(fit.values[pair], fit.errors[pair], 2 * FALSE_ALARMS / len(suspects)).low
+        if least > screen.usual + bar_for(valuer, worths, pair):
             examples = (_example(log, pair, valuer.design.kinds) for log in (fresh.log, valuer.pilot))
             yield Combo(pair, within(fit.values[pair], fit.errors[pair]), next(filter(None, examples), None))
 

@@ -11,10 +11,14 @@ from sim.experiments.cards.logs import Log, Protocol
 from sim.experiments.cards.records import (
     DEALT,
     DRAWN,
+    EDGE,
     FELT,
+    FROM_A_RIVAL,
     GAINED,
     HAS_WAYS,
     HELD,
+    IN_ANOTHERS,
+    IN_OWN_ACTION,
     IS_FIRST,
     IS_HELD,
     NO_KIND,
@@ -41,6 +45,10 @@ MOSTLY: Final = 0.6
 """If a seat draws less of what it brings, bringing a card matters so little that a broken one would look sound."""
 BY_TURN: Final = 0.9
 """If so many of the cards go to the seat that turned them up, or to the next, then nobody competes for them."""
+STARTER: Final = 0.9
+"""If a seat so often has the card already, an action is no way to come by it."""
+UNASKED: Final = 2 / 3
+"""If so many go to a seat that did nothing to take them, then no one action does."""
 DETAILED: Final = 4000
 ALL_KINDS: Final = (1 << 32) - 1
 
@@ -51,6 +59,8 @@ class Group(NamedTuple):
     cards: list[int]
     falls_to_next: bool = False
     """Its cards are turned up as a turn begins, and so in the action that ended the one before."""
+    at_once: Sequence[int] = ()
+    """Those that act as soon as they are drawn, and never come to a hand."""
 
 
 class Design(NamedTuple):
@@ -92,6 +102,7 @@ class Design(NamedTuple):
             bool(hows & {"drawn", "turned"}),
             DETAILED,
             self.pool,
+            any(card.alias for card in self.cards),
         )
 
 
@@ -106,18 +117,23 @@ def design_from(
     """Of the `wanted` groups, those that the pilot shows a way to value. No seat chooses one of the `roles`."""
     groups, lots, kinds, offers = [], [], [NO_KIND] * len(cards), 0
     for name, members in wanted.items():
-        own = pilot._replace(entries=pilot.entries[np.isin(pilot.entries["card"], members)])
+        own = pilot.about(members)
         how: How | None = "held" if set(members) & set(pool) else _how(own)
         if how in ("drawn", "turned", None) and _are_lots(own):
             lots += [name] * (name not in roles)
         elif how and not (how == "chosen" and name in roles):
-            groups.append(Group(name, how, members, how == "turned" and _falls_to_next(own.of(FELT))))
+            at_once = _acting_at_once(own, members) if how == "drawn" else []
+            groups.append(Group(name, how, members, _falls_to_next(own, how), at_once))
             for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
                 kinds[card] = kind
             offers += (how == "chosen") * int(_is_own_kind(own.of(OFFERED), kinds).sum())
     rate = min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1))
     starts = list(_starts(pilot, kinds))
     return Design(cards, groups, kinds, starts, list(_latest(pilot, kinds, starts)), rate, pool, lots)
+
+
+def come_to_seats(pilot: Log, members: list[int]) -> bool:
+    return _how(pilot.about(members)) in ("chosen", "held", "drawn")
 
 
 def _is_own_kind(entries: NDArray[Any], kinds: list[int]) -> NDArray[np.bool_]:
@@ -180,16 +196,28 @@ def _how(log: Log) -> How | None:
 
 
 def _is_bid_for(log: Log) -> bool:
-    """To force the bid that ends an auction would be to overpay, and most for the best cards."""
+    """Or fought for. To force the bid that ends an auction would be to overpay, and most for the best cards."""
     won = (gained := log.of(GAINED))["kind"][gained["amount"] > 0]
     untaken = int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))
     has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
-    return bool(4 * has_ways.sum() > len(has_ways) and 4 * untaken > len(won))
+    return bool((4 * has_ways.sum() > len(has_ways) and 4 * untaken > len(won)) or untaken > UNASKED * len(won))
 
 
-def _falls_to_next(felt: NDArray[Any]) -> bool:
-    """Whether the card has more to do with what befell the seat that moved next than the one that had moved."""
-    explained = []
+def _acting_at_once(log: Log, members: list[int]) -> list[int]:
+    drawn, turned = log.of(DRAWN), log.of(TURNED)["card"]
+    held = np.append(drawn["card"][drawn["kind"] != FROM_A_RIVAL], log.of(DEALT)["card"])
+    return [card for card in members if (turned == card).sum() > 10 * (held == card).sum()]
+
+
+def _falls_to_next(log: Log, how: How) -> bool:
+    """If so, the set-up turns one up and the last action does not, or it tells more of what befell that seat."""
+    if how != "turned":
+        draws = np.bincount(log.of(DRAWN)["kind"], None, FROM_A_RIVAL)
+        return how == "drawn" and bool(draws[IN_ANOTHERS] > draws[IN_OWN_ACTION])
+    edges, felt, explained = log.of(EDGE), log.of(FELT), []
+    first, last = (len(set(edges["game"][edges["amount"] == end])) for end in (1, -1))
+    if 2 * abs(first - last) > log.games:
+        return first > last
     for own in (felt[felt["kind"] == kind] for kind in (0, 1)):
         shifts, cards = own["amount"] - own["amount"].sum() / max(len(own), 1), own["card"]
         between = np.bincount(cards, shifts) ** 2 / np.maximum(np.bincount(cards), 1)
@@ -227,7 +255,9 @@ def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
         offered["kind"], None, 32
     )
-    own = {card: set[int]() for card in members}
+    own, usual = {card: set[int]() for card in members}, int(uses.argmax())
     for card, kind in np.unique(offered[["card", "kind"]]).tolist():
-        own[card].add(kind)
+        amounts = offered["amount"][(offered["card"] == card) & (offered["kind"] == kind)]
+        is_only_used = is_chosen and not is_draft and kind != usual and (amounts & IS_HELD > 0).mean() > STARTER
+        own[card] |= set() if is_only_used else {kind}
     return [max(sorted(own[card]) or range(32), key=lambda kind: uses[kind]) for card in members]

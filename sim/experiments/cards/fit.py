@@ -6,9 +6,9 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from sim.experiments.cards.design import DETAILED, Design
+from sim.experiments.cards.design import DETAILED, Design, Group
 from sim.experiments.cards.logs import Floats, Log
-from sim.experiments.cards.records import DEALT, DRAWN, HELD, TAKEN, TREATED, TURNED
+from sim.experiments.cards.records import DEALT, DRAWN, FROM_A_RIVAL, HELD, TAKEN, TREATED, TURNED
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4
@@ -46,8 +46,7 @@ class Exposures:
         self.means = np.bincount(taken["card"][design.takes(taken)], None, cards) / (min(log.games, DETAILED) * players)
         for group in design.groups:
             for what in _ENTRIES[group.how]:
-                own = (entries := log.of(what))[np.isin(entries["card"], group.cards)]
-                own["seat"] = own["kind" if group.falls_to_next else "seat"]
+                own = _by_chance(log, group, what)
                 unit = 2.0 if what == TREATED else np.median(own["amount"]) if what == HELD and len(own) else 1.0
                 amounts, usual = own["amount"] / unit, np.zeros((players, cards))
                 np.add.at(usual, (own["seat"], own["card"]), amounts * (what != TREATED) / log.games)
@@ -60,6 +59,23 @@ class Exposures:
         outcomes = ((outcomes * self._in_team) > 0).any(1, keepdims=True) * 1.0 if sides.is_team else outcomes
         self.results = outcomes - outcomes.mean(0)
         self.results -= self.results.mean(1, keepdims=True) * sides.are_rivals
+        self.for_table: tuple[int, ...] = (TURNED,)
+        """The entries that count for the first team whoever had them. An event may do so, or help its drawer's side."""
+        if sides.is_team and any(what == TURNED for what, *_ in self._parts):
+            for_table, self.for_table = self._explained(), ()
+            self.for_table = (TURNED,) * (for_table >= self._explained())
+
+    def _explained(self) -> float:
+        slopes = self._solved()[0]
+        return sum(float(((net @ slopes) ** 2).sum()) for _, net, _ in self.blocks())
+
+    def share_with(self, card: int, partner: int) -> float:
+        """How much of the partner a seat has, once it has the card. A bot may seek it out."""
+        treated, taken = self.log.of(TREATED), (entries := self.log.of(TAKEN))[self.design.takes(entries)]
+        forced = treated[(treated["card"] == card) & (treated["amount"] > 0) & (treated["game"] < DETAILED)]
+        if len(forced) < FEWEST_TRIALS or partner not in self.design.chosen:
+            return float(self.means[partner])
+        return float(np.isin(forced[["game", "seat"]], taken[taken["card"] == partner][["game", "seat"]]).mean())
 
     def blocks(self) -> Iterator[tuple[Floats, Floats, Floats]]:
         """For a run of games, by game and seat: the exposures, those less the rivals', and the results."""
@@ -74,8 +90,8 @@ class Exposures:
                 )
                 if what in (DRAWN, TURNED):  # a seat that draws more is not thereby given more of anything
                     usual = part.sum(2, keepdims=True) * usual.sum(0) / max(usual.sum(), 1e-12)
-                side = 2 * self._in_team[first:end, :, None] - 1 if self.sides.is_team and what != TURNED else 1
-                own += (part - usual) * side
+                has_side = self.sides.is_team and what not in self.for_table
+                own += (part - usual) * (2 * self._in_team[first:end, :, None] - 1 if has_side else 1)
             own = own.sum(1, keepdims=True) if self.sides.is_team else own
             net = (own - own.mean(1, keepdims=True)) * self._excess if self.sides.are_rivals else own
             yield own, net, self.results[first:end]
@@ -132,6 +148,18 @@ class Exposures:
             moment / weight * ((together > 0) | (not only_strong)),
             np.sqrt(max(squares, 1) / self.results.size / weight),
         )
+
+
+def _by_chance(log: Log, group: Group, what: int) -> Any:
+    """The group's entries of one sort, each for the seat that it falls to."""
+    entries = log.entries
+    is_wanted = (entries["what"] == what) & np.isin(entries["card"], group.cards)
+    if what == DRAWN:
+        is_wanted &= entries["kind"] != FROM_A_RIVAL
+        is_wanted |= (entries["what"] == TURNED) & np.isin(entries["card"], group.at_once)
+    own = entries[is_wanted]
+    own["seat"] = np.where((own["what"] == TURNED) & group.falls_to_next, own["kind"], own["seat"])
+    return own
 
 
 def _unusual(entries: Any, usual: Floats, games: int, cards: int) -> Floats:

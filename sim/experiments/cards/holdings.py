@@ -2,14 +2,19 @@
 
 from sim.backends.low_level import call
 from sim.backends.observation import A_HASH, COUNTED, ME, MOST_CARDS, MOST_FACTS, Card
-from sim.contract.primitives import scramble
+from sim.contract.play import Moves
+from sim.contract.primitives import copy, scramble
 from sim.contract.records import BaseState
 from sim.experiments.cards.records import (
     DEALT,
     DRAWN,
+    EDGE,
     FELT,
+    FROM_A_RIVAL,
     GAINED,
     HELD,
+    IN_ANOTHERS,
+    IN_OWN_ACTION,
     MOST_ENTRIES,
     NO_CARD,
     NO_KIND,
@@ -28,14 +33,19 @@ def card_within(t: Trial, holder: Card) -> int:
     return NO_CARD
 
 
-def count_copies(t: Trial, s: BaseState, seat: int) -> None:
-    """Into `t.now`."""
+def read_view(t: Trial, s: BaseState, seat: int, moves: Moves) -> None:
     o, game = t.o, t.match.game
     o.fact_count = o.detail_count = o.card_count = o.step_count = 0
     o.seat, o.players, o.owner = seat, t.match.rules.players, 0
-    call(game.read_view, s, t.no_moves, game.catalogue, o)
+    call(game.read_view, s, moves, game.catalogue, o)
+
+
+def count_copies(t: Trial, s: BaseState, seat: int) -> None:
+    """Into `t.now`."""
+    o = t.o
+    read_view(t, s, seat, t.no_moves)
     for card in range(t.cards):
-        t.now[card].own = t.now[card].seen = t.now[card].places = 0
+        t.now[card].own = t.now[card].seen = t.now[card].unowned = t.now[card].places = 0
     for at in range(min(o.view_cards, MOST_CARDS)):
         found = o.cards[at]
         card = number_of(t, found.name)
@@ -45,6 +55,7 @@ def count_copies(t: Trial, s: BaseState, seat: int) -> None:
             copies = t.now[card]
             copies.own += found.copies if found.owner == ME else 0
             copies.seen += found.copies if found.owner or found.role != COUNTED else 0
+            copies.unowned += found.copies if not found.owner and found.role != COUNTED else 0
             copies.places += found.copies * (scramble(found.pile) & 0xFFFF_FFFF)
 
 
@@ -90,13 +101,46 @@ def note_set_up(t: Trial, s: BaseState) -> None:
             sum_up(t, seat)
             for card in range(t.cards):
                 copies = t.relations[seat * t.cards + card].copies
-                copies.own, copies.seen = t.now[card].own, t.now[card].seen
+                copy(copies, t.now[card])
+                if copies.unowned and seat == 0 and t.match.number < t.detailed:
+                    note(t, seat, card, EDGE, 1, 0)
                 if copies.own:
                     note(t, seat, card, DEALT, copies.own, 0)
 
 
+def lost_copies(t: Trial, card: int) -> int:
+    """By all the seats, but for those that went on the table."""
+    lost = sum(max(-t.relations[seat * t.cards + card].gained, 0) for seat in range(t.match.rules.players))
+    return max(lost - max(t.relations[card].laid, 0), 0)
+
+
+def count_gains(t: Trial, s: BaseState) -> None:
+    """From the true states, if a card may have changed hands. A view loses one that is shuffled into its own deck."""
+    players, is_doubtful = t.match.rules.players, False
+    for card in range(t.cards):
+        least = most = 0
+        for seat in range(players):
+            relation = t.relations[seat * t.cards + card]
+            relation.gained, least, most = 0, min(least, relation.change), max(most, relation.change)
+        is_doubtful = is_doubtful or least < 0 < most
+    for turn in range(2 * players * is_doubtful):
+        count_copies(t, s if turn & 1 else t.scratch, turn >> 1)
+        for card in range(t.cards):
+            t.relations[(turn >> 1) * t.cards + card].gained += t.now[card].own * (1 if turn & 1 else -1)
+
+
+def note_drawn(t: Trial, seat: int, card: int, kind: int) -> None:
+    relation = t.relations[seat * t.cards + card]
+    count = min(relation.more, relation.change)
+    passed = min(lost_copies(t, card), max(relation.gained, 0), count)
+    if passed:
+        note(t, seat, card, DRAWN, passed, FROM_A_RIVAL)
+    if count > passed:
+        note(t, seat, card, DRAWN, count - passed, kind)
+
+
 def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
-    """After an action, which named the card `taken`."""
+    """After an action, which named the card `taken`. `t.scratch` has the state before it."""
     players, is_detailed, first = t.match.rules.players, t.match.number < t.detailed, t.count
     mover = s.player if s.player >= 0 else actor
     for seat in range(players):
@@ -105,22 +149,28 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
             sum_up(t, seat)
         for card in range(t.cards):
             relation, now = t.relations[seat * t.cards + card], t.now[card]
-            relation.change, more = now.own - relation.copies.own, now.seen - relation.copies.seen
-            if more > 0 and card != taken and relation.change > 0:
-                note(t, seat, card, DRAWN, min(more, relation.change), 0)
-            elif more > 0 and card != taken and seat == actor:
-                note(t, seat, card, TURNED, more, mover)
-            is_kept = card == taken and seat == actor and relation.change == 0 and now.own > 0
+            relation.change, relation.more = now.own - relation.copies.own, now.seen - relation.copies.seen
+            relation.laid = now.unowned - relation.copies.unowned
+            copy(relation.copies, now)
+    count_gains(t, s)
+    for seat in range(players):
+        for card in range(t.cards):
+            relation = t.relations[seat * t.cards + card]
+            if relation.more > 0 and card != taken and relation.change > 0:
+                note_drawn(t, seat, card, IN_OWN_ACTION if seat == actor else IN_ANOTHERS)
+            elif relation.more > 0 and card != taken and seat == actor:
+                note(t, seat, card, TURNED, relation.more, mover)
+                if is_detailed and s.player < 0:
+                    note(t, seat, card, EDGE, -1, 0)
+            is_kept = card == taken and seat == actor and relation.change == 0 and relation.copies.own > 0
             if is_detailed and (relation.change > 0 or is_kept):
                 note(t, seat, card, GAINED, min(relation.change, 1), relation.awaited)
                 relation.awaited = NO_KIND
-            relation.copies.own, relation.copies.seen = now.own, now.seen
     for at in range(first, min(t.count, MOST_ENTRIES) if is_detailed and mover != actor else 0):
         if t.entries[at].what == TURNED:
             note(t, actor, t.entries[at].card, FELT, int(t.shifts[actor]), 0)
             note(t, mover, t.entries[at].card, FELT, int(t.shifts[mover]), 1)
     for card in range(t.cards if is_detailed else 0):
-        is_lost = any(t.relations[seat * t.cards + card].change < 0 for seat in range(players))
-        for seat in range(players if is_lost else 0):
-            if t.relations[seat * t.cards + card].change > 0:
+        for seat in range(players if lost_copies(t, card) else 0):
+            if t.relations[seat * t.cards + card].gained > 0:
                 note(t, seat, card, PASSED, 1, int(card == taken and seat == actor))

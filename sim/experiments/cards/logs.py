@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from sim.backends.abi import Ban
 from sim.backends.layout import FLOAT, INT, Code, Vector, layout_of
 from sim.backends.memory import allocate, array_of, dtype_of, whole_numbers
-from sim.backends.observation import MOST_CARDS, MOST_FACTS, Card, Fact, Observation, word_for
+from sim.backends.observation import MOST_CARDS, MOST_FACTS, Card, Fact, Observation, Offer, word_for
 from sim.backends.routines import CompiledFault, CompiledRunaway, Unit
 from sim.contract.errors import PlayError
-from sim.contract.play import Moves
+from sim.contract.play import MAX_MOVES, Moves
 from sim.contract.primitives import scramble
 from sim.contract.records import MAX_PLAYERS
 from sim.engine.bans import Pattern
@@ -48,6 +48,7 @@ class Protocol(NamedTuple):
     follows_views: bool
     detailed: int
     pool: Sequence[int]
+    has_namesakes: bool
 
 
 class Log(NamedTuple):
@@ -68,6 +69,9 @@ class Log(NamedTuple):
         found: NDArray[Any] = self.entries[self.entries["what"] == what]
         return found
 
+    def about(self, cards: Sequence[int]) -> "Log":
+        return self._replace(entries=self.entries[np.isin(self.entries["card"], cards)])
+
 
 @cache
 def trial_unit() -> Unit:
@@ -77,7 +81,7 @@ def trial_unit() -> Unit:
 def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t, o, cards = allocate(layout_of(records.Trial)), allocate(layout_of(Observation)), len(protocol.names)
     o.facts, o.details, o.cards = scratch(Fact, MOST_FACTS), scratch(Fact, MOST_FACTS), scratch(Card, MOST_CARDS)
-    o.skips_memory = True
+    o.offers, o.skips_memory = scratch(Offer, MAX_MOVES), True
     t.match, t.o, t.scratch, t.no_moves = session.match, o, session.new_state(), allocate(layout_of(Moves))
     numbers = {word_for(name): card for card in reversed(range(cards)) for name in protocol.names[card]}
     size = 4 << len(numbers).bit_length()
@@ -93,6 +97,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
     t.pool, t.starts = whole_numbers([*protocol.pool, records.NO_CARD]), whole_numbers(protocol.starts)
     t.latest, t.tried_kinds, t.detailed = whole_numbers(protocol.latest), protocol.tried_kinds, protocol.detailed
+    t.has_namesakes = protocol.has_namesakes
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.relations = scratch(records.Relation, MAX_PLAYERS * cards)
     t.now, t.before = scratch(records.Copies, cards), scratch(records.Copies, cards)

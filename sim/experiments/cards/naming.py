@@ -3,8 +3,9 @@
 from sim.backends.abi import is_banned
 from sim.backends.low_level import call
 from sim.contract.play import KIND_SHIFT, start_stream
+from sim.contract.primitives import copy
 from sim.contract.records import BaseState
-from sim.experiments.cards.holdings import count_copies, look
+from sim.experiments.cards.holdings import count_copies, look, read_view
 from sim.experiments.cards.records import (
     NO_CARD,
     Copies,
@@ -13,8 +14,10 @@ from sim.experiments.cards.records import (
 )
 
 
-def likelihood(before: Copies, now: Copies) -> int:
+def likelihood(before: Copies, now: Copies, is_its_kind: bool) -> int:
     """A rank for how plainly an action was about a card. The least, 1, is of one that came from nowhere."""
+    if is_its_kind and before.unowned and now.own > before.own:  # though another copy may have filled its place
+        return 4
     if now.seen == before.seen and now.places != before.places:
         return 4 if now.own > before.own else 3
     return 2 if now.seen < before.seen else 1 if now.own > before.own else 0
@@ -33,7 +36,7 @@ def card_moved(t: Trial, s: BaseState, at: int) -> int:
     look(t, t.scratch, seat)
     found, best = NO_CARD, 0
     for card in range(t.cards):
-        rank = likelihood(t.before[card], t.now[card])
+        rank = likelihood(t.before[card], t.now[card], t.kinds[card] == action >> KIND_SHIFT)
         if rank >= best:
             found, best = card if rank > best else NO_CARD, rank
     t.ranks[at] = best
@@ -46,13 +49,26 @@ def card_moved(t: Trial, s: BaseState, at: int) -> int:
     return NO_CARD if is_blind_draw else found
 
 
+def tell_namesakes_apart(t: Trial, s: BaseState) -> None:
+    """`card_of` gives only a name, and a view tells the sheet too."""
+    read_view(t, s, s.player, t.match.moves)
+    for at in range(t.legal):
+        offer = t.o.offers[at]
+        card = number_of(t, t.o.cards[offer.first_card].name) if offer.first_card < offer.end_card else NO_CARD
+        if card != NO_CARD and t.named[at] != NO_CARD:
+            t.named[at] = card
+
+
 def name_actions(t: Trial, s: BaseState) -> None:
     m, has_looked = t.match, False
     t.legal = len(m.moves)
     for at in range(t.legal):
+        t.named[at] = number_of(t, call(m.game.card_of, s, m.moves[at]))
+    if t.has_namesakes:
+        tell_namesakes_apart(t, s)
+    for at in range(t.legal):
         t.codes[at] = action = m.moves[at]
-        t.ranks[at] = 0
-        card = number_of(t, call(m.game.card_of, s, action))
+        t.ranks[at], card = 0, t.named[at]
         for pattern in range(t.pattern_count):
             if card == NO_CARD and is_banned(m.game, t.patterns[pattern], s, action):
                 card = t.pattern_cards[pattern]
@@ -60,8 +76,7 @@ def name_actions(t: Trial, s: BaseState) -> None:
             if not has_looked:
                 look(t, s, s.player)
                 for each in range(t.cards):
-                    before, now = t.before[each], t.now[each]
-                    before.own, before.seen, before.places = now.own, now.seen, now.places
+                    copy(t.before[each], t.now[each])
             card, has_looked = card_moved(t, s, at), True
         t.named[at] = card
     if all(t.named[at] == t.named[0] for at in range(t.legal)):

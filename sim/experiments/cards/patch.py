@@ -77,7 +77,7 @@ def _rungs(start: float, end: float) -> list[float]:
 def _search(
     valuer: Valuer, worths: Worths, card: int, columns: Collection[str]
 ) -> Generator[Mend, Worths, Mend | None]:
-    """It is sent the worths with each change that it proposes; the card's is NaN if no seat could then reach it.
+    """It is sent the worths with each change that it proposes; one that no seat could then take or play is no mend.
 
     Those rest on few games, and on a bot that still plays for the old card and so overstates a change. So if none is in
     the band, it takes one that may be by chance; or else the least that overshoots, if that is a gain.
@@ -92,7 +92,8 @@ def _search(
         while low < high and not (tried and abs(tried[-1].excess) < NEAR * band):
             middle = (low + high - 1) // 2
             then = yield Mend(column, values[middle])
-            tried.append(Mend(column, values[middle], then.excess(card)))
+            is_usable = worths.kinds_for(card) & {valuer.design.kinds[card]} <= then.kinds_for(card)
+            tried.append(Mend(column, values[middle], then.excess(card) if is_usable else np.nan))
             if abs(tried[-1].excess) < band + then.worth(card).half_width:
                 unsure.append(tried[-1])
             low, high = (middle + 1, high) if excess * tried[-1].excess > 0 else (low, middle)

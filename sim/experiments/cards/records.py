@@ -9,18 +9,21 @@ from sim.contract.primitives import scramble
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.engine.match import Match
 
-HELD, DEALT, DRAWN, TURNED, FELT, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(10)
+HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(11)
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
-DRAWN: so many came to it unseen. PASSED: it had one from another seat; the kind is 1 if it took it.
+DRAWN: so many came to it unseen; its kind is below. PASSED: it had one from another seat; the kind is 1 if it took it.
 TURNED: so many came into view in its action, for nobody; the kind is the seat that moves next. FELT: the sum of a
 seat's own numbers then changed by so much; the kind is 1 for the seat that moves next, and 0 for the one that moved.
+EDGE: it lay in the open after the set-up (+1), or the game's last action turned it up (-1).
 OFFERED and TAKEN: for the first time by this kind of action.
 GAINED: it has one more; or with an amount of 0, it named the card and still has it. The kind is that of its latest
 TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it.
 """
+IN_OWN_ACTION, IN_ANOTHERS, FROM_A_RIVAL = range(3)
+"""The kinds of DRAWN. Play may decide the last, and not chance."""
 IS_FIRST, IS_HELD, HAS_WAYS = 1, 2, 4
 """In the amount of an offer or a take: it is the first by any kind of action; the seat had the card already; several
 actions would move the card without naming it, as bids do."""
@@ -53,6 +56,8 @@ class Copies(Record):
     own: int
     seen: int
     """Not those in a bag or a supply, of which only the number is known."""
+    unowned: int
+    """Of those."""
     places: int
     """A hash of the piles that they lie in."""
 
@@ -69,6 +74,10 @@ class Relation(Record):
     is_decided: bool
     is_denied: bool
     change: int
+    more: int
+    laid: int
+    gained: int
+    """What the last action added to its `own`, `seen` and `unowned` copies, and to those that it owns, seen or not."""
 
 
 class Trial(Record):
@@ -95,6 +104,7 @@ class Trial(Record):
     """A bit for each kind whose actions are tried out, to see which card they move."""
     pool: Link[Array[int]]
     """In a game with a Deck, the number of each card of its pool."""
+    has_namesakes: bool
     notes_holdings: bool
     follows_views: bool
     detailed: int

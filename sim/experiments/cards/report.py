@@ -11,6 +11,7 @@ from sim.experiments.cards.combos import SCREEN, Combo, Screen, bar_for
 from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.worths import Valuer, Worths, within
 from sim.inputs.shell import command_line, with_setting, without_bots
+from sim.plugins.catalog import LEARNED
 from sim.results import formats
 from sim.results.labels import plain
 from sim.results.summary import CardWorth, Figure, Finding
@@ -92,7 +93,7 @@ class Report:
         return self._finding(kind, text, size, estimate=Figure.of(worths.worth(card)), card=own.title, next=again)
 
     def _words(self) -> list[str]:
-        return list(without_bots(self.arm.words) if self.arm.learns else self.arm.words)
+        return list(without_bots(self.arm.words) if self.arm.lineup == [LEARNED] else self.arm.words)
 
     def add_mend(self, finding: Finding, before: Worths, after: Worths, card: int, mend: patch.Mend | None) -> None:
         own = after.cards[card]
@@ -144,16 +145,22 @@ class Report:
             " action, as in ('buy', card), or name it in `describe`"
         }
 
-    def method(self, worths: Worths) -> str:
+    def method(self, worths: Worths) -> Iterator[str]:
+        valuer, is_for_table = self.valuer, worths.exposures and worths.exposures.for_table
         luck = ", and the intervals cover the luck of its training" * bool(np.any(self.valuer.luck))
         cards = formats.plural(len(worths.curves), "card")
-        return f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
+        if worths.curves:
+            yield f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
+        for group in valuer.groups if valuer.has_rival_teams else ():
+            if group.how == "dealt" or (group.how == "turned" and is_for_table):
+                yield f"The worths of {group.name} are to the team {self.arm.game.team_names[0]}, whoever draws them."
 
     def reach_of_pairs(self, worths: Worths, screen: Screen) -> Iterator[str]:
         tested = np.argwhere(np.triu(~np.isnan(screen.errors)))
         if len(tested):
-            size = bar_for(self.valuer, worths, tuple(tested[0])) + 2 * SCREEN * float(np.nanmedian(screen.coarsest))
-            points = formats.number(size, self.is_share, 0).rstrip("%")
+            size = screen.usual + bar_for(self.valuer, worths, tuple(tested[0]))
+            size += 2 * SCREEN * float(np.nanmedian(screen.coarsest))
+            points = formats.number(size, self.is_share, int(not self.is_share)).rstrip("%")
             pairs = formats.plural(len(tested), "pair")
             if self.is_share and size > 1:
                 yield "The games were too few to find a combo. More --effort may do."

@@ -109,6 +109,8 @@ def play(t: Trial, first: int, games: int) -> int:
             t.actions[t.steps] = action = choose(m)
             t.steps += 1
             taken = note_choice(t, seat, action)
+            if t.follows_views:
+                call(m.game.reset, t.scratch, s, m.game.catalogue, 0)
             advance(m, action)
             if t.follows_views:
                 note_arrivals(t, s, seat, taken)

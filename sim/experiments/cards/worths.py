@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import permutations
 from typing import Final
 
 import numpy as np
@@ -15,10 +16,10 @@ from sim.engine.plan import Plan
 from sim.engine.series import Series
 from sim.experiments.cards.cards import Card, cards_in, is_deck
 from sim.experiments.cards.copies import worth_of_copies
-from sim.experiments.cards.design import Design, Group, design_from, pilot_protocol
+from sim.experiments.cards.design import Design, Group, come_to_seats, design_from, pilot_protocol
 from sim.experiments.cards.fit import Exposures, Fit, Sides
-from sim.experiments.cards.logs import Floats, play_log
-from sim.experiments.cards.records import NO_CARD
+from sim.experiments.cards.logs import ENTRY, Floats, Log, play_log
+from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
 from sim.experiments.cards.verdicts import Curve, curve_through
 from sim.experiments.duels import play_each, seated
@@ -44,7 +45,11 @@ PLAINLY: Final = 5.4
 """Chance alone gives four trainings so many times their expected variance once in a thousand."""
 POOLING: Final = 6
 """The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
-BID_FOR: Final = "seats compete for its cards, as in an auction, so chance does not decide who gets each"
+FEWEST_OFFERS: Final = 5
+BID_FOR: Final = (
+    "seats compete for its cards, as in an auction, so chance does not decide who gets each."
+    " To value them, give each seat one at random in the set-up"
+)
 
 Pair = tuple[int, int]
 
@@ -68,6 +73,11 @@ class Worths:
     def excess(self, card: int) -> float:
         """How far above the curve it lies."""
         return float(self.values[card] - self.curves[card].at(self.cards[card].cost)) if card in self.curves else np.nan
+
+    def kinds_for(self, card: int) -> set[int]:
+        """Those of the actions that it was often offered in."""
+        offers = self.exposures.log.of(OFFERED) if self.exposures else np.zeros(0, ENTRY)
+        return set(np.flatnonzero(np.bincount(offers["kind"][offers["card"] == card]) > FEWEST_OFFERS).tolist())
 
     @property
     def named(self) -> list[int]:
@@ -103,6 +113,7 @@ class Valuer:
         is_team = bool(game.teams) and not self.arm.plays_for_score
         sign = -1 if self.arm.plays_for_score and game.best == "lowest" else 1
         self.sides = Sides(self.players > 1 and not (is_team or self.arm.plays_for_score), is_team, sign)
+        self.pilot: Log | None = None
         self._others, self._roles, self._spread = list[Group](), dict[str, str](), 0.5
 
     @property
@@ -114,11 +125,21 @@ class Valuer:
         groups = dict.fromkeys(card.group for card in self.cards)
         return {group: [at for at, card in enumerate(self.cards) if card.group == group] for group in groups}
 
-    def is_fixed_deck(self, group: str) -> bool:
-        """One that a single side plays against, and cannot buy from."""
+    def _team_sizes(self) -> set[int]:
+        """Of the first team."""
+        return {int(team).bit_count() for team in self.pilot.first_team} if self.pilot else set()
+
+    @property
+    def has_rival_teams(self) -> bool:
+        return self.sides.is_team and not self._team_sizes() <= {0, self.players}
+
+    def _is_fixed_deck(self, group: str, pilot: Log) -> bool:
+        """One that a single side plays against, and cannot buy from; or one of events, between unlike teams."""
         card = self.cards[self.members[group][0]]
-        is_alone = self.sides.is_team or self.players == 1
-        return is_alone and hasattr(card.row, "copies") and card.cost is None
+        if not hasattr(card.row, "copies") or card.cost is not None or not (self.sides.is_team or self.players == 1):
+            return False
+        is_even = self._team_sizes() == {self.players / 2}
+        return not self.has_rival_teams or not (is_even or come_to_seats(pilot, self.members[group]))
 
     def survey(self, base: Series, games: int) -> None:
         """Find how seats come by each group of cards."""
@@ -127,17 +148,17 @@ class Valuer:
         only_names_roles = all(card.row or card.key in unlisted for card in self.cards)
         if only_names_roles and not self.pool:
             self.cards = [card for card in self.cards if card.row]
-        wanted = {group: cards for group, cards in self.members.items() if not self.is_fixed_deck(group)}
-        self._others = [Group(group, "dealt", cards) for group, cards in self.members.items() if group not in wanted]
-        self.pilot, self.design = None, Design([], [], [], [], [], 0.0)
+        self.design = Design([], [], [], [], [], 0.0)
         numbers = {name: at for at, card in reversed(list(enumerate(self.cards))) for name in card.names}
         pool = [numbers.get(name, NO_CARD) for name in self.pool]
-        if wanted or (self.cards and self.arm.plays_for_score):
+        if self.cards:
             plan, protocol = self._plan(self.variant), pilot_protocol(self.cards, pool)
-            self.pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
-            self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, self.pilot)
+            self.pilot = pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
+            wanted = {group: cards for group, cards in self.members.items() if not self._is_fixed_deck(group, pilot)}
+            self._others = [Group(group, "dealt", own) for group, own in self.members.items() if group not in wanted]
+            self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
             self.refusals |= dict.fromkeys(self.design.lots, BID_FOR)
-            self._spread = float(np.std(self.pilot.outcomes)) if self.arm.plays_for_score else self._spread
+            self._spread = float(np.std(pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
 
     def _add_roles(self, roles: Iterable[tuple[str, str, list[str]]]) -> None:
@@ -198,7 +219,7 @@ class Valuer:
         cards = [card.under(rules) for card in self.cards]
         exposures = self._exposures(self._plan(variant), seed, games, focus) if self.design.groups else None
         fit = exposures.worths() if exposures else Fit(*np.full((2, len(cards)), np.nan))
-        for name, how, members, _ in self._others:
+        for name, how, members, *_ in self._others:
             own = [cards[card] for card in members]
             if how == "role":
                 play_each(self.runner, [series := Series(seated(variant, self.players, [self.bot]), seed)], games)
@@ -246,7 +267,8 @@ class Valuer:
         """With those combos taken out, and its curves."""
         values, curves = worths.values.copy(), dict[int, Curve]()
         for pair, gain in combos.items():
-            values[list(pair)] -= gain * (worths.exposures.means[list(pair[::-1])] if worths.exposures else 0)
+            for card, partner in permutations(pair):
+                values[card] -= gain * (worths.exposures.share_with(card, partner) if worths.exposures else 0)
         for group in self.groups:
             if valued := [card for card in group.cards if not np.isnan(values[card])]:
                 costs = np.array([worths.cards[card].cost or 0 for card in valued], float)

@@ -252,7 +252,7 @@ def _verdict(item: _Item, again: list[str]) -> Verdict:
     elif verdict.status != "passed" and item.arm.changes:
         verdict.text += f" Rules changed: {', '.join(f'{k}={v}' for k, v in list(item.arm.changes.items())[:10])}."
     if verdict.status != "passed":
-        verdict.reproduce = run_command(bound.series) + " --tension" * bound.series.tension
+        verdict.reproduce = run_command(bound.series, games=verdict.games) + " --tension" * bound.series.tension
         if item.is_searched:
             verdict.reproduce = command_line(["sim", "strategies", *item.arm.words])
         verdict.accept = command_line([*again, "--update"])

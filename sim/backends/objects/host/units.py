@@ -7,8 +7,7 @@ from enum import Enum
 from functools import cache, lru_cache
 from typing import Any, Final
 
-from sim.backends.action_names import card_name
-from sim.backends.equality import fields_of
+from sim.backends.action_names import card_name, name_of
 from sim.backends.errors import CompileError, at_line
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.llvm.cache import Compilable, is_missing
@@ -77,7 +76,7 @@ class ObjectUnit(Unit):
         self._bindings = [program.bindings]
         constants = (encoder := Encoder(program.shape, True)).image([program.constants, list(program.texts)])
         values = [value for value, _ in encoder.objects.values()]
-        self.named_constants = [each for each in values if not isinstance(each, Enum) and "name" in fields_of(each)]
+        self.named_constants = [each for each in values if not isinstance(each, Enum | str) and name_of(each)]
         self.texts = list(encoder.texts)
         self.class_names = {shape.number: shape.name for shape in program.shapes}
         members = [name for shape in program.shapes for name in getattr(shape.source, "__members__", ())]

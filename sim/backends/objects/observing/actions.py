@@ -12,6 +12,7 @@ from sim.backends.objects.observing.values import (
     is_changeable,
     is_pair,
     is_single,
+    name_in_dict,
     name_of,
     seat_in,
 )
@@ -85,11 +86,11 @@ def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, de
         add_fact(o, path, 0, real_of(h, x), 0, 0)
     elif is_single(x) or is_pair(x) or (name and name & 7 == 0):
         add_fact(o, path, name, 1.0, 0, index_word(h, r, x) if x != NONE else 0)
-    elif kind(x) == RECORD or class_of(x):
+    elif kind(x) == RECORD or class_of(x) or name_in_dict(h, x):
         add_whole_card(h, r, x, path, path, SHOWN)
         if name:
             add_fact(o, path, name, 1.0, 0, 0 if is_changeable(x) else name)
-    if not is_single(x) and kind(x) < RECORD and not class_of(x) and depth < DEEPEST:
+    if not is_single(x) and kind(x) < RECORD and not (class_of(x) or name_in_dict(h, x)) and depth < DEEPEST:
         read_several(h, r, offer, x, path, use, depth)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sim.backends.objects.shapes import Shape
-from sim.backends.spec import axes_of, cost_columns, naming_columns, purses_of, title_of
+from sim.backends.spec import axes_of, cost_columns, namesakes, naming_columns, purses_of, title_of
 from sim.backends.usage import Usage
 from sim.contract.records import BaseState
 from sim.contract.rules import BaseRules
@@ -18,14 +18,14 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
     """By a class's number: the places of its name, its suit and its rank, or -1; then three cells for each field.
 
     Those are its name, or None if it is not to be read; its use; and the good that it is an amount of, or None.
-    Where several columns name a row, the first cell is a dict of the rows' names.
+    Where a row is not known by one column, the first cell is a dict of the rows' names.
     A sheet's rows are there too: by each field that holds their numbers, and by minus their count.
     """
     sheets = {name: getattr(rules, name) for name in sheet_fields(type(rules))}
     rows = defaultdict(list)
     for row in (row for sheet in sheets.values() for row in sheet):
         rows[type(row)].append(row)
-    lengths = Counter(map(len, sheets.values()))
+    lengths, titles = Counter(map(len, sheets.values())), namesakes(rules)
     table: dict[Any, tuple[Any, ...]] = {
         -len(each): each for each in sheets.values() if each and lengths[len(each)] == 1
     }
@@ -42,12 +42,13 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
         places: list[Any] = [fields.index(each) if each in fields else -1 for each in (name, *axes_of(cls, rows[cls]))]
         places[0] = -1 if issubclass(cls, BaseState) else places[0]
         unread -= {name} if places[0] < 0 else set()
-        if issubclass(cls, Row) and len(cls.key_columns) > 1 and places[0] < 0:
-            places[0] = {row: title_of(row) for row in rows[cls]}
+        has_long_key = issubclass(cls, Row) and len(cls.key_columns) > 1 and places[0] < 0
+        if has_long_key or any(row in titles for row in rows[cls]):
+            places[0] = {row: titles.get(row) or title_of(row) for row in rows[cls]}
         numbered = {name: usage.sheet_of(name) for name in fields}
-        table |= {name: sheets[sheet] for name, (sheet, _) in numbered.items() if sheet}
+        table |= {name: (*[None] * first, *sheets[sheet]) for name, (sheet, first, _) in numbered.items() if sheet}
         own = [
-            (None if name in unread else name, usage.of(name) | numbered[name][1], own_goods.get(name))
+            (None if name in unread else name, usage.of(name) | numbered[name][2], own_goods.get(name))
             for name in fields
         ]
         table[shape.number] = (*places, *itertools.chain(*own))

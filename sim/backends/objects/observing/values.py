@@ -1,5 +1,7 @@
 """One value of a view: as a word, or as a card with its details."""
 
+from typing import Final
+
 from sim.backends.objects.assembly.markers import below, inline
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest
@@ -50,12 +52,14 @@ from sim.backends.observation import (
     pair_word,
     seat_word,
     step_to,
+    word_for,
 )
 from sim.backends.usage import SEAT, SEAT_FROM_ONE, USE_BITS
 from sim.contract.records import Link, Record
 
 NAME, SUIT, RANK, FIRST_FIELD = range(4)
 """In a class's entry; see `classes`."""
+NAME_KEY: Final = word_for("name")
 
 
 class Reader(Record):
@@ -111,6 +115,13 @@ def is_pair(x: Word) -> bool:
     return bool(kind(x) == TUPLE and x.count == 2 and (x.cells[0] | x.cells[1]) & 3 == 0)
 
 
+@inline
+def name_in_dict(h: Heap, x: Word) -> int:
+    """That of a card which is written as a dict; or 0."""
+    place = find(h, x, NAME_KEY) if kind(x) == DICT else -1
+    return int(values_of(x)[place]) if place >= 0 and is_text(values_of(x)[place]) else 0
+
+
 def name_of(h: Heap, r: Reader, x: Word) -> int:
     """Its word. A record that can change has that of its seat, its name or the card that it holds; or else 0."""
     if x & 3 == 0:
@@ -130,6 +141,8 @@ def name_of(h: Heap, r: Reader, x: Word) -> int:
         return int(values_of(entry[NAME])[place] if place >= 0 else digest(h, x) | A_HASH)
     if entry and entry[NAME] >= 0 and is_text(parts_of(x)[entry[NAME] >> 2]):
         return int(parts_of(x)[entry[NAME] >> 2])
+    if name_in_dict(h, x):
+        return name_in_dict(h, x)
     if kind(x) == LIST or kind(x) == DICT or kind(x) == SET:
         return int(0 if not x.header & (CONSTANT | FROZEN) else digest(h, x) | A_HASH)
     for at in range(part_count(x) if is_changeable(x) else 0):
@@ -192,7 +205,7 @@ def rows_for(h: Heap, r: Reader, key: Word) -> Word:
 def read_as_row(h: Heap, r: Reader, card: Card, number: Word) -> None:
     """The latest card is a number that stands for a row. An action still knows it by that number."""
     rows = rows_for(h, r, r.field)
-    if rows and below(number >> 2, rows.count):
+    if rows and below(number >> 2, rows.count) and rows.cells[number >> 2] != NONE:
         card.name = name_of(h, r, rows.cells[number >> 2])
         read_parts(h, r, rows.cells[number >> 2], 0, 0)
         card.end = r.o.detail_count

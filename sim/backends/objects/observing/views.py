@@ -12,6 +12,7 @@ from sim.backends.objects.observing.values import (
     is_blank,
     is_changeable,
     is_single,
+    name_in_dict,
     name_of,
     read_as_row,
     rows_for,
@@ -70,6 +71,13 @@ def is_pile(x: Word, use: int) -> bool:
 
 
 @inline
+def is_bare_card(h: Heap, x: Word, use: int) -> bool:
+    """It has no class: it is a pair, or a dict of the code that has a name."""
+    is_pair = kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT
+    return bool(is_pair or (x.header & CONSTANT and name_in_dict(h, x)))
+
+
+@inline
 def zone_of(path: int, family: int, index: int) -> int:
     return family if family and index & 7 else path
 
@@ -112,7 +120,7 @@ def read(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: i
             read_bits(r.o, fields(x)[part], path, 64 * part)
     elif is_single(x):
         add_fact(r.o, path, name_of(h, r, x), 1.0, family, index if family else index_word(h, r, x))
-    elif kind(x) == RECORD or class_of(x) or (kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT):
+    elif kind(x) == RECORD or class_of(x) or is_bare_card(h, x, use):
         read_record(h, r, x, path, family, index)
     elif begin_visit(h, x):
         read_items(h, r, x, path, family, index, use)
@@ -182,6 +190,7 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
         word = key_word(h, r, x, at, use)
         own, o.owner = index_below(h, word, index, use), word if by_seat and word & 7 == 0 and not owner else owner
         is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
+        is_card = is_card or name_in_dict(h, item) != 0
         if kind(x) >= SET:
             read_key(h, r, x, at, path, zone, own)
         is_row = has_rows and item & 3 == 0
