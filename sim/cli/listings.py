@@ -9,7 +9,7 @@ from sim.cli.flags import Flags, TargetWord, command
 def games(flags: Flags) -> None:
     """The games that are installed."""
     from sim.output.terminal import print_table
-    from sim.results.tables import TextTable
+    from sim.results.text_table import TextTable
     from sim.studies.listings import list_games
 
     rows = list_games()
@@ -24,7 +24,7 @@ def rules(flags: Flags, target: TargetWord) -> None:
     """Each rule's value, range, origin and meaning."""
     from sim.output.terminal import print_table
     from sim.results.formats import shown
-    from sim.results.tables import TextTable
+    from sim.results.text_table import TextTable
     from sim.studies.listings import list_rules
 
     rows = list_rules(target, flags.options())
@@ -45,7 +45,7 @@ def bots(flags: Flags, target: TargetWord) -> None:
     from sim.contract.bot import BaseParams
     from sim.output.terminal import print_table
     from sim.results.formats import shown
-    from sim.results.tables import TextTable
+    from sim.results.text_table import TextTable
     from sim.studies.listings import list_bots
 
     rows = list_bots(target)

@@ -51,7 +51,7 @@ def studies(flags: Flags, folder: Annotated[Path, Argument(metavar="[DIR]")] = P
 
     from sim.output.study_index import list_studies, write_index
     from sim.output.terminal import print_table, say
-    from sim.results.tables import TextTable
+    from sim.results.text_table import TextTable
 
     found = list_studies(folder)
     if flags.json:

@@ -46,10 +46,8 @@ def names_of(arms: Sequence[Any]) -> list[str]:
 
 
 def family_metrics(arms: Sequence[Any], summary: Summary, family: str) -> list[str]:
-    names = (
-        name for arm in arms for name in arm.metrics if name.startswith(f"{family}.") and not summary.is_idle(name)
-    )
-    return [name for name in dict.fromkeys(names) if len(family_of(summary, name)) <= len(family)]
+    names = dict.fromkeys(name for arm in arms for name in arm.metrics if name.startswith(f"{family}."))
+    return [name for name in names if len(family_of(summary, name)) <= len(family) and not summary.is_idle(name)]
 
 
 def _rows(

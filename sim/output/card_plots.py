@@ -8,8 +8,8 @@ import numpy as np
 from sim.output import drawing
 from sim.output.arm_plots import BARS, Plot, scale_of
 from sim.results import formats
+from sim.results.card_tables import card_groups, matchup_grids
 from sim.results.summary import CardWorth, Change, Summary
-from sim.results.tables import card_groups, matchup_grids
 
 MOST_ROWS: Final = 60
 MOST_FAR: Final = 10

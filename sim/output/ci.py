@@ -12,7 +12,8 @@ from sim.output.markdown import code, grid, literal
 from sim.results import formats
 from sim.results.sentences import closing_line, commands_for, opening_lines
 from sim.results.summary import Figure, Summary, Verdict
-from sim.results.tables import TextTable, comparison_table
+from sim.results.tables import comparison_table
+from sim.results.text_table import TextTable
 
 
 def junit_text(summary: Summary) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Final
 
 from sim.output.escapes import harmless
+from sim.results.card_tables import patch_table
 from sim.results.sentences import closing_line
 from sim.results.summary import Summary
-from sim.results.tables import patch_table
 
 _IN_A_WORD: Final = r"[\w@#/.:+-]"
 _SIGNS: Final = r"@\w|#\d|\bgh-\d|://|:[\w+-]+:|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}\b"

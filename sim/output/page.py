@@ -15,7 +15,8 @@ from sim.results.formats import shown
 from sim.results.sentences import MOST_FINDINGS, closing_line, commands_for, finding_line, opening_lines
 from sim.results.study_folder import FOLDER
 from sim.results.summary import Summary
-from sim.results.tables import TextTable, arm_title, tables_of
+from sim.results.tables import arm_title, tables_of
+from sim.results.text_table import TextTable
 
 MOST_CHANGES: Final = 40
 MOST_ARMS: Final = 12

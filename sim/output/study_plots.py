@@ -35,6 +35,7 @@ def forests(summary: Summary) -> Iterator[Plot]:
         for start in range(0, len(everyone), MOST_SERIES):
             shown_here = everyone[start : start + MOST_SERIES]
             names = list(dict.fromkeys(name for each in shown_here for name in each.metrics))
+            names = [name for name in names if not summary.is_idle(name)]
             moved = {name for each in shown_here for name, change in each.metrics.items() if change.significant}
             wins = ("win.team.",) if any(name.startswith("win.team.") for name in names) else ("win.seat.", "seat_gap")
             usual = [name for name in names if name.startswith((*wins, "stalls"))]
@@ -42,9 +43,7 @@ def forests(summary: Summary) -> Iterator[Plot]:
             groups = {
                 "change, in points": usual,
                 "change, in rounds": [name for name in names if name.startswith("length.rounds")],
-                "change, in uses a game": [
-                    name for name in names if name.startswith("uses.") and not summary.is_idle(name)
-                ],
+                "change, in uses a game": [name for name in names if name.startswith("uses.")],
             }
             own = [
                 name for name in names if name in moved and getattr(summary.measure_of(name), "plot", "none") != "none"

@@ -19,7 +19,8 @@ from sim.results.sentences import (
     shown_findings,
 )
 from sim.results.summary import Finding, Summary
-from sim.results.tables import TextTable, tables_of
+from sim.results.tables import tables_of
+from sim.results.text_table import TextTable
 
 _UNLIMITED_WIDTH = 200
 

@@ -1,5 +1,8 @@
 """A command with no options gives a figure that strong play bears out."""
 
+import shlex
+
+import numpy as np
 import pytest
 
 import sim
@@ -41,3 +44,18 @@ def test_the_lead_is_followed_without_an_evaluation(folder, judge):
     found = sim.run(path, bots="learned:effort=0.01", games=2000).metrics
     assert 0.55 < found["tension.early_leader_wins"].value < 0.85
     assert 0.1 < found["tension.comeback"].value < 0.45
+
+
+def test_a_finding_that_the_luck_of_training_hides_is_told_of_this_training(monkeypatch):
+    monkeypatch.setattr("sim.stats.estimates.luck_margin", lambda residuals, alpha: 2.0 * np.any(residuals))
+    result = sim.run("pig", bots="learned:effort=0.002", set={"goal": 10}, games=4000)
+    assert "seat_advantage" not in [each.kind for each in result.findings]
+    assert any(note.startswith("With this training of the bot: Seat 1's win rate") for note in result.notes)
+
+
+def test_the_command_that_brings_a_stored_bot_up_to_date_can_be_pasted(folder, cli):
+    cli("train", "pig", "--effort", "0.002", "--games", "50", "--bots", "random", "--out", "old")
+    (warning,) = sim.run("pig", bots="old/learned.bot", set={"goal": 10}, games=10).warnings
+    words = shlex.split(warning.split("`")[1])
+    cli(*words[1:], "--effort", "0.002", "--games", "50", "--bots", "random", "--out", "new")
+    assert not sim.run("pig", bots="new/learned.bot", set={"goal": 10}, games=10).warnings

@@ -20,11 +20,13 @@ from sim.backends.objects.runtime import (
     copying,
     engine_calls,
     lists,
+    maths,
     memory,
     methods,
     numbers,
     objects,
     operators,
+    ordering,
     raising,
     sorting,
     strings,
@@ -33,8 +35,8 @@ from sim.backends.objects.runtime import (
 )
 
 _CALLABLE = (
-    caching, comparing, copying, engine_calls, lists, memory, methods, numbers, objects, operators, raising, sorting,
-    strings, tables, tracing,
+    caching, comparing, copying, engine_calls, lists, maths, memory, methods, numbers, objects, operators, ordering,
+    raising, sorting, strings, tables, tracing,
 )  # fmt: skip
 """Translated code may call any function of these."""
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)

@@ -118,9 +118,8 @@ def _disagreements(answers: Answers, bot: str) -> Iterator[Finding]:
         text = f"Nothing at your table differs from {bot} by more than so few games explain."
         for question, found in answers[:1]:
             size = formats.number(found.high - found.low, question.share)
-            text += f" A difference in {question.about} of {size} would probably have been seen." * (
-                found.high > found.low
-            )
+            if found.high > found.low:
+                text += f" A difference in {question.about} of {size} would probably have been seen."
         yield Finding(
             kind="agreement", text=text if answers else "The sheet has no winners, rounds or scores to compare."
         )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.backends.objects.runtime.numbers import is_minus_zero
+from sim.backends.objects.runtime.maths import is_minus_zero
 
 
 def laid_out(x: Any, spec: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
 from sim.backends.objects.library import HEAP
-from sim.backends.objects.runtime import lists, methods, numbers, objects, operators, tables
+from sim.backends.objects.runtime import lists, maths, methods, numbers, objects, operators, tables
 from sim.backends.objects.words import ABSENT, DEQUE, FROZEN
 
 SORTS_BY_ANY_TRUTH: Final = sys.version_info >= (3, 12)
@@ -58,7 +58,7 @@ def compensated_total(items: Iterable[Any], start: Any = 0) -> Any:
     result, lost = _not_text(start), 0
     for item in items:
         if isinstance(result, float) and (isinstance(item, float) or (COMPENSATES_ALL and isinstance(item, int))):
-            lost = lost + numbers.lost_in_sum(HEAP, result, item)
+            lost = lost + maths.lost_in_sum(HEAP, result, item)
         result = result + operators.counted(item)
     return result + lost if lost and abs(lost) < numbers.INFINITY else result
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from sim.backends.objects.library import HEAP
-from sim.backends.objects.runtime import methods, numbers, operators
+from sim.backends.objects.runtime import maths, methods, numbers, operators
 from sim.contract.primitives import WORD
 
 
@@ -33,7 +33,7 @@ def _exact_sum(values: list[Any]) -> tuple[int, int]:
     """As a whole number, and what to divide it by."""
     if any(isinstance(value, float) and not abs(value) < numbers.INFINITY for value in values):
         raise OverflowError("infinity and NaN cannot be added up exactly")
-    scale = max((numbers.denominator(HEAP, value) for value in values), default=1)
+    scale = max((maths.denominator(HEAP, value) for value in values), default=1)
     return sum(int(operators.number(HEAP, value) * scale) for value in values), scale
 
 
@@ -60,12 +60,12 @@ def fmean(data: Any) -> float:
 
 
 def hypot(*sides: float) -> Any:
-    return numbers.hypotenuse(HEAP, sides)
+    return maths.hypotenuse(HEAP, sides)
 
 
 def dist(a: Any, b: Any) -> Any:
     sides = [numbers.to_float(HEAP, x) - numbers.to_float(HEAP, y) for x, y in zip(a, b, strict=True)]
-    return numbers.hypotenuse(HEAP, sides)
+    return maths.hypotenuse(HEAP, sides)
 
 
 def gcd(*values: int) -> int:

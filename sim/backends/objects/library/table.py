@@ -16,7 +16,7 @@ from typing import Any, Final
 from sim.backends.action_names import is_named_tuple
 from sim.backends.equality import field_values
 from sim.backends.objects.library import containers, formats, functions, iterators, sums, texts
-from sim.backends.objects.runtime import engine_calls, lists, methods, numbers, objects, tracing
+from sim.backends.objects.runtime import engine_calls, lists, maths, methods, numbers, objects, tracing
 from sim.contract import primitives
 from sim.contract.counts import Event, Trait
 from sim.contract.decks import Deck
@@ -31,9 +31,9 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     any: iterators.is_any, all: iterators.are_all,
     sorted: iterators.in_order, enumerate: iterators.numbered,
     map: iterators.mapped, filter: iterators.filtered, functools.reduce: iterators.reduced,
-    abs: numbers.absolute, round: numbers.rounded, divmod: sums.quotient_and_rest, pow: sums.power,
-    math.floor: numbers.round_down, math.ceil: numbers.round_up, math.sqrt: numbers.sqrt, math.log: numbers.log,
-    math.log2: numbers.log2, math.exp: numbers.exp, math.tanh: numbers.tanh, math.prod: iterators.product,
+    abs: numbers.absolute, round: maths.rounded, divmod: sums.quotient_and_rest, pow: sums.power,
+    math.floor: maths.round_down, math.ceil: maths.round_up, math.sqrt: maths.sqrt, math.log: maths.log,
+    math.log2: maths.log2, math.exp: maths.exp, math.tanh: maths.tanh, math.prod: iterators.product,
     math.gcd: sums.gcd, math.factorial: sums.factorial, math.comb: sums.comb, math.isqrt: sums.isqrt,
     itertools.chain: iterators.chained, itertools.chain.from_iterable: iterators.flattened,
     itertools.pairwise: iterators.pairwise, itertools.accumulate: iterators.accumulated,
@@ -77,7 +77,7 @@ METHODS: Final[dict[str, Any]] = {
     **_named(texts, "strip lstrip rstrip lower upper title capitalize isalpha isdigit isupper islower"),
     **_named(formats, "format ljust rjust"),
     "move_to_end": containers.move_to_end,
-    **_named(numbers, "bit_count bit_length"),
+    **_named(maths, "bit_count bit_length"),
     **_named(engine_calls, "roll fraction shuffle choice weigh best note note_win note_one_of"),
     **_named(Rng, "random uniform randint randrange sample choices"),
     "below": engine_calls.rng_below,

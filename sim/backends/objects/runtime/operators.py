@@ -14,7 +14,7 @@ from sim.backends.objects.assembly.markers import (
     rotate_down,
     sum_overflows,
 )
-from sim.backends.objects.runtime.comparing import are_counters, equal, find, has_member, key_word, less, table_of
+from sim.backends.objects.runtime.comparing import are_counters, equal, find, has_member, key_word, table_of
 from sim.backends.objects.runtime.lists import extend, joined, need_list, place_in, repeated, splice, take_out
 from sim.backends.objects.runtime.memory import (
     Heap,
@@ -59,6 +59,7 @@ from sim.backends.objects.runtime.numbers import (
     real_of,
     short_real,
 )
+from sim.backends.objects.runtime.ordering import less
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.strings import letters_of, position_of, text_from
 from sim.backends.objects.runtime.tables import become, combined, default_for, delete, need, put, set_of

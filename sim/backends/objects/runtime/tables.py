@@ -7,11 +7,9 @@ from sim.backends.objects.runtime.comparing import (
     are_counters,
     find,
     first_slot,
-    greater,
     index_of_table,
     is_of_its_class,
     key_hash,
-    less,
 )
 from sim.backends.objects.runtime.lists import members_of
 from sim.backends.objects.runtime.memory import (
@@ -29,6 +27,7 @@ from sim.backends.objects.runtime.memory import (
     wrong_type,
 )
 from sim.backends.objects.runtime.numbers import ADD, AND, OR, SUBTRACT, XOR, arithmetic, real
+from sim.backends.objects.runtime.ordering import greater, less
 from sim.backends.objects.words import (
     COUNTER,
     DEFAULT,

@@ -14,7 +14,7 @@ from typing import Any, Final
 from sim.backends.objects import words
 from sim.backends.objects.generators.machine import code_for
 from sim.backends.objects.library import containers, protocols, texts
-from sim.backends.objects.runtime import comparing, lists, memory, numbers, operators, tables
+from sim.backends.objects.runtime import comparing, lists, memory, numbers, operators, ordering, tables
 from sim.backends.objects.shapes import COMPARISONS, Unsupported
 from sim.backends.objects.sources import outside_of
 from sim.backends.objects.translate.arguments import SPREAD
@@ -29,7 +29,7 @@ _NAMES: Final = {
 }  # fmt: skip
 _TESTS: Final = {
     ast.Eq: comparing.equal, ast.NotEq: comparing.equal, ast.Is: operators.identical, ast.IsNot: operators.identical,
-    ast.Lt: comparing.less, ast.LtE: comparing.at_most, ast.Gt: comparing.greater, ast.GtE: comparing.at_least,
+    ast.Lt: ordering.less, ast.LtE: ordering.at_most, ast.Gt: ordering.greater, ast.GtE: ordering.at_least,
 }  # fmt: skip
 _CHANGING: Final = {
     "append", "insert", "extend", "reverse", "sort", "add", "pop", "remove", "discard", "clear", "update", "subtract",
