@@ -3,6 +3,7 @@
 import ast
 import types
 from collections.abc import Iterator
+from enum import Enum
 from functools import lru_cache, partial
 from typing import Any, Final
 
@@ -49,6 +50,12 @@ def _held_by(table: Any) -> list[Any]:
     if isinstance(table, dict | list | tuple):
         return [*(table.values() if isinstance(table, dict) else table), *[type(table)] * is_the_games(type(table))]
     return [type(table), *getattr(table, "__dict__", {}).values()] if is_the_games(type(table)) else []
+
+
+def values_in(reached: list[Any]) -> list[Any]:
+    """The numbers and texts of the tables and objects among these."""
+    tables = {id(each): each for each in reached if not isinstance(each, type | Enum | types.FunctionType)}
+    return [part for table in tables.values() for part in _held_by(table) if type(part) in (int, float, bool, str)]
 
 
 def _variables_of(nodes: list[ast.AST]) -> set[str]:

@@ -16,7 +16,7 @@ from typing import Any, Final
 
 from sim.backends.fields import state_fields
 from sim.backends.objects.sources import Definition, definition
-from sim.backends.reach import code_of, is_the_games, reached_from
+from sim.backends.reach import code_of, is_the_games, reached_from, values_in
 from sim.contract.game import AnyGame
 from sim.contract.sheets import slug
 from sim.sheets.own import sheet_fields
@@ -70,6 +70,7 @@ class Usage:
         constants = [repr(each) for each in reached if type(each) in (int, float, bool)]
         self.fingerprint = hashlib.sha256(repr([*map(code_of, own_trees), *constants]).encode()).hexdigest()[:16]
         """Changes with the functions that the game is played by, but not with their comments or with our compilers."""
+        self.tables = hashlib.sha256(repr(values_in(reached)).encode()).hexdigest()[:16]
         for tree in trees:
             self._named[getattr(tree, "name", "")].append(tree)
         if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:

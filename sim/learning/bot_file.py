@@ -42,11 +42,16 @@ class Shape(Data):
     """A fingerprint of the functions that the game is played by."""
     rules: str = ""
     """And one of the rules and the sheets."""
+    tables: str = ""
+    """And one of the numbers and texts in the code's tables and objects. Either is empty if the file does not say."""
     evaluates: bool
     features: str | None
     """A fingerprint of the game's `features`."""
     heuristic: int | None
     """Its version."""
+
+    def has_other_values(self, now: "Shape") -> bool:
+        return self.rules not in ("", now.rules) or self.tables not in ("", now.tables)
 
     def mismatch(self, now: "Shape") -> str:
         """Why a network of this shape cannot play a game of that one; empty if it can."""
@@ -64,11 +69,13 @@ class Shape(Data):
 
 def shape_of(game: AnyGame, players: int, rules: str, heuristic: int | None) -> Shape:
     backend = backend_of(game)
+    usage = usage_of(game, backend.unit())
     return Shape(
         game=game.name,
         players=players,
-        code=usage_of(game, backend.unit()).fingerprint,
+        code=usage.fingerprint,
         rules=rules,
+        tables=usage.tables,
         evaluates=game.evaluate is not None,
         features=backend.observed().features,
         heuristic=heuristic,

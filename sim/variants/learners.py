@@ -65,7 +65,7 @@ def _doubts(name: str, bot: StoredBot | OldBot, now: Shape, as_is: bool, update:
             f"{name} cannot be trusted here, since {changed} has changed since it was trained. {update}."
             f" Or use --bots learned, or play it as it is with {name}:as_is=true"
         )
-    if changed := changed or "a rule or a sheet" * (isinstance(was, Shape) and was.rules not in ("", now.rules)):
+    if changed := changed or "a rule, a sheet or a table" * (isinstance(was, Shape) and was.has_other_values(now)):
         return (f"{name} may play badly: {changed} has changed since it was trained. {update}.",)
     unknown = f"{name} is of format 1, which cannot tell whether the game has changed since it was trained. {update}."
     return () if isinstance(was, Shape) or as_is else (unknown,)
@@ -147,7 +147,7 @@ def _first_model(
         return model_for(source, rules, settings["effort"], settings["seed"], None, practised)
     bot, model = _decoded(file.read_bytes(), file.name), model_for(source, rules, 1, 0)
     assert isinstance(bot, StoredBot)
-    if bot.shape == model.shape:
+    if bot.shape == model.shape.model_copy(update={"tables": bot.shape.tables}):
         model.take(bot)
         # Short trainings from nothing are no guide to one so long: the agents' would stall most games.
         model.replicas = model_for(source, rules, 1, 0, bot).replicas

@@ -163,6 +163,17 @@ def test_a_stored_bot_outlives_a_new_field_if_it_is_asked_for_as_it_is(folder):
     assert "the game's code has changed" in result.warnings[0]
 
 
+@pytest.mark.parametrize("prizes", ["[0, 1]", "{0: 0, 1: 1}"])
+def test_a_stored_bot_is_doubted_once_a_table_of_the_code_has_changed(folder, prizes):
+    def doors(table):
+        return game_file(folder, top=f"PRIZES = {table}", apply="declare_winner(s, PRIZES[action % 2])\nreturn")
+
+    sim.train(doors(prizes), effort=0.001, games=10, bots="random").save("out")
+    assert not sim.run(doors(prizes + "  # as it was"), games=10, bots="out/learned.bot").warnings
+    (warning,) = sim.run(doors("[1, 0]"), games=10, bots="out/learned.bot").warnings
+    assert "a table has changed since it was trained" in warning
+
+
 def test_seats_are_counted_from_the_one_to_move_and_a_row_of_cards_is_not():
     assert "the length of seats[me].hand is 13" in told(GAUNTLET / "hearts.py", 3)[0]
     row = told(FIXTURES / "secrets" / "false_leak.py", 1)[0]
