@@ -194,7 +194,7 @@ class PlanSearch(Search):
                 for at in told
             ]
             name = " and ".join(self.titles[self.labels[at]] for at in main[:2]) or "no choice"
-            if plan and plan not in self.genes:  # the rest is the bot's doing
+            if plan and plan not in self.genes and profile.left_open > 0.5:  # what it takes is mostly the bot's doing
                 name = " and ".join("never " * (not rule.most) + self.titles[rule.label] for rule in plan[:2])
                 name += f" and {len(plan) - 2} more" * (len(plan) > 2)
             text = f"In a usual game: {'; '.join(parts) or 'it has nothing to choose'}."
