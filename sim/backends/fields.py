@@ -74,6 +74,16 @@ def shown_by(field: Field, fields: collections.abc.Sequence[Field]) -> int | Non
     return next((at for at, each in secrets if each.name.rpartition(".")[2] == name), None)
 
 
+def optional_fields(state: type) -> Iterator[tuple[str, int]]:
+    """The name of each that is annotated `| None`, and in how many lists or dicts that lies."""
+    for owner, name in {part for field in state_fields(state) for part in field.path if part}:
+        hint, depth = declared_in(owner)[name], 0
+        while hint:
+            if types.NoneType in get_args(_bare(hint, optional=False)):
+                yield name, depth
+            hint, depth = next(reversed(get_args(_bare(hint))), None), depth + 1
+
+
 def declared_in(cls: type) -> dict[str, Any]:
     """The annotation of each field: in the class, or where a method assigns to it."""
     found: dict[str, Any] = {}

@@ -1,8 +1,9 @@
 """One description of a game, by name, from its source, its annotations and its sheets."""
 
+import inspect
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Final, NamedTuple
 
@@ -33,6 +34,13 @@ class Card(NamedTuple):
     sheet: str = ""
 
 
+class WrittenCard(NamedTuple):
+    group: str
+    """The class by which the state holds it."""
+    title: str
+    value: Any
+
+
 @dataclass(frozen=True)
 class GameSpec:
     fields: tuple[Field, ...]
@@ -46,16 +54,29 @@ class GameSpec:
     met: set[str]
     """The kinds that any study of this code has come to. No figure depends on it."""
     prints: bool = False
+    titles: Mapping[type, str] = field(default_factory=dict)
+    """Of the classes that a view tells apart."""
 
     @property
     def secrets(self) -> list[Field]:
-        return [field for field in self.fields if field.is_secret]
+        return [each for each in self.fields if each.is_secret]
 
     @property
-    def written_cards(self) -> dict[str, Any]:
-        """Those that are constants of the code, and that the state may hold."""
-        held = {dict, *(cls for field in self.fields for cls in classes_in(field.item))}
-        return {key: value for key, (value, sheet) in self.cards.items() if not sheet and type(value) in held}
+    def written_cards(self) -> list[WrittenCard]:
+        """Those that the state may hold: the constants of the code that have names, and classes that are one card."""
+        owners = {part.owner for each in self.fields for part in each.path if part}
+        held = {dict, *owners, *(cls for each in self.fields for cls in classes_in(each.item))}
+
+        def group(cls: type) -> str:
+            return next((base.__name__ for base in reversed(cls.__mro__) if base in held), "")
+
+        constants = {key: value for key, (value, sheet) in self.cards.items() if not sheet}
+        found = {key: WrittenCard(group(type(each)), name_of(each), each) for key, each in constants.items()}
+        passed_over = {*held, *map(type, constants.values()), *(base for cls in self.titles for base in cls.__bases__)}
+        for cls, title in self.titles.items():
+            if group(cls) and cls not in passed_over and "name" not in inspect.signature(cls).parameters:
+                found[slug(title)] = WrittenCard(group(cls), title, cls)
+        return [each for each in found.values() if each.group]
 
     def listed(self, uses: Mapping[str, int]) -> list[str]:
         """The kinds to report, given how often each name was used. Unless `is_closed`, the last takes all the rest."""

@@ -14,7 +14,7 @@ from enum import Enum, EnumType
 from functools import lru_cache
 from typing import Any, Final
 
-from sim.backends.fields import state_fields
+from sim.backends.fields import optional_fields, state_fields
 from sim.backends.objects.sources import Definition, definition
 from sim.backends.reach import code_of, is_the_games, reached_from, values_in
 from sim.contract.game import AnyGame
@@ -25,7 +25,9 @@ BY_SEAT, INDEXED, PILE, SEAT, SEAT_FROM_ONE, BITS, POINTER, NEIGHBOURS, FIRST, L
 """Of a list: a seat indexes it, something else does, or it is dealt from. Of a number: it is a seat, a seat plus one,
 a set of bits, or an index. NEIGHBOURS says that a list is also read just beside an index, and FIRST and LAST that one
 of its ends is. ROW is for a number that stands for a row of a sheet; see `sheet_of`."""
-USE_BITS: Final = 11
+OPTIONAL: Final = ROW << 1
+"""It may be None."""
+USE_BITS: Final = 12
 DEEPEST: Final = 4
 
 Source = tuple[str, int]
@@ -53,6 +55,7 @@ class Usage:
     def __init__(self, game: AnyGame) -> None:
         self._uses: dict[Source, int] = defaultdict(int, {("player", 0): SEAT, ("<seat + 1>", 0): SEAT_FROM_ONE})
         self._uses |= dict.fromkeys([("team", 0), *_owning_lists(game.state)], BY_SEAT)
+        self._mark(optional_fields(game.state), OPTIONAL)
         self.unread = {"winners", *["team"] * (not game.team_names)}
         """The fields of every state that tell nothing."""
         self._firsts: dict[tuple[Source, str], int] = {}
@@ -290,6 +293,8 @@ class Usage:
                 self._index(container, index)
             case ast.Call():
                 self._call(node)
+            case ast.Compare(value, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq()], [ast.Constant(None)]):
+                self._mark(self._sources(value), OPTIONAL)
             case ast.Compare(_, [ast.In() | ast.NotIn()], [container]):
                 self._mark(self._sources(container), PILE)
             case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):

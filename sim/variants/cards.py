@@ -87,7 +87,20 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
     best = {sheet: max(found, key=lambda kind: rank(kind, sheet)) for sheet in named}
     every = [(kind, each) for kind in found for each in found[kind]]
     every += [(kind, each) for kind in found for each in _rest_of_sheets(arm, kind, found[kind], rows)]
-    return [each._replace(primary=best[each.sheet] == kind) for kind, each in every]
+    kin = _kin([*itertools.chain(*seen.values())], {each.name for kind, each in every if kind == best.get("")})
+    taking = {(first[name][1], name) for name in kin & first.keys()}
+    return [
+        each._replace(primary=best[each.sheet] == kind or (not each.sheet and (kind, each.name) in taking))
+        for kind, each in every
+    ]
+
+
+def _kin(sightings: list[Sighting], names: set[str]) -> set[str]:
+    """The other cards that have a class of the game's in common with one of these, as spells have with creatures."""
+    types = {slug(card_name(each.action)): type(named_part(each.action)) for each in sightings if each.card}
+    classes = {name: {cls for cls in own.__mro__ if cls.__module__ == own.__module__} for name, own in types.items()}
+    known = set[type]().union(*(classes.get(name, ()) for name in names))
+    return {name for name, own in classes.items() if own & known} - names
 
 
 def _rest_of_sheets(arm: Arm, kind: int, seen: list[CardAction], rows: Mapping[str, Card]) -> Iterator[CardAction]:
@@ -113,11 +126,11 @@ def _by_name(arm: Arm, kind: int, name: str) -> Pattern:
 
 
 def _sightings(arm: Arm, held: set[str]) -> Iterator[Sighting]:
-    """`held` gets the names that a state's lists hold."""
+    """`held` gets the names that a state's lists hold as a game begins, or as a kind of that name is first offered."""
     session, met, left, described = Session(arm.plan, 0), Counter[int](), DECISIONS, 0
     for number in itertools.count():
         session.begin(number)
-        left -= 1
+        left, offered = left - 1, set[int]()
         if number < 3:
             held |= set(_held(readable(session.state)[0]))
         for step in range(LONGEST_GAME):
@@ -128,7 +141,10 @@ def _sightings(arm: Arm, held: set[str]) -> Iterator[Sighting]:
             codes, left = session.legal(), left - 1
             met.update(codes)
             due = [code for code in codes if round(met[code] ** 0.5) ** 2 == met[code] <= EACH_CODE**2]
-            actions = readable(s, *due)[1:] if due else []
+            state, *actions = readable(s, *due) if due else [None]
+            new = {arm.kinds[kind] for kind in {code >> KIND_SHIFT for code in due} - offered}
+            held |= new & set(_held(state)) if new - held and len(held & set(arm.kinds)) > 1 else set()
+            offered |= {code >> KIND_SHIFT for code in codes}
             for code, action, card in zip(due, actions, session.cards(due), strict=True):
                 text = action_text(arm, s, code) if arm.game.describe or type(action) is int else ""
                 yield Sighting(code, text, action, bytes(s._bytes), s.player, card, step)

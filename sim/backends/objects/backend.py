@@ -41,9 +41,8 @@ class ObjectBackend:
         game, unit = self._game, self.unit()
         cards = cards_of(rules, unit.named_constants) if rules else {}
         kinds = game.kind_names if game.kinds else sorted({slug(head) for head in unit.program.heads} - {""})
-        return GameSpec(
-            state_fields(game.state), cards, tuple(kinds), bool(game.kinds), unit.vocabulary, unit.met, unit.prints
-        )
+        fields, titles = state_fields(game.state), unit.class_titles
+        return GameSpec(fields, cards, tuple(kinds), bool(game.kinds), unit.vocabulary, unit.met, unit.prints, titles)
 
     def mode(self, bot: Bot | None = None) -> Mode:
         return "checked"

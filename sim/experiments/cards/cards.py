@@ -113,12 +113,7 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         if each.primary and not each.sheet
     ]
     written = [
-        Card(
-            "cards" if isinstance(value, dict) else slug(type(value).__name__),
-            key,
-            name_of(value),
-            fixed_cost=cost_of(value),
-        )
-        for key, value in arm.spec.written_cards.items()
+        Card("cards" if group == "dict" else slug(group), slug(title), title, fixed_cost=cost_of(value))
+        for group, title, value in arm.spec.written_cards
     ]
     return cards + (loose or written)

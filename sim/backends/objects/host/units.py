@@ -21,6 +21,7 @@ from sim.backends.objects.host.inspection import INSPECTION
 from sim.backends.objects.host.observing import OBSERVING
 from sim.backends.objects.images import Encoder
 from sim.backends.objects.native import QUICK, SECONDS_PER_CHARACTER, Piece, Runtime
+from sim.backends.objects.observing.classes import class_titles
 from sim.backends.objects.shapes import Shape, Shapes, Unsupported
 from sim.backends.objects.translate.build import Export, translated
 from sim.backends.objects.translate.program import SITES_OF_BOTS, Place, Program
@@ -77,6 +78,7 @@ class ObjectUnit(Unit):
         constants = (encoder := Encoder(program.shape, True)).image([program.constants, list(program.texts)])
         values = [value for value, _ in encoder.objects.values()]
         self.named_constants = [each for each in values if not isinstance(each, Enum | str) and name_of(each)]
+        self.class_titles = class_titles(program.shapes)
         self.texts = list(encoder.texts)
         self.class_names = {shape.number: shape.name for shape in program.shapes}
         members = [name for shape in program.shapes for name in getattr(shape.source, "__members__", ())]
@@ -86,7 +88,7 @@ class ObjectUnit(Unit):
 
     def __getstate__(self) -> dict[str, Any]:
         own: dict[str, Any] = {"program": None, "exports": {}, "named_constants": [], "_bindings": [], "_routines": {}}
-        return vars(self) | own | {"seconds_put_off": 0.0}
+        return vars(self) | own | {"seconds_put_off": 0.0, "class_titles": {}}
 
     def routines(self, mode: Mode, whole: bool = True) -> dict[str, Any]:
         if mode != "plain":

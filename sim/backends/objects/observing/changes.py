@@ -6,6 +6,7 @@ from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.observing.values import (
     FIRST_FIELD,
     Reader,
+    class_bit,
     entry_of,
     is_blank,
     is_changeable,
@@ -73,7 +74,7 @@ def fields_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: 
     entry, around = entry_of(h, r, new), r.around
     if entry and around >> (class_of(new) & 63) & 1 and name_of(h, r, new):
         return
-    r.around |= 1 << (class_of(new) & 63)
+    r.around |= class_bit(new, entry)
     for at in range(part_count(new) if entry else 0):
         word, use = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2
         now, was = parts_of(new)[at], parts_of(old)[at]

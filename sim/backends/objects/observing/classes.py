@@ -2,20 +2,45 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
+from enum import Enum
 from typing import Any
 
-from sim.backends.objects.shapes import Shape
+from sim.backends.action_names import name_of
+from sim.backends.objects.shapes import Shape, is_authors
 from sim.backends.spec import axes_of, cost_columns, namesakes, naming_columns, purses_of, title_of
 from sim.backends.usage import Usage
 from sim.contract.records import BaseState
-from sim.contract.rules import BaseRules
+from sim.contract.rules import BaseRules, RuleGroup
 from sim.contract.sheets import Row
 from sim.sheets.own import sheet_fields
 
 
-def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[Any, tuple[Any, ...]]:
-    """By a class's number: the places of its name, its suit and its rank, or -1; then three cells for each field.
+def class_titles(shapes: Collection[Shape]) -> dict[type, str]:
+    """Of each class that says something of its own, as where each card is one: it extends another class of the game,
+    or has the same fields as another. That is its `name`, if no other class has it.
+    """
+    plain = {
+        shape.source: frozenset(shape.fields)
+        for shape in (*_class_values(shapes), *(each for each in shapes if each.form == "instance"))
+        if is_authors(shape.source) and not issubclass(shape.source, Enum | RuleGroup | BaseState | BaseException)
+    }
+    alike = Counter(plain.values())
+    classes = [cls for cls, own in plain.items() if alike[own] > 1 or any(map(is_authors, cls.__mro__[1:]))]
+    names, titles = Counter(map(name_of, classes)), dict[str, type]()
+    for cls in classes:
+        title = name_of(cls) if name_of(cls) and names[name_of(cls)] == 1 else cls.__name__
+        titles[f"{title} {len(titles)}" if title in titles else title] = cls
+    return {cls: title for title, cls in titles.items()}
+
+
+def _class_values(shapes: Collection[Shape]) -> list[Shape]:
+    return [shape for shape in shapes if shape.form == "thing" and isinstance(shape.source, type)]
+
+
+def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[Any, tuple[Any, ...]]:
+    """By a class's number: the places of its name, its suit and its rank, or -1; its title, or 0; then three cells for
+    each field.
 
     Those are its name, or None if it is not to be read; its use; and the good that it is an amount of, or None.
     Where a row is not known by one column, the first cell is a dict of the rows' names.
@@ -29,6 +54,8 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
     table: dict[Any, tuple[Any, ...]] = {
         -len(each): each for each in sheets.values() if each and lengths[len(each)] == 1
     }
+    named = class_titles(shapes)
+    table |= {each.number: (-1, -1, -1, named[each.source]) for each in _class_values(shapes) if each.source in named}
     instances = [shape for shape in shapes if shape.form == "instance"]
     columns = {shape: cost_columns(shape.source) for shape in instances}
     goods = usage.goods([name for each in columns.values() for name in each], purses_of(state))
@@ -51,5 +78,5 @@ def classes_table(shapes: Iterable[Shape], state: type, rules: BaseRules, usage:
             (None if name in unread else name, usage.of(name) | numbered[name][2], own_goods.get(name))
             for name in fields
         ]
-        table[shape.number] = (*places, *itertools.chain(*own))
+        table[shape.number] = (*places, named.get(cls, 0), *itertools.chain(*own))
     return table

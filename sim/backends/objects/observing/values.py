@@ -54,11 +54,12 @@ from sim.backends.observation import (
     step_to,
     word_for,
 )
-from sim.backends.usage import SEAT, SEAT_FROM_ONE, USE_BITS
+from sim.backends.usage import OPTIONAL, SEAT, SEAT_FROM_ONE, USE_BITS
 from sim.contract.records import Link, Record
 
-NAME, SUIT, RANK, FIRST_FIELD = range(4)
+NAME, SUIT, RANK, TITLE, FIRST_FIELD = range(5)
 """In a class's entry; see `classes`."""
+CLASS_KEY: Final = word_for("class")
 NAME_KEY: Final = word_for("name")
 
 
@@ -122,8 +123,27 @@ def name_in_dict(h: Heap, x: Word) -> int:
     return int(values_of(x)[place]) if place >= 0 and is_text(values_of(x)[place]) else 0
 
 
+@inline
+def name_in_field(x: Word, entry: Word) -> int:
+    """Or 0."""
+    name = parts_of(x)[entry[NAME] >> 2] if entry[NAME] & 3 == 0 and entry[NAME] >= 0 else 0
+    return int(name) if is_text(name) else 0
+
+
+@inline
+def class_bit(x: Word, entry: Word) -> int:
+    """For `Reader.around`. A record that is known only by its class must be read wherever it lies."""
+    return 0 if not entry or (entry[TITLE] and not name_in_field(x, entry)) else 1 << (class_of(x) & 63)
+
+
+@inline
+def is_told_zero(x: Word, use: int) -> bool:
+    """A 0 or a False is usually passed over, but must differ from None."""
+    return bool(use & OPTIONAL and (x == 0 or x == FALSE))
+
+
 def name_of(h: Heap, r: Reader, x: Word) -> int:
-    """Its word. A record that can change has that of its seat, its name or the card that it holds; or else 0."""
+    """Its word. A record that can change has that of its seat, its name, the card that it holds or its class; or 0."""
     if x & 3 == 0:
         return number_word(x >> 2)
     if not is_object(x):
@@ -139,8 +159,8 @@ def name_of(h: Heap, r: Reader, x: Word) -> int:
     if entry and kind(entry[NAME]) == DICT:
         place = find(h, entry[NAME], x)
         return int(values_of(entry[NAME])[place] if place >= 0 else digest(h, x) | A_HASH)
-    if entry and entry[NAME] >= 0 and is_text(parts_of(x)[entry[NAME] >> 2]):
-        return int(parts_of(x)[entry[NAME] >> 2])
+    if entry and name_in_field(x, entry):
+        return name_in_field(x, entry)
     if name_in_dict(h, x):
         return name_in_dict(h, x)
     if kind(x) == LIST or kind(x) == DICT or kind(x) == SET:
@@ -149,6 +169,8 @@ def name_of(h: Heap, r: Reader, x: Word) -> int:
         part = parts_of(x)[at]
         if kind(part) == RECORD and not is_changeable(part) and not is_single(part):
             return name_of(h, r, part)
+    if entry and entry[TITLE] and (is_changeable(x) or not part_count(x)):
+        return int(entry[TITLE])
     return int(0 if is_changeable(x) else digest(h, x) | A_HASH)
 
 
@@ -230,7 +252,9 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
     if not begin_visit(h, x):
         return
     entry, around, cells = entry_of(h, r, x), r.around, parts_of(x)
-    r.around |= 1 << (class_of(x) & 63) if entry else 0
+    r.around |= class_bit(x, entry)
+    if entry and entry[TITLE]:
+        add_detail(r.o, step_to(r.o, path, CLASS_KEY), entry[TITLE], 1.0)
     if kind(x) != RECORD and kind(x) != TUPLE and x.count:
         add_detail(r.o, step_to(r.o, path, LENGTH), 0, x.count)
     for at in range(part_count(x) if entry or kind(x) != RECORD else 0):
@@ -250,6 +274,8 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
                 detail.family, detail.index = path, index_word(h, r, entry[FIRST_FIELD + 3 * at + 2])
         elif word != NONE and (kind(x) == DICT or not is_blank(cells[at]) or own & SEAT):
             read_detail(h, r, cells[at], step_to(r.o, path, word), own)
+        elif word != NONE and is_told_zero(cells[at], own):
+            add_detail(r.o, step_to(r.o, path, word), NO, 1.0)
     if path and not entry and kind(x) <= TUPLE:
         count_goods(h, r, x, path)
     r.around = around

@@ -4,15 +4,20 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline
 from sim.backends.objects.observing.values import (
+    CLASS_KEY,
     FIRST_FIELD,
+    TITLE,
     Reader,
     add_whole_card,
+    class_bit,
     entry_of,
     index_word,
     is_blank,
     is_changeable,
     is_single,
+    is_told_zero,
     name_in_dict,
+    name_in_field,
     name_of,
     read_as_row,
     rows_for,
@@ -30,11 +35,25 @@ from sim.backends.objects.runtime.memory import (
 )
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
-from sim.backends.objects.words import BIG, CONSTANT, DICT, FLOAT, LIST, NONE, RECORD, SET, TUPLE, UNSEEN_WORD, Word
+from sim.backends.objects.words import (
+    BIG,
+    CONSTANT,
+    DICT,
+    FLOAT,
+    LIST,
+    MEMBER,
+    NONE,
+    RECORD,
+    SET,
+    TUPLE,
+    UNSEEN_WORD,
+    Word,
+)
 from sim.backends.observation import (
     ANY,
     COUNTED,
     LENGTH,
+    NO,
     POOLED,
     SHOWN,
     WIDEST_COUNT,
@@ -48,7 +67,7 @@ from sim.backends.observation import (
     seat_word,
     step_to,
 )
-from sim.backends.usage import BITS, BY_SEAT, FIRST, INDEXED, LAST, PILE, POINTER, ROW, SEAT, USE_BITS
+from sim.backends.usage import BITS, BY_SEAT, FIRST, INDEXED, LAST, OPTIONAL, PILE, POINTER, ROW, SEAT, USE_BITS
 from sim.contract.records import MAX_PLAYERS
 
 LONGEST_MIXED: Final = 16
@@ -75,6 +94,12 @@ def is_bare_card(h: Heap, x: Word, use: int) -> bool:
     """It has no class: it is a pair, or a dict of the code that has a name."""
     is_pair = kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT
     return bool(is_pair or (x.header & CONSTANT and name_in_dict(h, x)))
+
+
+@inline
+def is_card_class(h: Heap, r: Reader, x: Word) -> bool:
+    """A class that is itself used as a card, as in `[Copper, Estate]`."""
+    return bool(kind(x) == RECORD and x.header & MEMBER and not part_count(x) and entry_of(h, r, x))
 
 
 @inline
@@ -105,6 +130,8 @@ def family_below(o: Observation, path: int, family: int, below_it: int) -> int:
 
 
 def read(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
+    if is_told_zero(x, use) and not use & (SEAT | ROW):
+        add_fact(r.o, path, number_word(0) if x == 0 else NO, 1.0, family, index)
     if x & 3 == 0:
         read_number(r.o, x >> 2, path, family, index, use)
         if use & ROW and x >= 0:
@@ -158,18 +185,32 @@ def read_record(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
 
 
 def read_fields(h: Heap, r: Reader, x: Word, path: int, family: int, index: int) -> None:
-    entry, around = entry_of(h, r, x), r.around
+    """One with nothing to tell is said to be there."""
+    entry, around, told = entry_of(h, r, x), r.around, r.o.fact_count
     if entry and begin_visit(h, x):
-        r.around |= 1 << (class_of(x) & 63)
+        r.around |= class_bit(x, entry)
+        if entry[TITLE]:
+            inner = step_to(r.o, family, CLASS_KEY) if family else 0
+            add_fact(r.o, step_to(r.o, path, CLASS_KEY), entry[TITLE], 1.0, inner, index)
         for at in range(part_count(x)):
             word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, parts_of(x)[at]
             r.field = word
             if word != NONE and entry[FIRST_FIELD + 3 * at + 2] == word and value & 3 == 0 and value:
                 add_purse(r.o, step_to(r.o, path, word), word, value >> 2)
-            elif word != NONE and (not is_blank(value) or use & (SEAT | POINTER | ROW)):
+            elif word != NONE and (not is_blank(value) or use & (SEAT | POINTER | ROW | OPTIONAL)):
                 read(h, r, value, step_to(r.o, path, word), step_to(r.o, family, word) if family else 0, index, use)
+        if r.o.fact_count == told:
+            add_fact(r.o, path, YES, 1.0, family, index)
         r.around = around
         end_visit(h, x)
+
+
+def read_item(h: Heap, r: Reader, x: Word, path: int, family: int, index: int) -> None:
+    """A record that can change, at its place in a list or a dict. A seat's has a name beside its word."""
+    entry = entry_of(h, r, x)
+    if entry and name_in_field(x, entry):
+        add_fact(r.o, path, name_in_field(x, entry), 1.0, family, index)
+    read_fields(h, r, x, path, family, index)
 
 
 def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
@@ -190,7 +231,7 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
         word = key_word(h, r, x, at, use)
         own, o.owner = index_below(h, word, index, use), word if by_seat and word & 7 == 0 and not owner else owner
         is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
-        is_card = is_card or name_in_dict(h, item) != 0
+        is_card = is_card or name_in_dict(h, item) != 0 or is_card_class(h, r, item)
         if kind(x) >= SET:
             read_key(h, r, x, at, path, zone, own)
         is_row = has_rows and item & 3 == 0
@@ -209,7 +250,7 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
             if is_card and not is_changeable(item) and not by_seat:
                 add_fact(o, step_to(o, path, word), name_of(h, r, item), 1.0, 0, 0)
             elif is_changeable(item):
-                read_fields(h, r, item, step_to(o, path, word), inner if by_seat else 0, own if by_seat else 0)
+                read_item(h, r, item, step_to(o, path, word), inner if by_seat else 0, own if by_seat else 0)
             else:
                 read(h, r, item, step_to(o, path, word), inner, own, use >> USE_BITS & ~(NESTED >> USE_BITS) | NESTED)
     o.owner = owner
