@@ -20,9 +20,10 @@ WIDEST_COUNT: Final = 4096
 
 MARKERS: Final = (
     "[any]", "length", "[none]", "yes", "no", "the question", "a seat", "the unseen cards", "as seen", "ruled out",
-    "an earlier action", "owned cards",
+    "an earlier action", "owned cards", "0", "class", "at",
 )  # fmt: skip
-ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT, EARLIER, OWNED = map(word_for, MARKERS)
+ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT = map(word_for, MARKERS[:10])
+EARLIER, OWNED, ZERO, CLASS, BY_PLACE = map(word_for, MARKERS[10:])
 ME, NEXT_SEAT = 8, 16
 HALF: Final = 1 << 15
 A_HASH: Final = 1 << 62 | 3

@@ -6,6 +6,7 @@ learn from, but never hides it.
 
 import ast
 import hashlib
+import inspect
 import itertools
 import types
 from collections import defaultdict
@@ -17,6 +18,7 @@ from typing import Any, Final
 from sim.backends.fields import optional_fields, state_fields
 from sim.backends.objects.sources import Definition, definition
 from sim.backends.reach import code_of, is_the_games, reached_from, values_in
+from sim.backends.seat_expressions import arguments, called, params_of, seat_expressions, seat_given
 from sim.contract.game import AnyGame
 from sim.contract.sheets import slug
 from sim.sheets.own import sheet_fields
@@ -76,6 +78,14 @@ class Usage:
         self.tables = hashlib.sha256(repr(values_in(reached)).encode()).hexdigest()[:16]
         for tree in trees:
             self._named[getattr(tree, "name", "")].append(tree)
+        classes = [each for each in reached if isinstance(each, type) and is_the_games(each)]
+        self._made = {cls.__name__: getattr(cls, "__match_args__", ()) for cls in classes}
+        """The fields that each class is made from, unless it has an `__init__` of its own."""
+        for cls in classes:
+            if (made := inspect.getattr_static(cls, "__init__")) in functions.values():
+                self._named[cls.__name__] += [tree for tree, each in functions.items() if each is made]
+                self._made[cls.__name__] = ()
+        self._seats = seat_expressions(own_trees, {name for name, _ in _owning_lists(game.state)})
         if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:
             self._held[own, own.args.args[2].arg].add((ACTION, 0))
         self._compared: dict[str, dict[str, None]] = defaultdict(dict)
@@ -83,6 +93,9 @@ class Usage:
         """The fields that are compared with others, and those from which others are taken away."""
         self._goods = _goods_in(reached, own_trees)
         nodes, known = [(tree, node) for tree in trees for node in ast.walk(tree)], None
+        added_to = (node.target for _, node in nodes if isinstance(node, ast.AugAssign))
+        self._amounts = {each.attr for each in added_to if isinstance(each, ast.Attribute)}
+        """They are no seats, even if they begin as a seat's number."""
         while known != (known := (dict(self._uses), sum(map(len, self._held.values())))):
             for self._tree, node in nodes:
                 self._visit(node)
@@ -161,6 +174,9 @@ class Usage:
         return _deeper(self._sources(node))
 
     def _sources(self, node: ast.expr | None) -> set[Source]:
+        return self._origins(node) | _A_SEAT if node in self._seats else self._origins(node)
+
+    def _origins(self, node: ast.expr | None) -> set[Source]:
         match node:
             case ast.Attribute(_, name):
                 return {(name, 0)}
@@ -191,7 +207,7 @@ class Usage:
         return set()
 
     def _given_by(self, node: ast.Call) -> set[Source]:
-        name, subject = _called(node)
+        name, subject = called(node)
         if name == "range":
             return {("player", -1)} if node.args and getattr(node.args[-1], "attr", "") == "players" else set()
         if subject and name in _SAME | _AN_ITEM:
@@ -204,7 +220,7 @@ class Usage:
             case ast.Tuple(targets), ast.Tuple(values):
                 for pair in zip(targets, values):
                     self._assign(*pair)
-            case ast.Tuple([_, *details]), ast.Call() if _called(value)[0] == "unpack":
+            case ast.Tuple([_, *details]), ast.Call() if called(value)[0] == "unpack":
                 for number, each in enumerate(details):
                     self._bind(each, {(detail(number), 0)})
             case _:
@@ -224,20 +240,21 @@ class Usage:
                 self._bind(each, _deeper(sources))
         elif getattr(target, "attr", "") == "player":
             self._mark(sources, SEAT)
-        else:
+        elif getattr(target, "attr", "") not in self._amounts:
             self._mark(self._sources(target), sum(use for use in (SEAT, SEAT_FROM_ONE) if self._has(sources, use)))
 
-    def _loop(self, target: ast.expr, items: ast.expr, whole: ast.AST) -> None:
-        name, subject = _called(items) if isinstance(items, ast.Call) else ("", None)
+    def _loop(self, target: ast.expr, items: ast.expr) -> None:
+        name, subject = called(items) if isinstance(items, ast.Call) else ("", None)
         match target, items:
             case ast.Tuple([index, item]), _ if name in ("enumerate", "items") and subject:
-                self._mark(self._sources(subject), BY_SEAT * _is_seat_within(index, whole))
+                is_seat = index in self._seats or getattr(index, "id", "") in _SEAT_NAMES
+                self._mark(self._sources(subject), BY_SEAT * is_seat)
                 self._bind(index, _A_SEAT if self._has(self._sources(subject), BY_SEAT) else set())
                 self._mark(self._sources(subject), INDEXED * (name == "enumerate"))
                 self._bind(item, self._items(subject))
             case ast.Tuple(targets), ast.Call(_, lists) if name == "zip":
                 for pair in zip(targets, lists):
-                    self._loop(*pair, whole)
+                    self._loop(*pair)
             case _:
                 self._bind(target, self._items(items))
 
@@ -255,7 +272,7 @@ class Usage:
         self._mark(fields, end)
         if self._has(sources, SEAT):
             self._mark(fields, BY_SEAT)
-        elif not (is_an_end or (isinstance(index, ast.Call) and _called(index)[0] == "index")):
+        elif not (is_an_end or (isinstance(index, ast.Call) and called(index)[0] == "index")):
             self._mark(fields, INDEXED | NEIGHBOURS * is_beside)
             self._mark(sources, POINTER)
         is_the_states = isinstance(container, ast.Attribute) and "rules" not in ast.unparse(container)
@@ -265,18 +282,19 @@ class Usage:
                 self._firsts[source, name] = min(first, self._firsts.get((source, name), first))
 
     def _call(self, node: ast.Call) -> None:
-        name, subject = _called(node)
+        name, subject = called(node)
         self._mark(self._sources(subject), PILE * (name in _DEALING) | BITS * (name in _OF_BITS))
-        self._mark(self._sources(_seat_given(node)), SEAT)
+        self._mark(self._sources(seat_given(node)), SEAT)
         self._mark(self._sources(subject), {"pop": LAST * (not node.args), "popleft": FIRST}.get(name, 0))
         if name in _OF_AN_ITEM and subject and node.args:
             self._flow(self._items(subject), node.args[-1])
         if name in ("pop", "get") and subject and node.args:
             self._index(subject, node.args[0])
         for tree in self._named.get(name, ()):
-            params = [each.arg for each in (*tree.args.posonlyargs, *tree.args.args) if each.arg not in ("self", "cls")]
-            for param, value in (*zip(params, node.args), *((word.arg or "", word.value) for word in node.keywords)):
+            for param, value in arguments(params_of(tree), node):
                 self._held[tree, param] |= self._sources(value)
+        for field, value in arguments(self._made[name], node) if self._made.get(name) else ():
+            self._assign(ast.Attribute(node, field), value)
 
     def _visit(self, node: ast.AST) -> None:
         match node:
@@ -286,7 +304,7 @@ class Usage:
             case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
                 self._assign(target, value)
             case ast.For(target, items) | ast.comprehension(target, items):
-                self._loop(target, items, node)
+                self._loop(target, items)
             case ast.Return(value):
                 self._held[self._tree, "return"] |= self._sources(value)
             case ast.Subscript(container, index):
@@ -327,17 +345,6 @@ def _owning_lists(state: type) -> Iterator[Source]:
             yield holder.name, 0
 
 
-def _seat_given(node: ast.Call) -> ast.expr | None:
-    place = {"Ask": 0, "declare_winner": 1}.get(_called(node)[0], len(node.args))
-    return next(iter(node.args[place:]), None)
-
-
-def _is_seat_within(index: ast.expr, loop: ast.AST) -> bool:
-    """By its name, or by what the loop does with it."""
-    given = [_seat_given(node) for node in ast.walk(loop) if isinstance(node, ast.Call)]
-    return isinstance(index, ast.Name) and index.id in {*_SEAT_NAMES, *(getattr(each, "id", "") for each in given)}
-
-
 def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
     """Every text and enum's member of the code, by its slug."""
     lists = [each for each in reached if isinstance(each, tuple | list | dict | EnumType)]
@@ -348,10 +355,3 @@ def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
 
 def _deeper(sources: set[Source]) -> set[Source]:
     return {(name, depth + 1) for name, depth in sources if depth < DEEPEST}
-
-
-def _called(node: ast.Call) -> tuple[str, ast.expr | None]:
-    """The name of a function or a method, and what it works on."""
-    if isinstance(node.func, ast.Attribute):
-        return node.func.attr, node.func.value
-    return getattr(node.func, "id", ""), next(iter(node.args), None)

@@ -18,6 +18,10 @@ class Rules(BaseRules):
 class Side:
     pile: Hidden[list[Card]]
     hand: Private[list[Card]]
+@dataclass
+class Unit:
+    card: Card
+    owner: int
 class State(BaseState):
     {fields}
 def points(cards):
@@ -54,6 +58,42 @@ def one_on_offer(answers):
 
 
 IDIOMS = {
+    "units on a shared table": (
+        "drawn",
+        "deck: Hidden[list[Card]]; table: list[Unit]",
+        ROWS + "s.table = []",
+        "yield Ask(seat, [1, 2]); s.table.append(Unit(s.deck.pop(), seat))",
+        "points(unit.card for unit in s.table if unit.owner == seat)",
+    ),
+    "units bought by their places": (
+        "chosen",
+        "deck: Hidden[list[Card]]; row: list[Card]; table: list[Unit]",
+        ROWS + "s.table = []",
+        "s.row = [s.deck.pop() for _ in range(3)]; at = yield Ask(seat, [0, 1, 2]); "
+        "s.table.append(Unit(s.row.pop(at), seat))",
+        "points(unit.card for unit in s.table if unit.owner == seat)",
+    ),
+    "a seat by another name": (
+        "drawn",
+        "deck: Hidden[list[Card]]; kept: list[list[Card]]",
+        ROWS + "s.kept = [[], []]",
+        "who = (seat + _) % 2 * 1; yield Ask(who, [1, 2]); s.kept[who].append(s.deck.pop())",
+        "points(s.kept[seat * 1])",
+    ),
+    "counts of cards": (
+        "drawn",
+        "deck: Hidden[list[Card]]; kept: list[dict[Card, int]]",
+        ROWS + "s.kept = [{}, {}]",
+        "yield Ask(seat, [1, 2]); card = s.deck.pop(); s.kept[seat][card] = s.kept[seat].get(card, 0) + 1",
+        "sum(card.points * count for card, count in s.kept[seat].items())",
+    ),
+    "a dict of owners": (
+        "drawn",
+        "deck: Hidden[list[Card]]; owners: dict[Card, int]",
+        "s.deck = list(rules.cards); rng.shuffle(s.deck); s.owners = {}",
+        "yield Ask(seat, [1, 2]); s.owners[s.deck.pop()] = seat",
+        "points(card for card in s.owners if s.owners[card] == seat)",
+    ),
     "a hand of row numbers": (
         "drawn",
         "deck: Hidden[list[int]]; hands: list[Private[list[int]]]; sums: list[int]",

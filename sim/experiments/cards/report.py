@@ -122,7 +122,8 @@ class Report:
     def gaps(self, worths: Worths) -> Iterator[Finding]:
         valuer = self.valuer
         for name in (name for name, is_deck in valuer.left_out() if is_deck):
-            why = valuer.refusals.get(name, "no seat was seen to pick, draw or turn up any of its rows")
+            unseen = "no seat was seen to pick, draw or turn up any of its rows. Keep each seat's cards in a list"
+            why = valuer.refusals.get(name, unseen)
             yield self._finding("not_valued", f"The sheet {name} could not be valued: {why}.", 0.4)
         for group in (each for each in valuer.groups if each.name not in valuer.refusals):
             missing = [card for card in valuer.members.get(group.name, ()) if card not in worths.curves]

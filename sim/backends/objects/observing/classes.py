@@ -4,9 +4,10 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from enum import Enum
-from typing import Any
+from typing import Any, Final
 
 from sim.backends.action_names import name_of
+from sim.backends.objects.observing.values import TITLE
 from sim.backends.objects.shapes import Shape, is_authors
 from sim.backends.spec import axes_of, cost_columns, namesakes, naming_columns, purses_of, title_of
 from sim.backends.usage import Usage
@@ -14,6 +15,14 @@ from sim.contract.records import BaseState
 from sim.contract.rules import BaseRules, RuleGroup
 from sim.contract.sheets import Row
 from sim.sheets.own import sheet_fields
+
+COORDINATES: Final = ("x", "y"), ("row", "col"), ("row", "column"), ("r", "c"), ("q", "r")
+PLACES: Final = (
+    "pos", "position", "at", "location", "loc", "coord", "coords", "place", "cell", "hex", "square", "space", "tile",
+    "node", "lane", "room", "region", "area", "zone",
+)  # fmt: skip
+OWNERS: Final = "controller", "owner", "player", "seat"
+"""The usual names of the fields that say where a piece stands, and whose it is."""
 
 
 def class_titles(shapes: Collection[Shape]) -> dict[type, str]:
@@ -34,13 +43,18 @@ def class_titles(shapes: Collection[Shape]) -> dict[type, str]:
     return {cls: title for title, cls in titles.items()}
 
 
+def _place_fields(fields: Collection[str]) -> tuple[str, str]:
+    pairs = (*COORDINATES, *((name, "") for name in PLACES))
+    return next(((one, other) for one, other in pairs if one in fields and other in (*fields, "")), ("", ""))
+
+
 def _class_values(shapes: Collection[Shape]) -> list[Shape]:
     return [shape for shape in shapes if shape.form == "thing" and isinstance(shape.source, type)]
 
 
 def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[Any, tuple[Any, ...]]:
-    """By a class's number: the places of its name, its suit and its rank, or -1; its title, or 0; then three cells for
-    each field.
+    """By a class's number: which fields are its name, suit, rank, place (two) and owner, each -1 for none; its title,
+    or 0; then three cells for each field.
 
     Those are its name, or None if it is not to be read; its use; and the good that it is an amount of, or None.
     Where a row is not known by one column, the first cell is a dict of the rows' names.
@@ -55,7 +69,9 @@ def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usag
         -len(each): each for each in sheets.values() if each and lengths[len(each)] == 1
     }
     named = class_titles(shapes)
-    table |= {each.number: (-1, -1, -1, named[each.source]) for each in _class_values(shapes) if each.source in named}
+    table |= {
+        each.number: (*[-1] * TITLE, named[each.source]) for each in _class_values(shapes) if each.source in named
+    }
     instances = [shape for shape in shapes if shape.form == "instance"]
     columns = {shape: cost_columns(shape.source) for shape in instances}
     goods = usage.goods([name for each in columns.values() for name in each], purses_of(state))
@@ -66,7 +82,9 @@ def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usag
         unread = {name, "__story__", *naming_columns(rows[cls])} | (
             usage.unread if issubclass(cls, BaseState) else set()
         )
-        places: list[Any] = [fields.index(each) if each in fields else -1 for each in (name, *axes_of(cls, rows[cls]))]
+        owner = next((each for each in OWNERS if each in fields), "")
+        special = name, *axes_of(cls, rows[cls]), *_place_fields(fields), owner
+        places: list[Any] = [fields.index(each) if each in fields else -1 for each in special]
         places[0] = -1 if issubclass(cls, BaseState) else places[0]
         unread -= {name} if places[0] < 0 else set()
         has_long_key = issubclass(cls, Row) and len(cls.key_columns) > 1 and places[0] < 0

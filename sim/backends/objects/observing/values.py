@@ -40,10 +40,12 @@ from sim.backends.objects.words import (
 )
 from sim.backends.observation import (
     A_HASH,
+    CLASS,
     LENGTH,
     NO,
     NOTHING,
     YES,
+    ZERO,
     Card,
     Observation,
     add_card,
@@ -57,9 +59,8 @@ from sim.backends.observation import (
 from sim.backends.usage import OPTIONAL, SEAT, SEAT_FROM_ONE, USE_BITS
 from sim.contract.records import Link, Record
 
-NAME, SUIT, RANK, TITLE, FIRST_FIELD = range(5)
+NAME, SUIT, RANK, PLACE, SECOND_PLACE, OWNER, TITLE, FIRST_FIELD = range(8)
 """In a class's entry; see `classes`."""
-CLASS_KEY: Final = word_for("class")
 NAME_KEY: Final = word_for("name")
 
 
@@ -187,6 +188,29 @@ def seat_in(o: Observation, number: int, use: int) -> int:
     return seat_word(o, seat) if use & (SEAT | SEAT_FROM_ONE) and below(seat, o.players) else 0
 
 
+def place_word(h: Heap, r: Reader, x: Word) -> int:
+    """Where a piece that play has made says that it stands; or 0."""
+    entry: Word = entry_of(h, r, x) if is_object(x) and not x.header & CONSTANT else 0
+    if not entry or entry[PLACE] < 0 or is_pair(x):
+        return 0
+    one = parts_of(x)[entry[PLACE] >> 2]
+    if entry[SECOND_PLACE] < 0:
+        return index_word(h, r, one) if one == 0 or not is_blank(one) else 0
+    other = parts_of(x)[entry[SECOND_PLACE] >> 2]
+    return pair_word(one >> 2, other >> 2) if (one | other) & 3 == 0 else 0
+
+
+@inline
+def owner_word(h: Heap, r: Reader, x: Word, entry: Word) -> int:
+    """That of the seat which a piece on a shared table says that it belongs to; or 0."""
+    at = entry[OWNER] >> 2
+    if at < 0 or x.header & CONSTANT:
+        return 0
+    owner = parts_of(x)[at]
+    word = seat_in(r.o, owner >> 2, entry[FIRST_FIELD + 3 * at + 1] >> 2) if owner & 3 == 0 else name_of(h, r, owner)
+    return word if word & 7 == 0 else 0
+
+
 def add_card_for(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -> Card:
     """Without its details."""
     card = add_card(r.o, pile, zone, name_of(h, r, x), role)
@@ -198,6 +222,7 @@ def add_card_for(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -
         card.handle = x
     entry = entry_of(h, r, x)
     if entry:
+        card.owner = card.owner if card.owner else owner_word(h, r, x, entry)
         card.suit = index_word(h, r, parts_of(x)[entry[SUIT] >> 2]) if entry[SUIT] >= 0 else 0
         rank = plain(parts_of(x)[entry[RANK] >> 2]) if entry[RANK] >= 0 else NONE
         card.rank = number_word(rank >> 2) if rank & 3 == 0 else 0
@@ -254,7 +279,7 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
     entry, around, cells = entry_of(h, r, x), r.around, parts_of(x)
     r.around |= class_bit(x, entry)
     if entry and entry[TITLE]:
-        add_detail(r.o, step_to(r.o, path, CLASS_KEY), entry[TITLE], 1.0)
+        add_detail(r.o, step_to(r.o, path, CLASS), entry[TITLE], 1.0)
     if kind(x) != RECORD and kind(x) != TUPLE and x.count:
         add_detail(r.o, step_to(r.o, path, LENGTH), 0, x.count)
     for at in range(part_count(x) if entry or kind(x) != RECORD else 0):
@@ -275,7 +300,7 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
         elif word != NONE and (kind(x) == DICT or not is_blank(cells[at]) or own & SEAT):
             read_detail(h, r, cells[at], step_to(r.o, path, word), own)
         elif word != NONE and is_told_zero(cells[at], own):
-            add_detail(r.o, step_to(r.o, path, word), NO, 1.0)
+            add_detail(r.o, step_to(r.o, path, word), ZERO if cells[at] == 0 else NO, 1.0)
     if path and not entry and kind(x) <= TUPLE:
         count_goods(h, r, x, path)
     r.around = around

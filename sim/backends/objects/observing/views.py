@@ -4,8 +4,9 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline
 from sim.backends.objects.observing.values import (
-    CLASS_KEY,
     FIRST_FIELD,
+    PLACE,
+    SECOND_PLACE,
     TITLE,
     Reader,
     add_whole_card,
@@ -14,11 +15,13 @@ from sim.backends.objects.observing.values import (
     index_word,
     is_blank,
     is_changeable,
+    is_pair,
     is_single,
     is_told_zero,
     name_in_dict,
     name_in_field,
     name_of,
+    place_word,
     read_as_row,
     rows_for,
     seat_in,
@@ -51,6 +54,8 @@ from sim.backends.objects.words import (
 )
 from sim.backends.observation import (
     ANY,
+    BY_PLACE,
+    CLASS,
     COUNTED,
     LENGTH,
     NO,
@@ -58,6 +63,7 @@ from sim.backends.observation import (
     SHOWN,
     WIDEST_COUNT,
     YES,
+    ZERO,
     Observation,
     add_fact,
     add_purse,
@@ -92,8 +98,8 @@ def is_pile(x: Word, use: int) -> bool:
 @inline
 def is_bare_card(h: Heap, x: Word, use: int) -> bool:
     """It has no class: it is a pair, or a dict of the code that has a name."""
-    is_pair = kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT
-    return bool(is_pair or (x.header & CONSTANT and name_in_dict(h, x)))
+    has_two = kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT
+    return bool(has_two or (x.header & CONSTANT and name_in_dict(h, x)))
 
 
 @inline
@@ -131,7 +137,7 @@ def family_below(o: Observation, path: int, family: int, below_it: int) -> int:
 
 def read(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
     if is_told_zero(x, use) and not use & (SEAT | ROW):
-        add_fact(r.o, path, number_word(0) if x == 0 else NO, 1.0, family, index)
+        add_fact(r.o, path, ZERO if x == 0 else NO, 1.0, family, index)
     if x & 3 == 0:
         read_number(r.o, x >> 2, path, family, index, use)
         if use & ROW and x >= 0:
@@ -189,12 +195,13 @@ def read_fields(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
     entry, around, told = entry_of(h, r, x), r.around, r.o.fact_count
     if entry and begin_visit(h, x):
         r.around |= class_bit(x, entry)
+        is_placed = index and entry[PLACE] >= 0 and index == place_word(h, r, x)
         if entry[TITLE]:
-            inner = step_to(r.o, family, CLASS_KEY) if family else 0
-            add_fact(r.o, step_to(r.o, path, CLASS_KEY), entry[TITLE], 1.0, inner, index)
+            inner = step_to(r.o, family, CLASS) if family else 0
+            add_fact(r.o, step_to(r.o, path, CLASS), entry[TITLE], 1.0, inner, index)
         for at in range(part_count(x)):
             word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, parts_of(x)[at]
-            r.field = word
+            r.field = word = NONE if is_placed and (entry[PLACE] == at << 2 or entry[SECOND_PLACE] == at << 2) else word
             if word != NONE and entry[FIRST_FIELD + 3 * at + 2] == word and value & 3 == 0 and value:
                 add_purse(r.o, step_to(r.o, path, word), word, value >> 2)
             elif word != NONE and (not is_blank(value) or use & (SEAT | POINTER | ROW | OPTIONAL)):
@@ -211,6 +218,14 @@ def read_item(h: Heap, r: Reader, x: Word, path: int, family: int, index: int) -
     if entry and name_in_field(x, entry):
         add_fact(r.o, path, name_in_field(x, entry), 1.0, family, index)
     read_fields(h, r, x, path, family, index)
+
+
+def read_piece(h: Heap, r: Reader, x: Word, path: int) -> None:
+    """One of a list that says where it stands is also read as if a board held it there."""
+    place = place_word(h, r, x)
+    if place:
+        board = step_to(r.o, path, BY_PLACE)
+        read_item(h, r, x, step_to(r.o, board, place), step_to(r.o, board, ANY), place)
 
 
 def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
@@ -233,23 +248,26 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
         is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
         is_card = is_card or name_in_dict(h, item) != 0 or is_card_class(h, r, item)
         if kind(x) >= SET:
-            read_key(h, r, x, at, path, zone, own)
-        is_row = has_rows and item & 3 == 0
+            read_key(h, r, x, at, path, zone, own, use >> USE_BITS)
+        is_row, names_a_seat = has_rows and item & 3 == 0, False
         is_in_a_pile = is_card or is_row or (is_dealt and kind(x) == LIST and is_single(item) and item != NONE)
         if kind(x) != SET and not by_seat and is_in_a_pile:
             card = add_whole_card(h, r, item, path, zone, POOLED if is_changeable(item) else SHOWN)
             card.is_first, card.is_last = at == 0 and use & FIRST != 0, at == x.count - 1 and use & LAST != 0
+            names_a_seat = card.owner != o.owner
             if is_row:
                 read_as_row(h, r, card, item)
             if is_card or (is_row and is_ordered):
                 card.index = own if is_ordered else index if card.is_last and family else 0
+            if is_card and kind(x) != DICT:
+                read_piece(h, r, item, path)
         if is_row:
             add_fact(o, step_to(o, path, word if is_ordered else ANY), number_word(item >> 2), 1.0, 0, 0)
         elif kind(x) != SET and (is_ordered or not (is_card or (is_single(item) and is_pile(x, use)))):
             inner = family_below(o, path, family, own)
-            if is_card and not is_changeable(item) and not by_seat:
+            if is_card and not (is_changeable(item) or by_seat or names_a_seat):
                 add_fact(o, step_to(o, path, word), name_of(h, r, item), 1.0, 0, 0)
-            elif is_changeable(item):
+            elif is_changeable(item) or names_a_seat:
                 read_item(h, r, item, step_to(o, path, word), inner if by_seat else 0, own if by_seat else 0)
             else:
                 read(h, r, item, step_to(o, path, word), inner, own, use >> USE_BITS & ~(NESTED >> USE_BITS) | NESTED)
@@ -263,10 +281,14 @@ def read_counts(h: Heap, r: Reader, x: Word, path: int, zone: int) -> None:
             add_whole_card(h, r, rows.cells[at], path, zone, COUNTED).copies = x.cells[at] >> 2
 
 
-def read_key(h: Heap, r: Reader, x: Word, at: int, path: int, zone: int, index: int) -> None:
-    """That a set or a dict has it. A card that is a key counts as so many copies as its value."""
+def read_key(h: Heap, r: Reader, x: Word, at: int, path: int, zone: int, index: int, use: int) -> None:
+    """That a set or a dict has it. Where the key is a card, the value is its owner or else its copies."""
     key, value = x.cells[at], values_of(x)[at] if kind(x) == DICT else 4
     if kind(x) == SET or is_blank(value):
         add_fact(r.o, step_to(r.o, path, index if index else name_of(h, r, key)), YES, 1.0, joined(path, ANY), index)
-    if kind(key) == RECORD and not is_single(key) and value & 3 == 0 and value > 0 and not x.header & CONSTANT:
+    owner = seat_in(r.o, value >> 2, use) if kind(x) == DICT and value & 3 == 0 else 0
+    if owner and class_of(key) and not is_single(key) and not is_pair(key):
+        pile = step_to(r.o, path, owner)
+        add_whole_card(h, r, key, pile, pile, SHOWN).owner = owner
+    elif kind(key) == RECORD and not is_single(key) and value & 3 == 0 and value > 0 and not x.header & CONSTANT:
         add_whole_card(h, r, key, path, zone, SHOWN if kind(x) == SET else COUNTED).copies = value >> 2
