@@ -62,4 +62,5 @@ def _training_notes(bot: StoredBot) -> Iterator[str]:
 
 def late_gain(history: History) -> Estimate | None:
     """The gain in the second half of a training, if it was still improving."""
-    return history.late_gain if history.late_gain and history.late_gain.low > STILL_IMPROVING else None
+    gain = history.late_gain
+    return gain if gain and gain.low > STILL_IMPROVING * history.scale else None

@@ -10,12 +10,12 @@ from sim.engine.cost_model import work_per_action
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
 from sim.experiments.findings import run_command
-from sim.experiments.metrics import estimates_of
+from sim.experiments.metrics import as_one_training, estimates_of
 from sim.experiments.pairs import paired
 from sim.experiments.play import play_games
 from sim.learning.jobs import LazyModel
 from sim.results.summary import Contest, Figure
-from sim.stats.intervals import USUAL, Estimate
+from sim.stats.intervals import USUAL, Estimate, score_scale
 from sim.variants.arms import make_arm
 from sim.variants.bot_specs import key_prefix
 from sim.variants.variant import Variant
@@ -76,24 +76,29 @@ def seated(variant: Variant, players: int, bots: Sequence[str]) -> Arm:
 class Duel:
     """Rivals play at one table. Team-mates, and players alone, would share each result, so they get a table each."""
 
-    def __init__(
-        self, variant: Variant, players: int, bot: str, against: str, seed: int, by_goal: bool = False
-    ) -> None:
-        """`by_goal` measures a side that plays for score by that, and not by its wins."""
-        self.bot, self.against, self.players, self._by_goal = bot, against, players, by_goal
+    def __init__(self, variant: Variant, players: int, bot: str, against: str, seed: int) -> None:
+        self.bot, self.against, self.players = bot, against, players
         teams = variant.source.game.team_names
-        self._wins = f"win.team.{teams[0]}" if teams else "win.seat.1"
         tables = [[against], [bot]] if teams or players == 1 else [[bot, *[against] * (players - 1)]]
         self.series = [Series(seated(variant, players, bots), seed) for bots in tables]
+        self.by_score = self.series[0].arm.plays_for_score and len(teams) < 2
+        self._metric = "score.seat.1" if self.by_score else f"win.team.{teams[0]}" if teams else "win.seat.1"
+
+    def gain(self, alpha: float = USUAL) -> Estimate:
+        """In wins, or in score where the bots play for that."""
+        if len(self.series) == 2:
+            gain = paired(self.series[0], self.series[1]).estimate(self._metric, alpha)
+        else:
+            family = "score" if self.by_score else "win"
+            weights = {f"{family}.bot.{self.bot}": 1.0, f"{family}.bot.{self.against}": -1.0}
+            gain = estimates_of(self.series[0]).contrast(weights, alpha)
+        return gain.times(-1 if self.by_score and self.series[0].arm.game.best == "lowest" else 1)
 
     def edge(self, alpha: float = USUAL) -> Estimate:
-        if len(self.series) == 2:
-            return paired(self.series[0], self.series[1]).estimate(
-                self.series[0].arm.goal if self._by_goal else self._wins, alpha
-            )
-        family = "score" if self._by_goal and self.series[0].arm.plays_for_score else "win"
-        weights = {f"{family}.bot.{self.bot}": 1.0, f"{family}.bot.{self.against}": -1.0}
-        return estimates_of(self.series[0]).contrast(weights, alpha)
+        """The gain on the scale of a win rate, which thresholds are given in."""
+        usual = self.series[0]
+        scale = score_scale(as_one_training(usual).estimate(self._metric), usual.totals.deals) if self.by_score else 1
+        return self.gain(alpha).times(1 / scale)
 
     @property
     def games(self) -> int:
@@ -106,10 +111,8 @@ class Duel:
         return run_command(self.series[0])
 
     def contest(self, purpose: Any) -> Contest:
-        edge, games = Figure.of(self.edge()), self.games
-        return Contest(
-            purpose=purpose, players=self.players, bot=self.bot, against=self.against, edge=edge, games=games
-        )
+        sides: dict[str, Any] = {"players": self.players, "bot": self.bot, "against": self.against}
+        return Contest(purpose=purpose, **sides, edge=Figure.of(self.gain()), games=self.games, by_score=self.by_score)
 
 
 def series_of(duels: Iterable[Duel]) -> list[Series]:

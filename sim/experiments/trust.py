@@ -55,9 +55,9 @@ def _by_training(series: Series, estimates: Estimates, history: History) -> Trus
     teams = {f"win.team.{at}": f"win.team.{name}" for at, name in enumerate(series.arm.game.team_names)}
     moves = {teams.get(name, name): move for name, move in history.late_moves.items()}
     if not (gain := late_gain(history)):
-        told = history.late_gain and formats.stated(history.late_gain, True, signed=True)
-        return Trust([], [f"The second half of its training changed the bot's wins by {told} points."] * bool(told))
-    text = f"In the second half of its training the bot still gained {formats.amount(gain, True)}"
+        told = history.late_gain and formats.effect(history.late_gain, history.by_score)
+        return Trust([], [f"The second half of its training {told}."] * bool(told))
+    text = f"In the second half of its training the bot still gained {formats.lead(gain, history.by_score)}"
     if not (name := _largest(moves, estimates)):
         return Trust([], [f"{text}, but no headline figure was seen to move beyond its interval."])
     text += f", and {_moved(name, moves[name], estimates)}. More training may move that further."
@@ -86,7 +86,7 @@ def _by_search(variant: Variant, series: Series, estimates: Estimates, runner: R
     text = f"with it in every seat {_moved(name, pair.estimate(name), estimates)}."
     if len(series.arm.game.team_names) < 2 and duel.edge().low <= 0:
         return Trust([], [f"A search ({search}) is not clearly stronger than the heuristic, but {text}"])
-    lead = f"beats the heuristic by {formats.amount(duel.edge(), True)}"
+    lead = f"beats the heuristic by {formats.lead(duel.gain(), duel.by_score)}"
     text = f"A search ({search}) {lead if len(series.arm.game.team_names) < 2 else 'plays otherwise'}, and {text}"
     return Trust([_doubt(series, text, name, pair.estimate(name), "learned")], [])
 
@@ -101,8 +101,9 @@ def _largest(moves: dict[str, Estimate], estimates: Estimates) -> str:
 
 def _moved(name: str, move: Estimate, estimates: Estimates) -> str:
     family, _, side = name.rpartition(".")
-    what = {"win.seat": f"seat {side}'s wins", "win.team": f"the {side} team's wins"}.get(family, "the mean length")
-    size = formats.amount(move, estimates.metrics.is_share(name), "rounds")
+    names = {"win.seat": f"seat {side}'s wins", "win.team": f"the {side} team's wins", "score.seat": "the mean score"}
+    what = names.get(family, "the mean length")
+    size = formats.amount(move, estimates.metrics.is_share(name), "points" if family in names else "rounds")
     return f"{what} {'rose' if (move.value or 0) > 0 else 'fell'} by {size}"
 
 

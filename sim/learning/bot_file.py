@@ -112,6 +112,10 @@ class History(Data):
     """Of the last checkpoint over the one halfway."""
     late_moves: dict[str, Estimate] = pydantic.Field(default_factory=dict)
     """From a table of the one to a table of the other, those of the headline figures that surely changed."""
+    by_score: bool = False
+    """The edges and the gain are in score, and not in wins."""
+    scale: float = 1.0
+    """What counts as much as a whole win."""
 
 
 class _Header(Data):

@@ -14,10 +14,11 @@ from sim.learning.model import Network, Trained
 from sim.learning.trainer import GameFailed
 from sim.learning.training import CHECKPOINTS, Checkpoint, Progress, TrainingJob, TrainingState
 from sim.learning.vocabulary import MOST_ROWS
+from sim.stats.columns import MEASURES
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
-from sim.stats.intervals import Estimate
-from sim.stats.metrics import Metrics, headlines
+from sim.stats.intervals import Estimate, score_scale
+from sim.stats.metrics import Label, Metrics, headlines
 
 SHARE_OF_WORK: Final = 0.003
 """For each checkpoint on the curve."""
@@ -31,7 +32,7 @@ LEAST_WORK: Final = 150e3
 FALSE_ALARMS: Final = 0.01
 FEWEST_GAMES: Final = 64
 MOST_GAMES: Final = 40_000
-_TESTED: Final = "win.bot.tested"
+_TESTED, _SCORE = "win.bot.tested", "score.seat.1"
 
 Table = tuple[AgentPlan, AgentPlan]
 """The bot that is tested, and that in the other seats."""
@@ -51,7 +52,8 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
     tournament = _Tournament(job, so_far, heuristic or _agent(job, networks[last]), threads, progress)
 
     usual, *estimates = tournament.play(tournament.against_yardstick(networks.values()), -2, 1)
-    curve = tuple(_point(at, _edge(usual, each), checkpoints.get(at)) for at, each in zip(networks, estimates))
+    edges = (tournament.edge(usual, each) for each in estimates)
+    curve = tuple(_point(at, edge, checkpoints.get(at)) for at, edge in zip(networks, edges))
     earlier = max(curve[:-1], key=lambda point: point.edge.value or 0).decisions
     halfway = so_far.checkpoints[CHECKPOINTS // 2 - 1].decisions
     finalists = list(dict.fromkeys((last, earlier, halfway)))
@@ -59,14 +61,17 @@ def select(job: TrainingJob, so_far: TrainingState, threads: int, progress: Prog
     tables += [(agent, agent) for agent in (_agent(job, networks[at]) for at in (halfway, last))]
     usual, *estimates, before, after = tournament.play(tables, -3, FINALISTS_TIMES)
     final = dict(zip(finalists, estimates))
-    kept = earlier if _edge(final[last], final[earlier]).low > CLEAR_LEAD else last
-    edge = _edge(usual, final[kept]) if heuristic else None
+    scale = tournament.scale(final[last], FINALISTS_TIMES)
+    kept = earlier if tournament.edge(final[last], final[earlier]).low > CLEAR_LEAD * scale else last
+    edge = tournament.edge(usual, final[kept]) if heuristic else None
     measured: dict[str, object] = {
         "curve": curve,
         "kept": kept,
         "edge": edge,
-        "late_gain": _edge(final[halfway], final[last]),
+        "late_gain": tournament.edge(final[halfway], final[last]),
         "late_moves": _moves(Differences(before, after)),
+        "by_score": tournament.by_score,
+        "scale": scale,
     }
     follows = networks[kept].follows or (edge is not None and (edge.value or 0) <= 0)
     return replace(networks[kept], follows=follows), history.model_copy(update=measured)
@@ -81,13 +86,9 @@ def _agent(job: TrainingJob, network: Network) -> AgentPlan:
     return replace(job.plan.agents[0], model=Trained([network]))
 
 
-def _edge(before: Estimates, after: Estimates) -> Estimate:
-    return Differences(before, after).estimate(_TESTED)
-
-
 def _moves(pair: Differences) -> dict[str, Estimate]:
     """The headline figures that changed beyond chance. A team is known by its number."""
-    names = headlines(pair.names)
+    names = headlines(pair.names) + [_SCORE] * (_SCORE in pair.names)
     sure = {name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}
     return {name: pair.estimate(name) for name in names if sure[name].low > 0 or sure[name].high < 0}
 
@@ -95,7 +96,7 @@ def _moves(pair: Differences) -> dict[str, Estimate]:
 class _Tournament:
     """Seats each network among copies of a yardstick: alone among rivals, or in every other seat among rival teams.
 
-    Where all are on one team, it takes every seat.
+    Where all are on one team, it takes every seat. Where the bots play for score, it is known by the first seat's.
     """
 
     def __init__(
@@ -105,12 +106,20 @@ class _Tournament:
         players, teams = len(job.plan.agents), job.plan.facts["teams"]
         every = 1 if teams == 1 or players == 1 else 2 if teams else players
         self.tested = [seat % every == 0 for seat in range(players)]
-        self.rotations = every if players % every == 0 else players
+        self.by_score = bool(job.plan.facts["for_score"]) and teams < 2
+        self.rotations = 1 if self.by_score else every if players % every == 0 else players
         pace = so_far.pace
         work = min(so_far.decisions, so_far.budget(job))  # a decision without a memory is cheaper than those to come
         decisions = max(SHARE_OF_WORK * work, LEAST_WORK * min(20 * job.effort, 1) / pace.decision)
         games = min(max(decisions / (PLAYING * pace.length * players), FEWEST_GAMES), MOST_GAMES * job.effort)
         self.deals = math.ceil(games / self.rotations)
+
+    def edge(self, before: Estimates, after: Estimates) -> Estimate:
+        sign = -1 if self.by_score and self.job.plan.facts["low_wins"] else 1
+        return Differences(before, after).estimate(_SCORE if self.by_score else _TESTED).times(sign)
+
+    def scale(self, played: Estimates, times: int) -> float:
+        return score_scale(played.estimate(_SCORE), self.deals * times) if self.by_score else 1.0
 
     def against_yardstick(self, networks: Iterable[Network]) -> list[Table]:
         """The yardstick itself, and then each network."""
@@ -137,7 +146,9 @@ class _Tournament:
         bots = tuple("tested" if tested else "yardstick" for tested in self.tested)
         longest = session.rules.max_actions, session.rules.max_rounds
         teams = tuple(map(str, range(self.job.plan.facts["teams"])))
-        return Estimates(Metrics(bots, self.rotations, (), teams, (), False, longest), totals)
+        own = (self.job.plan.measure_columns[len(self.job.plan.ranges)] - MEASURES) // 2  # the score comes after these
+        labels = [Label(name, False, None) for name in (*(f"_{at}" for at in range(own)), _SCORE)] * self.by_score
+        return Estimates(Metrics(bots, self.rotations, (), teams, tuple(labels), False, longest), totals)
 
 
 def _failure(session: Session, seed: int, fault: CompiledFault) -> GameFailed:

@@ -204,26 +204,27 @@ def tornado(summary: Summary) -> Iterator[Plot]:
         yield Plot(f"tornado-{metric}", canvas, f"{caption}{', as far as the largest 20' * (len(real) > 20)}. {BARS}")
 
 
-def _edges(contests: list[Contest]) -> list[Change]:
-    """Each significant if it leaves out zero once its interval is widened for their number (Bonferroni)."""
-    widen = normal_reach(USUAL / len(contests)) / normal_reach(USUAL)
-    return [
+def _draw_edges(axes: Any, labels: list[str], contests: list[Contest]) -> None:
+    """Each is significant if it leaves out zero once its interval is widened for their number (Bonferroni)."""
+    widen, by_score = normal_reach(USUAL / len(contests)) / normal_reach(USUAL), contests[0].by_score
+    edges = [
         Change(**dict(edge), significant=abs(edge.value or 0) > widen * (edge.high - edge.low) / 2)
         for edge in (each.edge for each in contests)
     ]
+    drawing.dots(axes, labels, [edges], 1 if by_score else 100, "edge, in points" + " of score" * by_score, bars=True)
+    axes.axvline(0, color=drawing.INK, linewidth=0.8)
 
 
 def contests(summary: Summary) -> Iterator[Plot]:
-    prices = [each for each in summary.contests if each.purpose == "price"]
-    if prices:
-        several = len({each.players for each in prices}) > 1
-        labels = [each.bot.rsplit("=", 1)[-1] + f" ({each.players} players)" * several for each in prices]
-        canvas, (axes,) = drawing.panels(
-            "What giving up each action does to a bot's wins", [drawing.rows_height(len(prices), 1)]
-        )
-        drawing.dots(axes, labels, [_edges(prices)], 100, "edge, in points", bars=True)
-        axes.axvline(0, color=drawing.INK, linewidth=0.8)
-        yield Plot("prices", canvas, _ONLY_REAL)
+    """Player counts that are played for score have a plot of their own."""
+    for by_score in (False, True):
+        if prices := [each for each in summary.contests if each.purpose == "price" and each.by_score == by_score]:
+            several = len({each.players for each in summary.contests}) > 1
+            labels = [each.bot.rsplit("=", 1)[-1] + f" ({each.players} players)" * several for each in prices]
+            title = f"What giving up each action does to a bot's {'score' if by_score else 'wins'}"
+            canvas, (axes,) = drawing.panels(title, [drawing.rows_height(len(prices), 1)])
+            _draw_edges(axes, labels, prices)
+            yield Plot("prices" + "-in-score" * by_score, canvas, _ONLY_REAL)
 
 
 def learning_curve(summary: Summary) -> Iterator[Plot]:
@@ -231,18 +232,16 @@ def learning_curve(summary: Summary) -> Iterator[Plot]:
     if training and training.curve:
         canvas, (axes,) = drawing.panels(f"The learning curve, against {training.yardstick}", [2.4])
         steps, edges = [point.decisions / 1e6 for point in training.curve], [point.edge for point in training.curve]
-        drawing.lines(axes, steps, [edges], 100, "decisions in training, in millions", "gain in wins, in points")
+        scale, across = 1 if training.by_score else 100, "decisions in training, in millions"
+        drawing.lines(axes, steps, [edges], scale, across, f"gain in {training.aim}, in points")
         axes.axhline(0, color=drawing.INK, linewidth=0.8)
         axes.set_ylim(min(axes.get_ylim()[0], 0), max(axes.get_ylim()[1], 0))
         drawing.mark(axes, {"kept": training.kept / 1e6})
-        caption = f"How much more often each checkpoint wins than {training.yardstick} does in its place."
-        yield Plot("learning-curve", canvas, f"{caption} The band is a 95% interval.")
+        yield Plot("learning-curve", canvas, f"{training.meaning}. The band is a 95% interval.")
 
 
 def ladder(summary: Summary) -> Iterator[Plot]:
     if rungs := summary.contests:
         canvas, (axes,) = drawing.panels("The learned bot's edge over each other", [drawing.rows_height(len(rungs), 1)])
-        labels, edges = [each.against for each in rungs], _edges(rungs)
-        drawing.dots(axes, labels, [edges], 100, "edge, in points", bars=True)
-        axes.axvline(0, color=drawing.INK, linewidth=0.8)
+        _draw_edges(axes, [each.against for each in rungs], rungs)
         yield Plot("ladder", canvas, _ONLY_REAL)

@@ -79,6 +79,20 @@ def amount(figure: Interval, share: bool, unit: str = "") -> str:
     return f"{size}{' points' if share else f' {unit}'.rstrip()} ({low} to {high})"
 
 
+def points(gain: Interval, by_score: bool) -> str:
+    """`+3.1 (+2.8 to +3.4) points`, of win rate or else of score."""
+    return f"{stated(gain, not by_score, signed=True)} points" + " of score" * by_score
+
+
+def lead(gain: Interval, by_score: bool) -> str:
+    """`3.1 points (2.8 to 3.4)`."""
+    return amount(gain, not by_score, "points of score")
+
+
+def effect(gain: Interval, by_score: bool) -> str:
+    return f"{'gains' if by_score else 'changes wins by'} {points(gain, by_score)}"
+
+
 def shown(value: Any) -> str:
     """A rule's value, or a cell's."""
     return "(none)" if value is None else value if isinstance(value, str) else written(value)

@@ -160,8 +160,9 @@ class Contest(Data):
     bot: str
     against: str
     edge: Figure
-    """How much more often it wins."""
+    """How much more often it wins, or how much better it scores."""
     games: int
+    by_score: bool = False
 
 
 class CurvePoint(Data):
@@ -192,12 +193,23 @@ class Training(Data):
     """The decisions behind the checkpoint that was kept."""
     yardstick: str
     curve: list[CurvePoint]
-    """How much more often each checkpoint wins than the yardstick does in its place."""
+    """How much more often each checkpoint wins than the yardstick does in its place, or how much better it scores."""
+    by_score: bool = False
     rival: str = ""
     departures: list[Disagreement] = []
     """From the play of `rival`."""
     bot: bytes = pydantic.Field(b"", exclude=True, repr=False)
     """The contents of learned.bot, which is a file of its own."""
+
+    @property
+    def aim(self) -> str:
+        return "score" if self.by_score else "wins"
+
+    @property
+    def meaning(self) -> str:
+        """Of the curve."""
+        how = "better each checkpoint scores" if self.by_score else "more often each checkpoint wins"
+        return f"How much {how} than {self.yardstick} does in its place"
 
 
 class RuleNote(Data):

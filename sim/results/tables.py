@@ -165,10 +165,12 @@ def step_name(summary: Summary, effect: Effect) -> str:
 def contests_table(summary: Summary) -> TextTable:
     table = TextTable("Bot against bot", ["test", "players", "bot", "among", "edge", "games"], numeric=(1, 4, 5))
     for each in summary.contests:
-        edge = formats.stated(each.edge, True, signed=True)
+        edge = formats.stated(each.edge, not each.by_score, signed=True)
         table.rows.append([each.purpose, str(each.players), each.bot, each.against, edge, f"{each.games:,}"])
     table.note = "The edge is how much more often the one bot wins than each of the others, in points."
     table.note += " In a game of teams, it is the change in the first team's wins when every seat has that bot."
+    if any(each.by_score for each in summary.contests):
+        table.note += " Where the bots play for score, it is how much better the one scores."
     return table
 
 
@@ -193,14 +195,14 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
 
 
 def training_tables(training: Training) -> Iterator[TextTable]:
-    curve = TextTable(
-        "Learning curve", ["decisions", "gain in wins", "entropy", "explained variance", ""], numeric=(0, 1, 2, 3)
-    )
+    headings = ["decisions", f"gain in {training.aim}", "entropy", "explained variance", ""]
+    curve = TextTable("Learning curve", headings, numeric=(0, 1, 2, 3))
     for point in training.curve:
         kept = "kept" * (point.decisions == training.kept)
         readings = [formats.stated(each, False) if each else "" for each in (point.entropy, point.explained_variance)]
-        curve.rows.append([f"{point.decisions:,}", formats.stated(point.edge, True, signed=True), *readings, kept])
-    curve.note = f"How much more often each checkpoint wins than {training.yardstick} does in its place, in points."
+        gain = formats.stated(point.edge, not training.by_score, signed=True)
+        curve.rows.append([f"{point.decisions:,}", gain, *readings, kept])
+    curve.note = f"{training.meaning}, in points."
     curve.note += (
         " Entropy is how mixed its choices are, in bits: 1 is a coin's toss. Explained variance is how well it"
     )

@@ -22,9 +22,17 @@ class Estimate(NamedTuple):
     def half_width(self) -> float:
         return (self.high - self.low) / 2
 
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(self.value and self.value * factor, *sorted((self.low * factor, self.high * factor)))
+
 
 def normal_reach(alpha: float) -> float:
     return -NormalDist().inv_cdf(alpha / 2)
+
+
+def score_scale(mean: Estimate, deals: int) -> float:
+    """The points that count as much as a whole win: twice their standard deviation, which for a win is about a half."""
+    return max(2 * mean.half_width / normal_reach(USUAL) * float(np.sqrt(deals)), 1e-9)
 
 
 def student_reach(alpha: float, batches: Any) -> Any:

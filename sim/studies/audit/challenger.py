@@ -26,15 +26,15 @@ def challenge(probes: Probes, learner: str) -> Iterator[Finding]:
     probes.play([duel], 0.04, "ladder")
     edge = duel.edge()
     text = f"{duel.players} players: a challenger that was trained against {probes.bot} has an edge over it of "
-    probes.notes.append(text + f"{formats.stated(edge, True, True)} points.")
-    if edge.low > max(search.value or 0, 0):
+    probes.notes.append(text + f"{formats.points(duel.gain(), duel.by_score)}.")
+    if duel.gain().low > max(search.value or 0, 0):
         probes.strong, probes.outmatched = learner, False
         probes.notes[-1] += " That makes it the stronger bot."
     strict = duel.edge(probes.alpha)
     if strict.low > EXPLOITABLE:
-        text = (
-            f"A trained challenger wins {formats.amount(edge, True)} more often than {probes.bot}.{_how(probes, duel)}"
-        )
+        lead = formats.lead(duel.gain(), duel.by_score)
+        better = f"does {lead} better" if duel.by_score else f"wins {lead} more often"
+        text = f"A trained challenger {better} than {probes.bot}.{_how(probes, duel)}"
         finding = probes.finding("exploitable", text, (edge.value or 0) / 4, duel)
         yield finding.model_copy(update={"next": command_line(["sim", "train", *arm.words])})
     if strict.low > OUTCLASSED:

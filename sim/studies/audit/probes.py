@@ -64,7 +64,7 @@ class Probes:
         self.contests += [duel.contest(purpose) for duel in duels if purpose]
 
     def finding(self, kind: str, text: str, size: float, duel: Duel) -> Finding:
-        edge = Figure.of(duel.edge())
+        edge = Figure.of(duel.gain())
         return Finding(kind=kind, text=text, size=size, players=duel.players, estimate=edge, command=duel.command)
 
     def find_stronger_bot(self) -> None:
@@ -77,7 +77,7 @@ class Probes:
             self.strong = with_parameters("mcts", sims=min(4 * int(self.strong.rpartition("=")[2]), 10**6))
         self.strong, self.outmatched = duel.bot, duel.edge().high < 0
         text = f"{formats.plural(duel.players, 'player')}: findings are tried again with {duel.bot}, whose edge over"
-        text += f" {self.bot} is {formats.stated(duel.edge(), True, True)} points."
+        text += f" {self.bot} is {formats.points(duel.gain(), duel.by_score)}."
         self.notes.append(text + " It is the weaker, so nothing is settled with it." * self.outmatched)
 
     def prices(self) -> Iterator[Finding]:
@@ -95,8 +95,7 @@ class Probes:
         stronger = {kind: self.duel(with_parameters(self.strong, forbid=kind), self.strong) for kind in weak}
         self.play(list(stronger.values()), 0.08)
         for kind in weak:
-            edge = duels[kind].edge()
-            text, size = self._price_text(kind, edge), max(edge.value or 0, 0) + 0.02
+            text, size = self._price_text(kind, duels[kind]), max(duels[kind].edge().value or 0, 0) + 0.02
             finding = self.finding("weak_action", text, size, duels[kind])
             yield retested(finding, stronger[kind].edge(), WEAK, stronger[kind].games)
 
@@ -113,12 +112,12 @@ class Probes:
             return False
         return strict.low > WEAK
 
-    def _price_text(self, kind: str, edge: Estimate) -> str:
-        teams, points = self.base.arm.game.team_names, f"{formats.stated(edge, True, True)} points"
+    def _price_text(self, kind: str, duel: Duel) -> str:
+        teams = self.base.arm.game.team_names
         if len(teams) > 1:
-            change = f"the {teams[0]} team's wins change by {points}"
+            change = f"the {teams[0]} team's wins change by {formats.points(duel.gain(), False)}"
             return f"'{kind}' hardly matters over all games: when nobody takes it, {change}."
-        return f"'{kind}' is not worth taking: giving it up changes wins by {points}."
+        return f"'{kind}' is not worth taking: giving it up {formats.effect(duel.gain(), duel.by_score)}."
 
     def styles(self) -> Iterator[Finding]:
         """Every style alone among every other. The usual bot is expected to do well, so its doing so is no finding."""
@@ -156,7 +155,7 @@ class Probes:
     def _dominant(self, opening: str, duel: Duel) -> Finding:
         stronger = self.duel(duel.bot, self.strong)
         self.play([stronger], 0.05)
-        text = f"{opening} is {formats.amount(duel.edge(), True)}."
+        text = f"{opening} is {formats.lead(duel.gain(), duel.by_score)}."
         finding = self.finding("dominant_strategy", text, (duel.edge().value or 0) / 2, duel)
         return retested(finding, stronger.edge(), 0, stronger.games)
 
@@ -167,9 +166,11 @@ class Probes:
         self.play([best], 0.05, "ladder")
         self.play(rungs, 0.08, "ladder")
         if best.edge(self.alpha / 2).high < SKILL:
-            text = f"Skill hardly matters: searching changes wins by {formats.stated(best.edge(), True, True)} points "
+            text = f"Skill hardly matters: searching {formats.effect(best.gain(), best.by_score)} "
             finding, top = self.finding("low_skill", text + "against random play.", 0.3, best), rungs[-1].edge()
             yield retested(finding, Estimate(-(top.value or 0), -top.high, -top.low), -SKILL, rungs[-1].games)
+        if best.by_score:  # who wins is not what the bots play for
+            return
         share, strict, _ = self._deal_share(self.bot, 0.02)
         self.notes.append(
             f"{formats.plural(best.players, 'player')}: the deal decides {formats.stated(share, True)} of the result."

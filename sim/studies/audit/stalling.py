@@ -55,9 +55,9 @@ def stalling(probes: Probes) -> Iterator[Finding]:
 
 
 def _finding(reader: Reader, kind: str, until: int, duel: Duel) -> Finding:
-    stalls, edge = reader.estimates.estimate(STALLS), formats.stated(duel.edge(), True, signed=True)
+    stalls, effect = reader.estimates.estimate(STALLS), formats.effect(duel.gain(), duel.by_score)
     text = f"Players can stall the game by leaving '{kind}' to each other. A seat that holds back until round {until}"
-    text += f" changes its wins by {edge} points. If nobody takes it, {formats.stated(stalls, True)} of games"
+    text += f" {effect}. If nobody takes it, {formats.stated(stalls, True)} of games"
     text += f" have no result by round {reader.arm.rules.max_rounds}."
     example = TIMED_OUT if reader.estimates.estimate("end.timeout").value else DEADLOCKED
     finding = reader.finding("stalls", text, (stalls.value or 0) / 2, STALLS, stalls, example)

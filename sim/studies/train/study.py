@@ -84,6 +84,7 @@ def _training(bot: StoredBot, data: bytes) -> Training:
         kept=history.kept,
         yardstick="its last checkpoint" if bot.shape.heuristic is None else "the heuristic",
         curve=[_curve_point(point) for point in history.curve],
+        by_score=history.by_score,
         bot=data,
     )
 
@@ -94,13 +95,14 @@ def _curve_point(point: Point) -> CurvePoint:
 
 
 def _verdicts(bot: StoredBot) -> Iterator[Finding]:
-    history, edge = bot.history, bot.history.edge
+    history, edge, by_score = bot.history, bot.history.edge, bot.history.by_score
     if not history.decisions:
         yield Finding(kind="no_choices", text="There was nothing to learn: no seat was ever seen to have a choice.")
     if edge:
-        points = f"in the heuristic's place it changes wins by {formats.stated(edge, True, signed=True)} points"
+        points, lead = f"in the heuristic's place it {formats.effect(edge, by_score)}", formats.lead(edge, by_score)
         if edge.low > 0 and not bot.network.follows:
-            text = f"It beats the heuristic: in its place it wins {formats.amount(edge, True)} more often."
+            better = f"gains {lead}" if by_score else f"wins {lead} more often"
+            text = f"It beats the heuristic: in its place it {better}."
             yield Finding(kind="stronger", text=text, estimate=Figure.of(edge))
         else:
             then = f" So {BOT_FILE} plays just as the heuristic does." * bot.network.follows
@@ -110,13 +112,12 @@ def _verdicts(bot: StoredBot) -> Iterator[Finding]:
         text = f"Training went backward, so the checkpoint at {history.kept:,} decisions was kept."
         yield Finding(kind="went_backward", text=text)
     elif gain := late_gain(history):
-        text = f"It is still improving: the second half of its training gained {formats.amount(gain, True)}. "
+        text = f"It is still improving: the second half of its training gained {formats.lead(gain, by_score)}. "
         text += f"Try --effort {4 * history.effort:g}, or --from its {BOT_FILE}."
         yield Finding(kind="still_improving", text=text, estimate=Figure.of(gain))
     elif history.late_gain:
-        change = formats.stated(history.late_gain, True, signed=True)
-        text = f"The second half of its training changed its wins by {change} points, so more effort would "
-        text += "gain little." if history.late_gain.high < WORTH_MORE else "perhaps gain something."
+        text = f"The second half of its training {formats.effect(history.late_gain, by_score)}, so more effort would "
+        text += "gain little." if history.late_gain.high < WORTH_MORE * history.scale else "perhaps gain something."
         yield Finding(kind="late_training", text=text, estimate=Figure.of(history.late_gain))
 
 

@@ -144,5 +144,6 @@ def _skill_warning(search: Search, best: Candidate, played: Series, runner: Runn
     shortfall = SKILL_KEPT * (then.value or 0) - (now.value or 0)
     if then.low > 0 and shortfall > math.hypot(then.half_width, now.half_width):
         text = f"Warning: skill now matters less. The edge of {good} over {poor} falls from "
-        text += f"{formats.stated(then, True, True)} to {formats.stated(now, True, True)} points."
-        yield Finding(kind="low_skill", text=text, estimate=Figure.of(now), command=after.command)
+        text += f"{formats.stated(before.gain(), not before.by_score, True)} to "
+        text += f"{formats.points(after.gain(), after.by_score)}."
+        yield Finding(kind="low_skill", text=text, estimate=Figure.of(after.gain()), command=after.command)

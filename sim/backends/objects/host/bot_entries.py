@@ -61,7 +61,7 @@ def ask(seen: Handle, me: Seat, moves: Moves, rng: Rng) -> int:
     for at in range(actions.count):
         if same(h, actions.cells[at], chosen):
             return moves._items[at]
-    raise ValueError("a bot chose an action which is not among its legal moves")
+    raise ValueError("a bot chose an action which is not among its legal moves; some studies leave some out of `moves`")
 
 
 def observe(seen: Handle, rules: BaseRules, me: Seat, code: int) -> None:

@@ -18,9 +18,9 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.runtime.actions import KindTable, head_of, is_name
 from sim.backends.objects.runtime.actions import name_of as kind_name
-from sim.backends.objects.runtime.memory import Heap, class_of, kind, part_count, parts_of
+from sim.backends.objects.runtime.memory import Heap, class_of, is_sequence, kind, part_count, parts_of, values_of
 from sim.backends.objects.runtime.numbers import real_of
-from sim.backends.objects.words import FLOAT, NONE, RECORD, TUPLE, Word
+from sim.backends.objects.words import DICT, FLOAT, NONE, RECORD, TRUE, TUPLE, Word
 from sim.backends.observation import (
     A_SEAT,
     LENGTH,
@@ -40,6 +40,8 @@ from sim.backends.usage import SEAT
 from sim.contract.play import KIND_SHIFT
 
 DEEPEST: Final = 4
+LONGEST_ORDER: Final = 8
+"""Of a part that is a list or a tuple, and whose items are also read by their places."""
 A_MOVE: Final = word_for(MOVE)
 
 
@@ -57,7 +59,7 @@ def read_action(h: Heap, r: Reader, kinds: KindTable, action: Word, number: int,
                 read_part(
                     h, r, offer, (action >> 2 + 8 * at & 255) << 2, step_to(r.o, offer.kind, number_word(at)), use
                 )
-    elif (kind(action) == TUPLE or entry) and not (entry and entry[0] >= 0):
+    elif (is_sequence(action) or entry) and not (entry and entry[0] >= 0):
         cells, last = parts_of(action), NONE
         for at in range(not entry and head_of(action) != NONE, part_count(action)):
             path = step_to(r.o, offer.kind, entry[FIRST_FIELD + 3 * at] if entry else number_word(at))
@@ -90,6 +92,11 @@ def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, de
         add_whole_card(h, r, x, path, path, SHOWN)
         if name:
             add_fact(o, path, name, 1.0, 0, 0 if is_changeable(x) else name)
+    if kind(x) == DICT and not name_in_dict(h, x) and depth < DEEPEST:
+        for at in range(x.count):
+            key = name_of(h, r, x.cells[at])
+            offer.name = joined(offer.name, key)
+            read_part(h, r, offer, values_of(x)[at], step_to(o, path, key), use, depth + 1)
     if not is_single(x) and kind(x) < RECORD and not (class_of(x) or name_in_dict(h, x)) and depth < DEEPEST:
         read_several(h, r, offer, x, path, use, depth)
 
@@ -106,5 +113,15 @@ def read_several(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int,
         read_part(h, r, offer, x.cells[at], step_to(r.o, path, number_word(-1 - times)), use, depth + 1)
         if is_pair(x):
             add_fact(r.o, step_to(r.o, path, number_word(at)), number_word(x.cells[at] >> 2), x.cells[at] >> 2, 0, 0)
+        elif is_sequence(x) and 1 < x.count <= LONGEST_ORDER:
+            read_by_place(h, r, x.cells[at], path, at)
     if kind(x) == TUPLE and (is_mixed or is_pair(x)):
         add_whole_card(h, r, x, path, path, SHOWN)
+
+
+def read_by_place(h: Heap, r: Reader, x: Word, path: int, at: int) -> None:
+    """As in an order of cards, or an amount of each good. A True points at its own place, as in the dice to keep."""
+    name = name_of(h, r, x)
+    add_fact(r.o, step_to(r.o, path, number_word(at)), name, 1.0, 0, 0)
+    if x == TRUE:
+        add_fact(r.o, joined(path, name), name, 1.0, 0, number_word(at))
