@@ -75,10 +75,11 @@ def _by_search(variant: Variant, series: Series, estimates: Estimates, runner: R
     tables = [Series(seated(variant, players, [bot]), series.seed) for bot in (HEURISTIC, search)]
     play_each(runner, tables, games)
     pair = Differences(estimates_of(tables[0]), estimates_of(tables[1]))
-    names = headlines(pair.names)
+    names = headlines(pair.names, series.arm.plays_for_score)
     name = _largest({name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}, estimates)
     if not name:
-        share, length = (max(pair.estimate(each).half_width for each in part) for part in (names[:-1], names[-1:]))
+        share = max(pair.estimate(each).half_width for each in names if each.startswith("win."))
+        length = pair.estimate("length.rounds").half_width
         text = f"A search ({search}) in every seat moved no headline figure, to within {100 * share:.0f} points"
         return Trust([], [f"{text} and {length:.2g} rounds."])
     duel = Duel(variant, players, search, HEURISTIC, series.seed)

@@ -88,7 +88,7 @@ def _agent(job: TrainingJob, network: Network) -> AgentPlan:
 
 def _moves(pair: Differences) -> dict[str, Estimate]:
     """The headline figures that changed beyond chance. A team is known by its number."""
-    names = headlines(pair.names) + [_SCORE] * (_SCORE in pair.names)
+    names = headlines(pair.names, _SCORE in pair.names)
     sure = {name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}
     return {name: pair.estimate(name) for name in names if sure[name].low > 0 or sure[name].high < 0}
 

@@ -185,8 +185,8 @@ def verdicts(summary: Summary) -> Iterator[Plot]:
 
 
 def tornado(summary: Summary) -> Iterator[Plot]:
-    for metric in summary.effects[0].metrics if summary.effects else ():
-        real = [effect for effect in summary.effects if effect.metrics[metric].significant]
+    for metric in summary.effect_metrics():
+        real = [effect for effect in summary.effects if metric in effect.metrics and effect.metrics[metric].significant]
         effects = sorted(real, key=lambda effect: -abs(effect.metrics[metric].value or 0))[:20]
         if not effects:
             continue
@@ -198,7 +198,8 @@ def tornado(summary: Summary) -> Iterator[Plot]:
             [step_name(summary, effect) for effect in effects],
             [effect.metrics[metric] for effect in effects],
         )
-        drawing.dots(axes, labels, [cells], scale_of(share), f"change, in {'points' if share else 'rounds'}", bars=True)
+        unit = "rounds" if metric == "length.rounds" else "points"
+        drawing.dots(axes, labels, [cells], scale_of(share), f"change, in {unit}", bars=True)
         axes.axvline(0, color=drawing.INK, linewidth=0.8)
         caption = f"Of {len(summary.effects)} steps, {len(real)} changed it beyond chance, and only those are drawn"
         yield Plot(f"tornado-{metric}", canvas, f"{caption}{', as far as the largest 20' * (len(real) > 20)}. {BARS}")

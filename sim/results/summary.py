@@ -394,6 +394,10 @@ class Summary(Data):
         measure = self.measure_of(metric)
         return is_share(metric, measure.share if measure else None)
 
+    def effect_metrics(self) -> list[str]:
+        """One player has other metrics than several."""
+        return list(dict.fromkeys(name for effect in self.effects for name in effect.metrics))
+
     def headline_metrics(self) -> list[str]:
         """The few metrics that a sweep or a tuning shows for each point."""
         names = list(dict.fromkeys(name for arm in self.arms for name in arm.metrics))

@@ -175,7 +175,7 @@ def contests_table(summary: Summary) -> TextTable:
 
 
 def effects_table(summary: Summary, brief: bool) -> TextTable:
-    metrics = list(summary.effects[0].metrics)
+    metrics = summary.effect_metrics()
     table = TextTable(
         "What one step in each rule does",
         ["step", *_headings(summary, metrics, brief)],
@@ -184,7 +184,9 @@ def effects_table(summary: Summary, brief: bool) -> TextTable:
     for effect in summary.effects[: _STEPS_SHOWN if brief else None]:
         cells = [
             formats.stated(change, summary.is_share(name), signed=True) + " *" * change.significant
-            for name, change in effect.metrics.items()
+            if (change := effect.metrics.get(name))
+            else ""
+            for name in metrics
         ]
         table.rows.append([step_name(summary, effect), *cells])
     table.note = (

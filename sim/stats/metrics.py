@@ -21,10 +21,11 @@ def is_share(metric: str, declared: bool | None = None) -> bool:
     return not metric.startswith(_NOT_SHARES) if declared is None else declared
 
 
-def headlines(names: Sequence[str]) -> list[str]:
-    """The figures that a designer reads first: each side's share, and the length."""
+def headlines(names: Sequence[str], for_score: bool) -> list[str]:
+    """The figures that a designer reads first: each side's share, the length, and a score that is played for."""
     teams = [name for name in names if name.startswith("win.team.")]
-    return [*(teams or [name for name in names if name.startswith("win.seat.")]), "length.rounds"]
+    shares = teams or [name for name in names if name.startswith("win.seat.")]
+    return [*shares, "length.rounds", *["score.seat.1"] * for_score]
 
 
 class Ratio(NamedTuple):

@@ -1,8 +1,10 @@
-"""Two positions that a player can tell apart must not look the same to the learned bot."""
+"""Two positions or actions that a player can tell apart must not look the same to the learned bot."""
+
+import pytest
 
 from sim.engine.session import Session
 from sim.learning.explanation import Explainer
-from tests.helpers import arm
+from tests.helpers import arm, metrics
 
 TOP = """from dataclasses import dataclass
 from typing import Any
@@ -97,3 +99,26 @@ def test_positions_that_differ_are_told_differently(folder):
     session = Session(arm("pairs.py", bots="learned:effort=0.001").plan, 0)
     session.begin(0)
     assert [pair for pair in pairs if told_of(session, pair[0]) == told_of(session, pair[0])] == [SAME]
+
+
+@pytest.mark.parametrize(
+    ("action", "kept"),
+    [
+        ("('keep', mask)", "[die for die, is_kept in zip(s.dice, choice[1]) if is_kept]"),
+        ("{'do': 'keep', 'dice': [at for at in range(3) if mask[at]]}", "[s.dice[at] for at in choice['dice']]"),
+    ],
+)
+def test_it_learns_which_dice_to_keep_from_a_mask_or_a_dict(folder, action, kept):
+    (folder / "keep.py").write_text(f"""import itertools
+from sim import *
+class State(BaseState):
+    dice: Public[list[int]]
+    total: int = 0
+def play(s, rules, rng):
+    s.dice = [rng.roll(6) for _ in range(3)]
+    choice = yield Ask(0, [{action} for mask in itertools.product((False, True), repeat=3)])
+    kept = {kept}
+    s.total, s.player = sum(kept) + sum(rng.roll(6) for _ in range(3 - len(kept))), OVER
+GAME = Game(name="keep", players=(1, 1), rules=BaseRules, state=State, play=play, score=lambda s, rules, seat: s.total)
+""")
+    assert metrics("keep.py", 4000, bots="learned:effort=0.02")["score.seat.1"].low > 12.3  # at best 12.75

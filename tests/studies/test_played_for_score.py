@@ -49,3 +49,22 @@ def test_an_audit_sees_that_skill_matters_and_which_action_is_worthless(game):
     (weak,) = (each for each in result.findings if each.kind == "weak_action")
     assert "'waste' is not worth taking" in weak.text
     assert weak.estimate.low < 4 * 3.5 / 8 < weak.estimate.high
+
+
+def test_a_run_doubts_a_heuristic_that_a_search_outscores(folder):
+    (folder / "picks.py").write_text(GAME.format(players=1, best="highest", sign=1))
+    doubt = sim.run("picks.py", games=2000).findings[0]
+    assert (doubt.kind, doubt.metric) == ("weak_bots", "score.seat.1")
+    assert doubt.estimate.low < GAIN < doubt.estimate.high
+
+
+def test_an_audit_of_one_player_and_of_two_steps_the_score_of_the_one_and_the_balance_of_the_two(folder):
+    game = GAME.format(players=1, best="highest", sign=1).replace("(1, 1)", "(1, 2)").replace(' aim="score",', "")
+    game = game.replace("rules=BaseRules", "rules=Rules").replace("range(4 *", "range(rules.picks *")
+    rules = 'class Rules(BaseRules):\n    picks: int = rule(4, "Picks", 1, 9)\nclass State'
+    (folder / "picks.py").write_text(game.replace("class State", rules))
+    result = sim.audit("picks.py", players="1-2", bots="random", effort=0.02)
+    (more,) = (each for each in result.effects if (each.players, each.value) == (1, 5))
+    assert more.metrics["score.seat.1"].value == pytest.approx(3.5 * 2 / 3, abs=0.2)
+    assert {"score.seat.1", "seat_gap"} <= set(str(result).split())
+    assert result.plots()

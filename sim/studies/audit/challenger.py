@@ -25,7 +25,8 @@ def challenge(probes: Probes, learner: str) -> Iterator[Finding]:
     duel, search = probes.duel(learner), probes.contests[-1].edge
     probes.play([duel], 0.04, "ladder")
     edge = duel.edge()
-    text = f"{duel.players} players: a challenger that was trained against {probes.bot} has an edge over it of "
+    text = f"{formats.plural(duel.players, 'player')}: a challenger that was trained against {probes.bot}"
+    text += " has an edge over it of "
     probes.notes.append(text + f"{formats.points(duel.gain(), duel.by_score)}.")
     if duel.gain().low > max(search.value or 0, 0):
         probes.strong, probes.outmatched = learner, False

@@ -14,7 +14,7 @@ from sim.engine.tension import UNKNOWN
 from sim.experiments.cards.appraisal import Appraisal, usual_bot
 from sim.experiments.duels import seated, spend, with_parameters
 from sim.experiments.findings import MOSTLY_STALLED, THRESHOLDS, Reader, ranked, run_command
-from sim.experiments.metrics import estimates_of
+from sim.experiments.metrics import as_one_training, estimates_of
 from sim.experiments.nearby_values import neighbours, readings
 from sim.experiments.options import Options, require_effort
 from sim.experiments.pairs import change_of, paired
@@ -23,7 +23,7 @@ from sim.experiments.summaries import arm_summary, summary_of
 from sim.inputs.shell import command_line, without_bots
 from sim.results import formats
 from sim.results.summary import CardWorth, Effect, Figure, Finding, Stopped, Summary
-from sim.stats.intervals import USUAL, Estimate
+from sim.stats.intervals import USUAL, Estimate, score_scale
 from sim.stats.metrics import GAP, STALLS
 from sim.studies.audit.challenger import challenge
 from sim.studies.audit.probes import Probes, retested
@@ -211,17 +211,18 @@ class _Audit:
         """By the move in balance, plus a quarter of the relative move in length."""
         (_, plain), *others = steps.values()
         teams, players = self.base.arm.game.team_names, self.base.arm.rules.players
-        names = f"win.team.{teams[0]}" if teams else GAP if players > 1 else "win.seat.1", "length.rounds"
+        names = GAP if players > 1 and not teams else self.base.arm.goal, "length.rounds"
         effects = []
         for setting, series in others:
             pair = paired(plain, series)
             changes = {name: change_of(pair, name, 2 * len(others)) for name in names}
             effects.append(Effect(key=setting.key, value=setting.value, players=players, metrics=changes))
-        rounds = estimates_of(self.base).estimate(names[1]).value or 1
+        goal, rounds = (as_one_training(self.base).estimate(name) for name in names)
+        scale = score_scale(goal, self.base.totals.deals) if names[0].startswith("score.") else 1
 
         def sure_size(effect: Effect) -> float:
             balance, length = (max(change.low, -change.high, 0) for change in effect.metrics.values())
-            return balance + min(length / rounds, 1) / 4
+            return balance / scale + min(length / (rounds.value or 1), 1) / 4
 
         return sorted(effects, key=sure_size, reverse=True)
 
