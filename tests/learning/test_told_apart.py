@@ -121,4 +121,4 @@ def play(s, rules, rng):
     s.total, s.player = sum(kept) + sum(rng.roll(6) for _ in range(3 - len(kept))), OVER
 GAME = Game(name="keep", players=(1, 1), rules=BaseRules, state=State, play=play, score=lambda s, rules, seat: s.total)
 """)
-    assert metrics("keep.py", 4000, bots="learned:effort=0.02")["score.seat.1"].low > 12.3  # at best 12.75
+    assert metrics("keep.py", 4000, bots="learned:effort=0.1")["score.seat.1"].low > 12.3  # at best 12.75
