@@ -18,7 +18,16 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.runtime.actions import KindTable, head_of, is_name
 from sim.backends.objects.runtime.actions import name_of as kind_name
-from sim.backends.objects.runtime.memory import Heap, class_of, is_sequence, kind, part_count, parts_of, values_of
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    class_of,
+    is_sequence,
+    kind,
+    part_count,
+    parts_of,
+    unwrapped,
+    values_of,
+)
 from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.words import DICT, FLOAT, NONE, RECORD, TRUE, TUPLE, Word
 from sim.backends.observation import (
@@ -103,7 +112,7 @@ def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, de
 
 def read_several(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, depth: int) -> None:
     """Such as three gems, the dice to keep, or a card that is a tuple. Like items have paths of their own."""
-    is_mixed = False
+    is_mixed, has_order = False, is_sequence(x) and 1 < x.count <= LONGEST_ORDER and not is_rising(x)
     add_fact(r.o, joined(path, LENGTH), 0, x.count, 0, 0)
     for at in range(x.count):
         times = 0
@@ -113,10 +122,19 @@ def read_several(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int,
         read_part(h, r, offer, x.cells[at], step_to(r.o, path, number_word(-1 - times)), use, depth + 1)
         if is_pair(x):
             add_fact(r.o, step_to(r.o, path, number_word(at)), number_word(x.cells[at] >> 2), x.cells[at] >> 2, 0, 0)
-        elif is_sequence(x) and 1 < x.count <= LONGEST_ORDER:
+        elif has_order:
             read_by_place(h, r, x.cells[at], path, at)
     if kind(x) == TUPLE and (is_mixed or is_pair(x)):
         add_whole_card(h, r, x, path, path, SHOWN)
+
+
+def is_rising(x: Word) -> bool:
+    """As the numbers of a combination are, whose places say nothing."""
+    for at in range(1, x.count):
+        before, item = unwrapped(x.cells[at - 1]), unwrapped(x.cells[at])
+        if (before | item) & 3 or before >= item:
+            return False
+    return True
 
 
 def read_by_place(h: Heap, r: Reader, x: Word, path: int, at: int) -> None:
