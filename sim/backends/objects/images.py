@@ -14,9 +14,8 @@ from typing import Any, Final, NamedTuple
 from sim.backends.objects import words
 from sim.backends.objects.generators.iterators import is_fresh, kept
 from sim.backends.objects.library.functions import attributes_of, items_at
-from sim.backends.objects.runtime.memory import SLACK
+from sim.backends.objects.runtime.memory import FEW_KEYS, table_size
 from sim.backends.objects.runtime.methods import unnamed_header, view_header
-from sim.backends.objects.runtime.tables import FEW
 from sim.backends.objects.shapes import OWN_FACTORY, Form, Shape, Shapes, Unsupported, is_kept_once_read
 from sim.contract.counts import Counted
 from sim.contract.decks import Deck
@@ -208,7 +207,7 @@ class Encoder:
         return word
 
     def _object(self, header: int, value: Any, parts: Iterable[int]) -> int:
-        self._words += [0] * self.constant
+        self._words += [words.MISSING, 0] * self.constant
         word = Offset(8 * len(self._words) + 1)
         self._words += [header | words.CONSTANT * self.constant, *parts]
         if value is not None:
@@ -233,16 +232,13 @@ class Encoder:
         return word
 
     def _table(self, header: int, value: Any, entries: Mapping[Any, Any]) -> int:
-        room = max(1 << (len(entries) - 1).bit_length(), SLACK)
-        hashed = len(entries) > FEW or any(
-            (words.immediate(key) or 0) & 1 or words.immediate(key) is None for key in entries
-        )
-        word = self._object(header, value, [len(entries), 0, room, hashed] + [0] * room * (4 if hashed else 2))
-        cells = word // 8 + words.TABLE_HEAD
+        room = max(1 << (len(entries) - 1).bit_length(), FEW_KEYS)
+        word = self._object(header, value, [len(entries), 0, room] + [0] * table_size(room))
+        cells = word // 8 + words.LIST_HEAD
         self._words[word // 8 + 2] = Offset(8 * cells)
         self._fill(cells, entries)
         self._fill(cells + room, entries.values())
-        self._tables += [word] * hashed
+        self._tables.append(word)
         return word
 
 

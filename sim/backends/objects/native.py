@@ -19,6 +19,7 @@ from sim.backends.objects.runtime import (
     comparing,
     copying,
     engine_calls,
+    keys,
     lists,
     maths,
     memory,
@@ -35,8 +36,8 @@ from sim.backends.objects.runtime import (
 )
 
 _CALLABLE = (
-    caching, comparing, copying, engine_calls, lists, maths, memory, methods, numbers, objects, operators, ordering,
-    raising, sorting, strings, tables, tracing,
+    caching, comparing, copying, engine_calls, keys, lists, maths, memory, methods, numbers, objects, operators,
+    ordering, raising, sorting, strings, tables, tracing,
 )  # fmt: skip
 """Translated code may call any function of these."""
 PIPELINE: Final = machine_code.Pipeline(2, unrolls=False, inlining_threshold=1000)

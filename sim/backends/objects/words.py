@@ -10,14 +10,14 @@ An object begins with a header: its kind, its flags, a record's number of fields
 
     list     header  count  cells  room            `cells` points to its items, which at first follow it
     tuple    header  count  cells
-    table    header  count  cells  room  hashed    a dict or a set: `room` keys, as many values, then an index
+    table    header  count  cells  room            a dict or a set: `room` keys, their values, their words, an index
     record   header  fields…
     float    header  bits
     big      header  four words                    a whole number beyond 62 bits
     view     header  dict                          a record of no class: the dict's keys, values or items
     walk     0  0  cells  table  items  size  view    a loop over anything but a list; see `other_walk`
 
-A constant also has a word before its header, where its digest is kept.
+A constant also has two words before its header, where its word as a key and its digest are kept.
 """
 
 from typing import TYPE_CHECKING, Any, Final
@@ -34,11 +34,11 @@ BIG_BITS: Final = 250
 FALSE, NONE, TRUE, MISSING, RNG, TALLY = 3, 6, 7, 11, 14, 22
 
 OFFSETS: Final = {
-    "digest": -8, "header": 0, "class_number": 4, "count": 8, "bits": 8, "cells": 16, "room": 24, "hashed": 32,
-    "table": 24, "items": 32, "size": 40, "view": 48,
+    "is_compared": -40, "original": -32, "token": -24, "key_word": -16, "digest": -8, "header": 0, "class_number": 4,
+    "count": 8, "bits": 8, "cells": 16, "room": 24, "table": 24, "items": 32, "size": 40, "view": 48,
 }  # fmt: skip
-LIST_HEAD, TUPLE_HEAD, TABLE_HEAD = 4, 3, 5
-"""In words."""
+LIST_HEAD, TUPLE_HEAD = 4, 3
+"""In words. A table's is as a list's."""
 
 KIND: Final = 15
 LIST, TUPLE, SET, DICT, RECORD, FLOAT, BIG, MOVED = 1, 3, 4, 6, 8, 10, 12, 14
@@ -54,8 +54,6 @@ Unless it is also FROZEN or CONSTANT, it is part of what a cached function gave.
 """
 UNIQUE: Final = CONSTANT | PURE
 """A record or a tuple with both equals no other constant. So among constants, its address is enough to find it."""
-INDEXED, OF_ONE_CLASS = 1, 2
-"""A table's `hashed`. It needs no index for a few numbers and texts (0), or for a few constants of one class."""
 BY_VALUE: Final = 1 << 7
 """A record that equals another of its class with equal fields."""
 ORDERED: Final = 1 << 8

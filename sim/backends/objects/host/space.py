@@ -22,7 +22,7 @@ from sim.backends.objects.runtime.memory import TOO_FULL, Roots
 from sim.backends.objects.runtime.strings import LETTER_BYTES, TEXT_SLOTS, TEXTS_BETWEEN
 from sim.backends.objects.shapes import Unsupported
 from sim.backends.objects.translate.program import SITES_OF_BOTS
-from sim.backends.objects.words import FROZEN, KIND, LIST, LIST_HEAD, MOST_FIELDS, RECORD, SIZE_SHIFT, TABLE_HEAD
+from sim.backends.objects.words import FROZEN, KIND, LIST_HEAD, MOST_FIELDS, RECORD, SIZE_SHIFT
 from sim.backends.observation import Catalogue
 from sim.backends.routines import CompiledFault, ErrorInfo
 from sim.contract.primitives import clear
@@ -267,5 +267,5 @@ class Space:
 
     def _take_over(self, old: int, new: int) -> None:
         header = self._words[self.at(old)]
-        size = {LIST: LIST_HEAD, RECORD: 1 + (header >> SIZE_SHIFT & MOST_FIELDS)}.get(header & KIND, TABLE_HEAD)
+        size = 1 + (header >> SIZE_SHIFT & MOST_FIELDS) if header & KIND == RECORD else LIST_HEAD
         self._words[self.at(old) + 1 : self.at(old) + size] = self._words[self.at(new) + 1 : self.at(new) + size]

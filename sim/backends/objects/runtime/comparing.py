@@ -2,18 +2,21 @@
 
 from sim.backends.objects.assembly.markers import (
     apart,
-    below,
-    equal_of_eight,
     inline,
     is_likely,
-    lowest_bit,
-    rare,
-    shift_down,
 )
-from sim.backends.objects.runtime.digests import digest, mix
+from sim.backends.objects.runtime.digests import digest
+from sim.backends.objects.runtime.keys import (
+    ANY_KEY,
+    HASHED,
+    known_word,
+    new_word,
+    place_of_word,
+    words_of,
+)
 from sim.backends.objects.runtime.memory import (
-    CACHE_BITS,
     Heap,
+    acts_as_set,
     ascend,
     asked,
     class_of,
@@ -21,7 +24,7 @@ from sim.backends.objects.runtime.memory import (
     compared_of,
     descend,
     fields,
-    first_of_eight,
+    has_own_equality,
     is_object,
     is_sequence,
     is_tuple,
@@ -39,9 +42,7 @@ from sim.backends.objects.runtime.numbers import (
     is_number,
     is_short,
     order_numbers,
-    real_of,
     short_real,
-    truncated,
 )
 from sim.backends.objects.words import (
     BOUND,
@@ -51,17 +52,11 @@ from sim.backends.objects.words import (
     DEQUE,
     DICT,
     EQUALITY,
-    FLOAT,
     FROZEN,
     IN_ORDER,
-    INDEXED,
     ITEMS,
-    KIND,
     MEMBER,
-    NAMED,
-    OF_ONE_CLASS,
-    OWN_EQUALITY,
-    OWN_HASH,
+    MISSING,
     PURE,
     RANGE,
     RECORD,
@@ -72,7 +67,6 @@ from sim.backends.objects.words import (
     VARIETY,
     Word,
 )
-from sim.contract.primitives import GAMMA
 
 
 @inline
@@ -115,11 +109,6 @@ def equal_objects(h: Heap, a: Word, b: Word) -> bool:
     if (plain(a) | plain(b)) & 1 == 0 and not (variety(a) | variety(b)):
         return bool(plain(a) == plain(b))
     return short_real(a) == short_real(b) if is_short(a) and is_short(b) else equal_others(h, a, b)
-
-
-@inline
-def has_own_equality(x: Word) -> bool:
-    return is_object(x) and x.header & (KIND | VARIETY) == RECORD | OWN_EQUALITY
 
 
 @apart
@@ -168,11 +157,6 @@ def first_difference(h: Heap, a: Word, b: Word, count: int) -> int:
 def of_one_type(a: Word, b: Word) -> bool:
     """For two lists or two tuples, of which one may be a deque or a range."""
     return bool((a.header ^ b.header) & (DEQUE | RANGE) == 0)
-
-
-@inline
-def acts_as_set(x: Word) -> bool:
-    return kind(x) == SET or (is_view(x) and variety(x) != VALUES)
 
 
 @inline
@@ -232,130 +216,30 @@ def has_counts_of(h: Heap, a: Word, b: Word) -> bool:
 
 
 @inline
-def key_hash(h: Heap, key: Word) -> int:
-    return mix(0, key_word(h, key))
-
-
-@inline
-def key_word(h: Heap, key: Word) -> int:
-    """Equal keys give equal words."""
-    return int(key) if key & 1 == 0 else object_word(h, key)
-
-
-def object_word(h: Heap, key: Word) -> int:
-    """The towns and links of a map are constants, and are looked up again and again."""
-    known = h.key_words[shift_down(key * GAMMA, 64 - CACHE_BITS)]
-    if known.key == key:
-        return known.word
-    word = new_word(h, key)
-    if below(key - h.first_constant, h.constant_bytes):
-        known.key, known.word = key, word
-    return word
-
-
-@inline
-def new_word(h: Heap, key: Word) -> int:
-    total = 0
-    if not is_likely(h.tracer == 0):
-        key = compared(h, key)
-    if kind(key) != TUPLE:
-        return other_word(h, plain(key))
-    for at in range(key.count):
-        total = (total ^ inner_word(h, key.cells[at])) * GAMMA + 1
-    return total
-
-
-@inline
-def inner_word(h: Heap, part: Word) -> int:
-    if part & 1 == 0:
-        return int(part)
-    descend(h)
-    word = object_word(h, part)
-    ascend(h)
-    return word
-
-
-def other_word(h: Heap, key: Word) -> int:
-    """A record that can change is known only by its class."""
-    sort, total = kind(key), 0
-    if sort == 0 or has_own_equality(key):
-        return 0 if sort else int(key)
-    if sort == FLOAT and abs(real_of(h, key)) < 1e70:
-        rounded = truncated(h, real_of(h, key))
-        return key_word(h, rounded) if equal(h, rounded, key) else digest(h, key)
-    if sort >= FLOAT or (sort == RECORD and key.header & (CONSTANT | BY_VALUE) == CONSTANT and variety(key) != BOUND):
-        return digest(h, key)
-    if sort == RECORD and not key.header & BY_VALUE and not acts_as_set(key):
-        return class_of(key)
-    if key.header & (KIND | VARIETY) == RECORD | OWN_HASH:
-        return 0
-    if not key.header & FROZEN or is_view(key):
-        raise TypeError("a list, a dict, a set or a dataclass that is not frozen cannot be a key")
-    cells = fields(key) if sort == RECORD else key.cells
-    for at in range(key.count if sort != RECORD else 1 if variety(key) == NAMED else compared_of(key)):
-        total = total + mix(0, inner_word(h, cells[at])) if sort == SET else mix(total, inner_word(h, cells[at]))
-    return total
-
-
-@inline
-def index_of_table(table: Word) -> Word:
-    """Twice as many slots as there is room for keys. Each holds 0, or one more than a key's place."""
-    return table.cells + 16 * table.room
-
-
-@inline
-def first_slot(table: Word, hashed: int) -> int:
-    return int(shift_down(hashed, 32) & 2 * table.room - 1)
-
-
-@inline
 def find(h: Heap, table: Word, key: Word) -> int:
-    """The key's place, or -1. Up to eight numbers and texts, or constants of one class, are compared at once."""
-    if table.hashed | key & 1:
-        return find_hashed(h, table, key)
-    found = equal_of_eight(table.cells, key) & (1 << table.count) - 1
-    return int(lowest_bit(found) | -(found == 0))
-
-
-def find_hashed(h: Heap, table: Word, key: Word) -> int:
-    """A number or a text is mostly in the first slot that is tried, or nowhere. A member of an enum or a card is mostly
-    the very object that one of a few keys is.
-    """
-    if not key & 1 and table.hashed == INDEXED:
-        place = index_of_table(table)[first_slot(table, mix(0, key))] - 1
-        if place < 0 or table.cells[place] == key:
-            return int(place)
-    elif key & 1 and h.tracer == 0:
-        found = equal_of_eight(table.cells, key) & first_of_eight(table.count)
-        if found or is_of_its_class(table, key):
-            return int(lowest_bit(found) | -(found == 0))
-    return probe(h, table, key)
-
-
-@inline
-def is_of_its_class(table: Word, key: Word) -> bool:
-    """Whether it and the table's keys are all constants of one class, whose addresses tell them apart."""
-    if not is_object(key) or (table.count and (table.hashed != OF_ONE_CLASS or key.header != table.cells[0].header)):
-        return False
-    return bool(is_unique(key) or key.header & (CONSTANT | MEMBER | VARIETY) == CONSTANT | MEMBER)
+    """The key's place, or -1."""
+    word = known_word(key)
+    return find_by_word(h, table, key, word) if is_likely(word != MISSING) else find_new(h, table, key)
 
 
 @apart
-def probe(h: Heap, table: Word, key: Word) -> int:
-    if kind(key) == SET and kind(table) == SET and not key.header & FROZEN:
-        return find_among_few(h, table, key)  # Python looks for the frozenset
-    slot = first_slot(table, key_hash(h, key))
-    if table.hashed != INDEXED:
-        return find_among_few(h, table, key)
-    index = index_of_table(table)
-    while index[slot] and not same(h, table.cells[index[slot] - 1], key):
-        slot = slot + 1 & 2 * table.room - 1
-    return int(index[slot] - 1)
+def find_new(h: Heap, table: Word, key: Word) -> int:
+    is_thawed = kind(key) == SET and kind(table) == SET and not key.header & FROZEN  # Python looks for the frozenset
+    return find_by_word(h, table, key, ANY_KEY if is_thawed else new_word(h, key))
 
 
-@rare
-def find_among_few(h: Heap, table: Word, key: Word) -> int:
-    place = table.count - 1
-    while place >= 0 and not same(h, table.cells[place], key):
-        place -= 1
-    return int(place)
+@inline
+def find_by_word(h: Heap, table: Word, key: Word, word: int) -> int:
+    place = place_of_word(table, word)
+    if word & HASHED != HASHED or (word != ANY_KEY if place < 0 else table.cells[place] == key):
+        return place
+    return find_equal(h, table, key, word, max(place, 0))
+
+
+@apart
+def find_equal(h: Heap, table: Word, key: Word, word: int, first: int) -> int:
+    """Of the keys that have its word, the one at `first` came first."""
+    for place in range(0 if word == ANY_KEY else first, table.count):
+        if (words_of(table)[place] == word or word == ANY_KEY) and same(h, table.cells[place], key):
+            return place
+    return -1

@@ -22,20 +22,19 @@ from sim.backends.objects.runtime.memory import (
     is_object,
     objects_of_eight,
     size_of,
+    table_size,
 )
 from sim.backends.objects.words import (
     BIG,
     CONSTANT,
     DICT,
     FROZEN,
-    INDEXED,
     KIND,
     LIST,
     LIST_HEAD,
     MOVED,
     PURE,
     RECORD,
-    TABLE_HEAD,
     TUPLE,
     TUPLE_HEAD,
     Word,
@@ -75,7 +74,7 @@ def copy_object(h: Heap, x: Word, depth: int) -> Word:
     elif sort == TUPLE:
         head = TUPLE_HEAD
     elif sort <= DICT:
-        head, room = TABLE_HEAD, x.room * (4 if x.hashed == INDEXED else 2)
+        head, room = LIST_HEAD, table_size(x.room)
     new: Word = h.top + 1
     h.top += 8 * (head + room)
     if h.top > h.limit:
@@ -91,7 +90,7 @@ def copy_object(h: Heap, x: Word, depth: int) -> Word:
     if sort == LIST:
         new.room = room
     elif TUPLE < sort <= DICT:
-        new.room, new.hashed = x.room, x.hashed
+        new.room = x.room
         copy_items(h, target + 8 * x.room, count if sort == DICT else 0, depth)
     copy_items(h, target, count, depth)
     return new

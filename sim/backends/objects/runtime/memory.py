@@ -2,7 +2,15 @@
 
 from typing import Final, NoReturn
 
-from sim.backends.objects.assembly.markers import below, call_own, inline, odd_of_eight, outside_of_eight, rare
+from sim.backends.objects.assembly.markers import (
+    below,
+    call_own,
+    inline,
+    odd_of_eight,
+    outside_of_eight,
+    rare,
+    zero_bytes,
+)
 from sim.backends.objects.words import (
     COMPARED_SHIFT,
     CONSTANT,
@@ -14,16 +22,18 @@ from sim.backends.objects.words import (
     LIST_HEAD,
     MISSING,
     MOST_FIELDS,
+    OWN_EQUALITY,
     PURE,
     RANGE,
     RECORD,
+    SET,
     SIZE_SHIFT,
     STANDS_IN,
-    TABLE_HEAD,
     TUPLE,
     TUPLE_HEAD,
     UNIQUE,
     UNNAMED,
+    VALUES,
     VARIETY,
     VIEW,
     Word,
@@ -33,6 +43,8 @@ from sim.contract.records import Array, Link, Record, array
 
 DEEPEST: Final = 900
 SLACK: Final = 4
+FEW_KEYS: Final = 8
+"""The least room of a dict or a set."""
 CACHE_BITS: Final = 8
 TOO_FULL: Final = "the game's lists and other objects have outgrown their memory; raise Game(max_megabytes=...)"
 IS_CACHED: Final = "what a cached function gave cannot be changed, since later games get it too; change a copy"
@@ -59,11 +71,6 @@ class Power(Record):
     base: float
     exponent: float
     result: float
-
-
-class KeyWord(Record):
-    key: Word
-    word: int
 
 
 class Heap(Record):
@@ -139,8 +146,7 @@ class Heap(Record):
     tracer: Word
     """0, or the address of a `Tracer` while secret items are followed."""
     powers: Array[Power] = array(1 << CACHE_BITS)
-    key_words: Array[KeyWord] = array(1 << CACHE_BITS)
-    """Two direct-mapped caches."""
+    """A direct-mapped cache."""
 
 
 @inline
@@ -188,6 +194,16 @@ def is_unnamed(x: Word) -> bool:
 @inline
 def is_view(x: Word) -> bool:
     return is_object(x) and x.header & (KIND | VIEW) == RECORD | VIEW
+
+
+@inline
+def has_own_equality(x: Word) -> bool:
+    return is_object(x) and x.header & (KIND | VARIETY) == RECORD | OWN_EQUALITY
+
+
+@inline
+def acts_as_set(x: Word) -> bool:
+    return kind(x) == SET or (is_view(x) and variety(x) != VALUES)
 
 
 @inline
@@ -272,14 +288,14 @@ def is_box(h: Heap, x: Word) -> bool:
 
 @inline
 def original(h: Heap, x: Word) -> Word:
-    return (x - 1)[-3] if is_box(h, x) else x
+    return x.original if is_box(h, x) else x
 
 
 @inline
 def compared(h: Heap, x: Word) -> Word:
     """The original, with a note on a box that the game has asked what it is."""
     if is_box(h, x):
-        (x - 1)[-4] = True
+        x.is_compared = True
     return original(h, x)
 
 
@@ -329,9 +345,16 @@ def new_tuple(h: Heap, count: int, header: int = TUPLE | FROZEN) -> Word:
 
 @inline
 def new_table(h: Heap, header: int) -> Word:
-    x = allocate(h, TABLE_HEAD + 2 * SLACK)
-    x.header, x.count, x.cells, x.room, x.hashed = header, 0, x - 1 + 8 * TABLE_HEAD, SLACK, 0
+    x = allocate(h, LIST_HEAD + table_size(FEW_KEYS))
+    x.header, x.count, x.cells, x.room = header, 0, x - 1 + 8 * LIST_HEAD, FEW_KEYS
+    zero_bytes(x.cells + 24 * FEW_KEYS, 8 * FEW_KEYS)
     return x
+
+
+@inline
+def table_size(room: int) -> int:
+    """In words, without its head."""
+    return 4 * room
 
 
 @inline

@@ -84,13 +84,13 @@ def other_pop(h: Heap, x: Word, key: Word, default: Word) -> Word:
         return take_out(x, place_in(h, x, -4 if key == MISSING else key))
     if can_change(x, SET) and key == MISSING and x.count > 0:
         first = items_of(h, x).cells[0]
-        delete(h, x, find(h, x, first))
+        delete(x, find(h, x, first))
         return first
     need(h, x, DICT)
     place = find(h, x, key) if key != MISSING else -1
     if place < 0 and default == MISSING:
         raise KeyError("the dict has no such key")
-    return delete(h, x, place) if place >= 0 else default
+    return delete(x, place) if place >= 0 else default
 
 
 def remove(h: Heap, x: Word, item: Word) -> None:
@@ -107,7 +107,7 @@ def drop(h: Heap, x: Word, item: Word) -> bool:
     need(h, x, SET)
     place = find(h, x, item)
     if place >= 0:
-        delete(h, x, place)
+        delete(x, place)
     return place >= 0
 
 
@@ -127,7 +127,7 @@ def clear(h: Heap, x: Word) -> None:
         wrong_type(h, x)
     x.count = 0
     if kind(x) != LIST:
-        reindex(h, x)
+        reindex(x)
 
 
 def index(h: Heap, x: Word, item: Word, start: Word = MISSING, stop: Word = MISSING) -> Word:

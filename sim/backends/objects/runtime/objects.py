@@ -32,7 +32,7 @@ from sim.backends.objects.runtime.memory import (
 from sim.backends.objects.runtime.methods import clear, shallow_copy
 from sim.backends.objects.runtime.numbers import index_of, is_whole, real
 from sim.backends.objects.runtime.strings import text_of
-from sim.backends.objects.runtime.tables import become, need, put, reindex
+from sim.backends.objects.runtime.tables import become, need, put, rehash
 from sim.backends.objects.words import (
     CLOSURE,
     CONSTANT,
@@ -245,7 +245,7 @@ def thaw(h: Heap, x: Word, done: Word) -> Word:
             values_of(new)[at] = thaw(h, values_of(x)[at], done)
     ascend(h)
     if SET <= sort <= DICT:
-        reindex(h, new)
+        rehash(h, new)
     return new
 
 
@@ -308,4 +308,4 @@ def settle(h: Heap, tables: Word, texts: Word) -> None:
     for at in range(texts.count):
         text_of(h, texts.cells[at])
     for at in range(tables.count):
-        reindex(h, tables.cells[at])
+        rehash(h, tables.cells[at])

@@ -14,7 +14,8 @@ from sim.backends.objects.assembly.markers import (
     rotate_down,
     sum_overflows,
 )
-from sim.backends.objects.runtime.comparing import are_counters, equal, find, has_member, key_word, table_of
+from sim.backends.objects.runtime.comparing import are_counters, equal, find, has_member, table_of
+from sim.backends.objects.runtime.keys import key_word
 from sim.backends.objects.runtime.lists import extend, joined, need_list, place_in, repeated, splice, take_out
 from sim.backends.objects.runtime.memory import (
     Heap,
@@ -62,7 +63,7 @@ from sim.backends.objects.runtime.numbers import (
 from sim.backends.objects.runtime.ordering import less
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.strings import letters_of, position_of, text_from
-from sim.backends.objects.runtime.tables import become, combined, default_for, delete, need, put, set_of
+from sim.backends.objects.runtime.tables import become, combined, default_for, delete, need, put, put_all, set_of
 from sim.backends.objects.words import (
     COUNTER,
     DICT,
@@ -128,6 +129,9 @@ def operate_in_place(h: Heap, op: int, a: Word, b: Word) -> Word:
         return a
     if kind(a) == DICT and (kind(b) != DICT or (variety(a) == COUNTER) != are_counters(a, b)):
         raise NotImplementedError("this takes two dicts or two Counters; use .update(...)")
+    if op == OR and can_change(a, SET) and kind(b) == SET:
+        put_all(h, a, b)
+        return a
     result = combined(h, op, a, b, 1) if kind(a) == DICT else operate(h, op, a, b)
     if is_view(b):
         return result
@@ -323,7 +327,7 @@ def delete_item(h: Heap, x: Word, index: Word) -> None:
     need(h, x, DICT)
     place = find(h, x, index)
     if place >= 0:
-        delete(h, x, place)
+        delete(x, place)
     elif x.header & VARIETY != COUNTER:
         raise KeyError("the dict has no such key")
 

@@ -5,7 +5,6 @@ from sim.backends.objects.assembly.markers import (
     inline,
 )
 from sim.backends.objects.runtime.comparing import (
-    acts_as_set,
     are_counters,
     find,
     first_difference,
@@ -14,6 +13,7 @@ from sim.backends.objects.runtime.comparing import (
 )
 from sim.backends.objects.runtime.memory import (
     Heap,
+    acts_as_set,
     asked,
     class_of,
     compared_of,

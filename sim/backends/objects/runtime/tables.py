@@ -1,18 +1,11 @@
-"""Dicts and sets. Keys stand in the order of their coming, and an index of hashes finds them."""
+"""Dicts and sets. Keys stand in the order of their coming, and are found by their words; see `keys`."""
 
-from typing import Final
-
-from sim.backends.objects.assembly.markers import inline, move_bytes, rare, zero_bytes
-from sim.backends.objects.runtime.comparing import (
-    are_counters,
-    find,
-    first_slot,
-    index_of_table,
-    is_of_its_class,
-    key_hash,
-)
+from sim.backends.objects.assembly.markers import apart, copy_eight, inline, rare, zero_bytes
+from sim.backends.objects.runtime.comparing import are_counters, find, find_by_word
+from sim.backends.objects.runtime.keys import index_word, key_word, slots_of_table, words_of
 from sim.backends.objects.runtime.lists import members_of
 from sim.backends.objects.runtime.memory import (
+    FEW_KEYS,
     SLACK,
     Heap,
     allocate,
@@ -22,6 +15,7 @@ from sim.backends.objects.runtime.memory import (
     new_list,
     new_table,
     plain,
+    table_size,
     values_of,
     variety,
     wrong_type,
@@ -33,13 +27,11 @@ from sim.backends.objects.words import (
     DEFAULT,
     DICT,
     FROZEN,
-    INDEXED,
     KIND,
     NONE,
     OF_FLOATS,
     OF_INTS,
     OF_LISTS,
-    OF_ONE_CLASS,
     OF_OWN,
     OF_SETS,
     SET,
@@ -47,9 +39,6 @@ from sim.backends.objects.words import (
     VARIETY,
     Word,
 )
-
-FEW: Final = 8
-MOST_RESERVED: Final = 32
 
 
 @inline
@@ -62,55 +51,64 @@ def need_set(h: Heap, x: Word) -> None:
     need(h, x, SET)
 
 
-@inline
 def put(h: Heap, table: Word, key: Word, value: Word = NONE) -> None:
-    place = find(h, table, key)
-    if place < 0:
-        place = table.count
-        if table.hashed | key & 1 | (place == table.room):
-            make_place(h, table, key)
-        table.cells[place], table.count = key, place + 1
-    values_of(table)[place] = value
-
-
-def make_place(h: Heap, table: Word, key: Word) -> None:
-    """For a key that is about to come last."""
-    hashed = INDEXED if table.hashed or key & 1 or table.count >= FEW else 0
-    if key & 1 and table.count < FEW and table.hashed != INDEXED and h.tracer == 0 and is_of_its_class(table, key):
-        hashed = table.hashed = OF_ONE_CLASS
-    if table.count == table.room or hashed != table.hashed:
-        room = 2 * table.room if table.count == table.room else table.room
-        cells = allocate(h, room * (4 if hashed == INDEXED else 2)) - 1
-        move_bytes(cells, table.cells, 8 * table.count)
-        move_bytes(cells + 8 * room, values_of(table), 8 * table.count)
-        table.cells, table.room, table.hashed = cells, room, hashed
-        reindex(h, table)
-    if hashed == INDEXED:
-        enter(h, table, key, table.count)
+    put_by_word(h, table, key, key_word(h, key), value)
 
 
 @inline
-def enter(h: Heap, table: Word, key: Word, place: int) -> None:
-    index, slot = index_of_table(table), first_slot(table, key_hash(h, key))
-    while index[slot]:
-        slot = slot + 1 & 2 * table.room - 1
-    index[slot] = place + 1
+def put_by_word(h: Heap, table: Word, key: Word, word: int, value: Word) -> None:
+    place = find_by_word(h, table, key, word)
+    if place < 0:
+        add_key(h, table, key, word, value)
+    else:
+        values_of(table)[place] = value
 
 
-def reindex(h: Heap, table: Word) -> None:
-    if table.hashed == INDEXED:
-        zero_bytes(index_of_table(table), 16 * table.room)
-        for place in range(table.count):
-            enter(h, table, table.cells[place], place)
+@inline
+def add_key(h: Heap, table: Word, key: Word, word: int, value: Word) -> None:
+    """One that it lacks."""
+    place = table.count
+    if place == table.room:
+        enlarge(h, table, 4 * place if place == FEW_KEYS else 2 * place)
+    table.cells[place], values_of(table)[place], words_of(table)[place], table.count = key, value, word, place + 1
+    index_word(table, place)
 
 
-def delete(h: Heap, table: Word, place: int) -> Word:
-    values = values_of(table)
+def put_all(h: Heap, table: Word, other: Word) -> None:
+    for at in range(other.count):
+        put_by_word(h, table, other.cells[at], words_of(other)[at], values_of(other)[at])
+
+
+@apart
+def enlarge(h: Heap, table: Word, room: int) -> None:
+    cells = allocate(h, table_size(room)) - 1
+    for part in range(3):
+        for at in range(0, table.count, 8):
+            copy_eight(cells + 8 * (part * room + at), table.cells + 8 * (part * table.room + at))
+    table.cells, table.room = cells, room
+    reindex(table)
+
+
+def reindex(table: Word) -> None:
+    zero_bytes(slots_of_table(table), 8 * table.room)
+    for place in range(table.count):
+        index_word(table, place)
+
+
+def rehash(h: Heap, table: Word) -> None:
+    """Once its keys have been replaced."""
+    for place in range(table.count):
+        words_of(table)[place] = key_word(h, table.cells[place])
+    reindex(table)
+
+
+def delete(table: Word, place: int) -> Word:
+    keys, values, words = table.cells, values_of(table), words_of(table)
     value = values[place]
     table.count -= 1
-    for later in range(place, table.count):
-        table.cells[later], values[later] = table.cells[later + 1], values[later + 1]
-    reindex(h, table)
+    for at in range(place, table.count):
+        keys[at], values[at], words[at] = keys[at + 1], values[at + 1], words[at + 1]
+    reindex(table)
     return value
 
 
@@ -134,32 +132,19 @@ def default_for(h: Heap, table: Word, key: Word) -> Word:
 
 
 def duplicate(h: Heap, table: Word, header: int) -> Word:
-    new, size = new_table(h, header), table.room * (4 if table.hashed == INDEXED else 2)
-    new.cells, new.count, new.room, new.hashed = allocate(h, size) - 1, table.count, table.room, table.hashed
-    move_bytes(new.cells, table.cells, 8 * size)
+    new = new_list(h, table_size(table.room), header)
+    new.count, new.room = table.count, table.room
+    for at in range(0, table_size(table.room), 8):
+        copy_eight(new.cells + 8 * at, table.cells + 8 * at)
     return new
 
 
 def set_of(h: Heap, x: Word) -> Word:
+    if kind(x) == SET:
+        return duplicate(h, x, SET)
     items, new = members_of(h, x), new_table(h, SET)
-    if items.count <= SLACK:  # a hand of cards, say: no branch depends on them
-        count = odd = 0
-        for at in range(items.count):
-            item, unseen = items.cells[at], 1
-            for earlier in range(at):
-                unseen &= items.cells[earlier] != item
-            new.cells[count], count, odd = item, count + unseen, odd | item
-        if not odd & 1:
-            new.count = count
-            return new
-    if items.count and items.cells[0] & 1 and (items.count > FEW or not is_of_its_class(new, items.cells[0])):
-        room = FEW
-        while room < min(items.count, MOST_RESERVED):
-            room *= 2
-        new.cells, new.room, new.hashed = allocate(h, 4 * room) - 1, room, INDEXED
-        reindex(h, new)
     for at in range(items.count):
-        put(h, new, items.cells[at])
+        put_by_word(h, new, items.cells[at], key_word(h, items.cells[at]), NONE)
     return new
 
 
@@ -171,17 +156,22 @@ def combined(h: Heap, op: int, a: Word, b: Word, in_place: int = 0) -> Word:
         add_counts(h, op, in_place, new, b, a, b)
         return new
     defaults = variety(a) if variety(a) > COUNTER else variety(b) if variety(b) > COUNTER else 0
-    new = new_table(h, a.header & (KIND | FROZEN) | defaults)
-    if op != OR and (kind(a) == DICT or not (op == AND or op == SUBTRACT or op == XOR)):
+    header = a.header & (KIND | FROZEN) | defaults
+    if op == OR:
+        new = duplicate(h, a, header)
+        put_all(h, new, b)
+        return new
+    if kind(a) == DICT or not (op == AND or op == SUBTRACT or op == XOR):
         wrong_type(h, NONE)
+    new = new_table(h, header)
     for at in range(a.count):
-        place = -1 if op == OR else find(h, b, a.cells[at])
+        place = find_by_word(h, b, a.cells[at], words_of(a)[at])
         if (place >= 0) == (op == AND):  # of two equal members, Python keeps that of the smaller set
             key = b.cells[place] if op == AND and b.count <= a.count else a.cells[at]
-            put(h, new, key, values_of(a)[at] if kind(a) == DICT else NONE)
-    for at in range(b.count if op >= OR else 0):
-        if op == OR or find(h, a, b.cells[at]) < 0:
-            put(h, new, b.cells[at], values_of(b)[at] if kind(a) == DICT else NONE)
+            add_key(h, new, key, words_of(a)[at], NONE)
+    for at in range(b.count if op == XOR else 0):
+        if find_by_word(h, a, b.cells[at], words_of(b)[at]) < 0:
+            add_key(h, new, b.cells[at], words_of(b)[at], NONE)
     return new
 
 
@@ -210,4 +200,4 @@ def count_in(h: Heap, counter: Word, key: Word) -> Word:
 
 def become(table: Word, other: Word) -> None:
     """Take over the contents of a new table."""
-    table.count, table.cells, table.room, table.hashed = other.count, other.cells, other.room, other.hashed
+    table.count, table.cells, table.room = other.count, other.cells, other.room

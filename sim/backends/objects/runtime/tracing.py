@@ -35,6 +35,7 @@ from sim.backends.objects.words import (
     DICT,
     FROZEN,
     LIST,
+    LIST_HEAD,
     MEMBER,
     MISSING,
     NONE,
@@ -42,7 +43,6 @@ from sim.backends.objects.words import (
     RECORD,
     SIZE_SHIFT,
     STANDS_IN,
-    TABLE_HEAD,
     Word,
 )
 from sim.contract.records import MAX_PLAYERS, Record
@@ -50,6 +50,7 @@ from sim.contract.records import MAX_PLAYERS, Record
 NO_TOKEN: Final = -1
 EVERYBODY: Final = (2 << MAX_PLAYERS) - 1
 """A bit for each seat, and one for a bystander."""
+BOX_HEAD: Final = 5
 STAND_IN: Final = RECORD | FROZEN | STANDS_IN | MEMBER | 1 << SIZE_SHIFT
 
 
@@ -98,22 +99,22 @@ def tagged(h: Heap, item: Word) -> Word:
         return x
     if x == MISSING:
         return x
-    words = 2 if not is_object(x) else 1 + size_of(x) if kind(x) == RECORD else TABLE_HEAD
-    box = allocate(h, 4 + words) + 32
-    (box - 1)[-4] = False
+    words = 2 if not is_object(x) else 1 + size_of(x) if kind(x) == RECORD else LIST_HEAD
+    box = allocate(h, BOX_HEAD + words) + 8 * BOX_HEAD
     if is_object(x):
         for at in range(0, words, 8):
             copy_eight(box - 1 + 8 * at, x - 1 + 8 * at)
     else:
         fields(box)[0] = 0 if x == NONE else plain(x)
-    (box - 1)[-3], (box - 1)[-2], box.digest, box.header = x, token, digest(h, x), header & ~PURE | CONSTANT
+    box.is_compared, box.original, box.token = False, x, token
+    box.key_word, box.digest, box.header = MISSING, digest(h, x), header & ~PURE | CONSTANT
     return box
 
 
 @inline
 def token_of(h: Heap, x: Word) -> int:
     if is_box(h, x):
-        return int((x - 1)[-2])
+        return int(x.token)
     return token_by_address(h, x) if tracer_of(h).addresses.count else NO_TOKEN
 
 

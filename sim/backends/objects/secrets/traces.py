@@ -207,7 +207,7 @@ def run(host: Host, t: Trace, state: Word, action: Word) -> None:
     h.tracer, h.cache = (h.tracer if t.is_exact else 0), (0 if t.is_exact else h.cache)
     take_step(host, pair, action)
     for slot in range(slot_count(t.before)):
-        t.compared[slot] = is_box(h, t.compared[slot]) and (t.compared[slot] - 1)[-4]
+        t.compared[slot] = is_box(h, t.compared[slot]) and t.compared[slot].is_compared
     h.tracer, t.state, t.after = t.tracer, pair[0], slots_of(h, pair[0], host.secrets, BYSTANDER)
     read_slots(h, t)
     if not t.is_exact:
