@@ -99,6 +99,8 @@ CASES = {
     "canals": against_expert(GAMES / "canals.py", 2, "50%"),
     "skerry": against_expert(GAMES / "skerry.py", 3, "33%"),
     "tidemark": against_expert(GAMES / "tidemark.py", 2, "50%"),
+    "thanedom": against_expert(GAMES / "thanedom.py", 2, "50%"),
+    "hogwood": against_expert(GAMES / "hogwood.py", 2, "50%"),
     "millrace": Case("millrace", 2, MILLRACE),
     "millrace-from-nothing": Case("millrace", 2, MILLRACE, MILLRACE_WITHOUT_BOTS),
     "pig": Case("pig", 2, {"against `hold`": (among("hold", 100_000), "53%")}),

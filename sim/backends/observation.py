@@ -20,14 +20,17 @@ WIDEST_COUNT: Final = 4096
 
 MARKERS: Final = (
     "[any]", "length", "[none]", "yes", "no", "the question", "a seat", "the unseen cards", "as seen", "ruled out",
-    "an earlier action", "owned cards", "0", "class", "at",
+    "an earlier action", "owned cards", "0", "class", "at", "steps",
 )  # fmt: skip
 ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT = map(word_for, MARKERS[:10])
-EARLIER, OWNED, ZERO, CLASS, BY_PLACE = map(word_for, MARKERS[10:])
+EARLIER, OWNED, ZERO, CLASS, BY_PLACE, STEPS = map(word_for, MARKERS[10:])
 ME, NEXT_SEAT = 8, 16
 HALF: Final = 1 << 15
 A_HASH: Final = 1 << 62 | 3
 """Sets a hash apart from every other word."""
+
+IN_A_CARD: Final = NOTHING
+"""In place of the site of a fact that a card's details give too."""
 
 SHOWN, POOLED, COUNTED, GUESSED = range(4)
 """A card's role. One that is POOLED always gets a hidden layer of its own. Of one that is COUNTED, a fact already gives
@@ -49,6 +52,9 @@ class Fact(Record):
     """The word of the seat whose item it is, or 0."""
     change: float
     """What an action would add to it."""
+    site: int
+    trait: int
+    """The word of the outermost index that it lies under, if that is no seat; and its path without that or a seat."""
 
 
 class Card(Record):
@@ -71,6 +77,10 @@ class Card(Record):
     role: int
     owner: int
     """The word of the seat that holds it, or 0."""
+    site: int
+    """As a fact's; or where it says that it stands."""
+    is_record: bool
+    """It can change."""
     is_first: bool
     is_last: bool
 
@@ -116,7 +126,9 @@ class Observation(Record):
     seat: int
     players: int
     owner: int
-    """For the facts that are being added."""
+    site: int
+    trait: int
+    """These three are for the facts that are being added."""
     has_neighbours: bool
     """Whether the game looks at the items on either side of an index."""
     has_past: bool
@@ -135,6 +147,8 @@ class Probe(Record):
     family: int
     index: int
     owner: int
+    site: int
+    trait: int
     pile: int
     """If it counts a card, or is the number of one."""
     offset: I32
@@ -154,9 +168,47 @@ class ProbeRun(Record):
     tells_zero: bool
 
 
-class Catalogue(Record):
-    """What the reader of a game of arrays needs to know of it."""
+class Site(Record):
+    """A place on the map."""
 
+    index: int
+    name: int
+    """Its words. A member of an IntEnum has two."""
+    first_tie: I32
+    end_tie: I32
+    first_far: I32
+    end_far: I32
+    """A run of members: the sites that can be reached from it, the nearest first."""
+
+
+class Tie(Record):
+    """What one of the game's tables says of a site: a label, or else a run of members, such as its neighbours."""
+
+    path: int
+    label: int
+    first: I32
+    end: I32
+
+
+class Member(Record):
+    site: I32
+    distance: I32
+
+
+class Map(Record):
+    sites: Link[Array[Site]]
+    ties: Link[Array[Tie]]
+    members: Link[Array[Member]]
+    site_count: int
+    step_count: int
+    steps: Array[int] = array(8)
+    """On a grid, what is added to a site's word to give each neighbour's."""
+
+
+class Catalogue(Record):
+    """What is known of a game beforehand. All but the map is for the reader of a game of arrays."""
+
+    map: Map
     probes: Link[Array[Probe]]
     runs: Link[Array[ProbeRun]]
     """Both are by the seat that looks, and then by offset."""
@@ -196,6 +248,10 @@ def is_number_word(word: int) -> bool:
     return word & 3 == 1
 
 
+def is_seat_word(word: int) -> bool:
+    return word & 7 == 0 and word != 0
+
+
 def is_pair_word(word: int) -> bool:
     return word & 7 == 4
 
@@ -204,7 +260,7 @@ def add_fact(o: Observation, path: int, name: int, amount: float, family: int, i
     """Beyond the limit, the last is written over. The learner refuses such an observation."""
     fact = o.facts[min(o.fact_count, MOST_FACTS - 1)]
     fact.path, fact.name, fact.amount, fact.family, fact.index, fact.change = path, name, amount, family, index, 0.0
-    fact.owner = o.owner
+    fact.owner, fact.site, fact.trait = o.owner, o.site, o.trait
     o.fact_count += 1
     return fact
 
@@ -219,6 +275,7 @@ def add_purse(o: Observation, path: int, good: int, amount: float) -> Fact:
 def add_detail(o: Observation, path: int, name: int, amount: float) -> Fact:
     detail = o.details[min(o.detail_count, MOST_FACTS - 1)]
     detail.path, detail.name, detail.amount, detail.family, detail.index = path, name, amount, 0, 0
+    detail.owner = 0
     o.detail_count += 1
     return detail
 
@@ -228,6 +285,7 @@ def add_card(o: Observation, pile: int, zone: int, name: int, role: int) -> Card
     card.pile, card.zone, card.name, card.handle, card.role, card.copies = pile, zone, name, name, role, 1
     card.index, card.suit, card.rank, card.is_first, card.is_last = 0, 0, 0, False, False
     card.first, card.end, card.owner = o.detail_count, o.detail_count, o.owner
+    card.site, card.is_record = o.site, False
     o.card_count += 1
     return card
 
@@ -254,6 +312,6 @@ def word_text(word: int) -> str | None:
         return str(word >> 2)
     if is_pair_word(word):
         return f"{(word >> 19) - HALF}, {(word >> 3 & 0xFFFF) - HALF}"
-    if word & 7 == 0 and word:
+    if is_seat_word(word):
         return "me" if word == ME else f"me+{(word >> 3) - 1}"
     return {word_for(text): text.strip("[]") for text in MARKERS}.get(word)

@@ -5,6 +5,7 @@ learn from, but never hides it.
 """
 
 import ast
+import contextlib
 import hashlib
 import inspect
 import itertools
@@ -16,10 +17,12 @@ from functools import lru_cache
 from typing import Any, Final
 
 from sim.backends.fields import optional_fields, state_fields
+from sim.backends.maps import GameMap, map_in
 from sim.backends.objects.sources import Definition, definition
 from sim.backends.reach import code_of, is_the_games, reached_from, values_in
 from sim.backends.seat_expressions import arguments, called, params_of, seat_expressions, seat_given
 from sim.contract.game import AnyGame
+from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
 from sim.sheets.own import sheet_fields
 
@@ -76,6 +79,8 @@ class Usage:
         self.fingerprint = hashlib.sha256(repr([*map(code_of, own_trees), *constants]).encode()).hexdigest()[:16]
         """Changes with the functions that the game is played by, but not with their comments or with our compilers."""
         self.tables = hashlib.sha256(repr(values_in(reached)).encode()).hexdigest()[:16]
+        self._functions, self._reached = [each for each in functions.values() if is_the_games(each)], reached
+        self._lists = [node for tree in own_trees for node in ast.walk(tree) if isinstance(node, ast.Tuple | ast.List)]
         for tree in trees:
             self._named[getattr(tree, "name", "")].append(tree)
         classes = [each for each in reached if isinstance(each, type) and is_the_games(each)]
@@ -139,6 +144,12 @@ class Usage:
                 {column: self._goods[good]} if good in self._goods else {column: purse, purse: purse} if purse else {}
             )
         return found
+
+    def map(self, rules: BaseRules) -> GameMap | None:
+        used = set(map(id, self._reached))
+        named = {name: value for each in self._functions for name, value in each.__globals__.items() if name[0] != "_"}
+        named = dict(sorted(named.items(), key=lambda pair: id(pair[1]) not in used)) | dict(rules)
+        return map_in(named, [*(value for value in named.values() if id(value) in used), *map(_literal, self._lists)])
 
     def paid_from(self, purses: Container[str]) -> set[str]:
         """The columns that are checked against one of these fields, and taken from it."""
@@ -351,6 +362,12 @@ def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
     constants = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     named = [each for each in (*constants, *itertools.chain(*lists)) if isinstance(each, str | Enum)]
     return {slug(getattr(each, "name", None) or str(each)): each for each in named}
+
+
+def _literal(node: ast.expr) -> Any:
+    with contextlib.suppress(ValueError, TypeError):
+        return ast.literal_eval(node)
+    return None
 
 
 def _deeper(sources: set[Source]) -> set[Source]:

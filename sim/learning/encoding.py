@@ -43,6 +43,7 @@ from sim.learning.inputs import (
     range_of,
 )
 from sim.learning.network import STEP_VECTORS, Entity, Option, Pass
+from sim.learning.sites import link_sites, pool_sites, survey
 from sim.learning.vocabulary import OF_GATE, OF_NAME, OF_PART, OF_STATE, key_for, row_for
 
 FEW_UNSEEN: Final = 20
@@ -71,7 +72,9 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
     add_piles(e, options)
     p.end_input, p.first_gate = tape.input_count, tape.gate_count
     chain_up(e)
+    survey(e)
     pool(e)
+    pool_sites(e)
     p.end_gate, p.first_option = tape.gate_count, tape.option_count
     for number in range(options):
         tape.options[tape.option_count].prior = priors[number]
@@ -222,6 +225,7 @@ def link_parts(e: Encoder, offer: Offer) -> None:
             if offer.first_card == offer.end_card:
                 named_card(e, fact.name)
     link_costs(e, offer)
+    link_sites(e, offer)
 
 
 def add_part(e: Encoder, fact: Fact, size: float) -> None:

@@ -3,7 +3,8 @@
 from typing import Final
 
 from sim.backends.low_level import prefetch
-from sim.backends.observation import MOST_CARDS, MOST_FACTS, Fact, Observation, word_for
+from sim.backends.observation import MOST_CARDS, MOST_FACTS, Fact, Map, Observation, word_for
+from sim.backends.vectors import LANES, Lanes
 from sim.contract.play import MAX_MOVES
 from sim.contract.records import I32, Array, Link, Record, array
 from sim.learning.network import Tape
@@ -13,7 +14,8 @@ MOST_INPUTS: Final = 1 << 18
 MOST_GATES: Final = 1 << 16
 MOST_ENTITIES: Final = 1 << 12
 MOST_COSTS: Final = 1 << 12
-MOST_GROUPS: Final = 3 * MOST_FACTS + 6 * MOST_CARDS + MAX_MOVES
+MOST_SPOTS: Final = 1 << 10
+MOST_GROUPS: Final = 3 * MOST_FACTS + 6 * MOST_CARDS + MAX_MOVES + 2 * MOST_SPOTS + LANES
 """All at one decision."""
 EXACT: Final = 16
 REMEMBERED: Final = 128
@@ -47,8 +49,20 @@ class Cost(Record):
     """The first of a card's run has what is lacking for all of it, the card's entity, and the run's end."""
 
 
+class Spot(Record):
+    """A site of the map, in this decision. They are counted from 1."""
+
+    word: int
+    number: int
+    owner: int
+    lanes: int
+    """A bit for each lane of its tally that is not 0."""
+    entity: int
+
+
 class Encoder(Record):
     o: Observation
+    map: Map
     vocabulary: Vocabulary
     misses: Misses
     tape: Tape
@@ -75,6 +89,16 @@ class Encoder(Record):
     """By card, counted from 1."""
     costs: Link[Array[Cost]]
     cost_count: int
+    spots: Link[Array[Spot]]
+    tallies: Link[Array[Lanes]]
+    """For each spot, and one more for sums."""
+    spot_count: int
+    lane_count: int
+    lane_keys: Array[int] = array(LANES)
+
+
+def has_map(e: Encoder) -> bool:
+    return e.map.site_count + e.map.step_count > 0
 
 
 def find_row(e: Encoder, key: int) -> int:
@@ -159,6 +183,7 @@ def clear_groups(e: Encoder, options: int) -> None:
     for at in range(e.group_count):
         e.slots[e.groups[at].slot] = 0
     most = e.o.fact_count + 2 * e.o.detail_count + 6 * e.o.card_count + options
+    most += (2 * MOST_SPOTS + LANES) * has_map(e)
     e.group_count, e.cost_count, e.mask = 0, 0, (2 << most.bit_length()) - 1
 
 

@@ -16,7 +16,17 @@ from sim.backends.observation import MOST_CARDS, MOST_FACTS, MOST_STEPS, Card, F
 from sim.backends.vectors import LANES, Lanes
 from sim.contract.play import MAX_MOVES
 from sim.engine.plan import Model, Plan
-from sim.learning.inputs import MOST_COSTS, MOST_ENTITIES, MOST_GATES, MOST_GROUPS, MOST_INPUTS, Cost, Group
+from sim.learning.inputs import (
+    MOST_COSTS,
+    MOST_ENTITIES,
+    MOST_GATES,
+    MOST_GROUPS,
+    MOST_INPUTS,
+    MOST_SPOTS,
+    Cost,
+    Group,
+    Spot,
+)
 from sim.learning.network import ENTITY_VECTORS, FIRST_ROW, Entity, Gate, Input, Option
 from sim.learning.policy import Desk, ModelRecord, NetworkRecord
 from sim.learning.vocabulary import MOST_ROWS, ROW_BITS
@@ -24,7 +34,7 @@ from sim.learning.vocabulary import MOST_ROWS, ROW_BITS
 Weights = NDArray[np.floating[Any]]
 Keys = NDArray[np.int64]
 I32: Final = Scalar("i")
-FORMAT: Final = 4
+FORMAT: Final = 5
 """Of the networks that are trained from nothing, and so of their files."""
 
 
@@ -39,7 +49,8 @@ class Network:
     follows: bool = False
     """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
     format: int = FORMAT
-    """Before 4, no unit is squared and a count of 1 has two inputs. In 2, some inputs have other sizes."""
+    """Before 5, it reads no map. Before 4, no unit is squared and a count of 1 has two inputs. In 2, some inputs have
+    other sizes."""
     is_normalised: bool = True
     """A guided network of format 2 has no layer norm."""
 
@@ -100,6 +111,7 @@ def new_desk(decisions: int = 1) -> Any:
     e.slots, e.groups = scratch(I32, 2 << MOST_GROUPS.bit_length()), scratch(Group, MOST_GROUPS)
     e.next_fact, e.next_card, e.entity_of = (scratch(I32, count) for count in (MOST_FACTS, 3 * MOST_CARDS, MOST_CARDS))
     e.keys, e.costs = scratch(INT, MOST_INPUTS), scratch(Cost, MOST_COSTS)
+    e.spots, e.tallies = scratch(Spot, MOST_SPOTS + 1), scratch(Lanes, MOST_SPOTS + 2)
     _fill_tape(e.tape, decisions)
     return desk
 

@@ -81,6 +81,8 @@ def look(me: NetworkParams, view: BaseState, rules: BaseRules, moves: Moves) -> 
     denied = me.forbidden >> MAX_KINDS & (1 << me.world.game.practised_bans) - 1 if me.sparing else 0
     sense_view(me.desk.senses, me.desk.encoder.o, me.world, view, rules, moves, denied)
     me.desk.encoder.position = me.desk.senses.position
+    if me.desk.encoder.format >= 5:
+        copy(me.desk.encoder.map, me.world.game.catalogue.map)
 
 
 def weigh(me: NetworkParams, options: int) -> None:

@@ -116,7 +116,7 @@ def sense_view(
     """It leaves a guess at the whole state in `world.view`. Like the dice of its trials, that is fixed by the view."""
     game, seat = world.game, view.player
     o.fact_count = o.detail_count = o.card_count = o.step_count = 0
-    o.seat, o.players, o.owner = seat, rules.players, 0
+    o.seat, o.players, o.owner, o.site = seat, rules.players, 0, 0
     call(game.read_view, view, moves, game.catalogue, o)
     require_room(o)
     senses.position, o.owner, o.first_extra = position_hash(o), 0, o.fact_count

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from sim.backends import usage as uses
 from sim.backends.arrays import observing
 from sim.backends.layout import BOOL, FLOAT, INT, WIDE, Layout, Scalar, Struct, Vector, layout_of
+from sim.backends.map_table import table_of
 from sim.backends.memory import allocate, array_of
 from sim.backends.observation import (
     ANY,
@@ -19,6 +20,7 @@ from sim.backends.observation import (
     Fact,
     Probe,
     ProbeRun,
+    is_pair_word,
     joined,
     number_word,
     pair_word,
@@ -47,6 +49,8 @@ class Place:
     pile: int = 0
     card: int = -1
     """The one whose copies it counts."""
+    site: int = 0
+    trait: int = 0
 
 
 class Listing:
@@ -77,6 +81,10 @@ class Listing:
                 self._runs.append({"word": word, "first": first, "end": len(self._probes), "tells_zero": tells_zero})
         self._rows = [self._sheet_for(uses.detail(number), 0) for number in range(3)]
         self._flags = usage.names_seats, usage.has_neighbours, self._has_pairs
+        found = usage.map(rules)
+        sites = found.sites if found else ()
+        self._sites = [self._site_words(site) for site in sites]
+        self._map = table_of(found)
         del self._usage, self._goods
 
     def loaded(self) -> Any:
@@ -90,7 +98,14 @@ class Listing:
         for at, rows in enumerate(self._rows):
             catalogue.first_row[at], catalogue.rows[at] = rows.start, len(rows)
         catalogue.names_seats, catalogue.has_neighbours, catalogue.has_pairs = self._flags
+        self._map.load(catalogue.map, self._sites)
         return catalogue
+
+    def _site_words(self, site: Any) -> tuple[int, int]:
+        if isinstance(site, tuple):
+            return (pair_word(*site[:2]),) * 2
+        name = self._word(getattr(site, "name", str(site)))
+        return (number_word(site), name) if isinstance(site, int) else (name, name)
 
     def _word(self, text: str) -> int:
         self.texts[word_for(text)] = text
@@ -148,6 +163,7 @@ class Listing:
                     inner = Place(
                         place.offset + field.offset, path, family, place.index, name, 0, hints[name], place.owner
                     )
+                    inner = replace(inner, site=place.site, trait=joined(place.trait, word_for(name)))
                     if self._goods.get(name) == name and isinstance(field.layout, Scalar):
                         inner = replace(inner, family=path, index=self._word(name), owner=place.owner or ME)
                     yield from self._within(field.layout, inner)
@@ -174,7 +190,9 @@ class Listing:
             offset = place.offset + layout.item.size * ((at + self._seat) % players if is_seat else at)
             owner = place.owner or word * bool(is_seat)
             inner = Place(offset, path, family, index, place.field, place.depth + 1, hint, owner, place.path, card)
-            yield from self._within(layout.item, inner)
+            is_site = not is_seat and (not place.site or is_pair_word(index))
+            trait = family if is_site else place.trait if is_seat else joined(place.trait, word)
+            yield from self._within(layout.item, replace(inner, site=index if is_site else place.site, trait=trait))
 
     def _scalar(self, layout: Scalar, place: Place) -> Iterator[dict[str, int]]:
         use, first, count = self._usage.of(place.field) >> uses.USE_BITS * place.depth, 0, 0
@@ -194,7 +212,7 @@ class Listing:
             reading, first = observing.COPIES, place.card
         else:
             reading = observing.POINTER if use & uses.POINTER and not place.family else observing.NUMBER
-        probe = {name: getattr(place, name) for name in ("offset", "path", "family", "index", "owner")}
+        probe = {name: getattr(place, name) for name in ("offset", "path", "family", "index", "owner", "site", "trait")}
         probe |= {"pile": place.pile or place.path, "size": min(layout.size, 8), "reading": reading, "count": count}
         yield probe | {"first": first}
         if layout == WIDE:

@@ -127,7 +127,7 @@ def read_view(seen: BaseState, moves: Moves, catalogue: Catalogue, o: Observatio
             probe = catalogue.probes[at]
             value = value_at(seen, probe)
             if value or probe.reading >= SEAT:
-                o.owner = probe.owner
+                o.owner, o.site, o.trait = probe.owner, probe.site, probe.trait
                 read(catalogue, o, probe, value)
     o.view_facts, o.view_cards, o.has_neighbours = o.fact_count, o.card_count, catalogue.has_neighbours
     for number in range(len(moves)):

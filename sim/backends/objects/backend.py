@@ -86,7 +86,7 @@ class Heap:
 
     @property
     def key(self) -> object:
-        return self.contents.image.words, self.contents.facts, self.contents.bots
+        return self.contents.image.words, self.contents.facts, self.contents.bots, self.contents.map
 
     def reduced(self) -> Self:
         return replace(self, contents=replace(self.contents, size=min(self.contents.size, REDUCED), is_reduced=True))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds
 from sim.backends.errors import CompileError
+from sim.backends.map_table import MapTable, table_of
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
 from sim.backends.objects.observing.classes import classes_table
@@ -31,7 +32,8 @@ class Parts(NamedTuple):
     start: int = 5
     classes: int = 6
     pool: int = 7
-    bots: int = 8
+    sites: int = 8
+    bots: int = 9
     """From here on, each bot has its constants and then its `me`."""
 
 
@@ -50,6 +52,7 @@ class Contents:
     """Of each half of the heap, in bytes."""
     counts: int
     """The labels of all its traits and events."""
+    map: MapTable
     originals: dict[int, Any] = field(repr=False)
     """The object that each constant was made from, by its word in the image."""
     is_reduced: bool = False
@@ -93,6 +96,8 @@ def contents_of(
     constants = [tuple(program.constants) for program in programs]
     numbers = _kind_numbers(unit, kinds), unit.class_names, -1 if game.kinds else kinds.rest
     encoder, pool = Encoder(shape_of, True), tuple(game.deck.cards(rules) if game.deck else ())
+    found = usage.map(rules) if usage else None
+    found = found if found and {*map(type, found.sites)} <= {int, str, tuple, *held} else None
     try:
         for value in (constants, rules, numbers, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
             encoder.word(value)
@@ -112,6 +117,7 @@ def contents_of(
                 start,
                 classes_table(unit.program.shapes, game.state, rules, usage) if usage else {},
                 pool,
+                found.sites if found else (),
                 *own_parts,
             )
         )
@@ -121,7 +127,8 @@ def contents_of(
     facts |= {"names_seats": usage.names_seats, "has_neighbours": usage.has_neighbours} if usage else {}
     size = max(game.max_megabytes << 20, 4 * NURSERY)
     declared = kinds.names if game.kinds else []
-    return Contents(unit, image, constant_bytes, tuple(bots), facts, declared, rules.players, size, count, originals)
+    sizes = rules.players, size, count
+    return Contents(unit, image, constant_bytes, tuple(bots), facts, declared, *sizes, table_of(found), originals)
 
 
 def _kind_numbers(unit: ObjectUnit, kinds: Kinds) -> dict[str, int]:

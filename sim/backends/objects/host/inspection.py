@@ -4,6 +4,7 @@ from typing import Final
 
 from sim.backends.objects.host.entries import action_of, adopt, publish, publish_teams, recall, state_hash
 from sim.backends.objects.host.handles import Handle
+from sim.backends.objects.host.observing import site_word
 from sim.backends.objects.runtime.digests import digest
 from sim.backends.objects.runtime.objects import settle
 from sim.backends.objects.runtime.strings import letters_of
@@ -46,4 +47,5 @@ INSPECTION: Final = (
     finish_image,
     fix_digests,
     spelling,
+    site_word,
 )

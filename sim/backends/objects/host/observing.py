@@ -9,7 +9,7 @@ from sim.backends.objects.observing.actions import read_action
 from sim.backends.objects.observing.beliefs import read_belief
 from sim.backends.objects.observing.changes import fields_changed
 from sim.backends.objects.observing.format1 import OBSERVATION, draw, draw_unseen
-from sim.backends.objects.observing.values import FIRST_FIELD, Reader, entry_of, is_changeable
+from sim.backends.objects.observing.values import FIRST_FIELD, Reader, entry_of, index_word, is_changeable, name_of
 from sim.backends.objects.observing.views import is_by_seat, read_fields
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
@@ -72,6 +72,15 @@ def read_effects(after: Handle, guess: Handle, seen: Handle, catalogue: Catalogu
         add_question(h, after, o)
         fields_changed(h, reader_for(h, after, o), after.roots.value, before, 0, 0, 0)
         end_walk(h)
+
+
+def site_word(s: Handle, site: Word, is_name: int) -> int:
+    h, r = s.host.heap, as_reader(zeroed(s.host.heap, 7))
+    r.classes = s.host.classes
+    begin_walk(h)
+    word = name_of(h, r, site) if is_name else index_word(h, r, site)
+    end_walk(h)
+    return word
 
 
 def forget(s: Handle, forgets: int, keeps_samples: int) -> None:

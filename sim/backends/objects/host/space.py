@@ -215,7 +215,13 @@ class Space:
         return self._texts[word]
 
     def catalogue(self) -> Any:
-        return allocate(layout_of(Catalogue))
+        catalogue, sites = allocate(layout_of(Catalogue)), self.items(self._parts[PARTS.sites])
+        words = [
+            (self.call("site_word", self._scratch, site, 0), self.call("site_word", self._scratch, site, 1))
+            for site in sites
+        ]
+        self.contents.map.load(catalogue.map, words)
+        return catalogue
 
     def text_for(self, word: int) -> str | None:
         return self._text(word) if word & 7 == 2 and self.call("spelling", self._scratch, word) else None

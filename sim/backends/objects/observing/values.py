@@ -56,7 +56,7 @@ from sim.backends.observation import (
     step_to,
     word_for,
 )
-from sim.backends.usage import OPTIONAL, SEAT, SEAT_FROM_ONE, USE_BITS
+from sim.backends.usage import BY_SEAT, OPTIONAL, SEAT, SEAT_FROM_ONE, USE_BITS
 from sim.contract.records import Link, Record
 
 NAME, SUIT, RANK, PLACE, SECOND_PLACE, OWNER, TITLE, FIRST_FIELD = range(8)
@@ -218,7 +218,8 @@ def add_card_for(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -
         card.index = index_word(h, r, x)
         card.rank = card.index if x & 3 == 0 else 0
         return card
-    if is_changeable(x) or not card.name:
+    card.is_record = is_changeable(x)
+    if card.is_record or not card.name:
         card.handle = x
     entry = entry_of(h, r, x)
     if entry:
@@ -295,6 +296,7 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
             detail = add_detail(r.o, step_to(r.o, path, word), 0, cells[at] >> 2)
             if not entry:
                 detail.family, detail.index = path, index_word(h, r, x.cells[at]) if kind(x) == DICT else word
+                detail.owner = seat_in(r.o, x.cells[at] >> 2 if kind(x) == DICT else at, SEAT) if use & BY_SEAT else 0
             elif entry[FIRST_FIELD + 3 * at + 2] != NONE and not is_changeable(x):
                 detail.family, detail.index = path, index_word(h, r, entry[FIRST_FIELD + 3 * at + 2])
         elif word != NONE and (kind(x) == DICT or not is_blank(cells[at]) or own & SEAT):

@@ -57,6 +57,7 @@ from sim.backends.observation import (
     BY_PLACE,
     CLASS,
     COUNTED,
+    IN_A_CARD,
     LENGTH,
     NO,
     POOLED,
@@ -64,9 +65,12 @@ from sim.backends.observation import (
     WIDEST_COUNT,
     YES,
     ZERO,
+    Card,
     Observation,
     add_fact,
     add_purse,
+    is_pair_word,
+    is_seat_word,
     joined,
     number_word,
     pair_word,
@@ -220,18 +224,18 @@ def read_item(h: Heap, r: Reader, x: Word, path: int, family: int, index: int) -
     read_fields(h, r, x, path, family, index)
 
 
-def read_piece(h: Heap, r: Reader, x: Word, path: int) -> None:
+def read_piece(h: Heap, r: Reader, x: Word, path: int, card: Card) -> None:
     """One of a list that says where it stands is also read as if a board held it there."""
     place = place_word(h, r, x)
     if place:
-        board = step_to(r.o, path, BY_PLACE)
+        board, card.site, r.o.site = step_to(r.o, path, BY_PLACE), place, IN_A_CARD
         read_item(h, r, x, step_to(r.o, board, place), step_to(r.o, board, ANY), place)
 
 
 def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
     """Of a list, a tuple, a set or a dict."""
     o, zone, cells, by_seat = r.o, zone_of(path, family, index), parts_of(x), is_by_seat(h, x, use)
-    owner = o.owner
+    owner, site, trait = o.owner, o.site, o.trait
     is_ordered = kind(x) == DICT or (kind(x) <= TUPLE and (by_seat or use & INDEXED))
     is_dealt = not by_seat and (is_pile(x, use) or (x.count <= LONGEST_MIXED and use & (PILE | INDEXED) != INDEXED))
     if x.count and not by_seat and (use & PILE or not use & INDEXED or kind(x) >= SET):
@@ -245,6 +249,9 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
             continue
         word = key_word(h, r, x, at, use)
         own, o.owner = index_below(h, word, index, use), word if by_seat and word & 7 == 0 and not owner else owner
+        if (is_ordered or kind(x) == SET) and not is_seat_word(word):
+            is_site = not site or is_pair_word(own)
+            o.site, o.trait = own if is_site else site, family_below(o, path, family, own) if is_site else trait ^ word
         is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
         is_card = is_card or name_in_dict(h, item) != 0 or is_card_class(h, r, item)
         if kind(x) >= SET:
@@ -260,7 +267,10 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
             if is_card or (is_row and is_ordered):
                 card.index = own if is_ordered else index if card.is_last and family else 0
             if is_card and kind(x) != DICT:
-                read_piece(h, r, item, path)
+                read_piece(h, r, item, path, card)
+        elif by_seat and is_changeable(item) and place_word(h, r, item):
+            place = place_word(h, r, item)
+            add_fact(o, step_to(o, step_to(o, path, word), BY_PLACE), place, 1.0, 0, place)
         if is_row:
             add_fact(o, step_to(o, path, word if is_ordered else ANY), number_word(item >> 2), 1.0, 0, 0)
         elif kind(x) != SET and (is_ordered or not (is_card or (is_single(item) and is_pile(x, use)))):
@@ -268,9 +278,11 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
             if is_card and not (is_changeable(item) or by_seat or names_a_seat):
                 add_fact(o, step_to(o, path, word), name_of(h, r, item), 1.0, 0, 0)
             elif is_changeable(item) or names_a_seat:
+                o.site = o.site if by_seat else IN_A_CARD
                 read_item(h, r, item, step_to(o, path, word), inner if by_seat else 0, own if by_seat else 0)
             else:
                 read(h, r, item, step_to(o, path, word), inner, own, use >> USE_BITS & ~(NESTED >> USE_BITS) | NESTED)
+        o.site, o.trait = site, trait
     o.owner = owner
 
 
