@@ -20,10 +20,10 @@ WIDEST_COUNT: Final = 4096
 
 MARKERS: Final = (
     "[any]", "length", "[none]", "yes", "no", "the question", "a seat", "the unseen cards", "as seen", "ruled out",
-    "an earlier action", "owned cards", "0", "class", "at", "steps",
+    "an earlier action", "owned cards", "0", "class", "at", "steps", "its next actions",
 )  # fmt: skip
 ANY, LENGTH, NOTHING, YES, NO, QUESTION, A_SEAT, UNSEEN, WAS_SEEN, RULED_OUT = map(word_for, MARKERS[:10])
-EARLIER, OWNED, ZERO, CLASS, BY_PLACE, STEPS = map(word_for, MARKERS[10:])
+EARLIER, OWNED, ZERO, CLASS, BY_PLACE, STEPS, SEQUEL = map(word_for, MARKERS[10:])
 ME, NEXT_SEAT = 8, 16
 HALF: Final = 1 << 15
 A_HASH: Final = 1 << 62 | 3
@@ -136,6 +136,8 @@ class Observation(Record):
     has_unknowns: bool
     """Whether a variable of `play` holds something that it does not know."""
     is_named: bool
+    reads_sequel: bool
+    """Whether an action's effects include the actions that its seat would have next."""
     skips_memory: bool
     """Only what lies in view is to be read."""
 

@@ -6,6 +6,7 @@ from sim.backends.observation import (
     COUNTED,
     GUESSED,
     POOLED,
+    SEQUEL,
     Card,
     Fact,
     Offer,
@@ -224,6 +225,10 @@ def link_parts(e: Encoder, offer: Offer) -> None:
             link_around(e, fact)
             if offer.first_card == offer.end_card:
                 named_card(e, fact.name)
+    for at in range(offer.first_change, offer.end_change):
+        named = first_card(e, BY_HANDLE, o.facts[at].index) if o.facts[at].family == SEQUEL and o.facts[at].path else -1
+        if named >= 0:
+            link_card(e, named, o.facts[at].path, 1)
     link_costs(e, offer)
     link_sites(e, offer)
 

@@ -5,7 +5,7 @@ from typing import Final
 from sim.backends.objects.assembly.markers import move_bytes, zero_bytes
 from sim.backends.objects.host.entries import action_of, copy_handle, copy_roots
 from sim.backends.objects.host.handles import TEAM, Handle, enter
-from sim.backends.objects.observing.actions import read_action
+from sim.backends.objects.observing.actions import read_action, read_sequel
 from sim.backends.objects.observing.beliefs import read_belief
 from sim.backends.objects.observing.changes import fields_changed
 from sim.backends.objects.observing.format1 import OBSERVATION, draw, draw_unseen
@@ -15,8 +15,9 @@ from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.slots import slots_of, zeroed
+from sim.backends.objects.secrets.traces import offered_in
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
-from sim.backends.objects.words import GENERATOR, LIST, Word
+from sim.backends.objects.words import GENERATOR, LIST, OPTIONS, Word
 from sim.backends.observation import QUESTION, Catalogue, Observation, add_fact, step_to
 from sim.backends.usage import SEAT
 from sim.contract.play import Moves
@@ -70,8 +71,18 @@ def read_effects(after: Handle, guess: Handle, seen: Handle, catalogue: Catalogu
     if not after.broken:
         begin_walk(h)
         add_question(h, after, o)
-        fields_changed(h, reader_for(h, after, o), after.roots.value, before, 0, 0, 0)
+        r = reader_for(h, after, o)
+        fields_changed(h, r, after.roots.value, before, 0, 0, 0)
         end_walk(h)
+        if after.player == o.seat and o.reads_sequel:
+            actions = (
+                fields(story_of(after.roots.value))[OPTIONS]
+                if h.has_story
+                else offered_in(after.host, after.roots.value)
+            )
+            begin_walk(h)
+            read_sequel(h, r, after.host.kinds, actions)
+            end_walk(h)
 
 
 def site_word(s: Handle, site: Word, is_name: int) -> int:

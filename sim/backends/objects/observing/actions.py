@@ -32,7 +32,10 @@ from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.words import DICT, FLOAT, NONE, RECORD, TRUE, TUPLE, Word
 from sim.backends.observation import (
     A_SEAT,
+    ANY,
     LENGTH,
+    MOST_FACTS,
+    SEQUEL,
     SHOWN,
     Offer,
     add_fact,
@@ -51,6 +54,7 @@ from sim.contract.play import KIND_SHIFT
 DEEPEST: Final = 4
 LONGEST_ORDER: Final = 8
 """Of a part that is a list or a tuple, and whose items are also read by their places."""
+FEW_ACTIONS: Final = 8
 A_MOVE: Final = word_for(MOVE)
 
 
@@ -84,6 +88,28 @@ def read_action(h: Heap, r: Reader, kinds: KindTable, action: Word, number: int,
     else:
         add_fact(r.o, offer.kind, name_of(h, r, action), 1.0, 0, index_word(h, r, action))
     offer.end_fact, offer.end_card = r.o.fact_count, r.o.card_count
+
+
+def read_sequel(h: Heap, r: Reader, kinds: KindTable, actions: Word) -> None:
+    """Of the actions that a seat would have next: how many there are of each kind, and the cards of a rare kind."""
+    o, first, end = r.o, r.o.fact_count, 0
+    while end < actions.count:
+        start, head = end, head_of(actions.cells[end])
+        while end < actions.count and head_of(actions.cells[end]) == head:
+            end += 1
+        path, at = step_to(o, step_to(o, 0, SEQUEL), kind_name(h, kinds, head)), first
+        while at < min(o.fact_count, MOST_FACTS) and o.facts[at].path != path:
+            at += 1
+        if at < min(o.fact_count, MOST_FACTS):
+            o.facts[at].amount += end - start
+        else:
+            add_fact(o, path, 0, end - start, 0, 0)
+    for at in range(actions.count if actions.count <= FEW_ACTIONS else 0):
+        action = actions.cells[at]
+        card = action.cells[1] if is_sequence(action) and action.count > 1 else 0
+        if kind(card) == RECORD and not is_single(card) and not is_changeable(card):
+            path = step_to(o, step_to(o, step_to(o, 0, SEQUEL), kind_name(h, kinds, head_of(action))), ANY)
+            add_fact(o, path, 0, 0.0, SEQUEL, name_of(h, r, card))
 
 
 def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, depth: int = 0) -> None:
