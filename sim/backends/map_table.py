@@ -5,7 +5,7 @@ from typing import Any, Final, NamedTuple
 
 from sim.backends.maps import GameMap, distances
 from sim.backends.memory import array_of
-from sim.backends.observation import STEPS, Member, Site, Tie, joined, pair_word, word_for
+from sim.backends.observation import MOST_JOINED, STEPS, Member, Site, Tie, joined, pair_word, word_for
 
 MOST_FAR: Final = 96
 """The sites whose distance from a site is known."""
@@ -51,7 +51,8 @@ def table_of(found: GameMap | None) -> MapTable:
             for group in (group for group in groups if site in group):
                 tie(name, 0, group)
         far = list(distances(roads, site, numbers).items())[:MOST_FAR]
-        sites.append({"first_tie": first, "end_tie": len(ties), "first_far": len(members)})
+        adjoining = sum({1 << numbers[near] for near in roads[site]}) if len(numbers) <= MOST_JOINED else 0
+        sites.append({"adjoining": adjoining, "first_tie": first, "end_tie": len(ties), "first_far": len(members)})
         members.extend({"site": numbers[each], "distance": distance} for each, distance in far)
         sites[-1]["end_far"] = len(members)
     return MapTable(sites, ties, members, [pair_word(*step) - pair_word(0, 0) for step in found.steps])

@@ -15,6 +15,8 @@ word_for: Final = text_word
 MOST_FACTS: Final = 1 << 16
 MOST_CARDS: Final = 1 << 14
 MOST_STEPS: Final = 1 << 16
+MOST_JOINED: Final = 63
+"""The sites of a map on which routes are followed."""
 WIDEST_COUNT: Final = 4096
 """A number from this size on is also read bit by bit."""
 
@@ -137,7 +139,7 @@ class Observation(Record):
     """Whether a variable of `play` holds something that it does not know."""
     is_named: bool
     reads_sequel: bool
-    """Whether an action's effects include the actions that its seat would have next."""
+    """Whether an action's effects include the actions that its seat would have next. Not after a roll."""
     skips_memory: bool
     """Only what lies in view is to be read."""
 
@@ -176,6 +178,8 @@ class Site(Record):
     index: int
     name: int
     """Its words. A member of an IntEnum has two."""
+    adjoining: int
+    """A bit for each of its neighbours, if the sites are few enough."""
     first_tie: I32
     end_tie: I32
     first_far: I32

@@ -162,7 +162,9 @@ def drop_unsteady(senses: Senses, o: Observation, first: int) -> None:
 def try_action(senses: Senses, o: Observation, world: World, view: BaseState, rules: BaseRules, action: int) -> None:
     game, s = world.game, world.state
     call(game.reset, s, world.view, game.catalogue, 1)
+    unused = world.streams.chance._state
     call(game.apply, s, rules, action, world.streams.chance)
+    o.reads_sequel = world.streams.chance._state == unused
     call(game.read_effects, s, world.view, view, game.catalogue, o)
     o.owner = 0
     gain = lead_in(world, s, rules, o.seat) - senses.lead

@@ -44,6 +44,7 @@ from sim.learning.inputs import (
     range_of,
 )
 from sim.learning.network import STEP_VECTORS, Entity, Option, Pass
+from sim.learning.routes import add_routes, add_ways
 from sim.learning.sites import link_sites, pool_sites, survey
 from sim.learning.vocabulary import OF_GATE, OF_NAME, OF_PART, OF_STATE, key_for, row_for
 
@@ -71,9 +72,10 @@ def encode(e: Encoder, p: Pass, priors: Array[float], options: int) -> None:
         add_input(e, e.position, 0, OF_STATE, 1.0)
     clear_groups(e, options)
     add_piles(e, options)
+    survey(e)
+    add_routes(e)
     p.end_input, p.first_gate = tape.input_count, tape.gate_count
     chain_up(e)
-    survey(e)
     pool(e)
     pool_sites(e)
     p.end_gate, p.first_option = tape.gate_count, tape.option_count
@@ -197,6 +199,7 @@ def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> 
         for at in range(offer.first_change, offer.end_change):
             if o.facts[at].path:
                 add_change(e, offer.kind, o.facts[at])
+        add_ways(e, offer)
         option.vector, tape.vector_count = tape.vector_count, tape.vector_count + 1
     option.end_input = tape.input_count
 

@@ -3,10 +3,10 @@
 from typing import Final
 
 from sim.backends.low_level import prefetch
-from sim.backends.observation import MOST_CARDS, MOST_FACTS, Fact, Map, Observation, word_for
+from sim.backends.observation import MOST_CARDS, MOST_FACTS, MOST_JOINED, Fact, Map, Observation, word_for
 from sim.backends.vectors import LANES, Lanes
 from sim.contract.play import MAX_MOVES
-from sim.contract.records import I32, Array, Link, Record, array
+from sim.contract.records import I8, I32, Array, Link, Record, array
 from sim.learning.network import Tape
 from sim.learning.vocabulary import OF_STATE, ROW_BITS, Misses, Vocabulary, key_for, note_miss, row_for
 
@@ -14,6 +14,7 @@ MOST_INPUTS: Final = 1 << 18
 MOST_GATES: Final = 1 << 16
 MOST_ENTITIES: Final = 1 << 12
 MOST_COSTS: Final = 1 << 12
+MOST_ROUTES: Final = 32
 MOST_SPOTS: Final = 1 << 10
 MOST_GROUPS: Final = 3 * MOST_FACTS + 6 * MOST_CARDS + MAX_MOVES + 2 * MOST_SPOTS + LANES
 """All at one decision."""
@@ -60,6 +61,23 @@ class Spot(Record):
     entity: int
 
 
+class Route(Record):
+    ends: int
+    pile: int
+    from_first: Array[I8] = array(MOST_JOINED)
+    from_last: Array[I8] = array(MOST_JOINED)
+    """The cost of the way from each end to each site."""
+
+
+class Roads(Record):
+    own: Array[int] = array(MOST_JOINED)
+    open: Array[int] = array(MOST_JOINED)
+    """For each site, a bit for each that the seat's roads lead to, and each that free ones do."""
+    routes: Array[Route] = array(MOST_ROUTES)
+    count: int
+    spare: Array[I8] = array(MOST_JOINED)
+
+
 class Encoder(Record):
     o: Observation
     map: Map
@@ -95,6 +113,7 @@ class Encoder(Record):
     spot_count: int
     lane_count: int
     lane_keys: Array[int] = array(LANES)
+    roads: Roads
 
 
 def has_map(e: Encoder) -> bool:

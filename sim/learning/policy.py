@@ -82,7 +82,6 @@ def look(me: NetworkParams, view: BaseState, rules: BaseRules, moves: Moves) -> 
     sense_view(me.desk.senses, me.desk.encoder.o, me.world, view, rules, moves, denied)
     me.desk.encoder.position = me.desk.senses.position
     if me.desk.encoder.format >= 5:
-        me.desk.encoder.o.reads_sequel = True
         copy(me.desk.encoder.map, me.world.game.catalogue.map)
 
 
