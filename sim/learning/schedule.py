@@ -18,7 +18,7 @@ FEW_ROLLS: Final = 3
 """With more actions that use chance than this, no two games are alike."""
 MICROSECONDS: Final = {
     "decisions": 1.0, "actions": 0.1, "options": 0.08, "inputs": 0.028, "gates": 0.02, "entities": 0.07, "facts": 0.022,
-    "advice": 0.006, "garbage": 2.4e-4,
+    "sites": 0.3, "advice": 0.006, "garbage": 3.3e-4,
 }  # fmt: skip
 """Of one core while the other is busy, for each of the totals. In a game of arrays, slow rules would add much more."""
 

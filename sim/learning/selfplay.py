@@ -161,6 +161,7 @@ def weigh_step(shard: Shard, step: Step) -> None:
     totals.inputs += tape.input_count - p.first_input
     totals.advice += (tape.input_count - p.first_input) * shard.learners[0].me.world.guided
     totals.gates += tape.gate_count - p.first_gate
+    totals.sites += shard.desk.encoder.spot_count
     totals.entities += p.end_entity - p.first_entity
 
 

@@ -75,6 +75,7 @@ class Totals(Record):
     gates: float
     entities: float
     facts: float
+    sites: float
     advice: float
     """The inputs again, where there is a heuristic, which takes about as long as the state is large."""
     remembered: float
