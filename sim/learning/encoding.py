@@ -229,7 +229,7 @@ def link_parts(e: Encoder, offer: Offer) -> None:
             if offer.first_card == offer.end_card:
                 named_card(e, fact.name)
     for at in range(offer.first_change, offer.end_change):
-        named = first_card(e, BY_HANDLE, o.facts[at].index) if o.facts[at].family == SEQUEL and o.facts[at].path else -1
+        named = first_card(e, BY_HANDLE, o.facts[at].name) if o.facts[at].family == SEQUEL and o.facts[at].path else -1
         if named >= 0:
             link_card(e, named, o.facts[at].path, 1)
     link_costs(e, offer)

@@ -26,6 +26,7 @@ BY_SUIT, BY_HANDLE = BY_INDEX + 1, BY_INDEX + 2
 ZONE, NAME, BELOW, ABOVE, OVER_THE_TOP, NEAREST, LOWEST = (
     joined(0, word_for(text)) for text in ("zone", "name", "below", "above", "over the top", "nearest", "lowest")
 )
+RANKS: Final = word_for("the sum of their ranks")
 NEAR: Final = 2
 ONE_ROW: Final = 1 << 19
 """The difference between the words of two pairs, one above the other."""
@@ -115,14 +116,17 @@ def card_entity(e: Encoder, at: int) -> int:
 
 
 def add_relations(e: Encoder, card: Card) -> None:
-    """For each zone, how many of its suit lie below and above it there, and how far it is from the highest."""
+    """For each zone, the count and the sum of its suit below and above it there, and how far it is from the highest."""
     cards, at = e.o.cards, first_card(e, BY_SUIT, card.suit)
     while at >= 0:
         zone, is_seen, below, above, lowest, top, nearest = cards[at].zone, cards[at].role != GUESSED, 0, 0, 0, 0, 0
+        sum_below = sum_above = 0
         while at >= 0 and cards[at].zone == zone:
             rank, copies = cards[at].rank, cards[at].copies
             below, above = below + copies * (rank <= card.rank), above + copies * (rank > card.rank)
             lowest, top = lowest + copies * (rank == 1), max(top, rank)
+            sum_below += copies * (rank >> 2) * (rank <= card.rank)
+            sum_above += copies * (rank >> 2) * (rank > card.rank)
             nearest = max(nearest, rank if rank < card.rank else 0)
             at = next_card(e, BY_SUIT, at)
         add_input(e, zone ^ BELOW, range_of(below), OF_PART, 1.0)
@@ -130,6 +134,10 @@ def add_relations(e: Encoder, card: Card) -> None:
             add_input(e, zone ^ ABOVE, range_of(above), OF_PART, 1.0)
         if card.rank and is_seen:
             add_input(e, zone ^ OVER_THE_TOP, range_of(card.rank - top >> 2), OF_PART, 1.0)
+        if card.rank and sum_below > 0:
+            add_input(e, zone ^ BELOW, RANKS, OF_PART, min(sum_below / 16, 4.0))
+        if card.rank and sum_above > 0:
+            add_input(e, zone ^ ABOVE, RANKS, OF_PART, min(sum_above / 16, 4.0))
         if lowest and is_seen:
             add_input(e, zone ^ LOWEST, range_of(lowest), OF_PART, 1.0)
         if nearest and not card.suit:

@@ -9,8 +9,22 @@ import numpy as np
 
 from sim.backends.layout import INT, Code, layout_of
 from sim.backends.memory import dtype_of
-from sim.backends.observation import ANY, GUESSED, LENGTH, ME, QUESTION, RULED_OUT, WAS_SEEN, YES, word_for, word_text
+from sim.backends.observation import (
+    ANY,
+    GUESSED,
+    LENGTH,
+    ME,
+    QUESTION,
+    RULED_OUT,
+    SEQUEL,
+    WAS_SEEN,
+    YES,
+    joined,
+    word_for,
+    word_text,
+)
 from sim.backends.routines import Unit
+from sim.backends.spec import MOVE
 from sim.engine.session import Session
 from sim.learning import senses
 from sim.learning.network import Option
@@ -119,6 +133,11 @@ class Explainer:
 
     def _effect(self, fact: Any) -> str:
         path, number = self._path(fact.path), fact.name >> 2
+        parent, kind = self._steps.get(fact.path, (0, 0))
+        if fact.family == SEQUEL:
+            return f"it could then {self._word(self._steps[parent][1]) or MOVE} {self._word(fact.name)}"
+        if parent == joined(0, SEQUEL):
+            return f"it could then {self._word(kind) or MOVE}" + f", in {fact.amount:.0f} ways" * (fact.amount > 1)
         if path == _OURS[senses.RANK]:
             return "the heuristic would take it" if number == 0 else "the heuristic's opinion of it"
         if path == _OURS[senses.GAP]:

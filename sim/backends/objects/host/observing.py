@@ -3,7 +3,7 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import move_bytes, zero_bytes
-from sim.backends.objects.host.entries import action_of, copy_handle, copy_roots
+from sim.backends.objects.host.entries import action_of, copy_handle, copy_roots, listed
 from sim.backends.objects.host.handles import TEAM, Handle, enter
 from sim.backends.objects.observing.actions import read_action, read_sequel
 from sim.backends.objects.observing.beliefs import read_belief
@@ -15,9 +15,9 @@ from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.slots import slots_of, zeroed
-from sim.backends.objects.secrets.traces import offered_in
+from sim.backends.objects.secrets.traces import recover
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
-from sim.backends.objects.words import GENERATOR, LIST, OPTIONS, Word
+from sim.backends.objects.words import GENERATOR, LIST, Word
 from sim.backends.observation import QUESTION, Catalogue, Observation, add_fact, step_to
 from sim.backends.usage import SEAT
 from sim.contract.play import Moves
@@ -75,14 +75,10 @@ def read_effects(after: Handle, guess: Handle, seen: Handle, catalogue: Catalogu
         fields_changed(h, r, after.roots.value, before, 0, 0, 0)
         end_walk(h)
         if after.player == o.seat and o.reads_sequel:
-            actions = (
-                fields(story_of(after.roots.value))[OPTIONS]
-                if h.has_story
-                else offered_in(after.host, after.roots.value)
-            )
-            begin_walk(h)
-            read_sequel(h, r, after.host.kinds, actions)
-            end_walk(h)
+            try:
+                read_sequel(h, r, after.host.kinds, listed(h, after))
+            except Exception:
+                recover(h)
 
 
 def site_word(s: Handle, site: Word, is_name: int) -> int:

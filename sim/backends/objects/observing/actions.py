@@ -29,7 +29,8 @@ from sim.backends.objects.runtime.memory import (
     values_of,
 )
 from sim.backends.objects.runtime.numbers import real_of
-from sim.backends.objects.words import DICT, FLOAT, NONE, RECORD, TRUE, TUPLE, Word
+from sim.backends.objects.runtime.visits import begin_walk, end_walk
+from sim.backends.objects.words import DICT, FLOAT, MISSING, NONE, RECORD, TRUE, TUPLE, Word
 from sim.backends.observation import (
     A_SEAT,
     ANY,
@@ -37,6 +38,8 @@ from sim.backends.observation import (
     MOST_FACTS,
     SEQUEL,
     SHOWN,
+    Fact,
+    Observation,
     Offer,
     add_fact,
     begin_offer,
@@ -91,25 +94,28 @@ def read_action(h: Heap, r: Reader, kinds: KindTable, action: Word, number: int,
 
 
 def read_sequel(h: Heap, r: Reader, kinds: KindTable, actions: Word) -> None:
-    """Of the actions that a seat would have next: how many there are of each kind, and the cards of a rare kind."""
-    o, first, end = r.o, r.o.fact_count, 0
-    while end < actions.count:
-        start, head = end, head_of(actions.cells[end])
-        while end < actions.count and head_of(actions.cells[end]) == head:
-            end += 1
-        path, at = step_to(o, step_to(o, 0, SEQUEL), kind_name(h, kinds, head)), first
-        while at < min(o.fact_count, MOST_FACTS) and o.facts[at].path != path:
-            at += 1
-        if at < min(o.fact_count, MOST_FACTS):
-            o.facts[at].amount += end - start
-        else:
-            add_fact(o, path, 0, end - start, 0, 0)
-    for at in range(actions.count if actions.count <= FEW_ACTIONS else 0):
+    """Of the actions that a seat would have next: how many there are of each kind; and their cards, if they are few."""
+    o, first, head = r.o, r.o.fact_count, MISSING
+    fact = o.facts[0]
+    begin_walk(h)
+    for at in range(actions.count):
         action = actions.cells[at]
-        card = action.cells[1] if is_sequence(action) and action.count > 1 else 0
+        if head_of(action) != head:
+            head = head_of(action)
+            fact = fact_for(o, first, step_to(o, step_to(o, 0, SEQUEL), kind_name(h, kinds, head)))
+        fact.amount += 1
+        card = action.cells[1] if actions.count <= FEW_ACTIONS and is_sequence(action) and action.count > 1 else 0
         if kind(card) == RECORD and not is_single(card) and not is_changeable(card):
-            path = step_to(o, step_to(o, step_to(o, 0, SEQUEL), kind_name(h, kinds, head_of(action))), ANY)
-            add_fact(o, path, 0, 0.0, SEQUEL, name_of(h, r, card))
+            add_fact(o, step_to(o, fact.path, ANY), name_of(h, r, card), 1.0, SEQUEL, 0)
+    end_walk(h)
+
+
+def fact_for(o: Observation, first: int, path: int) -> Fact:
+    """That which has the path, from this one on; or a new one."""
+    for at in range(first, min(o.fact_count, MOST_FACTS)):
+        if o.facts[at].path == path:
+            return o.facts[at]
+    return add_fact(o, path, 0, 0.0, 0, 0)
 
 
 def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, depth: int = 0) -> None:
