@@ -50,6 +50,11 @@ def test_a_stored_bot_that_knows_fewer_kinds_of_action_than_its_game_now_has_pla
     assert found["win.seat.1"].value == 0.545
 
 
+def test_a_stored_bot_of_format_5_plays_as_it_did():
+    found = sim.run(STORED / "bot-7" / "roads.py", bots=str(STORED / "bot-7" / "roads.bot"), games=2000).metrics
+    assert found["win.seat.1"].value == 0.7315
+
+
 def test_a_stored_bot_of_format_4_plays_as_it_did():
     found = sim.run("pig", bots=[str(STORED / "bot-6" / "pig.bot"), "hold"], games=2000).metrics
     assert found["length.actions"].value == 83.864

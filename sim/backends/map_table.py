@@ -1,6 +1,7 @@
 """A `GameMap` as the arrays of a `Map`, which compiled code reads."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, Final, NamedTuple
 
 from sim.backends.maps import GameMap, distances
@@ -50,7 +51,7 @@ def table_of(found: GameMap | None) -> MapTable:
         for name, groups in found.regions.items():
             for group in (group for group in groups if site in group):
                 tie(name, 0, group)
-        far = list(distances(roads, site, numbers).items())[:MOST_FAR]
+        far = islice(distances(roads, site, numbers), MOST_FAR)
         adjoining = sum({1 << numbers[near] for near in roads[site]}) if len(numbers) <= MOST_JOINED else 0
         sites.append({"adjoining": adjoining, "first_tie": first, "end_tie": len(ties), "first_far": len(members)})
         members.extend({"site": numbers[each], "distance": distance} for each, distance in far)

@@ -9,7 +9,7 @@ import inspect
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Final, NamedTuple
 
@@ -38,6 +38,11 @@ class GameMap(NamedTuple):
     labels: dict[str, dict[Site, str]]
     regions: dict[str, list[list[Site]]]
     """These three are by the name of the table that they come from."""
+
+    def __str__(self) -> str:
+        board = f"a map of {len(self.sites)} sites from {' and '.join(self.borders)}"
+        board = board if self.borders else f"a grid on which a site has {len(self.steps)} neighbours"
+        return board + f", with regions from {' and '.join(self.regions)}" * bool(self.regions)
 
 
 def map_in(named: Mapping[str, Any], lists: Iterable[Any]) -> GameMap | None:
@@ -219,15 +224,15 @@ def _groups(table: dict[Any, Any], sites: list[Site]) -> list[list[Site]]:
 
 def _are_regions(groups: list[list[Site]], graph: Graph) -> bool:
     """As against kinds of land, which lie scattered."""
-    whole = sum(len(distances(graph, group[0], set(group))) == len(group) for group in groups)
+    whole = sum(len(dict(distances(graph, group[0], set(group)))) == len(group) for group in groups)
     return len(groups) > 1 and whole >= MOSTLY * len(groups)
 
 
-def distances(graph: Graph, start: Site, within: Iterable[Site]) -> dict[Site, int]:
+def distances(graph: Graph, start: Site, within: Container[Site]) -> Iterator[tuple[Site, int]]:
     """In steps, the nearest first."""
-    found, allowed = {start: 0}, set(within)
+    found = {start: 0}
     for site in (waiting := [start]):
-        new = [near for near in graph.get(site, ()) if near in allowed and near not in found]
+        yield site, found[site]
+        new = dict.fromkeys(near for near in graph.get(site, ()) if near in within and near not in found)
         found |= dict.fromkeys(new, found[site] + 1)
         waiting += new
-    return found

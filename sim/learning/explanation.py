@@ -137,7 +137,7 @@ class Explainer:
         if fact.family == SEQUEL:
             return f"it could then {self._word(self._steps[parent][1]) or MOVE} {self._word(fact.name)}"
         if parent == joined(0, SEQUEL):
-            return f"it could then {self._word(kind) or MOVE}" + f", in {fact.amount:.0f} ways" * (fact.amount > 1)
+            return f"it could then {self._word(kind) or MOVE}" + f", in {fact.amount:.0f} ways" * bool(fact.amount > 1)
         if path == _OURS[senses.RANK]:
             return "the heuristic would take it" if number == 0 else "the heuristic's opinion of it"
         if path == _OURS[senses.GAP]:

@@ -21,6 +21,8 @@ MICROSECONDS: Final = {
     "sites": 0.3, "advice": 0.006, "garbage": 3.3e-4,
 }  # fmt: skip
 """Of one core while the other is busy, for each of the totals. In a game of arrays, slow rules would add much more."""
+BULK, BULK_SAVING = 150e3, 2.1e-4
+"""A decision's garbage beyond so many bytes is mostly the spare room of dicts and sets, and costs this much less."""
 
 
 class Pace:
@@ -44,7 +46,8 @@ class Pace:
     @property
     def decision(self) -> float:
         """Microseconds, with its training and all the play that goes with it."""
-        return sum(each * self.mean(total, "decisions") for total, each in MICROSECONDS.items())
+        saved = BULK_SAVING * max(self.mean("garbage", "decisions") - BULK, 0)
+        return sum(each * self.mean(total, "decisions") for total, each in MICROSECONDS.items()) - saved
 
     @property
     def explained_variance(self) -> float:

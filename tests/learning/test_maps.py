@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
+import sim
 from sim.backends.maps import map_in
 from tests.helpers import metrics
 from tests.learning.test_observation import told
@@ -168,13 +169,14 @@ from sim import *
 class Order:
     name: str
 PIE = Order("Pie")
+OPTIONS = {"": ["inn", "wood"], "inn": [("serve", PIE), "rest"], "wood": [("dig", 1), "rest", ("dig", 2)]}
 class State(BaseState):
     orders: list[Order]
     at: str = ""
 def setup(s, rules, rng):
     s.orders = [PIE]
 def legal(s, rules, moves):
-    for action in {"": ["inn", "wood"], "inn": [("serve", PIE), "rest"], "wood": [("dig", 1), "rest", ("dig", 2)]}[s.at]:
+    for action in OPTIONS[s.at]:
         moves.add(action)
 def apply(s, rules, action, rng):
     s.player, s.at = OVER if s.at else 0, "" if s.at else action
@@ -216,3 +218,8 @@ GAME = Game(name="roads", players=(2, 2), rules=BaseRules, state=State, play=pla
 def test_it_learns_to_build_on_the_shortest_way_between_the_towns_of_its_job(folder):
     (folder / "roads.py").write_text(ROADS)
     assert metrics("roads.py", 1000, bots="learned:effort=0.01")["win.seat.1"].value > 0.8
+
+
+def test_a_check_says_which_map_was_found(folder):
+    (folder / "roads.py").write_text(ROADS)
+    assert "The learned bot reads a map of 30 sites from ROADS." in sim.check("roads.py", games=20).notes

@@ -335,6 +335,8 @@ TABLES = """
 Town = enum.IntEnum("Town", list("ABCDEFGHIJKL"))
 ROADS = [(Town(n), Town(n + 1)) for n in range(1, 12)]
 KEYS = [*Town, *ROADS, *CARDS, *Suit, *Rank, 1, 2, 5, True, 2.0, "r", None]
+KEYS += [(), (0,), (0, 0), (0, 0, 0), (0, 0, 0, 0), (0, 1), (False, 1.0), (1, 0), (0, 2**19), (2**18, 0), (-(2**18), 0)]
+KEYS += [(2**18 - 1, -1), (0, (0, 1)), (0, None), range(2), frozenset({0, 1}), 2**70, 2.0**70, 0.5]
 """
 ON_TABLES = """table, log = {}, []
 for step, at in steps:
@@ -354,9 +356,9 @@ return log, list(table.items())"""
 def test_a_dict_or_a_set_finds_its_keys_as_it_grows_and_gets_keys_of_other_types():
     programs, rng = Programs([ON_TABLES], "steps", TABLES), random.Random(0)
     for _ in range(300):
-        first, last = rng.choice([(0, 12), (12, 23), (23, 26), (26, 30)])
+        first, last = rng.choice([(0, 12), (12, 23), (23, 26), (26, 30), (36, 55)])
         usual = [(rng.randrange(1, 20, 2), rng.randrange(first, last)) for _ in range(rng.randrange(14))]
-        steps = usual + [(rng.randrange(30), rng.choice([rng.randrange(37), first])) for _ in range(12)]
+        steps = usual + [(rng.randrange(30), rng.choice([rng.randrange(55), first])) for _ in range(12)]
         assert programs.compiled(0, [steps])[0] == programs.module.f0([steps]), steps
 
 

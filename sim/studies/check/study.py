@@ -10,6 +10,7 @@ from typing import Final
 from sim.backends.base import NoLegalAction, TooManyMoves, mode_for
 from sim.backends.routines import CompiledFault, CompiledRunaway
 from sim.backends.spec import OTHER
+from sim.backends.usage import usage_of
 from sim.contract.errors import InputError, PlayError
 from sim.contract.play import unpack
 from sim.engine.arm import Arm
@@ -71,9 +72,9 @@ def check(target: Target, options: Options, runner: Runner) -> Summary:
     summary = summary_of(
         "check", options, runner, suite.arms, arms=arms, findings=findings, status=status, sights=suite.sights
     )
-    summary.notes += [
-        next(arm for arm in suite.arms if tuple(arm.specs[: len(suite.usual)]) == suite.usual).backend.account
-    ]
+    usual = next(arm for arm in suite.arms if tuple(arm.specs[: len(suite.usual)]) == suite.usual)
+    found = usage_of(usual.game, usual.backend.unit()).map(usual.rules)
+    summary.notes += [usual.backend.account, *([f"The learned bot reads {found}."] if found else [])]
     return summary
 
 

@@ -401,5 +401,13 @@ def parts_of(x: Word) -> Word:
 
 
 @inline
+def is_leaf(h: Heap, x: Word) -> bool:
+    """A short record or tuple which holds nothing that was made in play, as a tile or an action mostly is."""
+    if kind(x) != RECORD and kind(x) != TUPLE:
+        return False
+    return part_count(x) <= 8 and not objects_of_eight(h, fields(x) if kind(x) == RECORD else x.cells, part_count(x))
+
+
+@inline
 def part_count(x: Word) -> int:
     return size_of(x) if kind(x) == RECORD else int(x.count)

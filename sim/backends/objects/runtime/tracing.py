@@ -7,7 +7,7 @@ A box counts as a constant, so none may be left when garbage is next collected.
 
 from typing import Final
 
-from sim.backends.objects.assembly.markers import below, copy_eight, inline, rare
+from sim.backends.objects.assembly.markers import below, copy_eight, inline, lowest_bit, rare
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
@@ -16,9 +16,11 @@ from sim.backends.objects.runtime.memory import (
     allocate,
     fields,
     is_box,
+    is_leaf,
     is_object,
     kind,
     new_list,
+    objects_of_eight,
     original,
     part_count,
     parts_of,
@@ -176,10 +178,18 @@ def unbox(h: Heap, cell: Word, viewers: int) -> None:
     show(h, cell[0], viewers)
     x = cell[0] = original(h, cell[0])
     if LIST <= kind(x) <= RECORD and not x.header & CONSTANT and begin_visit(h, x):
-        cells = fields(x) if kind(x) == RECORD else x.cells
-        for at in range(part_count(x)):
-            if is_object(cells[at]) and not below(cells[at] - h.first_constant, h.constant_bytes):
-                unbox(h, cells + 8 * at, viewers)
-            if kind(x) == DICT:
-                unbox(h, values_of(x) + 8 * at, viewers)
+        unbox_cells(h, fields(x) if kind(x) == RECORD else x.cells, part_count(x), viewers)
+        if kind(x) == DICT:
+            unbox_cells(h, values_of(x), x.count, viewers)
         end_visit(h, x)
+
+
+@inline
+def unbox_cells(h: Heap, cells: Word, count: int, viewers: int) -> None:
+    for first in range(0, count, 8):
+        left = objects_of_eight(h, cells + 8 * first, count - first)
+        while left:
+            cell = cells + 8 * (first + lowest_bit(left))
+            if tracer_of(h).addresses.count or cell[0].header & CONSTANT or not is_leaf(h, cell[0]):
+                unbox(h, cell, viewers)
+            left &= left - 1
