@@ -1,6 +1,6 @@
 """A game's map, as far as its constants and sheets show one: its sites, which adjoin, and which form a region.
 
-A wrong guess gives the learned bot inputs of no use, and hides nothing from it.
+A wrong guess gives the learned bot inputs of no use, but it still reads every field.
 """
 
 import contextlib

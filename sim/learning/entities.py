@@ -16,7 +16,6 @@ from sim.learning.inputs import (
     find_group,
     find_row,
     group_for,
-    has_map,
     range_of,
 )
 from sim.learning.network import ENTITY_VECTORS
@@ -172,11 +171,11 @@ def link_index(e: Encoder, index: int, path: int) -> None:
 
 
 def link_around(e: Encoder, pointer: Fact) -> None:
-    """Link what it points at. Without a map, also what lies beside that: all round on a grid, or along a line."""
+    """Link what it points at; and unless a map has borders, what lies all round that on a grid, or along a line."""
     index, path = pointer.index, pointer.path
     is_pair, is_number = is_pair_word(index), is_number_word(index) and pointer.name in (0, index)
     reach = 1 if is_pair else NEAR if e.o.has_neighbours and is_number else 0
-    reach *= not has_map(e)
+    reach *= e.map.step_count > 0 or e.map.site_count == 0
     for row in range(-is_pair * reach, is_pair * reach + 1):
         for step in range(-reach, reach + 1):
             link_index(e, index + row * ONE_ROW + step * (8 if is_pair else 4), path ^ 8 * row + step)

@@ -76,9 +76,14 @@ def new_spot(e: Encoder, word: int) -> int:
     return e.spot_count
 
 
-def spot_number(e: Encoder, word: int) -> int:
-    group = find_group(e, joined(SITE, word)) if word else -1
+def number_under(e: Encoder, key: int) -> int:
+    """Of a spot or a lane; or 0."""
+    group = find_group(e, key)
     return e.groups[group].entity if group >= 0 else 0
+
+
+def spot_number(e: Encoder, word: int) -> int:
+    return number_under(e, joined(SITE, word)) if word else 0
 
 
 def spot_for(e: Encoder, word: int) -> Spot:
@@ -88,11 +93,13 @@ def spot_for(e: Encoder, word: int) -> Spot:
 
 
 def count(e: Encoder, spot: Spot, trait: int, word: int, amount: float) -> None:
-    group = group_for(e, joined(trait ^ TRAIT, word))
-    if not group.entity and e.lane_count < NO_LANE:
-        group.entity, e.lane_keys[e.lane_count] = e.lane_count, group.key
-        e.lane_count += 1
-    e.tallies[spot.number].values[group.entity if group.entity else NO_LANE] += amount
+    """Once the lanes are used up, a new trait is passed over."""
+    key = joined(trait ^ TRAIT, word)
+    lane = number_under(e, key)
+    if not lane and e.lane_count < NO_LANE:
+        lane = group_for(e, key).entity = e.lane_count
+        e.lane_keys[lane], e.lane_count = key, lane + 1
+    e.tallies[spot.number].values[lane if lane else NO_LANE] += amount
 
 
 def tally(e: Encoder, spot: Spot, trait: int, fact: Fact, owner: int) -> None:
@@ -157,7 +164,7 @@ def lane_key(e: Encoder, lane: int) -> int:
 
 
 def add_ties(e: Encoder, number: int) -> None:
-    m, site, met = e.map, e.map.sites[number], 0
+    m, site, met = e.map, e.map.sites[number], lanes_of_totals(e)
     for at in range(site.first_tie, site.end_tie):
         tie, total = m.ties[at], zeros()
         for each in range(tie.first, tie.end):
@@ -168,19 +175,20 @@ def add_ties(e: Encoder, number: int) -> None:
             add_sums(e, tie.path, total)
     for at in range(site.first_far, site.end_far):
         member = m.members[at]
-        for lane in members(e.spots[member.site + 1].lanes & ~met & ~seats_lanes(e, 1) if member.distance > 1 else 0):
+        for lane in members(e.spots[member.site + 1].lanes & ~met if member.distance > 1 else 0):
             add_input(e, lane_key(e, lane) ^ AWAY, range_of(member.distance), OF_PART, 0.5)
         met |= e.spots[member.site + 1].lanes
 
 
-def seats_lanes(e: Encoder, run: int) -> int:
-    return (1 << e.o.players) - 1 << run * e.o.players
+def lanes_of_totals(e: Encoder) -> int:
+    """Those with all of a seat's numbers, which only say who is ahead."""
+    return (1 << e.o.players) - 1 << e.o.players
 
 
 def add_sums(e: Encoder, path: int, total: Vector) -> None:
     sums, players = e.tallies[MOST_SPOTS + 1], e.o.players
     store(sums, total)
-    for lane in members(positive_lanes(total * total) & ~seats_lanes(e, 1)):
+    for lane in members(positive_lanes(total * total) & ~lanes_of_totals(e)):
         add_input(e, path, lane_key(e, lane), OF_PART, 0.4 * min(max(sums.values[lane], -12.0), 12.0))
     for first in range(0, 2 * players * (players > 1), players):
         best = 0.0
@@ -214,6 +222,5 @@ def link_sites(e: Encoder, offer: Offer) -> None:
             link_site(e, spot_for(e, o.details[each].name if o.details[each].path else 0), o.cards[at].pile)
     for at in range(offer.first_change, offer.end_change):
         fact = o.facts[at]
-        link_site(
-            e, spot_for(e, fact.name if fact.path else 0), offer.kind ^ (fact.family if fact.family else fact.path)
-        )
+        path = offer.kind ^ (fact.family if fact.family else fact.path)
+        link_site(e, spot_for(e, fact.name if fact.path else 0), path)
