@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim.backends.maps import map_in
-from tests.helpers import metrics
+from tests.helpers import arm, metrics
 from tests.learning.test_observation import told
 
 NAMES = ["Ash", "Bay", "Cove", "Dun Law", "Elm", "Fen", "Glen", "Holt", "Isle", "Jetty"]
@@ -161,6 +161,36 @@ def test_it_learns_to_attack_where_it_has_more_troops_next_door(folder, form):
     (folder / "siege.py").write_text(SIEGE.format(top=top, troops=troops, **parts))
     found = metrics("siege.py", 1000, bots=["learned:effort=0.005", "random"])
     assert found["win.bot.random"].value < 0.07
+
+
+IN_ARRAYS = """from sim import *
+NEXT = tuple(tuple((at + step) % 40 for step in (-9, -1, 1, 9)) for at in range(40))
+class State(BaseState):
+    troops: Array[Array[I8]] = array(40, 2)
+    shift: int
+    pick: int
+def setup(s, rules, rng):
+    s.shift = rng.below(40)
+    for site in range(40):
+        for seat in range(2):
+            s.troops[site][seat] = rng.below(3)
+def lead(s, site):
+    return sum(s.troops[near][1 - s.player] - s.troops[near][s.player] for near in NEXT[site])
+def legal(s, rules, moves):
+    for at in range(1 if s.player else 2):
+        moves.add((s.shift + 20 * at) % 40)
+def apply(s, rules, action, rng):
+    if s.player:
+        declare_winner(s, int(lead(s, s.pick) < lead(s, (s.pick + 20) % 40)))
+    s.pick, s.player = action, OVER if s.player else 1
+GAME = Game(name="siege", players=(2, 2), rules=BaseRules, state=State, setup=setup, legal=legal, apply=apply)
+"""
+
+
+def test_it_reads_the_map_of_a_game_of_arrays(folder):
+    (folder / "siege.py").write_text(IN_ARRAYS)
+    assert "arrays" in arm("siege.py", bots="random").backend.account
+    assert metrics("siege.py", 1000, bots="learned:effort=0.005")["win.seat.1"].value > 0.9
 
 
 WALK = """from dataclasses import dataclass
