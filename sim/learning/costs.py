@@ -30,6 +30,12 @@ def note_holding(group: Group, fact: Fact) -> None:
         group.held[int(fact.owner != ME)] += fact.amount
 
 
+def note_good(e: Encoder, card: Card) -> None:
+    """One with no details, such as a member of an enum in a seat's pile, may pay a cost."""
+    if e.format >= 5 and card.first == card.end and card.owner in (ME, NEXT_SEAT):
+        group_for(e, joined(BY_INDEX, card.index)).held[int(card.owner != ME)] += 1
+
+
 def lack_of(e: Encoder, first: int, end: int, whose: int) -> float:
     """For a run of costs."""
     return sum(max(e.costs[at].amount - e.groups[e.costs[at].group].held[whose], 0.0) for at in range(first, end))

@@ -6,8 +6,8 @@ suit in each zone. An index is known by all the facts that lie under it.
 
 from typing import Final
 
-from sim.backends.observation import GUESSED, ME, NEXT_SEAT, Card, Fact, is_number_word, is_pair_word, joined, word_for
-from sim.learning.costs import BY_INDEX, add_costs, note_holding
+from sim.backends.observation import GUESSED, Card, Fact, is_number_word, is_pair_word, joined, word_for
+from sim.learning.costs import BY_INDEX, add_costs, note_good, note_holding
 from sim.learning.inputs import (
     Encoder,
     add_gate,
@@ -46,8 +46,7 @@ def chain_up(e: Encoder) -> None:
                 chain_card(e, at, BY_SUIT, card.suit)
             if card.index and card.role != GUESSED:
                 chain_card(e, at, BY_INDEX, card.index)
-                if e.format >= 5 and card.first == card.end and card.owner in (ME, NEXT_SEAT):
-                    group_for(e, joined(BY_INDEX, card.index)).held[int(card.owner != ME)] += 1
+                note_good(e, card)
             if card.handle and card.role != GUESSED:
                 chain_card(e, at, BY_HANDLE, card.handle)
 

@@ -7,7 +7,7 @@ free one costs 1, and a rival's are closed to it.
 from typing import Final
 
 from sim.backends.observation import GUESSED, ME, MOST_JOINED, Card, Offer, joined, word_for
-from sim.contract.primitives import members
+from sim.contract.primitives import first_bit, members
 from sim.contract.records import I8, Array
 from sim.learning.inputs import MOST_ROUTES, Encoder, add_input, add_number
 from sim.learning.sites import spot_number
@@ -27,16 +27,12 @@ def ends_of(e: Encoder, card: Card) -> int:
     return ends if ends.bit_count() == 2 else 0
 
 
-def first_end(ends: int) -> int:
-    return (ends & -ends).bit_length() - 1
-
-
-def last_end(ends: int) -> int:
+def last_bit(ends: int) -> int:
     return ends.bit_length() - 1
 
 
 def is_road(e: Encoder, ends: int) -> bool:
-    return e.map.sites[first_end(ends)].adjoining & ends != 0
+    return e.map.sites[first_bit(ends)].adjoining & ends != 0
 
 
 def beside(roads: Array[int], sites: int) -> int:
@@ -46,19 +42,24 @@ def beside(roads: Array[int], sites: int) -> int:
     return found
 
 
-def find_costs(e: Encoder, costs: Array[I8], start: int) -> int:
-    """Of the way to each site. It returns how many cost nothing."""
-    reached, known, free = 1 << start, 0, 0
+def network_of(roads: Array[int], sites: int) -> int:
+    """With all that the roads join to them."""
+    known = 0
+    while sites != known:
+        sites, known = sites | beside(roads, sites & ~known), sites
+    return sites
+
+
+def find_costs(e: Encoder, costs: Array[I8], start: int) -> None:
+    """Of the way to each site."""
+    reached, known = 1 << start, 0
     for site in range(e.map.site_count):
         costs[site] = CUT_OFF
     for cost in range(CUT_OFF):
-        while beside(e.roads.own, reached & ~known) & ~reached:
-            reached |= beside(e.roads.own, reached & ~known)
+        reached |= network_of(e.roads.own, reached & ~known)
         for site in members(reached & ~known):
             costs[site] = cost
-        free = free if cost else reached.bit_count()
         reached, known = reached | beside(e.roads.open, reached & ~known), reached
-    return free
 
 
 def add_routes(e: Encoder) -> None:
@@ -78,14 +79,15 @@ def add_routes(e: Encoder) -> None:
             roads.routes[roads.count].ends, roads.routes[roads.count].pile = ends, o.cards[at].pile
             roads.count += 1
     largest = 0
-    for site in members(joined_up):
-        largest = max(largest, find_costs(e, roads.spare, site))
+    while joined_up:
+        network = network_of(roads.own, joined_up & -joined_up)
+        largest, joined_up = max(largest, network.bit_count()), joined_up & ~network
     add_number(e, NETWORK, largest, OF_STATE, 1.0)
     for at in range(roads.count):
         route = roads.routes[at]
-        find_costs(e, route.from_first, first_end(route.ends))
-        find_costs(e, route.from_last, last_end(route.ends))
-        add_number(e, route.pile ^ GAP, route.from_first[last_end(route.ends)] + 1, OF_STATE, 1.0)
+        find_costs(e, route.from_first, first_bit(route.ends))
+        find_costs(e, route.from_last, last_bit(route.ends))
+        add_number(e, route.pile ^ GAP, route.from_first[last_bit(route.ends)] + 1, OF_STATE, 1.0)
 
 
 def add_ways(e: Encoder, offer: Offer) -> None:
@@ -94,12 +96,12 @@ def add_ways(e: Encoder, offer: Offer) -> None:
         ends, pile = ends_of(e, e.o.cards[at]), e.o.cards[at].pile
         if not ends:
             continue
-        one, other = first_end(ends), last_end(ends)
+        one, other = first_bit(ends), last_bit(ends)
         find_costs(e, e.roads.spare, one)
         add_number(e, pile ^ GAP, e.roads.spare[other] + 1, OF_PART, 1.0)
         for number in range(e.roads.count):
             route = e.roads.routes[number]
-            gap = route.from_first[last_end(route.ends)]
+            gap = route.from_first[last_bit(route.ends)]
             through = min(
                 route.from_first[one] + route.from_last[other], route.from_first[other] + route.from_last[one]
             )

@@ -43,6 +43,7 @@ from sim.backends.observation import (
     Offer,
     add_fact,
     begin_offer,
+    is_seat_word,
     joined,
     number_word,
     pair_word,
@@ -127,7 +128,7 @@ def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, de
             add_fact(o, joined(path, A_SEAT), seat_in(o, x >> 2, SEAT), 1.0, 0, seat_word(o, x >> 2))
     elif kind(x) == FLOAT:
         add_fact(o, path, 0, real_of(h, x), 0, 0)
-    elif is_single(x) or is_pair(x) or (name and name & 7 == 0):
+    elif is_single(x) or is_pair(x) or is_seat_word(name):
         add_fact(o, path, name, 1.0, 0, index_word(h, r, x) if x != NONE else 0)
     elif kind(x) == RECORD or class_of(x) or name_in_dict(h, x):
         add_whole_card(h, r, x, path, path, SHOWN)

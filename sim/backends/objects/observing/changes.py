@@ -29,6 +29,7 @@ from sim.backends.observation import (
     Observation,
     add_fact,
     add_purse,
+    is_seat_word,
     joined,
     number_word,
     step_to,
@@ -125,7 +126,7 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
         has_gaps = has_gaps or (is_new and is_changeable(item) != is_changeable(was) and was != UNSEEN_WORD)
         if is_new and (is_ordered or not is_card):
             word = key_word(h, r, new, at, use)
-            own, o.owner = index_below(h, word, index, use), word if word & 7 == 0 and not owner else owner
+            own, o.owner = index_below(h, word, index, use), word if is_seat_word(word) and not owner else owner
             inner, deeper = family_below(o, path, family, own), use >> USE_BITS & ~(NESTED >> USE_BITS) | NESTED
             if kind(new) == SET or (place < 0 and is_blank(item)):
                 add_fact(o, step_to(o, path, word), YES, 1.0, inner, own)

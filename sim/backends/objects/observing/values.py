@@ -50,6 +50,7 @@ from sim.backends.observation import (
     Observation,
     add_card,
     add_detail,
+    is_seat_word,
     number_word,
     pair_word,
     seat_word,
@@ -208,7 +209,7 @@ def owner_word(h: Heap, r: Reader, x: Word, entry: Word) -> int:
         return 0
     owner = parts_of(x)[at]
     word = seat_in(r.o, owner >> 2, entry[FIRST_FIELD + 3 * at + 1] >> 2) if owner & 3 == 0 else name_of(h, r, owner)
-    return word if word & 7 == 0 else 0
+    return word if is_seat_word(word) else 0
 
 
 def add_card_for(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -> Card:
@@ -268,7 +269,7 @@ def read_detail(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
         name = name_of(h, r, x)
         if name:
             add_detail(r.o, path, name, 1.0)
-        is_met = name & 7 == 0 or r.around >> (class_of(x) & 63) & 1
+        is_met = is_seat_word(name) or r.around >> (class_of(x) & 63) & 1
         if not is_single(x) and not (name and is_met):
             read_parts(h, r, x, path, use)
 

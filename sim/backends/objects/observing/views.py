@@ -131,7 +131,7 @@ def index_below(h: Heap, word: int, index: int, use: int) -> int:
     """A list in a list makes a pair. Two seats are told apart well enough by their paths."""
     if use & NESTED and word & 3 == 1 and index & 3 == 1:
         return pair_word(index >> 2, word >> 2)
-    return 0 if word & 7 == 0 and h.players <= 2 else word
+    return 0 if is_seat_word(word) and h.players <= 2 else word
 
 
 @inline
@@ -190,7 +190,7 @@ def read_record(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
         return
     if name:
         add_fact(r.o, path, name, 1.0, family, index if family else name)
-    if not name or not (name & 7 == 0 or r.around >> (class_of(x) & 63) & 1):
+    if not name or not (is_seat_word(name) or r.around >> (class_of(x) & 63) & 1):
         read_fields(h, r, x, path, family, index)
 
 
@@ -232,6 +232,12 @@ def read_piece(h: Heap, r: Reader, x: Word, path: int, card: Card) -> None:
         read_item(h, r, x, step_to(r.o, board, place), step_to(r.o, board, ANY), place)
 
 
+def read_seats_place(h: Heap, r: Reader, x: Word, path: int, seat: int) -> None:
+    place = place_word(h, r, x)
+    if place:
+        add_fact(r.o, step_to(r.o, step_to(r.o, path, seat), BY_PLACE), place, 1.0, 0, place)
+
+
 def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: int) -> None:
     """Of a list, a tuple, a set or a dict."""
     o, zone, cells, by_seat = r.o, zone_of(path, family, index), parts_of(x), is_by_seat(h, x, use)
@@ -248,7 +254,7 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
         if item == UNSEEN_WORD:
             continue
         word = key_word(h, r, x, at, use)
-        own, o.owner = index_below(h, word, index, use), word if by_seat and word & 7 == 0 and not owner else owner
+        own, o.owner = index_below(h, word, index, use), word if by_seat and is_seat_word(word) and not owner else owner
         if (is_ordered or kind(x) == SET) and not is_seat_word(word):
             is_site = not site or is_pair_word(own)
             o.site, o.trait = own if is_site else site, family_below(o, path, family, own) if is_site else trait ^ word
@@ -268,9 +274,8 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
                 card.index = own if is_ordered else index if card.is_last and family else 0
             if is_card and kind(x) != DICT:
                 read_piece(h, r, item, path, card)
-        elif by_seat and is_changeable(item) and place_word(h, r, item):
-            place = place_word(h, r, item)
-            add_fact(o, step_to(o, step_to(o, path, word), BY_PLACE), place, 1.0, 0, place)
+        elif by_seat and is_changeable(item):
+            read_seats_place(h, r, item, path, word)
         if is_row:
             add_fact(o, step_to(o, path, word if is_ordered else ANY), number_word(item >> 2), 1.0, 0, 0)
         elif kind(x) != SET and (is_ordered or not (is_card or (is_single(item) and is_pile(x, use)))):
