@@ -96,6 +96,8 @@ class Plan:
     seen_by: int | None
     bans: tuple[Pattern, ...]
     decks: DeckPlan | None
+    redeals: bool = False
+    """What a seat has not seen may be dealt afresh in the middle of a game."""
 
     @property
     def state(self) -> Struct:
@@ -156,7 +158,7 @@ class Plan:
     @property
     def guesses(self) -> bool:
         """Whether it may need the game's functions for random play, and for filling in what is hidden."""
-        return self.seen_by is not None or any(bot.uniform or bot.searches for bot in self.bots)
+        return self.redeals or self.seen_by is not None or any(bot.uniform or bot.searches for bot in self.bots)
 
     @property
     def needs(self) -> Needs:

@@ -80,7 +80,7 @@ class Session:
                 setattr(ban, name, value)
         m = self.match = allocate(layout_of(match.Match))
         needs = needs or plan.needs
-        self._linker = plan.prepared.open(m.tally, needs)
+        self._linker = plan.prepared.open(m.tally, needs._replace(memory=needs.memory or plan.redeals))
         self.store = self._linker.store
         self.code.catalogue = self.store.catalogue()
         m.counts = COUNTS_PER_LABEL * (sum(labels for labels, _ in plan.standings.events) + sum(plan.standings.traits))

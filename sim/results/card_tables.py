@@ -13,6 +13,7 @@ _WORTH_OF: Final = {
     "held": "a seat gains by bringing it, in place of an average card",
     "drawn": "a seat gains by drawing it, in place of an average card",
     "turned": "a seat gains if it comes up in its turn, in place of an average card",
+    "won": "a seat gains if its bids win it, in place of an average card",
     "dealt": "the players gain by one copy of it in the deck, in place of an average card",
     "role": "a seat gains by being dealt it, in place of an average one",
     "denied": "a seat loses if it may not take it",

@@ -243,7 +243,7 @@ class CardWorth(Data):
     group: str
     """Its sheet, or else the kind of action that takes it."""
     players: int
-    how: Literal["chosen", "held", "drawn", "turned", "dealt", "role", "denied"]
+    how: Literal["chosen", "held", "drawn", "turned", "won", "dealt", "role", "denied"]
     """How a seat comes by it. Only a stored study has "denied", whose worth is what a seat loses without it."""
     worth: Figure
     """What a seat gains by it, in place of an average sound card."""

@@ -233,16 +233,13 @@ def test_the_best_and_the_worst_card_are_found(folder, idiom):
 
 
 @pytest.mark.parametrize("winner", ["seat if said == 'raise' else 1 - seat", "seat"])
-def test_a_card_that_is_turned_up_has_no_worth_by_the_deal_if_bids_decide_who_gets_it(folder, winner):
+def test_a_card_that_is_turned_up_is_a_lot_if_bids_decide_who_gets_it(folder, winner):
     _, fields, start, _, total = one_on_offer("")
     turn = "s.up = s.deck.pop(); said = yield Ask(seat, ['raise', 'pass']); yield Ask(1 - seat, ['nod', 'frown']); "
     turn += f"s.kept[{winner}].append(s.up)"
     result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total=total))
-    if winner == "seat":
-        assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
-    else:
-        (gap,) = (each for each in result.findings if each.kind == "not_valued")
-        assert "as in an auction" in gap.text and not result.cards
+    assert {card.how for card in result.cards} == {"drawn" if winner == "seat" else "won"}
+    assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
 
 
 def test_a_prize_that_the_dice_award_is_not_taken_for_a_choice(folder):
@@ -256,14 +253,14 @@ def test_a_prize_that_the_dice_award_is_not_taken_for_a_choice(folder):
 
 
 @pytest.mark.parametrize("dealt", [0, 1])
-def test_the_bid_that_ends_an_auction_is_never_forced_so_lots_are_valued_only_if_some_are_dealt(folder, dealt):
+def test_the_bid_that_ends_an_auction_is_never_forced(folder, dealt):
     fields = "deck: Hidden[list[Card]]; up: Card | None; kept: list[list[Card]]; bid: int"
     start = ROWS + f"s.kept = [[s.deck.pop() for _ in range({dealt})] for seat in range(2)]"
     turn = "s.up = s.deck.pop(); s.bid = yield Ask(seat, range(4)); answer = yield Ask(1 - seat, range(6)); "
     turn += "s.kept[1 - seat if answer > s.bid else seat].append(s.up); s.up = None"
     result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total="points(s.kept[seat])"))
-    assert {card.how for card in result.cards} == ({"drawn"} if dealt else set())
-    assert any("as in an auction" in each.text for each in result.findings) != dealt
+    assert {card.how for card in result.cards} == {"drawn" if dealt else "won"}
+    assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
 
 
 def with_a_pair(folder, parts, cards):

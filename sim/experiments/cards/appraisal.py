@@ -68,7 +68,7 @@ class Appraisal:
     def prepare(self, games_each: int = 0) -> bool:
         """Size the study and design it, unless there is nothing to judge."""
         if self.has_cards:
-            self.base.arm.plan.compile(None, engine_unit(), trial_unit())
+            self.base.arm.plan.compile(None, engine_unit(), trial_unit(False))
         play_each(self.runner, [self.base], FIRST_GAMES)
         estimates = estimates_of(self.base)
         if not self.has_cards:
@@ -82,7 +82,8 @@ class Appraisal:
         play_each(self.runner, [self.base], pilot)
         self.valuer.survey(self.base, pilot)
         protocol, cards = self.valuer.design.protocol(), sum(len(group.cards) for group in self.valuer.groups)
-        looks = protocol.follows_views * self.valuer.players + USUAL_OPTIONS * bool(protocol.tried_kinds)
+        follows_views = protocol.follows_views or bool(self.valuer.design.lots)
+        looks = follows_views * self.valuer.players + USUAL_OPTIONS * bool(protocol.tried_kinds)
         looking = actions * looks * (LOOK + LOOK_AT_CARD * len(self.valuer.cards))
         self._size(seconds_per_game(self.base.arm, actions) + looking, cards, games_each)
         self.valuer.measure_luck(self.seed, self.share(LUCK))

@@ -28,7 +28,7 @@ from sim.experiments.cards.records import (
     TURNED,
 )
 
-How = Literal["chosen", "held", "drawn", "turned", "dealt", "role"]
+How = Literal["chosen", "held", "drawn", "turned", "won", "dealt", "role"]
 
 TREATMENTS: Final = 3
 """For a seat in a game. With more, it would no longer be playing its own game."""
@@ -75,12 +75,16 @@ class Design(NamedTuple):
     rate: float
     pool: Sequence[int] = ()
     """The number of each card that decks are built from."""
-    lots: Sequence[str] = ()
-    """The groups that go to the highest bidder, or the like."""
+    lots: Sequence[Group] = ()
+    """The groups that go to the highest bidder, or the like. They have an experiment of their own."""
 
     @property
     def chosen(self) -> list[int]:
         return [card for group in self.groups if group.how == "chosen" for card in group.cards]
+
+    @property
+    def won(self) -> list[int]:
+        return [card for group in self.lots for card in group.cards]
 
     def takes(self, entries: NDArray[Any]) -> NDArray[Any]:
         """Whether each is of a seat that took a chosen card, and did not merely name it."""
@@ -120,7 +124,7 @@ def design_from(
         own = pilot.about(members)
         how: How | None = "held" if set(members) & set(pool) else _how(own)
         if how in ("drawn", "turned", None) and _are_lots(own):
-            lots += [name] * (name not in roles)
+            lots += [Group(name, "won", members)] * (name not in roles)
         elif how and not (how == "chosen" and name in roles):
             at_once = _acting_at_once(own, members) if how == "drawn" else []
             groups.append(Group(name, how, members, _falls_to_next(own, how), at_once))

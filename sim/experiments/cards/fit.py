@@ -8,14 +8,14 @@ import numpy as np
 
 from sim.experiments.cards.design import DETAILED, Design, Group
 from sim.experiments.cards.logs import Floats, Log
-from sim.experiments.cards.records import DEALT, DRAWN, FROM_A_RIVAL, HELD, TAKEN, TREATED, TURNED
+from sim.experiments.cards.records import DEALT, DRAWN, FROM_A_RIVAL, HELD, TAKEN, TREATED, TURNED, WON
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4
 """An exposure that counts as having the card."""
 BLOCK: Final = 1 << 21
 """Numbers that are in memory at once."""
-_ENTRIES: Final = {"chosen": (TREATED,), "held": (HELD,), "drawn": (DEALT, DRAWN), "turned": (TURNED,)}
+_ENTRIES: Final = {"chosen": (TREATED,), "held": (HELD,), "drawn": (DEALT, DRAWN), "turned": (TURNED,), "won": (WON,)}
 
 
 class Sides(NamedTuple):
@@ -56,7 +56,7 @@ class Exposures:
                 self.trials += counts if what not in (HELD, DEALT) else _unusual(own, usual * unit, log.games, cards)
         outcomes: Any = sides.sign * log.outcomes
         self._in_team = log.first_team[:, None] >> np.arange(players) & 1
-        outcomes = ((outcomes * self._in_team) > 0).any(1, keepdims=True) * 1.0 if sides.is_team else outcomes
+        outcomes = np.sign((outcomes * self._in_team).sum(1, keepdims=True)) if sides.is_team else outcomes
         self.results = outcomes - outcomes.mean(0)
         self.results -= self.results.mean(1, keepdims=True) * sides.are_rivals
         self.for_table: tuple[int, ...] = (TURNED,)
@@ -107,8 +107,11 @@ class Exposures:
         for _, net, results in self.blocks():
             rows = net.reshape(-1, self.cards)
             gram, moment = gram + rows.T @ rows, moment + results.ravel() @ rows
-        inverse: Any = np.linalg.pinv(gram, 1e-9, hermitian=True)
+        inverse = self._inverse(gram)
         return inverse @ moment, inverse
+
+    def _inverse(self, gram: Floats) -> Floats:
+        return np.asarray(np.linalg.pinv(gram, 1e-9, hermitian=True))
 
     def worths(self) -> Fit:
         """Each error is the greater of the classical one and that which takes a game as a cluster."""

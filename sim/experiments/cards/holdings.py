@@ -26,11 +26,12 @@ from sim.experiments.cards.records import (
 )
 
 
-def card_within(t: Trial, holder: Card) -> int:
-    for at in range(holder.first, min(holder.end, MOST_FACTS)):
-        if number_of(t, t.o.details[at].name) != NO_CARD:
-            return number_of(t, t.o.details[at].name)
-    return NO_CARD
+def card_in(t: Trial, found: Card) -> int:
+    """A record or a tuple may hold one."""
+    card = number_of(t, found.name)
+    for at in range(found.first, min(found.end, MOST_FACTS) if found.name & A_HASH == A_HASH else 0):
+        card = number_of(t, t.o.details[at].name) if card == NO_CARD else card
+    return card
 
 
 def read_view(t: Trial, s: BaseState, seat: int, moves: Moves) -> None:
@@ -47,10 +48,7 @@ def count_copies(t: Trial, s: BaseState, seat: int) -> None:
     for card in range(t.cards):
         t.now[card].own = t.now[card].seen = t.now[card].unowned = t.now[card].places = 0
     for at in range(min(o.view_cards, MOST_CARDS)):
-        found = o.cards[at]
-        card = number_of(t, found.name)
-        if card == NO_CARD and found.name & A_HASH == A_HASH:  # a record or a tuple, which may hold a card
-            card = card_within(t, found)
+        found, card = o.cards[at], card_in(t, o.cards[at])
         if card != NO_CARD:
             copies = t.now[card]
             copies.own += found.copies if found.owner == ME else 0

@@ -1,6 +1,6 @@
 """Has the workers play trials, and gathers what they noted."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -22,7 +22,7 @@ from sim.engine.execution.runner import Runner
 from sim.engine.faults import error_after
 from sim.engine.plan import Plan
 from sim.engine.session import Session
-from sim.experiments.cards import records, trial
+from sim.experiments.cards import paired, records, trial
 from sim.learning.model import scratch
 from sim.signals import uninterrupted
 
@@ -49,6 +49,8 @@ class Protocol(NamedTuple):
     detailed: int
     pool: Sequence[int]
     has_namesakes: bool
+    lots: Collection[int] = ()
+    """With these cards, the games are paired."""
 
 
 class Log(NamedTuple):
@@ -74,8 +76,9 @@ class Log(NamedTuple):
 
 
 @cache
-def trial_unit() -> Unit:
-    return Unit("the trial of the cards", {"play": (trial.play, Code((layout_of(records.Trial), INT, INT), True))})
+def trial_unit(is_paired: bool) -> Unit:
+    entry = paired.play if is_paired else trial.play, Code((layout_of(records.Trial), INT, INT), True)
+    return Unit(f"the trial of the {'lots' if is_paired else 'cards'}", {"play": entry})
 
 
 def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
@@ -97,19 +100,19 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
     t.pool, t.starts = whole_numbers([*protocol.pool, records.NO_CARD]), whole_numbers(protocol.starts)
     t.latest, t.tried_kinds, t.detailed = whole_numbers(protocol.latest), protocol.tried_kinds, protocol.detailed
-    t.has_namesakes = protocol.has_namesakes
+    t.has_namesakes, t.is_lot = protocol.has_namesakes, whole_numbers([card in protocol.lots for card in range(cards)])
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.relations = scratch(records.Relation, MAX_PLAYERS * cards)
     t.now, t.before = scratch(records.Copies, cards), scratch(records.Copies, cards)
     t.entries, t.results = scratch(records.Entry, records.MOST_ENTRIES), scratch(records.Result, games)
-    t.actions = scratch(INT, session.rules.max_actions + 1)
+    t.actions, t.questions = (scratch(kind, session.rules.max_actions + 1) for kind in (INT, records.Question))
     return t
 
 
 def play_chunk(plan: Plan, protocol: Protocol, seed: int, first: int, games: int, stop: Any) -> tuple[Any, Floats]:
     """Their entries and results. It may run on another machine."""
     session, entries, results = Session(plan, seed, stop=stop), [], []
-    t, play = _new_trial(session, protocol, games), trial_unit().routines("fast")["play"]
+    t, play = _new_trial(session, protocol, games), trial_unit(bool(protocol.lots)).routines("fast")["play"]
     while games and not session.match.stop.raised:
         try:
             done = play(t, first, games)
@@ -130,7 +133,7 @@ def play_log(plan: Plan, protocol: Protocol, seed: int, games: int, players: int
     workers = runner.workers
     runner.prepare([plan])
     plan.compile()
-    trial_unit().routines("fast")
+    trial_unit(bool(protocol.lots)).routines("fast")
     size = max(-(-games // (CHUNKS * workers.size)), 16)
     futures: dict[Future[Any], int] = {}
     try:

@@ -9,7 +9,7 @@ from sim.contract.primitives import scramble
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.engine.match import Match
 
-HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(11)
+HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED, WON = range(12)
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
@@ -21,6 +21,7 @@ OFFERED and TAKEN: for the first time by this kind of action.
 GAINED: it has one more; or with an amount of 0, it named the card and still has it. The kind is that of its latest
 TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it.
+WON: it won the lot in the first of two paired games (-1) or in the second (+1), if that counts; the kind is the step.
 """
 IN_OWN_ACTION, IN_ANOTHERS, FROM_A_RIVAL = range(3)
 """The kinds of DRAWN. Play may decide the last, and not chance."""
@@ -80,6 +81,15 @@ class Relation(Record):
     """What the last action added to its `own`, `seen` and `unowned` copies, and to those that it owns, seen or not."""
 
 
+class Question(Record):
+    seat: int
+    kinds: int
+    actions: int
+    """Of the legal ones: a bit for each kind, and a hash of them all."""
+    place: int
+    """Of the one that was taken, among those of its kind."""
+
+
 class Trial(Record):
     match: Link[Match]
     o: Link[Observation]
@@ -104,6 +114,7 @@ class Trial(Record):
     """A bit for each kind whose actions are tried out, to see which card they move."""
     pool: Link[Array[int]]
     """In a game with a Deck, the number of each card of its pool."""
+    is_lot: Link[Array[int]]
     has_namesakes: bool
     notes_holdings: bool
     follows_views: bool
@@ -126,6 +137,10 @@ class Trial(Record):
     actions: Link[Array[int]]
     steps: int
     """The actions of this game, to explain a failure."""
+    questions: Link[Array[Question]]
+    asked: Question
+    bidding: int
+    """In paired games: what was asked at each step of the first, and now; and a bit for each kind that wins lots."""
     rng: Rng
     tried_rng: Rng
 

@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from sim.contract.errors import InputError
+from sim.contract.errors import InputError, PlayError
 from sim.contract.rules import BaseRules
 from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
@@ -19,6 +19,7 @@ from sim.experiments.cards.copies import worth_of_copies
 from sim.experiments.cards.design import Design, Group, come_to_seats, design_from, pilot_protocol
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import ENTRY, Floats, Log, play_log
+from sim.experiments.cards.lots import worth_of_lots
 from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
 from sim.experiments.cards.verdicts import Curve, curve_through
@@ -46,10 +47,6 @@ PLAINLY: Final = 5.4
 POOLING: Final = 6
 """The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
 FEWEST_OFFERS: Final = 5
-BID_FOR: Final = (
-    "seats compete for its cards, as in an auction, so chance does not decide who gets each."
-    " To value them, give each seat one at random in the set-up"
-)
 
 Pair = tuple[int, int]
 
@@ -157,7 +154,6 @@ class Valuer:
             wanted = {group: cards for group, cards in self.members.items() if not self._is_fixed_deck(group, pilot)}
             self._others = [Group(group, "dealt", own) for group, own in self.members.items() if group not in wanted]
             self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
-            self.refusals |= dict.fromkeys(self.design.lots, BID_FOR)
             self._spread = float(np.std(pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
 
@@ -175,7 +171,7 @@ class Valuer:
 
     @property
     def groups(self) -> list[Group]:
-        return [*self.design.groups, *self._others]
+        return [*self.design.groups, *self.design.lots, *self._others]
 
     def group_of(self, card: int) -> Group:
         return next(group for group in self.groups if card in group.cards)
@@ -210,15 +206,26 @@ class Valuer:
         arm = seated(variant, self.players, [self.bot])
         return replace(arm, is_read=True, known_kinds=offered_kinds(arm.game)).plan
 
-    def _exposures(self, plan: Plan, seed: int, games: int, focus: Sequence[int] = ()) -> Exposures:
-        log = play_log(plan, self.design.protocol(focus), seed, games, self.players, self.runner)
-        return Exposures(log, self.design, len(self.cards), self.sides)
+    def _tried(self, plan: Plan, seed: int, games: int, focus: Sequence[int] = ()) -> tuple[Fit, Exposures | None]:
+        """The cards of the design."""
+        design, fit, exposures = self.design, Fit(*np.full((2, len(self.cards)), np.nan)), None
+        if design.groups:
+            log = play_log(plan, design.protocol(focus), seed, games, self.players, self.runner)
+            fit = (exposures := Exposures(log, design, len(self.cards), self.sides)).worths()
+        if won := design.won:
+            protocol = design.protocol()._replace(lots=won)
+            try:
+                log = play_log(replace(plan, redeals=True), protocol, seed, games // 2, self.players, self.runner)
+                fit.values[won], fit.errors[won] = (each[won] for each in worth_of_lots(log, design, self.sides))
+            except PlayError as error:
+                why = f"when what no seat had seen was dealt afresh, {str(error).splitlines()[0]}"
+                self.refusals |= {group.name: why for group in design.lots}
+        return fit, exposures
 
     def measure(self, variant: Variant, seed: int, games: int, focus: Sequence[int] = ()) -> Worths:
         rules = self.rules_of(variant)
         cards = [card.under(rules) for card in self.cards]
-        exposures = self._exposures(self._plan(variant), seed, games, focus) if self.design.groups else None
-        fit = exposures.worths() if exposures else Fit(*np.full((2, len(cards)), np.nan))
+        fit, exposures = self._tried(self._plan(variant), seed, games, focus)
         for name, how, members, *_ in self._others:
             own = [cards[card] for card in members]
             if how == "role":
@@ -281,16 +288,16 @@ class Valuer:
 
     def measure_luck(self, seed: int, games: int) -> None:
         """From short trainings, which differ more than long ones do."""
-        plan = self._plan(self.variant)
-        if not (self.design.groups and isinstance(model := plan.agents[0].model, LazyModel)):
+        plan, groups = self._plan(self.variant), [*self.design.groups, *self.design.lots]
+        if not (groups and isinstance(model := plan.agents[0].model, LazyModel)):
             return
         model.prepare([model.replicas], self.runner)
         fits = [
-            self._exposures(with_model(plan, Trained([network])), seed ^ at + 1 << 40, games // REPLICAS).worths()
+            self._tried(with_model(plan, Trained([network])), seed ^ at + 1 << 40, games // REPLICAS)[0]
             for at, network in enumerate(model.replicas.trained.networks)
         ]
         values, errors = (np.array(each) for each in zip(*fits, strict=True))
-        is_tried = np.isin(range(len(self.cards)), [card for group in self.design.groups for card in group.cards])
+        is_tried = np.isin(range(len(self.cards)), [card for group in groups for card in group.cards])
         self.luck = luck_of(values.var(0, ddof=1), (errors**2).mean(0)) * is_tried
 
 
