@@ -101,6 +101,8 @@ CASES = {
     "tidemark": against_expert(GAMES / "tidemark.py", 2, "50%"),
     "thanedom": against_expert(GAMES / "thanedom.py", 2, "50%"),
     "hogwood": against_expert(GAMES / "hogwood.py", 2, "50%"),
+    "mintage": against_expert(GAMES / "mintage.py", 2, "50%"),
+    "lantern": against_expert(GAMES / "lantern.py", 3, "33%"),
     "millrace": Case("millrace", 2, MILLRACE),
     "millrace-from-nothing": Case("millrace", 2, MILLRACE, MILLRACE_WITHOUT_BOTS),
     "pig": Case("pig", 2, {"against `hold`": (among("hold", 100_000), "53%")}),

@@ -1,5 +1,6 @@
 """The tables of the cards' worths, of a patch, and of the ways to win."""
 
+from collections import Counter
 from collections.abc import Iterator
 from statistics import median_high
 from typing import Final
@@ -77,11 +78,15 @@ def patch_table(summary: Summary) -> TextTable:
 
 
 def card_groups(summary: Summary) -> dict[tuple[str, int], list[CardWorth]]:
-    """Each has the most valuable first."""
-    groups: dict[tuple[str, int], list[CardWorth]] = {(card.group, card.players): [] for card in summary.cards}
+    """Each has the most valuable first. A sheet has one for each way in which seats come by its cards."""
+    parts: dict[tuple[str, int, str], list[CardWorth]] = {(c.group, c.players, c.how): [] for c in summary.cards}
     for card in sorted(summary.cards, key=lambda card: -(card.worth.value or 0)):
-        groups[card.group, card.players].append(card)
-    return groups
+        parts[card.group, card.players, card.how].append(card)
+    counts = Counter(key[:2] for key in parts)
+    return {
+        (group + f" that are {how}" * (counts[group, players] > 1), players): cards
+        for (group, players, how), cards in parts.items()
+    }
 
 
 def strategies_table(summary: Summary) -> TextTable:

@@ -1,5 +1,6 @@
 """From a pilot in which no seat is treated: how seats come by each group of cards, and so what is left to chance."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Final, Literal, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.experiments.cards.cards import Card
+from sim.experiments.cards.decks import decks_of
 from sim.experiments.cards.logs import Log, Protocol
 from sim.experiments.cards.records import (
     DEALT,
@@ -27,6 +29,7 @@ from sim.experiments.cards.records import (
     TAKEN,
     TURNED,
 )
+from sim.experiments.cards.verdicts import FEWEST_CARDS
 
 How = Literal["chosen", "held", "drawn", "turned", "won", "dealt", "role"]
 
@@ -61,6 +64,8 @@ class Group(NamedTuple):
     """Its cards are turned up as a turn begins, and so in the action that ended the one before."""
     at_once: Sequence[int] = ()
     """Those that act as soon as they are drawn, and never come to a hand."""
+    decks: Sequence[list[int]] = ()
+    """If its cards are drawn or turned up. A seat may choose its deck, but not its card."""
 
 
 class Design(NamedTuple):
@@ -112,7 +117,7 @@ class Design(NamedTuple):
 
 def pilot_protocol(cards: Sequence[Card], pool: Sequence[int]) -> Protocol:
     nothing = Design(cards, [], [NO_KIND] * len(cards), [0] * len(cards), [0] * len(cards), 0.0, pool).protocol()
-    return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True)
+    return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True, is_pilot=True)
 
 
 def design_from(
@@ -120,20 +125,42 @@ def design_from(
 ) -> Design:
     """Of the `wanted` groups, those that the pilot shows a way to value. No seat chooses one of the `roles`."""
     groups, lots, kinds, offers = [], [], [NO_KIND] * len(cards), 0
-    for name, members in wanted.items():
-        own = pilot.about(members)
-        how: How | None = "held" if set(members) & set(pool) else _how(own)
-        if how in ("drawn", "turned", None) and _are_lots(own):
-            lots += [Group(name, "won", members)] * (name not in roles)
-        elif how and not (how == "chosen" and name in roles):
-            at_once = _acting_at_once(own, members) if how == "drawn" else []
-            groups.append(Group(name, how, members, _falls_to_next(own, how), at_once))
-            for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
-                kinds[card] = kind
-            offers += (how == "chosen") * int(_is_own_kind(own.of(OFFERED), kinds).sum())
+    for name, sheet in wanted.items():
+        for how, members in [("held", sheet)] if set(sheet) & set(pool) else _parts(pilot, sheet):
+            own = pilot.about(members)
+            if how == "won":
+                lots += [Group(name, how, members)] * (name not in roles)
+            elif how and not (how == "chosen" and name in roles):
+                at_once = _acting_at_once(own, members) if how == "drawn" else []
+                decks = decks_of(own, members, only_unseen=True) if how in ("drawn", "turned") else []
+                groups.append(Group(name, how, members, _falls_to_next(own, how), at_once, decks))
+                for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
+                    kinds[card] = kind
+                offers += (how == "chosen") * int(_is_own_kind(own.of(OFFERED), kinds).sum())
     rate = min(HIGHEST_RATE, TREATMENTS * pilot.outcomes.size / max(offers, 1))
     starts = list(_starts(pilot, kinds))
     return Design(cards, groups, kinds, starts, list(_latest(pilot, kinds, starts)), rate, pool, lots)
+
+
+def _parts(pilot: Log, members: list[int]) -> list[tuple[How | None, list[int]]]:
+    """One sheet may have cards that are dealt, and others that are bought. Starting cards stay with the rest."""
+    parts = defaultdict[How | None, list[int]](list)
+    for deck in decks_of(pilot, members):
+        parts[_way(pilot.about(deck))] += deck
+    own = {how: cards for how, cards in parts.items() if how == "chosen" or (how and len(cards) >= FEWEST_CARDS)}
+    held = pilot.about(own.get("drawn", [])).of(HELD)
+    if "chosen" in own and len(held) and not _varies(held, pilot.games):
+        del own["drawn"]
+    if not own:
+        return [(_way(pilot.about(members)), members)]
+    main = max(own, key=lambda how: (how == "chosen", len(own[how])))
+    own[main] = own[main] + [card for how, cards in parts.items() if how not in own for card in cards]
+    return [(how, sorted(cards)) for how, cards in own.items()]
+
+
+def _way(log: Log) -> How | None:
+    how = _how(log)
+    return "won" if how in ("drawn", "turned", None) and _are_lots(log) else how
 
 
 def come_to_seats(pilot: Log, members: list[int]) -> bool:
@@ -208,8 +235,10 @@ def _is_bid_for(log: Log) -> bool:
 
 
 def _acting_at_once(log: Log, members: list[int]) -> list[int]:
-    drawn, turned = log.of(DRAWN), log.of(TURNED)["card"]
-    held = np.append(drawn["card"][drawn["kind"] != FROM_A_RIVAL], log.of(DEALT)["card"])
+    """One that is turned up, and then bought or won, does not."""
+    drawn, turned, offered = log.of(DRAWN), log.of(TURNED)["card"], log.of(OFFERED)
+    had = drawn[drawn["kind"] != FROM_A_RIVAL], log.of(DEALT), log.of(GAINED), offered[offered["amount"] & IS_HELD == 0]
+    held = np.concatenate(had)["card"]
     return [card for card in members if (turned == card).sum() > 10 * (held == card).sum()]
 
 

@@ -44,7 +44,8 @@ class Exposures:
         players = log.outcomes.shape[1]
         self._parts, self.trials, taken = list[tuple[Any, ...]](), np.zeros(cards), log.of(TAKEN)
         self.means = np.bincount(taken["card"][design.takes(taken)], None, cards) / (min(log.games, DETAILED) * players)
-        for group in design.groups:
+        decks = [group._replace(cards=deck) for group in design.groups for deck in group.decks or [group.cards]]
+        for group in (deck for deck in decks if len(deck.cards) > 1 or not deck.decks):
             for what in _ENTRIES[group.how]:
                 own = _by_chance(log, group, what)
                 unit = 2.0 if what == TREATED else np.median(own["amount"]) if what == HELD and len(own) else 1.0

@@ -2,14 +2,15 @@
 
 from sim.backends.low_level import call
 from sim.backends.observation import A_HASH, COUNTED, ME, MOST_CARDS, MOST_FACTS, Card
-from sim.contract.play import Moves
-from sim.contract.primitives import copy, scramble
+from sim.contract.play import KIND_SHIFT, Moves
+from sim.contract.primitives import copy, local_floats, scramble
 from sim.contract.records import BaseState
 from sim.experiments.cards.records import (
     DEALT,
     DRAWN,
     EDGE,
     FELT,
+    FOUND,
     FROM_A_RIVAL,
     GAINED,
     HELD,
@@ -19,6 +20,8 @@ from sim.experiments.cards.records import (
     NO_CARD,
     NO_KIND,
     PASSED,
+    PURSES,
+    SPENT,
     TURNED,
     Trial,
     note,
@@ -71,6 +74,18 @@ def sum_up(t: Trial, seat: int) -> None:
     t.sums[seat], t.shifts[seat] = total, min(max(total - t.sums[seat], -1e9), 1e9)
 
 
+def count_spent(t: Trial, seat: int) -> None:
+    """After a `look`."""
+    now = local_floats(PURSES)
+    for at in range(min(t.o.view_facts, MOST_FACTS)):
+        fact = t.o.facts[at]
+        now[fact.path >> 8 & PURSES - 1] += fact.amount if fact.owner == ME and not fact.name else 0.0
+    t.spent[seat] = 0.0
+    for at in range(PURSES):
+        t.spent[seat] += min(max(t.purses[seat * PURSES + at] - now[at], 0.0), 1e6)
+        t.purses[seat * PURSES + at] = now[at]
+
+
 def count_brought(t: Trial, seat: int) -> None:
     """Its deck is known exactly, wherever the game keeps it."""
     decks = t.match.decks
@@ -87,7 +102,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
             relation.offered, relation.taken, relation.is_decided, relation.is_denied = 0, 0, False, False
-            relation.awaited = NO_KIND
+            relation.awaited, relation.is_found = NO_KIND, False
         if t.notes_holdings:
             count_copies(t, s, seat)
             count_brought(t, seat)
@@ -97,6 +112,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
         if t.follows_views:
             look(t, s, seat)
             sum_up(t, seat)
+            count_spent(t, seat)
             for card in range(t.cards):
                 copies = t.relations[seat * t.cards + card].copies
                 copy(copies, t.now[card])
@@ -104,6 +120,21 @@ def note_set_up(t: Trial, s: BaseState) -> None:
                     note(t, seat, card, EDGE, 1, 0)
                 if copies.own:
                     note(t, seat, card, DEALT, copies.own, 0)
+
+
+def note_piles(t: Trial, s: BaseState) -> None:
+    """After each seat has looked."""
+    players, first = t.match.rules.players, t.count
+    if all(t.relations[card].is_found for card in range(t.cards)):
+        return
+    read_view(t, s, 0, t.no_moves)
+    for at in range(min(t.o.view_cards, MOST_CARDS)):
+        card = card_in(t, t.o.cards[at])
+        if card != NO_CARD and not t.relations[card].is_found:
+            is_seen = any(t.relations[seat * t.cards + card].copies.seen > 0 for seat in range(players))
+            note(t, 0, card, FOUND, scramble(t.o.cards[at].pile) & 0x7FFF_FFFF, int(not is_seen))
+    for at in range(first, min(t.count, MOST_ENTRIES)):
+        t.relations[t.entries[at].card].is_found = True
 
 
 def lost_copies(t: Trial, card: int) -> int:
@@ -145,11 +176,15 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
         look(t, s, seat)
         if is_detailed:
             sum_up(t, seat)
+        if t.is_pilot:
+            count_spent(t, seat)
         for card in range(t.cards):
             relation, now = t.relations[seat * t.cards + card], t.now[card]
             relation.change, relation.more = now.own - relation.copies.own, now.seen - relation.copies.seen
             relation.laid = now.unowned - relation.copies.unowned
             copy(relation.copies, now)
+    if t.is_pilot and taken != NO_CARD:
+        note(t, actor, taken, SPENT, int(t.spent[actor]), t.actions[t.steps - 1] >> KIND_SHIFT)
     count_gains(t, s)
     for seat in range(players):
         for card in range(t.cards):

@@ -49,6 +49,7 @@ class Protocol(NamedTuple):
     detailed: int
     pool: Sequence[int]
     has_namesakes: bool
+    is_pilot: bool = False
     lots: Collection[int] = ()
     """With these cards, the games are paired."""
 
@@ -102,6 +103,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.latest, t.tried_kinds, t.detailed = whole_numbers(protocol.latest), protocol.tried_kinds, protocol.detailed
     t.has_namesakes, t.is_lot = protocol.has_namesakes, whole_numbers([card in protocol.lots for card in range(cards)])
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
+    t.is_pilot = protocol.is_pilot
     t.relations = scratch(records.Relation, MAX_PLAYERS * cards)
     t.now, t.before = scratch(records.Copies, cards), scratch(records.Copies, cards)
     t.entries, t.results = scratch(records.Entry, records.MOST_ENTRIES), scratch(records.Result, games)

@@ -9,7 +9,7 @@ from sim.contract.primitives import scramble
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.engine.match import Match
 
-HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED, WON = range(12)
+HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED, WON, FOUND, SPENT = range(14)
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
@@ -22,6 +22,8 @@ GAINED: it has one more; or with an amount of 0, it named the card and still has
 TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it.
 WON: it won the lot in the first of two paired games (-1) or in the second (+1), if that counts; the kind is the step.
+FOUND: when the state first held the card, it lay in the pile with this hash; the kind is 1 if no seat saw it.
+SPENT: in an action of this kind that named the card, those of its own numbers that fell did so by this much in all.
 """
 IN_OWN_ACTION, IN_ANOTHERS, FROM_A_RIVAL = range(3)
 """The kinds of DRAWN. Play may decide the last, and not chance."""
@@ -30,6 +32,7 @@ IS_FIRST, IS_HELD, HAS_WAYS = 1, 2, 4
 actions would move the card without naming it, as bids do."""
 NO_CARD: Final = -1
 NO_KIND: Final = -1
+PURSES: Final = 256
 MOST_ENTRIES: Final = 1 << 20
 
 
@@ -74,6 +77,7 @@ class Relation(Record):
     """The kind of its latest TAKEN, if no GAINED has followed."""
     is_decided: bool
     is_denied: bool
+    is_found: bool
     change: int
     more: int
     laid: int
@@ -117,6 +121,7 @@ class Trial(Record):
     is_lot: Link[Array[int]]
     has_namesakes: bool
     notes_holdings: bool
+    is_pilot: bool
     follows_views: bool
     detailed: int
     """Offers and takes are noted in the games before this one."""
@@ -126,6 +131,9 @@ class Trial(Record):
     sums: Array[float] = array(MAX_PLAYERS)
     shifts: Array[float] = array(MAX_PLAYERS)
     """Of each seat's own numbers, and what the last action added to that."""
+    purses: Array[float] = array(MAX_PLAYERS * PURSES)
+    spent: Array[float] = array(MAX_PLAYERS)
+    """In the pilot: each seat's own numbers, by a hash of their paths; and how far those fell in the last action."""
     codes: Array[I32] = array(MAX_MOVES)
     named: Array[I32] = array(MAX_MOVES)
     ranks: Array[I32] = array(MAX_MOVES)

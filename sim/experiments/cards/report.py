@@ -79,15 +79,17 @@ class Report:
     def _finding(self, kind: str, text: str, size: float, **more: Any) -> Finding:
         return Finding(kind=kind, text=text, size=size, players=self.valuer.players, **more)
 
+    def _beside_sound(self, worths: Worths, card: int) -> str:
+        cost, curve, share = worths.cards[card].cost, worths.curves[card], self._shares(card)
+        low, high = (formats.number(curve.at(cost) + way * curve.band, share, 1, True).rstrip("%") for way in (-1, 1))
+        return f"where a sound card{'' if cost is None else f' that costs {cost:g}'} is worth {low} to {high}"
+
     def verdict(self, worths: Worths, card: int) -> Finding:
-        own, curve, kind, share = worths.cards[card], worths.curves[card], self._kind(worths, card), self._shares(card)
-        low, high = (
-            formats.number(curve.at(own.cost) + way * curve.band, share, 1, True).rstrip("%") for way in (-1, 1)
-        )
+        own, kind = worths.cards[card], self._kind(worths, card)
         text = f"{own.title} is too {'strong' if kind == 'overpowered' else 'weak'}"
         text += " for its cost" * (own.cost is not None)
-        text += f": it is worth {self.points(worths, card)}, where a sound card"
-        text += f"{'' if own.cost is None else f' that costs {own.cost:g}'} is worth {low} to {high}."
+        text += f": it is worth {self.points(worths, card)}, {self._beside_sound(worths, card)}."
+        text += " That is at an equal price, so bids may make up for it." * (self.valuer.group_of(card).how == "won")
         size = 1 - 0.5 / (1 + abs(worths.excess(card)) / self.valuer.narrowest(self.valuer.group_of(card)))
         again = command_line(["sim", "balance" if own.numbers else "audit", *self._words()])
         return self._finding(kind, text, size, estimate=Figure.of(worths.worth(card)), card=own.title, next=again)
@@ -100,7 +102,9 @@ class Report:
         if mend is None or card not in after.curves:
             finding.text += " No one number in its row that was tried brings it into line." * bool(own.numbers)
             return
-        tried = f"{plain(mend.column)} {mend.value:g}, it is worth {self.points(after, card)}, on fresh deals."
+        tried = f"{plain(mend.column)} {mend.value:g}, it is worth {self.points(after, card)}, on fresh deals"
+        tried += " with the other mends" * (len(after.variant.settings) > len(before.variant.settings) + 1)
+        tried += f", {self._beside_sound(after, card)}."
         if not patch.is_in_line(after, card, before.curves[card].band):
             finding.text += f" No mend was confirmed. With the nearest, {tried}"
             return
@@ -126,7 +130,8 @@ class Report:
             why = valuer.refusals.get(name, unseen)
             yield self._finding("not_valued", f"The sheet {name} could not be valued: {why}.", 0.4)
         for group in (each for each in valuer.groups if each.name not in valuer.refusals):
-            missing = [card for card in valuer.members.get(group.name, ()) if card not in worths.curves]
+            members = valuer.members.get(group.name, ()) if group.how == "role" else group.cards
+            missing = [card for card in members if card not in worths.curves]
             titles = [worths.cards[card].title for card in missing]
             listed = _listed(titles)
             why = "hardly any seat could ever take" if group.how == "chosen" else "chance hardly ever decides who has"

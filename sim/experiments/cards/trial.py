@@ -8,7 +8,7 @@ from sim.contract.play import KIND_SHIFT, OVER, start_stream, winning_sides
 from sim.contract.primitives import scramble, stride
 from sim.contract.records import BaseState
 from sim.engine.match import advance, begin, choose
-from sim.experiments.cards.holdings import note_arrivals, note_set_up
+from sim.experiments.cards.holdings import note_arrivals, note_piles, note_set_up
 from sim.experiments.cards.naming import name_actions
 from sim.experiments.cards.records import (
     HAS_WAYS,
@@ -102,6 +102,8 @@ def play(t: Trial, first: int, games: int) -> int:
             if m.stop.raised:
                 return game
             seat, t.legal = s.player, 0
+            if t.is_pilot:
+                note_piles(t, s)
             call(m.game.legal, s, m.rules, m.moves)
             if len(m.moves) > 1:
                 name_actions(t, s)

@@ -20,6 +20,7 @@ from sim.experiments.cards.design import Design, Group, come_to_seats, design_fr
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import ENTRY, Floats, Log, play_log
 from sim.experiments.cards.lots import worth_of_lots
+from sim.experiments.cards.payments import paid_columns
 from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
 from sim.experiments.cards.verdicts import Curve, curve_through
@@ -154,8 +155,16 @@ class Valuer:
             wanted = {group: cards for group, cards in self.members.items() if not self._is_fixed_deck(group, pilot)}
             self._others = [Group(group, "dealt", own) for group, own in self.members.items() if group not in wanted]
             self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
+            self._find_costs(pilot)
             self._spread = float(np.std(pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
+
+    def _find_costs(self, pilot: Log) -> None:
+        for sheet, members in self.members.items():
+            if not self.cards[members[0]].costs:
+                parts = [group.cards for group in self.design.groups if group.name == sheet]
+                paid = tuple(dict.fromkeys(each for part in parts for each in paid_columns(pilot, self.cards, part)))
+                self.cards = [card._replace(costs=paid) if card.group == sheet else card for card in self.cards]
 
     def _add_roles(self, roles: Iterable[tuple[str, str, list[str]]]) -> None:
         for measure, sheet, names in roles:

@@ -33,6 +33,7 @@ from sim.contract.decks import Deck
 from sim.contract.errors import unknown
 from sim.contract.play import Rng
 from sim.contract.rules import RuleGroup
+from sim.contract.sheets import Row
 
 Cases = list[tuple[list[Shape], Thunk]]
 
@@ -229,7 +230,7 @@ class Attributes(Calls):
         x = self.word(owner)
         shapes = self.program.instances()
         worked_out = [each for shape in shapes for each in dir(shape.source) if isinstance(shape.own(each), property)]
-        names = dict.fromkeys([*self.field_names(), *worked_out])
+        names = dict.fromkeys([*self.field_names(), *(each for each in worked_out if each not in dir(Row))])
         cases = [([int(self.word(Static(each)))], partial(use, x, each)) for each in names]
         return self.switch(self.runtime(memory.plain, self.word(name)), cases, missing)
 
