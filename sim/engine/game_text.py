@@ -1,6 +1,7 @@
 """A game in words, with a plain wording for games that give none of their own."""
 
 import traceback
+from collections import deque
 from dataclasses import is_dataclass
 from enum import Enum
 from typing import Any, Final
@@ -18,6 +19,7 @@ from sim.engine.arm import Arm
 WIDEST: Final = 100
 SEATS: Final = ("seats", "players", "hands")
 FEW_UNSEEN: Final = 3
+BRACKETS: Final = {list: "[]", deque: "[]", tuple: "()", set: "{}", frozenset: "{}"}
 
 
 def _authors(function: Any, *args: Any) -> str:
@@ -98,17 +100,18 @@ def _shown(value: Any, seats: int) -> str:
 
 
 def value_text(value: Any, depth: int = 6) -> str:
-    """As `repr`, but a card is given by its name, and an object whose class has no `repr` by its fields."""
+    """As `repr`, but a card or a member is given by its name, and an object whose class has no `repr` by its fields."""
+    if isinstance(value, Enum) and value.name:
+        return value.name.lower()
     is_fixed = isinstance(value, Row | tuple) or (is_dataclass(value) and vars(type(value)).get("__hash__"))
     if is_fixed and isinstance(name := getattr(value, "name", None), str):
         return name
     if type(value) is list and len(value) > FEW_UNSEEN and all(type(each) is str and each == "?" for each in value):
         return f"[{len(value)} unseen]"
-    if depth and type(value) in (list, tuple):
-        return ("[{}]" if type(value) is list else "({})").format(
-            ", ".join(value_text(each, depth - 1) for each in value)
-        )
-    if depth and type(value) is dict:
+    if depth and (brackets := BRACKETS.get(type(value))):
+        items = [value_text(each, depth - 1) for each in value]
+        return ", ".join(sorted(items) if isinstance(value, set | frozenset) else items).join(brackets)
+    if depth and isinstance(value, dict):
         return f"{{{', '.join(f'{value_text(key, 1)}: {value_text(each, depth - 1)}' for key, each in value.items())}}}"
     is_generated = is_dataclass(value) and hasattr(type(value).__repr__, "__wrapped__")
     if not is_generated and type(value).__repr__ is not object.__repr__:  # type: ignore[comparison-overlap]
