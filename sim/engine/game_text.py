@@ -19,7 +19,7 @@ from sim.engine.arm import Arm
 WIDEST: Final = 100
 SEATS: Final = ("seats", "players", "hands")
 FEW_UNSEEN: Final = 3
-BRACKETS: Final = {list: "[]", deque: "[]", tuple: "()", set: "{}", frozenset: "{}"}
+BRACKETS: Final[dict[type, str]] = {list: "[]", deque: "[]", tuple: "()", set: "{}", frozenset: "{}"}
 
 
 def _authors(function: Any, *args: Any) -> str:

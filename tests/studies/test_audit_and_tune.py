@@ -143,3 +143,10 @@ BOT = Bot(name="heuristic", choose=choose)"""
     path = game_file(folder, top=top, legal=legal, apply=apply, more="setup=start, kinds=Kind, teams=Team")
     weak = [each.text for each in sim.audit(path, effort=EFFORT).findings if each.kind == "weak_action"]
     assert [text.split()[0] for text in weak] == ["'whistle'"]
+
+
+def test_a_kind_of_action_that_cannot_be_given_up_is_shown_no_price(folder):
+    legal = "for each in ['draw'] if s.player else ['hit', 'miss']: moves.add(each)"
+    apply = "if s.player: declare_winner(s, rng.below(2))\nelse: s.player = 1\nreturn"
+    contests = sim.audit(game_file(folder, legal=legal, apply=apply), bots="random", effort=EFFORT).contests
+    assert {each.bot for each in contests if each.purpose == "price"} == {"random:forbid=hit", "random:forbid=miss"}

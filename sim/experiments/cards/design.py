@@ -126,7 +126,7 @@ def design_from(
     """Of the `wanted` groups, those that the pilot shows a way to value. No seat chooses one of the `roles`."""
     groups, lots, kinds, offers = [], [], [NO_KIND] * len(cards), 0
     for name, sheet in wanted.items():
-        for how, members in [("held", sheet)] if set(sheet) & set(pool) else _parts(pilot, sheet):
+        for how, members in _parts(pilot, sheet, pool):
             own = pilot.about(members)
             if how == "won":
                 lots += [Group(name, how, members)] * (name not in roles)
@@ -142,8 +142,10 @@ def design_from(
     return Design(cards, groups, kinds, starts, list(_latest(pilot, kinds, starts)), rate, pool, lots)
 
 
-def _parts(pilot: Log, members: list[int]) -> list[tuple[How | None, list[int]]]:
+def _parts(pilot: Log, members: list[int], pool: Sequence[int]) -> list[tuple[How | None, list[int]]]:
     """One sheet may have cards that are dealt, and others that are bought. Starting cards stay with the rest."""
+    if set(members) & set(pool):
+        return [("held", members)]
     parts = defaultdict[How | None, list[int]](list)
     for deck in decks_of(pilot, members):
         parts[_way(pilot.about(deck))] += deck

@@ -86,12 +86,10 @@ class Probes:
         uses = {kind: estimates.estimate(f"uses.{kind}") for kind in kinds}
         used = [kind for kind in kinds if uses[kind].low > 0.01 and len(kinds) > 1 and kind not in NON_ACTIONS]
         duels = {kind: self.duel(with_parameters(self.bot, forbid=kind)) for kind in used}
-        self.play(list(duels.values()), 0.14, "price")
-        weak = [
-            kind
-            for kind, duel in duels.items()
-            if self._given_up(kind, uses[kind], duel) and self._free(duel, len(duels))
-        ]
+        self.play(list(duels.values()), 0.14)
+        given_up = [kind for kind, duel in duels.items() if self._given_up(kind, uses[kind], duel)]
+        self.contests += [duels[kind].contest("price") for kind in given_up]
+        weak = [kind for kind in given_up if self._free(duels[kind], len(duels))]
         stronger = {kind: self.duel(with_parameters(self.strong, forbid=kind), self.strong) for kind in weak}
         self.play(list(stronger.values()), 0.08)
         for kind in weak:
