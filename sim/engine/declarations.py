@@ -232,7 +232,7 @@ class _Probe:
             for spot in (spot for spot in spots if spot in before and spot in after):
                 old, new = before[spot], after[spot]
                 elsewhere = {item for items in before.values() for item in items}
-                if (Counter(new) - Counter(old)).keys() & (old_piles - new_piles).keys() - elsewhere:
+                if (Counter(new) - Counter(old)).keys() & (old_piles - new_piles).keys() - elsewhere - offered:
                     drawn.add(spot)
                 if "hand" in spot.attribute or (old and set(old) <= offered):
                     used.add(spot)

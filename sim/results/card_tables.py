@@ -1,6 +1,5 @@
 """The tables of the cards' worths, of a patch, and of the ways to win."""
 
-from collections import Counter
 from collections.abc import Iterator
 from statistics import median_high
 from typing import Final
@@ -14,7 +13,7 @@ _WORTH_OF: Final = {
     "held": "a seat gains by bringing it, in place of an average card",
     "drawn": "a seat gains by drawing it, in place of an average card",
     "turned": "a seat gains if it comes up in its turn, in place of an average card",
-    "won": "a seat gains if its bids win it, in place of an average card",
+    "won": "a seat gains if the same play wins it, in place of an average card",
     "dealt": "the players gain by one copy of it in the deck, in place of an average card",
     "role": "a seat gains by being dealt it, in place of an average one",
     "denied": "a seat loses if it may not take it",
@@ -78,15 +77,11 @@ def patch_table(summary: Summary) -> TextTable:
 
 
 def card_groups(summary: Summary) -> dict[tuple[str, int], list[CardWorth]]:
-    """Each has the most valuable first. A sheet has one for each way in which seats come by its cards."""
-    parts: dict[tuple[str, int, str], list[CardWorth]] = {(c.group, c.players, c.how): [] for c in summary.cards}
-    for card in sorted(summary.cards, key=lambda card: -(card.worth.value or 0)):
-        parts[card.group, card.players, card.how].append(card)
-    counts = Counter(key[:2] for key in parts)
-    return {
-        (group + f" that are {how}" * (counts[group, players] > 1), players): cards
-        for (group, players, how), cards in parts.items()
-    }
+    """Each has the most valuable first."""
+    groups: dict[tuple[str, int], list[CardWorth]] = {}
+    for card in summary.cards:
+        groups.setdefault((f"{card.group} {card.part}".strip(), card.players), []).append(card)
+    return {key: sorted(cards, key=lambda card: -(card.worth.value or 0)) for key, cards in groups.items()}
 
 
 def strategies_table(summary: Summary) -> TextTable:

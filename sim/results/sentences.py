@@ -66,7 +66,9 @@ def _uneven(summary: Summary) -> str:
         names = list(dict.fromkeys(card.name for card in far if (card.worth.low > (card.curve or 0)) == is_above))
         more = f" and {len(names) - MOST_FAR} more" * (len(names) > MOST_FAR)
         sides += [f"Over {FAR * 100:g} points {side} the curve: {', '.join(names[:MOST_FAR])}{more}. "] * bool(names)
-    return "The sheet is uneven, so the band is wide. " * bool(sides) + "".join(sides)
+    advice = "No cost was found. If the cards have one, put `cost` in the names of its columns. "
+    is_free = all(card.cost is None and card.how == "chosen" for card in far)
+    return ("The sheet is uneven, so the band is wide. " + "".join(sides) + advice * is_free) * bool(sides)
 
 
 def _nearly(summary: Summary) -> str:

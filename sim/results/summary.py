@@ -242,6 +242,8 @@ class CardWorth(Data):
     name: str
     group: str
     """Its sheet, or else the kind of action that takes it."""
+    part: str = ""
+    """Of a sheet with decks that are judged apart."""
     players: int
     how: Literal["chosen", "held", "drawn", "turned", "won", "dealt", "role", "denied"]
     """How a seat comes by it. Only a stored study has "denied", whose worth is what a seat loses without it."""

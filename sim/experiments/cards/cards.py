@@ -1,5 +1,6 @@
 """The things that get a worth: every row of every sheet, or else whatever the actions name."""
 
+import re
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
@@ -48,7 +49,8 @@ class Card(NamedTuple):
 
     @property
     def cost(self) -> float | None:
-        paid = [self.numbers[column] for column in self.costs if column in self.numbers]
+        cells = (_amount(getattr(self.row, column, None)) for column in self.costs)
+        paid = [each for each in cells if each is not None]
         return sum(paid) if paid else self.fixed_cost
 
     def setting(self, column: str, value: Any) -> Setting:
@@ -62,11 +64,20 @@ class Card(NamedTuple):
         return self._replace(row=next((row for row in rows if row.row_key == self.key), None))
 
 
+def _amount(cell: Any) -> float | None:
+    """A number; or of goods, such as `(WOOD, WOOD, STONE)`, "WWS" or `(2, 1)`, how many there are."""
+    if isinstance(cell, tuple):
+        return sum(each if type(each) in (int, float) else 1 for each in cell)
+    if type(cell) is str and re.fullmatch("[A-Z]*", cell):
+        return len(cell)
+    return cell if type(cell) in (int, float) else None
+
+
 def is_deck(rows: Any) -> bool:
-    return any(column == "copies" or _names_a_cost(column) for row in rows[:1] for column in dir(row))
+    return any(column == "copies" or names_a_cost(column) for row in rows[:1] for column in dir(row))
 
 
-def _names_a_cost(column: str) -> bool:
+def names_a_cost(column: str) -> bool:
     return not set(column.split("_")).isdisjoint(COSTS)
 
 
@@ -75,10 +86,15 @@ def costs_of(arm: Arm, kind: type[Row]) -> tuple[str, ...]:
     columns = tuple(kind.model_fields)
     if own := next((each for each in COSTS if each in columns), None):
         return (own,)
-    if worded := tuple(filter(_names_a_cost, columns)):
+    if worded := tuple(filter(names_a_cost, columns)):
         return worded
     paid = usage_of(arm.game, arm.backend.unit()).paid_from(purses_of(arm.game.state))
     return tuple(each for each in columns if each in paid)
+
+
+def rows_without_copies(rules: BaseRules) -> list[str]:
+    rows = (row for sheet in sheet_fields(type(rules)) for row in getattr(rules, sheet))
+    return [title_of(row) for row in rows if not getattr(row, "copies", True)]
 
 
 def cards_in(variant: Variant, arm: Arm) -> list[Card]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from statistics import mode
 from typing import Any, Final, Literal, NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ from sim.experiments.cards.records import (
     NO_KIND,
     OFFERED,
     PASSED,
+    SURELY_DRAWN,
     TAKEN,
     TURNED,
 )
@@ -44,6 +46,7 @@ LATE: Final = 0.99
 GAINING: Final = 1 / 3
 """A kind of action that leaves a seat with the card less often than this may only name it, as a guess does.
 It is given so much less weight, and no less: a card that is bought may just add to a count."""
+DISCARDING: Final = 0.1
 MOSTLY: Final = 0.6
 """If a seat draws less of what it brings, bringing a card matters so little that a broken one would look sound."""
 BY_TURN: Final = 0.9
@@ -60,8 +63,8 @@ class Group(NamedTuple):
     name: str
     how: How
     cards: list[int]
-    falls_to_next: bool = False
-    """Its cards are turned up as a turn begins, and so in the action that ended the one before."""
+    fall_to_next: Sequence[int] = ()
+    """Those that are turned up as a turn begins, and so in the action that ended the one before."""
     at_once: Sequence[int] = ()
     """Those that act as soon as they are drawn, and never come to a hand."""
     decks: Sequence[list[int]] = ()
@@ -82,6 +85,7 @@ class Design(NamedTuple):
     """The number of each card that decks are built from."""
     lots: Sequence[Group] = ()
     """The groups that go to the highest bidder, or the like. They have an experiment of their own."""
+    never_drawn: Collection[int] = ()
 
     @property
     def chosen(self) -> list[int]:
@@ -96,11 +100,19 @@ class Design(NamedTuple):
         is_own_kind = _is_own_kind(entries, self.kinds)
         return np.asarray((entries["what"] == TAKEN) & is_own_kind & np.isin(entries["card"], self.chosen))
 
+    def had_and_played(self, log: Log) -> tuple[NDArray[Any], NDArray[Any]]:
+        """By card, how many seats were dealt it, drew it or brought it, and how many played it."""
+        entries = log.entries[log.entries["game"] < DETAILED]
+        had = np.unique(entries[np.isin(entries["what"], (HELD, DEALT, DRAWN))][["game", "seat", "card"]])
+        played = entries[(entries["what"] == TAKEN) & _is_own_kind(entries, self.kinds)]
+        return np.bincount(had["card"], None, len(self.cards)), np.bincount(played["card"], None, len(self.cards))
+
     def protocol(self, focus: Sequence[int] = ()) -> Protocol:
         """The cards in `focus` are treated more often than the rest."""
         chosen, hows, everyone = set(self.chosen), {group.how for group in self.groups}, range(len(self.cards))
         return Protocol(
             [card.names for card in self.cards],
+            [card.title for card in self.cards],
             [card.patterns for card in self.cards],
             self.kinds,
             [(FOCUS_RATE if card in focus else self.rate) * (card in chosen) for card in everyone],
@@ -112,12 +124,19 @@ class Design(NamedTuple):
             DETAILED,
             self.pool,
             any(card.alias for card in self.cards),
+            self.never_drawn,
         )
 
 
 def pilot_protocol(cards: Sequence[Card], pool: Sequence[int]) -> Protocol:
     nothing = Design(cards, [], [NO_KIND] * len(cards), [0] * len(cards), [0] * len(cards), 0.0, pool).protocol()
     return nothing._replace(tried_kinds=ALL_KINDS, notes_holdings=True, follows_views=True, is_pilot=True)
+
+
+def never_drawn(pilot: Log, members: list[int]) -> list[int]:
+    """The cards of each deck that only seems to be drawn from: a seat takes one copy as another is turned up."""
+    logs = [(deck, pilot.about(deck)) for deck in decks_of(pilot, members)]
+    return [card for deck, log in logs if len(log.of(DRAWN)) and not len(log.of(SURELY_DRAWN)) for card in deck]
 
 
 def design_from(
@@ -133,7 +152,8 @@ def design_from(
             elif how and not (how == "chosen" and name in roles):
                 at_once = _acting_at_once(own, members) if how == "drawn" else []
                 decks = decks_of(own, members, only_unseen=True) if how in ("drawn", "turned") else []
-                groups.append(Group(name, how, members, _falls_to_next(own, how), at_once, decks))
+                to_next = _ending_no_turn(own, members) if _falls_to_next(own, how) else []
+                groups.append(Group(name, how, members, to_next, at_once, decks))
                 for card, kind in zip(members, _kinds(own, members, how == "chosen"), strict=True):
                     kinds[card] = kind
                 offers += (how == "chosen") * int(_is_own_kind(own.of(OFFERED), kinds).sum())
@@ -143,26 +163,35 @@ def design_from(
 
 
 def _parts(pilot: Log, members: list[int], pool: Sequence[int]) -> list[tuple[How | None, list[int]]]:
-    """One sheet may have cards that are dealt, and others that are bought. Starting cards stay with the rest."""
+    """A sheet may have cards that are dealt, drafted and bought. Starting cards, and odd ones, stay with the rest."""
     if set(members) & set(pool):
         return [("held", members)]
-    parts = defaultdict[How | None, list[int]](list)
+    parts = defaultdict[tuple[How | None, int], list[int]](list)
     for deck in decks_of(pilot, members):
-        parts[_way(pilot.about(deck))] += deck
-    own = {how: cards for how, cards in parts.items() if how == "chosen" or (how and len(cards) >= FEWEST_CARDS)}
-    held = pilot.about(own.get("drawn", [])).of(HELD)
-    if "chosen" in own and len(held) and not _varies(held, pilot.games):
-        del own["drawn"]
-    if not own:
+        how = _way(own := pilot.about(deck))
+        parts[how, mode(_kinds(own, deck, True)) if how == "chosen" else NO_KIND] += deck
+    is_bought = any(how == "chosen" for how, _ in parts)
+    apart = {
+        way: cards
+        for way, cards in parts.items()
+        if way[0] and len(cards) >= FEWEST_CARDS and not (is_bought and _are_starters(pilot.about(cards), way[0]))
+    }
+    if not apart:
         return [(_way(pilot.about(members)), members)]
-    main = max(own, key=lambda how: (how == "chosen", len(own[how])))
-    own[main] = own[main] + [card for how, cards in parts.items() if how not in own for card in cards]
-    return [(how, sorted(cards)) for how, cards in own.items()]
+    main = max(apart, key=lambda way: (way[0] == "chosen", len(apart[way])))
+    apart[main] = apart[main] + [card for way, cards in parts.items() if way not in apart for card in cards]
+    return [(how, sorted(cards)) for (how, _), cards in apart.items()]
+
+
+def _are_starters(log: Log, how: How) -> bool:
+    return how != "chosen" and len(log.of(HELD)) > 0 and not _varies(log.of(HELD), log.games)
 
 
 def _way(log: Log) -> How | None:
     how = _how(log)
-    return "won" if how in ("drawn", "turned", None) and _are_lots(log) else how
+    if how in ("drawn", "turned", None) and _are_won(log):
+        return (how or "turned") if _go_by_turn(log) else "won"
+    return how
 
 
 def come_to_seats(pilot: Log, members: list[int]) -> bool:
@@ -173,14 +202,18 @@ def _is_own_kind(entries: NDArray[Any], kinds: list[int]) -> NDArray[np.bool_]:
     return np.asarray(entries["kind"] == np.take(kinds, entries["card"]))
 
 
-def _are_lots(log: Log) -> bool:
-    """Whether the cards are turned up, and play then decides who gets each."""
+def _are_won(log: Log) -> bool:
+    """Whether the cards are turned up, and seats then come by them."""
+    won = int((log.of(GAINED)["amount"] > 0).sum())
+    return not _varies(log.of(DEALT), log.games) and won > max(2 * len(log.of(DRAWN)), len(log.of(TURNED)) / 4)
+
+
+def _go_by_turn(log: Log) -> bool:
+    """Otherwise play decides who gets each."""
     turned, won = log.of(TURNED), (gained := log.of(GAINED))[gained["amount"] > 0]
-    if _varies(log.of(DEALT), log.games) or len(won) <= max(2 * len(log.of(DRAWN)), len(turned) / 4):
-        return False
     winners = set(won[["game", "card", "seat"]].tolist())
     by_turn = max(len(winners & set(turned[["game", "card", seat]].tolist())) for seat in ("seat", "kind"))
-    return by_turn < BY_TURN * len(set(won[["game", "card"]].tolist()) & set(turned[["game", "card"]].tolist()))
+    return by_turn >= BY_TURN * len(set(won[["game", "card"]].tolist()) & set(turned[["game", "card"]].tolist()))
 
 
 def _starts(log: Log, kinds: list[int]) -> Iterator[int]:
@@ -260,6 +293,17 @@ def _falls_to_next(log: Log, how: How) -> bool:
     return bool(explained[1] > 2 * explained[0])
 
 
+def _ending_no_turn(log: Log, members: list[int]) -> list[int]:
+    """Where a seat turns up several cards, one that always ends its turn is its own, and not the next seat's."""
+    turned = log.of(TURNED)
+    ends = turned["seat"] != turned["kind"]
+    shares = np.bincount(turned["card"], ends, max(members) + 1) / np.maximum(
+        np.bincount(turned["card"], None, max(members) + 1), 1
+    )
+    usual = np.median(shares[members])
+    return [card for card in members if usual > MOSTLY or shares[card] < (1 + usual) / 2]
+
+
 def _is_draft(log: Log) -> bool:
     """Hands are passed on, or seats pick from each other's. So a card that a seat holds is not yet its own."""
     return int(np.where(log.of(PASSED)["kind"], 8, 2).sum()) > len(log.of(DRAWN)) + len(log.of(DEALT))
@@ -282,14 +326,16 @@ def _varies(entries: NDArray[Any], games: int) -> bool:
 
 
 def _kinds(log: Log, members: list[int], is_chosen: bool) -> list[int]:
-    """Of the kinds that offer a card, that by which the group is most often first come by; or if dealt, most used."""
+    """Of the kinds that offer a card, that by which the group is most often first come by; or if dealt, most used.
+
+    One that leaves the seat with the card, as to build does, goes before one that does not, as to discard.
+    """
     taken, offered, is_draft = log.of(TAKEN), log.of(OFFERED), _is_draft(log)
     is_new = is_draft | (taken["amount"] & IS_HELD == 0)
     weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
     weights *= np.where(_gains(log, int(not is_draft))[taken["kind"]], 1, GAINING)
-    uses = np.bincount(taken["kind"], weights if is_chosen else None, 32) + 1e-9 * np.bincount(
-        offered["kind"], None, 32
-    )
+    weights = weights if is_chosen else np.where(_gains(log, 0)[taken["kind"]], 1, DISCARDING)
+    uses = np.bincount(taken["kind"], weights, 32) + 1e-9 * np.bincount(offered["kind"], None, 32)
     own, usual = {card: set[int]() for card in members}, int(uses.argmax())
     for card, kind in np.unique(offered[["card", "kind"]]).tolist():
         amounts = offered["amount"][(offered["card"] == card) & (offered["kind"] == kind)]

@@ -1,18 +1,21 @@
 """The regression of each seat's result on the cards that chance gave it, less those that it gave its rivals."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations, compress
 from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from sim.experiments.cards.design import DETAILED, Design, Group
+from sim.experiments.cards.design import DETAILED, Design, Group, How
 from sim.experiments.cards.logs import Floats, Log
 from sim.experiments.cards.records import DEALT, DRAWN, FROM_A_RIVAL, HELD, TAKEN, TREATED, TURNED, WON
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4
 """An exposure that counts as having the card."""
+IDLE, SURE = 0.2, 2.0
+"""A card is idle if it is played less than this share as often as most, by so many standard errors."""
 BLOCK: Final = 1 << 21
 """Numbers that are in memory at once."""
 _ENTRIES: Final = {"chosen": (TREATED,), "held": (HELD,), "drawn": (DEALT, DRAWN), "turned": (TURNED,), "won": (WON,)}
@@ -69,6 +72,15 @@ class Exposures:
     def _explained(self) -> float:
         slopes = self._solved()[0]
         return sum(float(((net @ slopes) ** 2).sum()) for _, net, _ in self.blocks())
+
+    @cached_property
+    def idle(self) -> set[int]:
+        found = set[int]()
+        for group in (group for group in self.design.groups if group.how in ("drawn", "held")):
+            had, played = (each[group.cards] for each in self.design.had_and_played(self.log))
+            usual = np.median(played / np.maximum(had, 1))
+            found |= set(compress(group.cards, played + SURE * np.sqrt(played + 1) < IDLE * usual * had))
+        return found
 
     def share_with(self, card: int, partner: int) -> float:
         """How much of the partner a seat has, once it has the card. A bot may seek it out."""
@@ -130,6 +142,21 @@ class Exposures:
         errors = np.sqrt(np.maximum(np.maximum(*variances), 1 / self.log.games**2))
         return Fit(np.where(is_valued, contrasts @ slopes, np.nan), np.where(is_valued, errors, np.nan))
 
+    def worths_beside(self, terms: Any, how: How) -> Fit:
+        """With more terms in the regression. Their entries name them as if they were the cards after the last."""
+        entries, more = np.concatenate([self.log.entries, terms]), np.unique(terms["card"]).tolist()
+        log = self.log._replace(entries=entries[np.argsort(entries["game"], kind="stable")])
+        design = self.design._replace(groups=[*self.design.groups, Group("", how, more)])
+        fit = type(self)(log, design, max([self.cards - 1, *more]) + 1, self.sides).worths()
+        return Fit(fit.values[: self.cards], fit.errors[: self.cards])
+
+    def worths_without(self, displaced: Sequence[int]) -> Fit:
+        """As if a seat that is made to take a card never lost one of these by it."""
+        terms = [entries[entries["kind"] == card] for entries in [self.log.of(TREATED)] for card in displaced]
+        for number, each in enumerate(terms):
+            each["card"] = self.cards + number
+        return self.worths_beside(np.concatenate(terms), "chosen") if terms else self.worths()
+
     def pairs(self, only_strong: bool = True) -> Fit:
         """What each two give together, beyond what each gives apart.
 
@@ -162,7 +189,8 @@ def _by_chance(log: Log, group: Group, what: int) -> Any:
         is_wanted &= entries["kind"] != FROM_A_RIVAL
         is_wanted |= (entries["what"] == TURNED) & np.isin(entries["card"], group.at_once)
     own = entries[is_wanted]
-    own["seat"] = np.where((own["what"] == TURNED) & group.falls_to_next, own["kind"], own["seat"])
+    is_the_nexts = (own["what"] == TURNED) & np.isin(own["card"], group.fall_to_next)
+    own["seat"] = np.where(is_the_nexts, own["kind"], own["seat"])
     return own
 
 

@@ -2,7 +2,7 @@
 
 from sim.backends.low_level import call
 from sim.backends.observation import A_HASH, COUNTED, ME, MOST_CARDS, MOST_FACTS, Card
-from sim.contract.play import KIND_SHIFT, Moves
+from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves
 from sim.contract.primitives import copy, local_floats, scramble
 from sim.contract.records import BaseState
 from sim.experiments.cards.records import (
@@ -22,6 +22,7 @@ from sim.experiments.cards.records import (
     PASSED,
     PURSES,
     SPENT,
+    SURELY_DRAWN,
     TURNED,
     Trial,
     note,
@@ -32,6 +33,8 @@ from sim.experiments.cards.records import (
 def card_in(t: Trial, found: Card) -> int:
     """A record or a tuple may hold one."""
     card = number_of(t, found.name)
+    if found.is_key and card != NO_CARD and found.name != t.titles[card]:
+        return NO_CARD
     for at in range(found.first, min(found.end, MOST_FACTS) if found.name & A_HASH == A_HASH else 0):
         card = number_of(t, t.o.details[at].name) if card == NO_CARD else card
     return card
@@ -98,6 +101,7 @@ def count_brought(t: Trial, seat: int) -> None:
 
 
 def note_set_up(t: Trial, s: BaseState) -> None:
+    t.last_spent.card = NO_CARD
     for seat in range(t.match.rules.players):
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
@@ -166,6 +170,19 @@ def note_drawn(t: Trial, seat: int, card: int, kind: int) -> None:
         note(t, seat, card, DRAWN, passed, FROM_A_RIVAL)
     if count > passed:
         note(t, seat, card, DRAWN, count - passed, kind)
+    if t.is_pilot and not relation.was_open:
+        note(t, seat, card, SURELY_DRAWN, count, kind)
+
+
+def note_spent(t: Trial, s: BaseState, actor: int, taken: int) -> None:
+    """A seat may pay in its next action, by which it chooses how."""
+    last, spent = t.last_spent, int(t.spent[actor])
+    if last.card != NO_CARD and taken == NO_CARD:
+        note(t, actor, last.card, SPENT, last.amount + spent, last.kind + MAX_KINDS)
+    last.card, last.amount, last.kind = NO_CARD, spent, t.actions[t.steps - 1] >> KIND_SHIFT
+    if taken != NO_CARD:
+        note(t, actor, taken, SPENT, spent, last.kind)
+        last.card = taken if s.player == actor else NO_CARD
 
 
 def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
@@ -182,14 +199,16 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
             relation, now = t.relations[seat * t.cards + card], t.now[card]
             relation.change, relation.more = now.own - relation.copies.own, now.seen - relation.copies.seen
             relation.laid = now.unowned - relation.copies.unowned
+            relation.was_open = relation.copies.unowned > 0
             copy(relation.copies, now)
-    if t.is_pilot and taken != NO_CARD:
-        note(t, actor, taken, SPENT, int(t.spent[actor]), t.actions[t.steps - 1] >> KIND_SHIFT)
+    if t.is_pilot:
+        note_spent(t, s, actor, taken)
     count_gains(t, s)
     for seat in range(players):
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
-            if relation.more > 0 and card != taken and relation.change > 0:
+            is_drawn = relation.change > 0 and not (relation.was_open and t.is_never_drawn[card])
+            if relation.more > 0 and card != taken and is_drawn:
                 note_drawn(t, seat, card, IN_OWN_ACTION if seat == actor else IN_ANOTHERS)
             elif relation.more > 0 and card != taken and seat == actor:
                 note(t, seat, card, TURNED, relation.more, mover)

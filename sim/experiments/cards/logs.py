@@ -35,9 +35,10 @@ CHUNKS: Final = 8
 
 
 class Protocol(NamedTuple):
-    """What a trial does and notes. The first six are by card; see `Trial` for each."""
+    """What a trial does and notes. The first seven are by card; see `Trial` for each."""
 
     names: Sequence[set[str]]
+    titles: Sequence[str]
     patterns: Sequence[Sequence[Pattern]]
     kinds: Sequence[int]
     rates: Sequence[float]
@@ -49,6 +50,7 @@ class Protocol(NamedTuple):
     detailed: int
     pool: Sequence[int]
     has_namesakes: bool
+    never_drawn: Collection[int]
     is_pilot: bool = False
     lots: Collection[int] = ()
     """With these cards, the games are paired."""
@@ -85,7 +87,7 @@ def trial_unit(is_paired: bool) -> Unit:
 def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t, o, cards = allocate(layout_of(records.Trial)), allocate(layout_of(Observation)), len(protocol.names)
     o.facts, o.details, o.cards = scratch(Fact, MOST_FACTS), scratch(Fact, MOST_FACTS), scratch(Card, MOST_CARDS)
-    o.offers, o.skips_memory = scratch(Offer, MAX_MOVES), True
+    o.offers, o.skips_memory, o.finds_names = scratch(Offer, MAX_MOVES), True, True
     t.match, t.o, t.scratch, t.no_moves = session.match, o, session.new_state(), allocate(layout_of(Moves))
     numbers = {word_for(name): card for card in reversed(range(cards)) for name in protocol.names[card]}
     size = 4 << len(numbers).bit_length()
@@ -101,7 +103,9 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.kinds, t.rates = whole_numbers(protocol.kinds), allocate(Vector(FLOAT, cards), np.array(protocol.rates).tobytes())
     t.pool, t.starts = whole_numbers([*protocol.pool, records.NO_CARD]), whole_numbers(protocol.starts)
     t.latest, t.tried_kinds, t.detailed = whole_numbers(protocol.latest), protocol.tried_kinds, protocol.detailed
-    t.has_namesakes, t.is_lot = protocol.has_namesakes, whole_numbers([card in protocol.lots for card in range(cards)])
+    t.has_namesakes, t.titles = protocol.has_namesakes, whole_numbers([word_for(each) for each in protocol.titles])
+    t.is_lot = whole_numbers([card in protocol.lots for card in range(cards)])
+    t.is_never_drawn = whole_numbers([card in protocol.never_drawn for card in range(cards)])
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.is_pilot = protocol.is_pilot
     t.relations = scratch(records.Relation, MAX_PLAYERS * cards)

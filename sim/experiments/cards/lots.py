@@ -4,7 +4,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from sim.experiments.cards.design import Design, Group
+from sim.experiments.cards.design import Design
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import Floats, Log
 
@@ -23,11 +23,7 @@ class _Differences(Exposures):
 
 def worth_of_lots(log: Log, design: Design, sides: Sides) -> Fit:
     """A seat wanted the lots of the first game, and not those of the second. One more term takes up that loss."""
-    entries, cards = log.entries[log.entries["amount"] != 0], len(design.cards)
-    wanted = entries[entries["amount"] < 0]
+    log, cards = log._replace(entries=log.entries[log.entries["amount"] != 0]), len(design.cards)
+    wanted = log.entries[log.entries["amount"] < 0]
     wanted["card"] = cards
-    entries = np.concatenate([entries, wanted])
-    log = log._replace(entries=entries[np.argsort(entries["game"], kind="stable")])
-    groups = [*design.lots, Group("", "won", [cards])]
-    values, errors = _Differences(log, design._replace(groups=groups), cards + 1, sides).worths()
-    return Fit(values[:cards], errors[:cards])
+    return _Differences(log, design._replace(groups=list(design.lots)), cards, sides).worths_beside(wanted, "won")

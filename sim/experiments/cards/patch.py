@@ -44,9 +44,10 @@ def oddities(valuer: Valuer, worths: Worths, card: int) -> list[tuple[str, float
     return sorted(found, key=lambda each: -abs(each[1]))
 
 
-def ladders(valuer: Valuer, worths: Worths, card: int) -> Iterator[tuple[str, list[float]]]:
-    """Each column worth trying, with ever larger changes."""
+def ladders(valuer: Valuer, worths: Worths, card: int) -> Iterator[tuple[str, list[float], int]]:
+    """Each column worth trying, with ever larger changes; and the one to try first: what an odd cell usually is."""
     own, is_above, ends = worths.cards[card], worths.excess(card) > 0, list[tuple[float, str, float]]()
+    likely = dict[str, float]()
     if own.cost_column:
         ends.append((ODD, own.cost_column, own.numbers[own.cost_column] + 3 * (own.cost or 0) + 3 if is_above else 0))
     for column, unusual, usual in oddities(valuer, worths, card):
@@ -54,14 +55,20 @@ def ladders(valuer: Valuer, worths: Worths, card: int) -> Iterator[tuple[str, li
         most = max(worths.cards[each].numbers.get(column, 0) for each in valuer.group_of(card).cards)
         is_lowered = now > usual if abs(unusual) > UNUSUAL else is_above
         ends.append((abs(unusual), column, min(usual, 0) if is_lowered else max(most, 2 * usual, 2 * now)))
+        likely |= {column: _rounded(usual, now)} if abs(unusual) > ODD else {}
     for _, column, end in sorted(ends, key=lambda each: -each[0]):
-        values = [
-            each
-            for each in _rungs(own.numbers[column], end)
-            if valuer.allows(worths.variant, own.setting(column, each))
-        ]
-        if values:
-            yield column, values
+        now = own.numbers[column]
+        rungs = sorted({*_rungs(now, end), likely.get(column, now)} - {now}, key=lambda each: abs(each - now))
+        if values := [each for each in rungs if valuer.allows(worths.variant, own.setting(column, each))]:
+            yield (
+                column,
+                values,
+                values.index(likely[column]) if likely.get(column) in values else (len(values) - 1) // 2,
+            )
+
+
+def _rounded(value: float, like: float) -> float:
+    return round(value) if isinstance(like, int) else float(f"{value:.2g}")
 
 
 def _rungs(start: float, end: float) -> list[float]:
@@ -70,8 +77,7 @@ def _rungs(start: float, end: float) -> list[float]:
     else:
         origin = min(start, end) - (1 if isinstance(start, int) else abs(end - start) / 4 or 1)
         values = origin + np.geomspace(start - origin, end - origin, RUNGS + 1)
-    rounded = [round(each) if isinstance(start, int) else float(f"{each:.2g}") for each in values.tolist()]
-    return [each for each in dict.fromkeys(rounded) if each != start]
+    return [_rounded(each, start) for each in values.tolist()]
 
 
 def _search(
@@ -87,12 +93,13 @@ def _search(
     now, at_first = worths.cards[card].numbers, valuer.cards[card].numbers
     allowed.sort(key=lambda each: now[each[0]] == at_first[each[0]])  # a second mend should change no second cell
     unsure, overshooting = list[Mend](), list[Mend]()
-    for column, values in allowed[:COLUMNS]:
+    for column, values, first in allowed[:COLUMNS]:
         low, high, tried = 0, len(values), list[Mend]()
         while low < high and not (tried and abs(tried[-1].excess) < NEAR * band):
-            middle = (low + high - 1) // 2
+            middle = (low + high - 1) // 2 if tried else first
             then = yield Mend(column, values[middle])
             is_usable = worths.kinds_for(card) & {valuer.design.kinds[card]} <= then.kinds_for(card)
+            is_usable = is_usable and (worths.is_idle(card) or not then.is_idle(card))
             tried.append(Mend(column, values[middle], then.excess(card) if is_usable else np.nan))
             if abs(tried[-1].excess) < band + then.worth(card).half_width:
                 unsure.append(tried[-1])

@@ -30,7 +30,7 @@ class Fall(NamedTuple):
 
 
 def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[int, Estimate]:
-    """The cost that would put each on the curve. It leaves out those that are named, which are too far off."""
+    """The cost that would put each on the curve. It leaves out the named, which are too far off, and the idle."""
     priced = [card for card in worths.curves if worths.cards[card].cost_column]
     if not priced:
         return {}
@@ -47,7 +47,7 @@ def fair_costs(valuer: Valuer, worths: Worths, seed: int, games: int) -> dict[in
         sides.append(valuer.measure(valuer.changed(settings), seed, games // 2))
     found = dict[int, Estimate]()
     for group in valuer.groups:
-        own = [card for card in priced if card in group.cards and card not in worths.named]
+        own = [card for card in priced if card in group.cards and not (card in worths.named or worths.is_idle(card))]
         both = [card for card in own if all(card in side.curves for side in sides)]
         costs = np.array([[side.cards[card].cost or 0 for card in both] for side in sides], float)
         if len(both) > PARAMETERS and np.ptp(costs[0] - costs[1]):

@@ -9,7 +9,8 @@ from sim.contract.primitives import scramble
 from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Record, array
 from sim.engine.match import Match
 
-HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED, WON, FOUND, SPENT = range(14)
+HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(11)
+WON, FOUND, SPENT, SURELY_DRAWN = range(11, 15)
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
@@ -20,10 +21,12 @@ EDGE: it lay in the open after the set-up (+1), or the game's last action turned
 OFFERED and TAKEN: for the first time by this kind of action.
 GAINED: it has one more; or with an amount of 0, it named the card and still has it. The kind is that of its latest
 TAKEN, unless a GAINED has followed that already.
-TREATED: +1 if it is made to take it, -1 if it is denied it.
+TREATED: +1 if it is made to take it, -1 if it is denied it. The kind is the card that it would take instead.
 WON: it won the lot in the first of two paired games (-1) or in the second (+1), if that counts; the kind is the step.
 FOUND: when the state first held the card, it lay in the pile with this hash; the kind is 1 if no seat saw it.
 SPENT: in an action of this kind that named the card, those of its own numbers that fell did so by this much in all.
+With MAX_KINDS added to the kind, that includes its next action.
+SURELY_DRAWN: no copy lay on the table. Otherwise it may have taken that one, while another was turned up.
 """
 IN_OWN_ACTION, IN_ANOTHERS, FROM_A_RIVAL = range(3)
 """The kinds of DRAWN. Play may decide the last, and not chance."""
@@ -78,6 +81,8 @@ class Relation(Record):
     is_decided: bool
     is_denied: bool
     is_found: bool
+    was_open: bool
+    """Before the last action, it saw a copy that was nobody's."""
     change: int
     more: int
     laid: int
@@ -118,7 +123,10 @@ class Trial(Record):
     """A bit for each kind whose actions are tried out, to see which card they move."""
     pool: Link[Array[int]]
     """In a game with a Deck, the number of each card of its pool."""
+    titles: Link[Array[int]]
     is_lot: Link[Array[int]]
+    is_never_drawn: Link[Array[int]]
+    """These three are by card."""
     has_namesakes: bool
     notes_holdings: bool
     is_pilot: bool
@@ -134,6 +142,7 @@ class Trial(Record):
     purses: Array[float] = array(MAX_PLAYERS * PURSES)
     spent: Array[float] = array(MAX_PLAYERS)
     """In the pilot: each seat's own numbers, by a hash of their paths; and how far those fell in the last action."""
+    last_spent: Entry
     codes: Array[I32] = array(MAX_MOVES)
     named: Array[I32] = array(MAX_MOVES)
     ranks: Array[I32] = array(MAX_MOVES)

@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.engine.series import Series
 from sim.experiments.cards import patch
+from sim.experiments.cards.cards import rows_without_copies
 from sim.experiments.cards.combos import SCREEN, Combo, Screen, bar_for
 from sim.experiments.cards.records import OFFERED, TAKEN
 from sim.experiments.cards.worths import Valuer, Worths, within
@@ -41,6 +42,7 @@ class Report:
                 CardWorth(
                     name=own.title,
                     group=own.group,
+                    part=self._part(card),
                     players=self.valuer.players,
                     how=how,
                     worth=Figure.of(worths.worth(card)),
@@ -56,6 +58,13 @@ class Report:
                 )
             )
         return found
+
+    def _part(self, card: int) -> str:
+        group = self.valuer.group_of(card)
+        ways = [each.how for each in self.valuer.groups if each.name == group.name]
+        if ways.count(group.how) > 1:
+            return f"such as {self.valuer.cards[group.cards[0]].title}"
+        return f"that are {group.how}" * (len(ways) > 1)
 
     def _usage(self, card: int) -> tuple[Figure | None, Figure | None]:
         """In the pilot, where each seat does as it likes."""
@@ -89,7 +98,7 @@ class Report:
         text = f"{own.title} is too {'strong' if kind == 'overpowered' else 'weak'}"
         text += " for its cost" * (own.cost is not None)
         text += f": it is worth {self.points(worths, card)}, {self._beside_sound(worths, card)}."
-        text += " That is at an equal price, so bids may make up for it." * (self.valuer.group_of(card).how == "won")
+        text += " That is at an equal price, and seats compete for it." * (self.valuer.group_of(card).how == "won")
         size = 1 - 0.5 / (1 + abs(worths.excess(card)) / self.valuer.narrowest(self.valuer.group_of(card)))
         again = command_line(["sim", "balance" if own.numbers else "audit", *self._words()])
         return self._finding(kind, text, size, estimate=Figure.of(worths.worth(card)), card=own.title, next=again)
@@ -157,6 +166,10 @@ class Report:
         cards = formats.plural(len(worths.curves), "card")
         if worths.curves:
             yield f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
+        if idle := [worths.cards[card].title for card in worths.curves if worths.is_idle(card)]:
+            yield f"Seats that have these seldom play them, so they may be weaker than they look: {_listed(idle)}."
+        if absent := rows_without_copies(self.arm.rules):
+            yield f"Left out, for having 0 copies: {_listed(absent)}."
         for group in valuer.groups if valuer.has_rival_teams else ():
             if group.how == "dealt" or (group.how == "turned" and is_for_table):
                 yield f"The worths of {group.name} are to the team {self.arm.game.team_names[0]}, whoever draws them."

@@ -31,29 +31,45 @@ def takes(t: Trial, at: int) -> int:
     return card if card != NO_CARD and t.kinds[card] == t.codes[at] >> KIND_SHIFT else NO_CARD
 
 
-def treat(t: Trial, seat: int) -> None:
-    """At most one new card in a decision, so that nothing else decides which way it goes."""
-    forced, now = NO_CARD, t.match.live[0].state.round
+def offer(t: Trial, seat: int, forced: int, withheld: int) -> bool:
+    """Only the actions that take the forced card; or else all that take no withheld or denied one, if there are any."""
+    moves, kept = t.match.moves, 0
     for at in range(t.legal):
         card = takes(t, at)
+        is_allowed = card == NO_CARD or not (card == withheld or t.relations[seat * t.cards + card].is_denied)
+        if card == forced if forced != NO_CARD else is_allowed:
+            moves._items[kept] = t.codes[at]
+            kept += 1
+    moves._count = kept if kept else moves._count
+    return kept > 0
+
+
+def taken_instead(t: Trial, seat: int, card: int) -> int:
+    action = choose(t.match) if offer(t, seat, NO_CARD, card) else -1
+    t.match.moves._count, found = t.legal, NO_CARD
+    for at in range(t.legal):
+        t.match.moves._items[at] = t.codes[at]
+        found = takes(t, at) if t.codes[at] == action else found
+    return found
+
+
+def treat(t: Trial, seat: int) -> None:
+    """At most one new card in a decision, so that nothing else decides which way it goes. Any may be the first."""
+    forced, now, first = NO_CARD, t.match.live[0].state.round, t.rng.below(max(t.legal, 1))
+    for at in range(first, first + t.legal):
+        card = takes(t, at % t.legal)
         if card != NO_CARD and now >= t.starts[card] and not t.relations[seat * t.cards + card].is_decided:
             if now < t.latest[card] and t.rng.below(t.latest[card] - now + 1):
                 continue
             relation = t.relations[seat * t.cards + card]
             relation.is_decided = True
             if t.rng.fraction() < t.rates[card]:
+                instead = taken_instead(t, seat, card)
                 relation.is_denied = t.rng.below(2) == 0
                 forced = NO_CARD if relation.is_denied else card
-                note(t, seat, card, TREATED, -1 if relation.is_denied else 1, 0)
+                note(t, seat, card, TREATED, -1 if relation.is_denied else 1, instead)
                 break
-    moves, kept = t.match.moves, 0
-    for at in range(t.legal):
-        card = takes(t, at)
-        if card == forced if forced != NO_CARD else card == NO_CARD or not t.relations[seat * t.cards + card].is_denied:
-            moves._items[kept] = t.codes[at]
-            kept += 1
-    if kept:
-        moves._count = kept
+    offer(t, seat, forced, NO_CARD)
 
 
 def note_choice(t: Trial, seat: int, action: int) -> int:

@@ -74,8 +74,18 @@ def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.in
     return residuals
 
 
+def far_above(worths: Floats, errors: Floats) -> list[int]:
+    """By ASIDE times the usual spread, even at the low ends of their intervals."""
+    if np.isnan(worths).all():
+        return []
+    away = worths - np.nanmedian(worths)
+    spread = 1.4826 * np.nanmedian(np.abs(away))  # as a standard deviation
+    return list(np.flatnonzero(away - normal_reach(USUAL) * errors > ASIDE * spread).tolist())
+
+
 def oddity(values: Floats, costs: Floats, card: int) -> tuple[float, float]:
     """Of one column: by how many of the others' spreads a card's cell departs from what its cost gives; and that."""
     residuals = _robust_residuals(values, costs)
-    spread = max(float(np.delete(residuals, card).std()), 0.1 * float(np.delete(np.abs(values), card).mean()), 1e-9)
+    others = sorted(np.delete(residuals, card), key=abs)[: max(len(values) - 2, 1)]  # one more may be as odd
+    spread = max(float(np.std(others)), 0.1 * float(np.delete(np.abs(values), card).mean()), 1e-9)
     return float(residuals[card] / spread), float(values[card] - residuals[card])

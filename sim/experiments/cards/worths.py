@@ -14,16 +14,16 @@ from sim.contract.sheets import slug
 from sim.engine.execution.runner import Runner
 from sim.engine.plan import Plan
 from sim.engine.series import Series
-from sim.experiments.cards.cards import Card, cards_in, is_deck
+from sim.experiments.cards.cards import Card, cards_in, is_deck, names_a_cost
 from sim.experiments.cards.copies import worth_of_copies
-from sim.experiments.cards.design import Design, Group, come_to_seats, design_from, pilot_protocol
+from sim.experiments.cards.design import Design, Group, come_to_seats, design_from, never_drawn, pilot_protocol
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import ENTRY, Floats, Log, play_log
 from sim.experiments.cards.lots import worth_of_lots
-from sim.experiments.cards.payments import paid_columns
+from sim.experiments.cards.payments import payment
 from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
-from sim.experiments.cards.verdicts import Curve, curve_through
+from sim.experiments.cards.verdicts import Curve, curve_through, far_above
 from sim.experiments.duels import play_each, seated
 from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained, with_model
@@ -77,6 +77,10 @@ class Worths:
         offers = self.exposures.log.of(OFFERED) if self.exposures else np.zeros(0, ENTRY)
         return set(np.flatnonzero(np.bincount(offers["kind"][offers["card"] == card]) > FEWEST_OFFERS).tolist())
 
+    def is_idle(self, card: int) -> bool:
+        """Seats come by it, but play it far less often than the others. Its numbers then say little of its worth."""
+        return bool(self.exposures and card in self.exposures.idle) and not self.worth(card).low > 0
+
     @property
     def named(self) -> list[int]:
         """The furthest first."""
@@ -99,6 +103,8 @@ class Valuer:
     """What each pair that is known to be one gives. A card is valued without its partner."""
     luck: Floats | float = 0.0
     """The variance of each card's worth from one training to the next."""
+    strongest: Sequence[int] = ()
+    """Chosen cards that are far above the rest. Those on offer beside them would look weak for that alone."""
     refusals: dict[str, str] = field(default_factory=dict)
     """By group."""
 
@@ -151,20 +157,28 @@ class Valuer:
         pool = [numbers.get(name, NO_CARD) for name in self.pool]
         if self.cards:
             plan, protocol = self._plan(self.variant), pilot_protocol(self.cards, pool)
-            self.pilot = pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
+            pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
+            if turned := [card for members in self.members.values() for card in never_drawn(pilot, members)]:
+                protocol = protocol._replace(never_drawn=turned)
+                pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
+            self.pilot = pilot
             wanted = {group: cards for group, cards in self.members.items() if not self._is_fixed_deck(group, pilot)}
             self._others = [Group(group, "dealt", own) for group, own in self.members.items() if group not in wanted]
-            self.design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
+            design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
+            self.design = design._replace(never_drawn=turned)
             self._find_costs(pilot)
             self._spread = float(np.std(pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
 
     def _find_costs(self, pilot: Log) -> None:
-        for sheet, members in self.members.items():
-            if not self.cards[members[0]].costs:
-                parts = [group.cards for group in self.design.groups if group.name == sheet]
-                paid = tuple(dict.fromkeys(each for part in parts for each in paid_columns(pilot, self.cards, part)))
-                self.cards = [card._replace(costs=paid) if card.group == sheet else card for card in self.cards]
+        """A card that a seat holds is played by the action that pays for it, and not by one that discards it."""
+        for group in self.design.groups:
+            kind, paid = payment(pilot, self.cards, group.cards)
+            for card in group.cards if paid else ():
+                if not any(map(names_a_cost, known := self.cards[card].costs)):
+                    self.cards[card] = self.cards[card]._replace(costs=tuple(dict.fromkeys([*known, *paid])))
+                if group.how != "chosen":
+                    self.design.kinds[card] = kind
 
     def _add_roles(self, roles: Iterable[tuple[str, str, list[str]]]) -> None:
         for measure, sheet, names in roles:
@@ -220,7 +234,7 @@ class Valuer:
         design, fit, exposures = self.design, Fit(*np.full((2, len(self.cards)), np.nan)), None
         if design.groups:
             log = play_log(plan, design.protocol(focus), seed, games, self.players, self.runner)
-            fit = (exposures := Exposures(log, design, len(self.cards), self.sides)).worths()
+            fit = (exposures := Exposures(log, design, len(self.cards), self.sides)).worths_without(self.strongest)
         if won := design.won:
             protocol = design.protocol()._replace(lots=won)
             try:
@@ -235,6 +249,10 @@ class Valuer:
         rules = self.rules_of(variant)
         cards = [card.under(rules) for card in self.cards]
         fit, exposures = self._tried(self._plan(variant), seed, games, focus)
+        if exposures and variant is self.variant and not (focus or self.strongest):
+            chosen = self.design.chosen
+            self.strongest = [chosen[at] for at in far_above(fit.values[chosen], fit.errors[chosen])]
+            fit.values[chosen], fit.errors[chosen] = (each[chosen] for each in exposures.worths_without(self.strongest))
         for name, how, members, *_ in self._others:
             own = [cards[card] for card in members]
             if how == "role":

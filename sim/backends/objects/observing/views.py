@@ -30,6 +30,7 @@ from sim.backends.objects.runtime.memory import (
     Heap,
     class_of,
     fields,
+    is_text,
     is_unnamed,
     kind,
     part_count,
@@ -100,10 +101,15 @@ def is_pile(x: Word, use: int) -> bool:
 
 
 @inline
-def is_bare_card(h: Heap, x: Word, use: int) -> bool:
+def is_bare_card(h: Heap, r: Reader, x: Word, use: int) -> bool:
     """It has no class: it is a pair, or a dict of the code that has a name."""
-    has_two = kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT
+    has_two = kind(x) == TUPLE and x.count == 2 and not use & BY_SEAT and not r.o.finds_names
     return bool(has_two or (x.header & CONSTANT and name_in_dict(h, x)))
+
+
+@inline
+def may_name_a_card(r: Reader, x: Word) -> bool:
+    return r.o.finds_names and is_text(x)
 
 
 @inline
@@ -155,9 +161,11 @@ def read(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, use: i
     elif kind(x) == BIG:
         for part in range(4):
             read_bits(r.o, fields(x)[part], path, 64 * part)
+    elif may_name_a_card(r, x):
+        add_whole_card(h, r, x, path, zone_of(path, family, index), POOLED)
     elif is_single(x):
         add_fact(r.o, path, name_of(h, r, x), 1.0, family, index if family else index_word(h, r, x))
-    elif kind(x) == RECORD or class_of(x) or is_bare_card(h, x, use):
+    elif kind(x) == RECORD or class_of(x) or is_bare_card(h, r, x, use):
         read_record(h, r, x, path, family, index)
     elif begin_visit(h, x):
         read_items(h, r, x, path, family, index, use)
@@ -259,7 +267,7 @@ def read_items(h: Heap, r: Reader, x: Word, path: int, family: int, index: int, 
             is_site = not site or is_pair_word(own)
             o.site, o.trait = own if is_site else site, family_below(o, path, family, own) if is_site else trait ^ word
         is_card = not is_single(item) and (kind(item) == RECORD or kind(item) == TUPLE)
-        is_card = is_card or name_in_dict(h, item) != 0 or is_card_class(h, r, item)
+        is_card = is_card or name_in_dict(h, item) != 0 or is_card_class(h, r, item) or may_name_a_card(r, item)
         if kind(x) >= SET:
             read_key(h, r, x, at, path, zone, own, use >> USE_BITS)
         is_row, names_a_seat = has_rows and item & 3 == 0, False
@@ -304,8 +312,13 @@ def read_key(h: Heap, r: Reader, x: Word, at: int, path: int, zone: int, index: 
     if kind(x) == SET or is_blank(value):
         add_fact(r.o, step_to(r.o, path, index if index else name_of(h, r, key)), YES, 1.0, joined(path, ANY), index)
     owner = seat_in(r.o, value >> 2, use) if kind(x) == DICT and value & 3 == 0 else 0
-    if owner and class_of(key) and not is_single(key) and not is_pair(key):
+    is_name, is_counted = may_name_a_card(r, key), value & 3 == 0 and value > 0 and not x.header & CONSTANT
+    if owner and (is_name or (class_of(key) and not is_single(key) and not is_pair(key))):
         pile = step_to(r.o, path, owner)
-        add_whole_card(h, r, key, pile, pile, SHOWN).owner = owner
-    elif kind(key) == RECORD and not is_single(key) and value & 3 == 0 and value > 0 and not x.header & CONSTANT:
-        add_whole_card(h, r, key, path, zone, SHOWN if kind(x) == SET else COUNTED).copies = value >> 2
+        card = add_whole_card(h, r, key, pile, pile, SHOWN)
+        card.owner, card.is_key = owner, is_name
+    elif is_counted and (is_name or (kind(key) == RECORD and not is_single(key))):
+        card = add_whole_card(h, r, key, path, zone, SHOWN if kind(x) == SET else COUNTED)
+        card.copies, card.is_key = value >> 2, is_name
+    elif r.o.finds_names and kind(x) == SET and use & ROW and key & 3 == 0:
+        read_as_row(h, r, add_whole_card(h, r, key, path, zone, SHOWN), key)
