@@ -40,6 +40,8 @@ GAME = Game(name="idiom", players=(2, 2), rules=Rules, state=State, play=play)
 PARTS = ("fields", "start", "turn", "total")
 ROWS = "s.deck = list(rules.cards) * 2; rng.shuffle(s.deck); "
 NUMBERS = "s.deck = list(range(len(rules.cards))) * 2; rng.shuffle(s.deck); "
+NAMES = "s.deck, s.sums = [card.name for card in rules.cards], [0, 0]; rng.shuffle(s.deck); "
+SCORE_NAME = "s.sums[seat] += points(card for card in rules.cards if card.name == name)"
 PACKS = "deck = rng.sample(list(rules.cards), 12); s.packs, s.kept = [deck[:6], deck[6:]], [[], []]"
 EVENT = "s.past.append(s.deck.pop()); s.sums[seat] += s.past[-1].points"
 BONUS = "more = yield Ask(seat, [1, 2, 3]); s.sums[seat] += more"
@@ -186,6 +188,29 @@ IDIOMS = {
         "s.sums[seat] += card.points; yield Ask(seat, [1, 2])",
         "s.sums[seat]",
     ),
+    "a hand of names in a dict": (
+        "drawn",
+        "deck: Hidden[list[str]]; hands: list[Private[dict[str, int]]]; sums: list[int]",
+        NAMES + "s.hands = [{s.deck.pop(): 1 for _ in range(3)} for _ in range(2)]",
+        "name = yield Ask(seat, [name for name, left in s.hands[seat].items() if left]); s.hands[seat][name] -= 1; "
+        + SCORE_NAME,
+        "s.sums[seat]",
+    ),
+    "a hand of names in a set": (
+        "drawn",
+        "deck: Hidden[list[str]]; hands: list[Private[set[str]]]; sums: list[int]",
+        NAMES + "s.hands = [{s.deck.pop() for _ in range(3)} for _ in range(2)]",
+        "name = yield Ask(seat, sorted(s.hands[seat])); s.hands[seat].remove(name); " + SCORE_NAME,
+        "s.sums[seat]",
+    ),
+    "a hand of names in a tuple": (
+        "drawn",
+        "deck: Hidden[list[str]]; hands: list[Private[tuple[str, ...]]]; sums: list[int]",
+        NAMES + "s.hands = [(s.deck.pop(), s.deck.pop(), s.deck.pop()) for _ in range(2)]",
+        "name = yield Ask(seat, s.hands[seat]); s.hands[seat] = tuple(it for it in s.hands[seat] if it != name); "
+        + SCORE_NAME,
+        "s.sums[seat]",
+    ),
     "drawn, and named in passing": (
         "drawn",
         "deck: Hidden[list[Card]]; hands: list[Private[list[Card]]]",
@@ -238,7 +263,7 @@ def test_a_card_that_is_turned_up_is_a_lot_if_bids_decide_who_gets_it(folder, wi
     turn = "s.up = s.deck.pop(); said = yield Ask(seat, ['raise', 'pass']); yield Ask(1 - seat, ['nod', 'frown']); "
     turn += f"s.kept[{winner}].append(s.up)"
     result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total=total))
-    assert {card.how for card in result.cards} == {"drawn" if winner == "seat" else "won"}
+    assert {card.how for card in result.cards} == {"turned" if winner == "seat" else "won"}
     assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
 
 

@@ -7,9 +7,10 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from sim.experiments.cards.design import DETAILED, Design, Group, How
+from sim.experiments.cards.design import DETAILED, Design, Group
 from sim.experiments.cards.logs import Floats, Log
 from sim.experiments.cards.records import DEALT, DRAWN, FROM_A_RIVAL, HELD, TAKEN, TREATED, TURNED, WON
+from sim.experiments.cards.ways import How
 
 FEWEST_TRIALS: Final = 30
 MUCH: Final = 0.4
@@ -184,10 +185,11 @@ class Exposures:
 def _by_chance(log: Log, group: Group, what: int) -> Any:
     """The group's entries of one sort, each for the seat that it falls to."""
     entries = log.entries
-    is_wanted = (entries["what"] == what) & np.isin(entries["card"], group.cards)
-    if what == DRAWN:
-        is_wanted &= entries["kind"] != FROM_A_RIVAL
-        is_wanted |= (entries["what"] == TURNED) & np.isin(entries["card"], group.at_once)
+    is_wanted = entries["what"] == what
+    if what in (DRAWN, TURNED):
+        is_wanted = (entries["what"] == DRAWN) & (entries["kind"] != FROM_A_RIVAL)
+        is_wanted |= (entries["what"] == TURNED) & (what == TURNED or np.isin(entries["card"], group.at_once))
+    is_wanted &= np.isin(entries["card"], group.cards)
     own = entries[is_wanted]
     is_the_nexts = (own["what"] == TURNED) & np.isin(own["card"], group.fall_to_next)
     own["seat"] = np.where(is_the_nexts, own["kind"], own["seat"])

@@ -207,7 +207,7 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
     for seat in range(players):
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
-            is_drawn = relation.change > 0 and not (relation.was_open and t.is_never_drawn[card])
+            is_drawn = relation.change > 0 and not (relation.was_open and t.is_seldom_drawn[card])
             if relation.more > 0 and card != taken and is_drawn:
                 note_drawn(t, seat, card, IN_OWN_ACTION if seat == actor else IN_ANOTHERS)
             elif relation.more > 0 and card != taken and seat == actor:

@@ -50,7 +50,7 @@ class Protocol(NamedTuple):
     detailed: int
     pool: Sequence[int]
     has_namesakes: bool
-    never_drawn: Collection[int]
+    seldom_drawn: Collection[int]
     is_pilot: bool = False
     lots: Collection[int] = ()
     """With these cards, the games are paired."""
@@ -105,7 +105,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t.latest, t.tried_kinds, t.detailed = whole_numbers(protocol.latest), protocol.tried_kinds, protocol.detailed
     t.has_namesakes, t.titles = protocol.has_namesakes, whole_numbers([word_for(each) for each in protocol.titles])
     t.is_lot = whole_numbers([card in protocol.lots for card in range(cards)])
-    t.is_never_drawn = whole_numbers([card in protocol.never_drawn for card in range(cards)])
+    t.is_seldom_drawn = whole_numbers([card in protocol.seldom_drawn for card in range(cards)])
     t.notes_holdings, t.follows_views = protocol.notes_holdings, protocol.follows_views
     t.is_pilot = protocol.is_pilot
     t.relations = scratch(records.Relation, MAX_PLAYERS * cards)

@@ -125,7 +125,7 @@ class Trial(Record):
     """In a game with a Deck, the number of each card of its pool."""
     titles: Link[Array[int]]
     is_lot: Link[Array[int]]
-    is_never_drawn: Link[Array[int]]
+    is_seldom_drawn: Link[Array[int]]
     """These three are by card."""
     has_namesakes: bool
     notes_holdings: bool

@@ -167,7 +167,7 @@ class Report:
         if worths.curves:
             yield f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
         if idle := [worths.cards[card].title for card in worths.curves if worths.is_idle(card)]:
-            yield f"Seats that have these seldom play them, so they may be weaker than they look: {_listed(idle)}."
+            yield f"Seldom played by the seats that have them, so perhaps weaker than they look: {_listed(idle)}."
         if absent := rows_without_copies(self.arm.rules):
             yield f"Left out, for having 0 copies: {_listed(absent)}."
         for group in valuer.groups if valuer.has_rival_teams else ():

@@ -16,7 +16,7 @@ from sim.engine.plan import Plan
 from sim.engine.series import Series
 from sim.experiments.cards.cards import Card, cards_in, is_deck, names_a_cost
 from sim.experiments.cards.copies import worth_of_copies
-from sim.experiments.cards.design import Design, Group, come_to_seats, design_from, never_drawn, pilot_protocol
+from sim.experiments.cards.design import Design, Group, design_from, pilot_protocol
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import ENTRY, Floats, Log, play_log
 from sim.experiments.cards.lots import worth_of_lots
@@ -24,6 +24,7 @@ from sim.experiments.cards.payments import payment
 from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
 from sim.experiments.cards.verdicts import Curve, curve_through, far_above
+from sim.experiments.cards.ways import come_to_seats, seldom_drawn
 from sim.experiments.duels import play_each, seated
 from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained, with_model
@@ -158,14 +159,14 @@ class Valuer:
         if self.cards:
             plan, protocol = self._plan(self.variant), pilot_protocol(self.cards, pool)
             pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
-            if turned := [card for members in self.members.values() for card in never_drawn(pilot, members)]:
-                protocol = protocol._replace(never_drawn=turned)
+            if turned := [card for members in self.members.values() for card in seldom_drawn(pilot, members)]:
+                protocol = protocol._replace(seldom_drawn=turned)
                 pilot = play_log(plan, protocol, base.seed, games, self.players, self.runner)
             self.pilot = pilot
             wanted = {group: cards for group, cards in self.members.items() if not self._is_fixed_deck(group, pilot)}
             self._others = [Group(group, "dealt", own) for group, own in self.members.items() if group not in wanted]
             design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
-            self.design = design._replace(never_drawn=turned)
+            self.design = design._replace(seldom_drawn=turned)
             self._find_costs(pilot)
             self._spread = float(np.std(pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
