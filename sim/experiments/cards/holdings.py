@@ -77,16 +77,18 @@ def sum_up(t: Trial, seat: int) -> None:
     t.sums[seat], t.shifts[seat] = total, min(max(total - t.sums[seat], -1e9), 1e9)
 
 
-def count_spent(t: Trial, seat: int) -> None:
-    """After a `look`."""
+def count_purses(t: Trial, seat: int, card: int, kind: int) -> None:
+    """After a `look`. Where there is a card, it notes those that have fallen."""
     now = local_floats(PURSES)
     for at in range(min(t.o.view_facts, MOST_FACTS)):
         fact = t.o.facts[at]
         now[fact.path >> 8 & PURSES - 1] += fact.amount if fact.owner == ME and not fact.name else 0.0
-    t.spent[seat] = 0.0
+    if card != NO_CARD:
+        note(t, seat, card, SPENT, 0, kind)
     for at in range(PURSES):
-        t.spent[seat] += min(max(t.purses[seat * PURSES + at] - now[at], 0.0), 1e6)
-        t.purses[seat * PURSES + at] = now[at]
+        fall, t.purses[seat * PURSES + at] = t.purses[seat * PURSES + at] - now[at], now[at]
+        if card != NO_CARD and 1 <= fall < 1e6:
+            note(t, seat, card, SPENT, int(fall) * PURSES + at, kind)
 
 
 def count_brought(t: Trial, seat: int) -> None:
@@ -101,7 +103,7 @@ def count_brought(t: Trial, seat: int) -> None:
 
 
 def note_set_up(t: Trial, s: BaseState) -> None:
-    t.last_spent.card = NO_CARD
+    t.last_taken = NO_CARD
     for seat in range(t.match.rules.players):
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
@@ -116,7 +118,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
         if t.follows_views:
             look(t, s, seat)
             sum_up(t, seat)
-            count_spent(t, seat)
+            count_purses(t, seat, NO_CARD, NO_KIND)
             for card in range(t.cards):
                 copies = t.relations[seat * t.cards + card].copies
                 copy(copies, t.now[card])
@@ -175,14 +177,13 @@ def note_drawn(t: Trial, seat: int, card: int, kind: int) -> None:
 
 
 def note_spent(t: Trial, s: BaseState, actor: int, taken: int) -> None:
-    """A seat may pay in its next action, by which it chooses how."""
-    last, spent = t.last_spent, int(t.spent[actor])
-    if last.card != NO_CARD and taken == NO_CARD:
-        note(t, actor, last.card, SPENT, last.amount + spent, last.kind + MAX_KINDS)
-    last.card, last.amount, last.kind = NO_CARD, spent, t.actions[t.steps - 1] >> KIND_SHIFT
-    if taken != NO_CARD:
-        note(t, actor, taken, SPENT, spent, last.kind)
-        last.card = taken if s.player == actor else NO_CARD
+    """After the actor's `look`. A seat may also pay in its next action, by which it chooses how."""
+    kind = t.actions[t.steps - 1] >> KIND_SHIFT
+    if taken == NO_CARD:
+        count_purses(t, actor, t.last_taken, t.last_kind + MAX_KINDS)
+    else:
+        count_purses(t, actor, taken, kind)
+    t.last_taken, t.last_kind = taken if s.player == actor else NO_CARD, kind
 
 
 def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
@@ -193,16 +194,16 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
         look(t, s, seat)
         if is_detailed:
             sum_up(t, seat)
-        if t.is_pilot:
-            count_spent(t, seat)
+        if t.is_pilot and seat == actor:
+            note_spent(t, s, actor, taken)
+        elif t.is_pilot:
+            count_purses(t, seat, NO_CARD, NO_KIND)
         for card in range(t.cards):
             relation, now = t.relations[seat * t.cards + card], t.now[card]
             relation.change, relation.more = now.own - relation.copies.own, now.seen - relation.copies.seen
             relation.laid = now.unowned - relation.copies.unowned
             relation.was_open = relation.copies.unowned > 0
             copy(relation.copies, now)
-    if t.is_pilot:
-        note_spent(t, s, actor, taken)
     count_gains(t, s)
     for seat in range(players):
         for card in range(t.cards):

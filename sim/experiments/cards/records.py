@@ -24,8 +24,8 @@ TAKEN, unless a GAINED has followed that already.
 TREATED: +1 if it is made to take it, -1 if it is denied it. The kind is the card that it would take instead.
 WON: it won the lot in the first of two paired games (-1) or in the second (+1), if that counts; the kind is the step.
 FOUND: when the state first held the card, it lay in the pile with this hash; the kind is 1 if no seat saw it.
-SPENT: in an action of this kind that named the card, those of its own numbers that fell did so by this much in all.
-With MAX_KINDS added to the kind, that includes its next action.
+SPENT: an action of this kind named the card (0); or in it, one of the seat's `purses` fell: the amount is PURSES times
+the fall, plus its place. With MAX_KINDS added to the kind, these are of the seat's next action.
 SURELY_DRAWN: no copy lay on the table. Otherwise it may have taken that one, while another was turned up.
 """
 IN_OWN_ACTION, IN_ANOTHERS, FROM_A_RIVAL = range(3)
@@ -140,9 +140,9 @@ class Trial(Record):
     shifts: Array[float] = array(MAX_PLAYERS)
     """Of each seat's own numbers, and what the last action added to that."""
     purses: Array[float] = array(MAX_PLAYERS * PURSES)
-    spent: Array[float] = array(MAX_PLAYERS)
-    """In the pilot: each seat's own numbers, by a hash of their paths; and how far those fell in the last action."""
-    last_spent: Entry
+    last_taken: int
+    last_kind: int
+    """In the pilot: each seat's own numbers, by a hash of their paths; and the card and kind of the last action."""
     codes: Array[I32] = array(MAX_MOVES)
     named: Array[I32] = array(MAX_MOVES)
     ranks: Array[I32] = array(MAX_MOVES)

@@ -62,9 +62,10 @@ def parts_of(pilot: Log, members: list[int], pool: Sequence[int]) -> list[tuple[
     if set(members) & set(pool):
         return [("held", members)]
     parts = defaultdict[tuple[How | None, int], list[int]](list)
-    for deck in decks_of(pilot, members):
+    for deck in sorted(decks_of(pilot, members), key=len, reverse=True):
         how = _way(own := pilot.about(deck))
-        parts[how, mode(kinds_of(own, deck, True)) if how == "chosen" else NO_KIND] += deck
+        kinds = [*(kind for _, kind in parts if kind in own.of(OFFERED)["kind"]), mode(kinds_of(own, deck, True))]
+        parts[how, kinds[0] if how == "chosen" else NO_KIND] += deck
     is_bought = any(how == "chosen" for how, _ in parts)
     apart = {
         way: cards
@@ -87,9 +88,11 @@ def _way(log: Log) -> How | None:
     how = _how(log)
     if how == "held" or not _are_won(log):
         return how
-    if _go_by_turn(log):
-        return "chosen" if how == "chosen" and _untaken(log) <= OFTEN else "turned"
-    return how if how == "chosen" else "won"
+    if not _go_by_turn(log):
+        return how if how == "chosen" else "won"
+    gained = log.of(GAINED)
+    firsts = gained[np.unique(gained[["game", "seat", "card"]], return_index=True)[1]]
+    return "chosen" if how == "chosen" and np.mean(firsts["kind"] == NO_KIND) <= OFTEN else "turned"
 
 
 def come_to_seats(pilot: Log, members: list[int]) -> bool:
@@ -98,8 +101,8 @@ def come_to_seats(pilot: Log, members: list[int]) -> bool:
 
 def _are_won(log: Log) -> bool:
     """Whether the cards are turned up, and seats then come by them."""
-    won = int((log.of(GAINED)["amount"] > 0).sum())
-    return not _varies(log.of(DEALT), log.games) and won > max(2 * len(log.of(DRAWN)), len(log.of(TURNED)) / 4)
+    won, turned = int((log.of(GAINED)["amount"] > 0).sum()), len(log.of(TURNED))
+    return not _varies(log.of(DEALT), log.games) and max(2 * len(log.of(DRAWN)), turned / 4) < won < 4 * turned
 
 
 def _go_by_turn(log: Log) -> bool:
@@ -128,14 +131,10 @@ def _how(log: Log) -> How | None:
 
 def _is_bid_for(log: Log) -> bool:
     """Or fought for. To force the bid that ends an auction would be to overpay, and most for the best cards."""
-    has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
-    return _untaken(log) > (OFTEN if has_ways.sum() > OFTEN * len(has_ways) else UNASKED)
-
-
-def _untaken(log: Log) -> float:
-    """Of the cards that seats come by, the share that they neither draw, are passed nor take."""
     won = (gained := log.of(GAINED))["kind"][gained["amount"] > 0]
-    return (int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))) / max(len(won), 1)
+    untaken = int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))
+    has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
+    return untaken > (OFTEN if has_ways.sum() > OFTEN * len(has_ways) else UNASKED) * len(won)
 
 
 def acting_at_once(log: Log, members: list[int]) -> list[int]:

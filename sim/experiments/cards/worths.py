@@ -175,11 +175,12 @@ class Valuer:
         """A card that a seat holds is played by the action that pays for it, and not by one that discards it."""
         for group in self.design.groups:
             kind, paid = payment(pilot, self.cards, group.cards)
-            for card in group.cards if paid else ():
+            for card in self.members[group.name]:
                 if not any(map(names_a_cost, known := self.cards[card].costs)):
                     self.cards[card] = self.cards[card]._replace(costs=tuple(dict.fromkeys([*known, *paid])))
-                if group.how != "chosen":
-                    self.design.kinds[card] = kind
+            offered = (entries := pilot.about(group.cards).of(OFFERED))["card"][entries["kind"] == kind]
+            for card in np.unique(offered) if group.how != "chosen" else ():
+                self.design.kinds[card] = kind
 
     def _add_roles(self, roles: Iterable[tuple[str, str, list[str]]]) -> None:
         for measure, sheet, names in roles:
