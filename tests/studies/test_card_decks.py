@@ -37,6 +37,12 @@ def test_a_seat_that_chooses_its_deck_lends_its_cards_nothing_of_that_choice(fol
     assert len(result.cards) == 20 and max(abs(card.worth.value) for card in result.cards) < 0.05
 
 
+def test_a_broken_card_does_not_sink_the_rest_of_its_deck(folder):
+    turn = "yield Ask(seat, [1, 2]); s.kept[seat] += [s.first.pop(), s.second.pop()]"
+    worths = [card.worth.value for card in studied(folder, [*[0] * 9, 9, *[0] * 10], turn, games=1000).cards]
+    assert abs(sum(worths[:9]) / 9 - sum(worths[10:]) / 10) < 0.01
+
+
 def test_a_lot_that_is_seldom_dealt_is_not_taken_for_an_event(folder):
     start = "s.first = list(rules.cards); rng.shuffle(s.first); s.kept = [[s.first.pop()], [s.first.pop()]]"
     turn = "s.row = [s.first.pop() for _ in range(4)]; bid = yield Ask(seat, range(4)); "

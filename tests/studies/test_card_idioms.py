@@ -211,6 +211,14 @@ IDIOMS = {
         + SCORE_NAME,
         "s.sums[seat]",
     ),
+    "bought by their places for points, as the oldest is cleared": (
+        "chosen",
+        "deck: Hidden[list[Card]]; row: list[Card]; sums: list[int]",
+        ROWS + "s.row, s.sums = [s.deck.pop(), s.deck.pop()], [0, 0]",
+        "s.row += [s.deck.pop(), s.deck.pop()]; said = yield Ask(seat, [('pass',), *(('buy', at) for at in range(4))]); "
+        "s.sums[seat] += s.row.pop(said[1]).points if said[1:] else 0; s.row.pop(0)",
+        "s.sums[seat]",
+    ),
     "drawn, and named in passing": (
         "drawn",
         "deck: Hidden[list[Card]]; hands: list[Private[list[Card]]]",
@@ -265,6 +273,15 @@ def test_a_card_that_is_turned_up_is_a_lot_if_bids_decide_who_gets_it(folder, wi
     result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total=total))
     assert {card.how for card in result.cards} == {"turned" if winner == "seat" else "won"}
     assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
+
+
+def test_prizes_that_no_seat_keeps_are_not_passed_as_sound_events(folder):
+    fields, start = "deck: Hidden[list[Card]]; up: Card | None; sums: list[int]", ROWS + "s.sums = [0, 0]"
+    turn = "s.up = s.deck.pop(); bid = yield Ask(seat, range(4)); answer = yield Ask(1 - seat, range(4)); "
+    turn += "s.sums[1 - seat if answer > bid else seat] += s.up.points"
+    result = studied(folder, GAME.format(fields=fields, start=start, turn=turn, total="s.sums[seat]"))
+    (gap,) = (each for each in result.findings if each.kind == "not_valued")
+    assert "If they are prizes" in gap.text and not result.cards
 
 
 def test_a_prize_that_the_dice_award_is_not_taken_for_a_choice(folder):

@@ -116,20 +116,20 @@ class Exposures:
         players = self.results.shape[1]
         return players / (players - 1) if self.sides.are_rivals else 1.0
 
-    def _solved(self) -> tuple[Floats, Floats]:
+    def _solved(self) -> tuple[Floats, Floats, Floats]:
         gram, moment = np.zeros((self.cards, self.cards)), np.zeros(self.cards)
         for _, net, results in self.blocks():
             rows = net.reshape(-1, self.cards)
             gram, moment = gram + rows.T @ rows, moment + results.ravel() @ rows
         inverse = self._inverse(gram)
-        return inverse @ moment, inverse
+        return inverse @ moment, inverse, gram
 
     def _inverse(self, gram: Floats) -> Floats:
         return np.asarray(np.linalg.pinv(gram, 1e-9, hermitian=True))
 
     def worths(self) -> Fit:
         """Each error is the greater of the classical one and that which takes a game as a cluster."""
-        (slopes, inverse), meat, squares = self._solved(), np.zeros((self.cards, self.cards)), 0.0
+        (slopes, inverse, gram), meat, squares = self._solved(), np.zeros((self.cards, self.cards)), 0.0
         for _, net, results in self.blocks():
             residuals = results - net @ slopes
             scores = np.einsum("gsc,gs->gc", net, residuals)
@@ -141,7 +141,10 @@ class Exposures:
             contrasts[np.ix_(valued, valued)] -= (len(valued) > 1) / max(len(valued), 1)
         variances = [((contrasts @ each) * contrasts).sum(1) for each in (variance * inverse, inverse @ meat @ inverse)]
         errors = np.sqrt(np.maximum(np.maximum(*variances), 1 / self.log.games**2))
-        return Fit(np.where(is_valued, contrasts @ slopes, np.nan), np.where(is_valued, errors, np.nan))
+        values, unknown = np.where(is_valued, contrasts @ slopes, np.nan), np.eye(self.cards) - inverse @ gram
+        for group in self.design.groups:
+            _level(values, unknown, [card for card in group.cards if is_valued[card]])
+        return Fit(values, np.where(is_valued, errors, np.nan))
 
     def worths_beside(self, terms: Any, how: How) -> Fit:
         """With more terms in the regression. Their entries name them as if they were the cards after the last."""
@@ -180,6 +183,17 @@ class Exposures:
             moment / weight * ((together > 0) | (not only_strong)),
             np.sqrt(max(squares, 1) / self.results.size / weight),
         )
+
+
+def _level(values: Floats, unknown: Floats, cards: list[int]) -> None:
+    """Nothing compares two decks. They are set level by their medians, so that a broken card does not sink its own.
+
+    Cards of one deck have like rows in `unknown`, the projection on what the games cannot tell.
+    """
+    rows = unknown[cards] / np.maximum(np.linalg.norm(unknown[cards], axis=1, keepdims=True), 1e-3)
+    are_alike = rows @ rows.T > 0.9
+    if are_alike.diagonal().all() and not are_alike.all():
+        values[cards] -= [np.median(values[cards][each]) for each in are_alike]
 
 
 def _by_chance(log: Log, group: Group, what: int) -> Any:

@@ -1,10 +1,10 @@
 """Notes which cards each seat has, and how they came to it, from what the seats see."""
 
 from sim.backends.low_level import call
-from sim.backends.observation import A_HASH, COUNTED, ME, MOST_CARDS, MOST_FACTS, Card
+from sim.backends.observation import A_HASH, COUNTED, ME, MOST_CARDS, MOST_FACTS, Card, is_number_word
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves
 from sim.contract.primitives import copy, local_floats, scramble
-from sim.contract.records import BaseState
+from sim.contract.records import MAX_PLAYERS, BaseState
 from sim.experiments.cards.records import (
     DEALT,
     DRAWN,
@@ -16,6 +16,7 @@ from sim.experiments.cards.records import (
     HELD,
     IN_ANOTHERS,
     IN_OWN_ACTION,
+    LEFT,
     MOST_ENTRIES,
     NO_CARD,
     NO_KIND,
@@ -52,7 +53,7 @@ def count_copies(t: Trial, s: BaseState, seat: int) -> None:
     o = t.o
     read_view(t, s, seat, t.no_moves)
     for card in range(t.cards):
-        t.now[card].own = t.now[card].seen = t.now[card].unowned = t.now[card].places = 0
+        t.now[card].own = t.now[card].seen = t.now[card].unowned = t.now[card].places = t.now[card].slots = 0
     for at in range(min(o.view_cards, MOST_CARDS)):
         found, card = o.cards[at], card_in(t, o.cards[at])
         if card != NO_CARD:
@@ -61,6 +62,7 @@ def count_copies(t: Trial, s: BaseState, seat: int) -> None:
             copies.seen += found.copies if found.owner or found.role != COUNTED else 0
             copies.unowned += found.copies if not found.owner and found.role != COUNTED else 0
             copies.places += found.copies * (scramble(found.pile) & 0xFFFF_FFFF)
+            copies.slots |= is_number_word(found.index) << (found.index >> 2 & 31)
 
 
 def look(t: Trial, s: BaseState, seat: int) -> None:
@@ -108,7 +110,7 @@ def note_set_up(t: Trial, s: BaseState) -> None:
         for card in range(t.cards):
             relation = t.relations[seat * t.cards + card]
             relation.offered, relation.taken, relation.is_decided, relation.is_denied = 0, 0, False, False
-            relation.awaited, relation.is_found = NO_KIND, False
+            relation.awaited, relation.is_found, relation.watchers = NO_KIND, False, 0
         if t.notes_holdings:
             count_copies(t, s, seat)
             count_brought(t, seat)
@@ -186,6 +188,18 @@ def note_spent(t: Trial, s: BaseState, actor: int, taken: int) -> None:
     t.last_taken, t.last_kind = taken if s.player == actor else NO_CARD, kind
 
 
+def note_left(t: Trial, actor: int) -> None:
+    for card in range(t.cards):
+        relation = t.relations[card]
+        if relation.watchers and relation.has_moved and relation.more <= 0:
+            note(t, actor, card, LEFT, (relation.watchers | 1 << actor).bit_count() - 1, 0)
+            relation.watchers = 0
+        elif relation.more > 0 and relation.laid > 0:
+            relation.watchers = 1 << MAX_PLAYERS
+        elif relation.watchers:
+            relation.watchers |= 1 << actor
+
+
 def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
     """After an action, which named the card `taken`. `t.scratch` has the state before it."""
     players, is_detailed, first = t.match.rules.players, t.match.number < t.detailed, t.count
@@ -202,8 +216,10 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
             relation, now = t.relations[seat * t.cards + card], t.now[card]
             relation.change, relation.more = now.own - relation.copies.own, now.seen - relation.copies.seen
             relation.laid = now.unowned - relation.copies.unowned
-            relation.was_open = relation.copies.unowned > 0
+            relation.was_open, relation.has_moved = relation.copies.unowned > 0, now.places != relation.copies.places
             copy(relation.copies, now)
+    if t.is_pilot:
+        note_left(t, actor)
     count_gains(t, s)
     for seat in range(players):
         for card in range(t.cards):
@@ -219,8 +235,10 @@ def note_arrivals(t: Trial, s: BaseState, actor: int, taken: int) -> None:
             if is_detailed and (relation.change > 0 or is_kept):
                 note(t, seat, card, GAINED, min(relation.change, 1), relation.awaited)
                 relation.awaited = NO_KIND
-    for at in range(first, min(t.count, MOST_ENTRIES) if is_detailed and mover != actor else 0):
-        if t.entries[at].what == TURNED:
+    for at in range(first, min(t.count, MOST_ENTRIES) if is_detailed else 0):
+        if t.entries[at].what == TURNED and mover == actor:
+            note(t, actor, t.entries[at].card, FELT, int(t.shifts[actor]), 2)
+        elif t.entries[at].what == TURNED:
             note(t, actor, t.entries[at].card, FELT, int(t.shifts[actor]), 0)
             note(t, mover, t.entries[at].card, FELT, int(t.shifts[mover]), 1)
     for card in range(t.cards if is_detailed else 0):

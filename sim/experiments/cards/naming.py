@@ -2,6 +2,7 @@
 
 from sim.backends.abi import is_banned
 from sim.backends.low_level import call
+from sim.backends.observation import MOST_FACTS, is_number_word
 from sim.contract.play import KIND_SHIFT, start_stream
 from sim.contract.primitives import copy
 from sim.contract.records import BaseState
@@ -34,12 +35,17 @@ def card_moved(t: Trial, s: BaseState, at: int) -> int:
     call(m.game.apply, t.scratch, m.rules, action, t.tried_rng)
     t.steps -= 1
     look(t, t.scratch, seat)
-    found, best = NO_CARD, 0
+    found, best, ties, pointed_at = NO_CARD, 0, 0, NO_CARD
     for card in range(t.cards):
         rank = likelihood(t.before[card], t.now[card], t.kinds[card] == action >> KIND_SHIFT)
-        if rank >= best:
-            found, best = card if rank > best else NO_CARD, rank
+        if rank > best:
+            found, best, ties, pointed_at = card, rank, 0, NO_CARD
+        if rank == best > 0:
+            ties += 1
+            pointed_at = card if t.slots[at] >= 0 and t.before[card].slots >> t.slots[at] & 1 else pointed_at
     t.ranks[at] = best
+    if ties > 1:  # as when the oldest card of a row is cleared after a purchase
+        found = pointed_at if ties == 2 else NO_CARD
     if best > 1 or found == NO_CARD:
         return found
     count_copies(t, s, seat)
@@ -59,6 +65,14 @@ def tell_namesakes_apart(t: Trial, s: BaseState) -> None:
             t.named[at] = card
 
 
+def find_slots(t: Trial, s: BaseState) -> None:
+    read_view(t, s, s.player, t.match.moves)
+    for at in range(t.legal):
+        offer = t.o.offers[at]
+        word = t.o.facts[offer.first_fact].index if offer.first_fact < min(offer.end_fact, MOST_FACTS) else 0
+        t.slots[at] = word >> 2 & 31 if is_number_word(word) else -1
+
+
 def name_actions(t: Trial, s: BaseState) -> None:
     m, has_looked = t.match, False
     t.legal = len(m.moves)
@@ -74,11 +88,15 @@ def name_actions(t: Trial, s: BaseState) -> None:
                 card = t.pattern_cards[pattern]
         if card == NO_CARD and t.tried_kinds >> (action >> KIND_SHIFT) & 1:
             if not has_looked:
+                find_slots(t, s)
                 look(t, s, s.player)
                 for each in range(t.cards):
                     copy(t.before[each], t.now[each])
             card, has_looked = card_moved(t, s, at), True
         t.named[at] = card
+    if has_looked and any(t.named[at] != NO_CARD and t.ranks[at] and t.slots[at] >= 0 for at in range(t.legal)):
+        for at in range(t.legal):  # a pass does not take the card that is cleared after it
+            t.named[at] = NO_CARD if 0 < t.ranks[at] < 4 and t.slots[at] < 0 else t.named[at]
     if all(t.named[at] == t.named[0] for at in range(t.legal)):
         tell_apart(t)
 

@@ -10,13 +10,13 @@ from sim.contract.records import I32, MAX_PLAYERS, Array, BaseState, Link, Recor
 from sim.engine.match import Match
 
 HELD, DEALT, DRAWN, TURNED, FELT, EDGE, PASSED, OFFERED, TAKEN, GAINED, TREATED = range(11)
-WON, FOUND, SPENT, SURELY_DRAWN = range(11, 15)
+WON, FOUND, SPENT, SURELY_DRAWN, LEFT = range(11, 16)
 """What an entry says of a seat and a card.
 
 HELD: it owns so many after the set-up, seen or not. DEALT: it sees so many of those.
 DRAWN: so many came to it unseen; its kind is below. PASSED: it had one from another seat; the kind is 1 if it took it.
 TURNED: so many came into view in its action, for nobody; the kind is the seat that moves next. FELT: the sum of a
-seat's own numbers then changed by so much; the kind is 1 for the seat that moves next, and 0 for the one that moved.
+seat's own numbers then changed by so much; the kind is 0 if it moved, 1 if it moves next, and 2 if both.
 EDGE: it lay in the open after the set-up (+1), or the game's last action turned it up (-1).
 OFFERED and TAKEN: for the first time by this kind of action.
 GAINED: it has one more; or with an amount of 0, it named the card and still has it. The kind is that of its latest
@@ -27,6 +27,7 @@ FOUND: when the state first held the card, it lay in the pile with this hash; th
 SPENT: an action of this kind named the card (0); or in it, one of the seat's `purses` fell: the amount is PURSES times
 the fall, plus its place. With MAX_KINDS added to the kind, these are of the seat's next action.
 SURELY_DRAWN: no copy lay on the table. Otherwise it may have taken that one, while another was turned up.
+LEFT: it left the place where it was turned up, after so many seats had acted.
 """
 IN_OWN_ACTION, IN_ANOTHERS, FROM_A_RIVAL = range(3)
 """The kinds of DRAWN. Play may decide the last, and not chance."""
@@ -67,6 +68,8 @@ class Copies(Record):
     """Of those."""
     places: int
     """A hash of the piles that they lie in."""
+    slots: int
+    """A bit for each one's place in its list, if the game goes by that."""
 
 
 class Relation(Record):
@@ -83,6 +86,9 @@ class Relation(Record):
     is_found: bool
     was_open: bool
     """Before the last action, it saw a copy that was nobody's."""
+    has_moved: bool
+    watchers: int
+    """A bit for each seat that has acted since a copy was turned up, and one more; or 0 once that has moved."""
     change: int
     more: int
     laid: int
@@ -146,7 +152,8 @@ class Trial(Record):
     codes: Array[I32] = array(MAX_MOVES)
     named: Array[I32] = array(MAX_MOVES)
     ranks: Array[I32] = array(MAX_MOVES)
-    """By legal action: its code, its card, and the `likelihood` of that if it was tried."""
+    slots: Array[I32] = array(MAX_MOVES)
+    """By legal action: its code, its card; and if it was tried, the `likelihood` of that, and its own number or -1."""
     legal: int
     entries: Link[Array[Entry]]
     count: int

@@ -143,7 +143,7 @@ class Report:
             missing = [card for card in members if card not in worths.curves]
             titles = [worths.cards[card].title for card in missing]
             listed = _listed(titles)
-            why = "hardly any seat could ever take" if group.how == "chosen" else "chance hardly ever decides who has"
+            why = "hardly any seat was ever offered" if group.how == "chosen" else "chance hardly ever decides who has"
             if titles:
                 text = (
                     f"{listed} could not be valued: in {worths.games:,} games, {why} {'them' if titles[1:] else 'it'}."

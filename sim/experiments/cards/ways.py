@@ -23,6 +23,7 @@ from sim.experiments.cards.records import (
     IN_OWN_ACTION,
     IS_FIRST,
     IS_HELD,
+    LEFT,
     NO_KIND,
     OFFERED,
     PASSED,
@@ -45,8 +46,10 @@ BY_TURN: Final = 0.9
 """If so many of the cards go to the seat that turned them up, or to the next, then nobody competes for them."""
 STARTER: Final = 0.9
 """If a seat so often has the card already, an action is no way to come by it."""
+PLAINLY: Final = 0.1
+"""A share of a variance, beyond twice what chance would explain."""
 OFTEN: Final = 1 / 4
-UNASKED: Final = 2 / 3
+UNASKED: Final = 1 / 2
 """If so many go to a seat that did nothing to take them, then no one action does."""
 
 
@@ -150,15 +153,27 @@ def _falls_to_next(log: Log, how: How) -> bool:
     if how != "turned":
         draws = np.bincount(log.of(DRAWN)["kind"], None, FROM_A_RIVAL)
         return how == "drawn" and bool(draws[IN_ANOTHERS] > draws[IN_OWN_ACTION])
-    edges, felt, explained = log.of(EDGE), log.of(FELT), []
+    edges = log.of(EDGE)
     first, last = (len(set(edges["game"][edges["amount"] == end])) for end in (1, -1))
     if 2 * abs(first - last) > log.games:
         return first > last
-    for own in (felt[felt["kind"] == kind] for kind in (0, 1)):
-        shifts, cards = own["amount"] - own["amount"].sum() / max(len(own), 1), own["card"]
-        between = np.bincount(cards, shifts) ** 2 / np.maximum(np.bincount(cards), 1)
-        explained.append(between.sum() / max(shifts @ shifts, 1))
-    return bool(explained[1] > 2 * explained[0])
+    return _explained(log, 1) > 2 * _explained(log, 0)
+
+
+def _explained(log: Log, kind: int) -> float:
+    """The share of what a seat FELT that goes with the card, and not with the round."""
+    own = (felt := log.of(FELT))[felt["kind"] == kind]
+    usual = np.bincount(own["round"], own["amount"]) / np.maximum(np.bincount(own["round"]), 1)
+    shifts, cards = own["amount"] - usual[own["round"]], own["card"]
+    between = np.bincount(cards, shifts) ** 2 / np.maximum(np.bincount(cards), 1)
+    return float(between.sum() / max(shifts @ shifts, 1))
+
+
+def are_nobodys(log: Log) -> bool:
+    """They do nothing to the seat that turns them up, and lie open while several seats act. A prize may be so."""
+    felt, cards = np.bincount(log.of(FELT)["kind"], None, 3), len(np.unique(log.of(TURNED)["card"]))
+    is_felt = any(_explained(log, kind) > PLAINLY + 2 * cards / max(felt[kind], 1) for kind in range(3))
+    return not (is_felt or _are_won(log)) and 3 * int((log.of(LEFT)["amount"] > 1).sum()) > len(log.of(TURNED))
 
 
 def falling_to_next(log: Log, members: list[int], how: How) -> list[int]:

@@ -24,7 +24,7 @@ from sim.experiments.cards.payments import payment
 from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
 from sim.experiments.cards.verdicts import Curve, curve_through, far_above
-from sim.experiments.cards.ways import come_to_seats, seldom_drawn
+from sim.experiments.cards.ways import are_nobodys, come_to_seats, seldom_drawn
 from sim.experiments.duels import play_each, seated
 from sim.learning.jobs import LazyModel
 from sim.learning.model import Trained, with_model
@@ -49,6 +49,10 @@ PLAINLY: Final = 5.4
 POOLING: Final = 6
 """The degrees of freedom with which a card's luck of training is drawn towards that of all cards."""
 FEWEST_OFFERS: Final = 5
+NOBODYS: Final = (
+    "cards of it lie open to all, and no seat is seen to get one. If they are prizes, put each in a list of its"
+    " winner's, as `s.won[seat].append(card)` does"
+)
 
 Pair = tuple[int, int]
 
@@ -146,6 +150,10 @@ class Valuer:
         is_even = self._team_sizes() == {self.players / 2}
         return not self.has_rival_teams or not (is_even or come_to_seats(pilot, self.members[group]))
 
+    def _is_prize(self, group: Group, pilot: Log) -> bool:
+        is_shared = self.sides.is_team and not self.has_rival_teams
+        return group.how == "turned" and not is_shared and are_nobodys(pilot.about(group.cards))
+
     def survey(self, base: Series, games: int) -> None:
         """Find how seats come by each group of cards."""
         roles = list(dealt_roles(self.variant, base, self.runner))
@@ -166,7 +174,9 @@ class Valuer:
             wanted = {group: cards for group, cards in self.members.items() if not self._is_fixed_deck(group, pilot)}
             self._others = [Group(group, "dealt", own) for group, own in self.members.items() if group not in wanted]
             design = design_from(self.cards, wanted, [sheet for _, sheet, _ in roles], pool, pilot)
-            self.design = design._replace(seldom_drawn=turned)
+            groups = [group for group in design.groups if not self._is_prize(group, pilot)]
+            self.refusals |= {group.name: NOBODYS for group in design.groups if group not in groups}
+            self.design = design._replace(groups=groups, seldom_drawn=turned)
             self._find_costs(pilot)
             self._spread = float(np.std(pilot.outcomes)) if self.arm.plays_for_score else self._spread
         self._add_roles(roles)
