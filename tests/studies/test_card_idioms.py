@@ -215,7 +215,8 @@ IDIOMS = {
         "chosen",
         "deck: Hidden[list[Card]]; row: list[Card]; sums: list[int]",
         ROWS + "s.row, s.sums = [s.deck.pop(), s.deck.pop()], [0, 0]",
-        "s.row += [s.deck.pop(), s.deck.pop()]; said = yield Ask(seat, [('pass',), *(('buy', at) for at in range(4))]); "
+        "s.row += [s.deck.pop(), s.deck.pop()]; "
+        "said = yield Ask(seat, [('pass',), *(('buy', at) for at in range(4))]); "
         "s.sums[seat] += s.row.pop(said[1]).points if said[1:] else 0; s.row.pop(0)",
         "s.sums[seat]",
     ),

@@ -48,8 +48,7 @@ STARTER: Final = 0.9
 """If a seat so often has the card already, an action is no way to come by it."""
 PLAINLY: Final = 0.1
 """A share of a variance, beyond twice what chance would explain."""
-OFTEN: Final = 1 / 4
-UNASKED: Final = 1 / 2
+UNASKED: Final = 2 / 3
 """If so many go to a seat that did nothing to take them, then no one action does."""
 
 
@@ -87,15 +86,10 @@ def _are_starters(log: Log, how: How) -> bool:
 
 
 def _way(log: Log) -> How | None:
-    """A seat that turns up a card, and often gets it without taking it, cannot be made to go without."""
     how = _how(log)
-    if how == "held" or not _are_won(log):
+    if how in ("chosen", "held") or not _are_won(log):
         return how
-    if not _go_by_turn(log):
-        return how if how == "chosen" else "won"
-    gained = log.of(GAINED)
-    firsts = gained[np.unique(gained[["game", "seat", "card"]], return_index=True)[1]]
-    return "chosen" if how == "chosen" and np.mean(firsts["kind"] == NO_KIND) <= OFTEN else "turned"
+    return "turned" if max(_shares_by_turn(log)) >= BY_TURN else "won"
 
 
 def come_to_seats(pilot: Log, members: list[int]) -> bool:
@@ -108,12 +102,12 @@ def _are_won(log: Log) -> bool:
     return not _varies(log.of(DEALT), log.games) and max(2 * len(log.of(DRAWN)), turned / 4) < won < 4 * turned
 
 
-def _go_by_turn(log: Log) -> bool:
-    """Otherwise play decides who gets each."""
+def _shares_by_turn(log: Log) -> list[float]:
+    """Of the cards that are won, those that go to the seat that turned them up, and to the one that moved next."""
     turned, won = log.of(TURNED), (gained := log.of(GAINED))[gained["amount"] > 0]
     winners = set(won[["game", "card", "seat"]].tolist())
-    by_turn = max(len(winners & set(turned[["game", "card", seat]].tolist())) for seat in ("seat", "kind"))
-    return by_turn >= BY_TURN * len(set(won[["game", "card"]].tolist()) & set(turned[["game", "card"]].tolist()))
+    both = len(set(won[["game", "card"]].tolist()) & set(turned[["game", "card"]].tolist()))
+    return [len(winners & set(turned[["game", "card", seat]].tolist())) / max(both, 1) for seat in ("seat", "kind")]
 
 
 def _how(log: Log) -> How | None:
@@ -137,7 +131,7 @@ def _is_bid_for(log: Log) -> bool:
     won = (gained := log.of(GAINED))["kind"][gained["amount"] > 0]
     untaken = int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))
     has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
-    return untaken > (OFTEN if has_ways.sum() > OFTEN * len(has_ways) else UNASKED) * len(won)
+    return bool((4 * has_ways.sum() > len(has_ways) and 4 * untaken > len(won)) or untaken > UNASKED * len(won))
 
 
 def acting_at_once(log: Log, members: list[int]) -> list[int]:
@@ -153,6 +147,8 @@ def _falls_to_next(log: Log, how: How) -> bool:
     if how != "turned":
         draws = np.bincount(log.of(DRAWN)["kind"], None, FROM_A_RIVAL)
         return how == "drawn" and bool(draws[IN_ANOTHERS] > draws[IN_OWN_ACTION])
+    if _are_won(log):
+        return bool(np.argmax(_shares_by_turn(log)))
     edges = log.of(EDGE)
     first, last = (len(set(edges["game"][edges["amount"] == end])) for end in (1, -1))
     if 2 * abs(first - last) > log.games:
