@@ -74,3 +74,61 @@ def test_lots_are_compared_with_those_of_their_own_age(folder):
     )
     assert max(misses(result, POINTS).max(), misses(result, late).max()) < 0.5
     assert {each.card for each in result.findings} == {"Crown", "Rag"}
+
+
+def test_a_game_that_fails_on_a_fresh_deal_is_told_so(folder):
+    game = GAME.format(action="('bid', bid)").replace("    coins:", "    total: int\n    coins:")
+    game = game.replace("(s.deck)\n", "(s.deck)\n        s.total = sum(lot.points + 1 for lot in s.deck[:5])\n")
+    game = game.replace(
+        "[0, 0]\n    for seat",
+        "[0, 0]\n        assert s.total == sum(lot.points + 1 for lot in s.deck[:5])\n    for seat",
+    )
+    (folder / "lots.csv").write_text("name,points,age\n" + "".join(f"{name},{n},1\n" for name, n in POINTS.items()))
+    (folder / "sale.py").write_text(game)
+    result = sim.cards("sale.py", bots="keen", games=200)
+    assert [each.kind for each in result.findings] == ["not_valued"] and not result.cards
+    assert "dealt afresh" in result.findings[0].text
+
+
+ARRAYS = """from sim import *
+class Lot(Row):
+    name: str = column("Name")
+    points: int = column("Points", 0, 40)
+class Rules(BaseRules):
+    lots: tuple[Lot, ...] = sheet("lots.csv", "Lots", most=14)
+class State(BaseState):
+    deck: Array[I8] = array(14)
+    kept: Array[Array[I8]] = array(2, 14)
+    sums: Array[I16] = array(2)
+    up: I8
+    bid: I8
+    sold: I8
+def setup(s, rules, rng):
+    for lot in range(14):
+        s.deck[lot] = 1
+    s.up = draw(s.deck, rng)
+def legal(s, rules, moves):
+    for bid in range(8):
+        moves.add(bid)
+def apply(s, rules, action, rng):
+    if s.player == 0:
+        s.bid, s.player = action, 1
+        return
+    seat = s.player if action > s.bid else 1 - s.player
+    s.kept[seat][s.up] += 1
+    s.sums[seat] += rules.lots[s.up].points - max(action, s.bid)
+    s.sold, s.player = s.sold + 1, 0
+    if s.sold == 6:
+        declare_winner(s, int(s.sums[1] > s.sums[0]))
+    else:
+        s.up = draw(s.deck, rng)
+GAME = Game(name="sale", players=(2, 2), rules=Rules, state=State, setup=setup, legal=legal, apply=apply)
+"""
+
+
+def test_lots_are_valued_in_a_game_of_arrays(folder):
+    (folder / "lots.csv").write_text("name,points\n" + "".join(f"{name},{n}\n" for name, n in POINTS.items()))
+    (folder / "sale.py").write_text(ARRAYS)
+    result = sim.cards("sale.py", bots="random", games=400)
+    assert {card.how for card in result.cards} == {"won"}
+    assert max(result.cards, key=lambda card: card.worth.value).name == "Crown"

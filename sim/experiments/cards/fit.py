@@ -10,6 +10,7 @@ import numpy as np
 from sim.experiments.cards.design import DETAILED, Design, Group
 from sim.experiments.cards.logs import Floats, Log
 from sim.experiments.cards.records import DEALT, DRAWN, FROM_A_RIVAL, HELD, TAKEN, TREATED, TURNED, WON
+from sim.experiments.cards.verdicts import FEWEST_CARDS
 from sim.experiments.cards.ways import How
 
 FEWEST_TRIALS: Final = 30
@@ -192,7 +193,7 @@ def _level(values: Floats, unknown: Floats, cards: list[int]) -> None:
     """
     rows = unknown[cards] / np.maximum(np.linalg.norm(unknown[cards], axis=1, keepdims=True), 1e-3)
     are_alike = rows @ rows.T > 0.9
-    if are_alike.diagonal().all() and not are_alike.all():
+    if (are_alike.sum(1) >= FEWEST_CARDS).all() and not are_alike.all():
         values[cards] -= [np.median(values[cards][each]) for each in are_alike]
 
 

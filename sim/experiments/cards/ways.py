@@ -64,7 +64,10 @@ def parts_of(pilot: Log, members: list[int], pool: Sequence[int]) -> list[tuple[
     if set(members) & set(pool):
         return [("held", members)]
     parts = defaultdict[tuple[How | None, int], list[int]](list)
-    for deck in sorted(decks_of(pilot, members), key=len, reverse=True):
+    decks = decks_of(pilot, members)
+    stacks = [card for deck in decks if len(deck) < FEWEST_CARDS for card in deck]  # as in a supply
+    decks = [deck for deck in decks if len(deck) >= FEWEST_CARDS] + [stacks] * bool(stacks)
+    for deck in sorted(decks, key=len, reverse=True):
         how = _way(own := pilot.about(deck))
         kinds = [*(kind for _, kind in parts if kind in own.of(OFFERED)["kind"]), mode(kinds_of(own, deck, True))]
         parts[how, kinds[0] if how == "chosen" else NO_KIND] += deck
