@@ -71,11 +71,13 @@ def test_leaders_are_judged_apart_from_the_cards_that_are_bought(folder):
     assert named(result) == {"Gem": "overpowered", "Dud": "underpowered"}
 
 
-@pytest.mark.parametrize(("hint", "cell"), [("str", "WWS"), ("tuple[int, ...]", "2 1")])
-def test_a_cost_that_lists_goods_is_their_number(folder, hint, cell):
+@pytest.mark.parametrize(
+    ("hint", "cell", "cost"), [("str", "WWS", 3), ("str", "2W", None), ("tuple[int, ...]", "2 1", 3)]
+)
+def test_a_cost_that_lists_goods_is_their_number(folder, hint, cell, cost):
     turn = "_, card = yield Ask(seat, [('buy', card) for card in rules.cards]); s.kept[seat].append(card)"
     game = GAME.format(fields="kept: list[list[Card]]", start="s.kept = [[], []]", turn=turn, total="0")
     limits = ", 0, 9, most=4" * (hint != "str")
     game = game.replace("    points:", f'    cost: {hint} = column("Goods"{limits})\n    points:')
     sheet = "name,cost,points\n" + "".join(f"Card {n},{cell},1\n" for n in range(4))
-    assert {card.cost for card in studied(folder, game, sheet).cards} == {3}
+    assert {card.cost for card in studied(folder, game, sheet).cards} == {cost}

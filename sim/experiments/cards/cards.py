@@ -1,6 +1,7 @@
 """The things that get a worth: every row of every sheet, or else whatever the actions name."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
@@ -68,9 +69,13 @@ def _amount(cell: Any) -> float | None:
     """A number; or of goods, such as `(WOOD, WOOD, STONE)`, "WWS" or `(2, 1)`, how many there are."""
     if isinstance(cell, tuple):
         return sum(each if type(each) in (int, float) else 1 for each in cell)
-    if type(cell) is str and re.fullmatch("[A-Z]*", cell):
-        return len(cell)
-    return cell if type(cell) in (int, float) else None
+    return len(cell) if type(cell) is str else cell if type(cell) in (int, float) else None
+
+
+def _can_be_paid(column: str, rows: Sequence[Row]) -> bool:
+    """A text must be the whole cost, with a capital for each good. "2W" may be two goods or three."""
+    texts = [cell for row in rows if type(cell := getattr(row, column)) is str]
+    return not texts or (column in COSTS and all(re.fullmatch("[A-Z]*", each) for each in texts))
 
 
 def is_deck(rows: Any) -> bool:
@@ -81,9 +86,9 @@ def names_a_cost(column: str) -> bool:
     return not set(column.split("_")).isdisjoint(COSTS)
 
 
-def costs_of(arm: Arm, kind: type[Row]) -> tuple[str, ...]:
+def costs_of(arm: Arm, rows: Sequence[Row]) -> tuple[str, ...]:
     """The column `cost` or `price`; or else all with such a word in their names; or else all that seats pay."""
-    columns = tuple(kind.model_fields)
+    columns = [each for each in type(rows[0]).model_fields if _can_be_paid(each, rows)]
     if own := next((each for each in COSTS if each in columns), None):
         return (own,)
     if worded := tuple(filter(names_a_cost, columns)):
@@ -104,7 +109,7 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
     for each in actions:
         if not each.pattern.card:
             patterns[each.sheet, each.name] = (*patterns.get((each.sheet, each.name), ()), each.pattern)
-    costs = {name: costs_of(arm, type(rows[0])) for name, rows in sheets.items() if rows}
+    costs = {name: costs_of(arm, rows) for name, rows in sheets.items() if rows}
     aliases = namesakes(rules)
     cards = [
         Card(

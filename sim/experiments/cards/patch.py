@@ -60,11 +60,8 @@ def ladders(valuer: Valuer, worths: Worths, card: int) -> Iterator[tuple[str, li
         now = own.numbers[column]
         rungs = sorted({*_rungs(now, end), likely.get(column, now)} - {now}, key=lambda each: abs(each - now))
         if values := [each for each in rungs if valuer.allows(worths.variant, own.setting(column, each))]:
-            yield (
-                column,
-                values,
-                values.index(likely[column]) if likely.get(column) in values else (len(values) - 1) // 2,
-            )
+            first = values.index(likely[column]) if likely.get(column) in values else (len(values) - 1) // 2
+            yield column, values, first
 
 
 def _rounded(value: float, like: float) -> float:

@@ -137,8 +137,11 @@ class Report:
         for name in (name for name, is_deck in valuer.left_out() if is_deck):
             unseen = "no seat was seen to pick, draw or turn up any of its rows. Keep each seat's cards in a list"
             why = valuer.refusals.get(name, unseen)
-            yield self._finding("not_valued", f"The sheet {name} could not be valued: {why}.", 0.4)
-        for group in (each for each in valuer.groups if each.name not in valuer.refusals):
+            what = "Part of the" if worths.curves.keys() & valuer.members[name] else "The"
+            yield self._finding("not_valued", f"{what} sheet {name} could not be valued: {why}.", 0.4)
+        for group in valuer.groups:
+            if group.name in valuer.refusals and not worths.curves.keys() & group.cards:
+                continue
             members = valuer.members.get(group.name, ()) if group.how == "role" else group.cards
             missing = [card for card in members if card not in worths.curves]
             titles = [worths.cards[card].title for card in missing]

@@ -264,7 +264,8 @@ class Valuer:
         if exposures and variant is self.variant and not (focus or self.strongest):
             chosen = self.design.chosen
             self.strongest = [chosen[at] for at in far_above(fit.values[chosen], fit.errors[chosen])]
-            fit.values[chosen], fit.errors[chosen] = (each[chosen] for each in exposures.worths_without(self.strongest))
+            again = exposures.worths_without(self.strongest) if self.strongest else fit
+            fit.values[chosen], fit.errors[chosen] = again.values[chosen], again.errors[chosen]
         for name, how, members, *_ in self._others:
             own = [cards[card] for card in members]
             if how == "role":
