@@ -228,11 +228,11 @@ class _Probe:
         has_hands = any(field.has_owner and field.path[-1] is None for field in self.fields)
         spots = [spot for spot in spots if not spot.by_seat or (piles and (not has_hands or "hand" in spot.attribute))]
         drawn, used, from_an_end, otherwise = set[Spot](), set[Spot](), Counter[Spot](), set[Spot]()
-        for (before, old_piles, offered), (after, new_piles, _) in self._steps(piles) if spots else ():
+        for (before, old_piles, offered, for_sale), (after, new_piles, *_) in self._steps(piles) if spots else ():
             for spot in (spot for spot in spots if spot in before and spot in after):
                 old, new = before[spot], after[spot]
                 elsewhere = {item for items in before.values() for item in items}
-                if (Counter(new) - Counter(old)).keys() & (old_piles - new_piles).keys() - elsewhere - offered:
+                if (Counter(new) - Counter(old)).keys() & (old_piles - new_piles).keys() - elsewhere - for_sale:
                     drawn.add(spot)
                 if "hand" in spot.attribute or (old and set(old) <= offered):
                     used.add(spot)
@@ -262,7 +262,9 @@ class _Probe:
                 if _is_list(each)
             }
             hidden = Counter(contents(item) for field in piles for _, item in items_at(state, field.path))
-            yield lists, hidden, {part for action in actions for part in _parts(action)}
+            offered = {part for action in actions for part in _parts(action)}
+            shown = (each for field in self.fields if not field.is_secret for _, each in items_at(state, field.path))
+            yield lists, hidden, offered, offered & {contents(item) for row in filter(_is_list, shown) for item in row}
             session.advance(session.decide())
 
     def _misdeclared(self) -> Iterator[str]:
