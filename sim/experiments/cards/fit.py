@@ -157,10 +157,13 @@ class Exposures:
 
     def worths_without(self, displaced: Sequence[int]) -> Fit:
         """As if a seat that is made to take a card never lost one of these by it."""
-        terms = [entries[entries["kind"] == card] for entries in [self.log.of(TREATED)] for card in displaced]
+        if not displaced:
+            return self.worths()
+        treated = self.log.of(TREATED)
+        terms = [treated[treated["kind"] == card] for card in displaced]
         for number, each in enumerate(terms):
             each["card"] = self.cards + number
-        return self.worths_beside(np.concatenate(terms), "chosen") if terms else self.worths()
+        return self.worths_beside(np.concatenate(terms), "chosen")
 
     def pairs(self, only_strong: bool = True) -> Fit:
         """What each two give together, beyond what each gives apart.

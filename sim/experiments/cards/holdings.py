@@ -120,7 +120,8 @@ def note_set_up(t: Trial, s: BaseState) -> None:
         if t.follows_views:
             look(t, s, seat)
             sum_up(t, seat)
-            count_purses(t, seat, NO_CARD, NO_KIND)
+            if t.is_pilot:
+                count_purses(t, seat, NO_CARD, NO_KIND)
             for card in range(t.cards):
                 copies = t.relations[seat * t.cards + card].copies
                 copy(copies, t.now[card])

@@ -15,7 +15,7 @@ from sim.contract.records import MAX_PLAYERS, BaseState
 from sim.engine.match import advance, begin, choose
 from sim.experiments.cards.holdings import card_in, look, read_view
 from sim.experiments.cards.records import MOST_ENTRIES, NO_CARD, WON, Question, Trial, note, number_of
-from sim.experiments.cards.trial import note_result
+from sim.experiments.cards.trial import begin_game, note_result
 
 THE_SET_UP: Final = -1
 LOTS_FOR_A_SEAT: Final = 2
@@ -88,7 +88,7 @@ def play_first(t: Trial, s: BaseState) -> int:
     m, fork, quiet, places = t.match, THE_SET_UP, 0, note_won(t, s, THE_SET_UP)
     for card in range(t.cards):
         t.before[card].seen = t.before[card].unowned = 0
-    t.steps, t.bidding, forks = 0, 0, int(has_turned_up(t, s))
+    t.bidding, forks = 0, int(has_turned_up(t, s))
     while s.player >= 0 and not m.stop.raised:
         step, noted, question, before = t.steps, t.count, t.questions[t.steps], places
         call(m.game.legal, s, m.rules, m.moves)
@@ -186,8 +186,7 @@ def play(t: Trial, first: int, games: int) -> int:
     for game in range(games):
         if 2 * t.count > MOST_ENTRIES:
             return game
-        begin(m, first + game, 0)
-        start_stream(t.rng, scramble(stride(~m.seed, first + game + 1)))
+        begin_game(t, first + game)
         s, noted, result = m.live[0].state, t.count, t.results[game]
         fork = play_first(t, s)
         if m.stop.raised:

@@ -11,7 +11,7 @@ from sim.experiments.cards.cards import Card
 from sim.experiments.cards.logs import Log
 from sim.experiments.cards.records import NO_KIND, PURSES, SPENT
 
-FEWEST_CARDS: Final = 5
+FEWEST_TAKEN: Final = 5
 LEAST_CORRELATION: Final = 0.6
 """Over the cards, of a column and what a number falls by."""
 IN_FULL: Final = 0.15
@@ -35,7 +35,7 @@ def _paid(spent: NDArray[Any], cards: Sequence[Card]) -> list[str]:
     times, paid = np.bincount(places, falls == 0), set[str]()
     columns = dict.fromkeys(column for card in taken for column in cards[card].numbers)
     cells = {column: np.array([cards[card].numbers.get(column, 0) for card in taken]) for column in columns}
-    cells = {column: each for column, each in cells.items() if np.ptp(each) and len(taken) >= FEWEST_CARDS}
+    cells = {column: each for column, each in cells.items() if np.ptp(each) and len(taken) >= FEWEST_TAKEN}
     for purse in np.unique(purses[falls > 0]) if cells else ():
         own = (purses == purse) & (falls > 0)
         means = np.bincount(places, falls * own) / times

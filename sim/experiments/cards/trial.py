@@ -103,15 +103,19 @@ def note_result(t: Trial, s: BaseState, result: Result) -> None:
     result.first_team, result.actions = team, t.steps
 
 
+def begin_game(t: Trial, deal: int) -> None:
+    t.steps = 0
+    begin(t.match, deal, 0)
+    start_stream(t.rng, scramble(stride(~t.match.seed, deal + 1)))
+
+
 def play(t: Trial, first: int, games: int) -> int:
     """Gives how many it finished, which is fewer if it was stopped or its entries are filling up."""
     m = t.match
     for game in range(games):
         if 2 * t.count > MOST_ENTRIES:
             return game
-        t.steps = 0
-        begin(m, first + game, 0)
-        start_stream(t.rng, scramble(stride(~m.seed, first + game + 1)))
+        begin_game(t, first + game)
         s = m.live[0].state
         note_set_up(t, s)
         while s.player >= 0:

@@ -68,9 +68,11 @@ def parts_of(pilot: Log, members: list[int], pool: Sequence[int]) -> list[tuple[
     stacks = [card for deck in decks if len(deck) < FEWEST_CARDS for card in deck]  # as in a supply
     decks = [deck for deck in decks if len(deck) >= FEWEST_CARDS] + [stacks] * bool(stacks)
     for deck in sorted(decks, key=len, reverse=True):
-        how = _way(own := pilot.about(deck))
-        kinds = [*(kind for _, kind in parts if kind in own.of(OFFERED)["kind"]), mode(kinds_of(own, deck, True))]
-        parts[how, kinds[0] if how == "chosen" else NO_KIND] += deck
+        how, kind = _way(own := pilot.about(deck)), NO_KIND
+        if how == "chosen":
+            shared = [each for _, each in parts if each in own.of(OFFERED)["kind"]]
+            kind = shared[0] if shared else mode(kinds_of(own, deck, True))
+        parts[how, kind] += deck
     is_bought = any(how == "chosen" for how, _ in parts)
     apart = {
         way: cards
@@ -213,10 +215,12 @@ def kinds_of(log: Log, members: list[int], is_chosen: bool) -> list[int]:
     One that leaves the seat with the card, as to build does, goes before one that does not, as to discard.
     """
     taken, offered, is_draft = log.of(TAKEN), log.of(OFFERED), _is_draft(log)
-    is_new = is_draft | (taken["amount"] & IS_HELD == 0)
-    weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
-    weights *= np.where(_gains(log, int(not is_draft))[taken["kind"]], 1, GAINING)
-    weights = weights if is_chosen else np.where(_gains(log, 0)[taken["kind"]], 1, DISCARDING)
+    if is_chosen:
+        is_new = is_draft | (taken["amount"] & IS_HELD == 0)
+        weights = np.where(taken["amount"] & IS_FIRST, np.where(is_new, 1, 1e-2), 1e-4)
+        weights *= np.where(_gains(log, int(not is_draft))[taken["kind"]], 1, GAINING)
+    else:
+        weights = np.where(_gains(log, 0)[taken["kind"]], 1, DISCARDING)
     uses = np.bincount(taken["kind"], weights, 32) + 1e-9 * np.bincount(offered["kind"], None, 32)
     own, usual = {card: set[int]() for card in members}, int(uses.argmax())
     for card, kind in np.unique(offered[["card", "kind"]]).tolist():
