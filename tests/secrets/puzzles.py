@@ -182,4 +182,45 @@ PUZZLES = {
         [(0, "[('buy', 0), ('buy', 1)]", "s.supply = [action[1]]; s.deck += [*s.hands[0], action[1]]; s.hands[0] = []; rng.shuffle(s.deck)"), (0, "['tidy']", "s.supply = []")],
         "range(2)", "(sum(s.deck) - 3)",
     ),
+    "a card that can change, shuffled in while an open field names it": Puzzle(
+        1 / 4, "deck: Hidden[list[Card]]; pile: Public[list[Card]]; last: Card | None", "s.pile = [Card(n) for n in range(4)]; s.last = s.pile[3]",
+        [(0, "['mix']", "s.deck, s.pile = s.pile, []; rng.shuffle(s.deck)"), (0, "['wait']", "pass")], "range(4)", "[card.rank for card in s.deck].index(3)", CARD,
+    ),
+    "such a card, which its last owner still has a note of": Puzzle(
+        1 / 4, "deck: Hidden[list[Card]]; last: Private[list[Card | None]]", "s.deck = [Card(n) for n in range(4)]; s.last = [None, s.deck[3]]",
+        [(0, "['mix']", "rng.shuffle(s.deck)"), (0, "['wait']", "pass")], "range(4)", "[card.rank for card in s.deck].index(3)", CARD,
+    ),
+    "cards that can change, and that an open table lists": Puzzle(
+        1 / 4, "deck: Hidden[list[Card]]; cards: dict[int, Card]", "s.cards = {n: Card(n) for n in range(4)}; s.deck = list(s.cards.values()); rng.shuffle(s.deck); s.deck.pop()",
+        [(0, "['burn']", "s.deck.pop()")], "range(4)", "s.deck[0].rank", CARD,
+    ),
+    "a card that can change, copied to an open field": Puzzle(
+        1, "deck: Hidden[list[Card]]; top: Card | None", "s.deck = [Card(n) for n in range(4)]; rng.shuffle(s.deck)",
+        [(0, "['show']", "s.top = s.deck[0]"), (0, "['wipe']", "s.top = None")], "range(4)", "s.deck[0].rank", CARD,
+    ),
+    "a tile that is shown whole": Puzzle(1, "tiles: list[Tile]", TILES, [(1, "['look']", "reveal(s.tiles[2], 1)")], "range(1, 5)", "s.tiles[2].face", TILE),
+    "a row of tiles that is shown": Puzzle(1, "tiles: list[Tile]", TILES, [(1, "['look']", "reveal(s.tiles)")], "range(1, 5)", "s.tiles[2].face", TILE),
+    "a row of tiles that is shown to the other seat": Puzzle(
+        1 / 4, "tiles: list[Tile]", TILES, [(0, "['look']", "reveal(s.tiles, 0)")], "range(1, 5)", "s.tiles[2].face", TILE
+    ),
+    "a swap that is revealed by its parts": Puzzle(
+        1, "cups: Hidden[list[str]]", "s.cups = ['pea', 'none']",
+        [(0, "[('swap', 0), ('swap', 1)]", "reveal(('swap', action[1])); s.cups = s.cups[::-1] if action[1] else s.cups")], "range(2)", "s.cups.index('pea')",
+    ),
+    **{
+        f"a fugitive who surfaces on a large map, by {how}": Puzzle(
+            1, "places: Private[list[int]]; seen: int", "s.places = [0, 0]",
+            [(0, "[('go', n) for n in range(20)]", "s.places[0] = 20 * action[1]"), (0, "[('go', n) for n in range(20)]", f"s.places[0] += action[1]; {line}")],
+            "range(2)", "s.places[0] % 2",
+        )
+        for how, line in (("an open field", "s.seen = s.places[0]"), ("reveal", "reveal(s.places[0])"))
+    },
+    **{
+        f"a role that the set-up hints at to seat {seat + 1}": Puzzle(
+            share, "roles: Private[list[str]]; spare: Hidden[list[str]]; knows: Private[list[bool]]",
+            f"s.spare = ['spy', 'cook', 'maid', 'groom']; rng.shuffle(s.spare); s.roles = [s.spare.pop(), 'none']; s.knows = [False, False]; s.knows[{seat}] = s.roles[0] in ('spy', 'cook')",
+            [], "['spy', 'cook', 'maid', 'groom']", "s.roles[0]",
+        )
+        for seat, share in ((0, 1 / 4), (1, 1 / 2))
+    },
 }  # fmt: skip

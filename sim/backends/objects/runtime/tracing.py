@@ -3,6 +3,9 @@
 Each gets a number, its *token*. An item that can change is known by its address. Any other is replaced by a *box*: a
 copy, or for a number or a text a record that stands in for it, with the token and the original in the words before it.
 A box counts as a constant, so none may be left when garbage is next collected.
+
+A token stands for one place. So a card that can change is replaced by a copy when it is shuffled, and so is each
+further reference to it: `last_played`, or a table of all cards, must not show where it now lies.
 """
 
 from typing import Final
@@ -14,6 +17,7 @@ from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,
     allocate,
+    class_of,
     fields,
     is_box,
     is_leaf,
@@ -28,7 +32,9 @@ from sim.backends.objects.runtime.memory import (
     size_of,
     values_of,
 )
+from sim.backends.objects.runtime.methods import shallow_copy
 from sim.backends.objects.runtime.numbers import index_of
+from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.tables import put
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
@@ -45,6 +51,7 @@ from sim.backends.objects.words import (
     RECORD,
     SIZE_SHIFT,
     STANDS_IN,
+    TUPLE,
     Word,
 )
 from sim.contract.records import MAX_PLAYERS, Record
@@ -53,6 +60,7 @@ NO_TOKEN: Final = -1
 EVERYBODY: Final = (2 << MAX_PLAYERS) - 1
 """A bit for each seat, and one for a bystander."""
 BOX_HEAD: Final = 5
+DEEPEST_SHOWN: Final = 4
 STAND_IN: Final = RECORD | FROZEN | STANDS_IN | MEMBER | 1 << SIZE_SHIFT
 
 
@@ -78,6 +86,10 @@ class Tracer(Record):
     """By seat, a hash of what `reveal` or its options showed it, where it was no item but only a fact about one."""
     draws: int
     """That the shuffles took from the stream of chance."""
+    card_classes: Word
+    """The numbers of those that a secret item may have."""
+    forced: Word
+    """By token, what the shuffles are to give; or 0."""
 
 
 @inline
@@ -136,9 +148,19 @@ def note_shuffle(h: Heap, items: Word) -> None:
         push(h, inputs, token if token != NO_TOKEN else new_token(h, items.cells[at]))
     push(h, inputs, tracer_of(h).values.count)
     for at in range(items.count):
-        items.cells[at] = tagged(h, items.cells[at])
+        card, token, forced = items.cells[at], tracer_of(h).values.count, tracer_of(h).forced
+        card = forced.cells[token] if forced and token < forced.count else card
+        items.cells[at] = tagged(h, shallow_copy(h, card) if is_changing_card(h, card) else card)
+        tracer_of(h).values.cells[token] = original(h, card)
     push(h, tracer_of(h).shuffles, inputs)
     tracer_of(h).draws += max(items.count - 1, 0) if is_followed else 0  # if not, it counts as a roll of the dice
+
+
+def is_changing_card(h: Heap, x: Word) -> bool:
+    """Other things are shuffled too, such as the players."""
+    if (kind(x) != RECORD and kind(x) != DICT) or x.header & CONSTANT:
+        return False
+    return bool(kind(x) == DICT or search(h, tracer_of(h).card_classes, class_of(x) << 2) >= 0)
 
 
 def has_token_inside(h: Heap, x: Word, depth: int) -> bool:
@@ -154,16 +176,34 @@ def has_token_inside(h: Heap, x: Word, depth: int) -> bool:
 def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
     if seat != NONE and not below(index_of(h, seat), h.players):
         raise ValueError("this must be a seat, counted from 0")
-    if h.tracer and cards == tracer_of(h).action and seat == NONE:
+    if h.tracer and seat == NONE and is_the_action(h, cards):
         tracer_of(h).is_open = True
     elif h.tracer:
         viewers = EVERYBODY if seat == NONE else 1 << index_of(h, seat)
         tracer_of(h).revealed |= viewers
-        show(h, cards, viewers)
-        for each in range(h.players if token_of(h, cards) == NO_TOKEN and not has_token_inside(h, cards, 1) else 0):
+        for each in range(0 if show_within(h, cards, viewers, DEEPEST_SHOWN, True) else h.players):
             tracer_of(h).heard[each] += mix(0, digest(h, cards)) if viewers >> each & 1 else 0
-        for at in range(cards.count if 0 < kind(cards) <= DICT and not is_box(h, cards) else 0):
-            show(h, cards.cells[at], viewers)
+
+
+def is_the_action(h: Heap, x: Word) -> bool:
+    """Or a tuple that was made again from its parts."""
+    action = tracer_of(h).action
+    is_remade = kind(x) == TUPLE == kind(action) and not is_box(h, x) and digest(h, x) == digest(h, action)
+    return bool(x == action or is_remade)
+
+
+def show_within(h: Heap, x: Word, viewers: int, depth: int, enters_records: bool) -> bool:
+    """Whether it is or holds any item, as a tile holds its face. What a tile's owner holds is not shown."""
+    if token_of(h, x) != NO_TOKEN:
+        show(h, x, viewers)
+        return True
+    is_any, is_record = False, kind(x) == RECORD
+    if depth and LIST <= kind(x) <= RECORD and not x.header & CONSTANT and (enters_records or not is_record):
+        for at in range(part_count(x)):
+            is_any |= show_within(h, parts_of(x)[at], viewers, depth - 1, enters_records and not is_record)
+            if kind(x) == DICT:
+                is_any |= show_within(h, x.cells[at], viewers, 0, False)
+    return is_any
 
 
 @inline

@@ -1,10 +1,15 @@
 """What a seat believes of the items that a step has made, from the runs that it imagined."""
 
+from typing import Final
+
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import (
     Heap,
+    kind,
     new_list,
+    part_count,
+    parts_of,
 )
 from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card
 from sim.backends.objects.secrets.evidence import holds, new_class, restrict, set_slot
@@ -26,7 +31,9 @@ from sim.backends.objects.secrets.traces import (
     as_trace,
     is_made,
 )
-from sim.backends.objects.words import Word
+from sim.backends.objects.words import CONSTANT, LIST, RECORD, Word
+
+DEEPEST_COPY: Final = 3
 
 
 def believe_made(h: Heap, draft: Draft, t: Trace, runs: Word, number: int) -> None:
@@ -64,6 +71,38 @@ def believe_new(h: Heap, draft: Draft, t: Trace, runs: Word, is_new: Word, group
                 push(h, samples, as_trace(runs.cells[at]).items[slot])
                 agree = agree and alike(h, samples.cells[at], samples.cells[0])
             set_slot(draft, slot, KNOWN if agree else group, samples.cells[0] if agree else samples)
+            if runs.count and not agree and is_announced(h, t, runs, slot, draft.seat):
+                set_slot(draft, slot, KNOWN, t.items[slot])
+
+
+def is_announced(h: Heap, t: Trace, runs: Word, slot: int, seat: int) -> bool:
+    """Whether the step reveals the slot's new item, or copies it to an open field, whichever item that is.
+
+    No run need have come upon the true one, as when a fugitive surfaces on a large map.
+    """
+    a = b = as_trace(runs.cells[0])
+    for at in range(runs.count):
+        b = as_trace(runs.cells[at]) if alike(h, a.items[slot], b.items[slot]) else b
+    if heard_besides(h, t, slot, seat) == heard_besides(h, a, slot, seat) == heard_besides(h, b, slot, seat):
+        return True
+    cells = scratch(h, 3)
+    cells[0], cells[1], cells[2] = t.items[slot], a.items[slot], b.items[slot]
+    return hold_in_one_place(h, t.state, a.state, b.state, cells, DEEPEST_COPY)
+
+
+def heard_besides(h: Heap, t: Trace, slot: int, seat: int) -> int:
+    return int(t.tracer.heard[seat] - mix(0, digest(h, t.items[slot])))
+
+
+def hold_in_one_place(h: Heap, a: Word, b: Word, c: Word, items: Word, depth: int) -> bool:
+    """Whether three values have, by the same path, each its own of three items."""
+    if alike(h, b, items[1]) and alike(h, c, items[2]):
+        return alike(h, a, items[0])
+    if depth and LIST <= kind(a) <= RECORD and kind(a) == kind(b) == kind(c) and not a.header & CONSTANT:
+        for at in range(min(part_count(a), min(part_count(b), part_count(c)))):
+            if hold_in_one_place(h, parts_of(a)[at], parts_of(b)[at], parts_of(c)[at], items, depth - 1):
+                return True
+    return False
 
 
 def deal_as_one_deck(h: Heap, draft: Draft, t: Trace, runs: Word, is_new: Word) -> None:

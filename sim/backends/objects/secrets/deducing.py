@@ -5,13 +5,15 @@ The step is run again from the seat's guesses. Those that would have given anoth
 
 from typing import Final
 
+from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.host.handles import PLAYER
-from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.lists import copy_of, push
 from sim.backends.objects.runtime.memory import Heap, fields, new_list, plain
 from sim.backends.objects.secrets.beliefs import KNOWN, Draft, guess
 from sim.backends.objects.secrets.evidence import holds, restrict, set_slot
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
+    Slots,
     address_at,
     alike,
     is_hand,
@@ -23,8 +25,8 @@ from sim.backends.objects.secrets.slots import (
     slot_count,
     slots_of,
 )
-from sim.backends.objects.secrets.telling import Step
-from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, copy_with, glance, stays, trace
+from sim.backends.objects.secrets.telling import Step, roll_again
+from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, as_trace, copy_with, glance, stays, trace
 from sim.backends.objects.words import NONE, UNSEEN_WORD, Word
 
 FIRST_GUESSES: Final = 20
@@ -81,16 +83,36 @@ def is_read(step: Step, asked: Word, first: int, end: int) -> bool:
     return False
 
 
+def deduce_roles(step: Step, draft: Draft) -> None:
+    """From what the set-up told the seat alone, such as its allies. The draft is by the slots afterwards."""
+    h, t, has_clue = step.host.heap, step.truth, False
+    for number in range(step.set_ups.count if step.host.is_thorough and t.is_exact else 0):
+        has_clue = has_clue or misses(h, t, as_trace(step.set_ups.cells[number]), draft.seat) > 0
+    if has_clue:
+        step.read = scratch(h, slot_count(t.after))
+        for slot in range(t.after.declared):
+            step.read[slot] = (
+                not place_at(t.after, slot).holder and t.sources[slot] != NEW and draft.how.cells[slot] > 0
+            )
+        deduce(step, draft, 0)
+        step.read = 0
+
+
+@inline
+def guessed_slots(t: Trace) -> Slots:
+    return t.after if t.action == SET_UP else t.before
+
+
 def deduce(step: Step, draft: Draft, group: int) -> None:
     """Samples that are left take `group` for their how."""
-    h, before = step.host.heap, step.truth.before
+    h, t, before = step.host.heap, step.truth, guessed_slots(step.truth)
     is_news = has_samples = False
     for slot in range(slot_count(before)):
         is_news = is_news or (step.read[slot] and draft.how.cells[slot] != KNOWN)
         has_samples = has_samples or (step.read[slot] and draft.how.cells[slot] < 0)
     if not is_news:
         return
-    pair, worlds = copy_with(h, step.state, step.truth.action), new_list(h, GUESSES)
+    pair, worlds = copy_with(h, t.state if t.action == SET_UP else step.state, t.action), new_list(h, GUESSES)
     slots = slots_of(h, pair[0], step.host.secrets)
     for number in range(GUESSES):
         if worlds.count == number == FIRST_GUESSES:
@@ -116,7 +138,8 @@ def deduce(step: Step, draft: Draft, group: int) -> None:
         place = place_at(before, first)
         is_inside = place.end - place.first > SHORT_PILE and place.first < first < place.end - 1
         end = place.end if is_hand(place) else place.end - 1 if is_inside else first + 1
-        narrow(step, draft, worlds, first, end, items_of(h, worlds, first, end) if step.read[first] else elsewhere)
+        if step.read[first] or t.action != SET_UP:
+            narrow(step, draft, worlds, first, end, items_of(h, worlds, first, end) if step.read[first] else elsewhere)
         first = end
 
 
@@ -131,6 +154,8 @@ def items_of(h: Heap, worlds: Word, first: int, end: int) -> Word:
 def gives_the_answer(step: Step, world: Word, seat: int) -> bool:
     """A world has an item for each slot."""
     h, t = step.host.heap, step.truth
+    if t.action == SET_UP:
+        return gives_the_clue(step, world, seat)
     pair = copy_with(h, step.state, t.action)
     slots = slots_of(h, pair[0], step.host.secrets)
     for slot in range(slot_count(slots)):
@@ -138,6 +163,19 @@ def gives_the_answer(step: Step, world: Word, seat: int) -> bool:
             address_at(slots, slot)[0] = world[slot]
     run = trace(step.host, slots, pair[0], pair[1], step.actor, True)
     return bool(run and run.look == t.look and run.after.shape == t.after.shape and not misses(h, t, run, seat))
+
+
+def gives_the_clue(step: Step, world: Word, seat: int) -> bool:
+    """Whether a set-up whose shuffles dealt that world would have told the seat the same."""
+    h, t = step.host.heap, step.truth
+    forced = copy_of(h, t.tracer.values)
+    for slot in range(t.after.declared):
+        token = t.sources[slot]
+        if token != NEW and t.goes_to[token] == slot and not sees(place_at(t.after, slot), seat):
+            forced.cells[token] = world[slot]
+    roll_again(step)
+    run = trace(step.host, t.before, 0, SET_UP, 0, True, forced)
+    return bool(run and run.after.shape == t.after.shape and not misses(h, t, run, seat))
 
 
 def misses(h: Heap, t: Trace, run: Trace, seat: int) -> int:
@@ -152,7 +190,7 @@ def misses(h: Heap, t: Trace, run: Trace, seat: int) -> int:
 
 def narrow(step: Step, draft: Draft, worlds: Word, first: int, end: int, possible: Word) -> None:
     """Rule out of these slots each card that changes the answer whenever it is put there. Some are known `possible`."""
-    h, classes = step.host.heap, 0
+    h, t, classes = step.host.heap, step.truth, 0
     for slot in range(first, end):
         classes |= max(draft.how.cells[slot], 0)
     if not classes:
@@ -166,13 +204,15 @@ def narrow(step: Step, draft: Draft, worlds: Word, first: int, end: int, possibl
             push(h, possible if is_possible else impossible, card)
             allowed[number] = is_possible
     for slot in range(first, end):
-        if draft.how.cells[slot] > 0 and holds(h, impossible, item_in(step.truth.before, slot)):
+        if draft.how.cells[slot] > 0 and holds(
+            h, impossible, t.items[slot] if t.action == SET_UP else item_in(t.before, slot)
+        ):
             return  # it gives the answer only together with some other card
     restrict(draft, first, end, allowed)
 
 
 def can_hold(step: Step, draft: Draft, worlds: Word, first: int, end: int, card: Word) -> bool:
-    h, count, how, to = step.host.heap, slot_count(step.truth.before), draft.how.cells, first
+    h, count, how, to = step.host.heap, slot_count(guessed_slots(step.truth)), draft.how.cells, first
     for number in range(TRIES):
         world, source, to = scratch(h, count + 1), count, to + 1 if to + 1 < end else first
         while how[to] <= 0:

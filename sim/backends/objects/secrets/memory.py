@@ -33,7 +33,7 @@ from sim.backends.objects.secrets.believing import (
     keep_to,
     sort_piles,
 )
-from sim.backends.objects.secrets.deducing import deduce, find_read
+from sim.backends.objects.secrets.deducing import deduce, deduce_roles, find_read
 from sim.backends.objects.secrets.evidence import learn, mix_in_place, mix_up, new_class, samples_of, set_slot
 from sim.backends.objects.secrets.imagining import imagined
 from sim.backends.objects.secrets.options import asked_in
@@ -127,6 +127,7 @@ def updated(step: Step, belief: Word, seat: int, history: Word) -> Word:
     believe_new(h, placed, t, runs, is_new, group)
     if t.action == SET_UP:
         sort_piles(h, placed, t, runs)
+        deduce_roles(step, placed)
     heed_notes(h, placed, t.after, t.items)
     return finished(h, placed, slot_count(t.after), history, asked_in(h, t, runs, seat))
 

@@ -25,7 +25,7 @@ from sim.backends.objects.secrets.variables import find_variables
 from sim.backends.objects.words import CONSTANT, DICT, FROZEN, LIST, NONE, PURE, RECORD, UNSEEN_WORD, Word
 from sim.contract.records import MAX_PLAYERS, Record
 
-PATH, START, SEEN_BY, POOL, BY_OWNER, SHOWS, NAME, IS_OWN_DECK = range(8)
+PATH, START, SEEN_BY, POOL, BY_OWNER, SHOWS, NAME, IS_OWN_DECK, CARD_CLASSES = range(9)
 NO_SEAT, ONE_SEAT, ONE_TEAM = range(3)
 EACH: Final = -1
 NOBODY: Final = -1

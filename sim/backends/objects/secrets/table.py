@@ -1,7 +1,7 @@
 """The secret fields of a game, as `slots` reads them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from sim.backends.fields import Field, secrets_in, shown_by
 from sim.backends.objects.generators.story import Story
@@ -25,11 +25,13 @@ class Secret(NamedTuple):
     name: str = ""
     is_own_deck: int = 0
     """1 if each seat has one, from which it draws unseen into a hand of its own."""
+    card_classes: tuple[int, ...] = ()
+    """The numbers of those that an item of any secret may have."""
 
 
 def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any, ...]]:
     _require_reached(secrets, program)
-    table = []
+    table, cards = [], _card_classes(secrets, program)
     for field in secrets:
         steps = [program.registry.of("instance", at.owner).fields.index(at.name) if at else EACH for at in field.path]
         alike = [each for each in secrets if each.item == field.item]
@@ -40,11 +42,21 @@ def secrets_table(secrets: Sequence[Field], program: Program) -> list[tuple[Any,
         shows = shown_by(field, secrets)
         hands = [each for each in alike if each.has_owner and None in each.path[:-1]]
         is_own = not field.has_owner and None in field.path[:-1] and any(_in_one_list([field, each]) for each in hands)
-        table.append(tuple(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shows, field.name, +is_own)))
+        table.append(Secret(tuple(steps), field.start, seen_by, pool, +by_owner, shows, field.name, +is_own, cards))
     has_story = any(shape.source is Story for shape in program.shapes)
     if has_story and (table or program.draws or program.asks_in_secret):
-        table.append(tuple(Secret((), 0, NO_SEAT, len(table), 0, None)))
-    return table
+        table.append(Secret((), 0, NO_SEAT, len(table), 0, None))
+    return list(map(tuple, table))
+
+
+def _card_classes(secrets: Sequence[Field], program: Program) -> tuple[int, ...]:
+    items = [object if each is Any else each for field in secrets for each in get_args(field.item) or [field.item]]
+    holders = {step.owner for field in secrets for step in field.path if step}
+    return tuple(
+        shape.number
+        for shape in program.shapes
+        if shape.form == "instance" and shape.source not in holders and any(map(items.count, shape.source.__mro__))
+    )
 
 
 def _in_one_list(fields: Sequence[Field]) -> bool:

@@ -23,10 +23,13 @@ from sim.backends.objects.runtime.memory import (
     parts_of,
     plain,
 )
+from sim.backends.objects.runtime.methods import shallow_copy
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN, Tracer, new_token, tagged, token_of, unbox
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
+from sim.backends.objects.secrets.aliases import copy_aliases
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
+    CARD_CLASSES,
     Slots,
     address_at,
     alike,
@@ -62,7 +65,7 @@ NEW: Final = NO_TOKEN
 """The source of an item that was in no slot before, or that has changed."""
 NOWHERE, SHUFFLED = -1, -2
 DEEPEST_PART: Final = 3
-TRACE_WORDS: Final = 22
+TRACE_WORDS: Final = 24
 SET_UP: Final = MISSING
 """In place of an action."""
 
@@ -124,7 +127,7 @@ def offered_in(host: Host, state: Word) -> Word:
     return offered
 
 
-def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exact: int) -> Trace:
+def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exact: int, forced: Word = 0) -> Trace:
     """It gives 0 if the rules fail. `host.dice` is the stream of chance, and is left as it was."""
     h = host.heap
     t, cache, start, word = as_trace(zeroed(h, TRACE_WORDS)), h.cache, host.dice._state, host.dice._next
@@ -132,6 +135,8 @@ def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exac
     t.tracer.values, t.tracer.seen = new_list(h, slot_count(before) + 8), new_list(h, slot_count(before) + 8)
     t.tracer.addresses, t.tracer.shuffles = new_table(h, DICT), new_list(h, 4)
     t.tracer.heard, t.compared = scratch(h, h.players), scratch(h, slot_count(before))
+    t.tracer.card_classes = host.secrets.cells[0].cells[CARD_CLASSES] if host.secrets.count else new_list(h, 0)
+    t.tracer.forced = forced
     try:
         run(host, t, state, action)
         t.rolls = host.dice._state != stride(start, t.tracer.draws)
@@ -200,8 +205,12 @@ def run(host: Host, t: Trace, state: Word, action: Word) -> None:
     if t.is_exact and action != SET_UP:
         slots = slots_of(h, pair[0], host.secrets)
         for slot in range(slot_count(slots)):
-            address_at(slots, slot)[0] = t.compared[slot] = tagged(h, item_in(slots, slot))
+            item = item_in(slots, slot)
+            item = item if token_of(h, item) == NO_TOKEN else shallow_copy(h, item)
+            address_at(slots, slot)[0] = t.compared[slot] = tagged(h, item)
             t.tracer.values.cells[slot] = item_in(t.before, slot)
+        if t.tracer.addresses.count:
+            copy_aliases(h, pair[0], slots)
     for slot in range(0 if t.is_exact else slot_count(t.before)):
         new_token(h, item_in(t.before, slot))
     h.tracer, h.cache = (h.tracer if t.is_exact else 0), (0 if t.is_exact else h.cache)
