@@ -14,6 +14,8 @@ from sim.contract.rules import BaseRules
 TOLD, OPEN, REVEALED = 1, 2, 2
 """Of what `GameCode.foresee` gives: two bits, of which the second says that the game calls `reveal(action)`; and the
 place from which there is a bit for each seat that `reveal` shows a card."""
+LOOKS: Final = 1 << 16
+"""Likewise: the options of the next `Ask` show its seat a card that still lies in a secret field."""
 THE_SET_UP: Final = -1
 """Given to `foresee` in place of an action."""
 

@@ -25,6 +25,7 @@ from sim.contract.play import Rng, start_stream
 from sim.contract.records import BaseState, hints_of
 from sim.contract.secrets import SeenBy
 from sim.engine.arm import Arm
+from sim.engine.giveaways import open_choices, open_faces, told_by_guesses
 from sim.engine.plan import Plan
 from sim.engine.score_order import require_order_of_scores
 from sim.engine.session import Session
@@ -82,6 +83,10 @@ def undeclared(arm: Arm) -> list[str]:
             _found[game] += _Probe(arm).problems() if game.setup or game.play else []
         with contextlib.suppress(Exception):
             _found[game] += open_sides(arm, partial(_at_random, plan))
+        with contextlib.suppress(Exception):
+            session = _at_random(plan, Needs(False, False))
+            _found[game] = [*open_faces(arm, session)] or _found[game]  # its advice is the more exact
+            _found[game] += open_choices(arm, session) if arm.rules.players > 1 else []
     return _found[game]
 
 
@@ -90,9 +95,11 @@ def seen_ahead(arm: Arm) -> list[str]:
     game, plan = arm.game, arm.plan
     if game not in _found_ahead:
         _found_ahead[game] = []
-        if game.play and plan.mode != "fast" and plan.prepared.has_secrets:
+        if plan.mode != "fast" and plan.prepared.has_secrets:
             with contextlib.suppress(Exception):
-                _found_ahead[game] = telling_places(_at_random(plan, Needs(True, False)))
+                session = _at_random(plan, Needs(True, False))
+                _found_ahead[game] = telling_places(session) if game.play else []
+                _found_ahead[game] += told_by_guesses(arm, session)
     return _found_ahead[game]
 
 
@@ -289,6 +296,7 @@ class _Probe:
             if self.game.hide
             else f"write `{spot.attribute}: {'Private' if is_hand else 'Hidden'}[{text}]`"
         )
+        secret += ", or `Hidden` if it is no seat's own" * (is_hand and not self.game.hide)
         return (
             f"`{spot.name}` looks like {what}, and bots could read it. In the class {spot.cls.__name__}, {secret};"
             f" or, if everybody sees it, write `{spot.attribute}: Public[{text}]`"

@@ -198,6 +198,14 @@ PUZZLES = {
         1, "deck: Hidden[list[Card]]; top: Card | None", "s.deck = [Card(n) for n in range(4)]; rng.shuffle(s.deck)",
         [(0, "['show']", "s.top = s.deck[0]"), (0, "['wipe']", "s.top = None")], "range(4)", "s.deck[0].rank", CARD,
     ),
+    **{
+        f"a tile that seat {seat + 1} lays face down from its hand": Puzzle(
+            share, "bag: Hidden[list[Tile]]; hands: Private[list[list[Tile]]]; board: list[Tile]",
+            f"s.bag = [Tile(n) for n in range(4)]; rng.shuffle(s.bag); s.hands = [[], []]; s.hands[{seat}] = [s.bag.pop(), s.bag.pop()]",
+            [(seat, GIVE, "s.hands[s.player].remove(action[1]); s.board.append(action[1])")], "range(4)", "s.board[0].face", TILE,
+        )
+        for seat, share in ((0, 1 / 4), (1, 1))
+    },
     "a tile that is shown whole": Puzzle(1, "tiles: list[Tile]", TILES, [(1, "['look']", "reveal(s.tiles[2], 1)")], "range(1, 5)", "s.tiles[2].face", TILE),
     "a row of tiles that is shown": Puzzle(1, "tiles: list[Tile]", TILES, [(1, "['look']", "reveal(s.tiles)")], "range(1, 5)", "s.tiles[2].face", TILE),
     "a row of tiles that is shown to the other seat": Puzzle(

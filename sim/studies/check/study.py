@@ -75,6 +75,9 @@ def check(target: Target, options: Options, runner: Runner) -> Summary:
     usual = next(arm for arm in suite.arms if tuple(arm.specs[: len(suite.usual)]) == suite.usual)
     found = usage_of(usual.game, usual.backend.unit()).map(usual.rules)
     summary.notes += [usual.backend.account, *([f"The learned bot reads {found}."] if found else [])]
+    if suite.untold:
+        examples = ", ".join(suite.untold)
+        summary.notes.append(f"Other seats are not told of actions such as {examples}. `reveal(action)` tells them.")
     return summary
 
 
@@ -90,6 +93,7 @@ class _Suite:
         self.findings: dict[tuple[str, str], Finding] = {}
         self.played: list[Series] = []
         self.sights: list[Visibility] = []
+        self.untold: list[str] = []
 
     def arm(self, bots: tuple[str, ...], players: int, *settings: Setting) -> Arm:
         kept = tuple(each for each in self.variant.settings if bots == self.usual or not each.key.startswith("bot."))
@@ -156,7 +160,11 @@ class _Suite:
         inspector = Inspector(arm, self.seed)
         with contextlib.suppress(CompiledFault):
             sights = Sights(arm, inspector.session, inspector.rng)
-            self.sights = sights.table()
+            self.sights, self.untold = sights.table(), [f"'{each}'" for each in sights.untold.values() if each]
+            for option, game in sights.looks.values():
+                text = f"options such as '{option}' show a seat cards that it had not seen. If it picks blindly, offer"
+                text += " their places; if it looks at them, say so first with reveal(cards, seat)"
+                self.report("leak", text, arm, game, fault=False, topic=option)
             for field, text in sights.followers() if mode_for(arm.game) == "checked" else ():
                 self.report("leak", text, arm, 0, fault=False, topic=field)
             for leak in Interference(arm, inspector.session).leaks(PAIRED_POSITIONS) if arm.plan.facts["hides"] else ():

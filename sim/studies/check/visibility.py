@@ -5,12 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, Final, NamedTuple
 
-from sim.backends.base import readable
+from sim.backends.base import LOOKS, THE_SET_UP, TOLD, readable
+from sim.backends.choice import is_secret_ask
 from sim.backends.equality import contents
 from sim.backends.fields import Field, items_at
 from sim.backends.memory import ArrayView
+from sim.contract.play import KIND_SHIFT
 from sim.contract.secrets import SeenBy, Shown
 from sim.engine.arm import Arm
+from sim.engine.game_text import action_text
 from sim.engine.session import Session
 from sim.results.summary import Visibility
 
@@ -36,8 +39,11 @@ class Sample(NamedTuple):
 class Sights:
     def __init__(self, arm: Arm, session: Session, rng: Any) -> None:
         self.arm, self.players, self.samples = arm, arm.rules.players, list[Sample]()
+        self.untold, self.looks = dict[int, str](), dict[int, tuple[str, int]]()
+        """An example of each kind of action that is secret without being declared so; and of each `Ask` that LOOKS."""
         for number in range(DEALS if arm.plan.facts["hides"] else 0):
             session.begin(number)
+            self._note_look(session, number, session.code.foresee(session.state, session.rules, THE_SET_UP, rng, 0))
             for step in range(STEPS):
                 if session.state.player < 0:
                     break
@@ -46,7 +52,21 @@ class Sights:
                 self.samples.append(Sample(seat, *(dict(self._fields(readable(each)[0])) for each in states)))
                 for _ in range(1 + step * step):
                     if session.state.player >= 0:
-                        session.advance(session.decide())
+                        self._advance(session, number, rng)
+
+    def _advance(self, session: Session, number: int, rng: Any) -> None:
+        action = session.decide()
+        heard, kind = session.foresee(action, session.state, rng), action >> KIND_SHIFT
+        if not heard & TOLD and kind not in self.untold and kind not in self.arm.secret_kinds:
+            is_declared = self.arm.game.play and is_secret_ask(readable(session.state)[0])
+            self.untold[kind] = "" if is_declared else action_text(self.arm, session.state, action)
+        session.advance(action)
+        self._note_look(session, number, heard)
+
+    def _note_look(self, session: Session, number: int, heard: int) -> None:
+        if heard & LOOKS and session.state.player >= 0:
+            first = session.legal()[0]
+            self.looks.setdefault(first >> KIND_SHIFT, (action_text(self.arm, session.state, first), number))
 
     def _fields(self, state: Any) -> Iterator[tuple[tuple[str, Any], Any]]:
         for field in self.arm.spec.fields:

@@ -81,7 +81,7 @@ class Tracer(Record):
     revealed: int
     """The seats that `reveal` has shown something."""
     shown_options: int
-    """The seat, as a bit, whose options hold an item that it had not seen."""
+    """The seat, as a bit, whose options hold an item that it had not seen; and above that, `LOOKS`."""
     heard: Word
     """By seat, a hash of what `reveal` or its options showed it, where it was no item but only a fact about one."""
     draws: int

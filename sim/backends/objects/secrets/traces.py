@@ -5,12 +5,13 @@ The items that it begins with have their slots' numbers for tokens.
 
 from typing import Final
 
+from sim.backends.base import LOOKS, REVEALED
 from sim.backends.llvm.laps import LAPS
 from sim.backends.objects.assembly.markers import below, inline, lap_limit
 from sim.backends.objects.host.handles import PLAYER, Host, created, own
 from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy
 from sim.backends.objects.runtime.digests import digest
-from sim.backends.objects.runtime.lists import push
+from sim.backends.objects.runtime.lists import copy_of, push
 from sim.backends.objects.runtime.memory import (
     Heap,
     fields,
@@ -22,9 +23,20 @@ from sim.backends.objects.runtime.memory import (
     part_count,
     parts_of,
     plain,
+    size_of,
+    values_of,
 )
 from sim.backends.objects.runtime.methods import shallow_copy
-from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN, Tracer, new_token, tagged, token_of, unbox
+from sim.backends.objects.runtime.tracing import (
+    EVERYBODY,
+    NO_TOKEN,
+    Tracer,
+    is_changing_card,
+    new_token,
+    tagged,
+    token_of,
+    unbox,
+)
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.aliases import copy_aliases
 from sim.backends.objects.secrets.slots import (
@@ -221,6 +233,7 @@ def run(host: Host, t: Trace, state: Word, action: Word) -> None:
     read_slots(h, t)
     if not t.is_exact:
         match_by_value(h, t)
+        t.goes_to = scratch(h, t.tracer.values.count, NOWHERE)
 
 
 def read_slots(h: Heap, t: Trace) -> None:
@@ -233,7 +246,7 @@ def read_slots(h: Heap, t: Trace) -> None:
         if is_object(t.items[slot]):
             unbox(h, t.items + 8 * slot, place_at(t.after, slot).viewers)
     blank(t.after, BYSTANDER)
-    cell = options_cell(h, t.state)
+    cell, seen = options_cell(h, t.state), copy_of(h, t.tracer.seen) if t.tracer.addresses.count else t.tracer.seen
     waiting = cell + 8 * (GENERATOR - OPTIONS) if cell[0] else cell
     options, cell[0] = cell[0], 0
     generator, waiting[0] = waiting[0], 0
@@ -242,6 +255,8 @@ def read_slots(h: Heap, t: Trace) -> None:
     unbox(h, waiting, 0)
     cell[0] = options
     show_options(h, t, cell)
+    t.goes_to = scratch(h, values.count, NOWHERE)
+    follow_faces(h, t, seen)
     for token in range(slot_count(t.before), values.count):
         if is_object(values.cells[token]) and not values.cells[token].header & CONSTANT:
             unbox(h, values.cells + 8 * token, 0)
@@ -252,17 +267,37 @@ def read_slots(h: Heap, t: Trace) -> None:
             t.sources[slot] = NEW
 
 
+def follow_faces(h: Heap, t: Trace, seen: Word) -> None:
+    """A tile that is laid in the open with a secret face has not been shown. `seen` is from before that was noted."""
+    addresses = t.tracer.addresses
+    for at in range(addresses.count):
+        tile, token = addresses.cells[at] + 1, values_of(addresses)[at] >> 2
+        if kind(tile) == RECORD and t.tracer.seen.cells[token] >> BYSTANDER and not is_changing_card(h, tile):
+            for slot in range(t.after.declared):
+                if below(address_at(t.after, slot) - fields(tile), 8 * size_of(tile)):
+                    t.goes_to[token] = slot
+                    t.tracer.seen.cells[token] = seen.cells[token] | place_at(t.after, slot).viewers
+
+
 def show_options(h: Heap, t: Trace, cell: Word) -> None:
     """To the seat that is asked."""
     seat, count, before = plain(fields(t.state)[PLAYER]) >> 2, slot_count(t.before), 0
     if cell[0] and below(seat, h.players):
         for token in range(count):
             before += (t.tracer.seen.cells[token] | place_at(t.before, token).viewers) >> seat & 1
+        lying = seen_in_slots(t, seat)
         unbox(h, cell, 1 << seat)
         t.tracer.heard[seat] += digest(h, cell[0])
         for token in range(count):
             before -= (t.tracer.seen.cells[token] | place_at(t.before, token).viewers) >> seat & 1
-        t.tracer.shown_options = (before != 0) << seat
+        t.tracer.shown_options = (before != 0) << seat | (seen_in_slots(t, seat) != lying) * (LOOKS >> REVEALED)
+
+
+def seen_in_slots(t: Trace, seat: int) -> int:
+    count = 0
+    for slot in range(t.after.declared):
+        count += t.sources[slot] != NEW and t.tracer.seen.cells[t.sources[slot]] >> seat & 1
+    return count
 
 
 def match_by_value(h: Heap, t: Trace) -> None:
@@ -295,7 +330,6 @@ def stays(t: Trace, token: int, slot: int) -> bool:
 
 def follow(h: Heap, t: Trace, actor: int) -> None:
     shuffles = t.tracer.shuffles
-    t.goes_to = scratch(h, t.tracer.values.count, NOWHERE)
     for slot in range(slot_count(t.after)):
         token = t.sources[slot]
         if token != NEW and (t.goes_to[token] == NOWHERE or (stays(t, token, slot) and slot < t.after.declared)):
