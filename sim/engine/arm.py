@@ -258,6 +258,7 @@ class Arm:
             agents=agents,
             learners_units=backend.learners_units() if self.learns or self.is_read else (),
             rotations=self.rotations,
+            counts_rounds=game.counts_rounds,
             measure_columns=tuple(accumulate((2 * len(labels) for labels in self.labels), initial=MEASURES)),
             ranges=tuple(each or (-WIDEST_MEASURE, WIDEST_MEASURE) for each in self.ranges[: len(game.measures)]),
             standings=self._standings(),

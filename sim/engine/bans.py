@@ -56,6 +56,8 @@ class CardAction(NamedTuple):
     """This is the kind of action by which a player comes by it."""
     seen: bool = True
     """If not, it is known only from its sheet, and may never be offered."""
+    is_number: bool = False
+    """It is no card, but one of a few numbered choices, as in `("hero", 2)`. Only plans and bans know it."""
 
 
 def for_a_while(key: str, kinds: Sequence[str], card_actions: Mapping[str, CardAction]) -> CardAction | None:

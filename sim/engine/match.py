@@ -24,7 +24,7 @@ from sim.contract.records import I8, MAX_PLAYERS, Array, BaseState, Link, Record
 from sim.contract.rules import BaseRules
 from sim.engine.decks import Decks, deal_deck
 from sim.engine.standings import Standings, add_to_histogram, count_events, count_scores, count_traits, label_of
-from sim.engine.tension import UNKNOWN, Tension, follow_lead, note_choice, start_tension, sum_up_tension
+from sim.engine.tension import Tension, follow_lead, is_reading_due, note_choice, start_tension, sum_up_tension
 from sim.stats import columns
 
 ROW_FIELDS: Final = ("game", "ending", "winners", "actions", "rounds")
@@ -147,7 +147,7 @@ def choose(m: Match) -> int:
 def advance(m: Match, action: int) -> None:
     """Take a legal action."""
     live = m.live[m.rotation]
-    s, actor = live.state, live.state.player
+    s, actor, old_round = live.state, live.state.player, live.state.round
     if m.observed:
         announce(m, s, action)
     if m.follows_tension:
@@ -157,7 +157,7 @@ def advance(m: Match, action: int) -> None:
     live.streams.actions += 1
     if s.player >= 0 and live.streams.actions >= m.rules.max_actions:
         s.player = TIMEOUT
-    if m.follows_tension and live.tension.source != UNKNOWN and s.player >= 0 and s.player != actor:
+    if m.follows_tension and s.player >= 0 and is_reading_due(live.tension, s, actor, old_round):
         follow_lead(live.tension, m.game, s, m.rules, m.shared)
 
 

@@ -86,6 +86,7 @@ class Plan:
     agents: tuple[AgentPlan, ...]
     learners_units: tuple[Unit, ...]
     rotations: int
+    counts_rounds: bool
     measure_columns: tuple[int, ...]
     """Where each measure starts, and then the number of columns."""
     ranges: tuple[tuple[float, float], ...]

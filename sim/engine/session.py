@@ -95,6 +95,7 @@ class Session:
             self._count_into(m.live[rotation].streams.chance, counts)
             if tension:
                 m.live[rotation].tension.source = plan.lead_source
+                m.live[rotation].tension.counts_rounds = plan.counts_rounds
                 m.live[rotation].tension.leaders = allocate(Vector(Scalar("b"), self.rules.max_actions))
         self._agents: list[tuple[Any, AgentPlan]] = []
         for listed, agent in enumerate(plan.agents):

@@ -26,20 +26,31 @@ class Tension(Record):
     choices: int
     forced: int
     turns: int
+    counts_rounds: bool
+    moved: int
+    """The seats that have had a turn since the last reading."""
     leaders: Link[Array[I8]]
-    """The side ahead after each turn: a team, NOBODY or LEVEL."""
+    """The side ahead at each reading: a team, NOBODY or LEVEL."""
     values: Array[float] = array(MAX_PLAYERS)
 
 
 def start_tension(t: Tension, shared: Shared) -> None:
     clear(shared.values)
-    t.decisions = t.choices = t.forced = t.turns = 0
+    t.decisions = t.choices = t.forced = t.turns = t.moved = 0
 
 
 def note_choice(t: Tension, choices: int) -> None:
     t.decisions += 1
     t.choices += choices
     t.forced += choices == 1
+
+
+def is_reading_due(t: Tension, s: BaseState, actor: int, old_round: int) -> bool:
+    """A score knows nothing of whose turn it is, so it is read only once the turn has gone round the table."""
+    t.moved |= 1 << actor
+    if t.source != SCORED:
+        return t.source != UNKNOWN and s.player != actor
+    return (s.player != actor and t.moved >> s.player & 1 != 0) or (t.counts_rounds and s.round != old_round)
 
 
 def follow_lead(t: Tension, game: GameCode, s: BaseState, rules: BaseRules, shared: Shared) -> None:
@@ -61,7 +72,7 @@ def follow_lead(t: Tension, game: GameCode, s: BaseState, rules: BaseRules, shar
             elif t.values[seat] > top - MARGIN:
                 leader = LEVEL
     t.leaders[t.turns] = NOBODY if game.teams and t.source != SCORED and unclaimed > top + MARGIN else leader
-    t.turns += 1
+    t.turns, t.moved = t.turns + 1, 0
 
 
 def add(sums: Array[int], start: int, figure: int, total: int, times: int) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 from sim.backends.spec import OTHER
 from sim.engine.faults import replay_command
 from sim.engine.series import Series
+from sim.engine.tension import SCORED
 from sim.experiments.narration import steps_of
 from sim.inputs.shell import command_line
 from sim.results import formats
@@ -192,9 +193,8 @@ class Reader:
             yield self.finding("runaway_leader", text, (rate.value or 0) / 4, EARLY_LEADER, rate, columns.WIN)
         if self.beyond("last_move_decides", LAST_TURN):
             rate = self.estimates.estimate(LAST_TURN)
-            text = (
-                f"In {formats.stated(rate, True)} of games that are won, the winner did not lead before the last turn."
-            )
+            text = f"In {formats.stated(rate, True)} of games that are won, the winner did not lead before the last"
+            text += " round of turns." if self.arm.plan.lead_source == SCORED else " turn."
             yield self.finding("last_move_decides", text, (rate.value or 0) / 4, LAST_TURN, rate, columns.WIN)
 
     def comebacks(self) -> Iterator[Finding]:

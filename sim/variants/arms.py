@@ -18,7 +18,7 @@ from sim.engine.arm import Arm, Player
 from sim.inputs.problems import UnknownKey
 from sim.plugins.loader import explained
 from sim.variants.bot_specs import default_bot, make_player
-from sim.variants.catalogue import MOST_PRACTISED, cards_of
+from sim.variants.catalogue import MOST_PRACTISED, choices_of
 from sim.variants.decks import decks_at_table
 from sim.variants.kinds import offered_kinds, require_kinds
 from sim.variants.learners import as_trained, stored_names, with_models
@@ -79,7 +79,7 @@ def make_arm(variant: Variant, players: int) -> Arm:
         _require_unchanged(own_code)
         sparing = any(dict(player.params).get("sparing") for player in made.values() if player.generic)
         denies = sparing or any("." in key for player in made.values() for key in player.labels)
-        card_actions = tuple(cards_of(variant, rules) if denies else ())
+        card_actions = tuple(choices_of(variant, rules) if denies else ())
         practised = tuple(
             card_action for card_action in card_actions if card_action.primary and "." in card_action.key
         )[: MOST_PRACTISED * sparing]

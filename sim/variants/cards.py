@@ -13,12 +13,12 @@ from typing import Any, Final, NamedTuple
 
 from sim.backends.action_names import card_name, name_of, named_part
 from sim.backends.base import readable
-from sim.backends.equality import fields_of
+from sim.backends.equality import field_values, fields_of
 from sim.backends.layout import Layout, Scalar, Struct, Vector
 from sim.backends.routines import CompiledFault
 from sim.backends.spec import Card, cost_of
 from sim.contract.errors import PlayError
-from sim.contract.play import KIND_SHIFT
+from sim.contract.play import KIND_SHIFT, unpack
 from sim.contract.sheets import slug
 from sim.engine.arm import Arm
 from sim.engine.bans import KIND_BITS, CardAction, Pattern
@@ -33,6 +33,7 @@ EACH_CODE: Final = 40
 MOST_DESCRIBED: Final = 8000
 COMMON: Final = 0.9
 """A word in this share of a kind's descriptions names nothing."""
+MOST_NUMBERS: Final = 12
 _LANES: Final = (0xFF, 0xFF00, 0xFF_0000, 0xFFFF, 0xFF_00FF, 0xFF_FF00, 0xFF_FFFF)
 
 
@@ -89,10 +90,26 @@ def cards_in(arms: Sequence[Arm]) -> list[CardAction]:
     every += [(kind, each) for kind in found for each in _rest_of_sheets(arm, kind, found[kind], rows)]
     kin = _kin([*itertools.chain(*seen.values())], {each.name for kind, each in every if kind == best.get("")})
     taking = {(first[name][1], name) for name in kin & first.keys()}
+    is_early = {kind: max(each.step for each in seen[kind]) < 2 * arm.rules.players for kind in found}
+    numbered = [kind for kind in found if not found[kind] and (is_early[kind] or not every)]
     return [
         each._replace(primary=best[each.sheet] == kind or (not each.sheet and (kind, each.name) in taking))
         for kind, each in every
-    ]
+    ] + [each for kind in numbered for each in _by_number(arm, kind, seen[kind])]
+
+
+def _by_number(arm: Arm, kind: int, sightings: list[Sighting]) -> Iterator[CardAction]:
+    """Later in a game with cards, a number is mostly a place in a row, which is no choice of a plan."""
+    codes = defaultdict[tuple[Any, ...], set[int]](set)
+    for each in sightings:
+        parts = each.action if isinstance(each.action, tuple) else field_values(each.action) or (each.action,)
+        if type(each.action) is int and arm.spec.is_closed:
+            parts = details if any((details := unpack(each.action)[1:])[1:]) else details[:1]
+        codes[tuple(part for part in parts if type(part) is int)].add(each.code)
+    if 1 < len(codes) <= MOST_NUMBERS and all(len(numbers) == 1 and numbers[0] >= 0 for numbers in codes):
+        for (number,), own in sorted(codes.items()):
+            if pattern := _by_code(own, {each.code for each in sightings} - own):
+                yield _card_action(arm, kind, str(number), pattern, None, {})._replace(is_number=True)
 
 
 def _kin(sightings: list[Sighting], names: set[str]) -> set[str]:

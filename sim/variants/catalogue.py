@@ -21,6 +21,10 @@ MOST_PRACTISED: Final = 28
 
 
 def cards_of(variant: Variant, rules: BaseRules) -> list[CardAction]:
+    return [each for each in choices_of(variant, rules) if not each.is_number]
+
+
+def choices_of(variant: Variant, rules: BaseRules) -> list[CardAction]:
     """A variant has those of the baseline that it is compared with, so that a learned bot knows them alike.
 
     Each is told by the variant's own pattern, since a card's code may follow its numbers or its place in a sheet.

@@ -46,6 +46,34 @@ def test_the_lead_is_followed_without_an_evaluation(folder, judge):
     assert 0.1 < found["tension.comeback"].value < 0.45
 
 
+INCOMES = """
+from sim import *
+class State(BaseState):
+    points: list[int]
+def play(s, rules, rng):
+    s.points, first = [0] * rules.players, rng.below(rules.players)
+    for number in range(4):
+        {rounds}
+        for seat in range(first, first + rules.players):
+            yield Ask(seat % rules.players, ["farm", "fish"])
+            s.points[seat % rules.players] += 20 + seat - first
+    declare_winner(s, s.points.index(max(s.points)))
+GAME = Game(
+    name="incomes", players=(2, 3), rules=BaseRules, state=State, play=play, score=lambda s, rules, seat: s.points[seat]
+)
+"""
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("rounds", ["pass", "s.round = number + 1"])
+def test_a_lead_in_score_is_read_after_equal_turns(folder, players, rounds):
+    """The last to move earns most, so it leads after every round, although it trails within each."""
+    (folder / "incomes.py").write_text(INCOMES.format(rounds=rounds))
+    found = sim.run("incomes.py", bots="random", players=players, games=200, tension=True).metrics
+    assert found["tension.early_leader_wins"].value == 1
+    assert found["tension.last_turn"].value == found["tension.lead_changes"].value == 0
+
+
 def test_a_finding_that_the_luck_of_training_hides_is_told_of_this_training(monkeypatch):
     monkeypatch.setattr("sim.stats.estimates.luck_margin", lambda residuals, alpha: 2.0 * np.any(residuals))
     result = sim.run("pig", bots="learned:effort=0.002", set={"goal": 10}, games=4000)

@@ -75,6 +75,61 @@ def test_good_play_that_only_beats_worse_copies_of_itself_is_not_dominant(folder
     assert "dominant_strategy" not in found
 
 
+UNCONTESTED = """
+from sim import *
+class State(BaseState):
+    places: Private[list[int]]
+def play(s, rules, rng):
+    s.places = [0] * 3
+    for seat in range(3):
+        _, s.places[seat] = yield Ask(seat, [("go", place) for place in range(3)], secret=True)
+    points = [rng.roll(10) + (12 * (s.places.count(0) == 1), 6, 0)[place] for place in s.places]
+    for seat in range(3):
+        if points[seat] == max(points):
+            declare_winner(s, seat)
+GAME = Game(name="uncontested", players=(3, 3), rules=BaseRules, state=State, play=play)
+"""
+
+
+def test_a_numbered_route_that_pays_only_uncontested_has_its_share(folder):
+    """By enumeration, the first two places each win a third of the games where the rivals toss a coin between them."""
+    (folder / "uncontested.py").write_text(UNCONTESTED, "utf-8")
+    result = sim.strategies("uncontested.py", **QUICK, games=6000)
+    ways = {way.name: way for way in result.strategies}
+    for name in ("go 0", "go 1"):
+        assert ways[name].share == pytest.approx(0.5, abs=0.03)
+        assert near(ways[name].edge, 0)
+    assert result.metrics["strategies.viable"].value == 2
+    assert result.metrics["strategies.top_edge"].high < 0
+    assert not {"dominant_strategy", "leading_strategy", "ordinary_play"} & set(kinds(result))
+
+
+TRIBES = """
+from sim import *
+class Card(Row):
+    name: str = column("Its name")
+    tribe: int = column("The last is no tribe", 0, 3)
+class Rules(BaseRules):
+    cards: tuple[Card, ...] = sheet("tribes.csv", "The pool", most=12)
+DECK = Deck(lambda rules: rules.cards, size=6, copies=2)
+def power(deck):
+    return sum(sum(card.tribe == tribe for card in deck) ** 2 for tribe in range(3))
+def play(s, rules, rng):
+    yield Ask(0, ["fight"])
+    declare_winner(s, power(DECK.of(1)) + 30 * rng.fraction() > power(DECK.of(0)) + 30 * rng.fraction())
+GAME = Game(name="tribes", players=(2, 2), rules=Rules, state=BaseState, play=play, deck=DECK)
+"""
+
+
+def test_three_equal_archetypes_are_all_found_and_none_leads(folder):
+    (folder / "tribes.py").write_text(TRIBES, "utf-8")
+    (folder / "tribes.csv").write_text("name,tribe\n" + "".join(f"{'ABCD'[n // 3]}{n},{n // 3}\n" for n in range(12)))
+    result = sim.strategies("tribes.py", **QUICK)
+    assert sorted("".join({name[0] for name in way.cards}) for way in result.strategies[:3]) == ["A", "B", "C"]
+    assert result.metrics["strategies.viable"].value == 3
+    assert "leading_strategy" not in kinds(result)
+
+
 def test_the_bot_can_train_against_a_plan():
     result = sim.train(
         CIRCLE, set={"odds": [90, 50, 20]}, effort=0.02, against="random:plan=build.raiders", bots="random", games=2000

@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
+from sim.contract.records import MAX_PLAYERS
 from sim.engine.arm import Arm
 from sim.engine.execution.runner import Runner
 from sim.engine.series import Series
@@ -18,10 +19,10 @@ Strategy = tuple[Any, ...]
 """A deck, or the rules of a plan."""
 USUAL_PLAY: Final[Strategy] = ()
 """A random deck, or the bot left to itself."""
-Pairing = tuple[Strategy, Strategy]
-"""The first has one seat, and the second all the others."""
+Pairing = tuple[Strategy, ...]
+"""The first has one seat. A second has all the others, unless there is one for each."""
 
-_SIDES: Final = ("challenger", "rival")
+_SIDES: Final = ("challenger", "rival", *(f"rival{number}" for number in range(2, MAX_PLAYERS)))
 
 
 class Results(NamedTuple):
@@ -41,13 +42,13 @@ class Arena:
 
     def table(self, pairings: Sequence[Pairing], watched: Sequence[str] = ()) -> Arm:
         """Deal d has pairing d mod their number."""
-        arm, sides = self.base, [0, *[1] * (self.base.rules.players - 1)]
+        arm, sides = self.base, [min(seat, len(pairings[0]) - 1) for seat in range(self.base.rules.players)]
         if arm.game.deck:
             decks = tuple(pairing[side] for pairing in pairings for side in sides)
             return replace(arm, decks=decks, deck_names=tuple(_SIDES[side] for side in sides))
         both = [
             replace(arm.players[0], spec=name, plans=plans, watched=tuple(watched))
-            for name, plans in zip(_SIDES, zip(*pairings, strict=True), strict=True)
+            for name, plans in zip(_SIDES, zip(*pairings, strict=True), strict=False)
         ]
         return replace(arm, players=tuple(both[side] for side in sides))
 
@@ -73,10 +74,9 @@ class Arena:
             return np.bincount(which, by_batch[: len(which)])
 
         def lead(family: str) -> Any:
-            own = [estimates.index[f"{family}.bot.{side}"] for side in series.arm.entrants[:2]]
-            return summed((estimates.values[own] + len(which) * estimates.residuals[:, own]) @ (1, -1)) / np.bincount(
-                which
-            )
+            own = [estimates.index[f"{family}.bot.{side}"] for side in dict.fromkeys(series.arm.entrants)]
+            by_batch = estimates.values[own] + len(which) * estimates.residuals[:, own]
+            return summed(by_batch[:, 0] - by_batch[:, 1:].mean(1)) / np.bincount(which)
 
         rounds = np.maximum(summed(series.totals.sums[:, ROUNDS]), 1)
         rates = {kind: summed(uses) / rounds for kind, uses in series.totals.uses.items()}

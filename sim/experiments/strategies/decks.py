@@ -61,9 +61,14 @@ class DeckSearch(Search):
         return tuple(sorted([*deck, *passed][: self.size]))
 
     def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
-        """After the first two, every other try is for a new archetype. The first of those goes without the core."""
+        """After the first two, every other try is for a new archetype.
+
+        The first of those goes without the core. So do later ones, of every viable deck, while that finds more.
+        """
         is_free = number < 2 or number % 2 == 1
         core = np.argsort(-np.sum(list(self.genes.values()), 0)[:, 0])[:CORE].tolist() if number == 2 else []
+        if number > 2 and not is_free and self.is_widening:
+            core = [card for deck in self.viable for card in np.argsort(-self.genes[deck][:, 0])[:CORE].tolist()]
         decode = partial(self._built, self._counts([] if is_free else [self.pool[at] for at in self.kept]), core)
         known = [self.genes[self.top]] if is_free and self.top in self.genes else list(self.genes.values())
         start = MEMORY * np.mean(known, 0) if known else self._surveyed(seconds)

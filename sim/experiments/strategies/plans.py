@@ -82,7 +82,7 @@ class PlanSearch(Search):
 
     def answers(self, number: int, seconds: float) -> Iterator[Strategy]:
         """Each try also breeds a menu from nothing that favours another kind of action, since an engine pays late."""
-        strength = dict(zip(self.pool, self.edges @ self.shares, strict=True))
+        strength = dict(zip(self.pool, self.strength, strict=True))
         best = max(self.genes, key=lambda each: strength[each], default=None)
         if number > 1 and best is not None and strength[best] < HOPELESS:
             yield from self._committed(number, seconds)

@@ -7,8 +7,8 @@ import numpy as np
 
 from sim.experiments.strategies.arena import USUAL_PLAY
 from sim.experiments.strategies.decks import DeckSearch
-from sim.experiments.strategies.search import BEYOND_CHANCE, PAIR_GAMES
-from sim.experiments.strategies.standing import CLEAR, VIABLE, Standing
+from sim.experiments.strategies.search import BEYOND_CHANCE, CLEAR, PAIR_GAMES
+from sim.experiments.strategies.standing import VIABLE, Standing
 from sim.inputs.shell import command_line, without_bots
 from sim.results import formats
 from sim.results.summary import Figure, Finding
@@ -32,17 +32,18 @@ def findings_of(standing: Standing) -> Iterator[Finding]:
     holders = [way for way in standing.ways if keys and arm.game.deck and keys.keys() <= way.cards.keys()]
     again = command_line(["sim", "cards", *words]) * any(each.sheet for each in arm.spec.cards.values())
     is_ordinary = not (rests or arm.game.deck) and (usual is None or usual.edge.low <= CLEAR)
-    if edge.value is not None and top.share > LEADING and is_ordinary:
+    low, high = top.share_interval
+    leads = low > LEADING or edge.low > 0 or (len(holders) > 1 and sum(way.share for way in holders) > LEADING)
+    if edge.value is not None and leads and is_ordinary:
         text = f"The best plan, '{top.name}', is ordinary good play: it rests on nothing that most other plans lack."
         yield Finding(kind="ordinary_play", text=text, size=0.6, estimate=Figure.of(edge))
     elif edge.value is not None and edge.low > CLEAR and not is_answered:
         text = f"No answer was found to the {noun} '{top.name}': it wins {formats.amount(edge, True)} more often than"
         text += f" the best of the unlike {noun}s.{rests}"
         yield Finding(kind="dominant_strategy", text=text, size=1, estimate=Figure.of(edge), next=again)
-    elif edge.value is not None and max(top.share, sum(way.share for way in holders)) > LEADING:
-        low, high = top.share_interval
-        leads = "leads" if low > 0 or edge.low > 0 else "may lead"
-        text = f"The {noun} '{top.name}' {leads}, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. "
+    elif edge.value is not None and leads:
+        verb = "leads" if low > 0 or edge.low > 0 else "may lead"
+        text = f"The {noun} '{top.name}' {verb}, with {top.share:.0%} ({low:.0%} to {high:.0%}) of the best mix. "
         if top.share > LEADING:
             text += f"Its edge over the unlike {noun} that does best against it is"
             text += f" {formats.stated(edge, True, True)} points.{rests}"

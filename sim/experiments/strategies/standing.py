@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations_with_replacement
 from typing import Any, Final
 
 import numpy as np
@@ -16,15 +17,15 @@ from sim.experiments.metrics import as_one_training
 from sim.experiments.options import require_effort
 from sim.experiments.strategies.arena import USUAL_PLAY, Arena, Strategy
 from sim.experiments.strategies.decks import DeckSearch
-from sim.experiments.strategies.mixes import likely_mixes
+from sim.experiments.strategies.mixes import chances_of, likely_mixes
 from sim.experiments.strategies.plans import DECISION, PlanSearch
-from sim.experiments.strategies.search import Search
+from sim.experiments.strategies.search import CLEAR, Search
 from sim.plugins.catalog import LEARNED
 from sim.results.summary import Figure, WayToWin
 from sim.stats.intervals import USUAL, Estimate, normal_reach
 from sim.stats.totals import Floats
 from sim.variants.bot_specs import default_bot
-from sim.variants.catalogue import cards_of
+from sim.variants.catalogue import choices_of
 from sim.variants.kinds import offered_kinds
 from sim.variants.variant import Variant
 
@@ -32,8 +33,6 @@ SEARCHING, CONFIRMING = 420.0, 80.0
 """Seconds of one core, at an effort of 1."""
 PILOT_GAMES: Final = 200
 PAIR_GAMES: Final = (200, 20_000)
-CLEAR: Final = 0.1
-"""An edge, which with two players is winning 55 to 45. A strategy is viable unless the mix has that over it."""
 VIABLE, TOP_EDGE = METRICS = ("strategies.viable", "strategies.top_edge")
 
 
@@ -54,7 +53,7 @@ def search_for(variant: Variant, players: int, effort: float, seed: int, runner:
     seconds = max(seconds_per_game(arm, actions), 4 * DECISION * actions)
     if game.deck:
         return DeckSearch(Arena(arm, seed, runner), seconds, SEARCHING * effort)
-    arm = replace(arm, card_actions=tuple(cards_of(variant, arm.rules)), known_kinds=offered_kinds(arm.game))
+    arm = replace(arm, card_actions=tuple(choices_of(variant, arm.rules)), known_kinds=offered_kinds(arm.game))
     return PlanSearch(Arena(arm, seed, runner), seconds, SEARCHING * effort, actions, rounds)
 
 
@@ -75,7 +74,7 @@ class Standing:
         for each in self.matchups:
             at, reach = (int(each.name), int(each.against)), (each.edge.high - each.edge.low) / 2
             edges[at], errors[at] = each.edge.value or 0, reach / normal_reach(USUAL)
-        figures = _mix_figures(edges[:count, :count], errors[:count, :count])
+        figures = self._mix_figures(listed, edges[:count, :count], errors[:count, :count])
         order = sorted(range(count), key=lambda at: (-round(figures[at]["share"], 2), -figures[at]["edge"].value))
         self.listed = [listed[at] for at in order]
         titles, texts = zip(*search.words(self.listed), strict=True)
@@ -91,6 +90,31 @@ class Standing:
             if isinstance(search, DeckSearch):
                 way.cards, way.deck = {search.names[card]: deck.count(card) for card in deck}, f"deck-{number}.txt"
 
+    def _mix_figures(self, listed: list[Strategy], edges: Floats, errors: Floats) -> list[dict[str, Any]]:
+        """With several rivals, each also meets every group of them that do not all play alike."""
+        arena, count = self.search.arena, len(listed)
+        seats, random = arena.base.rules.players - 1, np.random.default_rng(0)
+        groups = [each for each in combinations_with_replacement(range(count), seats) if len(set(each)) > 1]
+        rivals = np.array([*seats * np.eye(count), *(np.bincount(each, None, count) for each in groups)])
+        if groups:
+            tables = [(own, *(listed[at] for at in random.permutation(each))) for own in listed for each in groups]
+            games = max(self.games * count / len(groups), seats + 1)
+            edges = np.c_[edges, arena.play(tables, games * len(tables)).edges.reshape(count, -1)]
+            errors = np.c_[errors, np.full((count, len(groups)), 1 / np.sqrt(games))]
+        mixes = likely_mixes(edges, errors, rivals if seats > 1 else None)
+        shares, (least, most) = mixes.mean(0), np.quantile(mixes, [USUAL / 2, 1 - USUAL / 2], 0)
+        chances = chances_of(rivals, shares)
+        strength, reach = edges @ chances, normal_reach(USUAL) * np.sqrt(errors**2 @ chances**2)
+        low, high = np.maximum(strength - reach, -1), strength + reach
+        return [
+            {
+                "share": share,
+                "share_interval": (min(least[at], share), max(most[at], share)),
+                "edge": Figure(value=strength[at], low=low[at], high=high[at]),
+            }
+            for at, share in enumerate(shares)
+        ]
+
     def _bot(self, strategy: Strategy) -> str:
         (spec,) = self.search.arena.base.lineup
         is_plan = isinstance(self.search, PlanSearch) and strategy
@@ -98,8 +122,11 @@ class Standing:
 
     @property
     def top_edge(self) -> Estimate:
-        """Of the strongest, over the one that does best against it."""
-        edges = [self.between[self.ways[0].name, each.name].edge for each in self.ways[1:]]
+        """Of the strongest, over the one that does best against it: whether that has one seat, or all but one."""
+        top, others = self.ways[0].name, [each.name for each in self.ways[1:]]
+        edges = [self.between[top, name].edge for name in others]
+        for each in (self.between[name, top].edge for name in others):
+            edges.append(Figure(value=-(each.value or 0), low=-each.high, high=-each.low))
         if not edges:
             return Estimate(None, -1, 1)
         hardest = min(edges, key=lambda each: each.value or 0)
@@ -117,20 +144,6 @@ def strategy_metrics(variant: Variant, players: int, seed: int, runner: Runner) 
     once = variant.adapted(variant.adaptation.baseline, seed, 1) if variant.adaptation else variant
     effort = float(getattr(seated(variant, players, variant.bots[:1]).players[0].params, "effort", 1))
     return Standing(search_for(once, players, min(effort, 1), seed, runner), min(effort, 1)).metrics
-
-
-def _mix_figures(edges: Floats, errors: Floats) -> list[dict[str, Any]]:
-    mixes = likely_mixes(edges, errors)
-    shares, (least, most) = mixes.mean(0), np.quantile(mixes, [USUAL / 2, 1 - USUAL / 2], 0)
-    strength, reach = (edges - edges.T) / 2 @ shares, normal_reach(USUAL) * np.sqrt(errors**2 @ shares**2)
-    return [
-        {
-            "share": share,
-            "share_interval": (min(least[at], share), max(most[at], share)),
-            "edge": Figure(value=strength[at], low=max(strength[at] - reach[at], -1), high=strength[at] + reach[at]),
-        }
-        for at, share in enumerate(shares)
-    ]
 
 
 def _unlike(names: Sequence[str]) -> Iterator[str]:
