@@ -61,6 +61,7 @@ def _state_fields(state: type) -> tuple[Field, ...]:
             advice = "put it in a list with an item for each seat, or in the class of such an item"
             raise InputError(f"{state.__name__}.{field.name} has no owner; {advice}")
         is_card = field.is_secret and isinstance(field.item, type) and _holds_fields(field.item)
+        is_card = is_card and not secrets_in(field.item)
         for name in (name for name, hint in declared_in(field.item).items() if is_public(hint)) if is_card else ():
             advice = "if all see a card's back, leave the list open and declare each field of its face Hidden"
             raise InputError(f"{field.item.__name__}.{name} is Public, but `{field.name}` hides it whole; {advice}")

@@ -1,6 +1,7 @@
 """Finds, in a few games at random, where the state or the legal actions give away what the game means to hide."""
 
 import contextlib
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Final
@@ -15,6 +16,7 @@ from sim.backends.routines import CompiledFault
 from sim.contract.play import KIND_SHIFT, Rng, start_stream
 from sim.engine.arm import Arm
 from sim.engine.session import Session
+from sim.engine.sides import BY_CHANCE, DEALS
 
 GAMES: Final = 6
 ACTIONS: Final = 150
@@ -129,6 +131,9 @@ def _is_laid_unseen(arm: Arm, session: Session, path: tuple[Any, ...], flag: str
     def lying(state: Any) -> list[tuple[Hashable, ...]]:
         return [face(piece) for _, piece in items_at(state, path) if getattr(piece, flag, None) is down]
 
+    def faces(state: Any) -> Counter[tuple[Hashable, ...]]:
+        return Counter(face(piece) for _, piece in items_at(state, path))
+
     def unseen(state: Any) -> Counter[tuple[Hashable, ...]]:
         return Counter(face(item) for field in arm.spec.secrets for _, item in items_at(state, field.path))
 
@@ -138,10 +143,56 @@ def _is_laid_unseen(arm: Arm, session: Session, path: tuple[Any, ...], flag: str
         deals.add(tuple(lying(readable(session.state)[0])))
     for action in _decisions(session) if len(deals) == 1 else ():
         before, after = (readable(each)[0] for each in (session.state, _after(session, session.copy_of(), action, 0)))
-        for piece in Counter(lying(after)) - Counter(lying(before)):
+        for piece in (Counter(lying(after)) - Counter(lying(before))) & (faces(after) - faces(before)):
             if (unseen(before) - unseen(after)).keys() & {piece, *((part,) for part in piece)}:
                 return True
     return len(deals) > 1
+
+
+def open_classes(arm: Arm, session: Session) -> Iterator[str]:
+    """As where a `Wolf` is a `Player` with a private role."""
+    for field in _faces(arm):
+        step = field.path[field.start - 1]
+        assert step
+        if step.owner.__subclasses__() and "__class__" in telling_signs(session, field):
+            advice = "Give them all one class, and keep what each is in a secret field"
+            piece = field.name.rpartition(".")[0]
+            yield f"every seat sees the class of `{piece}`, and that gives away `{field.name}`. {advice}"
+
+
+def _faces(arm: Arm) -> list[Field]:
+    """The single secret items of the objects in an open list."""
+    return [each for each in arm.spec.secrets if each.path[-1] and None in each.path and not arm.game.hide]
+
+
+def open_marks(arm: Arm, session: Session) -> Iterator[tuple[str, str]]:
+    """Each undeclared field that tells a secret of the same object, as a tile's number may, and that secret."""
+    for field in _faces(arm):
+        names = {f"{field.name.rpartition('.')[0]}.{sign}" for sign in telling_signs(session, field)}
+        yield from ((each.name, field.name) for each in arm.spec.fields if each.name in names and not each.mark)
+
+
+def telling_signs(session: Session, field: Field) -> set[str]:
+    """The attributes of which some value always goes with one secret, as each object first lies in the state."""
+    cases, usual = defaultdict[Any, list[Any]](list), defaultdict[int, list[Hashable]](list)
+    for number in range(DEALS):
+        session.begin(number)
+        met = 0
+        for _ in range(ACTIONS // DEALS):
+            pieces = [piece for _, piece in items_at(readable(session.state)[0], field.path[:-1]) if piece is not None]
+            for place, piece in enumerate(pieces[met:], met):
+                usual[place].append(secret := contents(next(items_at(piece, field.path[-1:]))[1]))
+                for sign, value in {**fields_of(piece), "__class__": type(piece).__name__}.items():
+                    cases[sign, contents(value)].append((place, secret))
+            met = max(met, len(pieces))
+            if session.state.player >= 0:
+                session.advance(session.decide())
+    return {
+        sign
+        for (sign, _), own in cases.items()
+        if len({secret for _, secret in own}) == 1
+        and math.prod(usual[place].count(secret) / len(usual[place]) for place, secret in own) < BY_CHANCE
+    }
 
 
 def told_by_guesses(arm: Arm, session: Session) -> list[str]:

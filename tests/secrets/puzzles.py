@@ -206,6 +206,23 @@ PUZZLES = {
         )
         for seat, share in ((0, 1 / 4), (1, 1))
     },
+    **{
+        f"one of two cups, announced by {how}": Puzzle(
+            1 / 2, "cups: Hidden[list[int]]; said: int", f"{SIX}; s.cups = cards[:2]", [(0, "['say']", f"s.said = {how}(s.cups)")], "range(2)", "s.cups.index(s.said)"
+        )
+        for how in ("max", "rng.choice")
+    },
+    "one of two cups, announced by an open roll": Puzzle(
+        1, "cups: Hidden[list[int]]; said: int; die: int", f"{SIX}; s.cups = cards[:2]", [(0, "['say']", "s.die = rng.below(2); s.said = s.cups[s.die]")],
+        "range(2)", "s.cups.index(s.said)",
+    ),
+    "whether either of two in three is the spy": Puzzle(
+        2 / 3, "spies: Hidden[list[bool]]; said: bool", "s.spies = [True, False, False]; rng.shuffle(s.spies)",
+        [(0, "['ask']", "s.said = s.spies[0] or s.spies[1]")], "range(3)", "s.spies.index(True)",
+    ),
+    "a card that a rival names, shows and keeps": Puzzle(
+        1, f"{DECK}; {HANDS}", f"{FOUR}; s.hands = [[s.deck.pop()], []]", [(0, GIVE, "reveal(action[1], 1)")], "range(1, 5)", "s.hands[0][0]"
+    ),
     "a tile that is shown whole": Puzzle(1, "tiles: list[Tile]", TILES, [(1, "['look']", "reveal(s.tiles[2], 1)")], "range(1, 5)", "s.tiles[2].face", TILE),
     "a row of tiles that is shown": Puzzle(1, "tiles: list[Tile]", TILES, [(1, "['look']", "reveal(s.tiles)")], "range(1, 5)", "s.tiles[2].face", TILE),
     "a row of tiles that is shown to the other seat": Puzzle(

@@ -1,5 +1,7 @@
 """A game whose open fields or legal actions give a secret away is refused, and is fair once the advice is followed."""
 
+import re
+
 import pytest
 
 import sim
@@ -55,6 +57,9 @@ SOUND = {
         "yield Ask(1, ['roll']); n = rng.below(4); s.bank[n] -= 1; s.hands[1].append(n)", "0",
     ),
     "sealed bids that are then turned up": ("bids: Private[list[int]]; paid: int", "s.bids = [0, 0]", f"{BIDS}\n    s.paid = sum(s.bids)", "0"),
+    "a building that is turned down once used": (
+        "bag: Hidden[list[Tile]]; town: list[Tile]", "s.bag, s.town = [Tile(1), Tile(1)], [Tile(1, True)]", "yield Ask(1, ['use']); s.town[0].face_up = False; s.bag.pop()", "0"
+    ),
     "a total that is declared Public": (f"{CARDS}; points: Public[int]", DEALT, f"{DRAW}; s.points += card.points", HELD),
 }  # fmt: skip
 
@@ -120,3 +125,38 @@ def test_check_says_which_actions_are_not_told(folder, line, notes):
     turn = f"choice = yield Ask(1, [('cut', 1), ('cut', 2)]); {line}s.deck = s.deck[choice[1]:] + s.deck[:choice[1]]"
     found = sim.check(written(folder, CARDS, DEALT, turn, "0"), games=20)
     assert sum("not told of actions such as 'cut" in each for each in found.notes) == notes
+
+
+def test_a_class_that_tells_a_hidden_face_is_refused_unless_the_whole_tile_is_hidden(folder):
+    start = "s.board = [Tile(0), Tile(1), Tile(2), Trap(3)]; rng.shuffle(s.board)"
+
+    def with_traps(name, fields):
+        path = folder / written(folder, fields, start, "pass", "s.board[0].kind", "Hidden[int]", name)
+        path.write_text(path.read_text().replace("class State", "class Trap(Tile): pass\nclass State"))
+        return name
+
+    with pytest.raises(sim.InputError, match=r"sees the class of `board\[\]`"):
+        wins(with_traps("open.py", "board: list[Tile]"))
+    assert near(wins(with_traps("hidden.py", "board: Hidden[list[Tile]]")), 1 / 4)
+
+
+@pytest.mark.parametrize(("mark", "warnings"), [("n == 3", 1), ("rng.below(2) == 0", 0)])
+def test_check_warns_of_an_open_field_that_marks_a_hidden_face(folder, mark, warnings):
+    start = f"s.board = [Tile(n, {mark}) for n in range(4)]; rng.shuffle(s.board)"
+    found = sim.check(written(folder, "board: list[Tile]", start, "pass", "0", "Hidden[int]"), games=20).findings
+    assert sum("follows the secret `board[].kind`" in each.text for each in found) == warnings
+
+
+@pytest.mark.parametrize(
+    ("options", "effect"),
+    [
+        ("[('show', card) for card in s.hands[1]]", "reveal(choice[1], 2)"),
+        ("[('ready', s.hands[1][0].kind)]", "s.hands[1][0].face_up = True"),
+    ],
+)
+def test_a_card_that_a_seat_names_and_keeps_is_not_told(folder, options, effect):
+    start = "s.hands = [[], [Tile('knife'), Tile('rope')], []]; rng.shuffle(s.hands[1])"
+    turn = f"choice = yield Ask(1, {options}); {effect}"
+    path = folder / written(folder, "hands: Private[list[list[Tile]]]", start, turn, "0", "str")
+    path.write_text(path.read_text().replace("(2, 2)", "(3, 3)"))
+    assert not re.search("knife|rope", sim.replay(path, bots="random", seat=1))

@@ -88,6 +88,8 @@ class Tracer(Record):
     """That the shuffles took from the stream of chance."""
     card_classes: Word
     """The numbers of those that a secret item may have."""
+    reveals: Word
+    """Pairs: what `reveal` was given, unless it was a box; and its viewers."""
     forced: Word
     """By token, what the shuffles are to give; or 0."""
 
@@ -181,6 +183,9 @@ def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
     elif h.tracer:
         viewers = EVERYBODY if seat == NONE else 1 << index_of(h, seat)
         tracer_of(h).revealed |= viewers
+        if not is_box(h, cards):
+            push(h, tracer_of(h).reveals, cards)
+            push(h, tracer_of(h).reveals, viewers)
         for each in range(0 if show_within(h, cards, viewers, DEEPEST_SHOWN, True) else h.players):
             tracer_of(h).heard[each] += mix(0, digest(h, cards)) if viewers >> each & 1 else 0
 

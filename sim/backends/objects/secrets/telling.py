@@ -10,7 +10,7 @@ from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.host.handles import Host
 from sim.backends.objects.runtime.copying import deep_copy
 from sim.backends.objects.runtime.digests import digest, mix
-from sim.backends.objects.runtime.memory import Heap, fields, is_sequence, kind, new_list, size_of
+from sim.backends.objects.runtime.memory import Heap, fields, is_sequence, is_text, kind, new_list, size_of
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN
 from sim.backends.objects.secrets.slots import (
@@ -29,6 +29,7 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
     zeroed,
 )
+from sim.backends.objects.secrets.sources import hide_sources
 from sim.backends.objects.secrets.traces import (
     NEW,
     NOWHERE,
@@ -135,6 +136,7 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
     host, t, h = step.host, step.truth, step.host.heap
     if is_put_face_down(t) and is_legal_without(step, t.named):
         t.named = NO_TOKEN
+    hide_sources(host, t, step.state, step.actor, t)
     effect, card = effect_of(h, t), t.named
     is_played = card >= 0 and (t.tracer.seen.cells[card] >> BYSTANDER or t.goes_to[card] == NOWHERE)
     is_open = t.tracer.is_open and not is_secret
@@ -157,6 +159,7 @@ def judge(step: Step, offered: Word, chosen: int, is_secret: bool) -> None:
         other = traced(host, t.before, step.state, t.action, step.actor)
         if other and other.after.shape == t.after.shape:
             compare(step, other, BY_CHANCE)
+            hide_sources(host, t, step.state, step.actor, other)
 
 
 def turns_up_alike(t: Trace, other: Trace) -> bool:
@@ -192,15 +195,23 @@ def is_legal_without(step: Step, token: int) -> bool:
 
 def hides_something(step: Step, is_forced: bool) -> bool:
     t, h = step.truth, step.host.heap
-    if is_put_face_down(t):
+    if is_put_face_down(t) or t.is_confided:
         return True
     for slot in range(t.after.declared):
         is_new = t.sources[slot] == NEW and not is_note(place_at(t.after, slot))
-        if (is_forced and is_new and names(h, t.action, t.items[slot])) or (
+        if (is_forced and is_new and names_or_calls(h, t.action, t.items[slot])) or (
             not t.is_exact and t.sources[slot] >= slot_count(t.before)
         ):
             return True
     return False
+
+
+def names_or_calls(h: Heap, action: Word, card: Word) -> bool:
+    """Whether it holds the card, or a text of it such as its name."""
+    for at in range(size_of(card) if kind(card) == RECORD else 0):
+        if is_text(fields(card)[at]) and names(h, action, fields(card)[at]):
+            return True
+    return names(h, action, card)
 
 
 def has_surfaced(step: Step, card: Word) -> bool:

@@ -77,7 +77,7 @@ NEW: Final = NO_TOKEN
 """The source of an item that was in no slot before, or that has changed."""
 NOWHERE, SHUFFLED = -1, -2
 DEEPEST_PART: Final = 3
-TRACE_WORDS: Final = 24
+TRACE_WORDS: Final = 27
 SET_UP: Final = MISSING
 """In place of an action."""
 
@@ -96,10 +96,14 @@ class Trace(Record):
     """Likewise, its token."""
     goes_to: Word
     """By token: the slot where it now lies, if any other is only a copy; or NOWHERE, or SHUFFLED."""
+    revealed: Word
+    """By token, the seats that `reveal` has shown it."""
     compared: Word
     """By slot before: whether its item was compared with anything."""
     named: int
     """A token that the action names, and that has left its place; or NO_TOKEN."""
+    is_confided: int
+    """Whether the action names a card of the seat's own that `reveal` shows to some others only."""
     rolls: int
     """Whether it used chance, other than to shuffle."""
     is_exact: int
@@ -148,7 +152,7 @@ def trace(host: Host, before: Slots, state: Word, action: Word, actor: int, exac
     t.tracer.addresses, t.tracer.shuffles = new_table(h, DICT), new_list(h, 4)
     t.tracer.heard, t.compared = scratch(h, h.players), scratch(h, slot_count(before))
     t.tracer.card_classes = host.secrets.cells[0].cells[CARD_CLASSES] if host.secrets.count else new_list(h, 0)
-    t.tracer.forced = forced
+    t.tracer.forced, t.tracer.reveals = forced, new_list(h, 2)
     try:
         run(host, t, state, action)
         t.rolls = host.dice._state != stride(start, t.tracer.draws)
@@ -239,14 +243,14 @@ def run(host: Host, t: Trace, state: Word, action: Word) -> None:
 def read_slots(h: Heap, t: Trace) -> None:
     """Note each slot's token and who sees it, and then every token that is in open view."""
     count, values = slot_count(t.after), t.tracer.values
-    t.items, t.sources = scratch(h, count), scratch(h, count)
+    t.items, t.sources, t.revealed = scratch(h, count), scratch(h, count), copy_of(h, t.tracer.seen)
     begin_walk(h)
     for slot in range(count):
         t.items[slot], t.sources[slot] = item_in(t.after, slot), token_of(h, item_in(t.after, slot))
         if is_object(t.items[slot]):
             unbox(h, t.items + 8 * slot, place_at(t.after, slot).viewers)
     blank(t.after, BYSTANDER)
-    cell, seen = options_cell(h, t.state), copy_of(h, t.tracer.seen) if t.tracer.addresses.count else t.tracer.seen
+    cell = options_cell(h, t.state)
     waiting = cell + 8 * (GENERATOR - OPTIONS) if cell[0] else cell
     options, cell[0] = cell[0], 0
     generator, waiting[0] = waiting[0], 0
@@ -256,7 +260,7 @@ def read_slots(h: Heap, t: Trace) -> None:
     cell[0] = options
     show_options(h, t, cell)
     t.goes_to = scratch(h, values.count, NOWHERE)
-    follow_faces(h, t, seen)
+    follow_faces(h, t)
     for token in range(slot_count(t.before), values.count):
         if is_object(values.cells[token]) and not values.cells[token].header & CONSTANT:
             unbox(h, values.cells + 8 * token, 0)
@@ -267,8 +271,8 @@ def read_slots(h: Heap, t: Trace) -> None:
             t.sources[slot] = NEW
 
 
-def follow_faces(h: Heap, t: Trace, seen: Word) -> None:
-    """A tile that is laid in the open with a secret face has not been shown. `seen` is from before that was noted."""
+def follow_faces(h: Heap, t: Trace) -> None:
+    """A tile that is laid in the open with a secret face has not been shown."""
     addresses = t.tracer.addresses
     for at in range(addresses.count):
         tile, token = addresses.cells[at] + 1, values_of(addresses)[at] >> 2
@@ -276,7 +280,7 @@ def follow_faces(h: Heap, t: Trace, seen: Word) -> None:
             for slot in range(t.after.declared):
                 if below(address_at(t.after, slot) - fields(tile), 8 * size_of(tile)):
                     t.goes_to[token] = slot
-                    t.tracer.seen.cells[token] = seen.cells[token] | place_at(t.after, slot).viewers
+                    t.tracer.seen.cells[token] = t.revealed.cells[token] | place_at(t.after, slot).viewers
 
 
 def show_options(h: Heap, t: Trace, cell: Word) -> None:
@@ -330,6 +334,7 @@ def stays(t: Trace, token: int, slot: int) -> bool:
 
 def follow(h: Heap, t: Trace, actor: int) -> None:
     shuffles = t.tracer.shuffles
+    follow_revealed(h, t, actor)
     for slot in range(slot_count(t.after)):
         token = t.sources[slot]
         if token != NEW and (t.goes_to[token] == NOWHERE or (stays(t, token, slot) and slot < t.after.declared)):
@@ -348,6 +353,20 @@ def follow(h: Heap, t: Trace, actor: int) -> None:
             t.goes_to[token] = NOWHERE if t.goes_to[token] >= t.after.declared else t.goes_to[token]
             if t.goes_to[token] == NOWHERE:
                 find_named(h, t, token)
+
+
+def follow_revealed(h: Heap, t: Trace, actor: int) -> None:
+    """`reveal` may have been given a card that the action holds, and so no box."""
+    reveals = t.tracer.reveals
+    for at in range(reveals.count >> 1):
+        card, viewers = reveals.cells[2 * at], reveals.cells[2 * at + 1]
+        for token in range(t.before.declared if names(h, t.action, card) else 0):
+            place = place_at(t.before, token)
+            if place.holder and sees(place, actor) and alike(h, card, item_in(t.before, token)):
+                t.tracer.seen.cells[token] |= viewers
+                t.revealed.cells[token] |= viewers
+                t.is_confided |= viewers != EVERYBODY and viewers != 1 << actor
+                break
 
 
 def is_overwritten(h: Heap, t: Trace, token: int) -> bool:
