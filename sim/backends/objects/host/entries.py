@@ -17,9 +17,10 @@ from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.beliefs import finished, guess, has_own_decks, keep_samples, opened, pooled
 from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as
+from sim.backends.objects.secrets.running import recover
 from sim.backends.objects.secrets.slots import Slots, blank, slot_count, slots_of
 from sim.backends.objects.secrets.telling import Step, judge, step_of
-from sim.backends.objects.secrets.traces import SET_UP, recover
+from sim.backends.objects.secrets.traces import SET_UP
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
 from sim.backends.objects.words import (
     GENERATOR,

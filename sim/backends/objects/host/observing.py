@@ -14,8 +14,8 @@ from sim.backends.objects.observing.views import is_by_seat, read_fields
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
+from sim.backends.objects.secrets.running import recover
 from sim.backends.objects.secrets.slots import slots_of, zeroed
-from sim.backends.objects.secrets.traces import recover
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
 from sim.backends.objects.words import GENERATOR, LIST, Word
 from sim.backends.observation import QUESTION, Catalogue, Observation, add_fact, step_to

@@ -4,7 +4,9 @@ table     the secret fields of a `GameSpec`, as the rest reads them
 slots     finds each secret item of a state, and blanks it for a view
 variables finds those that its waiting generators hold
 aliases   keeps another reference to a secret card from showing where it lies
-traces    runs an action on a copy of the state, and follows where each item goes
+traces    the record of where each item went in one run of an action
+running   makes that run, on a copy of the state
+following works out where the items went
 sources   keeps a copy in an open field from telling which of several slots it came from
 telling   whether the other seats are told of an action
 beliefs   what one seat knows of each slot, and a guess that agrees with that

@@ -26,11 +26,7 @@ from sim.backends.objects.secrets.slots import (
     sees,
     slot_count,
 )
-from sim.backends.objects.secrets.traces import (
-    Trace,
-    as_trace,
-    is_made,
-)
+from sim.backends.objects.secrets.traces import Trace, as_trace, is_made
 from sim.backends.objects.words import CONSTANT, LIST, RECORD, Word
 
 DEEPEST_COPY: Final = 3

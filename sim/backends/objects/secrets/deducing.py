@@ -11,6 +11,7 @@ from sim.backends.objects.runtime.lists import copy_of, push
 from sim.backends.objects.runtime.memory import Heap, fields, new_list, plain
 from sim.backends.objects.secrets.beliefs import KNOWN, Draft, guess
 from sim.backends.objects.secrets.evidence import holds, restrict, set_slot
+from sim.backends.objects.secrets.running import copy_with, glance, trace
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
     Slots,
@@ -26,7 +27,7 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
 )
 from sim.backends.objects.secrets.telling import Step, roll_again
-from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, as_trace, copy_with, glance, stays, trace
+from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, as_trace, stays
 from sim.backends.objects.words import NONE, UNSEEN_WORD, Word
 
 FIRST_GUESSES: Final = 20

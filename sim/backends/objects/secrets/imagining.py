@@ -21,6 +21,7 @@ from sim.backends.objects.runtime.memory import (
 from sim.backends.objects.secrets.beliefs import Draft, guess
 from sim.backends.objects.secrets.deducing import misses
 from sim.backends.objects.secrets.options import any_option, asks_for_a_card, asks_in_secret, options_of
+from sim.backends.objects.secrets.running import copy_with, traced
 from sim.backends.objects.secrets.slots import (
     Slots,
     address_at,
@@ -33,15 +34,7 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
 )
 from sim.backends.objects.secrets.telling import Step, roll_again
-from sim.backends.objects.secrets.traces import (
-    NEW,
-    SET_UP,
-    Trace,
-    as_trace,
-    copy_with,
-    is_made,
-    traced,
-)
+from sim.backends.objects.secrets.traces import NEW, SET_UP, Trace, as_trace, is_made
 from sim.backends.objects.secrets.variables import place_of_ask, story_of
 from sim.backends.objects.words import CONSTANT, GENERATOR, MISSING, RECORD, TUPLE, Word
 

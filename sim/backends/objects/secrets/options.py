@@ -19,9 +19,10 @@ from sim.backends.objects.runtime.memory import (
     parts_of,
     plain,
 )
+from sim.backends.objects.secrets.running import offered_in, options_cell
 from sim.backends.objects.secrets.slots import Slots, alike, is_note, item_in, place_at, sees, slot_count
 from sim.backends.objects.secrets.telling import Step
-from sim.backends.objects.secrets.traces import DEEPEST_PART, Trace, as_trace, names, offered_in, options_cell
+from sim.backends.objects.secrets.traces import DEEPEST_PART, Trace, as_trace, names
 from sim.backends.objects.secrets.variables import story_of
 from sim.backends.objects.words import (
     CONSTANT,

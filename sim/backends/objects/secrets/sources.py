@@ -4,6 +4,7 @@
 """
 
 from sim.backends.objects.host.handles import Host
+from sim.backends.objects.secrets.running import copy_with, trace
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
     POOL,
@@ -15,7 +16,7 @@ from sim.backends.objects.secrets.slots import (
     place_at,
     slots_of,
 )
-from sim.backends.objects.secrets.traces import Trace, copy_with, is_shown, stays, trace
+from sim.backends.objects.secrets.traces import Trace, is_shown, stays
 from sim.backends.objects.words import Word
 from sim.contract.records import MAX_PLAYERS
 

@@ -13,6 +13,7 @@ from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.memory import Heap, fields, is_sequence, is_text, kind, new_list, size_of
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN
+from sim.backends.objects.secrets.running import copy_with, glance, offered_in, trace, traced, whole_of
 from sim.backends.objects.secrets.slots import (
     BYSTANDER,
     POOL,
@@ -30,21 +31,7 @@ from sim.backends.objects.secrets.slots import (
     zeroed,
 )
 from sim.backends.objects.secrets.sources import hide_sources
-from sim.backends.objects.secrets.traces import (
-    NEW,
-    NOWHERE,
-    SET_UP,
-    Trace,
-    as_trace,
-    copy_with,
-    glance,
-    names,
-    offered_in,
-    stays,
-    trace,
-    traced,
-    whole_of,
-)
+from sim.backends.objects.secrets.traces import NEW, NOWHERE, SET_UP, Trace, as_trace, names, stays
 from sim.backends.objects.words import CONSTANT, MISSING, RECORD, Word
 from sim.contract.play import Rng, start_stream
 from sim.contract.primitives import scramble, stride

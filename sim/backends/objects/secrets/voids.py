@@ -5,6 +5,7 @@ from sim.backends.objects.runtime.memory import new_list
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.secrets.beliefs import Draft, own_copy
 from sim.backends.objects.secrets.evidence import restrict
+from sim.backends.objects.secrets.running import copy_with, offered_in
 from sim.backends.objects.secrets.slots import (
     Slots,
     address_at,
@@ -16,7 +17,6 @@ from sim.backends.objects.secrets.slots import (
     slots_of,
 )
 from sim.backends.objects.secrets.telling import Step
-from sim.backends.objects.secrets.traces import copy_with, offered_in
 from sim.backends.objects.words import Word
 
 
