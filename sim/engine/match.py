@@ -46,6 +46,7 @@ class LiveGame(Record):
     tension: Tension
     counts: Link[Array[int]]
     """Of its events and traits."""
+    first_player: int
 
 
 class Match(Record):
@@ -116,6 +117,7 @@ def begin(m: Match, deal: int, rotation: int) -> None:
         call(m.game.determinize, live.state, m.start, m.rules, m.seen_by, live.streams.chance)
     else:
         copy_state(m.game, live.state, m.start)
+    live.first_player = max(live.state.player, 0)
     if m.follows_tension:
         start_tension(live.tension, m.shared)
 
@@ -227,6 +229,8 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
         m.uses[kind * columns.BATCHES + (deal & columns.BATCHES - 1)] += live.streams.uses[kind]
     share = UNIT // winning_sides(s) if ending == columns.SHARED else UNIT
     count_wins(m, s, row, rotation, share)
+    sums[row + columns.FIRST_WINS] += share * (s.winners >> live.first_player & 1)
+    sums[row + columns.FIRST_SEAT_BEGINS] += live.first_player == 0
 
     add_to_histogram(m.standings, 0, columns.bin_of(actions), deal)
     add_to_histogram(m.standings, 1, columns.bin_of(rounds), deal)

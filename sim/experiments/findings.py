@@ -16,10 +16,11 @@ from sim.results.summary import Figure, Finding
 from sim.stats import columns
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import USUAL, Estimate, games_to_settle
-from sim.stats.metrics import GAP, STALLS, TIES
+from sim.stats.metrics import FIRST_PLAYER, GAP, STALLS, TIES
 
 THRESHOLDS: Final = {
     "seat_advantage": 0.02,  # between the best seat and the worst
+    "lopsided": 0.30,  # from an even chance
     "stalls": 0.01,
     "ties": 0.10,
     "unused_action": -0.01,  # less than this many uses in a game
@@ -87,6 +88,10 @@ class Reader:
             lead = self.lead(metric, alpha)
             return lead if (lead.value or 0) >= 0 else _scaled(lead, 0, -1)
         estimate = self.estimates.estimate(TIES if kind == "ties" else metric, alpha)
+        if kind == "lopsided" or metric == FIRST_PLAYER:
+            players = self.arm.rules.players
+            fair, factor = (0.5, 1.0) if kind == "lopsided" else (1 / players, players / (players - 1))
+            return _scaled(estimate, fair, factor if (estimate.value or 0) > fair else -factor)
         if kind in ("runaway_leader", "last_move_decides"):
             if self.arm.game.teams or self.arm.rules.players == 1:
                 return Estimate(None, 0, 1)  # unlike sides have no fair share to be measured from
@@ -106,7 +111,8 @@ class Reader:
     def problems(self) -> list[Finding]:
         if self.estimates.estimate(STALLS).low > MOSTLY_STALLED:
             return list(self.stalls())
-        return [*self.seats(), *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
+        sides = *self.seats(), *self.first_player(), *self.lopsided()
+        return [*sides, *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
 
     def seats(self) -> Iterator[Finding]:
         unlike = len(set(self.arm.entrants)) > 1 and not self.arm.rotate
@@ -118,6 +124,33 @@ class Reader:
         text = f"Seat {best + 1}'s win rate is {formats.amount(gap, True)} above seat {worst + 1}'s,"
         text += " among games that are won."
         yield self.finding("seat_advantage", text, gap.value or 0, GAP, gap, columns.SEAT_EXAMPLE + best)
+
+    def first_player(self) -> Iterator[Finding]:
+        """Where chance picks who begins, the seats are even whatever that is worth."""
+        sums = self.series.totals.sums.sum(0)
+        varies = FIRST_PLAYER in self.estimates.index and 0 < sums[columns.FIRST_SEAT_BEGINS] < sums[columns.GAMES]
+        unlike = len(set(self.arm.entrants)) > 1 and not self.arm.rotate
+        if varies and not unlike and self.beyond("seat_advantage", FIRST_PLAYER):
+            share, gap = self.estimates.estimate(FIRST_PLAYER), self.gauge("seat_advantage", FIRST_PLAYER, USUAL)
+            text = f"Whoever moves first takes {formats.stated(share, True)} of the wins, where"
+            text += (
+                f" {1 / self.arm.rules.players:.0%} is fair. Which seat that is varies, so the seats do not show it."
+            )
+            yield self.finding("seat_advantage", text, gap.value or 0, FIRST_PLAYER, share)
+
+    @property
+    def side(self) -> str:
+        """The one that plays against the game or against one other team, in words; or nothing."""
+        teams = self.arm.game.team_names
+        if self.arm.plays_for_score or len(teams) > 2:
+            return ""
+        return f"The {teams[0]} team" if teams else "The player" * (self.arm.rules.players == 1)
+
+    def lopsided(self) -> Iterator[Finding]:
+        if self.side and self.beyond("lopsided", self.arm.goal):
+            rate = self.estimates.estimate(self.arm.goal)
+            text = f"{self.side} wins {formats.stated(rate, True)} of games, so the result is seldom in doubt."
+            yield self.finding("lopsided", text, abs((rate.value or 0) - 0.5), self.arm.goal, rate)
 
     def stalls(self) -> Iterator[Finding]:
         if self.beyond("stalls", STALLS):
@@ -219,7 +252,7 @@ class Reader:
                 games = games_to_settle(self.series.totals.games, lead.half_width, lead.value or 0)
                 text += f" If its lead is real, {formats.would_settle(games)}."
             yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
-        for team in self.arm.game.team_names[:1]:
+        for team in self.arm.game.team_names[: not any(self.lopsided())]:
             rate = estimates.estimate(f"win.team.{team}")
             text = f"The {team} team wins {formats.stated(rate, True)} of games."
             yield self.finding("team", text, 0.15, f"win.team.{team}", rate, columns.WIN)

@@ -16,8 +16,9 @@ from sim.results.summary import Figure, Finding
 from sim.stats.differences import Differences
 from sim.stats.estimates import Estimates
 from sim.stats.intervals import Estimate
-from sim.stats.metrics import headlines
+from sim.stats.metrics import STALLS, headlines
 from sim.variants.bot_specs import HEURISTIC
+from sim.variants.syntax import Setting
 from sim.variants.variant import Variant
 
 FALSE_ALARMS: Final = 0.01
@@ -29,6 +30,8 @@ SECONDS: Final = 1.5
 """Of one core, for a table of searches."""
 GAMES: Final = (48, 300)
 SIMULATIONS: Final = (16, 2000)
+PATIENCE: Final = 10
+"""A search may stall, so its games are cut off at so many times the length within which 19 in 20 end."""
 
 
 class Trust(NamedTuple):
@@ -71,12 +74,15 @@ def _by_search(variant: Variant, series: Series, estimates: Estimates, runner: R
         return Trust([], ["A search is too slow here to test the heuristic in passing; `sim audit` does so."])
     games = min(max(round(SECONDS / cheapest), GAMES[0]), GAMES[1])
     sims = min(max(round(SIMULATIONS[0] * SECONDS / cheapest / games), SIMULATIONS[0]), SIMULATIONS[1])
-    search = f"mcts:sims={sims}"
+    search, long = f"mcts:sims={sims}", estimates.estimate("length.actions.p95").value or 1
+    if PATIENCE * long < series.arm.rules.max_actions:
+        variant = variant.changed([Setting("max_actions", round(PATIENCE * long))])
     tables = [Series(seated(variant, players, [bot]), series.seed) for bot in (HEURISTIC, search)]
     play_each(runner, tables, games)
     pair = Differences(estimates_of(tables[0]), estimates_of(tables[1]))
-    names = headlines(pair.names, series.arm.plays_for_score)
-    name = _largest({name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}, estimates)
+    names = [*headlines(pair.names, series.arm.plays_for_score), STALLS]
+    moves = {name: pair.estimate(name, FALSE_ALARMS / len(names)) for name in names}
+    name = _largest({STALLS: moves[STALLS]}, estimates) or _largest(moves, estimates)
     if not name:
         share = max(pair.estimate(each).half_width for each in names if each.startswith("win."))
         length = pair.estimate("length.rounds").half_width
@@ -103,8 +109,8 @@ def _largest(moves: dict[str, Estimate], estimates: Estimates) -> str:
 def _moved(name: str, move: Estimate, estimates: Estimates) -> str:
     family, _, side = name.rpartition(".")
     names = {"win.seat": f"seat {side}'s wins", "win.team": f"the {side} team's wins", "score.seat": "the mean score"}
-    what = names.get(family, "the mean length")
-    size = formats.amount(move, estimates.metrics.is_share(name), "points" if family in names else "rounds")
+    what = names.get(family, "the share of games that stall" if name == STALLS else "the mean length")
+    size = formats.amount(move, estimates.metrics.is_share(name), "rounds" if family == "length" else "points")
     return f"{what} {'rose' if (move.value or 0) > 0 else 'fell'} by {size}"
 
 

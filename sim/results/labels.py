@@ -7,6 +7,7 @@ from sim.results.summary import MeasureNote, Summary
 
 _WHOLE: Final = {
     "seat_gap": "gap between seats",
+    "first_player": "wins of whoever moves first",
     "stalls": "never finished",
     "end.win": "one side wins",
     "end.shared": "a shared win",
@@ -66,6 +67,12 @@ def unit_of(summary: Summary, metric: str) -> str:
     if measure := summary.measure_of(metric):
         return measure_unit(measure)
     family, _, rest = metric.partition(".")
-    units = {"win": "% of games won", "seat_gap": "points", "end": "% of games", "stalls": "% of games"}
+    units = {
+        "win": "% of games won",
+        "seat_gap": "points",
+        "first_player": "% of games won",
+        "end": "% of games",
+        "stalls": "% of games",
+    }
     units |= {"length": rest.partition(".")[0], "uses": "times in a game"}
     return units.get(family, "%" if summary.is_share(metric) else "mean")

@@ -111,7 +111,7 @@ def comparison_table(summary: Summary, comparison: Comparison, brief: bool, in_w
     table.note += " * is significant after correction for the number of differences."
     if len(table.rows) < len(comparison.metrics):
         where = "--metric shows any" if summary.command in ("compare", "sweep") else "--json has them all"
-        table.note += f" {len(comparison.metrics) - len(table.rows)} more are left out; {where}."
+        table.note += f" It leaves out {len(comparison.metrics) - len(table.rows)} more; {where}."
     if comparison.pairing:
         times = formats.number(comparison.pairing, False, 2 if comparison.pairing < 10 else 0)
         table.note += f" Pairing: unrelated deals would have needed {times} times as many games."

@@ -69,7 +69,7 @@ def read_sheet(source: SheetFile, name: str, kind: type[Row], most: int) -> Shee
     marks = decimal_marks(grid.cell(line, at) for line in lines for at in numeric)
     for line in lines:
         _check_quotes(header, line, kind)
-        row = None if _is_total(header, line, list(rows.values())) else _read_row(header, line, kind, marks)
+        row = None if is_total(header, line, list(rows.values())) else _read_row(header, line, kind, marks)
         if row is not None:
             key = row.row_key if kind.key_columns else str(line)
             rows[key], keys[line] = _merged(rows[key], row, header) if key in rows else row, row.row_key
@@ -124,8 +124,11 @@ def _is_a_row(text: str, header: Header, kind: type[Row]) -> bool:
     return False
 
 
-def _is_total(header: Header, line: int, above: list[Row]) -> bool:
-    """A row headed "Total" whose numbers are the sums of those above it. With other numbers, it is a card."""
+def is_total(header: Header, line: int, above: list[Row]) -> bool:
+    """A row headed "Total" whose numbers are the sums of those above it. With other numbers, it is a card.
+
+    Under three rows or more, one such sum will do, since an edit may have left the others stale.
+    """
     cells = [cleaned(cell) for cell in header.grid.rows[line]]
     label = next((cell for cell in cells if cell != ""), "")
     if not above or heading(label) not in _TOTALS:
@@ -133,7 +136,8 @@ def _is_total(header: Header, line: int, above: list[Row]) -> bool:
     given = {name: cells[at] for at, name in header.columns.items() if at < len(cells) and cells[at] not in ("", label)}
     try:
         sums = {name: sum(getattr(row, name) for row in above) for name in given}
-        return all(math.isclose(parse(given[name], float, About()), sums[name], abs_tol=1e-6) for name in given)
+        right = [name for name in given if math.isclose(parse(given[name], float, About()), sums[name], abs_tol=1e-6)]
+        return len(right) == len(given) or any(sum(getattr(row, name) > 0 for row in above) > 2 for name in right)
     except (ValueError, TypeError, AttributeError):
         return False
 

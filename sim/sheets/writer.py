@@ -9,7 +9,7 @@ from typing import Any, Final
 from sim.contract.sheets import Row
 from sim.contract.values import about, is_a, plain, span, without_none
 from sim.sheets.grids import UNCALCULATED
-from sim.sheets.reader import Sheet
+from sim.sheets.reader import Sheet, is_total
 
 LONGEST_TITLE: Final = 31
 CHOICES: Final = "drop-down choices"
@@ -21,7 +21,10 @@ def tab_title(sheet: str) -> str:
 
 
 def changed_copy(sheet: Sheet, rows: Sequence[Row]) -> str:
-    """As CSV, with all the file's own columns and remarks, and with the cells in which `rows` differ from its own."""
+    """As CSV, with all the file's own columns and remarks, and with the cells in which `rows` differ from its own.
+
+    A row of totals is brought up to date.
+    """
     grid, columns, text = sheet.header.grid, sheet.header.columns, io.StringIO()
     cells = [[grid.shown(line, at) for at in range(len(row))] for line, row in enumerate(grid.rows)]
     own, now = ({row.row_key: row for row in each} for each in (sheet.rows, rows))
@@ -35,6 +38,14 @@ def changed_copy(sheet: Sheet, rows: Sequence[Row]) -> str:
                 at = next(at for at in columns if columns[at] == name)
                 cells[line] += [""] * (at + 1 - len(cells[line]))
                 cells[line][at] = _cell(value)
+    for line in (number - 1 for number in sheet.skipped):
+        keys = dict.fromkeys(key for at, key in sheet.keys.items() if at < line)
+        for at, name in (
+            sheet.header.columns.items() if is_total(sheet.header, line, [own[key] for key in keys]) else ()
+        ):
+            old, new = ([getattr(each.get(key, own[key]), name, None) for key in keys] for each in (own, now))
+            if old != new and at < len(cells[line]) and cells[line][at] != "":
+                cells[line][at] = round(sum(each for each in new if isinstance(each, int | float)), 9)
     shown = [["" if cell is UNCALCULATED else cell for cell in row] for row in cells]
     while shown and not any(cell != "" for cell in shown[-1]):
         shown.pop()

@@ -23,7 +23,10 @@ SEAT_WINS: Final = ENDED + len(ENDINGS)
 USES: Final = SEAT_WINS + MAX_PLAYERS
 BOT_WINS: Final = USES + MAX_KINDS
 TEAM_WINS: Final = BOT_WINS + MAX_PLAYERS
-TENSION: Final = TEAM_WINS + MAX_PLAYERS
+FIRST_WINS: Final = TEAM_WINS + MAX_PLAYERS
+"""Of the seat that takes a game's first decision."""
+FIRST_SEAT_BEGINS: Final = FIRST_WINS + 1
+TENSION: Final = FIRST_SEAT_BEGINS + 1
 
 TENSIONS: Final = ("choices", "forced", "lead_changes", "comeback", "early_leader_wins", "decided_at", "last_turn")
 CHOICES, FORCED, LEAD_CHANGES, COMEBACK, EARLY_LEADER_WINS, DECIDED_AT, LAST_TURN = range(len(TENSIONS))

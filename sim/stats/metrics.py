@@ -9,6 +9,7 @@ from sim.contract.measures import UNIT, WIDEST_MEASURE
 from sim.stats import columns
 
 GAP: Final = "seat_gap"
+FIRST_PLAYER: Final = "first_player"
 LEVELS: Final = {"median": 0.5, "p95": 0.95}
 STALLS: Final = "stalls"
 TIES: Final = "_ties"
@@ -112,6 +113,8 @@ class Metrics:
             yield Ratio(f"win.bot.{spec}", held, scale=UNIT * len(held))
         for at, team in enumerate(self.teams):
             yield Ratio(f"win.team.{team}", (columns.TEAM_WINS + at,), scale=UNIT, whole=True)
+        if len(self.bots) > 1 and not self.teams:
+            yield Ratio(FIRST_PLAYER, (columns.FIRST_WINS,), won, UNIT)
 
     def _endings(self) -> Iterator[Ratio]:
         ended = columns.ENDED

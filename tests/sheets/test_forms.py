@@ -7,6 +7,9 @@ import openpyxl
 import pytest
 
 import sim
+from sim.sheets.own import load_sheet
+from sim.sheets.reader import SheetFile
+from sim.sheets.writer import changed_copy
 from sim.variants.rules import cells_of
 from tests.helpers import FIXTURES, arm, game_file
 
@@ -54,6 +57,7 @@ FORMS = {
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "title and blank rows": "My cards, version 3\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
     "notes": "".join(f'{note},{line},"a, b\nc"\n' for note, line in zip(["Notes", "x", "", "y"], CLEAN.splitlines())),
+    "a total row with a stale sum": CLEAN + "Total,6,9,,\n",
     "a total row": CLEAN + "Total:,6,3.25,,\n",
     "Qty": CLEAN.replace("copies", "Qty"),
     "quoted decimal comma": CLEAN.replace("1.5", '"1,5"').replace("2,double", "2.0,double").replace("-", "−"),
@@ -69,6 +73,13 @@ def test_a_sheet_reads_the_same_in_every_form(folder, form):
     clean = read(FIXTURES / "market.csv")
     assert (clean["cards.café.worth"], clean["cards.mill.effect"], clean["cards.barn.copies"]) == (1.5, "double_up", 3)
     assert read(saved(folder, FORMS[form])) == clean
+
+
+def test_a_changed_copy_brings_its_totals_up_to_date(folder):
+    rules = arm(MARKET).rules
+    sheet = load_sheet(type(rules), "cards", SheetFile(saved(folder, CLEAN + "Total,6,3.25,,\n")))
+    changed = arm(MARKET, rules={"cards.mill.copies": 4}).rules.cards
+    assert changed_copy(sheet, changed).endswith("Total,9,3.25,,\n")
 
 
 def test_a_card_may_be_called_total(folder):

@@ -49,7 +49,7 @@ def made_up(seed, count=40, spread=0.025):
     return 0.01 * costs + random.normal(0, np.hypot(spread, 0.008), count), np.full(count, 0.008), costs
 
 
-@pytest.mark.parametrize("count", [8, 40, 300])
+@pytest.mark.parametrize("count", [6, 8, 10, 40, 300])
 def test_sound_worths_are_seldom_named_however_many_there_are(count):
     assert sum(bool(curve_through(*made_up(seed, count), 0.05).named) for seed in range(200)) <= 10
 
@@ -73,6 +73,19 @@ def test_several_faults_do_not_hide_each_other():
         worths, errors, costs = made_up(seed)
         worths[:4] += (0.25, 0.25, 0.6, -0.2)
         assert set(curve_through(worths, errors, costs, 0.05).named) == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("count", "faults"),
+    [(6, {0: -0.23, 5: 0.26}), (6, {4: 0.21, 5: 0.31}), (7, {1: 0.29, 3: 0.28}), (10, {7: 0.2, 8: 0.26, 9: 0.31})],
+)
+def test_a_third_of_a_sheet_is_named_where_the_rest_agree(count, faults):
+    """Four sound cards say little of their own spread, so a sheet of six is sometimes left in doubt."""
+    worths, errors = np.random.default_rng(0).normal(0, 0.005, (40, count)), np.full(count, 0.005)
+    worths[:, list(faults)] += list(faults.values())
+    found = [set(curve_through(each, errors, np.arange(count) + 1.0, 0.05).named) for each in worths]
+    assert all(each <= faults.keys() for each in found)
+    assert found.count(set(faults)) >= (24 if count == 6 else 38)
 
 
 def test_a_card_near_the_edge_does_not_hide_the_faults_beyond_it():

@@ -1,5 +1,6 @@
 """The one rule: a card is out of line if its whole interval lies outside the band about the curve of worth by cost."""
 
+import math
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from sim.stats.intervals import USUAL, normal_reach, student_reach
 
 FEWEST_CARDS: Final = 3
 FEWEST_FOR_A_SLOPE: Final = 6
-MOST_NAMED: Final = 1 / 4
+MOST_NAMED: Final = (1 / 4, 2 / 5)
+"""Of the cards. The second holds only if the rest agree too closely for that to be chance."""
 BEYOND_THE_BAND: Final = 0.05
 """The chance that the true worth of any sound card lies there. To be named, its whole interval must."""
 WIDEST: Final = 4.0
@@ -42,11 +44,16 @@ def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: floa
     order = np.argsort(-np.abs(_robust_residuals(worths, costs, 0)), kind="stable")
     if count < FEWEST_CARDS:
         return _fitted(worths, errors, costs, count, narrowest)[0]
-    for suspects in range(max(int(MOST_NAMED * count), 1), 0, -1):
+    usual, most = (max(int(share * count), 1) for share in MOST_NAMED)
+    for suspects in range(most if count >= FEWEST_FOR_A_SLOPE else usual, 0, -1):
         aside, rest = order[:suspects], order[suspects:]
         curve, spread = _fitted(worths[rest], errors[rest], costs[rest], count, narrowest)
         distances = np.abs(worths - curve.at_zero - curve.slope * costs)[aside]
-        if (distances > max(ASIDE * spread, narrowest)).all():
+        least = max(ASIDE * spread, narrowest)
+        if suspects > usual:
+            times = student_reach(FALSE_ALARMS / min(math.comb(count, suspects), 10**7), len(rest) - 1)
+            least = max(float(times) * max(spread, float(errors[rest].mean())), 2 * narrowest)
+        if (distances > least).all():
             break
     is_out = distances - normal_reach(USUAL) * errors[aside] > curve.band
     return curve._replace(named=tuple(aside[is_out].tolist()))
@@ -67,9 +74,10 @@ def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest
 
 
 def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf) -> Floats:
-    """About the line of Theil and Sen."""
+    """About Siegel's line of repeated medians, which holds until half of the cards stray."""
     runs, rises = costs[:, None] - costs, values[:, None] - values
-    level = values - (max(np.median(rises[runs > 0] / runs[runs > 0]), least_slope) if runs.any() else 0) * costs
+    slopes = [np.median(rise[run != 0] / run[run != 0]) for run, rise in zip(runs, rises, strict=True) if run.any()]
+    level = values - (max(np.median(slopes), least_slope) if slopes else 0) * costs
     residuals: Floats = level - np.median(level)
     return residuals
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
+import numpy as np
+
 from sim.contract.bot import BaseParams
 from sim.engine.execution.runner import Runner
 from sim.engine.match import ROW_FIELDS
@@ -197,6 +199,9 @@ class Probes:
         good, blind = (table[:, ending] << 8 | table[:, winners] for table in map(joined, rows))
         counts = Counter(blind.tolist())
         chance = sum(count * counts[result] for result, count in Counter(good.tolist()).items()) / len(good) ** 2
+        if teams := [f"win.team.{name}" for name in self.base.arm.game.team_names]:  # whose seats may be drawn by lot
+            rates = np.array([[estimates_of(each).estimate(name).value or 0 for name in teams] for each in tables])
+            chance = float(rates[0] @ rates[1] + np.prod(np.maximum(1 - rates.sum(1), 0)))
         agreed = float((good == blind).mean())
 
         def kappa(alpha: float) -> Estimate:

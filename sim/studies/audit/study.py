@@ -35,7 +35,7 @@ from sim.variants.syntax import Setting
 from sim.variants.variant import Target, Variant
 
 FALSE_ALARMS: Final = 0.01
-KINDS: Final = 11
+KINDS: Final = 12
 """The kinds of finding that can be false alarms. `rests_on_invented_rule` only follows another."""
 SECONDS: Final = 95.0
 """Of one core, at an effort of 1."""
@@ -43,6 +43,8 @@ TRAINING: Final = 0.8
 """The challenger's effort, at an effort of 1."""
 CARDS_SHARE: Final = 0.6
 ONLY_WITH: Final = "With the challenger in every seat: "
+FOREGONE: Final = 0.49
+"""From an even chance. No action or card can then be seen to matter."""
 PILOT_GAMES: Final = 64
 SEARCH: Final = 24
 UNADAPTED: Final = (
@@ -127,6 +129,8 @@ class _Audit:
         self.findings += challenged
         if estimates_of(base).estimate(STALLS).low > MOSTLY_STALLED:
             self.skipped["actions, styles, skill and cards"] = "nearly every game is unfinished"
+        elif any(each.kind == "lopsided" and each.size > FOREGONE and each.holds for each in problems):
+            self.skipped["actions, styles, skill and cards"] = "nearly every game has the same result"
         else:
             for probe in (
                 probes.prices,
