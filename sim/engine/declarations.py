@@ -84,10 +84,11 @@ def undeclared(arm: Arm) -> list[str]:
         with contextlib.suppress(Exception):
             _found[game] += open_sides(arm, partial(_at_random, plan))
         with contextlib.suppress(Exception):
-            session = _at_random(plan, Needs(False, False))
-            _found[game] = [*open_faces(arm, session)] or _found[game]  # its advice is the more exact
-            _found[game] += open_choices(arm, session) if arm.rules.players > 1 else []
-            _found[game] += open_classes(arm, session)
+            if game.setup or game.play or game.secret:
+                session = _at_random(plan, Needs(False, False))
+                _found[game] = [*open_faces(arm, session)] or _found[game]  # its advice is the more exact
+                _found[game] += open_choices(arm, session) if arm.rules.players > 1 else []
+                _found[game] += open_classes(arm, session)
     return _found[game]
 
 

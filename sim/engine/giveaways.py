@@ -208,11 +208,8 @@ def told_by_guesses(arm: Arm, session: Session) -> list[str]:
             guess = session.determinize(seen, seat, _stream(number))
             if not arm.game.play and set(session.legal(guess)) != set(session.legal()) and not guess.broken:
                 return [BLIND_CHOICE]
-            if (
-                hands
-                and not session.foresee(action, session.state, _stream(0)) >> REVEALED + (seat + 1) % arm.rules.players
-                & 1
-            ):
+            shown_to = session.foresee(action, session.state, _stream(0)) >> REVEALED
+            if hands and not shown_to >> (seat + 1) % arm.rules.players & 1:
                 found |= dict.fromkeys(_telling_draws(arm, session, seen, action, hands))
     advice = "Work it out only where it is needed, or make it secret; or, if everybody sees it, declare it `Public`"
     return [f"`{name}` tells every bot which card was drawn unseen. {advice}" for name in found]
@@ -224,7 +221,7 @@ def _telling_draws(arm: Arm, session: Session, seen: Any, action: int, hands: Se
     suspects, is_by_chance = [field for field in arm.spec.fields if not field.mark], False
     for sample in range(SAMPLES[1]):
         guess = session.determinize(seen, seat, _stream(sample))
-        (before,), rng = readable(guess), _stream(sample)
+        (before,), rng = readable(guess), _stream(SAMPLES[1] + sample)
         unused = rng._state
         session.code.apply(guess, session.rules, action, rng)
         is_by_chance, (after,) = is_by_chance or rng._state != unused, readable(guess)

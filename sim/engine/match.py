@@ -229,8 +229,9 @@ def count(m: Match, deal: int, rotation: int, place: int) -> None:
         m.uses[kind * columns.BATCHES + (deal & columns.BATCHES - 1)] += live.streams.uses[kind]
     share = UNIT // winning_sides(s) if ending == columns.SHARED else UNIT
     count_wins(m, s, row, rotation, share)
-    sums[row + columns.FIRST_WINS] += share * (s.winners >> live.first_player & 1)
-    sums[row + columns.FIRST_SEAT_BEGINS] += live.first_player == 0
+    if not m.game.teams:
+        sums[row + columns.FIRST_WINS] += share * (s.winners >> live.first_player & 1)
+        sums[row + columns.FIRST_SEAT_BEGINS] += live.first_player == 0
 
     add_to_histogram(m.standings, 0, columns.bin_of(actions), deal)
     add_to_histogram(m.standings, 1, columns.bin_of(rounds), deal)

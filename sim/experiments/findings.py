@@ -128,7 +128,7 @@ class Reader:
     def first_player(self) -> Iterator[Finding]:
         """Where chance picks who begins, the seats are even whatever that is worth."""
         sums = self.series.totals.sums.sum(0)
-        varies = FIRST_PLAYER in self.estimates.index and 0 < sums[columns.FIRST_SEAT_BEGINS] < sums[columns.GAMES]
+        varies = self.estimates.metrics.has_first_player and 0 < sums[columns.FIRST_SEAT_BEGINS] < sums[columns.GAMES]
         unlike = len(set(self.arm.entrants)) > 1 and not self.arm.rotate
         if varies and not unlike and self.beyond("seat_advantage", FIRST_PLAYER):
             share, gap = self.estimates.estimate(FIRST_PLAYER), self.gauge("seat_advantage", FIRST_PLAYER, USUAL)

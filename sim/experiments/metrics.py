@@ -11,7 +11,7 @@ from sim.engine.arm import Arm
 from sim.engine.series import Series
 from sim.stats.columns import USES
 from sim.stats.estimates import Estimates
-from sim.stats.metrics import GAP, Label, Metrics
+from sim.stats.metrics import FIRST_PLAYER, GAP, Label, Metrics
 from sim.stats.totals import Totals
 from sim.variants.kinds import offered_kinds, require_kinds
 
@@ -38,6 +38,7 @@ def metrics_of(arm: Arm, tension: bool = False, uses: Mapping[str, int] | None =
         longest,
         arm.plan.repeats,
         arm.binned_scores,
+        has_first_player=arm.rules.players > 1 and not teams and all(each.name != FIRST_PLAYER for each in measures),
     )
     for name, times in Counter([GAP, *metrics.quantiles, *(ratio.name for ratio in metrics.ratios)]).items():
         if times > 1:

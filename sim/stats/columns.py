@@ -1,7 +1,8 @@
 """The columns of a tally: whole-number sums, kept apart for a fixed number of batches of deals.
 
 Deal d adds to batch d mod BATCHES. The spread between batches gives every interval, so games that share a deal
-count as one observation, and two variants played on the same deals pair up batch by batch.
+count as one observation, and two variants played on the same deals pair up batch by batch. A study's folder
+stores these sums, so no column may move.
 """
 
 from typing import Final
@@ -23,10 +24,9 @@ SEAT_WINS: Final = ENDED + len(ENDINGS)
 USES: Final = SEAT_WINS + MAX_PLAYERS
 BOT_WINS: Final = USES + MAX_KINDS
 TEAM_WINS: Final = BOT_WINS + MAX_PLAYERS
-FIRST_WINS: Final = TEAM_WINS + MAX_PLAYERS
-"""Of the seat that takes a game's first decision."""
-FIRST_SEAT_BEGINS: Final = FIRST_WINS + 1
-TENSION: Final = FIRST_SEAT_BEGINS + 1
+FIRST_WINS, FIRST_SEAT_BEGINS = TEAM_WINS, TEAM_WINS + 1
+"""In a game without teams: the wins of whoever takes the first decision, and the games in which that is seat 1."""
+TENSION: Final = TEAM_WINS + MAX_PLAYERS
 
 TENSIONS: Final = ("choices", "forced", "lead_changes", "comeback", "early_leader_wins", "decided_at", "last_turn")
 CHOICES, FORCED, LEAD_CHANGES, COMEBACK, EARLY_LEADER_WINS, DECIDED_AT, LAST_TURN = range(len(TENSIONS))

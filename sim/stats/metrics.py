@@ -70,6 +70,8 @@ class Metrics:
     """Separate trainings of a learned bot. Batch b was played by number b mod `repeats`."""
     scores: tuple[str, ...] = ()
     """The measures' labels that have a histogram, in the order of those."""
+    has_first_player: bool = False
+    """Totals that were stored without this have nothing in its columns."""
 
     @property
     def binned(self) -> tuple[str, ...]:
@@ -113,7 +115,7 @@ class Metrics:
             yield Ratio(f"win.bot.{spec}", held, scale=UNIT * len(held))
         for at, team in enumerate(self.teams):
             yield Ratio(f"win.team.{team}", (columns.TEAM_WINS + at,), scale=UNIT, whole=True)
-        if len(self.bots) > 1 and not self.teams:
+        if self.has_first_player:
             yield Ratio(FIRST_PLAYER, (columns.FIRST_WINS,), won, UNIT)
 
     def _endings(self) -> Iterator[Ratio]:

@@ -62,6 +62,14 @@ def test_the_edge_of_a_first_player_who_is_drawn_by_lot_is_found(folder, odds, f
     assert [each.metric for each in result.findings if each.kind == "seat_advantage"] == ["first_player"] * findings
 
 
+def test_a_game_may_count_something_of_its_own_as_first_player(folder):
+    text = LOT.replace("play=play", "play=play, events=[FIRST]").replace(
+        "    yield", "    FIRST.count(times=3)\n    yield"
+    )
+    text = text.replace("class Rules", 'FIRST = Event("first_player", "Tokens")\nclass Rules')
+    assert sim.run(saved(folder, text), bots="random", games=100).metrics["first_player"].value == 3
+
+
 @pytest.mark.parametrize(("health", "is_lopsided"), [(10, True), (21, False), (28, True)])
 def test_a_side_that_nearly_always_wins_or_loses_is_a_finding(folder, health, is_lopsided):
     result = sim.run(saved(folder, BOSS), bots="heuristic", games=2000, set={"health": health})

@@ -41,12 +41,12 @@ def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: floa
     count = len(worths)
     apart = int((costs != np.median(costs)).sum())  # a slope that one card alone sets would pass through it
     costs = costs if count >= FEWEST_FOR_A_SLOPE and apart > 1 else np.zeros(count)
-    order = np.argsort(-np.abs(_robust_residuals(worths, costs, 0)), kind="stable")
+    orders = [np.argsort(-np.abs(_robust_residuals(worths, costs, 0, many)), kind="stable") for many in (False, True)]
     if count < FEWEST_CARDS:
         return _fitted(worths, errors, costs, count, narrowest)[0]
     usual, most = (max(int(share * count), 1) for share in MOST_NAMED)
     for suspects in range(most if count >= FEWEST_FOR_A_SLOPE else usual, 0, -1):
-        aside, rest = order[:suspects], order[suspects:]
+        aside, rest = np.split(orders[suspects > usual], [suspects])
         curve, spread = _fitted(worths[rest], errors[rest], costs[rest], count, narrowest)
         distances = np.abs(worths - curve.at_zero - curve.slope * costs)[aside]
         least = max(ASIDE * spread, narrowest)
@@ -73,10 +73,11 @@ def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest
     return Curve(float(worths.mean() - slope * costs.mean()), slope, band), spread
 
 
-def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf) -> Floats:
-    """About Siegel's line of repeated medians, which holds until half of the cards stray."""
+def _robust_residuals(values: Floats, costs: Floats, least_slope: float = -np.inf, many_stray: bool = False) -> Floats:
+    """About the line of Theil and Sen; or Siegel's repeated medians, which are less exact but hold up to a half."""
     runs, rises = costs[:, None] - costs, values[:, None] - values
-    slopes = [np.median(rise[run != 0] / run[run != 0]) for run, rise in zip(runs, rises, strict=True) if run.any()]
+    rows = zip(runs, rises, strict=True) if many_stray else [(runs, rises)]
+    slopes = [np.median(rise[run != 0] / run[run != 0]) for run, rise in rows if run.any()]
     level = values - (max(np.median(slopes), least_slope) if slopes else 0) * costs
     residuals: Floats = level - np.median(level)
     return residuals
