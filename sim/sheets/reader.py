@@ -130,8 +130,8 @@ def is_total(header: Header, line: int, above: list[Row]) -> bool:
     Under three rows or more, one such sum will do, since an edit may have left the others stale.
     """
     cells = [cleaned(cell) for cell in header.grid.rows[line]]
-    label = next((cell for cell in cells if cell != ""), "")
-    if not above or heading(label) not in _TOTALS:
+    label = next((cell for cell in cells if heading(cell) in _TOTALS), "")
+    if not above or not label:
         return False
     given = {name: cells[at] for at, name in header.columns.items() if at < len(cells) and cells[at] not in ("", label)}
     try:

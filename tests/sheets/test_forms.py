@@ -82,6 +82,11 @@ def test_a_changed_copy_brings_its_totals_up_to_date(folder):
     assert changed_copy(sheet, changed).endswith("Total,9,3.25,,\n")
 
 
+def test_a_row_of_totals_is_skipped_whichever_column_has_the_names(folder):
+    cards = "copies,worth,name,effect,rare\n2,1,Hut,,\n1,2,Mill,,\n"
+    assert read(saved(folder, cards + "3,3,Total,,\n")) == read(saved(folder, cards, "plain.csv"))
+
+
 def test_a_card_may_be_called_total(folder):
     assert read(saved(folder, CLEAN + "Total,1,2,,\n"))["cards.total.worth"] == 2
 
