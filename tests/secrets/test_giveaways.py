@@ -160,3 +160,12 @@ def test_a_card_that_a_seat_names_and_keeps_is_not_told(folder, options, effect)
     path = folder / written(folder, "hands: Private[list[list[Tile]]]", start, turn, "0", "str")
     path.write_text(path.read_text().replace("(2, 2)", "(3, 3)"))
     assert not re.search("knife|rope", sim.replay(path, bots="random", seat=1))
+
+
+def test_a_secret_that_only_a_subclass_has_is_refused_although_its_base_is_hidden_in_a_bag(folder):
+    fields, start = "bag: Hidden[list[Tile]]; board: list[Tile]", "s.board = [Trap(0, True, rng.below(4))]"
+    path = folder / written(folder, fields, start, "pass", "s.board[0].harm")
+    trap = "@dataclass\nclass Trap(Tile):\n    harm: Hidden[int] = 0\nclass State"
+    path.write_text(path.read_text().replace("class State", trap))
+    with pytest.raises(sim.InputError, match=r"Trap\.harm is secret, but no annotation"):
+        wins(path)

@@ -67,8 +67,9 @@ def _require_reached(secrets: Sequence[Field], program: Program) -> None:
     """A secret is found by the annotations on the way to it, so one that they do not lead to would be in full view."""
     reached = {step for field in secrets for step in field.path if step}
     for cls in (shape.source for shape in program.shapes if shape.form == "instance"):
-        is_hidden_whole = any(field.mark is SeenBy.NOBODY and field.item in cls.__mro__ for field in secrets)
-        for name in () if is_hidden_whole else secrets_in(cls):
+        hidden_whole = [field.item for field in secrets if field.mark is SeenBy.NOBODY and field.item in cls.__mro__]
+        covered = {name for base in hidden_whole for name in secrets_in(base)}
+        for name in (each for each in secrets_in(cls) if each not in covered):
             kin = (owner for owner, its in reached if its == name)
             if not any(issubclass(cls, owner) or issubclass(owner, cls) for owner in kin):
                 advice = f"annotate the field that holds it with its class, as in `seats: list[{cls.__name__}]`"
