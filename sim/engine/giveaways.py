@@ -13,10 +13,11 @@ from sim.backends.fields import Field, items_at
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.backends.routines import CompiledFault
-from sim.contract.play import KIND_SHIFT, Rng, start_stream
+from sim.contract.play import KIND_SHIFT, Rng
 from sim.engine.arm import Arm
 from sim.engine.session import Session
 from sim.engine.sides import BY_CHANCE, DEALS
+from sim.engine.start import reseeded
 
 GAMES: Final = 6
 ACTIONS: Final = 150
@@ -36,8 +37,7 @@ BLIND_CHOICE: Final = (
 
 
 def _stream(seed: int) -> Any:
-    start_stream(rng := allocate(layout_of(Rng)), seed * 0x2545_F491)
-    return rng
+    return reseeded(allocate(layout_of(Rng)), seed)
 
 
 def _decisions(session: Session) -> Iterator[int]:

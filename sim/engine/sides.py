@@ -18,6 +18,7 @@ from sim.contract.play import Rng, start_stream
 from sim.contract.records import hints_of
 from sim.engine.arm import Arm
 from sim.engine.session import Session
+from sim.engine.start import reseeded
 
 DEALS: Final = 24
 GAMES: Final = 6
@@ -106,7 +107,7 @@ def _shows_secret_teams(arm: Arm, open_table: Opener) -> bool:
         for state, action in _changes_of_teams(session, number):
             outcomes = set[tuple[int, ...]]()
             for seed in range(DEALS):
-                start_stream(rng, seed * 0x2545_F491)
+                reseeded(rng, seed)
                 twin = session.determinize(session.view(state.player, state), state.player, rng)
                 start_stream(rng, 0)
                 session.code.apply(twin, session.rules, action, rng)

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from sim.contract.game import AnyGame
+from sim.contract.play import start_stream
 from sim.contract.records import MAX_PLAYERS, blank_fields
 
 
@@ -27,3 +28,9 @@ def blank_state(game: AnyGame, players: int) -> Any:
     teams = [-1 if seat >= players else 0 if game.teams else seat for seat in range(MAX_PLAYERS)]
     vars(state).update(blank_fields(game.state), round=1, team=teams)
     return state
+
+
+def reseeded(rng: Any, number: int) -> Any:
+    """For trying a set-up or a step again with other dice."""
+    start_stream(rng, number * 0x2545_F491)
+    return rng

@@ -15,7 +15,7 @@ from sim.contract.game import AnyGame
 from sim.contract.play import Rng, start_stream
 from sim.engine.arm import Arm
 from sim.engine.session import Session
-from sim.engine.start import Moves, blank_state
+from sim.engine.start import Moves, blank_state, reseeded
 
 GAMES: Final = 3
 ACTIONS: Final = 150
@@ -74,7 +74,7 @@ def _outcomes(session: Session) -> Iterator[list[Any]]:
                 break
             action, states = session.decide(), []
             for stream in range(STREAMS):
-                start_stream(rng, stream * 0x2545_F491)
+                reseeded(rng, stream)
                 before = rng._state
                 session.code.apply(state := session.copy_of(), session.rules, action, rng)
                 if rng._state == before:
@@ -129,7 +129,7 @@ def _pairs_of_positions(session: Session) -> Iterator[tuple[Any, Any]]:
             tried[kind := session.code.apply(true := session.copy_of(), session.rules, action, rng)] += 1
             if (seat := true.player) >= 0 and tried[kind] <= EACH_KIND:
                 for guess in range(GUESSES):
-                    start_stream(rng, (left * GUESSES + guess) * 0x2545_F491)
+                    reseeded(rng, left * GUESSES + guess)
                     yield true, after(session.determinize(session.view(seat), seat, rng), action)
                 if seat != session.state.player and not session.is_told(action):
                     yield from ((true, after(session.copy_of(), code)) for code in {codes[0], codes[-1]} - {action})
@@ -158,7 +158,7 @@ def secret_variables(game: AnyGame, rules: Any, state: Any, taken: Sequence[int]
     found: dict[tuple[str, int, str], None] = {}
     for seed in range(STREAMS):
         other, rng = blank_state(game, rules.players), Rng()
-        start_stream(rng, seed * 0x2545_F491)
+        reseeded(rng, seed)
         with contextlib.suppress(Exception):  # it may end sooner
             steps.setup(other, rules, rng)
             for place in taken:

@@ -114,9 +114,13 @@ class Reader:
         sides = *self.seats(), *self.first_player(), *self.lopsided()
         return [*sides, *self.stalls(), *self.ties(), *self.unused(), *self.uneven(), *self.drama()]
 
+    @property
+    def has_unlike_seats(self) -> bool:
+        """A seat's wins are then its bot's as much as its own."""
+        return len(set(self.arm.entrants)) > 1 and not self.arm.rotate
+
     def seats(self) -> Iterator[Finding]:
-        unlike = len(set(self.arm.entrants)) > 1 and not self.arm.rotate
-        if unlike or not self.beyond("seat_advantage", GAP):
+        if self.has_unlike_seats or not self.beyond("seat_advantage", GAP):
             return
         seats = range(self.arm.rules.players)
         shares = [self.estimates.estimate(f"_won.{seat}").value or 0 for seat in seats]
@@ -129,8 +133,7 @@ class Reader:
         """Where chance picks who begins, the seats are even whatever that is worth."""
         sums = self.series.totals.sums.sum(0)
         varies = self.estimates.metrics.has_first_player and 0 < sums[columns.FIRST_SEAT_BEGINS] < sums[columns.GAMES]
-        unlike = len(set(self.arm.entrants)) > 1 and not self.arm.rotate
-        if varies and not unlike and self.beyond("seat_advantage", FIRST_PLAYER):
+        if varies and not self.has_unlike_seats and self.beyond("seat_advantage", FIRST_PLAYER):
             share, gap = self.estimates.estimate(FIRST_PLAYER), self.gauge("seat_advantage", FIRST_PLAYER, USUAL)
             text = f"Whoever moves first takes {formats.stated(share, True)} of the wins, where"
             text += (

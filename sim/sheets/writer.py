@@ -38,19 +38,23 @@ def changed_copy(sheet: Sheet, rows: Sequence[Row]) -> str:
                 at = next(at for at in columns if columns[at] == name)
                 cells[line] += [""] * (at + 1 - len(cells[line]))
                 cells[line][at] = _cell(value)
-    for line in (number - 1 for number in sheet.skipped):
-        keys = dict.fromkeys(key for at, key in sheet.keys.items() if at < line)
-        for at, name in (
-            sheet.header.columns.items() if is_total(sheet.header, line, [own[key] for key in keys]) else ()
-        ):
-            old, new = ([getattr(each.get(key, own[key]), name, None) for key in keys] for each in (own, now))
-            if old != new and at < len(cells[line]) and cells[line][at] != "":
-                cells[line][at] = round(sum(each for each in new if isinstance(each, int | float)), 9)
+    _update_totals(sheet, cells, own, own | now)
     shown = [["" if cell is UNCALCULATED else cell for cell in row] for row in cells]
     while shown and not any(cell != "" for cell in shown[-1]):
         shown.pop()
     csv.writer(text, delimiter=grid.delimiter or ",", lineterminator="\n").writerows(shown)
     return text.getvalue()
+
+
+def _update_totals(sheet: Sheet, cells: list[list[Any]], own: Mapping[str, Row], now: Mapping[str, Row]) -> None:
+    for line in (number - 1 for number in sheet.skipped):
+        keys = dict.fromkeys(key for at, key in sheet.keys.items() if at < line)
+        if not is_total(sheet.header, line, [own[key] for key in keys]):
+            continue
+        for at, name in sheet.header.columns.items():
+            old, new = ([getattr(rows[key], name, None) for key in keys] for rows in (own, now))
+            if old != new and at < len(cells[line]) and cells[line][at] != "":
+                cells[line][at] = round(sum(each for each in new if isinstance(each, int | float)), 9)
 
 
 def workbook_bytes(sheets: Mapping[str, tuple[Sequence[Row], int]]) -> bytes:

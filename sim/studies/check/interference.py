@@ -17,11 +17,12 @@ from sim.backends.fields import Field, items_at
 from sim.backends.layout import layout_of
 from sim.backends.memory import allocate
 from sim.backends.routines import CompiledFault
-from sim.contract.play import KIND_SHIFT, Rng, start_stream, unpack
+from sim.contract.play import KIND_SHIFT, Rng, unpack
 from sim.contract.secrets import SeenBy, Shown
 from sim.engine import game_text
 from sim.engine.arm import Arm
 from sim.engine.session import Session
+from sim.engine.start import reseeded
 
 OTHER_ACTIONS: Final = 3
 EACH_KIND: Final = 8
@@ -84,7 +85,7 @@ class Interference:
 
     def _stream(self, seed: int | None = None) -> Any:
         self._seed += seed is None
-        start_stream(self._rng, (self._seed if seed is None else seed) * 0x2545_F491)
+        reseeded(self._rng, self._seed if seed is None else seed)
         return self._rng
 
     def _after(self, state: Any, action: int, story: str, seed: int) -> _Play:
