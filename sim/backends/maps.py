@@ -77,12 +77,12 @@ def _site(value: Any) -> Site:
     """A record with a name is known by that. It gives None for what can be no site."""
     if isinstance(value, Enum | str) or type(value) is int:
         return value
-    parts = _columns(value).values() if not isinstance(value, tuple) else value
+    parts = columns_of(value).values() if not isinstance(value, tuple) else value
     is_place = isinstance(value, Hashable) and 1 < len(parts) <= 3 and all(type(part) is int for part in parts)
     return name_of(value) or (value if is_place else None)
 
 
-def _columns(value: Any) -> dict[Any, Any]:
+def columns_of(value: Any) -> dict[Any, Any]:
     if isinstance(value, Row | dict):
         return dict(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
@@ -104,10 +104,10 @@ def _tables(name: str, value: Any) -> Iterator[tuple[str, dict[Any, Any]]]:
     if isinstance(value, Mapping):
         table = {_site(key): each for key, each in value.items()}
     else:
-        names = [name_of(each) if _columns(each) else "" for each in value]
+        names = [name_of(each) if columns_of(each) else "" for each in value]
         table = dict(zip(names if all(names) else range(len(value)), value))
     yield name, table
-    records = {key: _columns(each) for key, each in table.items()}
+    records = {key: columns_of(each) for key, each in table.items()}
     for column in next(iter(records.values())) if len(table) >= FEWEST_SITES else ():
         if type(column) is str and all(column in each for each in records.values()):
             yield f"{name}.{column}", {key: each[column] for key, each in records.items()}
@@ -166,7 +166,7 @@ def _joined(name: str, value: Any) -> Graph:
     items = (
         _items(value) if isinstance(value, (*_COLLECTIONS, dict)) and len(value) <= MOST_BORDERS * MOST_SITES else []
     )
-    edges = [list(_columns(each).values()) for each in items]
+    edges = [list(columns_of(each).values()) for each in items]
     for at in range(min(map(len, edges), default=0) - 1):
         pairs = [(_site(edge[at]), _site(edge[at + 1])) for edge in edges]
         firsts, seconds = map(set, zip(*pairs))

@@ -85,6 +85,8 @@ class Card(Record):
     """It can change."""
     is_key: bool
     """It is a text among the keys of a dict or a set, where it may as well be a good."""
+    is_looked_up: bool
+    """The state has only its name or its number, which is its handle."""
     is_first: bool
     is_last: bool
 
@@ -144,6 +146,8 @@ class Observation(Record):
     """Whether an action's effects include the actions that its seat would have next. Not after a roll."""
     skips_memory: bool
     """Only what lies in view is to be read."""
+    looks_up: bool
+    """A card is read with its columns, suit and rank, however the state holds it."""
     finds_names: bool
     """Any text may be a card, and is read as a row would be. Only the study of cards knows which are."""
 
@@ -295,7 +299,7 @@ def add_card(o: Observation, pile: int, zone: int, name: int, role: int) -> Card
     card.pile, card.zone, card.name, card.handle, card.role, card.copies = pile, zone, name, name, role, 1
     card.index, card.suit, card.rank, card.is_first, card.is_last = 0, 0, 0, False, False
     card.first, card.end, card.owner = o.detail_count, o.detail_count, o.owner
-    card.site, card.is_record, card.is_key = o.site, False, False
+    card.site, card.is_record, card.is_key, card.is_looked_up = o.site, False, False, False
     o.card_count += 1
     return card
 

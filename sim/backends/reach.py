@@ -33,7 +33,7 @@ def reached_from(roots: list[Any]) -> Iterator[types.FunctionType]:
         elif isinstance(each, types.FunctionType) and is_written(each) and (tree := definition(each)):
             yield each
             nodes = list(ast.walk(tree))
-            named, own = [node for node in nodes if isinstance(node, ast.Name)], _variables_of(nodes)
+            named, own = [node for node in nodes if isinstance(node, ast.Name)], variables_of(nodes)
             found = [each.__globals__.get(node.id) for node in named if node.id not in own]
             found += [cell.cell_contents for cell in each.__closure__ or () if cell != types.CellType()]
             names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
@@ -58,7 +58,7 @@ def values_in(reached: list[Any]) -> list[Any]:
     return [part for table in tables.values() for part in _held_by(table) if type(part) in (int, float, bool, str)]
 
 
-def _variables_of(nodes: list[ast.AST]) -> set[str]:
+def variables_of(nodes: list[ast.AST]) -> set[str]:
     """Such a name, as `cards` often is, does not mean the module's function."""
     stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}

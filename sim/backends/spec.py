@@ -139,6 +139,7 @@ def axes_of(cls: type, rows: Sequence[Any]) -> tuple[str, str]:
     """The fields that are a card's suit and its rank, or "". In a sheet, a rank must tell a suit's cards apart."""
     hints = _hints(cls)
     suits = [name for name, hint in hints.items() if (hint is str or is_a(hint, Enum)) and name != "name"]
+    suits = suits or [name for name in SUITS if hints.get(name) is int]
     suits = [name for name in suits if not rows or 1 < _varies(rows, name) <= len(rows) // 2]
     suit = min(suits, key=lambda name: name not in SUITS, default="")
     ranks = [name for name, hint in hints.items() if is_a(hint, int) and hint is not bool and name != suit]

@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import inspect
 import itertools
+import re
 import types
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -79,7 +80,7 @@ class Usage:
         self.fingerprint = hashlib.sha256(repr([*map(code_of, own_trees), *constants]).encode()).hexdigest()[:16]
         """Changes with the functions that the game is played by, but not with their comments or with our compilers."""
         self.tables = hashlib.sha256(repr(values_in(reached)).encode()).hexdigest()[:16]
-        self._functions, self._reached = [each for each in functions.values() if is_the_games(each)], reached
+        self.functions, self._reached = {tree: functions[tree] for tree in own_trees}, reached
         self._lists = [node for tree in own_trees for node in ast.walk(tree) if isinstance(node, ast.Tuple | ast.List)]
         for tree in trees:
             self._named[getattr(tree, "name", "")].append(tree)
@@ -94,9 +95,11 @@ class Usage:
         if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:
             self._held[own, own.args.args[2].arg].add((ACTION, 0))
         self._compared: dict[str, dict[str, None]] = defaultdict(dict)
+        self._compared_lookups: dict[str, dict[str, None]] = defaultdict(dict)
         self._checked, self._taken = set[tuple[str, str]](), set[tuple[str, str]]()
         """The fields that are compared with others, and those from which others are taken away."""
-        self._goods = _goods_in(reached, own_trees)
+        self._ordered, self._dealt = set[Source](), set(_secret_items(game.state))
+        self._goods, self._held_goods = _goods_in(reached, own_trees), _listed_goods(self._used_values())
         nodes, known = [(tree, node) for tree in trees for node in ast.walk(tree)], None
         added_to = (node.target for _, node in nodes if isinstance(node, ast.AugAssign))
         self._amounts = {each.attr for each in added_to if isinstance(each, ast.Attribute)}
@@ -126,30 +129,67 @@ class Usage:
         found = dict[Source, int]()
         for first in sorted(set(self._firsts.values())):
             new = {source for (source, name), its in self._firsts.items() if (name, its) == (sheet, first)}
-            while new := {source for source in new - found.keys() if 0 <= source[1] < DEEPEST}:
-                found |= dict.fromkeys(new, first)
-                new = {(to, depth + deeper) for name, depth in new for to, deeper in self._flows[name]}
+            found = dict.fromkeys(self._linked(new - found.keys()), first) | found
         return found
 
-    def goods(self, columns: Iterable[str], state: Iterable[str]) -> dict[str, Any]:
+    def _linked(self, new: set[Source]) -> set[Source]:
+        found = set[Source]()
+        while new := {source for source in new - found if 0 <= source[1] < DEEPEST}:
+            found |= new
+            new = {(to, depth + deeper) for name, depth in new for to, deeper in self._flows[name]}
+        return found
+
+    def goods(self, columns: Iterable[str], state: Iterable[str], are_keys: bool = False) -> dict[str, Any]:
         """For each column of a card that is a cost, the index of what pays it: a number, a text or a member.
 
         Or it is the name of the field of the state that it is compared with, and then that field has its name too.
+        If the columns `are_keys` of dicts, each is a text of the code, and that alone does not make it a good.
         """
         found: dict[str, Any] = {}
+        goods = self._held_goods if are_keys else self._goods
+        compared = self._compared | (self._compared_lookups if are_keys else {})
         for column in columns:
             good = "_".join(word for word in slug(column).split("_") if word not in _COST_WORDS)
-            purse = next((name for name in self._compared.get(column, ()) if name in state), None)
-            found |= (
-                {column: self._goods[good]} if good in self._goods else {column: purse, purse: purse} if purse else {}
-            )
+            purse = next((name for name in compared.get(column, ()) if name in state), None)
+            found |= {column: goods[good]} if good in goods else {column: purse, purse: purse} if purse else {}
         return found
+
+    def named(self, rules: BaseRules, only_used: bool = False) -> dict[str, Any]:
+        """The values of the game's files by name, first those that its code uses; and then its rules."""
+        return self._used_values() | ({} if only_used else self._values()) | dict(rules)
+
+    def _values(self) -> dict[str, Any]:
+        return {name: value for each in self.functions.values() for name, value in each.__globals__.items()}
+
+    def _used_values(self) -> dict[str, Any]:
+        used = set(map(id, self._reached))
+        return {name: value for name, value in self._values().items() if id(value) in used}
 
     def map(self, rules: BaseRules) -> GameMap | None:
         used = set(map(id, self._reached))
-        named = {name: value for each in self._functions for name, value in each.__globals__.items() if name[0] != "_"}
-        named = dict(sorted(named.items(), key=lambda pair: id(pair[1]) not in used)) | dict(rules)
+        named = {name: value for name, value in self.named(rules).items() if name[0] != "_"}
         return map_in(named, [*(value for value in named.values() if id(value) in used), *map(_literal, self._lists)])
+
+    def sources(self, tree: Definition, node: ast.expr) -> set[Source]:
+        """Where the value of an expression of this function may come from."""
+        self._tree = tree
+        return {source for source in self._sources(node) if source[0] not in _SHARED}
+
+    def decks(self) -> Iterator[set[Source]]:
+        """For each sort of item that is shuffled or secret, all the places that it passes through."""
+        met = set[Source]()
+        for source in sorted(self._dealt):
+            if source not in met:
+                met |= (group := self._linked({source}))
+                yield group
+
+    def may_hold_cards(self, source: Source) -> bool:
+        is_a_number = source[1] == 0 and (source[0] in self._amounts or self._has([source], SEAT | SEAT_FROM_ONE))
+        return not (is_a_number or source[0].startswith("<"))
+
+    def is_ordered(self, sources: set[Source]) -> bool:
+        """Whether the code asks if such a value is greater than another."""
+        return bool(sources & self._ordered)
 
     def paid_from(self, purses: Container[str]) -> set[str]:
         """The columns that are checked against one of these fields, and taken from it."""
@@ -281,6 +321,12 @@ class Usage:
         )
         is_an_end = end or isinstance(index, ast.Slice)
         self._mark(fields, end)
+        if (
+            isinstance(index, ast.Constant)
+            and type(index.value) is str
+            and any(each in self._fields for each, _ in fields)
+        ):
+            self._held_goods.setdefault(slug(index.value), index.value)
         if self._has(sources, SEAT):
             self._mark(fields, BY_SEAT)
         elif not (is_an_end or (isinstance(index, ast.Call) and called(index)[0] == "index")):
@@ -294,6 +340,10 @@ class Usage:
 
     def _call(self, node: ast.Call) -> None:
         name, subject = called(node)
+        if name == "shuffle" and node.args:
+            self._dealt |= self._items(node.args[0])
+        if name in ("min", "max", "sum") and subject and not node.keywords:
+            self._ordered |= self._items(subject)
         self._mark(self._sources(subject), PILE * (name in _DEALING) | BITS * (name in _OF_BITS))
         self._mark(self._sources(seat_given(node)), SEAT)
         self._mark(self._sources(subject), {"pop": LAST * (not node.args), "popleft": FIRST}.get(name, 0))
@@ -327,6 +377,11 @@ class Usage:
             case ast.Compare(_, [ast.In() | ast.NotIn()], [container]):
                 self._mark(self._sources(container), PILE)
             case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+                self._ordered |= self._sources(left) | self._sources(right)
+                for column, purse in (left, right), (right, left):
+                    self._compared_lookups[column_name(column)] |= {
+                        name: None for name, depth in sorted(self._sources(purse)) if not depth
+                    }
                 for (one, deep), (other, depth) in itertools.product(*map(sorted, map(self._sources, (left, right)))):
                     self._checked |= {(one, other), (other, one)}
                     if deep == depth == 0:
@@ -356,12 +411,42 @@ def _owning_lists(state: type) -> Iterator[Source]:
             yield holder.name, 0
 
 
+def _secret_items(state: type) -> Iterator[Source]:
+    for field in state_fields(state):
+        names = [(at, part.name) for at, part in enumerate(field.path) if part]
+        if field.is_secret and field.path[-1] is None:
+            yield names[-1][1], len(field.path) - 1 - names[-1][0]
+
+
 def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
     """Every text and enum's member of the code, by its slug."""
     lists = [each for each in reached if isinstance(each, tuple | list | dict | EnumType)]
     constants = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     named = [each for each in (*constants, *itertools.chain(*lists)) if isinstance(each, str | Enum)]
     return {slug(getattr(each, "name", None) or str(each)): each for each in named}
+
+
+def _listed_goods(named: dict[str, Any]) -> dict[str, Any]:
+    """Those that an enum or a table at the top of a file lists, by their slugs."""
+    lists = [each for each in named.values() if isinstance(each, tuple | list | dict | EnumType)]
+    return _goods_in(sorted(lists, key=lambda each: isinstance(each, EnumType)), [])
+
+
+def as_column(name: str) -> str:
+    """`SUIT_OF`, `card_suit` and `get_suit` are `suit`."""
+    return re.sub(r"\A(get|card)_|_of\Z", "", name.lower())
+
+
+def column_name(node: ast.expr) -> str:
+    """That of the key, the table or the function which gives its value; or ""."""
+    match node:
+        case ast.Subscript(_, ast.Constant(str() as name)) | ast.Call(ast.Name(name)):
+            return as_column(name)
+        case ast.Subscript(ast.Name(name) | ast.Attribute(_, name), index) if not isinstance(
+            index, ast.Constant | ast.Slice
+        ):
+            return as_column(name)
+    return ""
 
 
 def _literal(node: ast.expr) -> Any:

@@ -179,6 +179,7 @@ def named_card(e: Encoder, handle: int) -> int:
 def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> None:
     o, tape = e.o, e.tape
     option.first_gate, option.is_skipped = tape.gate_count, False
+    is_ranked = not offer.is_unlikely and link_cards(e, offer)
     if not offer.is_unlikely:
         link_parts(e, offer)
     option.end_gate, option.first_input = tape.gate_count, tape.input_count
@@ -191,7 +192,7 @@ def add_option(e: Encoder, option: Option, offer: Offer, is_tabulated: bool) -> 
     option.end_name, option.vector = tape.input_count, -1
     if not offer.is_unlikely:
         add_input(e, offer.kind, 0, OF_PART, 1.0)
-        if offer.end_card > offer.first_card and o.cards[offer.first_card].rank and option.end_gate > option.first_gate:
+        if is_ranked and option.end_gate > option.first_gate:
             add_by_kind(e, offer.kind, tape.entities[tape.gates[option.first_gate].entity])
         for at in range(offer.first_fact, offer.end_fact):
             if o.facts[at].path:
@@ -216,12 +217,24 @@ def add_names(e: Encoder, kind: int, first: int, end: int) -> None:
             add_input(e, kind ^ e.o.facts[at].path, e.o.facts[at].name, OF_NAME, 1.0)
 
 
-def link_parts(e: Encoder, offer: Offer) -> None:
-    o = e.o
+def link_cards(e: Encoder, offer: Offer) -> bool:
+    """Those that it holds, or names as the state does. It says whether the first has a rank."""
+    o, first = e.o, offer.first_card if offer.end_card > offer.first_card else -1
     for at in range(offer.first_card, offer.end_card):
         if o.cards[at].pile:
             named = named_card(e, o.cards[at].handle)
             link_card(e, named if named >= 0 else at, o.cards[at].pile, 1)
+    for at in range(offer.first_fact, offer.end_fact if e.has_looked_up else 0):
+        named = first_card(e, BY_HANDLE, o.facts[at].name) if o.facts[at].path else -1
+        is_held = offer.end_card > offer.first_card and not is_number_word(o.facts[at].name)
+        if named >= 0 and o.cards[named].is_looked_up and not is_held:
+            link_card(e, named_card(e, o.facts[at].name), o.facts[at].path, 1)
+            first = named if first < 0 else first
+    return first >= 0 and o.cards[first].rank != 0
+
+
+def link_parts(e: Encoder, offer: Offer) -> None:
+    o = e.o
     for at in range(offer.first_fact, offer.end_fact):
         fact = o.facts[at]
         if fact.index and fact.path:

@@ -39,8 +39,10 @@ def chain_up(e: Encoder) -> None:
             group = group_for(e, joined(BY_INDEX, o.facts[at].index))
             e.next_fact[at], group.facts = group.facts, at + 1
             note_holding(group, o.facts[at])
+    e.has_looked_up = False
     for at in range(o.card_count - 1, -1, -1):
         card, e.entity_of[at] = o.cards[at], 0
+        e.has_looked_up |= card.is_looked_up
         if at < o.view_cards and card.pile:
             if card.suit or card.rank:
                 chain_card(e, at, BY_SUIT, card.suit)

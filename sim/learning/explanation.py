@@ -90,6 +90,8 @@ class Explainer:
                 yield self._effect(fact) + ", on its guess at the secrets" * bool(is_guessed), [fact], "path"
         cards = [o.cards[at] for at in range(o.card_count)]
         named = {card.handle for card in cards[offer.first_card : offer.end_card]}
+        parts = {o.facts[at].name for at in range(offer.first_fact, offer.end_fact)}
+        named |= {card.handle for card in cards if card.is_looked_up and card.handle in parts}
         for card in (card for card in cards if card.handle in named):
             for detail in (o.details[at] for at in range(card.first, card.end)):
                 yield f"the {self._path(detail.path)} of {self._card(card)} is {self._value(detail)}", [detail], "path"

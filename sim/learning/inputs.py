@@ -87,6 +87,8 @@ class Encoder(Record):
     position: int
     """A hash of the whole view. In a game so small that it `tabulates`, each position has an input of its own."""
     tabulates: bool
+    has_looked_up: bool
+    """Whether any card of the view `is_looked_up`."""
     format: int
     """The network's; see `Network`."""
     keys: Link[Array[int]]

@@ -34,7 +34,7 @@ from sim.learning.vocabulary import MOST_ROWS, ROW_BITS
 Weights = NDArray[np.floating[Any]]
 Keys = NDArray[np.int64]
 I32: Final = Scalar("i")
-FORMAT: Final = 5
+FORMAT: Final = 6
 """Of the networks that are trained from nothing, and so of their files."""
 
 
@@ -49,8 +49,8 @@ class Network:
     follows: bool = False
     """Training found nothing better than the heuristic, so the bot plays the heuristic's choice."""
     format: int = FORMAT
-    """Before 5, it reads no map. Before 4, no unit is squared and a count of 1 has two inputs. In 2, some inputs have
-    other sizes."""
+    """Before 6, it looks up no card. Before 5, it reads no map. Before 4, no unit is squared and a count of 1 has two
+    inputs. In 2, some inputs have other sizes."""
     is_normalised: bool = True
     """A guided network of format 2 has no layer norm."""
 

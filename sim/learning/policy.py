@@ -79,6 +79,7 @@ def tell_guide(view: BaseState, rules: BaseRules, me: LearnerParams, action: int
 
 def look(me: NetworkParams, view: BaseState, rules: BaseRules, moves: Moves) -> None:
     denied = me.forbidden >> MAX_KINDS & (1 << me.world.game.practised_bans) - 1 if me.sparing else 0
+    me.desk.encoder.o.looks_up = me.desk.encoder.format >= 6
     sense_view(me.desk.senses, me.desk.encoder.o, me.world, view, rules, moves, denied)
     me.desk.encoder.position = me.desk.senses.position
     if me.desk.encoder.format >= 5:

@@ -89,7 +89,7 @@ def test_it_plays_the_same_games_on_a_processor_without_wide_vectors(tmp_path):
         (lambda: packed(parts()[0], bytes(LARGEST_BOT + 128)), "its weights.f16 is larger than the limit"),
         (lambda: packed(parts()[0], parts()[1][:-128]), "rows of weights"),
         (lambda: packed(parts()[0], b"\x00\x7e" + parts()[1][2:]), "a weight is not a number"),
-        (lambda: changed(format=6), "format 6 is newer"),
+        (lambda: changed(format=7), "format 7 is newer"),
         (lambda: changed(follows=True), "follows a heuristic"),
         (lambda: changed(shape=None), "shape"),
         (lambda: with_feature(0, [10**6, 0]), "feature 1 is out of range"),
@@ -148,7 +148,7 @@ def test_training_on_from_a_bot_of_format_1_migrates_its_skill(folder):
         return parts(trained.training.bot)[0]["format"], trained.contests[0].edge
 
     formats, migrated = zip(*(against_holding(0.003, start=STORED / "pig.bot", seed=seed) for seed in range(3)))
-    assert set(formats) == {5}
+    assert set(formats) == {6}
     assert min(edge.low for edge in migrated) > max(-0.02, against_holding(0.003)[1].high)
 
 

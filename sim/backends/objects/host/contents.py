@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds
 from sim.backends.errors import CompileError
+from sim.backends.lookups import lookups_of
 from sim.backends.map_table import MapTable, table_of
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
 from sim.backends.objects.observing.classes import classes_table
+from sim.backends.objects.observing.lookup_rows import LookupRows, lookup_rows
 from sim.backends.objects.runtime.copying import NURSERY
 from sim.backends.objects.shapes import Form, Shape, Unsupported
 from sim.backends.objects.words import UNSEEN
@@ -33,7 +35,8 @@ class Parts(NamedTuple):
     classes: int = 6
     pool: int = 7
     sites: int = 8
-    bots: int = 9
+    lookups: int = 9
+    bots: int = 10
     """From here on, each bot has its constants and then its `me`."""
 
 
@@ -75,7 +78,18 @@ def contents_of(
     programs = [unit.program, *(bot.program for bot, _ in bots.values())]
     shapes = dict.fromkeys(shape for program in programs for shape in program.shapes)
 
+    stand_ins = dict[Any, Shape]()
+
+    def can_hold(value: Any) -> bool:
+        try:
+            Encoder(shape_of, True).word(value)
+        except Unsupported:
+            return False
+        return True
+
     def shape_of(form: Form, source: Any) -> Shape:
+        if form == "instance" and source in stand_ins:
+            return stand_ins[source]
         shape = unit.program.registry.of(form, source)
         if shape not in shapes:
             name = getattr(source, "__name__", source)
@@ -98,11 +112,18 @@ def contents_of(
     encoder, pool = Encoder(shape_of, True), tuple(game.deck.cards(rules) if game.deck else ())
     found = usage.map(rules) if usage else None
     found = found if found and {*map(type, found.sites)} <= {int, str, tuple, *held} else None
+    rows = (
+        lookup_rows(lookups_of(usage, rules, unit.named_constants), game.state, usage, can_hold)
+        if usage
+        else LookupRows({}, {})
+    )
+    stand_ins |= {shape.source: shape for shape in rows.rows}
     try:
         for value in (constants, rules, numbers, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
             encoder.word(value)
         encoder.word([list(program.texts) for program in programs])
         encoder.word(pool)
+        encoder.word(rows.by_field)
         originals = {word: value for value, word in encoder.objects.values()}
         constant_bytes, encoder.closures = encoder.end_constants(), unit.program.registry.closures()
         encoder.rules = rules
@@ -115,9 +136,10 @@ def contents_of(
                 secrets,
                 labels,
                 start,
-                classes_table(unit.program.shapes, game.state, rules, usage) if usage else {},
+                classes_table(unit.program.shapes, game.state, rules, usage, rows.rows) if usage else {},
                 pool,
                 found.sites if found else (),
+                rows.by_field or 0,
                 *own_parts,
             )
         )

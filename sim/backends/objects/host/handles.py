@@ -55,7 +55,8 @@ class Host(Record):
     secrets: Word
     teams: int
     classes: Word
-    """See `observing.classes`."""
+    lookups: Word
+    """See `observing.classes` and `observing.lookup_rows`."""
     names_seats: bool
     has_neighbours: bool
     snapshot: Snapshot

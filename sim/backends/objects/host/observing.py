@@ -9,7 +9,15 @@ from sim.backends.objects.observing.actions import read_action, read_sequel
 from sim.backends.objects.observing.beliefs import read_belief
 from sim.backends.objects.observing.changes import fields_changed
 from sim.backends.objects.observing.format1 import OBSERVATION, draw, draw_unseen
-from sim.backends.objects.observing.values import FIRST_FIELD, Reader, entry_of, index_word, is_changeable, name_of
+from sim.backends.objects.observing.values import (
+    FIRST_FIELD,
+    READER_WORDS,
+    Reader,
+    entry_of,
+    index_word,
+    is_changeable,
+    name_of,
+)
 from sim.backends.objects.observing.views import is_by_seat, read_fields
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
@@ -29,8 +37,8 @@ def as_reader(address: Word) -> Reader:
 
 
 def reader_for(h: Heap, s: Handle, o: Observation) -> Reader:
-    r, state = as_reader(zeroed(h, 7)), s.roots.value
-    r.o, r.classes = o, s.host.classes
+    r, state = as_reader(zeroed(h, READER_WORDS)), s.roots.value
+    r.o, r.classes, r.lookups = o, s.host.classes, s.host.lookups if o.looks_up else 0
     entry = entry_of(h, r, state)
     for at in range(size_of(state) - 1, TEAM, -1):
         x = fields(state)[at]
@@ -82,7 +90,7 @@ def read_effects(after: Handle, guess: Handle, seen: Handle, catalogue: Catalogu
 
 
 def site_word(s: Handle, site: Word, is_name: int) -> int:
-    h, r = s.host.heap, as_reader(zeroed(s.host.heap, 7))
+    h, r = s.host.heap, as_reader(zeroed(s.host.heap, READER_WORDS))
     r.classes = s.host.classes
     begin_walk(h)
     word = name_of(h, r, site) if is_name else index_word(h, r, site)

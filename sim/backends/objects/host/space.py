@@ -90,7 +90,7 @@ class Space:
         host.constants, host.rules = self._cells(self._parts[PARTS.constants]), self._parts[PARTS.rules]
         h.rules, h.has_story = host.rules, contents.unit.has_story
         host.secrets, h.labels = self._parts[PARTS.secrets], self._parts[PARTS.labels]
-        host.classes, kinds = self._parts[PARTS.classes], host.kinds
+        host.classes, host.lookups, kinds = self._parts[PARTS.classes], self._parts[PARTS.lookups], host.kinds
         kinds.numbers, kinds.class_names, rest = self.items(self._parts[PARTS.kinds])
         kinds.rest, kinds.packed, kinds.met = rest >> 2, len(contents.declared_kinds), self._new_roots(host)
         self.constants = {image + word: value for word, value in contents.originals.items()}

@@ -3,6 +3,7 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below
+from sim.backends.objects.observing.stand_ins import row_for
 from sim.backends.objects.observing.values import (
     FIRST_FIELD,
     Reader,
@@ -106,6 +107,7 @@ def read_sequel(h: Heap, r: Reader, kinds: KindTable, actions: Word) -> None:
             fact = fact_for(o, first, step_to(o, step_to(o, 0, SEQUEL), kind_name(h, kinds, head)))
         fact.amount += 1
         card = action.cells[1] if actions.count <= FEW_ACTIONS and is_sequence(action) and action.count > 1 else 0
+        card = row_for(h, r.lookups, 0, card) if r.lookups else card
         if kind(card) == RECORD and not is_single(card) and not is_changeable(card):
             add_fact(o, step_to(o, fact.path, ANY), name_of(h, r, card), 1.0, SEQUEL, 0)
     end_walk(h)
@@ -120,6 +122,7 @@ def fact_for(o: Observation, first: int, path: int) -> Fact:
 
 
 def read_part(h: Heap, r: Reader, offer: Offer, x: Word, path: int, use: int, depth: int = 0) -> None:
+    x = row_for(h, r.lookups, 0, x) if r.lookups else x
     o, name = r.o, name_of(h, r, x)
     offer.name = joined(offer.name, name)
     if x & 3 == 0:

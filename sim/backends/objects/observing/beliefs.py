@@ -3,6 +3,7 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import lowest_bit
+from sim.backends.objects.observing.stand_ins import looked_up
 from sim.backends.objects.observing.values import Reader, add_card_for, add_whole_card, name_of
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, new_list
@@ -74,6 +75,7 @@ def read_owned(h: Heap, r: Reader, slots: Slots, draft: Draft, seat: int, in_vie
         is_its_pile = place.owner == seat and place.holder and (place.viewers or place.secret.cells[IS_OWN_DECK])
         if is_its_pile and not sees(place, o.seat) and not is_note(place):
             classes, unknown = classes | max(how, 0), unknown + (how != KNOWN)
+            r.field = place.secret.cells[NAME]
             if how == KNOWN:
                 push(h, cards, draft.what.cells[slot])
     for at in range(draft.cards.count):
@@ -84,7 +86,7 @@ def read_owned(h: Heap, r: Reader, slots: Slots, draft: Draft, seat: int, in_vie
         return
     pile = step_to(o, step_to(o, 0, OWNED), seat_word(o, seat))
     for at in range(cards.count):
-        card = add_whole_card(h, r, cards.cells[at], pile, pile, SHOWN)
+        card = add_whole_card(h, r, looked_up(h, r.lookups, r.field, cards.cells[at], 0), pile, pile, SHOWN)
         card.handle = card.index = card.suit = card.rank = 0
     for at in range(min(in_view, MOST_CARDS)):
         seen = o.cards[at]
@@ -126,7 +128,7 @@ def read_place(h: Heap, r: Reader, draft: Draft, place: Place, listed: Word, is_
     for slot in range(place.first, place.end):
         classes |= max(draft.how.cells[slot], 0)
         if draft.how.cells[slot] == KNOWN:
-            card, number = draft.what.cells[slot], slot - place.first
+            card, number = looked_up(h, r.lookups, secret.cells[NAME], draft.what.cells[slot], 0), slot - place.first
             add_whole_card(h, r, card, known, known, SHOWN if place.holder else POOLED)
             if place.holder and not is_hand(place) and (number < NEAR or place.end - slot <= NEAR):
                 number = number if place.end - slot > NEAR else slot - place.end
@@ -134,12 +136,13 @@ def read_place(h: Heap, r: Reader, draft: Draft, place: Place, listed: Word, is_
     unseen, absent = step_to(o, 0, UNSEEN), step_to(o, path, RULED_OUT)
     unseen = step_to(o, unseen, owner) if secret.cells[BY_OWNER] else unseen
     for at in range(draft.cards.count if classes else 0):
+        card = looked_up(h, r.lookups, secret.cells[NAME], draft.cards.cells[at], 0)
         if not draft.classes.cells[at] & classes:
             if place.viewers and not secret.cells[BY_OWNER]:
-                add_card_for(h, r, draft.cards.cells[at], absent, absent, GUESSED)
+                add_card_for(h, r, card, absent, absent, GUESSED)
         elif not listed[at]:
             listed[at] = True
             if secret.cells[BY_OWNER] and is_exact:
-                add_whole_card(h, r, draft.cards.cells[at], unseen, unseen, SHOWN)
+                add_whole_card(h, r, card, unseen, unseen, SHOWN)
             else:
-                add_card_for(h, r, draft.cards.cells[at], unseen, unseen, GUESSED)
+                add_card_for(h, r, card, unseen, unseen, GUESSED)

@@ -3,6 +3,7 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import inline
+from sim.backends.objects.observing.stand_ins import entry_for, row_for
 from sim.backends.objects.observing.values import (
     FIRST_FIELD,
     Reader,
@@ -42,7 +43,9 @@ MOST_BITS: Final = 62
 def read_change(h: Heap, r: Reader, new: Word, old: Word, path: int, family: int, index: int, use: int) -> None:
     if old == UNSEEN_WORD:
         return
-    if new & 3 == 0:
+    if r.lookups and row_for(h, r.lookups, entry_for(h, r.lookups, r.field), new) != new:
+        add_fact(r.o, path, YES, 1.0, family, index)
+    elif new & 3 == 0:
         number_changed(r.o, new >> 2, old >> 2 if old & 3 == 0 else 0, path, family, index, use)
     elif kind(new) == FLOAT:
         before = real_of(h, old) if kind(old) == FLOAT or old & 3 == 0 else 0.0
@@ -84,7 +87,7 @@ def fields_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: 
         if entry[FIRST_FIELD + 3 * at + 2] == word and (now | was) & 3 == 0:
             add_purse(r.o, step_to(r.o, path, word), word, now >> 2).change = now - was >> 2
         elif may_differ(now, was, use):
-            inner = step_to(r.o, family, word) if family else 0
+            r.field, inner = word, step_to(r.o, family, word) if family else 0
             read_change(h, r, now, was, step_to(r.o, path, word), inner, index, use)
     r.around = around
 

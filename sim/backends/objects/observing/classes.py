@@ -2,11 +2,12 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import Enum
 from typing import Any, Final
 
 from sim.backends.action_names import name_of
+from sim.backends.objects.observing.lookup_rows import KEY
 from sim.backends.objects.observing.values import TITLE
 from sim.backends.objects.shapes import Shape, is_authors
 from sim.backends.spec import axes_of, cost_columns, namesakes, naming_columns, purses_of, title_of
@@ -52,7 +53,9 @@ def _class_values(shapes: Collection[Shape]) -> list[Shape]:
     return [shape for shape in shapes if shape.form == "thing" and isinstance(shape.source, type)]
 
 
-def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usage: Usage) -> dict[Any, tuple[Any, ...]]:
+def classes_table(
+    shapes: Collection[Shape], state: type, rules: BaseRules, usage: Usage, stand_ins: Mapping[Shape, list[Any]]
+) -> dict[Any, tuple[Any, ...]]:
     """By a class's number: which fields are its name, suit, rank, place (two) and owner, each -1 for none; its title,
     or 0; then three cells for each field.
 
@@ -61,7 +64,7 @@ def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usag
     A sheet's rows are there too: by each field that holds their numbers, and by minus their count.
     """
     sheets = {name: getattr(rules, name) for name in sheet_fields(type(rules))}
-    rows = defaultdict(list)
+    rows = defaultdict(list, {shape.source: own for shape, own in stand_ins.items()})
     for row in (row for sheet in sheets.values() for row in sheet):
         rows[type(row)].append(row)
     lengths, titles = Counter(map(len, sheets.values())), namesakes(rules)
@@ -72,14 +75,23 @@ def classes_table(shapes: Collection[Shape], state: type, rules: BaseRules, usag
     table |= {
         each.number: (*[-1] * TITLE, named[each.source]) for each in _class_values(shapes) if each.source in named
     }
-    instances = [shape for shape in shapes if shape.form == "instance"]
+    instances = [shape for shape in (*shapes, *stand_ins) if shape.form == "instance"]
     columns = {shape: cost_columns(shape.source) for shape in instances}
-    goods = usage.goods([name for each in columns.values() for name in each], purses_of(state))
+    goods = {
+        are_keys: usage.goods(
+            [name for shape, each in columns.items() if (shape in stand_ins) == are_keys for name in each],
+            purses_of(state),
+            are_keys,
+        )
+        for are_keys in (False, True)
+    }
+    purses = {name: good for name, good in (goods[True] | goods[False]).items() if name == good}
     for shape in instances:
         cls, fields = shape.source, shape.fields
-        own_goods = {name: good for name, good in goods.items() if name in columns[shape] or name == good}
+        own_goods = {name: good for name, good in goods[shape in stand_ins].items() if name in columns[shape]}
+        own_goods |= {} if shape in stand_ins else purses
         name = cls.key_columns[0] if issubclass(cls, Row) and len(cls.key_columns) == 1 else "name"
-        unread = {name, "__story__", *naming_columns(rows[cls])} | (
+        unread = {name, "__story__", KEY, *naming_columns(rows[cls] if issubclass(cls, Row) else [])} | (
             usage.unread if issubclass(cls, BaseState) else set()
         )
         owner = next((each for each in OWNERS if each in fields), "")

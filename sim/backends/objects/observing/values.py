@@ -3,6 +3,7 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline
+from sim.backends.objects.observing.stand_ins import NAME_KEY, looked_up, row_for
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest
 from sim.backends.objects.runtime.memory import (
@@ -33,6 +34,7 @@ from sim.backends.objects.words import (
     NONE,
     RECORD,
     SET,
+    STANDS_IN,
     TRUE,
     TUPLE,
     UNSEEN_WORD,
@@ -55,19 +57,20 @@ from sim.backends.observation import (
     pair_word,
     seat_word,
     step_to,
-    word_for,
 )
 from sim.backends.usage import BY_SEAT, OPTIONAL, SEAT, SEAT_FROM_ONE, USE_BITS
 from sim.contract.records import Link, Record
 
 NAME, SUIT, RANK, PLACE, SECOND_PLACE, OWNER, TITLE, FIRST_FIELD = range(8)
 """In a class's entry; see `classes`."""
-NAME_KEY: Final = word_for("name")
+READER_WORDS: Final = 8
 
 
 class Reader(Record):
     o: Link[Observation]
     classes: Word
+    lookups: Word
+    """Or 0, if no card is to be looked up."""
     seats: Word
     """The state's list with a record for each seat, or 0."""
     around: int
@@ -144,6 +147,14 @@ def is_told_zero(x: Word, use: int) -> bool:
     return bool(use & OPTIONAL and (x == 0 or x == FALSE))
 
 
+@inline
+def part_of(h: Heap, r: Reader, x: Word, entry: Word, at: int) -> Word:
+    """With rows for the cards in it, if play has made the record."""
+    if not (r.lookups and entry) or x.header & CONSTANT:
+        return parts_of(x)[at]
+    return looked_up(h, r.lookups, entry[FIRST_FIELD + 3 * at], parts_of(x)[at], entry[FIRST_FIELD + 3 * at + 1] >> 2)
+
+
 def name_of(h: Heap, r: Reader, x: Word) -> int:
     """Its word. A record that can change has that of its seat, its name, the card that it holds or its class; or 0."""
     if x & 3 == 0:
@@ -168,7 +179,7 @@ def name_of(h: Heap, r: Reader, x: Word) -> int:
     if kind(x) == LIST or kind(x) == DICT or kind(x) == SET:
         return int(0 if not x.header & (CONSTANT | FROZEN) else digest(h, x) | A_HASH)
     for at in range(part_count(x) if is_changeable(x) else 0):
-        part = parts_of(x)[at]
+        part = part_of(h, r, x, entry, at)
         if kind(part) == RECORD and not is_changeable(part) and not is_single(part):
             return name_of(h, r, part)
     if entry and entry[TITLE] and (is_changeable(x) or not part_count(x)):
@@ -222,17 +233,38 @@ def add_card_for(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -
     card.is_record = is_changeable(x)
     if card.is_record or not card.name:
         card.handle = x
+    if x.header & STANDS_IN:
+        card.handle, card.is_looked_up = index_word(h, r, x), True
     entry = entry_of(h, r, x)
     if entry:
         card.owner = card.owner if card.owner else owner_word(h, r, x, entry)
-        card.suit = index_word(h, r, parts_of(x)[entry[SUIT] >> 2]) if entry[SUIT] >= 0 else 0
-        rank = plain(parts_of(x)[entry[RANK] >> 2]) if entry[RANK] >= 0 else NONE
-        card.rank = number_word(rank >> 2) if rank & 3 == 0 else 0
+    inner = card_inside(h, r, x, entry) if r.o.looks_up and not x.header & CONSTANT else 0
+    if inner or entry:
+        read_axes(h, r, card, inner if inner else x)
     elif kind(x) == TUPLE and x.count == 2:
         at = x.cells[1] & 3 != 0 and plain(x.cells[0]) & 3 == 0 and (x.cells[0] & 3 == 0 or is_text(x.cells[1]))
         card.suit = index_word(h, r, x.cells[at])
         card.rank = number_word(plain(x.cells[1 - at]) >> 2) if plain(x.cells[1 - at]) & 3 == 0 else 0
     return card
+
+
+def card_inside(h: Heap, r: Reader, x: Word, entry: Word) -> Word:
+    """That which a pair or a record holds, as a trick does with each seat, if it has a suit and a rank; or 0."""
+    for at in range(part_count(x) if entry or kind(x) == TUPLE else 0):
+        part = part_of(h, r, x, entry, at)
+        own: Word = entry_of(h, r, part) if class_of(part) and not is_changeable(part) else 0
+        if own and own[SUIT] >= 0 and own[RANK] >= 0:
+            return part
+    return 0
+
+
+@inline
+def read_axes(h: Heap, r: Reader, card: Card, x: Word) -> None:
+    entry = entry_of(h, r, x)
+    suit = parts_of(x)[entry[SUIT] >> 2] if entry[SUIT] >= 0 else NONE
+    card.suit = index_word(h, r, suit) if entry[SUIT] >= 0 and (suit & 3 or r.o.looks_up) else 0
+    rank = plain(parts_of(x)[entry[RANK] >> 2]) if entry[RANK] >= 0 else NONE
+    card.rank = number_word(rank >> 2) if rank & 3 == 0 else 0
 
 
 def add_whole_card(h: Heap, r: Reader, x: Word, pile: int, zone: int, role: int) -> Card:
@@ -278,32 +310,37 @@ def read_parts(h: Heap, r: Reader, x: Word, path: int, use: int) -> None:
     """A named record inside another of its class, as a place's neighbour is, gives only its name."""
     if not begin_visit(h, x):
         return
-    entry, around, cells = entry_of(h, r, x), r.around, parts_of(x)
+    entry, around = entry_of(h, r, x), r.around
     r.around |= class_bit(x, entry)
     if entry and entry[TITLE]:
         add_detail(r.o, step_to(r.o, path, CLASS), entry[TITLE], 1.0)
     if kind(x) != RECORD and kind(x) != TUPLE and x.count:
         add_detail(r.o, step_to(r.o, path, LENGTH), 0, x.count)
     for at in range(part_count(x) if entry or kind(x) != RECORD else 0):
+        part = part_of(h, r, x, entry, at)
         if entry:
             word, own = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2
         else:
             word, own = name_of(h, r, x.cells[at]) if kind(x) >= SET else number_word(at), use >> USE_BITS
         if kind(x) == SET:
             add_detail(r.o, path, word, 1.0)
-        elif kind(x) == LIST and cells[at] & 3 and not is_blank(cells[at]):
-            read_detail(h, r, cells[at], path, own)
-        elif word != NONE and cells[at] & 3 == 0 and cells[at] and not own & (SEAT | SEAT_FROM_ONE):
-            detail = add_detail(r.o, step_to(r.o, path, word), 0, cells[at] >> 2)
+        elif kind(x) == LIST and part & 3 and not is_blank(part):
+            read_detail(h, r, part, path, own)
+        elif word != NONE and part & 3 == 0 and part and not own & (SEAT | SEAT_FROM_ONE):
+            detail = add_detail(r.o, step_to(r.o, path, word), 0, part >> 2)
             if not entry:
                 detail.family, detail.index = path, index_word(h, r, x.cells[at]) if kind(x) == DICT else word
                 detail.owner = seat_in(r.o, x.cells[at] >> 2 if kind(x) == DICT else at, SEAT) if use & BY_SEAT else 0
             elif entry[FIRST_FIELD + 3 * at + 2] != NONE and not is_changeable(x):
                 detail.family, detail.index = path, index_word(h, r, entry[FIRST_FIELD + 3 * at + 2])
-        elif word != NONE and (kind(x) == DICT or not is_blank(cells[at]) or own & SEAT):
-            read_detail(h, r, cells[at], step_to(r.o, path, word), own)
-        elif word != NONE and is_told_zero(cells[at], own):
-            add_detail(r.o, step_to(r.o, path, word), ZERO if cells[at] == 0 else NO, 1.0)
+        elif word != NONE and (kind(x) == DICT or not is_blank(part) or own & SEAT):
+            read_detail(h, r, part, step_to(r.o, path, word), own)
+        elif word != NONE and is_told_zero(part, own):
+            add_detail(r.o, step_to(r.o, path, word), ZERO if part == 0 else NO, 1.0)
+    if r.lookups and entry and not x.header & CONSTANT and name_in_field(x, entry):
+        row = row_for(h, r.lookups, 0, name_in_field(x, entry))
+        if is_object(row):
+            read_parts(h, r, row, step_to(r.o, path, CLASS), 0)
     if path and not entry and kind(x) <= TUPLE:
         count_goods(h, r, x, path)
     r.around = around

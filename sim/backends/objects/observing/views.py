@@ -21,6 +21,7 @@ from sim.backends.objects.observing.values import (
     name_in_dict,
     name_in_field,
     name_of,
+    part_of,
     place_word,
     read_as_row,
     rows_for,
@@ -194,7 +195,7 @@ def read_record(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
         card = add_whole_card(h, r, x, path, zone_of(path, family, index), POOLED)
         card.index = index
         if not family:
-            add_fact(r.o, path, name, 1.0, 0, name)
+            add_fact(r.o, path, name, 1.0, 0, index_word(h, r, x))
         return
     if name:
         add_fact(r.o, path, name, 1.0, family, index if family else name)
@@ -212,7 +213,11 @@ def read_fields(h: Heap, r: Reader, x: Word, path: int, family: int, index: int)
             inner = step_to(r.o, family, CLASS) if family else 0
             add_fact(r.o, step_to(r.o, path, CLASS), entry[TITLE], 1.0, inner, index)
         for at in range(part_count(x)):
-            word, use, value = entry[FIRST_FIELD + 3 * at], entry[FIRST_FIELD + 3 * at + 1] >> 2, parts_of(x)[at]
+            word, use, value = (
+                entry[FIRST_FIELD + 3 * at],
+                entry[FIRST_FIELD + 3 * at + 1] >> 2,
+                part_of(h, r, x, entry, at),
+            )
             r.field = word = NONE if is_placed and (entry[PLACE] == at << 2 or entry[SECOND_PLACE] == at << 2) else word
             if word != NONE and entry[FIRST_FIELD + 3 * at + 2] == word and value & 3 == 0 and value:
                 add_purse(r.o, step_to(r.o, path, word), word, value >> 2)

@@ -1,0 +1,119 @@
+"""A card that the state holds only by name or number is read as its row would be."""
+
+import pytest
+
+import sim
+from sim.engine.session import Session
+from sim.learning.explanation import Explainer
+from tests.helpers import arm, metrics
+
+GAME = """from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from sim import *
+class Info(NamedTuple):
+    name: str
+    suit: str
+    rank: int
+    worth: int
+INFOS = [Info(f"{tag}{{s}}{{r}}", s, r, (7 * r + 5 * ord(s) + {shift}) % 20) for s in "abc" for r in range(1, 9)]
+{tables}
+class State(BaseState):
+    deck: Hidden[list[{card}]]
+    hands: Private[list[list[{card}]]]
+    trick: list[Any]
+    coins: int = 0
+def play(s, rules, rng):
+    s.deck = {deck}
+    rng.shuffle(s.deck)
+    s.hands = [[s.deck.pop(), s.deck.pop()]]
+    card = s.deck.pop()
+    s.trick.append((s.player, card))
+    s.coins += 3
+    _, card = yield Ask(0, [("play", card) for card in s.hands[0]])
+    s.hands[0].remove(card)
+    if rng.below(20) < {worth} and s.coins // 2:
+        declare_winner(s, 0)
+    s.player = OVER
+GAME = Game(name="pick", players=(1, 1), rules=BaseRules, state=State, play=play)
+"""
+STYLES = {
+    "rows": ("", "Info", "list(INFOS)", "card.worth"),
+    "a dict of dicts": (
+        "CARDS = {c.name: {'suit': c.suit, 'rank': c.rank, 'worth': c.worth} for c in INFOS}",
+        "str",
+        "list(CARDS)",
+        "CARDS[card]['worth']",
+    ),
+    "a dict for each column": (
+        "SUIT_OF, RANK_OF, WORTH_OF = ({c.name: c[at] for c in INFOS} for at in (1, 2, 3))",
+        "str",
+        "list(SUIT_OF)",
+        "WORTH_OF[card] + 0 * RANK_OF[card]",
+    ),
+    "names of constants": ("", "str", "[c.name for c in INFOS]", "next(c for c in INFOS if c.name == card).worth"),
+    "places in a list": ("", "int", "list(range(len(INFOS)))", "INFOS[card].worth"),
+    "places from 1": ("", "int", "list(range(1, len(INFOS) + 1))", "INFOS[card - 1].worth"),
+}
+CODES = {
+    "numbers": ("int", "list(range(24))", "worth(card) + 0 * (card // 8) + 0 * (card % 8)", "card * 7 % 20"),
+    "letters": (
+        "str",
+        "[s + r for s in 'abc' for r in '12345678']",
+        "worth(card) + 0 * (card[0] == 'a') + 0 * int(card[1:])",
+        "int(card[1]) % 3",
+    ),
+}
+
+
+def written(folder, tables, card, deck, worth, tag="", shift=0):
+    path = folder / "pick.py"
+    path.write_text(GAME.format(tables=tables, card=card, deck=deck, worth=worth, tag=tag, shift=shift))
+    return path
+
+
+def observed(path):
+    """The cards of the first decision, and the words of all that is told."""
+    session = Session(arm(path, bots="learned:effort=0.001").plan, 0)
+    session.begin(0)
+    explainer = Explainer(session, 0)
+    session.decide()
+    o = session.match.agents[0].me.desk.encoder.o
+    cards = [(o.cards[at].suit, o.cards[at].rank) for at in range(o.view_cards)]
+    return cards, {text for at in range(2) for text, _, _ in explainer.clues(at) if "would" not in text}
+
+
+@pytest.mark.parametrize("style", list(STYLES)[1:])
+def test_each_way_to_hold_a_card_gives_the_same_suits_ranks_and_columns(folder, style):
+    usual_cards, usual = observed(written(folder, *STYLES["rows"]))
+    cards, told = observed(written(folder, *STYLES[style]))
+    assert len(cards) == 24
+    assert all(suit and rank for suit, rank in cards)  # in the hand, in the trick beside a seat, and unseen
+    assert cards == usual_cards
+    assert len([text for text in told if text.startswith("the worth of")]) == 2
+    assert told == usual
+
+
+@pytest.mark.parametrize("style", CODES)
+def test_a_card_that_is_a_code_has_the_suit_and_the_rank_that_the_rules_work_out(folder, style):
+    card, deck, worth, formula = CODES[style]
+    cards, told = observed(written(folder, f"def worth(card): return {formula}", card, deck, worth))
+    assert len(set(cards)) == 24
+    assert [len(set(each)) for each in zip(*cards)] == [3, 8]
+    assert any(text.startswith("the worth of") for text in told)
+    assert "coins is 3" in told
+
+
+@pytest.mark.parametrize("style", ["a dict of dicts", "places in a list"])
+def test_a_stored_bot_plays_new_cards_from_the_columns_that_are_looked_up(folder, style):
+    sim.train(written(folder, *STYLES[style]), effort=0.005, games=10, bots="random").save("out")
+    edited = written(folder, *STYLES[style], tag="new ", shift=10)
+    assert metrics(edited, 4000, bots="out/learned.bot")["win.seat.1"].low > 0.52  # by their names, under 48%
+
+
+def test_a_function_that_need_not_end_or_that_prints_does_no_harm(folder, capsys):
+    tables = "def worth(card):\n    while card != 0 and card < 24:\n        card -= 1\n    while card:\n        pass\n"
+    tables += "    return 10\ndef noted(card):\n    if card > 23:\n        print(card)\n    return card % 2"
+    cards, _ = observed(written(folder, tables, "int", "list(range(24))", "worth(card) + noted(card)"))
+    assert len(cards) == 24
+    assert "24" not in capsys.readouterr().out
