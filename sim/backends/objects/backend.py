@@ -8,6 +8,8 @@ from sim.backends.abi import OBSERVATION
 from sim.backends.base import Kinds, Needs, Observed
 from sim.backends.fields import state_fields
 from sim.backends.layout import Struct, layout_of
+from sim.backends.lookups.decks import Lookups
+from sim.backends.lookups.tables import Listed
 from sim.backends.objects.host import units
 from sim.backends.objects.host.bot_entries import Seat
 from sim.backends.objects.host.contents import Contents, contents_of
@@ -58,6 +60,11 @@ class ObjectBackend:
 
     def observed(self) -> Observed:
         return Observed(OBSERVATION.size, tuple(hints_of(self._game.state)), "given" if self._game.features else None)
+
+    def listed(self, rules: BaseRules) -> Listed:
+        unit = self.unit()
+        found = Lookups(self._game, usage_of(self._game, unit), rules, unit.named_constants)
+        return Listed(found.decks, found.by_name)
 
     def card_key(self, name: str) -> int:
         return text_word(name)

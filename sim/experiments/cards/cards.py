@@ -1,10 +1,11 @@
 """The things that get a worth: every row of every sheet, or else whatever the actions name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
+from sim.backends.lookups.tables import Listed, Table, columns_in, titles_of
 from sim.backends.spec import COSTS, cost_of, namesakes, purses_of, title_of
 from sim.backends.usage import usage_of
 from sim.contract.rules import BaseRules
@@ -31,6 +32,10 @@ class Card(NamedTuple):
     """Of one that is written in the code."""
     alias: str = ""
     """What a view calls it, if a card of another sheet has its name."""
+    is_numbered: bool = False
+    """The state holds only its place in a list of the code."""
+    written: tuple[tuple[str, Any], ...] = ()
+    """Its columns, if a table of the code has them. No study can change those."""
 
     @property
     def names(self) -> set[str]:
@@ -38,10 +43,15 @@ class Card(NamedTuple):
         return {self.alias} if self.alias else {self.title, self.key, title_of(self.row) if self.row else ""} - {""}
 
     @property
-    def numbers(self) -> dict[str, float]:
+    def amounts(self) -> dict[str, float]:
         """The columns that say what it does, or what it costs."""
-        fixed = {"copies", *(self.row.key_columns if self.row else ())}
-        return {name: value for name, value in self.row or () if type(value) in (int, float) and name not in fixed}
+        fixed, cells = {"copies", *(self.row.key_columns if self.row else ())}, self.row or self.written
+        return {name: value for name, value in cells if type(value) in (int, float) and name not in fixed}
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        """Those that can be changed."""
+        return self.amounts if self.row else {}
 
     @property
     def cost_column(self) -> str:
@@ -50,7 +60,7 @@ class Card(NamedTuple):
 
     @property
     def cost(self) -> float | None:
-        cells = (_amount(getattr(self.row, column, None)) for column in self.costs)
+        cells = (_amount(getattr(self.row, column, dict(self.written).get(column))) for column in self.costs)
         paid = [each for each in cells if each is not None]
         return sum(paid) if paid else self.fixed_cost
 
@@ -67,7 +77,9 @@ class Card(NamedTuple):
 
 def _amount(cell: Any) -> float | None:
     """A number; or of goods, such as `(WOOD, WOOD, STONE)`, "WWS" or `(2, 1)`, how many there are."""
-    if isinstance(cell, tuple):
+    if isinstance(cell, dict):
+        return _amount(tuple(cell.values()))
+    if isinstance(cell, tuple | list):
         return sum(each if type(each) in (int, float) else 1 for each in cell)
     return len(cell) if type(cell) is str else cell if type(cell) in (int, float) else None
 
@@ -86,13 +98,16 @@ def names_a_cost(column: str) -> bool:
     return not set(column.split("_")).isdisjoint(COSTS)
 
 
+def _named_costs(columns: Sequence[str]) -> tuple[str, ...]:
+    """The column `cost` or `price`; or else all with such a word in their names."""
+    return tuple(each for each in COSTS if each in columns)[:1] or tuple(filter(names_a_cost, columns))
+
+
 def costs_of(arm: Arm, rows: Sequence[Row]) -> tuple[str, ...]:
-    """The column `cost` or `price`; or else all with such a word in their names; or else all that seats pay."""
+    """Those that are named as such; or else all that seats pay."""
     columns = [each for each in type(rows[0]).model_fields if _can_be_paid(each, rows)]
-    if own := next((each for each in COSTS if each in columns), None):
-        return (own,)
-    if worded := tuple(filter(names_a_cost, columns)):
-        return worded
+    if named := _named_costs(columns):
+        return named
     paid = usage_of(arm.game, arm.backend.unit()).paid_from(purses_of(arm.game.state))
     return tuple(each for each in columns if each in paid)
 
@@ -137,4 +152,22 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         Card("cards" if group == "dict" else slug(group), slug(title), title, fixed_cost=cost_of(value))
         for group, title, value in arm.spec.written_cards
     ]
-    return cards + (loose or written)
+    return cards + _with_listed(loose or written, {each.key for each in written}, arm.backend.listed(rules))
+
+
+def _with_listed(named: list[Card], written: set[str], listed: Listed) -> list[Card]:
+    """Beside a deck that the code describes, whatever else the actions name is a good or the like."""
+    dealt = list(_dealt_cards(listed.decks))
+    keys = {each.key for each in dealt}
+    if keys <= written & {each.key for each in named} and not any(each.is_numbered for each in dealt):
+        return named
+    others = written.union(slug(str(name)) for table in listed.by_name for name in table) - keys
+    return dealt + [each._replace(group="others") for each in named if each.key in others]
+
+
+def _dealt_cards(decks: Mapping[str, Table]) -> Iterator[Card]:
+    for pile, table in decks.items():
+        group, names = pile if len(decks) > 1 else "cards", columns_in(table)
+        costs = _named_costs([name for name, cells in names.items() if str not in map(type, cells)])
+        for title, (key, row) in zip(titles_of(table), table.items()):
+            yield Card(group, slug(title), title, costs=costs, is_numbered=type(key) is int, written=(*row.items(),))

@@ -100,6 +100,7 @@ def play_first(t: Trial, s: BaseState) -> int:
         places = note_won(t, s, step)
         t.bidding |= question.kinds if t.count > noted else 0
         is_fork = places != before and s.player >= 0 and has_turned_up(t, s)
+        t.bidding |= question.kinds if places != before and not is_fork else 0  # as when the next lot is picked
         forks += is_fork
         fork = quiet if is_fork and t.rng.below(forks) == 0 else fork
         quiet = t.steps if is_fork or t.count > noted else quiet

@@ -33,8 +33,8 @@ def _paid(spent: NDArray[Any], cards: Sequence[Card]) -> list[str]:
     taken, places = np.unique(spent["card"], return_inverse=True)
     falls, purses = np.divmod(spent["amount"], PURSES)
     times, paid = np.bincount(places, falls == 0), set[str]()
-    columns = dict.fromkeys(column for card in taken for column in cards[card].numbers)
-    cells = {column: np.array([cards[card].numbers.get(column, 0) for card in taken]) for column in columns}
+    columns = dict.fromkeys(column for card in taken for column in cards[card].amounts)
+    cells = {column: np.array([cards[card].amounts.get(column, 0) for card in taken]) for column in columns}
     cells = {column: each for column, each in cells.items() if np.ptp(each) and len(taken) >= FEWEST_TAKEN}
     for purse in np.unique(purses[falls > 0]) if cells else ():
         own = (purses == purse) & (falls > 0)

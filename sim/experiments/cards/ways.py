@@ -48,6 +48,8 @@ STARTER: Final = 0.9
 """If a seat so often has the card already, an action is no way to come by it."""
 PLAINLY: Final = 0.1
 """A share of a variance, beyond twice what chance would explain."""
+TO_RIVALS: Final = 0.25
+"""If so many of the cards that a seat picks go to another, then picking one is not taking it."""
 UNASKED: Final = 2 / 3
 """If so many go to a seat that did nothing to take them, then no one action does."""
 
@@ -136,7 +138,16 @@ def _is_bid_for(log: Log) -> bool:
     won = (gained := log.of(GAINED))["kind"][gained["amount"] > 0]
     untaken = int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))
     has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
-    return bool((4 * has_ways.sum() > len(has_ways) and 4 * untaken > len(won)) or untaken > UNASKED * len(won))
+    is_contested = 4 * has_ways.sum() > len(has_ways) or _goes_to_rivals(log)
+    return bool((is_contested and 4 * untaken > len(won)) or untaken > UNASKED * len(won))
+
+
+def _goes_to_rivals(log: Log) -> bool:
+    """Whether a card that a seat picks is often won by another, as when it only picks the next lot."""
+    taken, won = log.of(TAKEN), (gained := log.of(GAINED))[gained["amount"] > 0]
+    picks = set(taken[taken["amount"] & IS_HELD == 0][["game", "card", "seat"]].tolist())
+    lost, anybodys = picks - set(won[["game", "card", "seat"]].tolist()), set(won[["game", "card"]].tolist())
+    return sum(pick[:2] in anybodys for pick in lost) > TO_RIVALS * len(picks)
 
 
 def acting_at_once(log: Log, members: list[int]) -> list[int]:

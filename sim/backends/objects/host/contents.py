@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import partial
 from typing import Any, NamedTuple
 
 from sim.backends.base import Kinds
 from sim.backends.errors import CompileError
-from sim.backends.lookups import lookups_of
+from sim.backends.lookups.decks import Lookups
 from sim.backends.map_table import MapTable, table_of
 from sim.backends.objects.host.units import ObjectUnit, seated
 from sim.backends.objects.images import Encoder, Image
 from sim.backends.objects.observing.classes import classes_table
-from sim.backends.objects.observing.lookup_rows import LookupRows, lookup_rows
+from sim.backends.objects.observing.lookup_rows import LookupRows
 from sim.backends.objects.runtime.copying import NURSERY
 from sim.backends.objects.shapes import Form, Shape, Unsupported
 from sim.backends.objects.words import UNSEEN
@@ -112,18 +113,17 @@ def contents_of(
     encoder, pool = Encoder(shape_of, True), tuple(game.deck.cards(rules) if game.deck else ())
     found = usage.map(rules) if usage else None
     found = found if found and {*map(type, found.sites)} <= {int, str, tuple, *held} else None
-    rows = (
-        lookup_rows(lookups_of(usage, rules, unit.named_constants), game.state, usage, can_hold)
-        if usage
-        else LookupRows({}, {})
-    )
-    stand_ins |= {shape.source: shape for shape in rows.rows}
+    lookups, rows = {}, dict[Shape, list[Any]]()
+    if usage:
+        made = LookupRows(usage, can_hold, partial(shape_of, "instance"))
+        lookups, rows = made.entries(Lookups(game, usage, rules, unit.named_constants), game.state), made.by_shape
+        stand_ins |= {shape.source: shape for shape in rows}
     try:
         for value in (constants, rules, numbers, labels, UNSEEN, [fixed for _, fixed in seats], _singletons(shapes)):
             encoder.word(value)
         encoder.word([list(program.texts) for program in programs])
         encoder.word(pool)
-        encoder.word(rows.by_field)
+        encoder.word(lookups)
         originals = {word: value for value, word in encoder.objects.values()}
         constant_bytes, encoder.closures = encoder.end_constants(), unit.program.registry.closures()
         encoder.rules = rules
@@ -136,10 +136,10 @@ def contents_of(
                 secrets,
                 labels,
                 start,
-                classes_table(unit.program.shapes, game.state, rules, usage, rows.rows) if usage else {},
+                classes_table(unit.program.shapes, game.state, rules, usage, rows) if usage else {},
                 pool,
                 found.sites if found else (),
-                rows.by_field or 0,
+                lookups or 0,
                 *own_parts,
             )
         )

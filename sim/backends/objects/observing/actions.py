@@ -70,6 +70,7 @@ def read_action(h: Heap, r: Reader, kinds: KindTable, action: Word, number: int,
     if is_packed:
         word = kinds.numbers.cells[action >> KIND_SHIFT + 2] if kinds.packed else A_MOVE
     offer = begin_offer(r.o, number, step_to(r.o, 0, word))
+    action = row_for(h, r.lookups, 0, action) if r.lookups and not is_name(action) else action
     entry: Word = entry_of(h, r, action) if class_of(action) and not is_single(action) else 0
     if is_packed:
         for at in range(3):

@@ -43,8 +43,9 @@ MOST_BITS: Final = 62
 def read_change(h: Heap, r: Reader, new: Word, old: Word, path: int, family: int, index: int, use: int) -> None:
     if old == UNSEEN_WORD:
         return
-    if r.lookups and row_for(h, r.lookups, entry_for(h, r.lookups, r.field), new) != new:
-        add_fact(r.o, path, YES, 1.0, family, index)
+    if row_in_field(h, r, new) != new:
+        if row_in_field(h, r, new) != row_in_field(h, r, old):
+            add_fact(r.o, path, YES, 1.0, family, index)
     elif new & 3 == 0:
         number_changed(r.o, new >> 2, old >> 2 if old & 3 == 0 else 0, path, family, index, use)
     elif kind(new) == FLOAT:
@@ -62,6 +63,11 @@ def read_change(h: Heap, r: Reader, new: Word, old: Word, path: int, family: int
         else:
             items_changed(h, r, new, old, path, family, index, use)
         end_visit(h, new)
+
+
+@inline
+def row_in_field(h: Heap, r: Reader, x: Word) -> Word:
+    return row_for(h, r.lookups, entry_for(h, r.lookups, r.field), x) if r.lookups else x
 
 
 def number_changed(o: Observation, new: int, old: int, path: int, family: int, index: int, use: int) -> None:
@@ -125,6 +131,7 @@ def items_changed(h: Heap, r: Reader, new: Word, old: Word, path: int, family: i
         place, item = place_of(h, old, new.cells[at], at) if kind(new) >= SET else at, parts_of(new)[at]
         was = parts_of(old)[place] if place >= 0 else NONE
         is_card = kind(item) == RECORD and not is_single(item) and not is_changeable(item)
+        is_card = is_card or (item != was and row_in_field(h, r, item) != item)
         is_new = place < 0 or (kind(new) != SET and item != was and may_differ(item, was, use >> USE_BITS))
         has_gaps = has_gaps or (is_new and is_changeable(item) != is_changeable(was) and was != UNSEEN_WORD)
         if is_new and (is_ordered or not is_card):
@@ -152,7 +159,7 @@ def place_of(h: Heap, table: Word, key: Word, likeliest: int) -> int:
 def sums_changed(h: Heap, r: Reader, new: Word, old: Word, path: int) -> None:
     """Where records have come or gone, such as creatures, each of their numbers is added up."""
     sample = first_record(new) if first_record(new) else first_record(old)
-    entry: Word = entry_of(h, r, sample) if sample else 0
+    entry: Word = entry_of(h, r, sample) if sample and row_in_field(h, r, sample) == sample else 0
     for at in range(part_count(sample) if entry else 0):
         after, before = sum_of(new, sample, at), sum_of(old, sample, at)
         if after != before and entry[FIRST_FIELD + 3 * at] != NONE and not (old.count and old.cells[0] == UNSEEN_WORD):

@@ -1,13 +1,25 @@
-"""A field's value with a row in the place of each card that is only a name or a number; see `lookup_rows`."""
+"""A field's value with one of `lookup_rows` in the place of each card that is a name, a number or a plain value."""
 
 from typing import Final
 
 from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.lists import copy_of
-from sim.backends.objects.runtime.memory import Heap, class_of, is_container, is_text, kind, values_of
+from sim.backends.objects.runtime.memory import (
+    Heap,
+    class_of,
+    is_container,
+    is_object,
+    is_text,
+    kind,
+    new_tuple,
+    part_count,
+    parts_of,
+    size_of,
+    values_of,
+)
 from sim.backends.objects.runtime.tables import duplicate
-from sim.backends.objects.words import CONSTANT, DICT, NONE, RECORD, SET, TUPLE, Word
+from sim.backends.objects.words import CONSTANT, DICT, MEMBER, MISSING, NONE, RECORD, SET, STANDS_IN, TRUE, TUPLE, Word
 from sim.backends.observation import word_for
 from sim.backends.usage import BY_SEAT, DEEPEST, USE_BITS
 
@@ -26,10 +38,30 @@ def entry_for(h: Heap, lookups: Word, field: Word) -> Word:
 def row_for(h: Heap, lookups: Word, own: Word, x: Word) -> Word:
     """`own` is the entry of the field that it lies in, or 0. Any other value is given back as it is."""
     place = find(h, own.cells[0], x) if own and (x & 3 == 0 or is_text(x)) else -1
-    if place < 0 and is_text(x):
-        own = entry_for(h, lookups, NONE)
-        place = find(h, own.cells[0], x) if own else -1
+    is_a_value = (
+        (kind(x) == TUPLE or DICT <= kind(x) <= RECORD) and not x.header & (MEMBER | STANDS_IN) and part_count(x) > 0
+    )
+    if place < 0 and (is_text(x) or is_a_value):
+        own = entry_for(h, lookups, TRUE if is_a_value else NONE)
+        place = find(h, own.cells[0], key_of(h, x) if is_a_value else x) if own else -1
     return values_of(own.cells[0])[place] if place >= 0 else x
+
+
+def key_of(h: Heap, x: Word) -> Word:
+    """Its class or its first key, the number of its parts, and those of them that are numbers, texts or members."""
+    key, parts, count = new_tuple(h, part_count(x) + 2), parts_of(x), 2
+    key.cells[0], key.cells[1] = (
+        x.cells[0] if kind(x) == DICT and is_text(x.cells[0]) else class_of(x) << 2,
+        part_count(x) << 2,
+    )
+    for at in range(part_count(x)):
+        part = parts[at]
+        if (not is_object(part) and part != MISSING) or (
+            kind(part) == RECORD and part.header & MEMBER and size_of(part)
+        ):
+            key.cells[count], count = part, count + 1
+    key.count = count
+    return key
 
 
 @inline
@@ -39,11 +71,10 @@ def looked_up(h: Heap, lookups: Word, field: Word, x: Word, use: int) -> Word:
 
 def with_rows(h: Heap, lookups: Word, own: Word, x: Word, use: int, depth: int) -> Word:
     """Only a container that has such a card is copied."""
-    if not is_container(x):
-        return row_for(h, lookups, own, x)
-    if x.header & CONSTANT or class_of(x) or depth > DEEPEST or not x.count:
-        return x
-    if kind(x) < TUPLE and kind(x.cells[0]) == RECORD:
+    row = row_for(h, lookups, own, x)
+    if row != x or not is_container(x) or x.header & CONSTANT or class_of(x) or depth > DEEPEST or not x.count:
+        return row
+    if kind(x) < TUPLE and kind(x.cells[0]) == RECORD and not entry_for(h, lookups, TRUE):
         return x
     new, is_short = x, kind(x) == TUPLE and x.count <= SHORT
     for at in range(x.count):

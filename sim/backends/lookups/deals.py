@@ -1,0 +1,79 @@
+"""The cards that a game's set-up deals, from running it as plain Python."""
+
+import contextlib
+import sys
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import Any, Final
+
+from sim.backends.lookups.tables import record_of
+from sim.backends.objects.host.substitutes import substitutes
+from sim.backends.usage import DEEPEST, Source
+from sim.contract.game import AnyGame
+from sim.contract.play import Rng, start_stream
+from sim.contract.records import blank_fields
+from sim.contract.rules import BaseRules
+
+DEALS: Final = 12
+"""A game may leave some of its cards out of each."""
+MOST_LINES: Final = 300_000
+"""For all of them together."""
+
+
+class _TooLong(BaseException):
+    """The game's own `except Exception` must not stop it."""
+
+
+@contextlib.contextmanager
+def at_most(lines: int) -> Iterator[None]:
+    """Leaves the block after so many lines of Python, since a game's function need not end for every value."""
+
+    def count(*_: Any) -> Any:
+        nonlocal lines
+        if (lines := lines - 1) == 0:
+            raise _TooLong
+        return count
+
+    before = sys.gettrace()
+    try:
+        sys.settrace(count)
+        yield
+    except _TooLong:
+        pass
+    finally:
+        sys.settrace(before)
+
+
+def dealt_by(game: AnyGame, rules: BaseRules) -> dict[Source, list[Any]]:
+    """What lies in each field at the first decision, in several deals."""
+    states, found = list[Any](), defaultdict[Source, list[Any]](list)
+    rng = Rng()
+    start_stream(rng, 0)
+    with substitutes(game.play or game.setup, rng), at_most(MOST_LINES):
+        for _ in range(DEALS):
+            state = object.__new__(game.state)
+            vars(state).update(blank_fields(game.state))
+            states.append(state)
+            with contextlib.suppress(Exception):  # a study will say what is wrong
+                if game.setup:
+                    game.setup(state, rules, rng)
+                if game.play:
+                    next(game.play(state, rules, rng))
+    met = set[int]()
+    for state in states:
+        _gather(state, ("", 0), found, met)
+    return found
+
+
+def _gather(value: Any, source: Source, found: dict[Source, list[Any]], met: set[int]) -> None:
+    found[source].append(value)
+    if id(value) in met or source[1] > DEEPEST or len(met) > MOST_LINES:
+        return
+    if type(value) in (list, tuple, deque, set, frozenset) or isinstance(value, dict):
+        met.add(id(value))
+        for item in value.values() if isinstance(value, dict) else value:
+            _gather(item, (source[0], source[1] + 1), found, met)
+    elif fields := record_of(value):
+        met.add(id(value))
+        for name, part in fields.items():
+            _gather(part, (name, 0), found, met)

@@ -1,0 +1,144 @@
+"""For each sort of card that is shuffled or secret, a table of all that the code can tell of one."""
+
+import contextlib
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+from sim.backends.action_names import name_of
+from sim.backends.equality import contents
+from sim.backends.fields import state_fields
+from sim.backends.lookups.deals import dealt_by
+from sim.backends.lookups.expressions import Expressions, Lookup
+from sim.backends.lookups.tables import (
+    FEWEST_CARDS,
+    MOST_CARDS,
+    Key,
+    Table,
+    add_columns,
+    by_name,
+    naming_columns,
+    record_of,
+    tells_more,
+)
+from sim.backends.usage import Source, Usage
+from sim.contract.game import AnyGame
+from sim.contract.rules import BaseRules
+from sim.contract.sheets import Row
+from sim.contract.values import is_a
+
+NUMBER: Final = "number"
+
+
+class ByField(NamedTuple):
+    """Numbers or texts that are cards only in some fields."""
+
+    table: Table
+    fields: dict[str, int]
+    """With each is a bit for each place of a short tuple that has a card."""
+
+
+class ByValue(NamedTuple):
+    """Tuples, dicts or records that never change."""
+
+    table: Table
+    cards: list[Any]
+    """One of each. The table's keys are their places."""
+
+
+class Lookups:
+    """`constants` are those of the code that have names."""
+
+    def __init__(self, game: AnyGame, usage: Usage, rules: BaseRules, constants: Iterable[Any]) -> None:
+        self._game, self._usage, self._rules, self._constants = game, usage, rules, set(map(id, constants))
+        found = usage.map(rules)
+        self.by_name = by_name(usage.named(rules, only_used=True), rules, constants, set(found.sites if found else ()))
+        """These texts are cards wherever they lie."""
+        self.by_field, self.by_value = list[ByField](), list[ByValue]()
+        self.decks = dict[str, Table]()
+        """See `Listed`."""
+        rows = {
+            part.name for each in state_fields(game.state) if is_a(each.item, Row) for part in each.path[-3:] if part
+        }
+        with contextlib.redirect_stdout(io.StringIO()):
+            for group in usage.decks():
+                if not any(name in rows for name, _ in group):
+                    self._add_deck(group)
+
+    @cached_property
+    def _expressions(self) -> Expressions:
+        return Expressions(self._usage, self._rules)
+
+    @cached_property
+    def _dealt(self) -> Mapping[Source, list[Any]]:
+        return dealt_by(self._game, self._rules)
+
+    def _add_deck(self, group: set[Source]) -> None:
+        dealt = [each for source in sorted(group) for each in self._dealt.get(source, ()) if each is not None]
+        sorts, lookups = set(map(type, dealt)), self._expressions.of(group)
+        named = [each for each in self.by_name if 2 * len(each.keys() & dealt) > len(each)] if sorts == {str} else []
+        if named:
+            self.decks |= {self._largest_pile(group, table): table for table in named}
+        elif sorts <= {int} or sorts == {str}:
+            keys = (sorts != {str} and _listed_by(lookups)) or sorted(set(dealt))
+            table = _worked_out({key: key for key in keys}, lookups)
+            if FEWEST_CARDS <= len(table) <= MOST_CARDS and tells_more(table):
+                self._add_by_field(table, group)
+                self.decks |= {self._largest_pile(group, table): table} if naming_columns(table) else {}
+        elif len(sorts) == 1 and self._are_values(cards := _one_of_each(dealt), group):
+            self._add_by_value(cards, lookups, group)
+
+    def _largest_pile(self, group: set[Source], table: Table) -> str:
+        return max(sorted(group), key=lambda source: len(table.keys() & self._dealt.get(source, ())))[0]
+
+    def _add_by_field(self, table: Table, group: set[Source]) -> None:
+        if self._usage.is_ordered(group):
+            add_columns(table, NUMBER, {key: key for key in table if type(key) is int})
+        fields = {name: 0 for name, depth in sorted(group) if self._usage.may_hold_cards((name, depth))}
+        for name, place in self._expressions.places_in_tuples(group):
+            fields[name] = fields.get(name, 0) | 1 << place
+        self.by_field.append(ByField(table, fields))
+
+    def _are_values(self, cards: Sequence[Any], group: set[Source]) -> bool:
+        """Two numbers may as well be a place on a grid."""
+        first = cards[0]
+        is_pair = type(first) is tuple and [*map(type, first)] == [int, int]
+        is_fixed = type(first) is tuple or not any(self._expressions.may_change(card, group) for card in cards)
+        is_a_record = all(map(record_of, cards)) and not isinstance(first, Row | Enum)
+        return FEWEST_CARDS <= len(cards) <= MOST_CARDS and is_a_record and is_fixed and not is_pair
+
+    def _add_by_value(self, cards: list[Any], lookups: list[Lookup], group: set[Source]) -> None:
+        values: dict[Key, Any] = dict(enumerate(cards))
+        table = _worked_out(values, [Lookup("card", lambda card: card, True), *lookups])
+        for lookup in self._expressions.of((name, depth + 1) for name, depth in group) * (type(cards[0]) is tuple):
+            for place in range(min(map(len, cards))):  # for a card that is unpacked first
+                results = lookup.results({key: card[place] for key, card in values.items()})
+                add_columns(table, lookup.label, results if len(results) == len(cards) and lookup.is_whole else {})
+        is_known = all(id(card) in self._constants and name_of(card) for card in cards) and type(cards[0]) is not dict
+        if not (is_known and all(row.keys() <= record_of(card).keys() for row, card in zip(table.values(), cards))):
+            self.by_value.append(ByValue(table, cards))
+
+
+def _one_of_each(cards: Iterable[Any]) -> list[Any]:
+    """In an order that is the same in every process."""
+    found = {repr(contents(card)): card for card in cards}
+    return [found[text] for text in sorted(found)]
+
+
+def _listed_by(lookups: Sequence[Lookup]) -> list[Key]:
+    """The numbers that the longest list or dict among them has an entry for."""
+    bounded = (each for each in lookups if not each.results({MOST_CARDS: MOST_CARDS}))
+    longest = max((each.results({key: key for key in range(MOST_CARDS)}) for each in bounded), key=len, default={})
+    wraps = 0 in longest and bool(record_of(longest[0])) and longest[0] is longest[max(longest)]
+    return list(longest)[wraps:]  # as `CARDS[card - 1]` does
+
+
+def _worked_out(cards: Mapping[Key, Any], lookups: Sequence[Lookup]) -> Table:
+    table: Table = {key: {} for key in cards}
+    for lookup in lookups:
+        results = lookup.results(cards)
+        if lookup.is_whole or all(map(record_of, results.values())):
+            add_columns(table, lookup.label, results)
+    return table
