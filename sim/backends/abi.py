@@ -13,7 +13,7 @@ from sim.backends.menus import NO_LABEL, Menu, find_allowed, note_use
 from sim.backends.observation import Catalogue, Observation
 from sim.backends.spec import MOST_NAMES
 from sim.contract.bot import BaseParams
-from sim.contract.measures import Tally
+from sim.contract.measures import WIDEST_MEASURE, Tally
 from sim.contract.play import KIND_SHIFT, MAX_KINDS, Moves, Rng, start_stream
 from sim.contract.primitives import members, scramble, stride
 from sim.contract.records import MAX_PLAYERS, Array, BaseState, Link, Record, array
@@ -212,6 +212,24 @@ def seed_streams(streams: Streams, players: int, chance_key: int, bot_key: int) 
 def count_use(streams: Streams, kind: int) -> None:
     streams.uses[kind] += 1
     streams.kinds = max(streams.kinds, kind + 1)
+
+
+def lead_of(scores: Array[float], s: BaseState, seat: int, players: int) -> float:
+    """Its side's mean score, less that of the others."""
+    ours, theirs, allies = 0.0, 0.0, 0
+    for other in range(players):
+        is_ally = s.team[other] == s.team[seat]
+        ours, theirs, allies = ours + scores[other] * is_ally, theirs + scores[other] * (not is_ally), allies + is_ally
+    return ours / allies - theirs / max(players - allies, 1)
+
+
+def lead_in(world: World, s: BaseState, rules: BaseRules, seat: int) -> float:
+    """It leaves the scores in `world.values`."""
+    if not world.game.has_scores:
+        return 0.0
+    call(world.game.scores, s, rules, world.values)
+    lead = world.values[seat] if world.game.for_score else lead_of(world.values, s, seat, rules.players)
+    return (-lead if world.game.low_wins else lead) if abs(lead) <= WIDEST_MEASURE else 0.0
 
 
 def value_scores(game: GameCode, s: BaseState, rules: BaseRules, values: Array[float]) -> None:

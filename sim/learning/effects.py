@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from sim.backends.abi import World
+from sim.backends.abi import World, lead_in
 from sim.backends.low_level import call
 from sim.backends.observation import (
     MOST_FACTS,
@@ -25,7 +25,6 @@ from sim.learning.senses import (
     OUTLOOK,
     RANK,
     Senses,
-    lead_in,
     magnitude,
     payoff,
     require_room,

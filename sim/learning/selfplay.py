@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from sim.backends.abi import consult, copy_state, restrict, take_seat, value_scores
+from sim.backends.abi import consult, copy_state, lead_in, restrict, take_seat, value_scores
 from sim.backends.low_level import call
 from sim.contract.play import MAX_KINDS, OVER, Rng
 from sim.contract.primitives import clear, copy
@@ -14,7 +14,7 @@ from sim.learning.encoding import encode
 from sim.learning.inputs import MOST_ENTITIES, MOST_GATES, MOST_INPUTS
 from sim.learning.network import Tape, find_chances, forward, rewind
 from sim.learning.policy import NetworkParams, advice, draw_option, look
-from sim.learning.senses import lead_in, payoff, seat_at
+from sim.learning.senses import payoff, seat_at
 from sim.learning.shard import LONGEST_GAME, MINIBATCHES, SHARDS, SKETCH, TAPE_ROOM, Outcome, Shard, Step
 
 ACTIONS_PER_DECISION: Final = 64

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from sim.backends.abi import MAX_FEATURES, World
+from sim.backends.abi import MAX_FEATURES, World, lead_in
 from sim.backends.low_level import call
 from sim.backends.observation import (
     GUESSED,
@@ -16,7 +16,6 @@ from sim.backends.observation import (
     step_to,
     word_for,
 )
-from sim.contract.measures import WIDEST_MEASURE
 from sim.contract.play import MAX_MOVES, OVER, Moves, start_stream, winning_sides
 from sim.contract.primitives import clear, members
 from sim.contract.records import Array, BaseState, Record, array
@@ -72,24 +71,6 @@ def payoff(s: BaseState, seat: int, rivals: int) -> float:
     if s.winners == 0:
         return 0.5 if rivals == 2 else 0.0
     return (s.winners >> seat & 1) / winning_sides(s)
-
-
-def lead_of(scores: Array[float], s: BaseState, seat: int, players: int) -> float:
-    """Its side's mean score, less that of the others."""
-    ours, theirs, allies = 0.0, 0.0, 0
-    for other in range(players):
-        is_ally = s.team[other] == s.team[seat]
-        ours, theirs, allies = ours + scores[other] * is_ally, theirs + scores[other] * (not is_ally), allies + is_ally
-    return ours / allies - theirs / max(players - allies, 1)
-
-
-def lead_in(world: World, s: BaseState, rules: BaseRules, seat: int) -> float:
-    """It leaves the scores in `world.values`."""
-    if not world.game.has_scores:
-        return 0.0
-    call(world.game.scores, s, rules, world.values)
-    lead = world.values[seat] if world.game.for_score else lead_of(world.values, s, seat, rules.players)
-    return (-lead if world.game.low_wins else lead) if abs(lead) <= WIDEST_MEASURE else 0.0
 
 
 def tell(o: Observation, word: int, name: int, amount: float) -> None:

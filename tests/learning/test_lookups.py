@@ -1,4 +1,4 @@
-"""A card that the state holds only by name or number is read as its row would be."""
+"""A card that the state holds by name, by number or as a plain value is read as its row would be."""
 
 import pytest
 
@@ -55,6 +55,26 @@ STYLES = {
     "places in a list": ("", "int", "list(range(len(INFOS)))", "INFOS[card].worth"),
     "places from 1": ("", "int", "list(range(1, len(INFOS) + 1))", "INFOS[card - 1].worth"),
 }
+MADE = {
+    "a class that could change": (
+        "@dataclass\nclass Card:\n    suit: str\n    rank: int\n    worth: int",
+        "Card(*c[1:])",
+        ".worth",
+    ),
+    "a plain class": (
+        "class Card:\n    def __init__(self, a, b, c):\n        self.family, self.height, self.worth = a, b, c",
+        "Card(*c[1:])",
+        ".worth",
+    ),
+    "a rank in words": (
+        "@dataclass(frozen=True)\nclass Card:\n    face: str\n    suit: str\n    @property\n"
+        "    def worth(self): return 'ABCDEFGH'.index(self.face)",
+        "Card('ABCDEFGH'[c.rank - 1], c.suit)",
+        ".worth",
+    ),
+    "dicts": ("Card = dict", "{'suit': c.suit, 'rank': c.rank, 'worth': c.worth}", "['worth']"),
+    "tuples": ("Card = tuple", "(c.worth, c.suit, c.rank)", "[0]"),
+}
 CODES = {
     "numbers": ("int", "list(range(24))", "worth(card) + 0 * (card // 8) + 0 * (card % 8)", "card * 7 % 20"),
     "letters": (
@@ -72,10 +92,12 @@ def written(folder, tables, card, deck, worth, tag="", shift=0):
     return path
 
 
-def observed(path):
-    """The cards of the first decision, and the words of all that is told."""
+def observed(path, actions=0):
+    """The cards of a decision, and the words of all that is told."""
     session = Session(arm(path, bots="learned:effort=0.001").plan, 0)
     session.begin(0)
+    for _ in range(actions):
+        session.advance(session.decide())
     explainer = Explainer(session, 0)
     session.decide()
     o = session.match.agents[0].me.desk.encoder.o
@@ -92,6 +114,23 @@ def test_each_way_to_hold_a_card_gives_the_same_suits_ranks_and_columns(folder, 
     assert cards == usual_cards
     assert len([text for text in told if text.startswith("the worth of")]) == 2
     assert told == usual
+
+
+@pytest.mark.parametrize("style", MADE)
+def test_a_card_that_the_set_up_makes_has_a_suit_and_a_rank(folder, style):
+    tables, made, worth = MADE[style]
+    cards, told = observed(written(folder, tables, "Card", f"[{made} for c in INFOS]", f"card{worth}"))
+    assert len(set(cards)) == 24
+    assert [len(set(each)) for each in zip(*cards)] == [3, 8]
+    assert not any("hands[me][0]" in text for text in told)
+
+
+def test_a_card_whose_list_changes_is_still_read_whole(folder):
+    tables = "@dataclass\nclass Card:\n    suit: str\n    rank: int\n    marks: list[str]"
+    path = written(folder, tables, "Card", "[Card(c.suit, c.rank, []) for c in INFOS]", "len(card.marks)")
+    marking = "    yield Ask(0, ['wait'])\n    s.hands[0][0].marks.append('torn')\n    s.coins += 3"
+    path.write_text(path.read_text().replace("    s.coins += 3", marking))
+    assert any("torn" in text for text in observed(path, 1)[1])
 
 
 @pytest.mark.parametrize("style", CODES)

@@ -19,6 +19,27 @@ def test_greedy_takes_a_win_when_it_has_no_evaluation():
     assert {session.decide() for _ in range(20)} == {2}
 
 
+POINTS = """from sim import *
+class State(BaseState):
+    points: list[int]
+def play(s, rules, rng):
+    s.points = [0, 0]
+    for turn in range(8):
+        s.points[turn % 2] += yield Ask(turn % 2, [1, 2, 3])
+    if s.points[0] != s.points[1]:
+        declare_winner(s, s.points.index({pick}(s.points)))
+def score(s, rules, seat):
+    return s.points[seat]
+GAME = Game(name="points", players=(2, 2), rules=BaseRules, state=State, play=play, score=score, best="{best}")
+"""
+
+
+@pytest.mark.parametrize(("pick", "best", "points"), [("max", "highest", 12), ("min", "lowest", 4)])
+def test_greedy_plays_for_its_lead_in_score_when_it_has_no_evaluation(folder, pick, best, points):
+    (folder / "points.py").write_text(POINTS.format(pick=pick, best=best))
+    assert metrics("points.py", 100, bots="greedy,random", rotate=False)["score.seat.1"].value == points
+
+
 @pytest.mark.parametrize("bot", ["greedy", "greedy:samples=20", "mcts:sims=30", "mcts"])
 def test_no_bot_beats_the_best_response_in_kuhn_poker(bot):
     first = metrics(KUHN, 20_000, bots=f"{bot},random", rotate=False)["chips"]

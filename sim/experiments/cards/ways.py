@@ -136,10 +136,12 @@ def _how(log: Log) -> How | None:
 def _is_bid_for(log: Log) -> bool:
     """Or fought for. To force the bid that ends an auction would be to overpay, and most for the best cards."""
     won = (gained := log.of(GAINED))["kind"][gained["amount"] > 0]
-    untaken = int((won == NO_KIND).sum()) - len(log.of(DRAWN)) - len(log.of(PASSED))
+    unwon = len(log.of(DRAWN)) + len(log.of(PASSED))
+    if 2 * unwon < len(won) and _goes_to_rivals(log):
+        return True
+    untaken = int((won == NO_KIND).sum()) - unwon
     has_ways = log.of(OFFERED)["amount"] & HAS_WAYS > 0
-    is_contested = 4 * has_ways.sum() > len(has_ways) or _goes_to_rivals(log)
-    return bool((is_contested and 4 * untaken > len(won)) or untaken > UNASKED * len(won))
+    return bool((4 * has_ways.sum() > len(has_ways) and 4 * untaken > len(won)) or untaken > UNASKED * len(won))
 
 
 def _goes_to_rivals(log: Log) -> bool:
