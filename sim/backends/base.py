@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from typing import IO, Any, Final, NamedTuple, Protocol, Self
 
 from sim.backends.layout import Struct
-from sim.backends.lookups.tables import Listed
+from sim.backends.lookups.tables import Deck
 from sim.backends.routines import Mode, Unit
 from sim.backends.spec import GameSpec
 from sim.contract.bot import BaseParams, Bot
@@ -157,8 +157,8 @@ class Backend(Protocol):
 
     def params_layout(self, bot: Bot) -> Struct: ...
     def observed(self) -> Observed: ...
-    def listed(self, rules: BaseRules) -> Listed:
-        """The cards that a dict or a list of the code describes."""
+    def decks(self, rules: BaseRules) -> Sequence[Deck]:
+        """The cards that only the code describes."""
 
     def card_key(self, name: str) -> int:
         """What `GameCode.card_of` gives for an action on the card of this name; or 0 if actions hold no names."""

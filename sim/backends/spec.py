@@ -140,7 +140,8 @@ def axes_of(cls: type, rows: Sequence[Any]) -> tuple[str, str]:
     hints = _hints(cls)
     suits = [name for name, hint in hints.items() if (hint is str or is_a(hint, Enum)) and name != "name"]
     suits = suits or [name for name in SUITS if hints.get(name) is int]
-    suits = [name for name in suits if not rows or 1 < _varies(rows, name) <= len(rows) // 2]
+    most = len(rows) // 2 if issubclass(cls, Row) else 3 * len(rows) // 4
+    suits = [name for name in suits if not rows or 1 < _varies(rows, name) <= most]
     suit = min(suits, key=lambda name: name not in SUITS, default="")
     ranks = [name for name, hint in hints.items() if is_a(hint, int) and hint is not bool and name != suit]
     ranks = [name for name in ranks if not rows or _varies(rows, name, suit or name) >= DISTINCT * len(rows)]

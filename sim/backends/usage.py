@@ -10,9 +10,8 @@ import hashlib
 import inspect
 import itertools
 import re
-import types
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from enum import Enum, EnumType
 from functools import lru_cache
 from typing import Any, Final
@@ -58,7 +57,7 @@ def detail(number: int) -> str:
 
 
 class Usage:
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: AnyGame, rewritten: Callable[[Definition], Definition] = lambda tree: tree) -> None:
         self._uses: dict[Source, int] = defaultdict(int, {("player", 0): SEAT, ("<seat + 1>", 0): SEAT_FROM_ONE})
         self._uses |= dict.fromkeys([("team", 0), *_owning_lists(game.state)], BY_SEAT)
         self._mark(optional_fields(game.state), OPTIONAL)
@@ -75,6 +74,7 @@ class Usage:
         self._named: dict[str, list[Definition]] = defaultdict(list)
         reached: list[Any] = [game.setup, game.legal, game.apply, game.play, game.score, game.state]
         functions = {tree: each for each in reached_from(reached) if (tree := definition(each))}
+        functions = {rewritten(tree): each for tree, each in functions.items()}
         trees, own_trees = list(functions), [tree for tree, each in functions.items() if is_the_games(each)]
         constants = [repr(each) for each in reached if type(each) in (int, float, bool)]
         self.fingerprint = hashlib.sha256(repr([*map(code_of, own_trees), *constants]).encode()).hexdigest()[:16]
@@ -92,7 +92,7 @@ class Usage:
                 self._named[cls.__name__] += [tree for tree, each in functions.items() if each is made]
                 self._made[cls.__name__] = ()
         self._seats = seat_expressions(own_trees, {name for name, _ in _owning_lists(game.state)})
-        if isinstance(game.apply, types.FunctionType) and (own := definition(game.apply)) and own.args.args[2:]:
+        for own in (tree for tree, each in functions.items() if each is game.apply and tree.args.args[2:]):
             self._held[own, own.args.args[2].arg].add((ACTION, 0))
         self._compared: dict[str, dict[str, None]] = defaultdict(dict)
         self._compared_lookups: dict[str, dict[str, None]] = defaultdict(dict)
@@ -414,7 +414,7 @@ def _owning_lists(state: type) -> Iterator[Source]:
 def _secret_items(state: type) -> Iterator[Source]:
     for field in state_fields(state):
         names = [(at, part.name) for at, part in enumerate(field.path) if part]
-        if field.is_secret and field.path[-1] is None:
+        if field.is_secret:
             yield names[-1][1], len(field.path) - 1 - names[-1][0]
 
 

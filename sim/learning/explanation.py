@@ -84,11 +84,15 @@ class Explainer:
         """All that it was told of that action, and then of its view."""
         o, offer = self._o, self._o.offers[chosen]
         self._steps = {step.path: (step.parent, step.word) for step in o.steps._first(o.step_count)}
+        cards = [o.cards[at] for at in range(o.card_count)]
+        unseen = {card.name for card in cards if card.role == GUESSED} - {
+            card.name for card in cards if card.role != GUESSED
+        }
         for fact in (o.facts[at] for at in range(offer.first_change, offer.end_change)):
             if fact.path:
                 is_guessed = o.has_past and fact.owner != ME and fact.change
+                is_guessed = is_guessed or (fact.family == SEQUEL and fact.name in unseen)
                 yield self._effect(fact) + ", on its guess at the secrets" * bool(is_guessed), [fact], "path"
-        cards = [o.cards[at] for at in range(o.card_count)]
         named = {card.handle for card in cards[offer.first_card : offer.end_card]}
         parts = {o.facts[at].name for at in range(offer.first_fact, offer.end_fact)}
         named |= {card.handle for card in cards if card.is_looked_up and card.handle in parts}

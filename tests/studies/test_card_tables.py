@@ -67,3 +67,51 @@ def test_a_card_that_a_seat_only_picks_for_an_auction_is_a_lot(folder, style):
     assert {card.how for card in result.cards} == {"won"}
     assert {each.card: each.kind for each in result.findings if each.card} == {"Crown": "overpowered"}
     assert next(card.worth.value for card in result.cards if card.name == "Crown") == pytest.approx(9, abs=0.7)
+
+
+TWO_DECKS = """from sim import *
+HEROES = [(f"Hero {n}", 3 + n % 3) for n in range(11)] + [("Dragon", 20)]
+ITEMS = [("Lamp", 20)] + [(f"Item {n}", 3 + n % 3) for n in range(11)]
+class State(BaseState):
+    heroes: Hidden[list[int]]
+    items: Hidden[list[int]]
+    row: list[int]
+    shop: list[int]
+    party: list[list[int]]
+    bag: list[list[int]]
+def score(s, rules, seat):
+    return sum(HEROES[c][1] for c in s.party[seat]) + sum(ITEMS[c][1] for c in s.bag[seat])
+def play(s, rules, rng):
+    s.heroes, s.items, s.party, s.bag = list(range(12)), list(range(12)), [[], []], [[], []]
+    rng.shuffle(s.heroes)
+    rng.shuffle(s.items)
+    for turn in range(4):
+        s.row, s.shop = [s.heroes.pop() for _ in range(3)], [s.items.pop() for _ in range(3)]
+        _, c = yield Ask(turn % 2, [("hire", c) for c in s.row])
+        s.row.remove(c)
+        s.party[turn % 2].append(c)
+        action = yield Ask(turn % 2, [("loot", c) for c in s.shop])
+        s.bag[turn % 2].append(action[1])
+        s.shop = []
+    for seat in range(2):
+        if score(s, rules, seat) >= score(s, rules, 1 - seat):
+            declare_winner(s, seat)
+GAME = Game(name="two", players=(2, 2), rules=BaseRules, state=State, play=play, score=score, aim="score")
+"""
+
+
+def test_two_decks_with_the_same_numbers_are_told_apart(folder):
+    (folder / "two.py").write_text(TWO_DECKS)
+    result = sim.cards("two.py", bots="random", games=400)
+    assert len(result.cards) == 24
+    assert {each.card for each in result.findings if each.card} == {"Dragon", "Lamp"}
+
+
+def test_a_fixed_supply_of_names_is_valued_beside_a_deck(folder):
+    game = SHOP.format(winner="winner = turn % 2", **STYLES["names"])
+    game = game.replace('{"wood": 0, "clay": 0}', "dict.fromkeys(HALLS, 0)")
+    game = game.replace('[("buy", "wood"), ("buy", "clay")]', '[("build", hall) for hall in HALLS]')
+    game = game.replace("return sum(", "return sum(HALLS[k] * n for k, n in s.goods[seat].items()) + sum(")
+    (folder / "shop.py").write_text(TOP + "HALLS = {f'Hall {n}': 2 + n % 2 for n in range(8)} | {'Keep': 15}\n" + game)
+    result = sim.cards("shop.py", bots="random", games=400)
+    assert {each.card for each in result.findings if each.card} == {"Crown", "Keep"}

@@ -10,7 +10,7 @@ from sim.backends.arrays.observing import observing_unit
 from sim.backends.base import Kinds, Needs, Observed, bot_mode, mode_for
 from sim.backends.fields import state_fields
 from sim.backends.layout import LARGEST_STATE, Layout, Struct, Vector, layout_of
-from sim.backends.lookups.tables import Listed
+from sim.backends.lookups.tables import Deck
 from sim.backends.memory import ArrayView, RecordView, allocate
 from sim.backends.observation import Catalogue
 from sim.backends.routines import Mode, Unit
@@ -54,8 +54,8 @@ class ArrayBackend:
         state, features = self._layout(self._game.state), adapter.features_unit(self._game)
         return Observed(state.size, tuple(_described(state, "")), features.fingerprint if features else None)
 
-    def listed(self, rules: BaseRules) -> Listed:
-        return Listed({}, [])
+    def decks(self, rules: BaseRules) -> Sequence[Deck]:
+        return ()
 
     def card_key(self, name: str) -> int:
         return 0

@@ -1,6 +1,7 @@
 """The cards that a game's set-up deals, from running it as plain Python."""
 
 import contextlib
+import io
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from sim.contract.play import Rng, start_stream
 from sim.contract.records import blank_fields
 from sim.contract.rules import BaseRules
 
+KEYS: Final = -1
+"""In place of a depth: the keys of a field's dicts."""
 DEALS: Final = 12
 """A game may leave some of its cards out of each."""
 MOST_LINES: Final = 300_000
@@ -26,7 +29,10 @@ class _TooLong(BaseException):
 
 @contextlib.contextmanager
 def at_most(lines: int) -> Iterator[None]:
-    """Leaves the block after so many lines of Python, since a game's function need not end for every value."""
+    """Leaves the block after so many lines of Python, since a game's function need not end for every value.
+
+    What it prints is dropped.
+    """
 
     def count(*_: Any) -> Any:
         nonlocal lines
@@ -36,8 +42,9 @@ def at_most(lines: int) -> Iterator[None]:
 
     before = sys.gettrace()
     try:
-        sys.settrace(count)
-        yield
+        with contextlib.redirect_stdout(io.StringIO()):
+            sys.settrace(count)
+            yield
     except _TooLong:
         pass
     finally:
@@ -71,6 +78,7 @@ def _gather(value: Any, source: Source, found: dict[Source, list[Any]], met: set
         return
     if type(value) in (list, tuple, deque, set, frozenset) or isinstance(value, dict):
         met.add(id(value))
+        found[source[0], KEYS] += list(value) if isinstance(value, dict) else []
         for item in value.values() if isinstance(value, dict) else value:
             _gather(item, (source[0], source[1] + 1), found, met)
     elif fields := record_of(value):

@@ -1,7 +1,5 @@
 """For each sort of card that is shuffled or secret, a table of all that the code can tell of one."""
 
-import contextlib
-import io
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
@@ -15,14 +13,18 @@ from sim.backends.lookups.expressions import Expressions, Lookup
 from sim.backends.lookups.tables import (
     FEWEST_CARDS,
     MOST_CARDS,
+    Deck,
     Key,
     Table,
     add_columns,
+    are_names,
     by_name,
     naming_columns,
     record_of,
     tells_more,
+    titles_of,
 )
+from sim.backends.lookups.variables import with_own_variables
 from sim.backends.usage import Source, Usage
 from sim.contract.game import AnyGame
 from sim.contract.rules import BaseRules
@@ -52,20 +54,32 @@ class Lookups:
     """`constants` are those of the code that have names."""
 
     def __init__(self, game: AnyGame, usage: Usage, rules: BaseRules, constants: Iterable[Any]) -> None:
-        self._game, self._usage, self._rules, self._constants = game, usage, rules, set(map(id, constants))
-        found = usage.map(rules)
+        self._game, self._rules, self._constants = game, rules, set(map(id, constants))
+        found, self._named = usage.map(rules), usage.named(rules)
         self.by_name = by_name(usage.named(rules, only_used=True), rules, constants, set(found.sites if found else ()))
         """These texts are cards wherever they lie."""
-        self.by_field, self.by_value = list[ByField](), list[ByValue]()
-        self.decks = dict[str, Table]()
-        """See `Listed`."""
+        self.by_field, self.by_value, self._decks = list[ByField](), list[ByValue](), list[Deck]()
         rows = {
             part.name for each in state_fields(game.state) if is_a(each.item, Row) for part in each.path[-3:] if part
         }
-        with contextlib.redirect_stdout(io.StringIO()):
-            for group in usage.decks():
-                if not any(name in rows for name, _ in group):
-                    self._add_deck(group)
+        if all(rows & {name for name, _ in group} for group in usage.decks()):
+            return
+        for group in self._usage.decks():
+            if not rows & {name for name, _ in group}:
+                self._add_deck(group)
+
+    def decks(self) -> list[Deck]:
+        """Each table whose cards lie in the state as a game begins. One that only tells copies apart is left out."""
+        named, piles = list[Deck](), sorted(source for source in self._dealt if source[0] != "name")
+        for table in self.by_name:
+            held = {pile: table.keys() & filter(_is_text, self._dealt[pile]) for pile in piles}
+            if 2 * len(set[Any]().union(*held.values())) > len(table):
+                named.append(Deck(max(held, key=lambda pile: len(held[pile]))[0], table, True))
+        return named + [deck for deck in self._decks if all(deck.pile != each.pile for each in named)]
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self._game, with_own_variables)
 
     @cached_property
     def _expressions(self) -> Expressions:
@@ -77,23 +91,24 @@ class Lookups:
 
     def _add_deck(self, group: set[Source]) -> None:
         dealt = [each for source in sorted(group) for each in self._dealt.get(source, ()) if each is not None]
+        pile = max(sorted(group), key=lambda source: len(self._dealt.get(source, ())))[0]
         sorts, lookups = set(map(type, dealt)), self._expressions.of(group)
-        named = [each for each in self.by_name if 2 * len(each.keys() & dealt) > len(each)] if sorts == {str} else []
-        if named:
-            self.decks |= {self._largest_pile(group, table): table for table in named}
-        elif sorts <= {int} or sorts == {str}:
+        if sorts == {str} and any(each.keys() & dealt for each in self.by_name):
+            return
+        if sorts <= {int} or sorts == {str}:
             keys = (sorts != {str} and _listed_by(lookups)) or sorted(set(dealt))
             table = _worked_out({key: key for key in keys}, lookups)
-            if FEWEST_CARDS <= len(table) <= MOST_CARDS and tells_more(table):
+            if FEWEST_CARDS <= len(table) <= MOST_CARDS and tells_more(table) and _is_one_deck(table, lookups):
                 self._add_by_field(table, group)
-                self.decks |= {self._largest_pile(group, table): table} if naming_columns(table) else {}
+                self._decks.append(Deck(pile, table, False))
         elif len(sorts) == 1 and self._are_values(cards := _one_of_each(dealt), group):
-            self._add_by_value(cards, lookups, group)
-
-    def _largest_pile(self, group: set[Source], table: Table) -> str:
-        return max(sorted(group), key=lambda source: len(table.keys() & self._dealt.get(source, ())))[0]
+            self._add_by_value(cards, lookups, group, pile)
 
     def _add_by_field(self, table: Table, group: set[Source]) -> None:
+        lists = [each for each in self._named.values() if type(each) in (list, tuple) and len(each) == len(table)]
+        names = [each for each in lists if are_names(each)] if type(next(iter(table))) is int else []
+        if len(names) == 1 and not naming_columns(table):
+            add_columns(table, "name", dict(zip(table, names[0])))
         if self._usage.is_ordered(group):
             add_columns(table, NUMBER, {key: key for key in table if type(key) is int})
         fields = {name: 0 for name, depth in sorted(group) if self._usage.may_hold_cards((name, depth))}
@@ -109,7 +124,7 @@ class Lookups:
         is_a_record = all(map(record_of, cards)) and not isinstance(first, Row | Enum)
         return FEWEST_CARDS <= len(cards) <= MOST_CARDS and is_a_record and is_fixed and not is_pair
 
-    def _add_by_value(self, cards: list[Any], lookups: list[Lookup], group: set[Source]) -> None:
+    def _add_by_value(self, cards: list[Any], lookups: list[Lookup], group: set[Source], pile: str) -> None:
         values: dict[Key, Any] = dict(enumerate(cards))
         table = _worked_out(values, [Lookup("card", lambda card: card, True), *lookups])
         for lookup in self._expressions.of((name, depth + 1) for name, depth in group) * (type(cards[0]) is tuple):
@@ -118,7 +133,25 @@ class Lookups:
                 add_columns(table, lookup.label, results if len(results) == len(cards) and lookup.is_whole else {})
         is_known = all(id(card) in self._constants and name_of(card) for card in cards) and type(cards[0]) is not dict
         if not (is_known and all(row.keys() <= record_of(card).keys() for row, card in zip(table.values(), cards))):
+            if not naming_columns(table):
+                add_columns(table, "title", {key: _title(card) for key, card in values.items()})
             self.by_value.append(ByValue(table, cards))
+            self._decks.append(Deck(pile, table, False))
+
+
+def _is_text(value: Any) -> bool:
+    return type(value) is str
+
+
+def _title(card: Any) -> str:
+    parts = (part for part in record_of(card).values() if isinstance(part, int | str | Enum))
+    return " ".join(str(part.name if isinstance(part, Enum) else part) for part in parts)
+
+
+def _is_one_deck(table: Table, lookups: Sequence[Lookup]) -> bool:
+    """Two that pass through the same function can be taken for one. Then each number has two names."""
+    tables = (_worked_out({key: key for key in table}, [each]) for each in lookups)
+    return len({(*titles_of(each),) for each in tables if naming_columns(each)}) <= 1
 
 
 def _one_of_each(cards: Iterable[Any]) -> list[Any]:

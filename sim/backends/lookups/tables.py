@@ -21,11 +21,12 @@ Table = dict[Key, dict[str, Any]]
 """The columns of each card."""
 
 
-class Listed(NamedTuple):
-    decks: Mapping[str, Table]
-    """Those that are dealt by name or by number, by the name of their largest pile."""
-    by_name: Sequence[Table]
-    """All that are known by name, whether they are dealt or not."""
+class Deck(NamedTuple):
+    pile: str
+    """The field that most of it lies in."""
+    table: Table
+    is_named: bool
+    """The state holds its cards' names, so they are known without being looked up."""
 
 
 def by_name(named: Mapping[str, Any], rules: BaseRules, constants: Iterable[Any], sites: set[Any]) -> list[Table]:
@@ -70,13 +71,13 @@ def record_of(value: Any) -> dict[Any, Any]:
 
 
 def naming_columns(table: Table) -> list[str]:
-    return [name for name, cells in columns_in(table).items() if _are_names(cells)]
+    return [name for name, cells in columns_in(table).items() if are_names(cells)]
 
 
 def titles_of(table: Table) -> list[str]:
     """What each card is called."""
-    naming = naming_columns(table) if type(next(iter(table))) is int else []
-    return [row[naming[0]] if naming else str(key) for key, row in table.items()]
+    naming = naming_columns(table)[:1]
+    return [key if isinstance(key, str) else row[naming[0]] if naming else f"card {key}" for key, row in table.items()]
 
 
 def columns_in(table: Table) -> dict[str, list[Any]]:
@@ -87,10 +88,8 @@ def columns_in(table: Table) -> dict[str, list[Any]]:
 
 def tells_more(table: Table) -> bool:
     """Than the cards' names do."""
-    return any(
-        not _are_names(cells) and any(each != cells[0] for each in cells) for cells in columns_in(table).values()
-    )
+    return any(not are_names(cells) and any(each != cells[0] for each in cells) for cells in columns_in(table).values())
 
 
-def _are_names(cells: Sequence[Any]) -> bool:
+def are_names(cells: Sequence[Any]) -> bool:
     return {*map(type, cells)} == {str} and len(set(cells)) == len(cells)

@@ -9,7 +9,7 @@ from sim.backends.base import Kinds, Needs, Observed
 from sim.backends.fields import state_fields
 from sim.backends.layout import Struct, layout_of
 from sim.backends.lookups.decks import Lookups
-from sim.backends.lookups.tables import Listed
+from sim.backends.lookups.tables import Deck
 from sim.backends.objects.host import units
 from sim.backends.objects.host.bot_entries import Seat
 from sim.backends.objects.host.contents import Contents, contents_of
@@ -61,10 +61,9 @@ class ObjectBackend:
     def observed(self) -> Observed:
         return Observed(OBSERVATION.size, tuple(hints_of(self._game.state)), "given" if self._game.features else None)
 
-    def listed(self, rules: BaseRules) -> Listed:
+    def decks(self, rules: BaseRules) -> Sequence[Deck]:
         unit = self.unit()
-        found = Lookups(self._game, usage_of(self._game, unit), rules, unit.named_constants)
-        return Listed(found.decks, found.by_name)
+        return Lookups(self._game, usage_of(self._game, unit), rules, unit.named_constants).decks()
 
     def card_key(self, name: str) -> int:
         return text_word(name)

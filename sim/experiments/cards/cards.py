@@ -1,11 +1,11 @@
 """The things that get a worth: every row of every sheet, or else whatever the actions name."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
-from sim.backends.lookups.tables import Listed, Table, columns_in, titles_of
+from sim.backends.lookups.tables import Deck, columns_in, titles_of
 from sim.backends.spec import COSTS, cost_of, namesakes, purses_of, title_of
 from sim.backends.usage import usage_of
 from sim.contract.rules import BaseRules
@@ -32,8 +32,8 @@ class Card(NamedTuple):
     """Of one that is written in the code."""
     alias: str = ""
     """What a view calls it, if a card of another sheet has its name."""
-    is_numbered: bool = False
-    """The state holds only its place in a list of the code."""
+    is_looked_up: bool = False
+    """The state does not hold its name."""
     written: tuple[tuple[str, Any], ...] = ()
     """Its columns, if a table of the code has them. No study can change those."""
 
@@ -152,22 +152,19 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         Card("cards" if group == "dict" else slug(group), slug(title), title, fixed_cost=cost_of(value))
         for group, title, value in arm.spec.written_cards
     ]
-    return cards + _with_listed(loose or written, {each.key for each in written}, arm.backend.listed(rules))
+    return cards + _with_decks(loose or written, {each.key for each in written}, arm.backend.decks(rules))
 
 
-def _with_listed(named: list[Card], written: set[str], listed: Listed) -> list[Card]:
-    """Beside a deck that the code describes, whatever else the actions name is a good or the like."""
-    dealt = list(_dealt_cards(listed.decks))
+def _with_decks(named: list[Card], written: set[str], decks: Sequence[Deck]) -> list[Card]:
+    """Beside such decks, whatever else the actions name is a good or the like, unless it is `written`."""
+    dealt = [card for deck in decks for card in _cards_in(deck, deck.pile if len(decks) > 1 else "cards")]
     keys = {each.key for each in dealt}
-    if keys <= written & {each.key for each in named} and not any(each.is_numbered for each in dealt):
+    if keys <= written & {each.key for each in named} and not any(each.is_looked_up for each in dealt):
         return named
-    others = written.union(slug(str(name)) for table in listed.by_name for name in table) - keys
-    return dealt + [each._replace(group="others") for each in named if each.key in others]
+    return dealt + [each._replace(group="others") for each in named if each.key in written - keys]
 
 
-def _dealt_cards(decks: Mapping[str, Table]) -> Iterator[Card]:
-    for pile, table in decks.items():
-        group, names = pile if len(decks) > 1 else "cards", columns_in(table)
-        costs = _named_costs([name for name, cells in names.items() if str not in map(type, cells)])
-        for title, (key, row) in zip(titles_of(table), table.items()):
-            yield Card(group, slug(title), title, costs=costs, is_numbered=type(key) is int, written=(*row.items(),))
+def _cards_in(deck: Deck, group: str) -> Iterator[Card]:
+    costs = _named_costs([name for name, cells in columns_in(deck.table).items() if str not in map(type, cells)])
+    for title, row in zip(titles_of(deck.table), deck.table.values()):
+        yield Card(group, slug(title), title, costs=costs, is_looked_up=not deck.is_named, written=(*row.items(),))

@@ -97,7 +97,7 @@ class Design(NamedTuple):
             self.pool,
             any(card.alias for card in self.cards),
             self.seldom_drawn,
-            any(card.is_numbered for card in self.cards),
+            any(card.is_looked_up for card in self.cards),
         )
 
 

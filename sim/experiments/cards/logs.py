@@ -51,8 +51,8 @@ class Protocol(NamedTuple):
     pool: Sequence[int]
     has_namesakes: bool
     seldom_drawn: Collection[int]
-    has_numbers: bool
-    """Some cards are held only by their places in a list of the code."""
+    looks_up: bool
+    """The state does not hold the names of some cards."""
     is_pilot: bool = False
     lots: Collection[int] = ()
     """With these cards, the games are paired."""
@@ -90,7 +90,7 @@ def _new_trial(session: Session, protocol: Protocol, games: int) -> Any:
     t, o, cards = allocate(layout_of(records.Trial)), allocate(layout_of(Observation)), len(protocol.names)
     o.facts, o.details, o.cards = scratch(Fact, MOST_FACTS), scratch(Fact, MOST_FACTS), scratch(Card, MOST_CARDS)
     o.offers, o.skips_memory, o.finds_names = scratch(Offer, MAX_MOVES), True, True
-    o.looks_up = protocol.has_numbers
+    o.looks_up = protocol.looks_up
     t.match, t.o, t.scratch, t.no_moves = session.match, o, session.new_state(), allocate(layout_of(Moves))
     numbers = {word_for(name): card for card in reversed(range(cards)) for name in protocol.names[card]}
     size = 4 << len(numbers).bit_length()

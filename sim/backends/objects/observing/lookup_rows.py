@@ -47,7 +47,7 @@ class LookupRows:
         for table, cards in lookups.by_value:
             keys = [self._key(card) for card in cards] if self._can_hold(cards) else []
             if len(set(keys)) == len(cards):
-                titles = titles_of(table) if naming_columns(table) else [" ".join(map(_text, key[2:])) for key in keys]
+                titles = titles_of(table)
                 found.setdefault(True, ({}, 0))[0].update(zip(keys, self._rows(table, titles, titles)))
         return found
 
@@ -87,10 +87,6 @@ def _columns(table: Table, can_hold: Callable[[Any], bool]) -> Columns:
 def _sorting(cells: list[Any]) -> list[int]:
     first = dict[Any, int]()
     return [first.setdefault(contents(cell), at) for at, cell in enumerate(cells)]
-
-
-def _text(part: Any) -> str:
-    return str(part.name if isinstance(part, Enum) else part)
 
 
 def _identifier(label: str) -> str:
