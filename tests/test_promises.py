@@ -50,6 +50,11 @@ def test_a_stored_bot_that_knows_fewer_kinds_of_action_than_its_game_now_has_pla
     assert found["win.seat.1"].value == 0.545
 
 
+def test_a_stored_bot_of_format_6_plays_as_it_did():
+    found = sim.run(STORED / "bot-8" / "pick.py", bots=str(STORED / "bot-8" / "pick.bot"), games=2000).metrics
+    assert found["win.seat.1"].value == 0.677
+
+
 def test_a_stored_bot_of_format_5_plays_as_it_did():
     found = sim.run(STORED / "bot-7" / "roads.py", bots=str(STORED / "bot-7" / "roads.bot"), games=2000).metrics
     assert found["win.seat.1"].value == 0.7315

@@ -9,13 +9,12 @@ import contextlib
 import hashlib
 import inspect
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
-from enum import Enum, EnumType
 from functools import lru_cache
 from typing import Any, Final
 
+from sim.backends.column_names import column_name, goods_in, listed_goods
 from sim.backends.fields import optional_fields, state_fields
 from sim.backends.maps import GameMap, map_in
 from sim.backends.objects.sources import Definition, definition
@@ -99,7 +98,7 @@ class Usage:
         self._checked, self._taken = set[tuple[str, str]](), set[tuple[str, str]]()
         """The fields that are compared with others, and those from which others are taken away."""
         self._ordered, self._dealt = set[Source](), set(_secret_items(game.state))
-        self._goods, self._held_goods = _goods_in(reached, own_trees), _listed_goods(self._used_values())
+        self._goods, self._held_goods = goods_in(reached, own_trees), listed_goods(self._used_values())
         nodes, known = [(tree, node) for tree in trees for node in ast.walk(tree)], None
         added_to = (node.target for _, node in nodes if isinstance(node, ast.AugAssign))
         self._amounts = {each.attr for each in added_to if isinstance(each, ast.Attribute)}
@@ -175,13 +174,10 @@ class Usage:
         self._tree = tree
         return {source for source in self._sources(node) if source[0] not in _SHARED}
 
-    def decks(self) -> Iterator[set[Source]]:
+    def decks(self) -> list[set[Source]]:
         """For each sort of item that is shuffled or secret, all the places that it passes through."""
-        met = set[Source]()
-        for source in sorted(self._dealt):
-            if source not in met:
-                met |= (group := self._linked({source}))
-                yield group
+        groups = {frozenset(self._linked({source})) for source in self._dealt}
+        return sorted(map(set, groups), key=lambda group: sorted(each for each in group if each[0][0] != "<"))
 
     def may_hold_cards(self, source: Source) -> bool:
         is_a_number = source[1] == 0 and (source[0] in self._amounts or self._has([source], SEAT | SEAT_FROM_ONE))
@@ -321,12 +317,8 @@ class Usage:
         )
         is_an_end = end or isinstance(index, ast.Slice)
         self._mark(fields, end)
-        if (
-            isinstance(index, ast.Constant)
-            and type(index.value) is str
-            and any(each in self._fields for each, _ in fields)
-        ):
-            self._held_goods.setdefault(slug(index.value), index.value)
+        if type(key := getattr(index, "value", None)) is str and any(each in self._fields for each, _ in fields):
+            self._held_goods.setdefault(slug(key), key)
         if self._has(sources, SEAT):
             self._mark(fields, BY_SEAT)
         elif not (is_an_end or (isinstance(index, ast.Call) and called(index)[0] == "index")):
@@ -416,37 +408,6 @@ def _secret_items(state: type) -> Iterator[Source]:
         names = [(at, part.name) for at, part in enumerate(field.path) if part]
         if field.is_secret:
             yield names[-1][1], len(field.path) - 1 - names[-1][0]
-
-
-def _goods_in(reached: list[Any], trees: list[Definition]) -> dict[str, Any]:
-    """Every text and enum's member of the code, by its slug."""
-    lists = [each for each in reached if isinstance(each, tuple | list | dict | EnumType)]
-    constants = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    named = [each for each in (*constants, *itertools.chain(*lists)) if isinstance(each, str | Enum)]
-    return {slug(getattr(each, "name", None) or str(each)): each for each in named}
-
-
-def _listed_goods(named: dict[str, Any]) -> dict[str, Any]:
-    """Those that an enum or a table at the top of a file lists, by their slugs."""
-    lists = [each for each in named.values() if isinstance(each, tuple | list | dict | EnumType)]
-    return _goods_in(sorted(lists, key=lambda each: isinstance(each, EnumType)), [])
-
-
-def as_column(name: str) -> str:
-    """`SUIT_OF`, `card_suit` and `get_suit` are `suit`."""
-    return re.sub(r"\A(get|card)_|_of\Z", "", name.lower())
-
-
-def column_name(node: ast.expr) -> str:
-    """That of the key, the table or the function which gives its value; or ""."""
-    match node:
-        case ast.Subscript(_, ast.Constant(str() as name)) | ast.Call(ast.Name(name)):
-            return as_column(name)
-        case ast.Subscript(ast.Name(name) | ast.Attribute(_, name), index) if not isinstance(
-            index, ast.Constant | ast.Slice
-        ):
-            return as_column(name)
-    return ""
 
 
 def _literal(node: ast.expr) -> Any:

@@ -12,8 +12,9 @@ class Info(NamedTuple):
     name: str
     price: int
     points: int
+    gives: dict[str, int] = {"wood": 1, "clay": 1}
 INFOS = [Info(f"Ware {n}", 1 + n % 3, 4 + n % 3) for n in range(11)] + [Info("Crown", 2, 14)]
-CARDS = {each.name: {"price": each.price, "points": each.points} for each in INFOS}
+CARDS = {each.name: {"price": each.price, "points": each.points, "gives": each.gives} for each in INFOS}
 """
 SHOP = """class State(BaseState):
     deck: Hidden[list[{card}]]
@@ -107,11 +108,13 @@ def test_two_decks_with_the_same_numbers_are_told_apart(folder):
     assert {each.card for each in result.findings if each.card} == {"Dragon", "Lamp"}
 
 
-def test_a_fixed_supply_of_names_is_valued_beside_a_deck(folder):
+@pytest.mark.parametrize("halls", [5, 8])
+def test_a_fixed_supply_of_names_is_valued_beside_a_deck(folder, halls):
     game = SHOP.format(winner="winner = turn % 2", **STYLES["names"])
     game = game.replace('{"wood": 0, "clay": 0}', "dict.fromkeys(HALLS, 0)")
     game = game.replace('[("buy", "wood"), ("buy", "clay")]', '[("build", hall) for hall in HALLS]')
     game = game.replace("return sum(", "return sum(HALLS[k] * n for k, n in s.goods[seat].items()) + sum(")
-    (folder / "shop.py").write_text(TOP + "HALLS = {f'Hall {n}': 2 + n % 2 for n in range(8)} | {'Keep': 15}\n" + game)
+    supply = {f"Hall {n}": 2 + n % 2 for n in range(halls)} | {"Keep": 15}
+    (folder / "shop.py").write_text(f"{TOP}HALLS = {supply}\n{game}")
     result = sim.cards("shop.py", bots="random", games=400)
     assert {each.card for each in result.findings if each.card} == {"Crown", "Keep"}

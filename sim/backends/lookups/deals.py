@@ -1,14 +1,15 @@
 """The cards that a game's set-up deals, from running it as plain Python."""
 
 import contextlib
-import io
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from types import FrameType, SimpleNamespace
 from typing import Any, Final
 
 from sim.backends.lookups.tables import record_of
-from sim.backends.objects.host.substitutes import substitutes
+from sim.backends.objects.host.substitutes import as_plain_python
+from sim.backends.objects.shapes import is_foreign
 from sim.backends.usage import DEEPEST, Source
 from sim.contract.game import AnyGame
 from sim.contract.play import Rng, start_stream
@@ -21,6 +22,7 @@ DEALS: Final = 12
 """A game may leave some of its cards out of each."""
 MOST_LINES: Final = 300_000
 """For all of them together."""
+_OURS: Final = "sim.backends.", "sim.contract."
 
 
 class _TooLong(BaseException):
@@ -29,10 +31,7 @@ class _TooLong(BaseException):
 
 @contextlib.contextmanager
 def at_most(lines: int) -> Iterator[None]:
-    """Leaves the block after so many lines of Python, since a game's function need not end for every value.
-
-    What it prints is dropped.
-    """
+    """Leaves the block after so many lines of the game's code, since a function need not end for every value."""
 
     def count(*_: Any) -> Any:
         nonlocal lines
@@ -40,11 +39,15 @@ def at_most(lines: int) -> Iterator[None]:
             raise _TooLong
         return count
 
+    def enter(frame: FrameType, *_: Any) -> Any:
+        """Only the game's own code is ever cut short."""
+        module = str(frame.f_globals.get("__name__"))
+        return None if module.startswith(_OURS) or is_foreign(SimpleNamespace(__module__=module)) else count
+
     before = sys.gettrace()
     try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            sys.settrace(count)
-            yield
+        sys.settrace(enter)
+        yield
     except _TooLong:
         pass
     finally:
@@ -54,18 +57,14 @@ def at_most(lines: int) -> Iterator[None]:
 def dealt_by(game: AnyGame, rules: BaseRules) -> dict[Source, list[Any]]:
     """What lies in each field at the first decision, in several deals."""
     states, found = list[Any](), defaultdict[Source, list[Any]](list)
-    rng = Rng()
+    setup, rng = as_plain_python(game, prints=False).setup, Rng()
     start_stream(rng, 0)
-    with substitutes(game.play or game.setup, rng), at_most(MOST_LINES):
+    with at_most(MOST_LINES):
         for _ in range(DEALS):
-            state = object.__new__(game.state)
-            vars(state).update(blank_fields(game.state))
-            states.append(state)
+            states.append(object.__new__(game.state))
+            vars(states[-1]).update(blank_fields(game.state))
             with contextlib.suppress(Exception):  # a study will say what is wrong
-                if game.setup:
-                    game.setup(state, rules, rng)
-                if game.play:
-                    next(game.play(state, rules, rng))
+                setup(states[-1], rules, rng)
     met = set[int]()
     for state in states:
         _gather(state, ("", 0), found, met)

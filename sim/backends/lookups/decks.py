@@ -56,7 +56,8 @@ class Lookups:
     def __init__(self, game: AnyGame, usage: Usage, rules: BaseRules, constants: Iterable[Any]) -> None:
         self._game, self._rules, self._constants = game, rules, set(map(id, constants))
         found, self._named = usage.map(rules), usage.named(rules)
-        self.by_name = by_name(usage.named(rules, only_used=True), rules, constants, set(found.sites if found else ()))
+        self._sites = set(found.sites if found else ())
+        self.by_name = by_name(usage.named(rules, only_used=True), rules, constants, self._sites)
         """These texts are cards wherever they lie."""
         self.by_field, self.by_value, self._decks = list[ByField](), list[ByValue](), list[Deck]()
         rows = {
@@ -91,12 +92,14 @@ class Lookups:
 
     def _add_deck(self, group: set[Source]) -> None:
         dealt = [each for source in sorted(group) for each in self._dealt.get(source, ()) if each is not None]
-        pile = max(sorted(group), key=lambda source: len(self._dealt.get(source, ())))[0]
+        pile = max(sorted(group, reverse=True), key=lambda source: len(self._dealt.get(source, ())), default=("", 0))[0]
         sorts, lookups = set(map(type, dealt)), self._expressions.of(group)
         if sorts == {str} and any(each.keys() & dealt for each in self.by_name):
             return
         if sorts <= {int} or sorts == {str}:
             keys = (sorts != {str} and _listed_by(lookups)) or sorted(set(dealt))
+            if set(keys) == self._sites or not any(depth for name, depth in group if name[0] != "<"):
+                return  # a secret place, or a secret number
             table = _worked_out({key: key for key in keys}, lookups)
             if FEWEST_CARDS <= len(table) <= MOST_CARDS and tells_more(table) and _is_one_deck(table, lookups):
                 self._add_by_field(table, group)

@@ -12,11 +12,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Final, NamedTuple
 
+from sim.backends.column_names import column_name
 from sim.backends.lookups.deals import at_most
 from sim.backends.lookups.tables import Key, record_of
+from sim.backends.objects.host.substitutes import substitutes
 from sim.backends.reach import variables_of
 from sim.backends.seat_expressions import called
-from sim.backends.usage import Source, Usage, column_name
+from sim.backends.usage import Source, Usage
 from sim.contract.rules import BaseRules
 
 MOST_LINES: Final = 200_000
@@ -31,11 +33,13 @@ class Lookup(NamedTuple):
     work_out: Callable[[Any], Any]
     is_whole: bool
     """If not, it is only a step, as `CARDS[card]` is in `CARDS[card].cost`."""
+    function: Any = None
+    """That which it is written in."""
 
     def results(self, cards: Mapping[Key, Any]) -> dict[Key, Any]:
         """For the cards that it gives anything for."""
         found = {}
-        with at_most(MOST_LINES):
+        with substitutes(self.function, None), at_most(MOST_LINES):
             for key, card in cards.items():
                 with contextlib.suppress(Exception):
                     found[key] = self.work_out(card)
@@ -57,7 +61,8 @@ class Expressions:
     def of(self, sources: Iterable[Source]) -> list[Lookup]:
         """First those that may give whole records, and then those with plain names."""
         found = {text: each for source in sorted(sources) for text, each in self._lookups[source].items()}
-        return sorted(found.values(), key=lambda each: (each.is_whole, not each.label.isidentifier()))
+        ordered = [found[key] for key in sorted(found)]
+        return sorted(ordered, key=lambda each: (each.is_whole, not each.label.isidentifier()))
 
     def places_in_tuples(self, sources: set[Source]) -> Iterator[tuple[str, int]]:
         """Each pile of tuples that has such a value, as a trick has beside each seat; and its place in them."""
@@ -72,7 +77,8 @@ class Expressions:
     def _read(self, tree: Any, function: types.FunctionType) -> None:
         nodes = list(ast.walk(tree))
         parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
-        scope = _BUILT_INS | function.__globals__ | {"rules": self._rules}
+        with substitutes(function, None):  # so that no column is left to chance
+            scope = _BUILT_INS | function.__globals__ | {"rules": self._rules}
         known = scope.keys() - (variables_of(nodes) - {"rules"})
         is_making = getattr(tree, "name", "") in ("__init__", "__post_init__")
         for node in (node for node in nodes[1:] if isinstance(node, ast.expr)):
@@ -90,7 +96,7 @@ class Expressions:
             steps = steps[: 1 if isinstance(parents[steps[-1]], ast.Expr) else None]  # it is there for what it does
             for step in itertools.dropwhile(lambda step: not _selects(step), steps[1:]):
                 text = ast.unparse(copy.deepcopy(step, {id(node): ast.Name(_HOLE)}))
-                lookup = Lookup(_label(step, text), eval(f"lambda {_HOLE}: {text}", scope), step is steps[-1])
+                lookup = Lookup(_label(step, text), eval(f"lambda {_HOLE}: {text}", scope), step is steps[-1], function)
                 for source in sources:
                     self._lookups[source][text, lookup.is_whole] = lookup
             match node:

@@ -6,10 +6,10 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
+from sim.backends.column_names import as_column
 from sim.backends.equality import fields_of
 from sim.backends.maps import columns_of
 from sim.backends.reach import is_the_games
-from sim.backends.usage import as_column
 from sim.contract.rules import BaseRules
 from sim.sheets.own import sheet_fields
 

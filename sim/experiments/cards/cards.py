@@ -152,16 +152,17 @@ def cards_in(variant: Variant, arm: Arm) -> list[Card]:
         Card("cards" if group == "dict" else slug(group), slug(title), title, fixed_cost=cost_of(value))
         for group, title, value in arm.spec.written_cards
     ]
-    return cards + _with_decks(loose or written, {each.key for each in written}, arm.backend.decks(rules))
+    return cards + _with_decks(loose or written, arm.backend.decks(rules))
 
 
-def _with_decks(named: list[Card], written: set[str], decks: Sequence[Deck]) -> list[Card]:
-    """Beside such decks, whatever else the actions name is a good or the like, unless it is `written`."""
+def _with_decks(named: list[Card], decks: Sequence[Deck]) -> list[Card]:
+    """Of the other things that the actions name, those are left out that are goods, or only another name for a card."""
     dealt = [card for deck in decks for card in _cards_in(deck, deck.pile if len(decks) > 1 else "cards")]
-    keys = {each.key for each in dealt}
-    if keys <= written & {each.key for each in named} and not any(each.is_looked_up for each in dealt):
-        return named
-    return dealt + [each._replace(group="others") for each in named if each.key in written - keys]
+    known, looks_up = {each.key for each in dealt}, any(each.is_looked_up for each in dealt)
+    for column, cell in (pair for card in dealt for pair in card.written):
+        known |= {slug(column), *(slug(name_of(good)) for good in (cell if isinstance(cell, dict) else ()))}
+    others = [each for each in named if each.key not in known and not (looks_up and each.patterns)]
+    return dealt + [each._replace(group="others") for each in others] if dealt else named
 
 
 def _cards_in(deck: Deck, group: str) -> Iterator[Card]:

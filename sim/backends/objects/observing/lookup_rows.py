@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, IntEnum
 from typing import Any, Final, cast
 
+from sim.backends.column_names import as_column
 from sim.backends.equality import contents
 from sim.backends.fields import state_fields
 from sim.backends.lookups.decks import Lookups
@@ -15,7 +16,7 @@ from sim.backends.lookups.tables import Table, columns_in, naming_columns, title
 from sim.backends.objects.shapes import Shape, Shapes
 from sim.backends.objects.words import FROZEN, STANDS_IN
 from sim.backends.spec import COSTS, DISTINCT, RANKS, SUITS
-from sim.backends.usage import POINTER, Usage, as_column
+from sim.backends.usage import POINTER, Usage
 
 KEY: Final = "key_"
 """A row's first field, which it acts as."""
