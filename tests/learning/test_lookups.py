@@ -150,6 +150,24 @@ def test_a_stored_bot_plays_new_cards_from_the_columns_that_are_looked_up(folder
     assert metrics(edited, 4000, bots="out/learned.bot")["win.seat.1"].low > 0.52  # by their names, under 48%
 
 
+ODD = {
+    "an equality of its own": "class Cost:\n    def __init__(self, n): self.n = n\n"
+    "    def __eq__(self, other): return self.n == other.n\n"
+    "MORE = {c.name: {'worth': c.worth, 'cost': Cost(c.rank), 'm²': c.rank % 2, 'class': c.suit} for c in INFOS}\n"
+    "def worth(card): return MORE[INFOS[card].name]['worth']",
+    "a long elif": "def worth(card):\n    if card < 0:\n        return 0\n"
+    + "".join(f"    elif card == {n}:\n        return {n % 7}\n" for n in range(190)),
+    "chance": "import random\ndef worth(card): return INFOS[card].worth + random.randint(0, card)",
+}
+
+
+@pytest.mark.parametrize("style", ODD)
+def test_no_code_that_the_game_can_run_is_an_error_to_look_through(folder, style):
+    _, told = observed(written(folder, ODD[style], "int", "list(range(24))", "worth(card)"))
+    assert any(text.startswith("the worth of") for text in told)
+    assert not any("randint" in text for text in told)
+
+
 def test_a_function_that_need_not_end_or_that_prints_does_no_harm(folder, capsys):
     tables = "def worth(card):\n    while card != 0 and card < 24:\n        card -= 1\n    while card:\n        pass\n"
     tables += "    return 10\ndef noted(card):\n    if card > 23:\n        print(card)\n    return card % 2"

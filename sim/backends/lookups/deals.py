@@ -1,6 +1,7 @@
 """The cards that a game's set-up deals, from running it as plain Python."""
 
 import contextlib
+import itertools
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -65,22 +66,19 @@ def dealt_by(game: AnyGame, rules: BaseRules) -> dict[Source, list[Any]]:
             vars(states[-1]).update(blank_fields(game.state))
             with contextlib.suppress(Exception):  # a study will say what is wrong
                 setup(states[-1], rules, rng)
-    met = set[int]()
-    for state in states:
-        _gather(state, ("", 0), found, met)
+    met, waiting = set[int](), [(state, ("", 0)) for state in states]
+    for value, (name, depth) in itertools.islice(waiting, MOST_LINES):
+        found[name, depth].append(value)
+        if id(value) not in met and depth <= DEEPEST:
+            met.add(id(value))
+            waiting += _parts(value, name, depth)
     return found
 
 
-def _gather(value: Any, source: Source, found: dict[Source, list[Any]], met: set[int]) -> None:
-    found[source].append(value)
-    if id(value) in met or source[1] > DEEPEST or len(met) > MOST_LINES:
-        return
-    if type(value) in (list, tuple, deque, set, frozenset) or isinstance(value, dict):
-        met.add(id(value))
-        found[source[0], KEYS] += list(value) if isinstance(value, dict) else []
-        for item in value.values() if isinstance(value, dict) else value:
-            _gather(item, (source[0], source[1] + 1), found, met)
-    elif fields := record_of(value):
-        met.add(id(value))
-        for name, part in fields.items():
-            _gather(part, (name, 0), found, met)
+def _parts(value: Any, name: str, depth: int) -> list[tuple[Any, Source]]:
+    if isinstance(value, dict):
+        keys = [(key, (name, KEYS)) for key in value if type(key) is str]
+        return keys + [(item, (name, depth + 1)) for item in value.values()]
+    if type(value) in (list, tuple, deque, set, frozenset):
+        return [(item, (name, depth + 1)) for item in value]
+    return [(part, (field, 0)) for field, part in record_of(value).items()]

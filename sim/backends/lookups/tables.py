@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sim.backends.action_names import name_of
 from sim.backends.column_names import as_column
-from sim.backends.equality import fields_of
+from sim.backends.equality import alike, fields_of
 from sim.backends.maps import columns_of
 from sim.backends.reach import is_the_games
 from sim.contract.rules import BaseRules
@@ -57,8 +57,8 @@ def add_columns(table: Table, label: str, values: Mapping[Key, Any]) -> None:
         for name, cell in parts[key].items() if are_records else [(as_column(label), value)]:
             columns[name if isinstance(name, str) else f"{label}[{name}]"][key] = cell
     for name, cells in columns.items():
-        there = {each for row in table.values() for each in row}
-        if not any(cells == {key: row[each] for key, row in table.items() if each in row} for each in there):
+        there = {each: {key: row[each] for key, row in table.items() if each in row} for each in columns_in(table)}
+        if not any(alike(cells, each) for each in there.values()):
             for key, cell in cells.items():
                 table[key][f"{label}.{name}" if name in there else name] = cell
 
@@ -88,7 +88,10 @@ def columns_in(table: Table) -> dict[str, list[Any]]:
 
 def tells_more(table: Table) -> bool:
     """Than the cards' names do."""
-    return any(not are_names(cells) and any(each != cells[0] for each in cells) for cells in columns_in(table).values())
+    return any(
+        not are_names(cells) and not all(alike(each, cells[0]) for each in cells)
+        for cells in columns_in(table).values()
+    )
 
 
 def are_names(cells: Sequence[Any]) -> bool:

@@ -19,10 +19,11 @@ Reaching = dict[str, set[Any]]
 
 
 def with_own_variables(tree: Definition) -> Definition:
-    tree = copy.deepcopy(tree)
-    _Renaming(tree).rename()
-    _Answers().visit(tree)
-    return tree
+    copied: Any = ast.parse(ast.unparse(tree)).body[0]  # `deepcopy` would go too deep for a long `elif`
+    own: Definition = copied.value if isinstance(tree, ast.Lambda) else copied
+    _Renaming(own).rename()
+    _Answers().visit(own)
+    return own
 
 
 class _Renaming:
@@ -78,9 +79,12 @@ class _Renaming:
                 self._each([value, *targets], reaching)
             case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
                 self._each([value, target], reaching)
-            case ast.If(test, body, orelse):
-                self._walk(test, reaching)
-                self._either([body, orelse], reaching)
+            case ast.If():
+                branches = [node]
+                while len(rest := branches[-1].orelse) == 1 and isinstance(rest[0], ast.If):
+                    branches.append(rest[0])
+                self._each((each.test for each in branches), reaching)
+                self._either([*(each.body for each in branches), rest], reaching)
             case ast.Match(subject, cases):
                 self._walk(subject, reaching)
                 self._either([[], *([each] for each in cases)], reaching)

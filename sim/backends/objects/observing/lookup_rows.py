@@ -93,7 +93,8 @@ def _sorting(cells: list[Any]) -> list[int]:
 def _identifier(label: str) -> str:
     text = re.sub(r"\W", lambda sign: {"%": "_mod_", "/": "_div_"}.get(sign[0], "_"), as_column(label))
     text = re.sub("_+", "_", text).strip("_")
-    return text if text.isidentifier() and not keyword.iskeyword(text) and text != "name" else f"column_{text}"
+    is_free = text.isidentifier() and not (keyword.iskeyword(text) or text in ("name", "mro"))
+    return text if is_free else f"column_{text if text.isascii() else text.encode().hex()}"
 
 
 def _type_of(cells: Iterable[Any]) -> type:
