@@ -125,7 +125,13 @@ class Lookups:
         is_pair = type(first) is tuple and [*map(type, first)] == [int, int]
         is_fixed = type(first) is tuple or not any(self._expressions.may_change(card, group) for card in cards)
         is_a_record = all(map(record_of, cards)) and not isinstance(first, Row | Enum)
-        return FEWEST_CARDS <= len(cards) <= MOST_CARDS and is_a_record and is_fixed and not is_pair
+        wraps = type(first) is tuple and any(all(map(self._is_a_card, place)) for place in zip(*cards))
+        return FEWEST_CARDS <= len(cards) <= MOST_CARDS and is_a_record and is_fixed and not (is_pair or wraps)
+
+    def _is_a_card(self, value: Any) -> bool:
+        """A row or a named record, so a tuple that holds it is only a copy of it. A text may be a rank."""
+        is_named = bool(record_of(value)) and any(name_of(value) in table for table in self.by_name)
+        return isinstance(value, Row) or is_named
 
     def _add_by_value(self, cards: list[Any], lookups: list[Lookup], group: set[Source], pile: str) -> None:
         values: dict[Key, Any] = dict(enumerate(cards))
