@@ -7,7 +7,8 @@ from sim.backends.objects.host.handles import Handle, enter, own
 from sim.backends.objects.runtime.comparing import same
 from sim.backends.objects.runtime.copying import deep_copy
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Roots, fields, new_list
+from sim.backends.objects.runtime.memory import Roots, new_list
+from sim.backends.objects.runtime.tags import fields
 from sim.backends.objects.words import LIST, MOVES, RNG, Word
 from sim.contract.bot import BaseParams, remember
 from sim.contract.play import Moves, Rng

@@ -11,9 +11,10 @@ from sim.backends.objects.runtime.actions import SEEN_BITS, code_of, kind_of, un
 from sim.backends.objects.runtime.copying import begin_copy, copied, deep_copy, end_copy, hasten
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, fields, kind, new_list, size_of
+from sim.backends.objects.runtime.memory import Heap, new_list
 from sim.backends.objects.runtime.numbers import index_of, real, real_of
 from sim.backends.objects.runtime.searching import search
+from sim.backends.objects.runtime.tags import fields, kind, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.beliefs import finished, guess, has_own_decks, keep_samples, opened, pooled
 from sim.backends.objects.secrets.memory import first_memory, fits, no_history, remembered, signed_as

@@ -2,8 +2,9 @@
 
 from sim.backends.objects.assembly.markers import call_own, inline
 from sim.backends.objects.runtime.actions import SEEN_BITS, KindTable
-from sim.backends.objects.runtime.memory import Heap, Roots, fields
+from sim.backends.objects.runtime.memory import Heap, Roots
 from sim.backends.objects.runtime.strings import tidy
+from sim.backends.objects.runtime.tags import fields
 from sim.backends.objects.words import MISSING, Word
 from sim.contract.play import Rng
 from sim.contract.records import MAX_PLAYERS, Array, BaseState, Link, Record, array

@@ -20,7 +20,8 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.observing.views import is_by_seat, read_fields
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, allocate, fields, kind, new_list, size_of
+from sim.backends.objects.runtime.memory import Heap, allocate, new_list
+from sim.backends.objects.runtime.tags import fields, kind, size_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.secrets.running import recover
 from sim.backends.objects.secrets.slots import slots_of, zeroed

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from sim.backends.objects.library import HEAP
 from sim.backends.objects.runtime import methods, numbers, strings
-from sim.backends.objects.runtime.memory import original
+from sim.backends.objects.runtime.tags import original
 from sim.backends.objects.words import ABSENT
 
 LAST_ASCII: Final = 127

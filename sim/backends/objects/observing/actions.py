@@ -19,17 +19,9 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.runtime.actions import KindTable, head_of, is_name
 from sim.backends.objects.runtime.actions import name_of as kind_name
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    class_of,
-    is_sequence,
-    kind,
-    part_count,
-    parts_of,
-    unwrapped,
-    values_of,
-)
+from sim.backends.objects.runtime.memory import Heap
 from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.tags import class_of, is_sequence, kind, part_count, parts_of, unwrapped, values_of
 from sim.backends.objects.runtime.visits import begin_walk, end_walk
 from sim.backends.objects.words import DICT, FLOAT, MISSING, NONE, RECORD, TRUE, TUPLE, Word
 from sim.backends.observation import (

@@ -17,8 +17,9 @@ from sim.backends.objects.observing.values import (
 )
 from sim.backends.objects.observing.views import NESTED, family_below, index_below, is_by_seat, is_pile, key_word
 from sim.backends.objects.runtime.comparing import find
-from sim.backends.objects.runtime.memory import Heap, class_of, fields, kind, part_count, parts_of, size_of
+from sim.backends.objects.runtime.memory import Heap
 from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.tags import class_of, fields, kind, part_count, parts_of, size_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import DICT, FLOAT, LIST, NONE, RECORD, SET, UNSEEN_WORD, Word
 from sim.backends.observation import (

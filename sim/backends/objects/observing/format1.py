@@ -8,8 +8,9 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, shift_down
 from sim.backends.objects.runtime.digests import digest, mix
-from sim.backends.objects.runtime.memory import Heap, fields, is_object, kind, plain, size_of, values_of
+from sim.backends.objects.runtime.memory import Heap
 from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.tags import fields, is_object, kind, plain, size_of, values_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.secrets.beliefs import KNOWN, opened
 from sim.backends.objects.secrets.slots import BY_OWNER, POOL, Slots, is_note, place_at, scratch, sees

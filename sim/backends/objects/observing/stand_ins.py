@@ -5,20 +5,19 @@ from typing import Final
 from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.lists import copy_of
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap, new_tuple
+from sim.backends.objects.runtime.tables import duplicate
+from sim.backends.objects.runtime.tags import (
     class_of,
     is_container,
     is_object,
     is_text,
     kind,
-    new_tuple,
     part_count,
     parts_of,
     size_of,
     values_of,
 )
-from sim.backends.objects.runtime.tables import duplicate
 from sim.backends.objects.words import CONSTANT, DICT, MEMBER, MISSING, NONE, RECORD, SET, STANDS_IN, TRUE, TUPLE, Word
 from sim.backends.observation import word_for
 from sim.backends.usage import BY_SEAT, DEEPEST, USE_BITS

@@ -6,8 +6,9 @@ from sim.backends.objects.assembly.markers import below, inline
 from sim.backends.objects.observing.stand_ins import NAME_KEY, looked_up, row_for
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.tags import (
     class_of,
     fields,
     is_object,
@@ -20,7 +21,6 @@ from sim.backends.objects.runtime.memory import (
     size_of,
     values_of,
 )
-from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
     CONSTANT,

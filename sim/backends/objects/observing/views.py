@@ -27,8 +27,9 @@ from sim.backends.objects.observing.values import (
     rows_for,
     seat_in,
 )
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.runtime.numbers import real_of
+from sim.backends.objects.runtime.tags import (
     class_of,
     fields,
     is_text,
@@ -38,7 +39,6 @@ from sim.backends.objects.runtime.memory import (
     parts_of,
     values_of,
 )
-from sim.backends.objects.runtime.numbers import real_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
     BIG,

@@ -11,24 +11,21 @@ from sim.backends.objects.assembly.markers import below, inline, rare, shift_dow
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    Roots,
+from sim.backends.objects.runtime.memory import Heap, Roots, new_list, new_table
+from sim.backends.objects.runtime.strings import letters_of, text_of
+from sim.backends.objects.runtime.tables import put
+from sim.backends.objects.runtime.tags import (
     class_of,
     fields,
     is_object,
     is_sequence,
     is_text,
     kind,
-    new_list,
-    new_table,
     ordinal,
     plain,
     size_of,
     values_of,
 )
-from sim.backends.objects.runtime.strings import letters_of, text_of
-from sim.backends.objects.runtime.tables import put
 from sim.backends.objects.words import CONSTANT, DICT, EMPTY_TEXT, FROZEN, MEMBER, NONE, RECORD, Word
 from sim.backends.spec import MOST_NAMES
 from sim.contract.play import KIND_SHIFT, MAX_KINDS

@@ -4,19 +4,9 @@ from typing import Final
 
 from sim.backends.objects.runtime.comparing import find, same
 from sim.backends.objects.runtime.digests import digest, mix
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    ascend,
-    descend,
-    fields,
-    is_object,
-    kind,
-    new_table,
-    new_tuple,
-    size_of,
-    values_of,
-)
+from sim.backends.objects.runtime.memory import Heap, ascend, descend, new_table, new_tuple
 from sim.backends.objects.runtime.tables import put
+from sim.backends.objects.runtime.tags import fields, is_object, kind, size_of, values_of
 from sim.backends.objects.words import BY_VALUE, CONSTANT, DICT, FLOAT, FROZEN, MISSING, PURE, RECORD, RNG, TALLY, Word
 
 NOT_NOW: Final = 1

@@ -14,15 +14,19 @@ from sim.backends.objects.runtime.keys import (
     place_of_word,
     words_of,
 )
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap, ascend, asked, descend, new_tuple
+from sim.backends.objects.runtime.numbers import (
+    UNORDERED,
+    is_number,
+    is_short,
+    order_numbers,
+    short_real,
+)
+from sim.backends.objects.runtime.tags import (
     acts_as_set,
-    ascend,
-    asked,
     class_of,
     compared,
     compared_of,
-    descend,
     fields,
     has_own_equality,
     is_object,
@@ -31,18 +35,10 @@ from sim.backends.objects.runtime.memory import (
     is_unique,
     is_view,
     kind,
-    new_tuple,
     plain,
     unwrapped,
     values_of,
     variety,
-)
-from sim.backends.objects.runtime.numbers import (
-    UNORDERED,
-    is_number,
-    is_short,
-    order_numbers,
-    short_real,
 )
 from sim.backends.objects.words import (
     BOUND,

@@ -13,17 +13,8 @@ from sim.backends.objects.assembly.markers import (
     lowest_bit,
     rare,
 )
-from sim.backends.objects.runtime.memory import (
-    DEEPEST,
-    SLACK,
-    TOO_FULL,
-    Heap,
-    fields,
-    is_object,
-    objects_of_eight,
-    size_of,
-    table_size,
-)
+from sim.backends.objects.runtime.memory import DEEPEST, SLACK, TOO_FULL, Heap, table_size
+from sim.backends.objects.runtime.tags import fields, is_object, objects_of_eight, size_of
 from sim.backends.objects.words import (
     BIG,
     CONSTANT,

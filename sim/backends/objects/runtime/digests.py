@@ -4,16 +4,8 @@ from sim.backends.objects.assembly.markers import (
     high_product,
     inline,
 )
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    class_of,
-    fields,
-    is_object,
-    kind,
-    ordinal,
-    size_of,
-    values_of,
-)
+from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.runtime.tags import class_of, fields, is_object, kind, ordinal, size_of, values_of
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
     BIG,

@@ -7,8 +7,9 @@ from sim.backends.objects.assembly.word_level import STAND_INS
 from sim.backends.objects.runtime.caching import NOT_NOW
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.lists import items_of, need_list, push
-from sim.backends.objects.runtime.memory import Heap, is_object, kind, new_list, values_of, wrong_type
+from sim.backends.objects.runtime.memory import Heap, new_list
 from sim.backends.objects.runtime.numbers import index_of, real, real_of, whole
+from sim.backends.objects.runtime.tags import is_object, kind, values_of, wrong_type
 from sim.backends.objects.runtime.tracing import note_shuffle
 from sim.backends.objects.words import LIST, MOVES, NONE, RNG, SET, SMALL, TALLY, Word
 from sim.contract.counts import COUNTS_PER_LABEL

@@ -8,14 +8,13 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import below, inline, is_likely, lowest_bit, shift_down
 from sim.backends.objects.runtime.digests import digest, mix
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap, ascend, descend
+from sim.backends.objects.runtime.numbers import order_numbers, real_of, truncated
+from sim.backends.objects.runtime.tags import (
     acts_as_set,
-    ascend,
     class_of,
     compared,
     compared_of,
-    descend,
     fields,
     has_own_equality,
     is_object,
@@ -24,7 +23,6 @@ from sim.backends.objects.runtime.memory import (
     plain,
     variety,
 )
-from sim.backends.objects.runtime.numbers import order_numbers, real_of, truncated
 from sim.backends.objects.words import (
     BOUND,
     BY_VALUE,

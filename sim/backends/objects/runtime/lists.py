@@ -8,28 +8,22 @@ from sim.backends.objects.assembly.markers import (
     rare,
 )
 from sim.backends.objects.runtime.comparing import member_at, table_of
-from sim.backends.objects.runtime.memory import (
-    SLACK,
-    TOO_FULL,
-    Heap,
-    allocate,
+from sim.backends.objects.runtime.memory import SLACK, TOO_FULL, Heap, allocate, copy_cells, new_list, new_tuple
+from sim.backends.objects.runtime.numbers import index_of, is_number
+from sim.backends.objects.runtime.sorting import sort_by
+from sim.backends.objects.runtime.strings import letters_of, text_from, text_of
+from sim.backends.objects.runtime.tags import (
     can_change,
-    copy_cells,
     is_container,
     is_sequence,
     is_text,
     is_tuple,
     is_view,
     kind,
-    new_list,
-    new_tuple,
     plain,
     variety,
     wrong_type,
 )
-from sim.backends.objects.runtime.numbers import index_of, is_number
-from sim.backends.objects.runtime.sorting import sort_by
-from sim.backends.objects.runtime.strings import letters_of, text_from, text_of
 from sim.backends.objects.words import (
     DEQUE,
     FALSE,

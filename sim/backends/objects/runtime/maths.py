@@ -19,7 +19,7 @@ from sim.backends.objects.assembly.markers import (
     ones,
     square_root,
 )
-from sim.backends.objects.runtime.memory import Heap, kind, plain
+from sim.backends.objects.runtime.memory import Heap
 from sim.backends.objects.runtime.numbers import (
     DIVIDE,
     EXACT,
@@ -40,6 +40,7 @@ from sim.backends.objects.runtime.numbers import (
     wide_of,
     wide_to_real,
 )
+from sim.backends.objects.runtime.tags import kind, plain
 from sim.backends.objects.words import FLOAT, MISSING, NONE, Word
 
 MOST_DIGITS: Final = 22

@@ -3,8 +3,13 @@
 from sim.backends.objects.assembly.markers import inline, move_bytes
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.lists import clamped, copy_of, items_of, place_in, push, take_out
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap, new_record, new_table
+from sim.backends.objects.runtime.numbers import is_whole
+from sim.backends.objects.runtime.operators import need_dict, truth
+from sim.backends.objects.runtime.searching import occurrences, search, search_from
+from sim.backends.objects.runtime.strings import position_of
+from sim.backends.objects.runtime.tables import delete, duplicate, need, put, reindex
+from sim.backends.objects.runtime.tags import (
     as_truth,
     can_change,
     class_of,
@@ -15,19 +20,12 @@ from sim.backends.objects.runtime.memory import (
     is_text,
     is_view,
     kind,
-    new_record,
-    new_table,
     plain,
     size_of,
     values_of,
     variety,
     wrong_type,
 )
-from sim.backends.objects.runtime.numbers import is_whole
-from sim.backends.objects.runtime.operators import need_dict, truth
-from sim.backends.objects.runtime.searching import occurrences, search, search_from
-from sim.backends.objects.runtime.strings import position_of
-from sim.backends.objects.runtime.tables import delete, duplicate, need, put, reindex
 from sim.backends.objects.words import (
     BY_VALUE,
     CLOSURE,

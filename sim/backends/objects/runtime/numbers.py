@@ -19,7 +19,8 @@ from sim.backends.objects.assembly.markers import (
     shift_down,
     widen,
 )
-from sim.backends.objects.runtime.memory import CACHE_BITS, Heap, allocate, fields, kind, plain
+from sim.backends.objects.runtime.memory import CACHE_BITS, Heap, allocate
+from sim.backends.objects.runtime.tags import fields, kind, plain
 from sim.backends.objects.words import BIG, BIG_BITS, FLOAT, FROZEN, PURE, SMALL, Word
 from sim.contract.primitives import GAMMA
 

@@ -7,13 +7,13 @@ from sim.backends.objects.assembly.markers import inline, is_likely, is_usual, l
 from sim.backends.objects.runtime.comparing import find, member_at, table_of
 from sim.backends.objects.runtime.copying import deep_copy
 from sim.backends.objects.runtime.lists import need_list, other_items, push
-from sim.backends.objects.runtime.memory import (
-    SLACK,
-    Heap,
-    allocate,
-    ascend,
+from sim.backends.objects.runtime.memory import SLACK, Heap, allocate, ascend, descend, new_list, new_table, new_tuple
+from sim.backends.objects.runtime.methods import clear, shallow_copy
+from sim.backends.objects.runtime.numbers import index_of, is_whole, real
+from sim.backends.objects.runtime.strings import text_of
+from sim.backends.objects.runtime.tables import become, need, put, rehash
+from sim.backends.objects.runtime.tags import (
     can_change,
-    descend,
     fields,
     is_container,
     is_object,
@@ -21,18 +21,11 @@ from sim.backends.objects.runtime.memory import (
     is_text,
     is_view,
     kind,
-    new_list,
-    new_table,
-    new_tuple,
     size_of,
     values_of,
     variety,
     wrong_type,
 )
-from sim.backends.objects.runtime.methods import clear, shallow_copy
-from sim.backends.objects.runtime.numbers import index_of, is_whole, real
-from sim.backends.objects.runtime.strings import text_of
-from sim.backends.objects.runtime.tables import become, need, put, rehash
 from sim.backends.objects.words import (
     CLOSURE,
     CONSTANT,

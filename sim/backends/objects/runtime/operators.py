@@ -17,24 +17,7 @@ from sim.backends.objects.assembly.markers import (
 from sim.backends.objects.runtime.comparing import are_counters, equal, find, has_member, table_of
 from sim.backends.objects.runtime.keys import key_word
 from sim.backends.objects.runtime.lists import extend, joined, need_list, place_in, repeated, splice, take_out
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    as_truth,
-    can_change,
-    class_of,
-    is_container,
-    is_object,
-    is_sequence,
-    is_text,
-    is_unnamed,
-    is_view,
-    kind,
-    original,
-    plain,
-    values_of,
-    variety,
-    wrong_type,
-)
+from sim.backends.objects.runtime.memory import Heap
 from sim.backends.objects.runtime.numbers import (
     ADD,
     AND,
@@ -64,6 +47,23 @@ from sim.backends.objects.runtime.ordering import less
 from sim.backends.objects.runtime.searching import search
 from sim.backends.objects.runtime.strings import letters_of, position_of, text_from
 from sim.backends.objects.runtime.tables import become, combined, default_for, delete, need, put, put_all, set_of
+from sim.backends.objects.runtime.tags import (
+    as_truth,
+    can_change,
+    class_of,
+    is_container,
+    is_object,
+    is_sequence,
+    is_text,
+    is_unnamed,
+    is_view,
+    kind,
+    original,
+    plain,
+    values_of,
+    variety,
+    wrong_type,
+)
 from sim.backends.objects.words import (
     COUNTER,
     DICT,

@@ -11,10 +11,18 @@ from sim.backends.objects.runtime.comparing import (
     of_one_type,
     order_sets,
 )
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap, asked
+from sim.backends.objects.runtime.numbers import (
+    UNORDERED,
+    are_words,
+    is_number,
+    is_short,
+    order_numbers,
+    short_real,
+)
+from sim.backends.objects.runtime.strings import order_texts
+from sim.backends.objects.runtime.tags import (
     acts_as_set,
-    asked,
     class_of,
     compared_of,
     fields,
@@ -25,15 +33,6 @@ from sim.backends.objects.runtime.memory import (
     values_of,
     variety,
 )
-from sim.backends.objects.runtime.numbers import (
-    UNORDERED,
-    are_words,
-    is_number,
-    is_short,
-    order_numbers,
-    short_real,
-)
-from sim.backends.objects.runtime.strings import order_texts
 from sim.backends.objects.words import (
     DICT,
     ORDER,

@@ -11,16 +11,8 @@ from sim.backends.objects.assembly.markers import (
     outside_of_eight,
 )
 from sim.backends.objects.runtime.comparing import same
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    compared_of,
-    fields,
-    is_object,
-    is_unique,
-    kind,
-    size_of,
-    variety,
-)
+from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.runtime.tags import compared_of, fields, is_object, is_unique, kind, size_of, variety
 from sim.backends.objects.words import (
     BY_VALUE,
     CONSTANT,

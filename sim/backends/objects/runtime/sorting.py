@@ -3,9 +3,10 @@
 from typing import Final
 
 from sim.backends.objects.assembly.markers import as_bits, below, inline, move_bytes, shift_down
-from sim.backends.objects.runtime.memory import Heap, allocate, is_tuple, plain
+from sim.backends.objects.runtime.memory import Heap, allocate
 from sim.backends.objects.runtime.numbers import is_short, short_real
 from sim.backends.objects.runtime.ordering import sorts_before
+from sim.backends.objects.runtime.tags import is_tuple, plain
 from sim.backends.objects.words import Word
 
 SHORT_RUN: Final = 12

@@ -4,8 +4,9 @@ from typing import Final
 
 from sim.backends.objects.assembly.markers import inline, move_bytes, rare, shift_down, zero_bytes
 from sim.backends.objects.runtime.copying import collect
-from sim.backends.objects.runtime.memory import Heap, is_text, plain
+from sim.backends.objects.runtime.memory import Heap
 from sim.backends.objects.runtime.numbers import index_of
+from sim.backends.objects.runtime.tags import is_text, plain
 from sim.backends.objects.words import (
     CONSTANT,
     FROZEN,

@@ -4,24 +4,10 @@ from sim.backends.objects.assembly.markers import apart, copy_eight, inline, rar
 from sim.backends.objects.runtime.comparing import are_counters, find, find_by_word
 from sim.backends.objects.runtime.keys import index_word, key_word, slots_of_table, words_of
 from sim.backends.objects.runtime.lists import members_of
-from sim.backends.objects.runtime.memory import (
-    FEW_KEYS,
-    SLACK,
-    Heap,
-    allocate,
-    asked,
-    can_change,
-    kind,
-    new_list,
-    new_table,
-    plain,
-    table_size,
-    values_of,
-    variety,
-    wrong_type,
-)
+from sim.backends.objects.runtime.memory import FEW_KEYS, SLACK, Heap, allocate, asked, new_list, new_table, table_size
 from sim.backends.objects.runtime.numbers import ADD, AND, OR, SUBTRACT, XOR, arithmetic, real
 from sim.backends.objects.runtime.ordering import greater, less
+from sim.backends.objects.runtime.tags import can_change, kind, plain, values_of, variety, wrong_type
 from sim.backends.objects.words import (
     COUNTER,
     DEFAULT,

@@ -14,16 +14,18 @@ from sim.backends.objects.assembly.markers import below, copy_eight, inline, low
 from sim.backends.objects.runtime.comparing import find
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    allocate,
+from sim.backends.objects.runtime.memory import Heap, allocate, new_list
+from sim.backends.objects.runtime.methods import shallow_copy
+from sim.backends.objects.runtime.numbers import index_of
+from sim.backends.objects.runtime.searching import search
+from sim.backends.objects.runtime.tables import put
+from sim.backends.objects.runtime.tags import (
     class_of,
     fields,
     is_box,
     is_leaf,
     is_object,
     kind,
-    new_list,
     objects_of_eight,
     original,
     part_count,
@@ -32,10 +34,6 @@ from sim.backends.objects.runtime.memory import (
     size_of,
     values_of,
 )
-from sim.backends.objects.runtime.methods import shallow_copy
-from sim.backends.objects.runtime.numbers import index_of
-from sim.backends.objects.runtime.searching import search
-from sim.backends.objects.runtime.tables import put
 from sim.backends.objects.runtime.visits import begin_visit, end_visit
 from sim.backends.objects.words import (
     BY_VALUE,

@@ -1,8 +1,9 @@
 """A secret card that can change is followed by its address, which an open field may hold too."""
 
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, kind, new_list, part_count, parts_of
+from sim.backends.objects.runtime.memory import Heap, new_list
 from sim.backends.objects.runtime.methods import shallow_copy
+from sim.backends.objects.runtime.tags import kind, part_count, parts_of
 from sim.backends.objects.runtime.tracing import NO_TOKEN, token_of
 from sim.backends.objects.secrets.slots import Slots, address_at, item_in, scratch, slot_count
 from sim.backends.objects.secrets.variables import mark, note, story_of, unmark

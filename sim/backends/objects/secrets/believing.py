@@ -4,13 +4,8 @@ from typing import Final
 
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    kind,
-    new_list,
-    part_count,
-    parts_of,
-)
+from sim.backends.objects.runtime.memory import Heap, new_list
+from sim.backends.objects.runtime.tags import kind, part_count, parts_of
 from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card
 from sim.backends.objects.secrets.evidence import holds, new_class, restrict, set_slot
 from sim.backends.objects.secrets.imagining import FEWEST_KEPT, made_for, sum_of

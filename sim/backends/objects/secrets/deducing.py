@@ -8,7 +8,8 @@ from typing import Final
 from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.host.handles import PLAYER
 from sim.backends.objects.runtime.lists import copy_of, push
-from sim.backends.objects.runtime.memory import Heap, fields, new_list, plain
+from sim.backends.objects.runtime.memory import Heap, new_list
+from sim.backends.objects.runtime.tags import fields, plain
 from sim.backends.objects.secrets.beliefs import KNOWN, Draft, guess
 from sim.backends.objects.secrets.evidence import holds, restrict, set_slot
 from sim.backends.objects.secrets.running import copy_with, glance, trace

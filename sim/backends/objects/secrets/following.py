@@ -2,15 +2,8 @@
 
 from sim.backends.objects.assembly.markers import below
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    fields,
-    kind,
-    new_list,
-    plain,
-    size_of,
-    values_of,
-)
+from sim.backends.objects.runtime.memory import Heap, new_list
+from sim.backends.objects.runtime.tags import fields, kind, plain, size_of, values_of
 from sim.backends.objects.runtime.tracing import (
     EVERYBODY,
     is_changing_card,

@@ -9,15 +9,8 @@ from typing import Final
 from sim.backends.objects.host.handles import PLAYER
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    fields,
-    is_object,
-    kind,
-    new_list,
-    plain,
-    size_of,
-)
+from sim.backends.objects.runtime.memory import Heap, new_list
+from sim.backends.objects.runtime.tags import fields, is_object, kind, plain, size_of
 from sim.backends.objects.secrets.beliefs import Draft, guess
 from sim.backends.objects.secrets.deducing import misses
 from sim.backends.objects.secrets.options import any_option, asks_for_a_card, asks_in_secret, options_of

@@ -7,7 +7,8 @@ from sim.backends.objects.host.handles import Host
 from sim.backends.objects.runtime.actions import head_of, outline
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import Heap, kind, new_list, new_table, new_tuple, plain, values_of
+from sim.backends.objects.runtime.memory import Heap, new_list, new_table, new_tuple
+from sim.backends.objects.runtime.tags import kind, plain, values_of
 from sim.backends.objects.secrets.beliefs import (
     APART,
     ASKED,

@@ -8,17 +8,8 @@ from typing import Final
 
 from sim.backends.objects.host.handles import PLAYER
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    fields,
-    kind,
-    new_list,
-    new_record,
-    new_tuple,
-    part_count,
-    parts_of,
-    plain,
-)
+from sim.backends.objects.runtime.memory import Heap, new_list, new_record, new_tuple
+from sim.backends.objects.runtime.tags import fields, kind, part_count, parts_of, plain
 from sim.backends.objects.secrets.running import offered_in, options_cell
 from sim.backends.objects.secrets.slots import Slots, alike, is_note, item_in, place_at, sees, slot_count
 from sim.backends.objects.secrets.telling import Step

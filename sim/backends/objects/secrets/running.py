@@ -7,16 +7,9 @@ from sim.backends.objects.host.handles import PLAYER, Host, created, own
 from sim.backends.objects.runtime.copying import begin_copy, copied, end_copy
 from sim.backends.objects.runtime.digests import digest
 from sim.backends.objects.runtime.lists import copy_of
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    fields,
-    is_box,
-    is_object,
-    new_list,
-    new_table,
-    plain,
-)
+from sim.backends.objects.runtime.memory import Heap, new_list, new_table
 from sim.backends.objects.runtime.methods import shallow_copy
+from sim.backends.objects.runtime.tags import fields, is_box, is_object, plain
 from sim.backends.objects.runtime.tracing import (
     EVERYBODY,
     NO_TOKEN,

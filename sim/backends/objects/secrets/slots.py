@@ -9,18 +9,9 @@ from typing import Final
 from sim.backends.objects.assembly.markers import below, inline, zero_bytes
 from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import grow, push
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    allocate,
-    fields,
-    is_object,
-    kind,
-    new_list,
-    plain,
-    size_of,
-    values_of,
-)
+from sim.backends.objects.runtime.memory import Heap, allocate, new_list
 from sim.backends.objects.runtime.methods import shallow_copy
+from sim.backends.objects.runtime.tags import fields, is_object, kind, plain, size_of, values_of
 from sim.backends.objects.secrets.variables import find_variables
 from sim.backends.objects.words import CONSTANT, DICT, FROZEN, LIST, NONE, PURE, RECORD, UNSEEN_WORD, Word
 from sim.contract.records import MAX_PLAYERS, Record

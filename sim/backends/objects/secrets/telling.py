@@ -10,8 +10,9 @@ from sim.backends.objects.assembly.markers import inline
 from sim.backends.objects.host.handles import Host
 from sim.backends.objects.runtime.copying import deep_copy
 from sim.backends.objects.runtime.digests import digest, mix
-from sim.backends.objects.runtime.memory import Heap, fields, is_sequence, is_text, kind, new_list, size_of
+from sim.backends.objects.runtime.memory import Heap, new_list
 from sim.backends.objects.runtime.searching import search
+from sim.backends.objects.runtime.tags import fields, is_sequence, is_text, kind, size_of
 from sim.backends.objects.runtime.tracing import EVERYBODY, NO_TOKEN
 from sim.backends.objects.secrets.running import copy_with, glance, offered_in, trace, traced, whole_of
 from sim.backends.objects.secrets.slots import (

@@ -6,12 +6,8 @@ The items that it begins with have their slots' numbers for tokens.
 from typing import Final
 
 from sim.backends.objects.assembly.markers import inline
-from sim.backends.objects.runtime.memory import (
-    Heap,
-    kind,
-    part_count,
-    parts_of,
-)
+from sim.backends.objects.runtime.memory import Heap
+from sim.backends.objects.runtime.tags import kind, part_count, parts_of
 from sim.backends.objects.runtime.tracing import (
     NO_TOKEN,
     Tracer,

@@ -6,13 +6,12 @@ What they share with the state, such as `me = s.seats[0]`, is none. Where each g
 from sim.backends.objects.assembly.markers import inline, lowest_bit
 from sim.backends.objects.runtime.digests import mix
 from sim.backends.objects.runtime.lists import push
-from sim.backends.objects.runtime.memory import (
-    Heap,
+from sim.backends.objects.runtime.memory import Heap, new_list
+from sim.backends.objects.runtime.tags import (
     class_of,
     fields,
     is_object,
     kind,
-    new_list,
     objects_of_eight,
     part_count,
     parts_of,

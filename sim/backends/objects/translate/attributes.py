@@ -11,7 +11,7 @@ from typing import Any, Union, get_args, get_origin
 from sim.backends import bindings
 from sim.backends.objects.images import CACHED
 from sim.backends.objects.library.table import METHODS
-from sim.backends.objects.runtime import memory, objects, operators
+from sim.backends.objects.runtime import objects, operators, tags
 from sim.backends.objects.shapes import (
     Shape,
     Unsupported,
@@ -103,7 +103,7 @@ class Attributes(Calls):
         """In a program that has an IntEnum, any index may well be a member of it."""
         if isinstance(key, Static) or not self.program.instances(IntEnum):
             return self.as_number(key, word)
-        return self.runtime(memory.unwrapped, word)
+        return self.runtime(tags.unwrapped, word)
 
     def holders(self, name: str) -> list[list[Shape]]:
         """The classes that have this field, by where they keep it."""
@@ -182,7 +182,7 @@ class Attributes(Calls):
 
             return self.either(self.compare("eq", word, MISSING), first_reading, partial(str, word))
         if name == "name" and self.definers("_of"):
-            with self.body.when(self.holds(memory.is_unnamed, x)):
+            with self.body.when(self.holds(tags.is_unnamed, x)):
                 self.fail("NotImplementedError: the name of a combination of flags cannot be compiled; loop over it")
         alike = next(shapes for shapes in self.holders(name) if shape in shapes)
         if all(name in always_set(each.source) for each in alike):
@@ -232,7 +232,7 @@ class Attributes(Calls):
         worked_out = [each for shape in shapes for each in dir(shape.source) if isinstance(shape.own(each), property)]
         names = dict.fromkeys([*self.field_names(), *(each for each in worked_out if each not in dir(Row))])
         cases = [([int(self.word(Static(each)))], partial(use, x, each)) for each in names]
-        return self.switch(self.runtime(memory.plain, self.word(name)), cases, missing)
+        return self.switch(self.runtime(tags.plain, self.word(name)), cases, missing)
 
     def call_method(self, owner: Value, name: str, args: Sequence[Value], named: Named) -> Value:
         if is_namespace(owner):

@@ -12,7 +12,7 @@ from sim.backends.objects.assembly.body import Body, Flow
 from sim.backends.objects.assembly.word_level import add_function, signature, symbol
 from sim.backends.objects.images import slot_of
 from sim.backends.objects.library import HEAP
-from sim.backends.objects.runtime import lists, memory, objects, raising
+from sim.backends.objects.runtime import lists, memory, objects, raising, tags
 from sim.backends.objects.shapes import Shape, Unsupported
 from sim.backends.objects.translate.program import Place, Program
 from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
@@ -147,7 +147,7 @@ class Emitter(Flow):
             return self.body.op(f"and i64 {word}, 4")
         if isinstance(value, Static) and isinstance(value.value, IntEnum):
             return self.word(Static(value.value.value))
-        return self.runtime(memory.unwrapped, word) if value in self.members else word
+        return self.runtime(tags.unwrapped, word) if value in self.members else word
 
     def word(self, value: Value) -> str:
         match value:
@@ -245,7 +245,7 @@ class Emitter(Flow):
         if not cases and not isinstance(otherwise, str):
             return otherwise()
         numbered = [([shape.number for shape in shapes], thunk) for shapes, thunk in cases]
-        return self.switch(self.runtime(memory.class_of, x), numbered, otherwise)
+        return self.switch(self.runtime(tags.class_of, x), numbered, otherwise)
 
     def either(self, bit: str, yes: Thunk, no: Thunk) -> str:
         return self.switch(self.body.op(f"zext i1 {bit} to i64"), [([1], yes)], no)

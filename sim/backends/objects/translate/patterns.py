@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from sim.backends.objects import words
-from sim.backends.objects.runtime import comparing, lists, memory, methods, objects
+from sim.backends.objects.runtime import comparing, lists, methods, objects, tags
 from sim.backends.objects.shapes import Unsupported, is_foreign
 from sim.backends.objects.translate.expressions import Expressions
 from sim.backends.objects.translate.values import Static
@@ -65,7 +65,7 @@ class Patterns(Expressions):
     def _fit_items(self, parts: Sequence[ast.pattern], x: str, otherwise: str, found: dict[str, str]) -> None:
         body = self.body
         star = next((at for at, part in enumerate(parts) if isinstance(part, ast.MatchStar)), len(parts))
-        body.leave_unless(self.holds(memory.is_sequence, x), otherwise)
+        body.leave_unless(self.holds(tags.is_sequence, x), otherwise)
         count, starred = self.runtime(objects.count_of, x), star < len(parts)
         body.leave_unless(self.compare("sge" if starred else "eq", count, len(parts) - starred), otherwise)
         for at, part in enumerate(parts):

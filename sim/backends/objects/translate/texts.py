@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from sim.backends.objects import words
 from sim.backends.objects.library import texts
-from sim.backends.objects.runtime import memory, objects
+from sim.backends.objects.runtime import objects, tags
 from sim.backends.objects.shapes import Shape
 from sim.backends.objects.translate.arguments import Named, need_arity
 from sim.backends.objects.translate.attributes import Attributes, Cases
@@ -27,7 +27,7 @@ class Texts(Attributes):
         for shape in self.program.instances():
             if issubclass(shape.source, Flag) and shape.own("__str__") is words.ABSENT:
                 if issubclass(shape.source, IntFlag):
-                    cases.append(([shape], lambda: self.call(Static(texts.as_text), [self.runtime(memory.plain, x)])))
+                    cases.append(([shape], lambda: self.call(Static(texts.as_text), [self.runtime(tags.plain, x)])))
             elif (
                 issubclass(shape.source, Enum)
                 and not issubclass(shape.source, Flag)
