@@ -25,7 +25,7 @@ from sim.contract.play import Rng, start_stream
 from sim.contract.records import BaseState, hints_of
 from sim.contract.secrets import SeenBy
 from sim.engine.arm import Arm
-from sim.engine.giveaways import open_choices, open_classes, open_faces, told_by_guesses
+from sim.engine.giveaways import open_choices, open_faces, open_marks, told_by_guesses
 from sim.engine.plan import Plan
 from sim.engine.score_order import require_order_of_scores
 from sim.engine.session import Session
@@ -88,7 +88,7 @@ def undeclared(arm: Arm) -> list[str]:
                 session = _at_random(plan, Needs(False, False))
                 _found[game] = [*open_faces(arm, session)] or _found[game]  # its advice is the more exact
                 _found[game] += open_choices(arm, session) if arm.rules.players > 1 else []
-                _found[game] += open_classes(arm, session)
+                _found[game] += open_marks(arm, session)
     return _found[game]
 
 

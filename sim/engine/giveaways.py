@@ -149,30 +149,20 @@ def _is_laid_unseen(arm: Arm, session: Session, path: tuple[Any, ...], flag: str
     return len(deals) > 1
 
 
-def open_classes(arm: Arm, session: Session) -> Iterator[str]:
-    """As where a `Wolf` is a `Player` with a private role."""
-    for field in _faces(arm):
-        step = field.path[field.start - 1]
-        assert step
-        if step.owner.__subclasses__() and "__class__" in telling_signs(session, field):
+def open_marks(arm: Arm, session: Session) -> Iterator[str]:
+    """What tells a secret of the same object: its number, say, or its class, where a `Wolf` is a `Player`."""
+    undeclared = {each.name for each in arm.spec.fields if not each.mark}
+    for field in (each for each in arm.spec.secrets if each.path[-1] and None in each.path and not arm.game.hide):
+        piece, signs = field.name.rpartition(".")[0], _telling_signs(session, field)
+        if "__class__" in signs:
             advice = "Give them all one class, and keep what each is in a secret field"
-            piece = field.name.rpartition(".")[0]
             yield f"every seat sees the class of `{piece}`, and that gives away `{field.name}`. {advice}"
+        for name in sorted({f"{piece}.{sign}" for sign in signs} & undeclared):
+            advice = "Make it secret too; or, if everybody sees it, declare it `Public`"
+            yield f"every seat sees `{name}`, and that gives away `{field.name}`. {advice}"
 
 
-def _faces(arm: Arm) -> list[Field]:
-    """The single secret items of the objects in an open list."""
-    return [each for each in arm.spec.secrets if each.path[-1] and None in each.path and not arm.game.hide]
-
-
-def open_marks(arm: Arm, session: Session) -> Iterator[tuple[str, str]]:
-    """Each undeclared field that tells a secret of the same object, as a tile's number may, and that secret."""
-    for field in _faces(arm):
-        names = {f"{field.name.rpartition('.')[0]}.{sign}" for sign in telling_signs(session, field)}
-        yield from ((each.name, field.name) for each in arm.spec.fields if each.name in names and not each.mark)
-
-
-def telling_signs(session: Session, field: Field) -> set[str]:
+def _telling_signs(session: Session, field: Field) -> set[str]:
     """The attributes of which some value always goes with one secret, as each object first lies in the state."""
     cases, usual = defaultdict[Any, list[Any]](list), defaultdict[int, list[Hashable]](list)
     for number in range(DEALS):

@@ -140,11 +140,14 @@ def test_a_class_that_tells_a_hidden_face_is_refused_unless_the_whole_tile_is_hi
     assert near(wins(with_traps("hidden.py", "board: Hidden[list[Tile]]")), 1 / 4)
 
 
-@pytest.mark.parametrize(("mark", "warnings"), [("n == 3", 1), ("rng.below(2) == 0", 0)])
-def test_check_warns_of_an_open_field_that_marks_a_hidden_face(folder, mark, warnings):
-    start = f"s.board = [Tile(n, {mark}) for n in range(4)]; rng.shuffle(s.board)"
-    found = sim.check(written(folder, "board: list[Tile]", start, "pass", "0", "Hidden[int]"), games=20).findings
-    assert sum("follows the secret `board[].kind`" in each.text for each in found) == warnings
+def test_an_open_field_that_marks_a_hidden_face_is_refused(folder):
+    def marked(mark, name):
+        start = f"s.board = [Tile(n, {mark}) for n in range(4)]; rng.shuffle(s.board)"
+        return written(folder, "board: list[Tile]", start, "pass", "s.board[0].kind", "Hidden[int]", name)
+
+    with pytest.raises(sim.InputError, match=r"sees `board\[\].face_up`, and that gives away `board\[\].kind`"):
+        wins(marked("n == 3", "telling.py"))
+    assert near(wins(marked("rng.below(2) == 0", "sound.py")), 1 / 4)
 
 
 @pytest.mark.parametrize(

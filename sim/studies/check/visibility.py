@@ -14,7 +14,6 @@ from sim.contract.play import KIND_SHIFT
 from sim.contract.secrets import SeenBy, Shown
 from sim.engine.arm import Arm
 from sim.engine.game_text import action_text
-from sim.engine.giveaways import open_marks
 from sim.engine.session import Session
 from sim.results.summary import Visibility
 
@@ -40,7 +39,6 @@ class Sample(NamedTuple):
 class Sights:
     def __init__(self, arm: Arm, session: Session, rng: Any) -> None:
         self.arm, self.players, self.samples = arm, arm.rules.players, list[Sample]()
-        self.session = session
         self.untold, self.looks = dict[int, str](), dict[int, tuple[str, int]]()
         """An example of each kind of action that is secret without being declared so; and of each `Ask` that LOOKS."""
         for number in range(DEALS if arm.plan.facts["hides"] else 0):
@@ -106,14 +104,12 @@ class Sights:
         """An open field that is not declared `Public`, and what is suspected of it."""
         rows = list(zip(self.arm.spec.fields, self.table()))
         closed = [row.field for _, row in rows if row.seen_by != SeenBy.EVERYBODY.value]
-        marks = dict(open_marks(self.arm, self.session))
         for name in [
             row.field
             for field, row in rows
             if row.field not in closed and not field.mark and field.path.count(None) < 2
         ][:MOST_FIELDS]:
-            followed = (other for other in closed[:MOST_FIELDS] if self._follows(name, other))
-            if follows := marks.get(name) or next(followed, None):
+            if follows := next((other for other in closed[:MOST_FIELDS] if self._follows(name, other)), None):
                 advice = "hide it, declare it Public, or count it as an Event"
                 yield name, f"every seat sees `{name}`, which follows the secret `{follows}`; {advice}"
 
