@@ -1,5 +1,6 @@
 """What stands out in one arm's figures. A finding needs its whole interval beyond a threshold that matters in play."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import Final
@@ -241,20 +242,32 @@ class Reader:
             text += f" In {formats.stated(back, True)} of games, the winner was behind half way."
             yield self.finding("comebacks", text.strip(), 0.002, COMEBACK, back)
 
+    def best_bot(self) -> Iterator[Finding]:
+        estimates = self.estimates
+        rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.entrants}
+        if len(rates) < 2:
+            return
+        spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
+        weights, alpha = {f"win.bot.{spec}": 1.0, f"win.bot.{second}": -1.0}, self.alpha / (len(rates) - 1)
+        lead, luck = estimates.contrast(weights, alpha), estimates.luck_in(weights, alpha)
+        size, is_likely = lead.value or 0, estimates.contrast(weights, USUAL).low > 0
+        text = f"No bot is clearly best; {spec} wins"
+        if is_likely:
+            text = f"{spec} does best, winning" if lead.low > 0 else f"{spec} seems best, but not surely; it wins"
+        text += f" {formats.stated(rates[spec], True)} a seat; "
+        text += f"the fair share is {formats.number(estimates.fair_share, True)}."
+        if 0 < luck >= size:
+            text += " Another training might undo its lead; more `effort` may settle that, but more games will not."
+        elif lead.low <= 0:
+            reach, room = (math.sqrt(max(each**2 - luck**2, 0)) for each in (lead.half_width, size))
+            games = games_to_settle(self.series.totals.games, reach, room)
+            text += f" If its lead is real, {formats.would_settle(games)}."
+        yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
+
     def overview(self) -> Iterator[Finding]:
         """What is worth saying even when nothing is wrong."""
         estimates = self.estimates
-        rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.entrants}
-        if len(rates) > 1:
-            spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
-            lead = estimates.contrast({f"win.bot.{spec}": 1, f"win.bot.{second}": -1}, self.alpha / (len(rates) - 1))
-            text = f"{spec} does best, winning" if lead.low > 0 else f"No bot is clearly best; {spec} wins"
-            text += f" {formats.stated(rates[spec], True)} a seat; "
-            text += f"the fair share is {formats.number(estimates.fair_share, True)}."
-            if lead.low <= 0:
-                games = games_to_settle(self.series.totals.games, lead.half_width, lead.value or 0)
-                text += f" If its lead is real, {formats.would_settle(games)}."
-            yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
+        yield from self.best_bot()
         for team in self.arm.game.team_names[: not any(self.lopsided())]:
             rate = estimates.estimate(f"win.team.{team}")
             text = f"The {team} team wins {formats.stated(rate, True)} of games."

@@ -190,6 +190,10 @@ class Estimates:
         most = 1.0 if all(map(self.metrics.is_share, weights)) else math.inf
         return Estimate(value, max(value - half, -most), min(value + half, most))
 
+    def luck_in(self, weights: dict[str, float], alpha: float) -> float:
+        """The part of a contrast's half-width that is the spread between trainings, which more games do not narrow."""
+        return float(luck_margin(self.luck[:, [self.index[name] for name in weights]] @ [*weights.values()], alpha))
+
     @property
     def length_varies(self) -> bool:
         """Whether games lasted different numbers of rounds."""
