@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import time
+from enum import Enum
 from typing import Any, Final
 
 from sim.backends.base import readable
@@ -28,9 +29,13 @@ class Disagreement(Exception):
 
 
 def verify_once(arm: Arm, seed: int) -> None:
-    """Stop the study if an author's code plays otherwise as plain Python. Each version of it is tried only once."""
+    """Stop the study if an author's code plays otherwise as plain Python.
+
+    Each version of it is tried once for each setting of the rules that are no numbers, since those pick what code runs.
+    """
     code = sorted({unit.fingerprint for unit, mode in arm.plan.units if mode == "checked"})
-    if not code or (key := " ".join(code)) in _agreed:
+    switches = sorted(f"{name}={value}" for name, value in arm.changes.items() if isinstance(value, bool | str | Enum))
+    if not code or (key := " ".join(code + switches)) in _agreed:
         return
     mark = cache.folder() / "agreed" / hashlib.sha256(cache.toolchain() + key.encode()).hexdigest()[:32]
     if mark.exists():

@@ -78,7 +78,7 @@ def undeclared(arm: Arm) -> list[str]:
     if plan.mode == "fast":
         return []
     if game not in _found:
-        _found[game] = []
+        _found[game] = [*_frozen_secrets(arm)]
         with contextlib.suppress(Exception):
             _found[game] += _Probe(arm).problems() if game.setup or game.play else []
         with contextlib.suppress(Exception):
@@ -90,6 +90,17 @@ def undeclared(arm: Arm) -> list[str]:
                 _found[game] += open_choices(arm, session) if arm.rules.players > 1 else []
                 _found[game] += open_marks(arm, session)
     return _found[game]
+
+
+def _frozen_secrets(arm: Arm) -> Iterator[str]:
+    """A view is a copy of the state that shares all that cannot change."""
+    for field in arm.spec.secrets if not arm.game.hide else ():
+        for owner in [step.owner for step in field.path if step and _is_frozen(step.owner)][:1]:
+            yield f"`{field.name}` is secret, so {owner.__name__} cannot be frozen; make it a plain dataclass"
+
+
+def _is_frozen(cls: type) -> bool:
+    return issubclass(cls, tuple) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
 
 
 def seen_ahead(arm: Arm) -> list[str]:
@@ -311,12 +322,8 @@ def _is_list(value: Any) -> bool:
 
 def _is_record(value: Any) -> bool:
     """One whose fields can change, unlike most cards."""
-    is_fixed = getattr(getattr(value, "__dataclass_params__", None), "frozen", False) or hasattr(
-        value, "model_fields_set"
-    )
-    return not (
-        is_fixed or _is_list(value) or isinstance(value, str | int | tuple) or hasattr(value, "_name_")
-    ) and bool(fields_of(value))
+    is_fixed = _is_frozen(type(value)) or hasattr(value, "model_fields_set") or hasattr(value, "_name_")
+    return not (is_fixed or _is_list(value) or isinstance(value, str | int)) and bool(fields_of(value))
 
 
 def _class_of(record: Any) -> type:

@@ -33,7 +33,8 @@ _VIEW_TYPES: Final = {type(getattr({}, method)()): which for which, method in VI
 CACHED: Final[Any] = type(functools.cache(len))
 LONGEST_RANGE: Final = 1_000_000
 _GETTERS: Final[dict[Any, Any]] = {operator.attrgetter: attributes_of, operator.itemgetter: items_at}
-_THINGS: Final = (type, types.FunctionType, types.ModuleType, types.BuiltinFunctionType, types.MethodDescriptorType)
+_UNBOUND: Final = types.MethodDescriptorType, types.WrapperDescriptorType
+_THINGS: Final = (type, types.FunctionType, types.ModuleType, types.BuiltinFunctionType, *_UNBOUND)
 _SIMPLE: Final = (int, float, str, Enum)
 _BARE: Final = {words.FALSE: False, words.TRUE: True, words.NONE: None, words.RNG: Rng()}
 
@@ -193,7 +194,8 @@ class Encoder:
                     unnamed_header(shape.header), value, [value.value, *[words.ABSENT] * (len(shape.fields) - 1)]
                 )
             for name in getattr(value, "__dict__", {}).keys() - set(shape.fields):
-                if shape.own(name) is not words.ABSENT and not isinstance(shape.own(name), functools.cached_property):
+                is_cached = isinstance(shape.own(name), functools.cached_property) or name == "_inverted_"  # a Flag's
+                if shape.own(name) is not words.ABSENT and not is_cached:
                     cls = type(value).__name__
                     raise Unsupported(
                         f"a {cls} has a '{name}' of its own; declare that in the class, as `{name}: TYPE`"
@@ -359,6 +361,8 @@ class Decoder:
             return getattr(self._values(word + 7, 1)[0], shape.source)
         if shape.form == "partial":
             (count, names), (function, *held) = shape.source, self._values(word + 7, len(shape.fields))
+            if not callable(function):  # in a view, where it is a secret
+                return function
             return functools.partial(function, *held[:count], **dict(zip(names, held[count:], strict=True)))
         if shape.form == "closure":
             *cells, defaults = self._values(word + 7, len(shape.fields))

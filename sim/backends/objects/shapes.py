@@ -203,11 +203,8 @@ def _described(form: Form, source: Any) -> tuple[tuple[str, ...], int, int]:
     if not dataclasses.is_dataclass(source) or header:
         return tuple(dict.fromkeys(header + names)), own, 0
     fields, flags, compared = _described_dataclass(source, names)
-    return (
-        fields,
-        flags | (own or words.OWN_HASH * (is_written(source.__hash__) and not flags & words.FROZEN)),
-        compared,
-    )
+    is_hashed = isinstance(source.__hash__, types.FunctionType) and not flags & words.FROZEN
+    return fields, flags | (own or words.OWN_HASH * is_hashed), compared
 
 
 def is_kept_once_read(cls: type, name: str) -> bool:

@@ -187,9 +187,8 @@ class Interference:
             if value is None:
                 return None
             if attribute := field.path[step]:
-                vars(value := copy.copy(value))[attribute.name] = blank(
-                    getattr(value, attribute.name), field, step + 1, owner
-                )
+                inner = blank(getattr(value, attribute.name), field, step + 1, owner)
+                object.__setattr__(value := copy.copy(value), attribute.name, inner)
                 return value
             pairs = value.items() if isinstance(value, dict) else enumerate(value)
             return {key: blank(each, field, step + 1, key if owner is None else owner) for key, each in pairs}

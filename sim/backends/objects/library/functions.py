@@ -29,6 +29,14 @@ def itemgetter(*keys: Any) -> Any:
     return partial(items_at, keys)
 
 
+def getitem(a: Any, b: Any) -> Any:
+    return a[b]
+
+
+def contains(a: Any, b: Any) -> Any:
+    return b in a
+
+
 def add(a: Any, b: Any) -> Any:
     return a + b
 

@@ -201,6 +201,12 @@ def filtered(function: Any, items: Iterable[Any]) -> Iterator[Any]:
             yield item
 
 
+def compressed(data: Any, selectors: Any) -> Iterator[Any]:
+    for item, is_wanted in zip(data, selectors):
+        if is_wanted:
+            yield item
+
+
 def chained(*sources: Any) -> Iterator[Any]:
     for source in sources:
         yield from source
@@ -341,5 +347,5 @@ def n_smallest(n: int, items: Any, key: Any = None) -> list[Any]:
     return sorted(items, key=key)[: max(numbers.as_index(HEAP, n), 0)]
 
 
-TAKE_ALL_AT_ONCE: Final = zipped, zipped_longest, chained, cycled, grouped
+TAKE_ALL_AT_ONCE: Final = zipped, zipped_longest, chained, compressed, cycled, grouped
 """Python's own take their items one at a time."""

@@ -1,6 +1,8 @@
-"""Where the runtime must ask an author's code: a class's own comparisons, and a defaultdict's own factory."""
+"""What hangs on an author's classes: their names and fields, their comparisons, and a defaultdict's factory."""
 
-from typing import Any
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, NamedTuple
 
 from sim.backends.objects.words import EQUALITY, ORDER
 
@@ -11,6 +13,62 @@ def own_method(x: Any, name: str, other: Any) -> Any:
 
 def made_by(factory: Any) -> Any:
     """Likewise, what the factory of this number gives."""
+
+
+def class_has(x: Any, name: str) -> Any:
+    """Likewise, whether its class has this name."""
+
+
+def is_of_class(x: Any, cls: Any) -> Any:
+    """Likewise, for a class that is not known beforehand."""
+
+
+def fields_of(x: Any) -> Any:
+    """Likewise, those of a dataclass; or None."""
+
+
+@dataclass(frozen=True)
+class Slice:
+    start: Any
+    stop: Any
+    step: Any
+
+
+class FieldName(NamedTuple):
+    name: str
+
+
+def class_has_any(x: Any, name: str) -> Any:
+    """So that the long switch is written only once."""
+    return class_has(x, name)
+
+
+def is_instance(x: Any, wanted: Any) -> Any:
+    return any(is_instance(x, each) for each in wanted) if isinstance(wanted, tuple) else is_of_class(x, wanted)
+
+
+def fields(x: Any) -> Any:
+    if (found := fields_of(x)) is None:
+        raise TypeError("a dataclass is needed here")
+    return found
+
+
+def astuple(x: Any) -> Any:
+    return tuple(_taken_apart(getattr(x, each.name), False) for each in fields(x))
+
+
+def asdict(x: Any) -> Any:
+    return {each.name: _taken_apart(getattr(x, each.name), True) for each in fields(x)}
+
+
+def _taken_apart(x: Any, by_name: bool) -> Any:
+    if fields_of(x) is not None:
+        return asdict(x) if by_name else astuple(x)
+    if x is None or isinstance(x, int | float | str | Enum):
+        return x
+    if isinstance(x, list):
+        return [_taken_apart(each, by_name) for each in x]
+    raise NotImplementedError("asdict() and astuple() take only numbers, text, lists and dataclasses; name each field")
 
 
 def answer(question: Any, a: Any, b: Any) -> Any:

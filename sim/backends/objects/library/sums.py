@@ -1,6 +1,7 @@
 """Arithmetic, and our own helpers for arrays."""
 
 import math
+from collections import Counter
 from typing import Any
 
 from sim.backends.objects.library import HEAP
@@ -146,3 +147,7 @@ def isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
         raise ValueError("tolerances must be non-negative")
     a, b = 1.0 * a, 1.0 * b
     return a == b or (abs(a - b) < math.inf and abs(a - b) <= max(rel_tol * abs(a), rel_tol * abs(b), abs_tol))
+
+
+def mode(data: Any) -> Any:
+    return Counter(list(data)).most_common()[0][0]

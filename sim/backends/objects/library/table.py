@@ -2,6 +2,7 @@
 
 import bisect
 import copy
+import dataclasses
 import functools
 import heapq
 import itertools
@@ -15,7 +16,7 @@ from typing import Any, Final
 
 from sim.backends.action_names import is_named_tuple
 from sim.backends.equality import field_values
-from sim.backends.objects.library import containers, formats, functions, iterators, sums, texts
+from sim.backends.objects.library import containers, formats, functions, iterators, protocols, sums, texts
 from sim.backends.objects.runtime import engine_calls, lists, maths, methods, numbers, objects, tracing
 from sim.contract import primitives
 from sim.contract.counts import Event, Trait
@@ -51,6 +52,9 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     operator.and_: functions.and_, bisect.bisect_left: functions.bisect_left,
     bisect.bisect_right: functions.bisect_right, bisect.insort: functions.insort,
     repr: texts.as_repr, format: formats.laid_out, statistics.median: sums.median, math.isclose: sums.isclose,
+    dataclasses.fields: protocols.fields, dataclasses.astuple: protocols.astuple, dataclasses.asdict: protocols.asdict,
+    operator.getitem: functions.getitem, itertools.compress: iterators.compressed, bin: texts.in_binary,
+    statistics.mode: sums.mode,
     functools.cmp_to_key: functions.cmp_to_key,
     copy.copy: methods.shallow_copy, copy.deepcopy: objects.thawed,
     primitives.copy: objects.overwrite, primitives.clear: objects.zero, primitives.hand_of: sums.hand_of,
@@ -80,6 +84,8 @@ METHODS: Final[dict[str, Any]] = {
     **_named(maths, "bit_count bit_length"),
     **_named(engine_calls, "roll fraction shuffle choice weigh best note note_win note_one_of"),
     **_named(Rng, "random uniform randint randrange sample choices"),
+    "__getitem__": functions.getitem,
+    "__contains__": functions.contains,
     "below": engine_calls.rng_below,
 }
 

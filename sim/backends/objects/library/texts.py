@@ -204,3 +204,10 @@ def message_of(error: Any) -> Any:
     if isinstance(error, KeyError) or len(args := getattr(error, "args", (0, 0))) > 1 or (args and args[0] is ABSENT):
         raise NotImplementedError("the message of this exception cannot be compiled; go by its class")
     return str(error.args[0]) if error.args else ""
+
+
+def in_binary(number: Any) -> Any:
+    rest, digits = abs(number | 0), ""
+    while rest or not digits:
+        rest, digits = rest >> 1, "01"[rest & 1] + digits
+    return "-" * (number < 0) + "0b" + digits

@@ -75,6 +75,13 @@ def set_field(h: Heap, x: Word, place: int, value: Word) -> None:
 
 
 @inline
+def set_frozen_field(h: Heap, x: Word, place: int, value: Word) -> None:
+    if x.header & (CONSTANT | PURE):
+        wrong_type(h, x)
+    fields(x)[place] = value
+
+
+@inline
 def keep_in_field(x: Word, place: int, value: Word) -> Word:
     """For a `cached_property`. That of a constant is worked out each time."""
     if not x.header & (CONSTANT | PURE):

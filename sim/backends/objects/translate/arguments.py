@@ -9,11 +9,11 @@ from typing import Any, Final
 
 from sim.backends.objects import words
 from sim.backends.objects.library import containers
-from sim.backends.objects.runtime import memory, methods, objects, tables
+from sim.backends.objects.runtime import lists, memory, methods, objects, tables
 from sim.backends.objects.sources import Definition
 from sim.backends.objects.translate.frames import MISSING
 from sim.backends.objects.translate.loops import Loops
-from sim.backends.objects.translate.values import Items, Mismatch, Static, Thunk, Value
+from sim.backends.objects.translate.values import Items, Mismatch, Rest, Static, Thunk, Value
 
 Named = Mapping[str, Value]
 Param: Final = inspect.Parameter
@@ -103,12 +103,20 @@ class Arguments(Loops):
             return self.either(self.compare("eq", value.word, MISSING), default, partial(str, value.word))
         return default() if value is None else value
 
+    def packed(self, args: Sequence[Value]) -> Value:
+        """The tuple of them."""
+        if not (args and isinstance(rest := args[-1], Rest)):
+            return Items([self.forced(each) for each in args])
+        items = self.listed(Items([self.forced(each) for each in args[:-1]]))
+        self.runtime(lists.extend, items, rest.items)
+        return self.runtime(lists.as_tuple, items)
+
     def completed(
         self, form: inspect.Signature, given: Mapping[str, Any], default: Callable[[Any], Value]
     ) -> dict[str, Value]:
         """A value for every parameter, in their order."""
         return {
-            name: Items([self.forced(each) for each in given.get(name, ())])
+            name: self.packed(given.get(name, ()))
             if param.kind is Param.VAR_POSITIONAL
             else self.given_or(given, name, partial(default, param.default))
             for name, param in form.parameters.items()

@@ -10,8 +10,9 @@ from typing import Any, Union, get_args, get_origin
 
 from sim.backends import bindings
 from sim.backends.objects.images import CACHED
+from sim.backends.objects.library.protocols import Slice
 from sim.backends.objects.library.table import METHODS
-from sim.backends.objects.runtime import objects, operators, tags
+from sim.backends.objects.runtime import lists, objects, operators, tags
 from sim.backends.objects.shapes import (
     Shape,
     Unsupported,
@@ -33,12 +34,11 @@ from sim.contract.decks import Deck
 from sim.contract.errors import unknown
 from sim.contract.play import Rng
 from sim.contract.rules import RuleGroup
-from sim.contract.sheets import Row
 
 Cases = list[tuple[list[Shape], Thunk]]
 
 MOST_FROM_END = 1 << 20
-_METHODS = (types.FunctionType, CACHED, classmethod, staticmethod)
+METHOD_TYPES = (types.FunctionType, CACHED, classmethod, staticmethod)
 
 
 def is_namespace(value: Value) -> bool:
@@ -98,6 +98,22 @@ class Attributes(Calls):
             return self.runtime(operators.item, x, word, self.as_place(key, word), int(from_end))
 
         return self.overloaded("__getitem__", x, [word], usual)
+
+    def sliced(self, x: str, *ends: str) -> Value:
+        def own(shape: Shape) -> Value:
+            return self.run_ahead(self.call_defined(x, shape, "__getitem__", [self.construct(Slice, ends, {})], {}))
+
+        cases: Cases = [(shapes, partial(own, shapes[0])) for shapes in self.definers("__getitem__")]
+        return self.by_class(x, cases, partial(self.runtime, lists.slice_of, x, *ends))
+
+    def index_or_slice(self, x: Value, key: str) -> Value:
+        """Inside a `__getitem__`, which may have been given a slice."""
+
+        def by_slice() -> Value:
+            return self.sliced(self.word(x), *(self.runtime(objects.field_at, key, at) for at in range(3)))
+
+        slices = self.program.instances(Slice)
+        return self.by_class(key, [(slices, by_slice)] * bool(slices), partial(self.index, x, key))
 
     def as_place(self, key: Value, word: str) -> str:
         """In a program that has an IntEnum, any index may well be a member of it."""
@@ -197,7 +213,7 @@ class Attributes(Calls):
             return self.call(Static(found.fget), [x])
         if isinstance(found, cached_property):  # of a frozen class, so it is the same for equal instances
             return self.call(Static(_cached(found.func)), [x])
-        return self.method_value(x, name) if isinstance(found, _METHODS) else Static(found)
+        return self.method_value(x, name) if isinstance(found, METHOD_TYPES) else Static(found)
 
     def method_value(self, x: str, name: str) -> str:
         return self.new_record(self.program.shape("method", name), [x])
@@ -224,15 +240,6 @@ class Attributes(Calls):
             if setter := getattr(shapes[0].own(name), "fset", None):
                 cases.append((shapes, partial(self.call, Static(setter), [x, word])))
         return cases
-
-    def named_attribute(self, owner: Value, name: Value, use: Callable[[str, str], Value], missing: Thunk | str) -> str:
-        """For `getattr` and `setattr` with a name that is worked out."""
-        x = self.word(owner)
-        shapes = self.program.instances()
-        worked_out = [each for shape in shapes for each in dir(shape.source) if isinstance(shape.own(each), property)]
-        names = dict.fromkeys([*self.field_names(), *(each for each in worked_out if each not in dir(Row))])
-        cases = [([int(self.word(Static(each)))], partial(use, x, each)) for each in names]
-        return self.switch(self.runtime(tags.plain, self.word(name)), cases, missing)
 
     def call_method(self, owner: Value, name: str, args: Sequence[Value], named: Named) -> Value:
         if is_namespace(owner):

@@ -101,8 +101,9 @@ def _refuse_changes_ahead(program: Program) -> None:
 
 
 def _gather_refusals(program: Program, needed: list[str]) -> None:
-    """Any f-string may call any `__str__`, but most of those are for `show`. They fail only if they are called."""
-    for name in _reached(program, needed, lambda each: not each.endswith(_TEXTS)):
+    """Any f-string may call any `__str__`, and `getattr` any method. Some are for `show`, so all fail only in play."""
+    doubtful = *_TEXTS, *(f".{name}" for name in program.looked_up)
+    for name in _reached(program, needed, lambda each: not each.endswith(doubtful)):
         program.refusals |= program.refused[name]
 
 

@@ -7,7 +7,7 @@ import inspect
 import itertools
 import types
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, EnumType, IntEnum
 from functools import partial
 from typing import Any, Final
@@ -30,8 +30,8 @@ from sim.backends.objects.shapes import OWN_FACTORY, Shape, Unsupported, is_fore
 from sim.backends.objects.translate.arguments import SPREAD, Named, need_arity
 from sim.backends.objects.translate.attributes import Cases
 from sim.backends.objects.translate.emitter import NONE
-from sim.backends.objects.translate.texts import Texts
-from sim.backends.objects.translate.values import Items, Lazy, Mismatch, Static, Value
+from sim.backends.objects.translate.reflection import Reflection
+from sim.backends.objects.translate.values import Lazy, Mismatch, Rest, Static, Value
 from sim.contract.chance import IN_PLACE_OF_RANDOM
 from sim.contract.counts import Counted
 from sim.contract.decks import Deck
@@ -42,7 +42,6 @@ _ADVICE: Final = {
     "hash": "use the value itself as the key",
     "methodcaller": "write a lambda",
     "vars": "name each field",
-    "asdict": "name each field",
 }
 _SPECIAL: Final[dict[Any, str]] = {
     range: "range", len: "len", bool: "bool", min: "min", max: "max", isinstance: "isinstance", type: "type",
@@ -52,13 +51,15 @@ _SPECIAL: Final[dict[Any, str]] = {
     reversed: "reversed", sums.member_like: "member_like", iterators.loopable: "loopable",
     kept: "kept", texts.class_repr: "class_repr",
     protocols.made_by: "made_by", protocols.own_method: "own_method",
-    collections.OrderedDict: "ordered_dict",
+    collections.OrderedDict: "ordered_dict", protocols.class_has: "class_has", object.__setattr__: "set_frozen",
+    issubclass: "issubclass", protocols.is_of_class: "is_of_class", protocols.fields_of: "fields_of",
 }  # fmt: skip
 _KINDS: Final[dict[Any, int]] = {
     list: words.LIST, tuple: words.TUPLE | words.FROZEN, dict: words.DICT, set: words.SET,
     frozenset: words.SET | words.FROZEN, float: words.FLOAT | words.FROZEN,
     collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
 }  # fmt: skip
+_OWN_NUMBERS: Final[dict[Any, str]] = {abs: "__abs__", int: "__int__", float: "__float__", round: "__round__"}
 _STORING: Final = "append", "appendleft", "insert", "setdefault", "get"
 """Methods that keep an iterator as it is, where others take its items."""
 _GENERATORS: Final = types.GeneratorType, collections.abc.Generator, typing.Generator, collections.abc.Iterator
@@ -71,12 +72,13 @@ _BUILT_IN_TYPES: Final[tuple[Any, ...]] = (bool, int, str, types.NoneType, *_TAB
 """Each comes before any that it extends."""
 
 
-class BuiltIns(Texts):
+class BuiltIns(Reflection):
     def call_built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
         """None if it is no function of Python's, and we have nothing in its place."""
 
         def as_object() -> str:
-            return self.word(self.call(Static(IN_PLACE_OF[function]), [self.keepable(each) for each in args], named))
+            given = [each if isinstance(each, Rest) else self.keepable(each) for each in args]
+            return self.word(self.call(Static(IN_PLACE_OF[function]), given, named))
 
         if function is itertools.islice and len(args) == 4:  # only that form takes a step
             return as_object()
@@ -104,9 +106,14 @@ class BuiltIns(Texts):
             return self._dict(dict, args, named)
         if function in _SPECIAL:
             return getattr(self, f"_{_SPECIAL[function]}")(function, args, named)  # type: ignore[no-any-return]
+        if function in _OWN_NUMBERS and args and self.definers(_OWN_NUMBERS[function]):
+            usual = partial(self._call_ours, function, replacement_for(function))
+            return self.overloaded(_OWN_NUMBERS[function], args[0], args[1:], lambda x: usual([x, *args[1:]], named))
         if ours := replacement_for(function):
             return self._call_ours(function, ours, args, named)
-        if isinstance(function, types.MethodDescriptorType) and args:
+        if isinstance(function, types.MethodDescriptorType):
+            if not args:
+                raise Mismatch(f"{function.__qualname__}() is given nothing")
             return self.call_method(args[0], function.__name__, args[1:], named)
         owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "this")
         if "random" in f"{getattr(function, '__module__', '')} {type(owner).__module__}" and is_foreign(type(owner)):
@@ -124,7 +131,7 @@ class BuiltIns(Texts):
 
     def _call_ours(self, function: Any, ours: Any, args: Sequence[Value], named: Named) -> Value:
         if ours in iterators.TAKE_ALL_AT_ONCE:
-            args = [self.run_ahead(each) for each in args]
+            args = [each if isinstance(each, Rest) else self.run_ahead(each) for each in args]
         try:
             return self.call(Static(ours), args, named)
         except Mismatch as problem:
@@ -197,14 +204,14 @@ class BuiltIns(Texts):
         return self.holds(operators.truth, self.word(x))
 
     def _min(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        if len(args) > 1 and not named:
+        if len(args) > 1 and not named and not isinstance(args[-1], Rest):
             best = self.word(args[0])
             for arg in args[1:]:
                 better = operators.least if function is min else operators.most
                 best = self.runtime(better, best, self.word(arg), self.floats)
             return best
         ours = iterators.smallest if function is min else iterators.largest
-        return self._call_ours(function, ours, [Items(list(args))] if len(args) > 1 else args, named)
+        return self._call_ours(function, ours, [self.packed(args)] if len(args) > 1 else args, named)
 
     _max = _min
 
@@ -265,17 +272,41 @@ class BuiltIns(Texts):
 
     def is_instance(self, x: str, wanted: Value) -> str:
         if not isinstance(wanted, Static):
-            raise Unsupported("isinstance() can only be compiled with the classes named in the call")
+            return self.compare("eq", self.word(self.call(Static(protocols.is_instance), [x, wanted])), words.TRUE)
         classes = wanted.value if isinstance(wanted.value, tuple) else typing.get_args(wanted.value) or [wanted.value]
         found = "false"
         for cls in classes:
-            found = self.body.op(f"or i1 {found}, {self._is_a(x, cls)}")
+            found = self.body.op(f"or i1 {found}, {self.is_a(x, cls)}")
         return found
 
-    def _is_a(self, x: str, cls: Any) -> str:
+    def _is_of_class(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        x = self.word(args[0])
+
+        def test(cls: type) -> Value:
+            try:
+                return self.as_word(self.is_a(x, cls))
+            except Unsupported as problem:
+                return self.fail(f"NotImplementedError: {problem}")
+
+        return self._for_class(args[1], test)
+
+    def _issubclass(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        need_arity("issubclass", args, named, 2)
+        if not isinstance(bases := args[1], Static):
+            raise Unsupported("issubclass() can only be compiled with the bases named in the call")
+        return self._for_class(args[0], lambda cls: Static(issubclass(cls, bases.value)))
+
+    def _for_class(self, cls: Value, use: Callable[[type], Value]) -> Value:
+        x = self.word(cls)
+        cases: Cases = [
+            ([shape], partial(use, shape.source)) for shape in self.program.things() if isinstance(shape.source, type)
+        ]
+        return self.by_class(x, cases, "TypeError: a class is needed here")
+
+    def is_a(self, x: str, cls: Any) -> str:
         if cls in _KINDS:
             return self.compare("eq", self.runtime(methods.has_kind, x, _KINDS[cls] << 2), words.TRUE)
-        cls = Resumable if cls in _GENERATORS else cls
+        cls = Resumable if cls in _GENERATORS else protocols.Slice if cls is slice else cls
         if cls in _TABLES:
             return self.compare("eq", self.runtime(_TABLES[cls], x), words.TRUE)
         if cls in (int, str):
@@ -297,31 +328,22 @@ class BuiltIns(Texts):
         def built_in(left: Sequence[type]) -> Value:
             if not left:
                 return self.fail("NotImplementedError: type() cannot be compiled for a function or a dict's view")
-            return self.either(self._is_a(x, left[0]), partial(Static, left[0]), partial(built_in, left[1:]))
+            return self.either(self.is_a(x, left[0]), partial(Static, left[0]), partial(built_in, left[1:]))
 
         cases: Cases = [([shape], partial(Static, shape.source)) for shape in self.program.instances()]
         return self.by_class(x, cases, partial(built_in, _BUILT_IN_TYPES))
 
-    def _getattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        need_arity("getattr", args, named, 2, 3)
-        default = self.word(args[2]) if len(args) == 3 else None
-        if isinstance(args[1], Static):
-            return self.attribute(args[0], args[1].value, default)
-        missing: Any = partial(str, default) if default else "AttributeError: getattr() finds no such field"
-        return self.named_attribute(args[0], args[1], lambda x, name: self.attribute(x, name, default), missing)
-
-    def _hasattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        need_arity("hasattr", args, named, 2)
-        found = self._getattr(function, [*args, Static(words.ABSENT)], {})
-        return self.as_word(self.compare("ne", self.word(found), words.MISSING))
-
-    def _setattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        need_arity("setattr", args, named, 3)
-        word, missing = self.word(args[2]), "AttributeError: setattr() finds no such field"
-        self.named_attribute(
-            args[0], args[1], lambda x, name: self.by_class(x, self.writings(x, name, word), missing), missing
-        )
-        return NONE
+    def _fields_of(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        x = self.word(args[0])
+        cases: Cases = [
+            (
+                [shape],
+                partial(Static, tuple(protocols.FieldName(each.name) for each in dataclasses.fields(shape.source))),
+            )
+            for shape in (*self.program.instances(), *self.program.things())
+            if dataclasses.is_dataclass(shape.source)
+        ]
+        return self.by_class(x, cases, partial(Static, None))
 
     def _replace(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         need_arity("replace", args, {}, 1)

@@ -31,7 +31,7 @@ from sim.backends.objects.translate.arguments import (
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.frames import Frame, Variable
 from sim.backends.objects.translate.lifetimes import can_be_in_place, gives_iterator, is_read_once
-from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Value
+from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Rest, Static, Value
 from sim.contract.play import Ask
 from sim.contract.records import Record, blank_fields
 
@@ -217,10 +217,13 @@ class Calls(Arguments):
         """`call` takes the arguments, whose number is not known until the list is made."""
 
         def with_so_many(count: int) -> Any:
-            return lambda: self.escaping(call([self.runtime(objects.item_at, items, at) for at in range(count)]))
+            args: list[Value] = [self.runtime(objects.item_at, items, at) for at in range(min(count, MOST_SPREAD))]
+            if count > MOST_SPREAD:
+                args.append(Rest(self.runtime(lists.slice_of, items, MOST_SPREAD << 2, NONE, NONE)))
+            return self.escaping(call(args))
 
-        cases = [([count], with_so_many(count)) for count in range(MOST_SPREAD + 1)]
-        return self.switch(self.runtime(objects.count_of, items), cases, "TypeError: too many arguments after `*`")
+        cases = [([count], partial(with_so_many, count)) for count in range(MOST_SPREAD + 1)]
+        return self.switch(self.runtime(objects.count_of, items), cases, partial(with_so_many, MOST_SPREAD + 1))
 
     def code_of(self, tree: Definition) -> types.CodeType | None:
         """Of an inner function. Python drops code that cannot be reached."""

@@ -15,7 +15,7 @@ from sim.backends.objects.library import HEAP
 from sim.backends.objects.runtime import lists, memory, objects, raising, tags
 from sim.backends.objects.shapes import Shape, Unsupported
 from sim.backends.objects.translate.program import Place, Program
-from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Static, Thunk, Value
+from sim.backends.objects.translate.values import Consumer, Items, Lazy, Mismatch, Rest, Static, Thunk, Value
 from sim.contract.measures import Measure
 
 NONE: Final = str(words.NONE)
@@ -167,6 +167,8 @@ class Emitter(Flow):
                 if (make := kept or resumable) is None:
                     raise Unsupported(KEEP_A_LIST)
                 return make()
+            case Rest():
+                raise Mismatch("`*` gives too many arguments for this call; pass the list itself")
         return str(value)
 
     def forced(self, value: Value) -> str:
@@ -227,18 +229,19 @@ class Emitter(Flow):
         labels = [body.label() for _ in thunks]
         table = " ".join(f"i64 {each}, label {label}" for (keys, _), label in zip(cases, labels) for each in keys)
         body.end(f"switch i64 {key}, label {labels[-1]} [{table}]")
-        misfits = []
+        problems = []
         for label, thunk in zip(labels, thunks, strict=True):
             body.place(label)
             try:
                 body.put(result, self.fail(thunk) if isinstance(thunk, str) else self.word(thunk()))
-            except Mismatch as problem:
-                misfits.append(problem)
+            except Unsupported as problem:  # every label must still be placed
+                problems.append(problem)
                 self.fail(f"TypeError: {problem}")
             body.jump(after)
         body.place(after)
-        if misfits and len(misfits) == len(thunks) - isinstance(otherwise, str):
-            raise misfits[0]
+        fits_none = len(problems) == len(thunks) - isinstance(otherwise, str)
+        if refusals := [each for each in problems if not isinstance(each, Mismatch)] or problems * fits_none:
+            raise refusals[0]
         return body.get(result)
 
     def by_class(self, x: str, cases: Sequence[tuple[Iterable[Shape], Thunk]], otherwise: Thunk | str) -> Value:

@@ -82,7 +82,9 @@ class Expressions(BuiltIns):
             case ast.Attribute(owner, name):
                 return self.attribute(self.value(owner), name)
             case ast.Subscript(owner, ast.Slice(start, stop, step)):
-                return self.runtime(lists.slice_of, *map(self.word_of, (owner, start, stop, step)))
+                return self.sliced(*map(self.word_of, (owner, start, stop, step)))
+            case ast.Subscript(owner, key) if getattr(self.frame.tree, "name", "") == "__getitem__":
+                return self.index_or_slice(self.value(owner), self.word_of(key))
             case ast.Subscript(owner, key):
                 return self.index(self.value(owner), self.value(key))
             case ast.Call():
@@ -252,6 +254,8 @@ class Expressions(BuiltIns):
             return Real(self.runtime(numbers.combined_bits, operators.OPERATIONS[name], *sides))
         left, right = self.boxed(left), self.boxed(right)
         a, b = self.word(left), self.forced(right) if in_place else self.word(right)
+        if in_place and name == "Add" and self.definers("__iter__"):
+            b = self.either(self.is_a(a, list), partial(self.iterable, b), partial(str, b))
         if not is_own and name == "Div":
             return Real(self.runtime(operators.quotient_bits, a, b))
         if not is_own and name in ("Add", "Sub", "Mult"):

@@ -37,6 +37,10 @@ def _is_enum(shape: Shape, about: None) -> bool:
     return shape.form == "thing" and isinstance(shape.source, EnumType)
 
 
+def _is_thing(shape: Shape, about: None) -> bool:
+    return shape.form == "thing"
+
+
 def _defines(shape: Shape, name: str) -> bool:
     return name not in shape.fields and shape.own(name) is not words.ABSENT
 
@@ -51,6 +55,8 @@ class Program:
         self.texts: dict[str, None] = {}
         self.heads: dict[str, None] = {}
         """The names that are seen to begin an action."""
+        self.looked_up: set[str] = set()
+        """The names of the methods that `getattr` may find."""
         self.asks_in_secret = self.draws = self.prints = False
         """Whether it has an `Ask` that may be secret, whether it uses chance, and whether it calls `print`."""
         self.refusals: dict[tuple[Place, str], None] = {}
@@ -157,6 +163,9 @@ class Program:
     def enums(self) -> list[Shape]:
         """Those that are themselves used as values."""
         return self.those(_is_enum)
+
+    def things(self) -> list[Shape]:
+        return self.those(_is_thing)
 
     def having(self, name: str) -> list[Shape]:
         """The classes that define this name, other than as a field."""

@@ -42,7 +42,14 @@ class Real:
     bits: str
 
 
-Value = str | Static | Items | Lazy
+@dataclass(frozen=True, eq=False)
+class Rest:
+    """The last of a call's arguments: a list of all the further ones, which only `*args` can take."""
+
+    items: str
+
+
+Value = str | Static | Items | Lazy | Rest
 Consumer = Callable[[Value], None]
 Thunk = Callable[[], Value]
 
