@@ -123,6 +123,8 @@ class Interference:
         )
         if differing(*looks) or (a.heard | b.heard) >> REVEALED + seat & 1 or not differing(*states):
             return
+        if self.arm.game.play and states[0].player == seat and self._options(a) != self._options(b):
+            return  # it sees the cards that they name
 
         def leak(channel: str, field: str, what: str) -> Leak:
             ours, theirs = (
@@ -150,6 +152,9 @@ class Interference:
                 if lean := sum((-1) ** (i + j) * (guessed[i] & truths[j]).total() for i in range(2) for j in range(2)):
                     example = leak("guess", field.name, "guesses differently in")
                     self._leans[field.name, by_place].append((math.copysign(1, lean), example))
+
+    def _options(self, play: _Play) -> Counter[Hashable]:
+        return Counter(map(contents, readable(play.state, *self.session.legal(play.state))[1:]))
 
     def _held(self, state: Any, field: Field, by_place: bool = True) -> Counter[Hashable]:
         """Each item with its owner; and in a pile, with its place too."""

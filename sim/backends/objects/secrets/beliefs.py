@@ -5,7 +5,8 @@ A belief has two words for each slot, its *how* and its *what*:
     how is KNOWN      what is the item
     how is above 0    it holds one of the belief's unseen cards, whose classes share a bit with how
     how is below 0    what is a list of items that it might hold. Slots with the same how take the same place in
-                      their lists, unless it is APART
+                      their lists, unless it is APART. Above HAND_SHIFT it may have the key of a hand, plus 1: then the
+                      item names a card that is still there, as a pick in a draft does
 
 After the slots of the state come those of the cards that have left it unseen. A finished belief never changes.
 In a game with `play` it also has some lists of options that a rival may just have been given; see `options.py`.
@@ -28,6 +29,7 @@ from sim.backends.objects.secrets.slots import (
     Slots,
     address_at,
     alike,
+    find_place,
     is_hand,
     item_in,
     place_at,
@@ -36,11 +38,13 @@ from sim.backends.objects.secrets.slots import (
     slot_count,
     zeroed,
 )
+from sim.backends.objects.secrets.traces import names
 from sim.backends.objects.words import FROZEN, PURE, TUPLE, Word
 from sim.contract.play import Rng
 from sim.contract.records import MAX_PLAYERS, Record
 
 KNOWN, APART = 0, -4
+HAND_SHIFT: Final = 28
 FIRST_CLASS, CLASSES = 2, 58
 """A set of classes passes for a whole number's word."""
 HOW, WHAT, CARDS, CARD_CLASSES, HISTORY, SLOTS, ASKED = range(7)
@@ -170,14 +174,18 @@ def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool, samp
     how, what, cards, salt = draft.how.cells, draft.what.cells, draft.cards, rng.below(1 << 62)
     dealt = deal(h, draft, rng)
     for slot in range(slot_count(slots)):
+        if -how[slot] >> HAND_SHIFT > 0 and not sees(place_at(slots, slot), draft.seat):
+            first = find_place(slots, (-how[slot] >> HAND_SHIFT) - 1)
+            if first >= 0:
+                deal_into(h, draft, dealt, place_at(slots, first), sample_of(draft, slot, salt, sample), rng)
+    for slot in range(slot_count(slots)):
         item = what[slot]
         if sees(place_at(slots, slot), draft.seat) or (how[slot] == KNOWN and alike(h, item, item_in(slots, slot))):
             continue
         if how[slot] > 0 and cards.count:
             item = cards.cells[dealt[slot] if dealt[slot] >= 0 else any_card(draft, how[slot], rng)]
         elif how[slot] < 0 and item.count:
-            drawn = shift_down(mix(salt, slot if how[slot] == APART else how[slot]), 1)
-            item = item.cells[(drawn if sample < 0 or how[slot] == APART else sample) % item.count]
+            item = sample_of(draft, slot, salt, sample)
         elif how[slot] != KNOWN:
             item = 0
         address_at(slots, slot)[0] = own_copy(h, item)
@@ -187,6 +195,33 @@ def guess(h: Heap, slots: Slots, draft: Draft, rng: Rng, keeps_order: bool, samp
             other = place.first + rng.below(slot - place.first + 1)
             if how[other] >= 0:
                 address_at(slots, slot)[0], address_at(slots, other)[0] = item_in(slots, other), item_in(slots, slot)
+
+
+@inline
+def sample_of(draft: Draft, slot: int, salt: int, sample: int) -> Word:
+    group, samples = -(-draft.how.cells[slot] & (1 << HAND_SHIFT) - 1), draft.what.cells[slot]
+    drawn = shift_down(mix(salt, slot if group == APART else group), 1)
+    return samples.cells[(drawn if sample < 0 or group == APART else sample) % samples.count]
+
+
+def deal_into(h: Heap, draft: Draft, dealt: Word, hand: Place, pick: Word, rng: Rng) -> None:
+    """Swap two cards of the deal, if need be, so that the hand has one that the pick names."""
+    how, cards, classes, count = draft.how.cells, draft.cards.cells, draft.classes.cells, hand.end - hand.first
+    start, target = rng.below(count), -1
+    for at in range(count):
+        slot = hand.first + (start + at) % count
+        if how[slot] == KNOWN and names(h, pick, draft.what.cells[slot]):
+            return
+        if dealt[slot] >= 0 and names(h, pick, cards[dealt[slot]]):
+            return
+        target = slot if dealt[slot] >= 0 else target
+    start = rng.below(draft.how.count)
+    for at in range(draft.how.count if target >= 0 else 0):
+        slot = (start + at) % draft.how.count
+        can_swap = dealt[slot] >= 0 and classes[dealt[slot]] & how[target] and classes[dealt[target]] & how[slot]
+        if can_swap and names(h, pick, cards[dealt[slot]]):
+            dealt[slot], dealt[target] = dealt[target], dealt[slot]
+            return
 
 
 def any_card(draft: Draft, classes: int, rng: Rng) -> int:

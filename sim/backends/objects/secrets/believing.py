@@ -6,7 +6,7 @@ from sim.backends.objects.runtime.digests import digest, mix
 from sim.backends.objects.runtime.lists import push
 from sim.backends.objects.runtime.memory import Heap, new_list
 from sim.backends.objects.runtime.tags import kind, part_count, parts_of
-from sim.backends.objects.secrets.beliefs import APART, KNOWN, Draft, add_card
+from sim.backends.objects.secrets.beliefs import APART, HAND_SHIFT, KNOWN, Draft, add_card
 from sim.backends.objects.secrets.evidence import holds, new_class, restrict, set_slot
 from sim.backends.objects.secrets.imagining import FEWEST_KEPT, made_for, sum_of
 from sim.backends.objects.secrets.slots import (
@@ -21,7 +21,7 @@ from sim.backends.objects.secrets.slots import (
     sees,
     slot_count,
 )
-from sim.backends.objects.secrets.traces import Trace, as_trace, is_made
+from sim.backends.objects.secrets.traces import Trace, as_trace, is_made, names
 from sim.backends.objects.words import CONSTANT, LIST, RECORD, Word
 
 DEEPEST_COPY: Final = 3
@@ -61,9 +61,27 @@ def believe_new(h: Heap, draft: Draft, t: Trace, runs: Word, is_new: Word, group
             for at in range(runs.count):
                 push(h, samples, as_trace(runs.cells[at]).items[slot])
                 agree = agree and alike(h, samples.cells[at], samples.cells[0])
-            set_slot(draft, slot, KNOWN if agree else group, samples.cells[0] if agree else samples)
+            how = KNOWN if agree else group - (picked_from(h, t, runs, slot, draft.seat) + 1 << HAND_SHIFT)
+            set_slot(draft, slot, how, samples.cells[0] if agree else samples)
             if runs.count and not agree and is_announced(h, t, runs, slot, draft.seat):
                 set_slot(draft, slot, KNOWN, t.items[slot])
+
+
+def picked_from(h: Heap, t: Trace, runs: Word, slot: int, seat: int) -> int:
+    """The key of an unseen hand which, in every run, has a card that the slot's new item names; or -1."""
+    first = 0
+    while runs.count and not is_hand(place_at(t.after, slot)) and first < t.after.declared:
+        hand = place_at(t.after, first)
+        is_always = is_hand(hand) and not (sees(hand, seat) or is_note(hand))
+        for at in range(runs.count):
+            items, card = as_trace(runs.cells[at]).items, first
+            while is_always and card < hand.end and not names(h, items[slot], items[card]):
+                card += 1
+            is_always = is_always and card < hand.end
+        if is_always:
+            return int(hand.key)
+        first = hand.end
+    return -1
 
 
 def is_announced(h: Heap, t: Trace, runs: Word, slot: int, seat: int) -> bool:
