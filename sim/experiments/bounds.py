@@ -90,7 +90,8 @@ class Bound:
         )
 
     def _would_settle(self, estimate: Estimate) -> str:
-        value = estimate.value or 0
+        if (value := estimate.value) is None:
+            return formats.would_settle(None)
         bound = min(self.low, self.high, key=lambda limit: abs(limit - value))
         reach = estimate.high - value if bound > value else value - estimate.low
         return formats.would_settle(games_to_settle(self.games, reach, abs(bound - value)))

@@ -245,7 +245,7 @@ class Reader:
     def best_bot(self) -> Iterator[Finding]:
         estimates = self.estimates
         rates = {spec: estimates.estimate(f"win.bot.{spec}") for spec in self.arm.entrants}
-        if len(rates) < 2:
+        if len(rates) < 2 or len(self.arm.game.team_names) == 1:
             return
         spec, second, *_ = sorted(rates, key=lambda spec: -(rates[spec].value or 0))
         weights, alpha = {f"win.bot.{spec}": 1.0, f"win.bot.{second}": -1.0}, self.alpha / (len(rates) - 1)
@@ -281,6 +281,8 @@ class Reader:
             text += f"since {formats.stated(cut, True)} are cut off unfinished."
         elif not estimates.length_varies:
             text = f"Every game lasted {formats.plural(round(mean.value or 0), 'round')}."
+        if self.arm.game.play and not self.arm.game.counts_rounds:
+            text += " A round is taken to end when the turn comes back; set `s.round` to count your own."
         yield self.finding("length", text, 0, "length.rounds", mean)
 
 

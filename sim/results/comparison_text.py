@@ -9,7 +9,7 @@ from sim.results import formats
 from sim.results.labels import named
 from sim.results.summary import ArmSummary, Change, Comparison, Summary
 from sim.stats.intervals import games_to_settle
-from sim.stats.metrics import GAP, STALLS
+from sim.stats.metrics import FIRST_PLAYER, GAP, STALLS
 
 STRICTER: Final = 1.7
 """About how much wider than the one shown is the interval that significance rests on."""
@@ -67,6 +67,7 @@ def in_words(about: Summary, before: ArmSummary, after: ArmSummary, changes: Map
     own.sort(key=lambda name: getattr(about.measure_of(name), "plot", "none") == "none")
     told = [*[name for name in moved if name.startswith(outcomes)][:OUTCOMES_TOLD], *own[:OTHERS_TOLD]]
     told += [name for name in (GAP, "length.rounds") if name in moved]
+    told += [FIRST_PLAYER] * (FIRST_PLAYER in moved and not any(name.startswith("win.seat.") for name in told))
     parts = [
         _move(about, name, changes[name], name in own) for name in [each for each in moved if each in told] or moved[:1]
     ]
@@ -151,6 +152,7 @@ def _steady(subject: str, change: Change, unit: str, close: float, games: int) -
 
 def _subject(name: str) -> str:
     phrases = {STALLS: "games stall", "end.shared": "wins are shared", "end.none": "nobody wins"}
+    phrases[FIRST_PLAYER] = "whoever moves first wins"
     for prefix, phrase in (("win.seat.", "seat {} wins"), ("win.team.", "the {} wins"), ("win.bot.", "{} wins")):
         if name.startswith(prefix):
             return phrase.format(name.removeprefix(prefix))

@@ -53,9 +53,9 @@ def _verdict(summary: Summary) -> str:
     points = number(_least_fault(hardest), hardest.share).rstrip("%")
     seen = f" One that was {points} points from the curve would have been seen." * bool(hardest.band)
     idle = ", so nothing was changed" * (summary.command == "balance" and not summary.patch)
-    return (
-        f"{skipped}{'With the patch, no' if summary.patch else 'No'} card is out of line{idle}.{seen}{_nearly(summary)}"
-    )
+    verdict = f"{'With the patch, no' if summary.patch else 'No'} card is out of line{idle}."
+    verdict += " That does not make so uneven a sheet balanced." * bool(_uneven(summary))
+    return f"{skipped}{verdict}{seen}{_nearly(summary)}"
 
 
 def _uneven(summary: Summary) -> str:

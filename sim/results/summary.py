@@ -407,4 +407,6 @@ class Summary(Data):
         rivals = {f"win.bot.{arm.bots[0]}": None for arm in self.arms if len(arm.bots) > 1}
         usual = [*list(rivals)[:3], *(teams or ["win.seat.1", "seat_gap"]), "stalls", "length.rounds"]
         usual += ["score.seat.1"] * any(arm.scores for arm in self.arms)
-        return self.focus or list(dict.fromkeys([*(check.metric for check in self.checks), *usual]))
+        return self.focus or list(
+            dict.fromkeys([*(check.metric for check in self.checks if check.metric in names), *usual])
+        )

@@ -3,7 +3,7 @@
 import gc
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from functools import partial
@@ -22,9 +22,11 @@ from sim.inputs.problems import WrongAtAnyValue
 from sim.results.formats import stated
 from sim.results.labels import named
 from sim.results.summary import ArmSummary, Finding, Stopped, Summary
+from sim.results.tables import family_of
 from sim.signals import uninterrupted
 from sim.stats.columns import BATCHES
 from sim.stats.intervals import USUAL, student_reach
+from sim.stats.metrics import FIRST_PLAYER
 from sim.variants.arms import make_arm, player_counts
 from sim.variants.variant import Target
 
@@ -87,8 +89,13 @@ def sweep(target: Target, vary: Vary, focus: Sequence[str], options: Options, ru
             wait(summing)  # here, so that a Ctrl-C during the wait loses no point
     done = [arm for future in summing for arm in future.result()]
     summary = summary_of("sweep", options, runner, arms, arms=done, skipped=skipped, focus=list(focus))
-    names, batches = summary.headline_metrics(), max(arm.plan.repeats for arm in arms)
-    varying = [name for name in names if _varies(summary, name, len(names), batches if batches > 1 else BATCHES)]
+    questions, batches = _questions(summary), max(arm.plan.repeats for arm in arms)
+    varying = list[str]()
+    for names in questions:
+        tests = len(questions) * len(names)
+        moved = [name for name in names if _varies(summary, name, tests, batches if batches > 1 else BATCHES)]
+        if moved and not (names == [FIRST_PLAYER] and "win.seat.1" in varying):
+            varying.append(max(moved, key=partial(_span, summary)))
     summary.findings = [_extremes(summary, name) for name in varying]
     if not varying and len(done) > 1:
         summary.notes.insert(
@@ -108,6 +115,20 @@ def _summed_up(batch: Sequence[tuple[dict[str, Any], Series]], stopped: Stopped)
 def _measured(summary: Summary, name: str) -> list[ArmSummary]:
     arms = [arm for arm in summary.arms if name in arm.metrics and arm.metrics[name].value is not None]
     return sorted(arms, key=lambda arm: arm.metrics[name].value or 0)
+
+
+def _questions(summary: Summary) -> list[list[str]]:
+    """Each can give one finding. Those on who begins and on each trait are asked although no table shows them."""
+    shown, more = summary.headline_metrics(), defaultdict[str, list[str]](list)
+    for name in dict.fromkeys(name for arm in summary.arms for name in arm.metrics if not summary.focus):
+        if name == FIRST_PLAYER or name.startswith("win.by."):
+            more[family_of(summary, name)].append(name)
+    return [*([name] for name in shown), *more.values()]
+
+
+def _span(summary: Summary, name: str) -> float:
+    arms = _measured(summary, name)
+    return arms[-1].metrics[name].low - arms[0].metrics[name].high
 
 
 def _varies(summary: Summary, name: str, metrics: int, batches: int) -> bool:

@@ -90,3 +90,9 @@ def test_an_audit_prices_no_action_where_the_result_is_foregone(folder):
 
 def test_a_run_says_that_a_stronger_bot_stalls(folder):
     assert "the share of games that stall rose" in sim.run(saved(folder, LAST_STONE), games=1000).findings[0].text
+
+
+def test_a_comparison_and_a_sweep_tell_of_a_change_in_the_first_players_edge(folder):
+    game, same = saved(folder, LOT), {"bots": "random", "games": 4000, "set": {"odds": 50}}
+    assert "whoever moves first wins" in sim.compare(game, tries=["odds=70"], **same).differences[0].text
+    assert [each.metric for each in sim.sweep(game, vary=["odds=50,70"], **same).findings] == ["first_player"]

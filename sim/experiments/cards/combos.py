@@ -18,6 +18,8 @@ FALSE_ALARMS: Final = 0.02
 SCREEN: Final = 2.5
 """In standard errors."""
 TIMES_NARROWEST: Final = 2
+LEAST_APART: Final = 0.5
+"""Of having both, the share that is taken to be more than having each."""
 
 
 class Combo(NamedTuple):
@@ -87,10 +89,11 @@ def confirmed(valuer: Valuer, worths: Worths, screen: Screen, seed: int, games: 
     assert fresh and valuer.pilot
     fit = fresh.pairs()
     for pair in suspects:
-        least = within(fit.values[pair], fit.errors[pair], 2 * FALSE_ALARMS / len(suspects)).low
+        gain, error = (each[pair] / max(fresh.overlap(*pair)[1], LEAST_APART) for each in fit)
+        least = within(gain, error, 2 * FALSE_ALARMS / len(suspects)).low
         if least > screen.usual + bar_for(valuer, worths, pair):
             examples = (_example(log, pair, valuer.design.kinds) for log in (fresh.log, valuer.pilot))
-            yield Combo(pair, within(fit.values[pair], fit.errors[pair]), next(filter(None, examples), None))
+            yield Combo(pair, within(gain, error), next(filter(None, examples), None))
 
 
 def gain_of(worths: Worths, pair: Pair) -> Estimate:

@@ -84,7 +84,26 @@ class Exposures:
             found |= set(compress(group.cards, played + SURE * np.sqrt(played + 1) < IDLE * usual * had))
         return found
 
-    def share_with(self, card: int, partner: int) -> float:
+    def credit_for(self, first: int, second: int) -> Floats:
+        """By card, how much of a pair's gain is in its worth."""
+        credit = self.overlap(first, second)[0]
+        credit[[first, second]] += self._share_with(first, second), self._share_with(second, first)
+        return credit
+
+    def overlap(self, first: int, second: int) -> tuple[Floats, float]:
+        """The regression of having both on having each card, and the share of it that is left unexplained.
+
+        A short hand that has one has less room for the other.
+        """
+        moment, total, squares = np.zeros(self.cards), 0.0, 0.0
+        for own, net, _ in self.blocks():
+            both = self._net(own[:, :, first] * own[:, :, second]).ravel()
+            moment += both @ net.reshape(-1, self.cards)
+            total, squares = total + float(both.sum()), squares + float(both @ both)
+        slopes, spread = self._solved()[1] @ moment, squares - total**2 / self.results.size
+        return slopes, 1 - float(slopes @ moment) / max(spread, 1e-12)
+
+    def _share_with(self, card: int, partner: int) -> float:
         """How much of the partner a seat has, once it has the card. A bot may seek it out."""
         treated, taken = self.log.of(TREATED), (entries := self.log.of(TAKEN))[self.design.takes(entries)]
         forced = treated[(treated["card"] == card) & (treated["amount"] > 0) & (treated["game"] < DETAILED)]
@@ -108,8 +127,11 @@ class Exposures:
                 has_side = self.sides.is_team and what not in self.for_table
                 own += (part - usual) * (2 * self._in_team[first:end, :, None] - 1 if has_side else 1)
             own = own.sum(1, keepdims=True) if self.sides.is_team else own
-            net = (own - own.mean(1, keepdims=True)) * self._excess if self.sides.are_rivals else own
-            yield own, net, self.results[first:end]
+            yield own, self._net(own), self.results[first:end]
+
+    def _net(self, own: Floats) -> Floats:
+        net: Floats = (own - own.mean(1, keepdims=True)) * self._excess if self.sides.are_rivals else own
+        return net
 
     @property
     def _excess(self) -> float:

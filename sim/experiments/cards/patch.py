@@ -10,7 +10,8 @@ from sim.experiments.cards.verdicts import oddity
 from sim.experiments.cards.worths import Valuer, Worths
 from sim.variants.syntax import Setting
 
-RUNGS: Final = 15
+RUNGS, SMALL_STEPS = 15, 7
+"""However far a whole number may move, each of so many small steps can be tried."""
 COLUMNS: Final = 3
 """The most that are tried for one card."""
 ODD: Final = 4.0
@@ -74,6 +75,7 @@ def _rungs(start: float, end: float) -> list[float]:
     else:
         origin = min(start, end) - (1 if isinstance(start, int) else abs(end - start) / 4 or 1)
         values = origin + np.geomspace(start - origin, end - origin, RUNGS + 1)
+        values = np.r_[values, start + np.sign(end - start) * np.arange(SMALL_STEPS * isinstance(start, int))]
     return [_rounded(each, start) for each in values.tolist()]
 
 
@@ -145,8 +147,6 @@ def held_to(first: Worths, now: Worths) -> Worths:
 
 def is_in_line(worths: Worths, card: int, band: float) -> bool:
     """Not merely unnamed for want of games."""
-    return (
-        card in worths.curves
-        and card not in worths.named
-        and abs(worths.excess(card)) < max(band, worths.curves[card].band)
-    )
+    if card not in worths.curves or card in worths.named:
+        return False
+    return abs(worths.excess(card)) < max(band, min(worths.curves[card].band, band + worths.worth(card).half_width))

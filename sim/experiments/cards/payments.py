@@ -1,4 +1,4 @@
-"""Finds a sheet's costs where its code does not show them: each is a column by which one of a seat's numbers falls."""
+"""What play shows of a sheet's costs: the columns by which one of a seat's numbers falls, and whether they bar it."""
 
 from collections.abc import Sequence
 from typing import Any, Final
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sim.contract.play import MAX_KINDS
 from sim.experiments.cards.cards import Card
 from sim.experiments.cards.logs import Log
-from sim.experiments.cards.records import NO_KIND, PURSES, SPENT
+from sim.experiments.cards.records import NO_KIND, OFFERED, PURSES, SPENT
 
 FEWEST_TAKEN: Final = 5
 LEAST_CORRELATION: Final = 0.6
@@ -18,6 +18,7 @@ IN_FULL: Final = 0.15
 """The least share of those falls that equal the cell. A discount or an income may hide the rest."""
 PRICED: Final = 0.6
 """The least share of the cards that cost anything."""
+AS_OFTEN, LATER = 0.9, 0.1
 
 
 def payment(pilot: Log, cards: Sequence[Card], members: list[int]) -> tuple[int, list[str]]:
@@ -27,6 +28,18 @@ def payment(pilot: Log, cards: Sequence[Card], members: list[int]) -> tuple[int,
         if paid := _paid(spent[spent["kind"] == kind], cards):
             return kind % MAX_KINDS, paid
     return NO_KIND, []
+
+
+def is_any_barred(pilot: Log, cards: Sequence[Card], members: list[int], kinds: Sequence[int]) -> bool:
+    """Whether the dearer cards are on offer to fewer seats than the cheaper, or later."""
+    offers = pilot.about(members).of(OFFERED)
+    offers, costs = offers[offers["kind"] == np.array(kinds)[offers["card"]]], [cards[at].cost or 0 for at in members]
+    dear = [card for card, cost in zip(members, costs) if cost > np.mean(costs)]
+    is_dear = np.isin(offers["card"], dear)
+    if is_dear.all() or not is_dear.any():
+        return True
+    delay = offers["round"][is_dear].mean() - offers["round"][~is_dear].mean()
+    return bool(is_dear.mean() < AS_OFTEN * len(dear) / len(members) or delay > LATER * offers["round"].mean())
 
 
 def _paid(spent: NDArray[Any], cards: Sequence[Card]) -> list[str]:

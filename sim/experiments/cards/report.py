@@ -9,7 +9,9 @@ from sim.engine.series import Series
 from sim.experiments.cards import patch
 from sim.experiments.cards.cards import rows_without_copies
 from sim.experiments.cards.combos import SCREEN, Combo, Screen, bar_for
+from sim.experiments.cards.design import Group
 from sim.experiments.cards.records import OFFERED, TAKEN
+from sim.experiments.cards.ways import come_to_seats
 from sim.experiments.cards.worths import Valuer, Worths, within
 from sim.inputs.shell import command_line, with_setting, without_bots
 from sim.plugins.catalog import LEARNED
@@ -81,9 +83,15 @@ class Report:
     def _kind(self, worths: Worths, card: int) -> str:
         """A threat that costs the players many wins is strong, which only its numbers can tell."""
         odd = patch.oddities(self.valuer, worths, card)
-        if self.valuer.group_of(card).how in ("dealt", "turned") and odd and abs(odd[0][1]) > patch.UNUSUAL:
+        if self._may_be_threats(self.valuer.group_of(card)) and odd and abs(odd[0][1]) > patch.UNUSUAL:
             return "overpowered" if odd[0][1] > 0 else "underpowered"
         return "overpowered" if worths.excess(card) > 0 else "underpowered"
+
+    def _may_be_threats(self, group: Group) -> bool:
+        """Those that seats come by and play are not."""
+        pilot = self.valuer.pilot
+        are_played = pilot and len(pilot.about(group.cards).of(TAKEN)) and come_to_seats(pilot, group.cards)
+        return group.how == "turned" or (group.how == "dealt" and not are_played)
 
     def _finding(self, kind: str, text: str, size: float, **more: Any) -> Finding:
         return Finding(kind=kind, text=text, size=size, players=self.valuer.players, **more)
@@ -171,6 +179,8 @@ class Report:
             yield f"{worths.games:,} games of {self.valuer.bot} valued {cards}{luck}."
         if idle := [worths.cards[card].title for card in worths.curves if worths.is_idle(card)]:
             yield f"Seldom played by the seats that have them, so perhaps weaker than they look: {_listed(idle)}."
+        if any(_is_steep(worths, group.cards) for group in valuer.groups):
+            yield "Dear cards are worth far more than cheap ones, so each is judged only against those of like cost."
         if absent := rows_without_copies(self.arm.rules):
             yield f"Left out, for having 0 copies: {_listed(absent)}."
         for group in valuer.groups if valuer.has_rival_teams else ():
@@ -188,6 +198,11 @@ class Report:
                 yield "The games were too few to find a combo. More --effort may do."
             else:
                 yield f"{pairs} met often enough to be tested; a combo of {points} points would mostly be seen."
+
+
+def _is_steep(worths: Worths, cards: list[int]) -> bool:
+    costs = {card: worths.cards[card].cost or 0 for card in cards if card in worths.curves}
+    return bool(costs) and worths.curves[min(costs)].is_steep(np.array([*costs.values()]))
 
 
 def _listed(titles: list[str]) -> str:

@@ -32,6 +32,10 @@ class Curve(NamedTuple):
     def at(self, cost: float | None) -> float:
         return self.at_zero + self.slope * (cost or 0)
 
+    def is_steep(self, costs: Floats) -> bool:
+        """Whether it rises over them by more than the width of its band."""
+        return bool(self.slope * np.ptp(costs) > 2 * self.band)
+
 
 def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: float) -> Curve:
     """As in Rosner's test, the furthest are set aside together first, so that one cannot hide another.
@@ -57,6 +61,12 @@ def curve_through(worths: Floats, errors: Floats, costs: Floats, narrowest: floa
             break
     is_out = distances - normal_reach(USUAL) * errors[aside] > curve.band
     return curve._replace(named=tuple(aside[is_out].tolist()))
+
+
+def hides_a_tier(worths: Floats, errors: Floats, costs: Floats, narrowest: float) -> bool:
+    """Whether the curve is steep, and a flat one would still name all that it does."""
+    sloped, flat = (curve_through(worths, errors, each, narrowest) for each in (costs, 0 * costs))
+    return sloped.is_steep(costs) and {*sloped.named} <= {*flat.named}
 
 
 def _fitted(worths: Floats, errors: Floats, costs: Floats, count: int, narrowest: float) -> tuple[Curve, float]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import permutations
 from typing import Final
 
 import numpy as np
@@ -20,10 +19,10 @@ from sim.experiments.cards.design import Design, Group, design_from, pilot_proto
 from sim.experiments.cards.fit import Exposures, Fit, Sides
 from sim.experiments.cards.logs import ENTRY, Floats, Log, play_log
 from sim.experiments.cards.lots import worth_of_lots
-from sim.experiments.cards.payments import payment
+from sim.experiments.cards.payments import is_any_barred, payment
 from sim.experiments.cards.records import NO_CARD, OFFERED
 from sim.experiments.cards.roles import dealt_roles, role_groups, worth_of_roles
-from sim.experiments.cards.verdicts import Curve, curve_through, far_above
+from sim.experiments.cards.verdicts import Curve, curve_through, far_above, hides_a_tier
 from sim.experiments.cards.ways import are_nobodys, come_to_seats, seldom_drawn
 from sim.experiments.duels import play_each, seated
 from sim.learning.jobs import LazyModel
@@ -110,6 +109,8 @@ class Valuer:
     """The variance of each card's worth from one training to the next."""
     strongest: Sequence[int] = ()
     """Chosen cards that are far above the rest. Those on offer beside them would look weak for that alone."""
+    at_any_cost: set[int] = field(default_factory=set)
+    """Cards whose curve is flat, since every seat can afford them and so nothing excuses a rise."""
     refusals: dict[str, str] = field(default_factory=dict)
     """By group."""
 
@@ -266,6 +267,7 @@ class Valuer:
             self.strongest = [chosen[at] for at in far_above(fit.values[chosen], fit.errors[chosen])]
             again = exposures.worths_without(self.strongest) if self.strongest else fit
             fit.values[chosen], fit.errors[chosen] = again.values[chosen], again.errors[chosen]
+            self.at_any_cost = {card for group in self.design.groups for card in self._with_tiers(group, fit)}
         for name, how, members, *_ in self._others:
             own = [cards[card] for card in members]
             if how == "role":
@@ -280,6 +282,14 @@ class Valuer:
                 self.refusals[name] = str(refusal)
         worths = Worths(variant, cards, fit.values, np.sqrt(fit.errors**2 + self.luck), {}, games, exposures)
         return self.judged(worths, self.combos)
+
+    def _with_tiers(self, group: Group, fit: Fit) -> list[int]:
+        valued = [card for card in group.cards if not np.isnan(fit.values[card])]
+        assert self.pilot
+        if group.how != "chosen" or not valued or is_any_barred(self.pilot, self.cards, valued, self.design.kinds):
+            return []
+        costs = np.array([self.cards[card].cost or 0 for card in valued], float)
+        return group.cards if hides_a_tier(fit.values[valued], fit.errors[valued], costs, self.narrowest(group)) else []
 
     def looked_closer(self, worths: Worths, seeds: Iterable[int], games: int) -> Worths:
         """With more games for each seed, in which the chosen cards that may be out of line are tried far more often."""
@@ -314,11 +324,11 @@ class Valuer:
         """With those combos taken out, and its curves."""
         values, curves = worths.values.copy(), dict[int, Curve]()
         for pair, gain in combos.items():
-            for card, partner in permutations(pair):
-                values[card] -= gain * (worths.exposures.share_with(card, partner) if worths.exposures else 0)
+            values -= gain * worths.exposures.credit_for(*pair) if worths.exposures else 0
         for group in self.groups:
             if valued := [card for card in group.cards if not np.isnan(values[card])]:
                 costs = np.array([worths.cards[card].cost or 0 for card in valued], float)
+                costs *= valued[0] not in self.at_any_cost
                 curve = curve_through(values[valued], worths.errors[valued], costs, self.narrowest(group))
                 shift = float(np.delete(values[valued], curve.named).mean()) * (len(valued) > 1)
                 values[valued] -= shift
