@@ -173,7 +173,7 @@ class _Suite:
             if arm.prepared.has_secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
                 text = f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets, so"
                 text += " the bots that look ahead play worse. Two secrets may depend on each other, such as a hand and"
-                text += " a card that was picked from it and is still in it: move the card as soon as it is picked."
+                text += " a count of its cards: keep one, and work out the other where it is needed."
                 text += " Or write `hide` and `refill`" * (not arm.game.play)
                 self.report("hidden_information", text, arm, 0, fault=False, topic="guesses")
 
