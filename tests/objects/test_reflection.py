@@ -3,6 +3,7 @@
 import pytest
 
 import sim
+from sim.backends.errors import CompileError
 from tests.objects.oracle import Programs
 
 TOP = """
@@ -57,6 +58,43 @@ class Mark(enum.Flag):
     Y = 2
     ALL = 3
 OTHER = ~Mark.X, ~Mark.ALL
+class Side(enum.IntEnum):
+    ELF = 0
+    def on_dawn(self):
+        return 5
+class Top:
+    def draw(self, pile):
+        while pile:
+            yield pile.pop()
+class Bottom:
+    def draw(self, pile):
+        while pile:
+            yield pile.pop(0)
+@functools.total_ordering
+@dataclass
+class Face:
+    rank: int
+    suit: str = ""
+    def __lt__(self, other):
+        return self.rank < other.rank
+class Joker(Face):
+    def __gt__(self, other):
+        return True
+class Board:
+    def keys(self):
+        return [(0, 1)]
+    def __getitem__(self, at):
+        return "x"
+    def __iter__(self):
+        return iter(self.keys())
+class Named:
+    def __eq__(self, other):
+        return other == "ace"
+    def __hash__(self):
+        return hash("ace")
+def smithy():
+    return 3
+smithy.cost = 4
 PHASES = ["dawn", "noon", "night"]
 def count(*args):
     return len(args), args[-1]
@@ -86,6 +124,18 @@ return [among([Plain(), Relic(), 3], each) for each in (Plain, Relic, (int, Reli
 return [issubclass(cls, Plain) for cls in (Plain, Relic, Pile)]
 return dataclasses.astuple(Seat(2, [1])), dataclasses.asdict(Card("a")), [each.name for each in dataclasses.fields(Seat)]
 return bin(0), bin(-6), bin(True), statistics.mode([1, 2, 2, 1]), list(itertools.compress("abc", [1, 0, 1, 1]))
+pile = [1, 2, 3, 4]; draws = [each.draw for each in (Top(), Bottom())]; return [next(each(pile)) for each in draws], pile
+return [hasattr(each, "on_dawn") for each in (Side.ELF, Plain, Relic, Suit.RED)], hasattr(Side.ELF, "__len__")
+return [getattr(each, "cost", 0) for each in (smithy, count)], [callable(each) for each in (smithy, Plain, Plain(), 3, lambda: 0)]
+it = iter(list(range(9))); return [[card for _, card in zip(range(3), it)] for _ in range(3)]
+it = iter(list(range(9))); return next(zip(it, it)), next(zip(*[it] * 3)), list(zip(it, (n for n in "ab"))), list(it)
+it = iter([1, 2, 3, 4]); return [n in it for n in (1, 3, 2)]
+turns = itertools.cycle("ab"); return list(zip([5, 6, 7], turns)), next(turns)
+met = []; met.extend(n for n in [1, 1, 2] if n not in met); met += (n for n in range(9) if len(met) < 4); return met
+met, sums = set(), {}; met.update(n for n in range(9) if n - 1 not in met); sums.update((n, len(sums)) for n in "ab"); return met, sums
+a, b = Face(1, "a"), Face(1, "b"); return a > b, a >= b, a <= b, a < b, max(a, b).suit, max([a, b]).suit, Face(5) < Joker(0)
+return dict(Board()), {**Board()}, list(map(lambda a, b: a * b, [1, 2], [3, 4])), list(itertools.dropwhile(bool, [1, 0, 2]))
+return {Named(): 2}.get("ace"), {Named(): 2}.get("two"), Named() in {"ace"}
 """.strip().splitlines()
 STOPS = [
     'return [getattr(Relic(), name, 0) == 0 for name in ["on_dawn"]]',
@@ -107,6 +157,18 @@ def test_it_gives_pythons_answer(programs, which):
 @pytest.mark.parametrize("body", STOPS)
 def test_what_it_cannot_give_stops_the_game_and_is_never_taken_for_missing(programs, body):
     assert programs.compare(programs.bodies.index(body), []) == "stopped at a limit"
+
+
+@pytest.mark.parametrize(
+    ("top", "body", "message"),
+    [
+        ("class Kin: pass\nKING = Kin(); KING.royal = True", "return getattr(KING, 'royal', False)", "'royal' that its class"),
+        ("@dataclass\nclass Orc:\n    life: int\n    def __hash__(self): return id(self)", "return {Orc(1), Orc(1)}", "eq=False"),
+    ],
+)  # fmt: skip
+def test_what_would_be_answered_wrongly_is_refused(top, body, message):
+    with pytest.raises(CompileError, match=message):
+        Programs([body], "", top)
 
 
 SEATS = """from dataclasses import dataclass

@@ -86,6 +86,8 @@ class Encoder:
         """Each object that was written, and its word, by its `id`."""
         self.closures: dict[types.CodeType, Shape] = {}
         """Functions of this code are written with their cells."""
+        self.left_out: dict[str, type] = {}
+        """The attributes that some object has, and its class does not declare."""
         self.rules: Any = None
         """Written in the place of any others, such as those that a position's generators were begun with."""
 
@@ -123,7 +125,7 @@ class Encoder:
             value = self.rules
         elif isinstance(value, Measure):
             value = slot_of(value)
-        elif type(value).__module__ == "numpy" and not value.shape:
+        elif type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
             value = value.item()
         if (word := words.immediate(value)) is not None:
             if type(value) is str:
@@ -195,7 +197,9 @@ class Encoder:
                 )
             for name in getattr(value, "__dict__", {}).keys() - set(shape.fields):
                 is_cached = isinstance(shape.own(name), functools.cached_property) or name == "_inverted_"  # a Flag's
-                if shape.own(name) is not words.ABSENT and not is_cached:
+                if shape.own(name) is words.ABSENT and not isinstance(value, Enum):
+                    self.left_out[name] = type(value)
+                elif shape.own(name) is not words.ABSENT and not is_cached:
                     cls = type(value).__name__
                     raise Unsupported(
                         f"a {cls} has a '{name}' of its own; declare that in the class, as `{name}: TYPE`"

@@ -14,6 +14,7 @@ from typing import Any, Final, Literal
 from sim.backends.objects import words
 from sim.backends.objects.generators.iterators import Resumable
 from sim.backends.objects.library.flags import operators_of
+from sim.backends.objects.library.protocols import derived
 from sim.backends.objects.sources import definition
 from sim.contract.counts import Counted
 from sim.contract.records import BaseState, Record, blank_fields, hints_of
@@ -69,6 +70,8 @@ class Shape:
             for level in self.source.__mro__:
                 if name in vars(level) and not is_foreign(level) and level not in (RuleGroup, Record):
                     found = vars(level)[name]
+                    if name in COMPARISONS and getattr(found, "__module__", "") == "functools":
+                        return derived(found.__code__.co_name)
                     if not (name.startswith("__") and not is_written(found)):
                         return found
             if issubclass(self.source, Flag):
@@ -259,6 +262,9 @@ def _refuse_if_unsupported(cls: type) -> None:
         for base in cls.__mro__[1:-1]:
             if is_foreign(base) and base.__module__ not in ("abc", "typing"):
                 raise Unsupported(f"{name} extends {base.__name__}, which cannot be compiled; keep one in a field")
+    if _hashes_what_is_not_compared(cls):
+        problem = f"two equal {name} objects can differ in their __hash__, which cannot be compiled"
+        raise Unsupported(f"{problem}; for equality by identity, give it eq=False and no __hash__")
     for level in [] if issubclass(cls, RuleGroup) else cls.__mro__:
         for method, found in vars(level).items():
             if method in _UNSUPPORTED and is_written(getattr(found, "__func__", found)):
@@ -268,6 +274,16 @@ def _refuse_if_unsupported(cls: type) -> None:
                 raise Unsupported(
                     f"{name}.{method} cannot be compiled in such a class; use a dataclass, or give a key="
                 )
+
+
+def _hashes_what_is_not_compared(cls: Any) -> bool:
+    """Keys are told apart by equality alone. Only of a dataclass's `__eq__` is it known which fields it reads."""
+    tree, compared = definition(cls.__hash__) if is_written(cls.__hash__) else None, _compared_by(cls, "__eq__")
+    if tree is None or compared is None:
+        return False
+    read = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    called = {ast.unparse(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    return "id" in called or bool(read & {each.name for each in dataclasses.fields(cls)} - {*compared})
 
 
 def _assigned_to_self(cls: type) -> list[str]:

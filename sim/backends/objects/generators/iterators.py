@@ -157,6 +157,11 @@ def following(iterator: Any, default: Any = ABSENT) -> Any:
     return items[0] if pull(iterator, items) else default
 
 
+def next_or_absent(iterator: Any) -> Any:
+    items: list[Any] = []
+    return items[0] if pull(iterator, items) else ABSENT
+
+
 def numbered(iterable: Any, start: Any = 0) -> Iterator[Any]:
     for item in iterable:
         yield start, item

@@ -75,7 +75,21 @@ def update(x: Any, source: Any) -> None:
         _add_counts(x, source, 1)
     else:
         operators.need_dict(HEAP, x)
-        for key, value in list(source.items()) if isinstance(source, dict) else source:
+        is_mapping = isinstance(source, dict) or hasattr(source, "keys")
+        for key, value in [(each, source[each]) for each in source.keys()] if is_mapping else source:  # noqa: SIM118
+            x[key] = value
+
+
+def update_in_step(x: Any, items: Iterable[Any]) -> None:
+    """From a generator, which may look at what has been added so far."""
+    update(x, ())
+    for item in items:
+        if isinstance(x, set):
+            x.add(item)
+        elif methods.is_counter(x):
+            x[item] += 1
+        else:
+            key, value = item
             x[key] = value
 
 

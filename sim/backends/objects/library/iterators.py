@@ -26,6 +26,13 @@ def extend(x: Any, items: Any) -> None:
     lists.extend(HEAP, x, loopable(items))
 
 
+def extend_in_step(x: Any, items: Iterable[Any]) -> None:
+    """From a generator, which may look at what has been added so far."""
+    lists.extend(HEAP, x, ())
+    for item in items:
+        lists.append(HEAP, x, item)
+
+
 def as_list(items: Iterable[Any] = ()) -> list[Any]:
     return gathered(items)
 
@@ -154,40 +161,65 @@ def numbered(items: Iterable[Any], start: Any = 0) -> Iterator[Any]:
         number = objects.successor(number)
 
 
-def pairs(firsts: Iterable[Any], seconds: Any, *, strict: bool = False) -> Iterator[Any]:
-    others, at = seconds if isinstance(seconds, list | tuple) else list(seconds), 0
-    for item in firsts:
-        if at >= len(others):
-            at += 1
-            break
-        yield item, others[at]
-        at += 1
-    if strict and at != len(others):
+def is_iterator(x: Any) -> bool:
+    """The translator writes this one and the next, so that a program with no iterators pays nothing for them."""
+    return hasattr(x, "__next__")
+
+
+def advanced(iterator: Any) -> Any:
+    return next(iterator, ABSENT)
+
+
+def _source(items: Any) -> Any:
+    return items if isinstance(items, list | tuple) or is_iterator(items) else list(items)
+
+
+def _item(source: Any, at: int) -> Any:
+    """Of an iterator, its next. It gives ABSENT after the last."""
+    return advanced(source) if is_iterator(source) else source[at] if at < len(source) else ABSENT
+
+
+def _require_end(strict: bool, item: Any) -> None:
+    if strict and item is not ABSENT:
         raise ValueError("zip() was given lists of different lengths")
+
+
+def pairs(firsts: Iterable[Any], seconds: Any, *, strict: bool = False) -> Iterator[Any]:
+    others, at = _source(seconds), 0
+    for item in firsts:
+        if (other := _item(others, at)) is ABSENT:
+            _require_end(strict, item)
+            return
+        yield item, other
+        at += 1
+    _require_end(strict, _item(others, at) if strict else ABSENT)
 
 
 def pairs_with_iterator(firsts: Any, seconds: Iterable[Any], *, strict: bool = False) -> Iterator[Any]:
     """The iterator is asked for an item only while there is one to pair it with."""
-    others, at = firsts if isinstance(firsts, list | tuple) else list(firsts), 0
-    if len(others) or strict:
+    others, at = _source(firsts), 0
+    if (other := _item(others, at)) is not ABSENT or strict:
         for item in seconds:
+            _require_end(other is ABSENT, item)
+            yield other, item
             at += 1
-            if at > len(others):
-                break
-            yield others[at - 1], item
-            if at >= len(others) and not strict:
-                break
-    if strict and at != len(others):
-        raise ValueError("zip() was given lists of different lengths")
+            if (other := _item(others, at)) is ABSENT and not strict:
+                return
+    _require_end(strict, other)
 
 
 def zipped(*sources: Any, strict: bool = False) -> Iterator[Any]:
-    rows, at = [each if isinstance(each, list) else list(each) for each in sources], 0
-    while rows and all(at < len(row) for row in rows):
-        yield tuple(row[at] for row in rows)
+    rows, at = [_source(each) for each in sources], 0
+    while rows:
+        made: list[Any] = []
+        for row in rows:
+            if (item := _item(row, at)) is ABSENT:
+                for each in rows[1:] if strict else ():
+                    _require_end(strict, made[0] if made else _item(each, at))
+                return
+            made.append(item)
+        yield tuple(made)
         at += 1
-    if strict and any(len(row) > at for row in rows):
-        raise ValueError("zip() was given lists of different lengths")
 
 
 def mapped(function: Any, items: Iterable[Any]) -> Iterator[Any]:
@@ -266,6 +298,14 @@ def while_true(function: Any, items: Iterable[Any]) -> Iterator[Any]:
         if not function(item):
             return
         yield item
+
+
+def from_first_false(function: Any, items: Iterable[Any]) -> Iterator[Any]:
+    is_dropping = True
+    for item in items:
+        is_dropping = is_dropping and bool(function(item))
+        if not is_dropping:
+            yield item
 
 
 def choices(*sources: Any, repeat: int = 1) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sim.backends.objects.words import EQUALITY, ORDER
@@ -81,26 +82,41 @@ def answer(question: Any, a: Any, b: Any) -> Any:
     return made_by(a)
 
 
-def _either(a: Any, b: Any, is_strict: bool) -> Any:
-    found = own_method(a, "__lt__", b) if is_strict else own_method(a, "__le__", b)
-    if found is NotImplemented:
-        return own_method(b, "__gt__", a) if is_strict else own_method(b, "__ge__", a)
-    return found
+def extends(a: Any, b: Any) -> Any:
+    """Whether the class of a is a subclass of b's, and another. The compiler writes this one itself."""
+
+
+def _by_method(a: Any, b: Any, way: int) -> Any:
+    if way < 2:
+        return own_method(a, "__gt__", b) if way else own_method(a, "__lt__", b)
+    return own_method(a, "__ge__", b) if way == 3 else own_method(a, "__le__", b)
+
+
+def ordered(a: Any, b: Any, way: int) -> Any:
+    """`way` counts through <, >, <= and >=. A subclass is asked first. If neither answers, it gives NotImplemented."""
+    if extends(b, a):
+        a, b, way = b, a, way ^ 1
+    found = _by_method(a, b, way)
+    return _by_method(b, a, way ^ 1) if found is NotImplemented else found
 
 
 def less(a: Any, b: Any) -> Any:
-    """What is not written follows from what is, as with `total_ordering`."""
-    if (found := _either(a, b, True)) is not NotImplemented:
-        return bool(found)
-    if (found := _either(b, a, False)) is not NotImplemented:
-        return not found
-    if (found := _either(b, a, True)) is not NotImplemented:
-        return not found and a != b
-    if (found := _either(a, b, False)) is not NotImplemented:
-        return bool(found) and a != b
-    raise TypeError("these two values have no order")
+    if (found := ordered(a, b, 0)) is NotImplemented:
+        raise TypeError("these two values have no order")
+    return bool(found)
 
 
-def at_most(a: Any, b: Any) -> Any:
-    found = _either(a, b, False)
-    return (a < b or a == b) if found is NotImplemented else bool(found)
+@lru_cache(maxsize=12)
+def derived(name: str) -> Any:
+    """What `total_ordering` writes, by a name such as `_gt_from_lt`. Only the function within is compiled."""
+    _, wanted, _, given = name.split("_")
+    way, is_reverse, is_strict = ("lt", "gt", "le", "ge").index(given), wanted[0] != given[0], wanted[1] == "t"
+    is_opposite = is_reverse and wanted[1] != given[1]
+
+    def compare(a: Any, b: Any) -> Any:
+        if (found := _by_method(a, b, way)) is NotImplemented:
+            return found
+        holds = bool(found) != is_reverse
+        return holds if is_opposite else (holds and a != b) if is_strict else (holds or a == b)
+
+    return compare

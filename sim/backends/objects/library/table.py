@@ -54,7 +54,7 @@ _FUNCTIONS: Final[dict[Any, Any]] = {
     repr: texts.as_repr, format: formats.laid_out, statistics.median: sums.median, math.isclose: sums.isclose,
     dataclasses.fields: protocols.fields, dataclasses.astuple: protocols.astuple, dataclasses.asdict: protocols.asdict,
     operator.getitem: functions.getitem, itertools.compress: iterators.compressed, bin: texts.in_binary,
-    statistics.mode: sums.mode,
+    itertools.dropwhile: iterators.from_first_false, statistics.mode: sums.mode,
     functools.cmp_to_key: functions.cmp_to_key,
     copy.copy: methods.shallow_copy, copy.deepcopy: objects.thawed,
     primitives.copy: objects.overwrite, primitives.clear: objects.zero, primitives.hand_of: sums.hand_of,

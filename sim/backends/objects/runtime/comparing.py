@@ -227,9 +227,20 @@ def find_new(h: Heap, table: Word, key: Word) -> int:
 @inline
 def find_by_word(h: Heap, table: Word, key: Word, word: int) -> int:
     place = place_of_word(table, word)
+    if place < 0 and h.answer:
+        return find_by_own_equality(h, table, key, word)
     if word & HASHED != HASHED or (word != ANY_KEY if place < 0 else table.cells[place] == key):
         return place
     return find_equal(h, table, key, word, max(place, 0))
+
+
+@apart
+def find_by_own_equality(h: Heap, table: Word, key: Word, word: int) -> int:
+    """A card may say that it equals its name."""
+    for place in range(table.count if word == ANY_KEY or place_of_word(table, ANY_KEY) >= 0 else 0):
+        if (word == ANY_KEY or words_of(table)[place] == ANY_KEY) and same(h, table.cells[place], key):
+            return place
+    return -1
 
 
 @apart

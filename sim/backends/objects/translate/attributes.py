@@ -53,6 +53,8 @@ def _offers(shape: Shape, name: str) -> bool:
     thing = shape.source
     if shape.form != "thing" or name == "__name__":
         return shape.form == "thing" and hasattr(thing, name)
+    if isinstance(thing, types.FunctionType):
+        return name in vars(thing)
     if not isinstance(thing, type):
         return isinstance(thing, types.ModuleType | Counted | Deck) and hasattr(thing, name)
     found = inspect.getattr_static(thing, name, ABSENT)
@@ -223,12 +225,15 @@ class Attributes(Calls):
             raise Unsupported("a constant cannot be changed during a game; keep what changes in the state")
         x, word = self.word(owner), self.word(value)
         cases, holders = self.writings(x, name, word), [shape for group in self.holders(name) for shape in group]
+        shared = f"'{name}' belongs to a class, and cannot be assigned; to make it a field, write `{name}: TYPE = ...`"
         if not cases and self.definers(name):
-            self.refuse(f"'{name}' belongs to a class, and cannot be assigned; keep what changes in a field")
+            self.refuse(shared)
         elif not cases:
             self.refuse_name(name, "field")
         elif len(cases) == len(self.holders(name)) and all(issubclass(each.source, RuleGroup) for each in holders):
             self.refuse("rules cannot be changed during a game; keep what changes in the state")
+        others = [shapes for shapes in self.definers(name) if not isinstance(shapes[0].own(name), property)]
+        cases += [(shapes, partial(self.fail, f"NotImplementedError: {shared}")) for shapes in others]
         self.by_class(x, cases, _lacks(name))
 
     def writings(self, x: str, name: str, word: str) -> Cases:
@@ -280,7 +285,7 @@ class Attributes(Calls):
             self.by_class(x, [(shapes, looped(thunk)) for shapes, thunk in cases], otherwise)
 
         if all(generators):
-            return Lazy(run, place=self.place, resumable=lambda: self.word(self.by_class(x, cases, usual)))
+            return Lazy(run, place=self.place or ("", 0), resumable=lambda: self.word(self.by_class(x, cases, usual)))
         if any(generators):
             return self.by_class(x, cases, usual)
         return self.by_class(x, cases, lambda: self.forced(usual()))  # type: ignore[operator]

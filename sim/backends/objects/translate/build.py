@@ -69,6 +69,7 @@ def translated(
             texts[program.symbols[key]] = _text(program, key)
         program.begin("")  # so that no function is taken to have asked what comes next
     _refuse_changes_ahead(program)
+    program.refuse_left_out()
     needed = [ANSWER, *(name for name, export in exports.items() if not export.may_fail)]
     _gather_refusals(program, [f"{name}.inner" for name in needed])
     for name, text in texts.items():

@@ -21,14 +21,16 @@ from sim.backends.objects.generators.iterators import (
     following,
     is_generator,
     kept,
+    next_or_absent,
 )
 from sim.backends.objects.images import FACTORIES, is_thing, slot_of
 from sim.backends.objects.library import containers, iterators, protocols, sums, texts
 from sim.backends.objects.library.table import replacement_for
 from sim.backends.objects.runtime import engine_calls, lists, memory, methods, objects, operators
-from sim.backends.objects.shapes import OWN_FACTORY, Shape, Unsupported, is_foreign
+from sim.backends.objects.shapes import COMPARISONS, OWN_FACTORY, Shape, Unsupported, is_foreign, is_written
 from sim.backends.objects.translate.arguments import SPREAD, Named, need_arity
 from sim.backends.objects.translate.attributes import Cases
+from sim.backends.objects.translate.calls import has_init_var
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.reflection import Reflection
 from sim.backends.objects.translate.values import Lazy, Mismatch, Rest, Static, Value
@@ -42,6 +44,7 @@ _ADVICE: Final = {
     "hash": "use the value itself as the key",
     "methodcaller": "write a lambda",
     "vars": "name each field",
+    "globals": "keep the functions in a dict",
 }
 _SPECIAL: Final[dict[Any, str]] = {
     range: "range", len: "len", bool: "bool", min: "min", max: "max", isinstance: "isinstance", type: "type",
@@ -52,6 +55,7 @@ _SPECIAL: Final[dict[Any, str]] = {
     kept: "kept", texts.class_repr: "class_repr",
     protocols.made_by: "made_by", protocols.own_method: "own_method",
     collections.OrderedDict: "ordered_dict", protocols.class_has: "class_has", object.__setattr__: "set_frozen",
+    iterators.is_iterator: "is_iterator", iterators.advanced: "advanced", protocols.extends: "extends",
     issubclass: "issubclass", protocols.is_of_class: "is_of_class", protocols.fields_of: "fields_of",
 }  # fmt: skip
 _KINDS: Final[dict[Any, int]] = {
@@ -60,6 +64,10 @@ _KINDS: Final[dict[Any, int]] = {
     collections.deque: words.LIST | words.DEQUE, range: words.TUPLE | words.FROZEN | words.RANGE,
 }  # fmt: skip
 _OWN_NUMBERS: Final[dict[Any, str]] = {abs: "__abs__", int: "__int__", float: "__float__", round: "__round__"}
+_IN_STEP: Final[dict[Any, Any]] = {
+    iterators.extend: iterators.extend_in_step,
+    containers.update: containers.update_in_step,
+}
 _STORING: Final = "append", "appendleft", "insert", "setdefault", "get"
 """Methods that keep an iterator as it is, where others take its items."""
 _GENERATORS: Final = types.GeneratorType, collections.abc.Generator, typing.Generator, collections.abc.Iterator
@@ -100,12 +108,18 @@ class BuiltIns(Reflection):
     def _built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None:
         if isinstance(function, type) and issubclass(function, BaseException):
             return None
+        if function is callable and len(args) == 1:
+            return self._hasattr(function, [*args, Static("__call__")], named)
         if function is inspect.isgenerator:
             return self.call(Static(is_generator), [self.word(each) for each in args], named)
         if typing.is_typeddict(function):
             return self._dict(dict, args, named)
         if function in _SPECIAL:
             return getattr(self, f"_{_SPECIAL[function]}")(function, args, named)  # type: ignore[no-any-return]
+        if function in _IN_STEP and len(args) == 2 and isinstance(args[1], Lazy) and not args[1].kept:
+            return self.call(Static(_IN_STEP[function]), args, named)
+        if function is map and len(args) > 2:
+            return self.word(self.call(Static(IN_PLACE_OF[map]), [self.keepable(each) for each in args], named))
         if function in _OWN_NUMBERS and args and self.definers(_OWN_NUMBERS[function]):
             usual = partial(self._call_ours, function, replacement_for(function))
             return self.overloaded(_OWN_NUMBERS[function], args[0], args[1:], lambda x: usual([x, *args[1:]], named))
@@ -184,6 +198,26 @@ class BuiltIns(Reflection):
         in_order = not named or self.word(named["in_order"]) != str(words.FALSE)
         return self.runtime(lists.listed if in_order else lists.listed_anyhow, self.iterable(args[0]))
 
+    def _is_iterator(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        cases: Cases = [(self.iterators(), partial(Static, True))] * bool(self.iterators())
+        return self.by_class(self.word(args[0]), cases, partial(Static, False))
+
+    def _advanced(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        return self.call(Static(next_or_absent), args) if self.iterators() else Static(words.ABSENT)
+
+    def _extends(self, function: Any, args: Sequence[Value], named: Named) -> Value:
+        a, b = map(self.word, args)
+        shapes, no = (
+            [*dict.fromkeys(each for name in COMPARISONS for each in self.program.having(name))],
+            partial(Static, False),
+        )
+        cases: Cases = [
+            ([shape], partial(self.by_class, b, [(bases, partial(Static, True))], no))
+            for shape in shapes
+            if (bases := [each for each in shapes if each.source in shape.source.__mro__[1:]])
+        ]
+        return self.by_class(a, cases, no)
+
     def _loopable(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         return self.iterable(args[0])
 
@@ -204,7 +238,7 @@ class BuiltIns(Reflection):
         return self.holds(operators.truth, self.word(x))
 
     def _min(self, function: Any, args: Sequence[Value], named: Named) -> Value:
-        if len(args) > 1 and not named and not isinstance(args[-1], Rest):
+        if len(args) > 1 and not (named or isinstance(args[-1], Rest) or self.program.has_own_comparisons):
             best = self.word(args[0])
             for arg in args[1:]:
                 better = operators.least if function is min else operators.most
@@ -313,6 +347,8 @@ class BuiltIns(Reflection):
             return self.compare("eq", self.runtime(methods.is_int if cls is int else methods.is_str, x), words.TRUE)
         if cls in (bool, types.NoneType):
             return self.compare("eq", *((self.body.op(f"and i64 {x}, 3"), 3) if cls is bool else (x, NONE)))
+        if getattr(cls, "_is_protocol", False) and typing.get_type_hints(cls):
+            raise Unsupported(f"isinstance() cannot be compiled for {cls.__name__}, which has fields; use hasattr()")
         if not isinstance(cls, type) or (is_foreign(cls) and not issubclass(cls, Enum | BaseException)):
             raise Unsupported(f"isinstance() cannot be compiled for {getattr(cls, '__name__', cls)}; name the types")
         self.program.registry.refuse_twin(cls)
@@ -350,6 +386,8 @@ class BuiltIns(Reflection):
         x, changes = self.word(args[0]), {name: self.word(value) for name, value in named.items()}
 
         def remade(shape: Shape) -> Value:
+            if has_init_var(shape.source) and not is_written(shape.source.__init__):
+                return self.fail(f"NotImplementedError: {shape.name} has an InitVar; make it a field")
             names = (
                 shape.fields
                 if shape.is_tuple

@@ -61,6 +61,11 @@ def source_of(function: Any) -> Definition:
     return tree
 
 
+def has_init_var(cls: Any) -> bool:
+    fields = {each.name for each in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else None
+    return fields is not None and not signature_for(cls).parameters.keys() <= fields
+
+
 class Calls(Arguments):
     @abstractmethod
     def call_built_in(self, function: Any, args: Sequence[Value], named: Named) -> Value | None: ...
@@ -305,7 +310,7 @@ class Calls(Arguments):
         if shape.is_tuple:
             return self.new_record(shape, [self.word(each) for each in self.completed(form, given, Static).values()])
         fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
-        if hasattr(cls, "__dataclass_fields__") and form.parameters.keys() - {each.name for each in fields}:
+        if has_init_var(cls):
             raise Unsupported(f"{cls.__name__} has an InitVar, which cannot be compiled; make it a field")
         for each in fields:
             if each.default_factory is not dataclasses.MISSING:

@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from sim.backends.objects import words
 from sim.backends.objects.generators.machine import code_for
-from sim.backends.objects.library import containers, protocols, texts
+from sim.backends.objects.library import containers, iterators, protocols, texts
 from sim.backends.objects.runtime import comparing, lists, memory, numbers, operators, ordering, tables
 from sim.backends.objects.shapes import COMPARISONS, Unsupported
 from sim.backends.objects.sources import outside_of
@@ -21,7 +21,7 @@ from sim.backends.objects.translate.arguments import SPREAD
 from sim.backends.objects.translate.built_ins import BuiltIns
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.printing import LEVELS, effects_in
-from sim.backends.objects.translate.values import Items, Lazy, Real, Static, Value
+from sim.backends.objects.translate.values import Items, Lazy, Real, Static, Thunk, Value
 
 _NAMES: Final = {
     "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow",
@@ -36,8 +36,7 @@ _CHANGING: Final = {
     "popitem", "popleft", "appendleft", "extendleft", "rotate", "roll", "below", "fraction", "shuffle", "choice",
     "random", "uniform", "randint", "randrange", "sample", "choices",
 }  # fmt: skip
-_OR_EQUAL: Final = ast.LtE, ast.GtE
-_ORDERS: Final = ast.Lt, ast.Gt, *_OR_EQUAL
+_ORDERS: Final = ast.Lt, ast.Gt, ast.LtE, ast.GtE
 FEW_CHOICES: Final = 8
 
 
@@ -253,6 +252,8 @@ class Expressions(BuiltIns):
             sides = self.bits_of(left), self.bits_of(right)
             return Real(self.runtime(numbers.combined_bits, operators.OPERATIONS[name], *sides))
         left, right = self.boxed(left), self.boxed(right)
+        if in_place and name == "Add" and isinstance(right, Lazy) and not right.kept:
+            return self.added_in_step(self.word(left), right)
         a, b = self.word(left), self.forced(right) if in_place else self.word(right)
         if in_place and name == "Add" and self.definers("__iter__"):
             b = self.either(self.is_a(a, list), partial(self.iterable, b), partial(str, b))
@@ -273,6 +274,13 @@ class Expressions(BuiltIns):
             return self.overloaded(f"__{_NAMES[name]}__", a, [b], lambda _: reflected())
 
         return self.overloaded(f"__i{_NAMES[name]}__", a, [b], usual) if in_place else usual(a)
+
+    def added_in_step(self, x: str, items: Lazy) -> Value:
+        def usual(x: str) -> Value:
+            self.call(Static(iterators.extend_in_step), [x, items])
+            return x
+
+        return self.overloaded("__iadd__", x, [items], usual)
 
     def bits_of(self, value: Value | Real) -> str:
         if isinstance(value, Static) and type(value.value) is float:
@@ -329,11 +337,9 @@ class Expressions(BuiltIns):
             if not isinstance(op, ast.Is | ast.IsNot):
                 a, b = self.as_number(left, a), self.as_number(right, b)
         usual = partial(self.holds, self.test_for(op), a, b, *[self.floats] * isinstance(op, _ORDERS))
-        own = (
-            [shape for name in COMPARISONS[2:] for shape in self.program.having(name)] if type(op) in _OR_EQUAL else []
-        )
-        if own:
-            exact = partial(self.call, Static(protocols.at_most), [a, b] if isinstance(op, ast.LtE) else [b, a])
+        if own := [shape for name in COMPARISONS[2:] for shape in self.program.having(name) if type(op) in _ORDERS]:
+            asked = partial(self.call, Static(protocols.ordered), [a, b, Static(_ORDERS.index(type(op)))])
+            exact = partial(self.answered_or, asked, lambda: self.as_word(usual()))
             return self.is_true(self.by_class(a, [(dict.fromkeys(own), exact)], lambda: self.as_word(usual())))
         if isinstance(op, ast.NotEq) and self.definers("__ne__"):
             differ = self.word(self.overloaded("__ne__", a, [b], lambda _: Static(NotImplemented)))
@@ -341,6 +347,10 @@ class Expressions(BuiltIns):
             same = lambda: self.as_word(self.body.op(f"xor i1 {self.is_true(differ)}, true"))  # noqa: E731
             return self.is_true(self.either(is_left, lambda: self.as_word(usual()), same))
         return usual()
+
+    def answered_or(self, own: Thunk, usual: Thunk) -> str:
+        found = self.word(own())
+        return self.either(self.compare("eq", found, self.word(Static(NotImplemented))), usual, partial(str, found))
 
     def test_for(self, op: ast.cmpop) -> Any:
         has_flags = isinstance(op, ast.Is | ast.IsNot) and self.definers("_of")
@@ -373,7 +383,9 @@ class Expressions(BuiltIns):
             return self.is_true(self.call(Static(containers.is_among), [sought, within]))
 
         def usual(x: str) -> Value:
-            return self.as_word(self.holds(operators.contains, self.iterable(x), sought))
+            in_step = [(self.iterators(), partial(self.call, Static(containers.is_among), [sought, x]))]
+            at_once = lambda: self.as_word(self.holds(operators.contains, self.iterable(x), sought))  # noqa: E731
+            return self.by_class(x, in_step * bool(self.iterators() and not isinstance(within, Static)), at_once)
 
         return self.is_true(self.overloaded("__contains__", within, [sought], usual))
 

@@ -7,6 +7,7 @@ from sim.backends.objects import words
 from sim.backends.objects.runtime import comparing, lists, methods, objects, tags
 from sim.backends.objects.shapes import Unsupported, is_foreign
 from sim.backends.objects.translate.expressions import Expressions
+from sim.backends.objects.translate.frames import MISSING
 from sim.backends.objects.translate.values import Static
 
 
@@ -91,7 +92,10 @@ class Patterns(Expressions):
             )
         names = [*by_place[: len(pattern.patterns)], *pattern.kwd_attrs]
         for name, part in zip(names, [*pattern.patterns, *pattern.kwd_patterns], strict=True):
-            self._fit(part, self.word(self.attribute(x, name)), otherwise, found)
+            is_declared = name in self.program.shape("instance", cls.value).fields or hasattr(cls.value, name)
+            value = self.word(self.attribute(x, name, None if is_declared else MISSING))
+            self.body.leave_unless(self.compare("ne", value, MISSING), otherwise)
+            self._fit(part, value, otherwise, found)
 
 
 def _captures(pattern: ast.pattern) -> list[str]:

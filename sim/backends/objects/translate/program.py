@@ -6,6 +6,7 @@ import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from enum import EnumType
+from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Any, Final
 
@@ -57,6 +58,8 @@ class Program:
         """The names that are seen to begin an action."""
         self.looked_up: set[str] = set()
         """The names of the methods that `getattr` may find."""
+        self.sought: dict[str, Place] = {}
+        """A pattern for each name that the code goes on without, if `getattr` or `hasattr` does not find it."""
         self.asks_in_secret = self.draws = self.prints = False
         """Whether it has an `Ask` that may be secret, whether it uses chance, and whether it calls `print`."""
         self.refusals: dict[tuple[Place, str], None] = {}
@@ -98,6 +101,12 @@ class Program:
         except Unsupported:
             self._encoder = Encoder(self.shape, True)  # it has half of this value
             raise
+
+    def refuse_left_out(self) -> None:
+        for name, cls in self._encoder.left_out.items():
+            for place in [place for pattern, place in self.sought.items() if fnmatchcase(name, pattern)][:1]:
+                problem = f"a {cls.__name__} has a '{name}' that its class does not declare"
+                self.refusals[place, f"{problem}; declare it with a default, as `{name}: TYPE = ...`"] = None
 
     def constant(self, function: str, value: Any) -> int:
         """Its place. A function's constants begin at a hash of its name, so an edit to another seldom moves them."""

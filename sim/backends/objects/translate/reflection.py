@@ -13,7 +13,7 @@ from typing import Any, Final
 from sim.backends.objects import words
 from sim.backends.objects.library import protocols
 from sim.backends.objects.runtime import objects, tags
-from sim.backends.objects.shapes import Unsupported, is_authors, is_foreign
+from sim.backends.objects.shapes import Shape, Unsupported, is_authors, is_foreign
 from sim.backends.objects.translate.arguments import Named, need_arity
 from sim.backends.objects.translate.attributes import METHOD_TYPES, Cases, is_namespace
 from sim.backends.objects.translate.emitter import NONE
@@ -35,6 +35,8 @@ class Reflection(Texts):
         if isinstance(name, Static) and (is_namespace(owner) or not default):
             return self.attribute(owner, name.value, *map(self.word, default))
         owner = owner if is_namespace(owner) else self.word(owner)
+        if default:
+            self.note_sought(name)
         found = self.looked_up(owner, name, ["*"] if isinstance(name, Static) else [*_methods_sought(self.frame.tree)])
 
         def lacking() -> Value:
@@ -49,6 +51,7 @@ class Reflection(Texts):
         owner, name = args
         if is_namespace(owner) and isinstance(name, Static):
             return Static(hasattr(owner.value, name.value))  # type: ignore[union-attr]
+        self.note_sought(name)
         x = self.word(owner)
         is_missing = self.compare("eq", self.looked_up(x, name, []), words.MISSING)
         return self.either(is_missing, lambda: self.as_word(self.is_in_class(x, name)), partial(Static, True))
@@ -73,6 +76,10 @@ class Reflection(Texts):
         ]
         self.by_class(x, cases, f"AttributeError: this value has no '{name}'")
         return NONE
+
+    def note_sought(self, name: Value) -> None:
+        patterns = [name.value] if isinstance(name, Static) else [each for each, _ in _lookups(self.frame.tree)]
+        self.program.sought |= dict.fromkeys(patterns, self.place or ("", 0))
 
     def looked_up(self, owner: Value, name: Value, methods: list[str]) -> str:
         """MISSING if it finds none. Of the methods, it tries only those that match one of these patterns."""
@@ -123,14 +130,23 @@ class Reflection(Texts):
             return self.either(self.is_a(x, left[-1]), partial(among, dir(left[-1])), partial(built_in, left[:-1]))
 
         no = partial(Static, False)
-        classes = [(shape, {*dir(shape.source)} - {*shape.fields}) for shape in self.program.instances()]
         sought = [each for each in _BUILT_IN_TYPES if not isinstance(name, Static) or hasattr(each, name.value)]
-        if isinstance(name, Static):
-            classes = [(shape, names) for shape, names in classes if name.value in names or sought]
-        else:
-            classes += [(shape, {*dir(shape.source)}) for shape in self.program.things()]
+        shapes = self.program.those(_has, name.value) if isinstance(name, Static) else self.program.shapes
+        shapes = [*dict.fromkeys([*shapes, *(self.program.instances() if sought else ())])]
+        classes = [(shape, _names_in(shape)) for shape in shapes]
         cases: Cases = [([shape], partial(among, names)) for shape, names in classes]
         return self.by_class(x, cases, partial(built_in, sought))
+
+
+def _names_in(shape: Shape) -> set[str]:
+    """Other than its fields."""
+    if shape.form == "instance":
+        return {name for level in shape.source.__mro__ for name in vars(level)} - {*shape.fields}
+    return {*dir(shape.source), *dir(type(shape.source))} if shape.form == "thing" else {*dir(types.FunctionType)}
+
+
+def _has(shape: Shape, name: str) -> bool:
+    return name in _names_in(shape)
 
 
 def _within(namespace: Any) -> Iterator[tuple[str, Any]]:
@@ -147,21 +163,24 @@ def _within(namespace: Any) -> Iterator[tuple[str, Any]]:
                 yield name, found
 
 
+def _lookups(tree: ast.AST) -> Iterator[tuple[str, ast.Call]]:
+    """Each call of `getattr` or `hasattr`, after a pattern for its name."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("getattr", "hasattr") and len(node.args) > 1:
+            yield _pattern(node.args[1]), node
+
+
 def _methods_sought(tree: ast.AST) -> Iterator[str]:
-    """Patterns for the names that its calls of `getattr` may look for a method by. Each that is allowed for is
-    compiled, and slows every call through a variable."""
-    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    called = {ast.unparse(node.func) for node in calls}
+    """Patterns for those that it may look up. Each that is allowed for slows every call through a variable."""
+    called = {ast.unparse(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
         match node:
             case ast.Assign([target], value) | ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value):
                 called |= {ast.unparse(value)} if value and ast.unparse(target) in called else set()
-    for node in calls:
-        if ast.unparse(node.func) == "getattr" and len(node.args) > 1:
-            pattern, text = _pattern(node.args[1]), ast.unparse(node)
-            is_optional = [ast.unparse(each) for each in node.args[2:]] == ["None"]
-            if pattern.strip("*") or is_optional or any(text in each for each in called):
-                yield pattern
+    for pattern, node in _lookups(tree):
+        is_optional = [ast.unparse(each) for each in node.args[2:]] == ["None"]
+        if pattern.strip("*") or is_optional or any(ast.unparse(node) in each for each in called):
+            yield pattern
 
 
 def _pattern(name: ast.expr) -> str:
