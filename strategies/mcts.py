@@ -23,13 +23,17 @@ def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng
     root = plant(me, view, rules, moves, luck - 1)
     if guided(me):
         return challenge(me, view, rules, moves, root, luck)
+    # A tie goes to the first edge. Where the actions name rivals, that would always be the same seat.
+    shift = rng.below(len(moves)) if rules.players > 2 or me.path.unmade else 0
+    for index in range(len(moves)):
+        me.edges[root.first + (index + shift) % len(moves)].action = moves[index]
     for _ in range(me.sims):
         if me.world.stop.raised:
             break
         edge = select(me, root)
         simulate(me, view, rules, edge, luck + me.edges[edge].visits)  # luck cancels between the actions' nth tries
     for index in range(len(moves)):
-        tried = me.edges[root.first + index]
+        tried = me.edges[root.first + (index + shift) % len(moves)]
         moves.weigh(index, tried.visits + (min(tried.mean, 0.999) if tried.visits else 0.0))
     return moves.best(rng)
 

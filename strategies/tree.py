@@ -15,6 +15,7 @@ from sim.backends.low_level import call
 from sim.contract.play import MAX_MOVES
 
 from .outcomes import appraise
+from .simultaneous import choices_left, choose_blindly
 
 DEEPEST = 64
 EDGES_PER_NODE = 48
@@ -58,6 +59,8 @@ class Path(Record):
     steps: Array[Step] = array(DEEPEST)
     length: int
     edges_used: int
+    unmade: int
+    """The choices that are made at once with the root's, and asked for after it."""
 
 
 class Rival(Record):
@@ -120,6 +123,7 @@ def plant(me: Params, view: BaseState, rules: BaseRules, moves: Moves, luck: int
     """Start a new tree, and return its root."""
     me.searches[0] += 1
     me.path.edges_used = 0
+    me.path.unmade = 0 if me.has_network or guided(me) else choices_left(me.world, view, rules, moves, luck)
     seed_streams(me.world.streams, rules.players, luck, luck)
     expand(me, me.nodes[0], view, rules, moves)
     return me.nodes[0]
@@ -197,11 +201,15 @@ def descend(me: Params, s: BaseState, rules: BaseRules, edge: int) -> None:
     """Follow the tree from the root's edge, until one new node has been added."""
     world, path = me.world, me.path
     path.length = 0
-    growing = True
+    growing, unmade = True, path.unmade
     while True:
         path.steps[path.length].edge, path.steps[path.length].seat = edge, s.player
         path.length += 1
         call(world.game.apply, s, rules, me.edges[edge].action, world.streams.chance)
+        while unmade > 0 and s.player >= 0 and s.player != me.seat:
+            choose_blindly(world, s, rules)
+            unmade -= 1
+        unmade -= 1
         if s.player < 0 or path.length == DEEPEST or me.edges[edge].visits == 0 or not growing:
             return
         node = find(me, call(world.game.infoset_hash, world.view, s, rules, path.length))

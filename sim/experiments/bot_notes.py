@@ -19,7 +19,7 @@ NEIGHBOURS: Final = (
 )
 UNMIXED: Final = (
     "mcts does not bluff or mix its choices, so where a secret choice must be hard to guess, its figures can be far"
-    " from those of good play. --bots learned does mix."
+    " from those of good play, and can favour a seat. --bots learned does mix."
 )
 REPEATED: Final = (
     "The learned bot was trained on for each set of rules, {repeats} times over from the baseline's weights. The"

@@ -261,7 +261,7 @@ class Reader:
         elif lead.low <= 0:
             reach, room = (math.sqrt(max(each**2 - luck**2, 0)) for each in (lead.half_width, size))
             games = games_to_settle(self.series.totals.games, reach, room)
-            text += f" If its lead is real, {formats.would_settle(games)}."
+            text += f" If its lead{f' over {second}' * (len(rates) > 2)} is real, {formats.would_settle(games)}."
         yield self.finding("best_bot", text, 1, f"win.bot.{spec}", rates[spec])
 
     def overview(self) -> Iterator[Finding]:

@@ -79,7 +79,8 @@ CALLS = """
     s[Tier.PAGE]; d[Tier.PAGE]; a == Tier.PAGE; a != Suit.RED; Ware.ORE == a; a < Tier.SQUIRE; Piece(a).tier + r
     Piece(k).tier == k; Piece(n, k).suit == k; Piece(r).tier >= r; s[Piece(k).tier]; Card(w, n) in [Card(w), a, Card(w, r)]
     sorted([r, r, r, r, 0, -0.0]); sorted([(n, n), (n, n), (n, i), (n, n)], reverse=n); sorted([(n, n, 1), (n, n), (n, r)])
-    operator.or_(i, i); operator.and_(t, t)
+    operator.or_(i, i); operator.and_(t, t); operator.getitem(s, n); s.__getitem__(n); t.__contains__(n); bin(i); callable(a)
+    statistics.mode(l); list(itertools.compress(s, l)); list(itertools.dropwhile(odd, l)); list(map(minus, l, l))
     statistics.median(m); math.isclose(r, r); math.isclose(r, r, rel_tol=0.5); sorted(l, key=functools.cmp_to_key(minus))
     repr(l); repr(w); format(n, "+03d"); format(r, "8.2f"); format(r, ".0f"); format(w, "*^7"); f"{i:>5}|{w:6}"
     "{} of {good:4}{{}}".format(n, good=w); w.ljust(n); w.rjust(n, "."); OrderedDict(d); OrderedDict(d).popitem(last=n)
@@ -115,7 +116,7 @@ CALLS = """
 PARAMETER = re.compile(r"""(?<![\w."'])[a-z](?![\w"'=])""")
 OF_ANY_TYPE = 0.15
 """The share of arguments that are not of the kind that was meant. Compiled code may stop at those where Python goes on."""
-ONLY_AS_MEANT = re.compile(r"sim\.|islice\(s")
+ONLY_AS_MEANT = re.compile(r"sim\.|islice\(s|__contains__")
 """Our own helpers are for arrays, and `islice` for no items never looks at what it is given."""
 
 

@@ -13,6 +13,8 @@ TESTED_IN_GAMES = {
     *("count", "give", "hand_of", "of", "local_ints", "local_floats", "replace", "setattr", "cast"),
     *("gathered", "loopable", "member_like", "is_named_tuple", "field_values"),
     *("reveal", "kept", "class_repr", "made_by", "own_method"),
+    *("fields", "astuple", "asdict", "issubclass", "__setattr__", "class_has", "is_of_class", "fields_of"),
+    *("is_iterator", "advanced", "extends"),
     *("below", "roll", "fraction", "shuffle", "choice", "weigh", "best", "note", "note_win", "note_one_of"),
     *("random", "uniform", "randint", "randrange", "sample", "choices"),
 }

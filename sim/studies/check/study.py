@@ -172,8 +172,8 @@ class _Suite:
                 self.report("leak", leak.text + advice, arm, leak.game, topic=f"{leak.channel} {leak.field}")
             if arm.prepared.has_secrets and (broken := inspector.broken_guesses()) > GUESSED_GAMES * MOST_BROKEN:
                 text = f"the rules fail in {broken} of {GUESSED_GAMES} games that go on from a guess at the secrets, so"
-                text += " the bots that look ahead play worse. Two secrets may depend on each other, such as a hand and"
-                text += " a count of its cards: keep one, and work out the other where it is needed."
+                text += " the bots that look ahead play worse. Two secrets may depend on each other, such as a hidden"
+                text += " purse and the bids that were paid from it."
                 text += " Or write `hide` and `refill`" * (not arm.game.play)
                 self.report("hidden_information", text, arm, 0, fault=False, topic="guesses")
 

@@ -198,12 +198,14 @@ def pairs(firsts: Iterable[Any], seconds: Any, *, strict: bool = False) -> Itera
 def pairs_with_iterator(firsts: Any, seconds: Iterable[Any], *, strict: bool = False) -> Iterator[Any]:
     """The iterator is asked for an item only while there is one to pair it with."""
     others, at = _source(firsts), 0
-    if (other := _item(others, at)) is not ABSENT or strict:
+    other = _item(others, at)
+    if other is not ABSENT or strict:
         for item in seconds:
             _require_end(other is ABSENT, item)
             yield other, item
             at += 1
-            if (other := _item(others, at)) is ABSENT and not strict:
+            other = _item(others, at)
+            if other is ABSENT and not strict:
                 return
     _require_end(strict, other)
 

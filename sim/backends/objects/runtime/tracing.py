@@ -181,11 +181,18 @@ def reveal(h: Heap, cards: Word, seat: Word = NONE) -> None:
     elif h.tracer:
         viewers = EVERYBODY if seat == NONE else 1 << index_of(h, seat)
         tracer_of(h).revealed |= viewers
-        if not is_box(h, cards):
-            push(h, tracer_of(h).reveals, cards)
-            push(h, tracer_of(h).reveals, viewers)
+        note_unboxed(h, cards, viewers, DEEPEST_SHOWN)
         for each in range(0 if show_within(h, cards, viewers, DEEPEST_SHOWN, True) else h.players):
             tracer_of(h).heard[each] += mix(0, digest(h, cards)) if viewers >> each & 1 else 0
+
+
+def note_unboxed(h: Heap, x: Word, viewers: int, depth: int) -> None:
+    """It may be the card that the action names, as the last of several picks is."""
+    if not is_box(h, x):
+        push(h, tracer_of(h).reveals, x)
+        push(h, tracer_of(h).reveals, viewers)
+        for at in range(part_count(x) if depth and LIST <= kind(x) <= DICT else 0):
+            note_unboxed(h, parts_of(x)[at], viewers, depth - 1)
 
 
 def is_the_action(h: Heap, x: Word) -> bool:
