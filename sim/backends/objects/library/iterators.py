@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from enum import Flag
 from typing import Any, Final
 
 from sim.backends.objects.library import HEAP
@@ -141,7 +142,7 @@ def is_reverse(reverse: Any) -> bool:
 
 
 def backward(items: Any) -> Iterator[Any]:
-    if isinstance(items, set | frozenset) or hasattr(items, "_of"):
+    if isinstance(items, set | frozenset | Flag):
         raise TypeError("a set or a flag has no order to reverse")
     sequence = items if isinstance(items, list | tuple) or methods.class_number(items) else list(items)
     return iter(_down_from(sequence, len(sequence) - 1))

@@ -4,7 +4,6 @@ import ast
 import fnmatch
 import inspect
 import types
-from abc import abstractmethod
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -16,19 +15,16 @@ from sim.backends.objects.runtime import objects, tags
 from sim.backends.objects.shapes import Shape, Unsupported, is_authors, is_foreign
 from sim.backends.objects.translate.arguments import Named, need_arity
 from sim.backends.objects.translate.attributes import METHOD_TYPES, Cases, is_namespace
+from sim.backends.objects.translate.classes import Classes
 from sim.backends.objects.translate.emitter import NONE
 from sim.backends.objects.translate.frames import OURS
-from sim.backends.objects.translate.texts import Texts
 from sim.backends.objects.translate.values import Static, Thunk, Value
 
 _BUILT_IN_TYPES: Final = int, str, float, list, tuple, range, deque, dict, Counter, set, frozenset, types.NoneType
 _NOT_READ: Final = "NotImplementedError: getattr() cannot give this; if it is your method, call it in the same function"
 
 
-class Reflection(Texts):
-    @abstractmethod
-    def is_a(self, x: str, cls: Any) -> str: ...
-
+class Reflection(Classes):
     def _getattr(self, function: Any, args: Sequence[Value], named: Named) -> Value:
         need_arity("getattr", args, named, 2, 3)
         owner, name, *default = args
@@ -152,14 +148,14 @@ def _has(shape: Shape, name: str) -> bool:
 def _within(namespace: Any) -> Iterator[tuple[str, Any]]:
     """What an author has written in a class and its bases, or in a module."""
     yield from getattr(namespace, "__members__", {}).items()
-    levels = [each for each in getattr(namespace, "__mro__", ()) if is_authors(each)]
+    bases = getattr(namespace, "__mro__", ())
+    levels = [each for each in bases if is_authors(each) and not each.__module__.startswith(OURS)]
     for level in [namespace] if inspect.ismodule(namespace) else levels:
-        for name, found in vars(level).items() if not str(getattr(level, "__module__", "")).startswith(OURS) else ():
+        for name, found in vars(level).items():
             is_plain = isinstance(found, (*METHOD_TYPES, property, cached_property)) or not hasattr(found, "__get__")
             is_imported = inspect.ismodule(level) and callable(found) and (is_foreign(found) or not is_authors(found))
-            if is_plain and not (
-                is_imported or name.startswith(("__", "_abc", "model_")) or name[0] == name[-1] == "_"
-            ):
+            is_generated = name.startswith(("__", "_abc", "model_")) or name[0] == name[-1] == "_"
+            if is_plain and not (is_imported or is_generated):
                 yield name, found
 
 
