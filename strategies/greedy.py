@@ -24,10 +24,9 @@ def worth(world: World, s: BaseState, rules: BaseRules, seat: int) -> float:
     return share + min(share, 1 - share) / 2 * lead / (abs(lead) + LARGE_LEAD)
 
 
-def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng) -> int:
+def weigh_all(view: BaseState, rules: BaseRules, me: Params, moves: Moves, key: int, unmade: int) -> None:
     world = me.world
-    s, key = world.state, rng.below(1 << 62)
-    unmade = choices_left(world, view, rules, moves, key)
+    s = world.state
     for index in range(len(moves)):
         total = 0.0
         for sample in range(me.samples):
@@ -38,6 +37,16 @@ def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng
                     choose_blindly(world, s, rules)
             total += worth(world, s, rules, me.seat)
         moves.weigh(index, total / me.samples)
+
+
+def choose(view: BaseState, rules: BaseRules, me: Params, moves: Moves, rng: Rng) -> int:
+    """An evaluation that can judge a secret choice by itself is surer than one guess at the others' choices."""
+    key = rng.below(1 << 62)
+    if me.world.game.evaluates:
+        weigh_all(view, rules, me, moves, key, 0)
+        if any(moves._weights[index] != moves._weights[0] for index in range(len(moves))):
+            return moves.best(rng)
+    weigh_all(view, rules, me, moves, key, choices_left(me.world, view, rules, moves, key))
     return moves.best(rng)
 
 
