@@ -117,6 +117,11 @@ def _evaluated(hint: ast.expr, method: Any) -> Any:
     return Any
 
 
+def is_frozen(cls: type) -> bool:
+    """A tuple, or a frozen dataclass."""
+    return issubclass(cls, tuple) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+
+
 def secrets_in(cls: type) -> list[str]:
     """The names of its own fields that are declared secret."""
     return [name for name, hint in declared_in(cls).items() if _has_secret(hint)]

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, Final, NamedTuple
 
 from sim.backends.action_names import name_of
-from sim.backends.fields import Field, state_fields
+from sim.backends.fields import Field, is_frozen, state_fields
 from sim.backends.objects.shapes import classes_in
 from sim.contract.play import MAX_KINDS
 from sim.contract.records import hints_of
@@ -158,7 +158,7 @@ def _varies(rows: Sequence[Any], *names: str) -> int:
 
 def cost_columns(cls: type) -> list[str]:
     """The fields that could be costs: the numbers of a class whose instances are values."""
-    is_value = issubclass(cls, tuple) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    is_value = is_frozen(cls)
     hints = _hints(cls) if is_value or issubclass(cls, Row) else {}
     return [name for name, hint in hints.items() if hint is int]
 

@@ -18,7 +18,7 @@ from typing import Any, Final, NamedTuple
 from sim.backends.base import Needs, readable
 from sim.backends.choice import plain_steps
 from sim.backends.equality import contents, fields_of
-from sim.backends.fields import Field, declared_in, is_public, items_at
+from sim.backends.fields import Field, declared_in, is_frozen, is_public, items_at
 from sim.backends.memory import ArrayView
 from sim.contract.errors import InputError
 from sim.contract.play import Rng, start_stream
@@ -95,12 +95,8 @@ def undeclared(arm: Arm) -> list[str]:
 def _frozen_secrets(arm: Arm) -> Iterator[str]:
     """A view is a copy of the state that shares all that cannot change."""
     for field in arm.spec.secrets if not arm.game.hide else ():
-        for owner in [step.owner for step in field.path if step and _is_frozen(step.owner)][:1]:
+        for owner in [step.owner for step in field.path if step and is_frozen(step.owner)][:1]:
             yield f"`{field.name}` is secret, so {owner.__name__} cannot be frozen; make it a plain dataclass"
-
-
-def _is_frozen(cls: type) -> bool:
-    return issubclass(cls, tuple) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
 
 
 def seen_ahead(arm: Arm) -> list[str]:
@@ -322,7 +318,7 @@ def _is_list(value: Any) -> bool:
 
 def _is_record(value: Any) -> bool:
     """One whose fields can change, unlike most cards."""
-    is_fixed = _is_frozen(type(value)) or hasattr(value, "model_fields_set") or hasattr(value, "_name_")
+    is_fixed = is_frozen(type(value)) or hasattr(value, "model_fields_set") or hasattr(value, "_name_")
     return not (is_fixed or _is_list(value) or isinstance(value, str | int)) and bool(fields_of(value))
 
 

@@ -89,7 +89,8 @@ def confirmed(valuer: Valuer, worths: Worths, screen: Screen, seed: int, games: 
     assert fresh and valuer.pilot
     fit = fresh.pairs()
     for pair in suspects:
-        gain, error = (each[pair] / max(fresh.overlap(*pair)[1], LEAST_APART) for each in fit)
+        apart = max(fresh.overlap(*pair)[1], LEAST_APART)
+        gain, error = fit.values[pair] / apart, fit.errors[pair] / apart
         least = within(gain, error, 2 * FALSE_ALARMS / len(suspects)).low
         if least > screen.usual + bar_for(valuer, worths, pair):
             examples = (_example(log, pair, valuer.design.kinds) for log in (fresh.log, valuer.pilot))

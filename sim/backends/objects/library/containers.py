@@ -75,8 +75,11 @@ def update(x: Any, source: Any) -> None:
         _add_counts(x, source, 1)
     else:
         operators.need_dict(HEAP, x)
-        is_mapping = isinstance(source, dict) or hasattr(source, "keys")
-        for key, value in [(each, source[each]) for each in source.keys()] if is_mapping else source:  # noqa: SIM118
+        if isinstance(source, dict):
+            source = list(source.items())
+        elif hasattr(source, "keys"):
+            source = [(each, source[each]) for each in source.keys()]  # noqa: SIM118
+        for key, value in source:
             x[key] = value
 
 
